@@ -1,0 +1,50 @@
+package memory
+
+import "unsafe"
+
+const hugePage = 2 << 20
+
+// Make is make for large slices: it asks for huge pages, as page faults cost more than the collector.
+func Make[T any](length, capacity int) []T {
+	s := make([]T, length, capacity)
+	if size := capacity * int(unsafe.Sizeof(*new(T))); size >= hugePage {
+		adviseHuge(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), size))
+	}
+	return s
+}
+
+// Resize returns a slice of n elements, reusing s where it is large enough. The contents are arbitrary.
+func Resize[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return Make[T](n, max(n, cap(s)+cap(s)/2))
+	}
+	return s[:n]
+}
+
+// Extend lengthens s to n elements and keeps its contents. The new elements are arbitrary.
+func Extend[T any](s []T, n int) []T {
+	if cap(s) >= n {
+		return s[:n]
+	}
+	grown := Make[T](n, max(n, 2*cap(s)))
+	copy(grown, s)
+	return grown
+}
+
+// ExtendZero is Extend with the new elements cleared.
+func ExtendZero[T any](s []T, n int) []T {
+	old := len(s)
+	if cap(s) < n {
+		return Extend(s, n)
+	}
+	s = s[:n]
+	if n > old {
+		clear(s[old:])
+	}
+	return s
+}
+
+// Bytes views a pointer-free slice as its bytes.
+func Bytes[T any](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
+}

@@ -1,0 +1,37 @@
+package settings
+
+// The settings that every layer may need.
+var (
+	TargetFileSize = declare(positiveSize, Declaration{
+		Name: "write.target_file_size", Default: "128MB",
+		Doc: "The size of written files. A table's delta.targetFileSize comes first.",
+	})
+	Compression = declare(oneOf("snappy", "zstd", "gzip", "uncompressed", "none"), Declaration{
+		Name: "write.compression", Spark: "spark.sql.parquet.compression.codec", Default: "snappy",
+		Doc: "The codec of written Parquet: snappy, zstd, gzip or uncompressed.",
+	})
+	TimeZone = declare(ParseZone, Declaration{
+		Name: "time_zone", Spark: "spark.sql.session.timeZone", Default: "UTC",
+		Doc: "The zone in which timestamps are read, shown and cut into days.",
+	})
+	Memory = declare(ParseSize, Declaration{
+		Name: "memory", Default: "0",
+		Doc: "The budget of the process, past which work spills to disk. 0 is 60% of the least of the machine, the cgroup and GOMEMLIMIT.",
+	})
+	Warehouse = declare(text, Declaration{
+		Name: "warehouse", Spark: "spark.sql.warehouse.dir", Default: "./warehouse",
+		Doc: "The folder or bucket that holds named tables, made on first use.",
+	})
+	Adaptive = declare(boolean, Declaration{
+		Name: "adaptive.enabled", Spark: "spark.sql.adaptive.enabled", Default: "true",
+		Doc: "Re-plan each query from what its stages measure.",
+	})
+	PartitionSize = declare(positiveSize, Declaration{
+		Name: "adaptive.partition_size", Spark: "spark.sql.adaptive.advisoryPartitionSizeInBytes", Default: "64MB",
+		Doc: "The most that shuffle partitions are coalesced to; less where slots would idle or memory is short.",
+	})
+	ShufflePartitions = declare(between(1, 1<<20), Declaration{
+		Name: "shuffle.partitions", Spark: "spark.sql.shuffle.partitions", Default: "200",
+		Doc: "The number of partitions that a shuffle starts with.",
+	})
+)

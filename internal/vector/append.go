@@ -1,0 +1,212 @@
+package vector
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+)
+
+// Append copies all of src to the end of v, which is flat and owns its storage.
+func (v *Vector) Append(src *Vector) { v.AppendRange(src, 0, src.Len) }
+
+// AppendRange copies src's rows from up to to.
+func (v *Vector) AppendRange(src *Vector, from, to int) {
+	if src.Dict != nil {
+		v.AppendRows(src.Dict, src.Codes[from:to])
+		return
+	}
+	at := v.grow(src, to-from)
+	if len(src.Nulls) > 0 {
+		copy(v.MakeNulls()[at:], src.Nulls[from:to])
+	}
+	switch v.Class {
+	case Bools:
+		copy(v.Bools[at:], src.Bools[from:to])
+	case Ints:
+		copy(v.Ints[at:], src.Ints[from:to])
+	case Floats:
+		copy(v.Floats[at:], src.Floats[from:to])
+	case Wides:
+		for i := range to - from {
+			v.Wides[at+i] = src.Decimal(from + i)
+		}
+	case Strings, Lists:
+		copy(v.Spans[at:], src.Spans[from:to])
+		v.adoptPayload(src, v.Spans[at:])
+	case Structs:
+		for i, child := range v.Children {
+			child.AppendRange(src.Children[i], from, to)
+		}
+	}
+}
+
+// AppendRows copies the given rows of src.
+func (v *Vector) AppendRows(src *Vector, rows []int32) {
+	if src.Dict != nil {
+		var codes [256]int32
+		for ; len(rows) > 0; rows = rows[min(len(rows), len(codes)):] {
+			n := min(len(rows), len(codes))
+			Gather(codes[:], src.Codes, rows[:n])
+			v.appendFlatRows(src.Dict, codes[:n])
+		}
+		return
+	}
+	v.appendFlatRows(src, rows)
+}
+
+func (v *Vector) appendFlatRows(src *Vector, rows []int32) {
+	at := v.grow(src, len(rows))
+	if len(src.Nulls) > 0 {
+		v.appendNullFlags(at, src.Nulls, rows)
+	}
+	switch v.Class {
+	case Bools:
+		Gather(v.Bools[at:], src.Bools, rows)
+	case Ints:
+		Gather(v.Ints[at:], src.Ints, rows)
+	case Floats:
+		Gather(v.Floats[at:], src.Floats, rows)
+	case Wides:
+		for i, row := range rows {
+			v.Wides[at+i] = src.Decimal(int(row))
+		}
+	case Strings, Lists:
+		Gather(v.Spans[at:], src.Spans, rows)
+		v.adoptPayload(src, v.Spans[at:])
+	case Structs:
+		for i, child := range v.Children {
+			child.appendFlatRows(src.Children[i], rows)
+		}
+	}
+}
+
+// appendNullFlags leaves v without flags for as long as it can: a dictionary often has a NULL that no row uses.
+func (v *Vector) appendNullFlags(at int, nulls []bool, rows []int32) {
+	for i, row := range rows {
+		if nulls[row] {
+			Gather(v.MakeNulls()[at+i:], nulls, rows[i:])
+			return
+		}
+	}
+}
+
+// AppendRow copies one row of src.
+func (v *Vector) AppendRow(src *Vector, row int) { v.AppendRange(src, row, row+1) }
+
+// AppendNulls adds n NULL rows.
+func (v *Vector) AppendNulls(n int) {
+	at := v.Grow(n)
+	fill(v.MakeNulls()[at:], true)
+}
+
+// Grow adds n rows for the caller to set, as Reset would leave them, and returns the first one's position.
+func (v *Vector) Grow(n int) int {
+	at := v.grow(v, n)
+	switch v.Class {
+	case Strings, Lists:
+		clear(v.Spans[at:])
+	case Structs:
+		for _, child := range v.Children {
+			child.Grow(n)
+		}
+	default:
+		if v.Type.Kind == types.KindNull {
+			fill(v.MakeNulls()[at:], true)
+		}
+	}
+	return at
+}
+
+// grow lengthens the top-level storage, in a class that can hold src's values.
+func (v *Vector) grow(src *Vector, n int) int {
+	if src.Class == Wides {
+		v.Widen()
+	}
+	at := v.Len
+	v.Len += n
+	if len(v.Nulls) > 0 {
+		v.Nulls = memory.ExtendZero(v.Nulls, v.Len)
+	}
+	switch v.Class {
+	case Bools:
+		v.Bools = memory.Extend(v.Bools, v.Len)
+	case Ints:
+		v.Ints = memory.Extend(v.Ints, v.Len)
+	case Floats:
+		v.Floats = memory.Extend(v.Floats, v.Len)
+	case Wides:
+		v.Wides = memory.Extend(v.Wides, v.Len)
+	case Strings, Lists:
+		v.Spans = memory.Extend(v.Spans, v.Len)
+	}
+	return at
+}
+
+// adoptPayload copies what spans cover in src, and points them at the copy.
+func (v *Vector) adoptPayload(src *Vector, spans []Span) {
+	low, high, total := 1<<62, 0, 0
+	for _, s := range spans {
+		if s.Len() > 0 {
+			low, high = min(low, s.Offset()), max(high, s.End())
+			total += s.Len()
+		}
+	}
+	switch {
+	case total == 0:
+		clear(spans)
+	case v.Class == Lists:
+		v.adoptElements(src, spans)
+	case high-low <= total+total/4+4*len(spans):
+		// One copy serves: the strings lie together, as in a page or a small dictionary.
+		at := len(v.Data)
+		v.Data = memory.Extend(v.Data, at+high-low)
+		copy(v.Data[at:], src.Data[low:high])
+		shift := Span(at-low) << 28
+		for i, s := range spans {
+			if s.Len() == 0 {
+				s = -shift
+			}
+			spans[i] = s + shift
+		}
+	default:
+		v.adoptStrings(src.Data, spans, total)
+	}
+}
+
+func (v *Vector) adoptStrings(src []byte, spans []Span, total int) {
+	const short = 48 // a fixed-size move is much cheaper than a call to copy
+	at := len(v.Data)
+	data := memory.Extend(v.Data, at+total+short)
+	for i, s := range spans {
+		if from := s.Offset(); s.Len() <= short && from+short <= len(src) {
+			moved := *(*[short]byte)(src[from:])
+			*(*[short]byte)(data[at:]) = moved
+		} else {
+			copy(data[at:], src[from:s.End()])
+		}
+		spans[i] = MakeSpan(at, s.Len())
+		at += s.Len()
+	}
+	v.Data = data[:at]
+}
+
+func (v *Vector) adoptElements(src *Vector, spans []Span) {
+	at := v.Children[0].Len
+	for i := 0; i < len(spans); {
+		from, to := spans[i].Offset(), spans[i].Offset()
+		for ; i < len(spans) && (spans[i].Offset() == to || spans[i].Len() == 0); i++ {
+			length := spans[i].Len()
+			spans[i] = MakeSpan(at, length)
+			at, to = at+length, to+length
+		}
+		for c, child := range v.Children {
+			child.AppendRange(src.Children[c], from, to)
+		}
+	}
+}
+
+// Clone is a flat copy of v that shares nothing with it.
+func (v *Vector) Clone() *Vector {
+	clone := New(v.Type, 0)
+	clone.Append(v)
+	return clone
+}

@@ -1,0 +1,103 @@
+package vector
+
+import "github.com/shoal-engine/shoal/internal/memory"
+
+// Take makes v the given rows of src. A dictionary stays one, and strings and lists still
+// point into src, so v lasts only as long as src's contents.
+func (v *Vector) Take(src *Vector, rows []int32) {
+	if src.Dict != nil {
+		Gather(v.ResetDictionary(src.Dict, src.DictID, len(rows)), src.Codes, rows)
+		v.Type = src.Type
+		return
+	}
+	v.reshape(src.Type, src.Class, len(rows))
+	if len(src.Nulls) > 0 {
+		v.Nulls = memory.Resize(v.Nulls, len(rows))
+		Gather(v.Nulls, src.Nulls, rows)
+	}
+	switch src.Class {
+	case Bools:
+		Gather(v.Bools, src.Bools, rows)
+	case Ints:
+		Gather(v.Ints, src.Ints, rows)
+	case Floats:
+		Gather(v.Floats, src.Floats, rows)
+	case Wides:
+		Gather(v.Wides, src.Wides, rows)
+	case Strings, Lists:
+		Gather(v.Spans, src.Spans, rows)
+		v.SharePayload(src)
+	case Structs:
+		for i, child := range v.ownChildren() {
+			child.Take(src.Children[i], rows)
+		}
+	}
+}
+
+// Flat returns v if it is flat, and otherwise expands it into scratch.
+func (v *Vector) Flat(scratch *Vector) *Vector {
+	if v.Dict == nil {
+		return v
+	}
+	scratch.Take(v.Dict, v.Codes)
+	scratch.Type = v.Type
+	return scratch
+}
+
+// Slice makes v a read-only view of src's rows from up to to.
+func (v *Vector) Slice(src *Vector, from, to int) {
+	v.Alias(src)
+	v.Len = to - from
+	if src.Dict != nil {
+		v.Codes = v.Codes[from:to]
+		return
+	}
+	if len(v.Nulls) > 0 {
+		v.Nulls = v.Nulls[from:to]
+	}
+	switch v.Class {
+	case Bools:
+		v.Bools = v.Bools[from:to]
+	case Ints:
+		v.Ints = v.Ints[from:to]
+	case Floats:
+		v.Floats = v.Floats[from:to]
+	case Wides:
+		v.Wides = v.Wides[from:to]
+	case Strings, Lists:
+		v.Spans = v.Spans[from:to]
+	case Structs:
+		fields := make([]*Vector, len(v.Children))
+		for i, child := range v.Children {
+			fields[i] = new(Vector)
+			fields[i].Slice(child, from, to)
+		}
+		v.Children = fields
+	}
+}
+
+// Gather sets dst[i] to src[rows[i]].
+func Gather[T any](dst, src []T, rows []int32) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = src[row]
+	}
+}
+
+var ascending = countTo(4 * BatchRows)
+
+func countTo(n int) []int32 {
+	rows := memory.Make[int32](n, n)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+// AllRows is the selection 0, 1, ... n-1. It must not be changed.
+func AllRows(n int) []int32 {
+	if n > len(ascending) {
+		return countTo(n)
+	}
+	return ascending[:n:n]
+}

@@ -1,0 +1,123 @@
+// Package function is the table of functions: each one's name, type rule and kernel, written once.
+//
+// The analyzer binds a call to learn its type and how to coerce its arguments. An executor binds it
+// again, with the coerced arguments, to get the kernel. Both must arrive at the same result type.
+//
+// Operators are functions too: + - * / % div negative positive = != < <= > >= <=> not & | ^ ~
+// isnull isnotnull like ilike rlike concat, and getitem for x[i].
+package function
+
+import (
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Env is what functions may know of their statement. It is never changed once in use.
+type Env struct {
+	Zone *time.Location
+	Now  int64                // microseconds since 1970, pinned when the statement began
+	Seed int64                // for random functions that are given none; pinned likewise
+	User map[string]*Function // the session's Go functions, by lower-case name
+}
+
+// Position tells a kernel where in a stage it runs.
+type Position struct {
+	Unit  int
+	Epoch int // changes whenever a unit starts, so that a kernel can reset its counter or generator
+}
+
+// Arg is what is known of an argument before any row is seen.
+type Arg struct {
+	Type  types.Type    // of a lambda, its body's
+	Const *vector.Value // if the argument is a literal
+}
+
+// Function is one entry of the table. Exactly one of Scalar and Aggregate is set.
+type Function struct {
+	Name   string
+	Params string // for docs and Go wrappers: "str, pos, [len]" or "cols..."
+	Doc    string // completes a sentence that starts with the name
+
+	Scalar    func(env *Env, args []Arg) (Scalar, error)
+	Aggregate func(env *Env, args []Arg) (Aggregate, error)
+
+	// Lambda, of a higher-order function, gives the parameter types of the lambda that follows
+	// the arguments before, and that the user wrote with so many parameters.
+	Lambda func(before []Arg, params int) ([]types.Type, error)
+
+	Volatile bool // may differ between calls with equal arguments: never folded, shared or moved
+	Clock    bool // reads Env.Now
+}
+
+// Scalar is a scalar function bound to its arguments' types.
+type Scalar struct {
+	Args   []types.Type // the caller casts each argument, or lambda body, to these; nil keeps all as they are
+	Result types.Type
+	// SeesNulls says that the kernel decides what a NULL argument gives. Otherwise it gives NULL.
+	SeesNulls bool
+	// Safe says that the kernel never fails, so it may be run on rows that a guard would have removed.
+	Safe bool
+	// NewKernel is called once for each worker, so a kernel may keep scratch space.
+	NewKernel func() Kernel
+}
+
+// Kernel computes one batch.
+type Kernel func(c *Call) error
+
+// Call is a kernel's input and output.
+type Call struct {
+	Len  int              // may exceed vector.BatchRows
+	Args []*vector.Vector // flat, of Len rows, read-only; nil at a lambda's position
+	// Out has been Reset to Len rows of the result type. Unless SeesNulls, its Nulls already mark
+	// each row that has a NULL argument, and the kernel must not fail on those rows. It may point
+	// into the arguments (Alias, SharePayload, Take).
+	Out      *vector.Vector
+	Lambdas  []Lambda // by argument position
+	Position *Position
+}
+
+// Lambda evaluates a lambda's body. Row i of params belongs to row outer[i] of the call.
+// The result is flat, and lasts until the next evaluation.
+type Lambda func(params []*vector.Vector, outer []int32) (*vector.Vector, error)
+
+// Aggregate is an aggregate function bound to its arguments' types.
+type Aggregate struct {
+	Args   []types.Type // as in Scalar
+	Result types.Type
+	State  types.Type // of the partial result that crosses a shuffle
+	// OrderSensitive says that the result depends on the order of the rows, as with first.
+	OrderSensitive bool
+	New            func() Accumulator
+}
+
+// Accumulator holds one aggregate's state for many groups, in columns.
+// The vectors that it is given are flat and borrowed; groups[i] is the group of row i.
+type Accumulator interface {
+	// Resize adds empty groups until there are n. Resize(0) forgets all, and keeps the buffers.
+	Resize(n int)
+	// Update takes in rows. count(*) gets no args.
+	Update(groups []int32, args []*vector.Vector) error
+	// Merge takes in partial results, which follow the rows that the groups have seen.
+	Merge(groups []int32, states *vector.Vector) error
+	// State resets out to the partial results of the groups from up to to. It may point into the
+	// accumulator, and lasts until the next call. Neither State nor Result changes the groups.
+	State(from, to int, out *vector.Vector) error
+	// Result is State for the final results.
+	Result(from, to int, out *vector.Vector) error
+	// Size is about how many bytes the groups take. It must be cheap.
+	Size() int64
+}
+
+var builtin = map[string]*Function{}
+
+// Lookup finds a function by name, in any letter case. It is nil if there is none.
+func (env *Env) Lookup(name string) *Function {
+	name = strings.ToLower(name)
+	if f := env.User[name]; f != nil {
+		return f
+	}
+	return builtin[name]
+}

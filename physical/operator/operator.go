@@ -1,0 +1,82 @@
+// Package operator is the contract that all physical operators keep.
+//
+// A stage's input is cut into numbered units: the row groups of a scan, or the partitions of a
+// shuffle. Each worker of a task has its own tree of operators, and takes units from the task's
+// queue in ascending order. A result's order is the order of the units, then of the rows in each.
+package operator
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// Operator yields the rows of one unit at a time, and keeps its buffers from each to the next.
+type Operator interface {
+	// Start begins a unit, even if the last one was not read to its end.
+	Start(unit int) error
+	// Next yields 1 to vector.BatchRows rows, or nil at the unit's end. The batch is borrowed:
+	// the caller must not change it, and it lasts until the next call.
+	Next() (*vector.Batch, error)
+	// Close frees what the operator and its inputs hold.
+	Close()
+}
+
+// Sink is where one worker's rows end. It keeps its state across units.
+type Sink interface {
+	// Start begins a unit.
+	Start(unit int) error
+	// Add borrows a batch.
+	Add(batch *vector.Batch) error
+	// End follows a unit's last batch.
+	End() error
+	// Flush follows the worker's last unit, unless the task has failed.
+	Flush() error
+	// Close frees what the sink holds.
+	Close()
+}
+
+// Task is what the workers of one attempt at a task share.
+type Task struct {
+	Context   context.Context
+	Settings  settings.Values
+	Functions *function.Env
+	Files     format.Input // without Options
+	Memory    memory.Budget
+	Units     []int  // those that the task covers, ascending
+	Workers   int    // how many share them
+	Attempt   string // unique to this attempt, for the names of files
+	Metrics   Metrics
+}
+
+// Metrics are counted by a task's operators.
+type Metrics struct {
+	RowsIn, BytesIn, RowsOut, SpillBytes atomic.Int64
+	PartialBypassed                      atomic.Bool
+}
+
+// Worker is one goroutine of a task.
+type Worker struct {
+	*Task
+	Position function.Position
+	// Wait runs a blocking call with the worker's slot given up, so that waiting cannot starve others.
+	Wait func(block func())
+}
+
+// Drain passes the rest of an operator's unit to each.
+func Drain(input Operator, each func(*vector.Batch) error) error {
+	for {
+		batch, err := input.Next()
+		if batch == nil || err != nil {
+			return err
+		}
+		if err := each(batch); err != nil {
+			return err
+		}
+	}
+}

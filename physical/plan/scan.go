@@ -1,0 +1,68 @@
+package plan
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// Scan reads files. The engine skips files, row groups and rows by Filters, so the planner need not.
+type Scan struct {
+	Label    string // the table or path, for plans
+	Format   string
+	Options  format.Options
+	Declared types.Schema // all the columns in the files, for formats that match by position
+	Files    []File
+	Columns  []ScanColumn
+	Filters  []*Expr // over Columns; a row must pass all. Those that may fail come after their guards.
+	Output   []int   // the Columns that the node yields
+
+	// Set by adaptive.
+	KeyFilters []KeyFilter
+	Splits     []ScanSplit
+}
+
+// Origin says where a scan column's values come from.
+type Origin uint8
+
+// The origins.
+const (
+	FromData      Origin = iota // the file's column Field, matched as format.Request says
+	FromPartition               // File.Partition[Index]
+	FromPath                    // the file's path, a string
+	FromSize                    // its size, a bigint
+	FromModified                // its modification time, a timestamp
+	FromRowIndex                // the row's position in its file, a bigint
+	FromFileIndex               // the file's position in Files, a bigint
+)
+
+// ScanColumn is one column that a scan reads.
+type ScanColumn struct {
+	Field  types.Field // with the names and ids that the files use
+	Origin Origin
+	Index  int // in File.Partition, or for FromData in File.Stats
+}
+
+// File is one input of a scan, pinned when the statement began.
+type File struct {
+	store.Entry
+	Partition []vector.Value
+	Stats     []format.Stats `msgpack:"-"` // from a table's log; may be nil
+	Rows      int64          // from a table's log, not counting deleted rows; 0 if unknown
+	Deleted   []byte         // the positions of deleted rows, as a portable 64-bit roaring bitmap
+}
+
+// ScanSplit is one unit of a scan's work.
+type ScanSplit struct {
+	File              int
+	Start, End, Bytes int64
+}
+
+// KeyFilter drops the rows whose value in Column is not in column Key of a finished stage.
+// It may let other rows through.
+type KeyFilter struct {
+	Column int
+	Stage  int
+	Key    int
+}

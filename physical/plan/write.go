@@ -1,0 +1,19 @@
+package plan
+
+import "github.com/shoal-engine/shoal/io/format"
+
+// Write stores its input as files under Dir. It is a plan's root, and yields no rows: the files
+// are in the report, and count only once the caller has committed them. It writes no empty file.
+type Write struct {
+	Format      string
+	Options     format.Options
+	Dir         string
+	Prefix      string // starts each file's name, and is unique to the statement
+	PartitionBy []int  // these columns become key=value folders, and stay out of the files
+	TargetSize  int64
+	Compression string
+	// The node's Schema is the input's, with the names and field ids to write.
+
+	Ordered     bool // the input is sorted, and the files, by name, must keep the order
+	FilePerUnit bool // each unit of the stage writes one file for each table partition, whatever its size
+}
