@@ -1,0 +1,68 @@
+package civil
+
+import (
+	"math"
+	"time"
+)
+
+// Zone converts between instants and wall clocks. It remembers the last offset and the span in
+// which that holds, so each goroutine needs its own.
+type Zone struct {
+	location         *time.Location
+	from, to, offset int64
+}
+
+// In starts a Zone. A nil location is UTC.
+func In(location *time.Location) Zone {
+	if location == nil || location == time.UTC {
+		return Zone{location: time.UTC, from: math.MinInt64, to: math.MaxInt64}
+	}
+	return Zone{location: location}
+}
+
+// Location is what the Zone was made from.
+func (z *Zone) Location() *time.Location { return z.location }
+
+// Offset is how many microseconds the wall clock is ahead of UTC at an instant.
+func (z *Zone) Offset(instant int64) int64 {
+	if instant < z.from || instant >= z.to {
+		z.seek(instant)
+	}
+	return z.offset
+}
+
+func (z *Zone) seek(instant int64) {
+	t := time.UnixMicro(instant).In(z.location)
+	_, seconds := t.Zone()
+	z.from, z.to, z.offset = math.MinInt64, math.MaxInt64, int64(seconds)*Second
+	start, end := t.ZoneBounds()
+	if !start.IsZero() {
+		z.from = start.UnixMicro()
+	}
+	if !end.IsZero() {
+		z.to = end.UnixMicro()
+	}
+}
+
+// Wall is what the clock shows at an instant.
+func (z *Zone) Wall(instant int64) int64 { return instant + z.Offset(instant) }
+
+// Instant undoes Wall. A time that occurs twice is the first, and one that is skipped moves forward.
+func (z *Zone) Instant(wall int64) int64 {
+	before := z.Offset(wall - Day)
+	if z.Offset(wall-before) == before {
+		return wall - before
+	}
+	if after := z.Offset(wall + Day); z.Offset(wall-after) == after {
+		return wall - after
+	}
+	return wall - before
+}
+
+// Move is Instant for a wall time that was reached from an instant, and keeps its offset if it can.
+func (z *Zone) Move(instant, wall int64) int64 {
+	if offset := z.Offset(instant); z.Offset(wall-offset) == offset {
+		return wall - offset
+	}
+	return z.Instant(wall)
+}

@@ -1,0 +1,101 @@
+// Package text is Spark's spelling of values, for casts, text files, folder names and the terminal.
+// A nil zone is UTC.
+package text
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Append writes a row of any vector as CAST AS STRING does. A NULL is "null".
+func Append(dst []byte, v *vector.Vector, row int, zone *time.Location) []byte {
+	v, row = v.Entry(row)
+	if v.IsNull(row) {
+		return append(dst, "null"...)
+	}
+	switch v.Type.Kind {
+	case types.KindBoolean:
+		return strconv.AppendBool(dst, v.Bools[row])
+	case types.KindDecimal:
+		return decimal.Append(dst, v.Decimal(row), int(v.Type.Scale))
+	case types.KindFloat:
+		return AppendFloat(dst, v.Floats[row])
+	case types.KindDouble:
+		return AppendDouble(dst, v.Floats[row])
+	case types.KindString, types.KindBinary:
+		return append(dst, v.Bytes(row)...)
+	case types.KindDate:
+		return AppendDate(dst, v.Ints[row])
+	case types.KindTimestamp:
+		return AppendTimestamp(dst, v.Ints[row], zone)
+	case types.KindTimestampNTZ:
+		return AppendTimestamp(dst, v.Ints[row], nil)
+	case types.KindYearMonth, types.KindDayTime:
+		return appendInterval(dst, v.Ints[row], v.Type)
+	case types.KindInterval:
+		return appendCalendarInterval(dst, v.Wides[row])
+	case types.KindArray:
+		return append(appendItems(append(dst, '['), v, v.Spans[row], "", zone), ']')
+	case types.KindMap:
+		return append(appendItems(append(dst, '{'), v, v.Spans[row], " -> ", zone), '}')
+	case types.KindStruct:
+		return append(appendItems(append(dst, '{'), v, vector.MakeSpan(row, 1), ", ", zone), '}')
+	default:
+		return strconv.AppendInt(dst, v.Ints[row], 10)
+	}
+}
+
+// Value is Append for one value of type t.
+func Value(t types.Type, x vector.Value, zone *time.Location) string {
+	return string(Append(nil, vector.Of(t, x), 0, zone))
+}
+
+func appendItems(dst []byte, v *vector.Vector, rows vector.Span, between string, zone *time.Location) []byte {
+	for i := rows.Offset(); i < rows.End(); i++ {
+		if i > rows.Offset() {
+			dst = append(dst, ", "...)
+		}
+		for c, child := range v.Children {
+			if c > 0 {
+				dst = append(dst, between...)
+			}
+			dst = Append(dst, child, i, zone)
+		}
+	}
+	return dst
+}
+
+// AppendDouble writes f as Java does: 1.0, 1.0E7, NaN, -Infinity.
+func AppendDouble(dst []byte, f float64) []byte { return appendFloating(dst, f, 64) }
+
+// AppendFloat is AppendDouble with only the digits that 32 bits need.
+func AppendFloat(dst []byte, f float64) []byte { return appendFloating(dst, f, 32) }
+
+func appendFloating(dst []byte, f float64, size int) []byte {
+	start := len(dst)
+	switch magnitude := math.Abs(f); {
+	case magnitude >= 1e-3 && magnitude < 1e7 || f == 0:
+		if dst = strconv.AppendFloat(dst, f, 'f', -1, size); f == math.Trunc(f) {
+			dst = append(dst, ".0"...)
+		}
+		return dst
+	case math.IsNaN(f):
+		return append(dst, "NaN"...)
+	case math.IsInf(f, 1):
+		return append(dst, "Infinity"...)
+	case math.IsInf(f, -1):
+		return append(dst, "-Infinity"...)
+	}
+	if dst = strconv.AppendFloat(dst, f, 'E', -1, size); bytes.IndexByte(dst[start:], '.') < 0 {
+		dst = strconv.AppendFloat(dst[:start], f, 'E', 1, size)
+	}
+	mark := bytes.LastIndexByte(dst, 'E') + 1
+	exponent, _ := ParseInt(dst[mark:])
+	return strconv.AppendInt(dst[:mark], exponent, 10)
+}
