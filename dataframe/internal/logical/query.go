@@ -1,0 +1,237 @@
+package logical
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Query is a relation as the user wrote it. Its address is the identity of a frame.
+type Query struct {
+	Clause Clause
+	Inputs []*Query
+	Site   Site
+}
+
+// Clause is one of the pointer types in this file. Each takes one input, unless it says otherwise.
+type Clause interface{ clause() }
+
+// NewQuery applies a clause to its inputs.
+func NewQuery(clause Clause, inputs ...*Query) *Query { return &Query{Clause: clause, Inputs: inputs} }
+
+// Table is a common table, a view or a table by name, or format.`path`. It has no input.
+type Table struct {
+	Path    []string
+	Options format.Options
+}
+
+// Read is files, folders or globs. It has no input.
+type Read struct {
+	Format  string
+	Paths   []string
+	Options format.Options
+	Schema  types.Schema // nil has it found
+}
+
+// Source is a *plan.Values, *plan.External or *plan.Range, which has no input, or a *plan.MapBatches.
+type Source struct {
+	Op     Op
+	Schema types.Schema
+}
+
+// Inline is VALUES. It has no input.
+type Inline struct{ Rows [][]*Term }
+
+// TableFunction is range or a generator in FROM. It has no input.
+type TableFunction struct{ Call *Term }
+
+// Analyzed stands for a query that has been analyzed, and so is not analyzed again. It has no
+// input. Its files and views stay as they were then, so an action analyzes Scope.Query instead.
+type Analyzed struct{ Scope *Scope }
+
+// Select computes Items, after grouping if it has a GroupBy or aggregates. Without an input it has one row.
+type Select struct {
+	Items    []*Term
+	Distinct bool
+	GroupBy  *Grouping
+	Having   *Term
+	Qualify  *Term
+	Windows  map[string]*WindowSpec // by lower-case name
+}
+
+// Grouping is GROUP BY.
+type Grouping struct {
+	Keys     []*Term
+	Sets     [][]int // positions in Keys, for grouping sets; see [Rollup] and [Cube]
+	All      bool    // by every item that has no aggregate
+	Ordinals bool    // an integer literal is a position among the items, as in SQL
+}
+
+// Where keeps the rows for which Condition is true.
+type Where struct{ Condition *Term }
+
+// WithColumns replaces the columns called Names, or adds them.
+type WithColumns struct {
+	Names []string
+	Terms []*Term
+}
+
+// Rename renames the columns From that exist. If From is nil, To names all columns by position.
+type Rename struct{ From, To []string }
+
+// Drop leaves out the columns that exist among those that the NameTerms refer to.
+type Drop struct{ Columns []*Term }
+
+// Alias qualifies the columns with Name, and renames them if Columns is set.
+type Alias struct {
+	Name    string
+	Columns []string
+}
+
+// JoinWith joins two inputs. An inner join with no On or Using is a cross join.
+type JoinWith struct {
+	Kind    plan.JoinKind
+	On      *Term
+	Using   []string
+	Natural bool
+	Lateral bool
+}
+
+// SetKind is a way to combine the rows of several inputs.
+type SetKind uint8
+
+// The set operations.
+const (
+	Union SetKind = iota
+	Intersect
+	Except
+)
+
+// SetOperation combines two inputs, or for a Union by position any number.
+type SetOperation struct {
+	Kind         SetKind
+	All          bool
+	ByName       bool
+	AllowMissing bool // with ByName, a column that one input lacks is NULL
+}
+
+// DropDuplicates keeps one row for each value of Columns, or of all columns if there are none.
+type DropDuplicates struct{ Columns []string }
+
+// OrderBy sorts all rows, or with Local those within each partition.
+type OrderBy struct {
+	Keys     []*Term
+	Local    bool
+	Ordinals bool // an integer literal is a position, and ALL is every column, as in SQL
+}
+
+// Slice is LIMIT and OFFSET, either of which may be nil.
+type Slice struct{ Limit, Offset *Term }
+
+// Sample keeps the rows whose random number from 0 up to 1 is from Lower up to Upper.
+type Sample struct {
+	Lower, Upper    float64
+	Seed            *int64
+	WithReplacement bool // each row comes Upper-Lower times on average
+}
+
+// Hint is a hint by its SQL name, in any letter case: repartition, repartition_by_range and rebalance
+// take an optional count and then keys; coalesce a count; broadcast the names of relations, or none
+// for its whole input. An unknown hint does nothing.
+type Hint struct {
+	Name string
+	Args []*Term
+}
+
+// LateralView adds the rows of a generator to each row.
+type LateralView struct {
+	Call    *Term
+	Outer   bool
+	Name    string
+	Columns []string
+}
+
+// Pivot makes a column for each of Values and each aggregate.
+type Pivot struct {
+	GroupBy    []*Term
+	Implicit   bool    // group by all columns that are not otherwise used, as in SQL
+	Column     *Term   // a struct call for several
+	Values     []*Term // constants, which may have aliases
+	Aggregates []*Term
+}
+
+// Unpivot turns columns into rows.
+type Unpivot struct {
+	IDs          []*Term   // the columns to keep
+	Implicit     bool      // keep all that Values leave, as in SQL
+	Values       [][]*Term // one term for each of ValueNames; nil is each column that IDs leave
+	Labels       []string  // for each of Values; nil or "" takes the columns' names
+	VariableName string
+	ValueNames   []string
+	SkipNulls    bool
+}
+
+// With makes common tables known to its input.
+type With struct {
+	Tables    []CommonTable
+	Recursive bool
+}
+
+// CommonTable is one entry of WITH.
+type CommonTable struct {
+	Name      string
+	Columns   []string
+	Query     *Query
+	MaxRounds int // of a recursion; 0 takes the setting
+}
+
+func (*Table) clause()          {}
+func (*Read) clause()           {}
+func (*Source) clause()         {}
+func (*Inline) clause()         {}
+func (*TableFunction) clause()  {}
+func (*Analyzed) clause()       {}
+func (*Select) clause()         {}
+func (*Where) clause()          {}
+func (*WithColumns) clause()    {}
+func (*Rename) clause()         {}
+func (*Drop) clause()           {}
+func (*Alias) clause()          {}
+func (*JoinWith) clause()       {}
+func (*SetOperation) clause()   {}
+func (*DropDuplicates) clause() {}
+func (*OrderBy) clause()        {}
+func (*Slice) clause()          {}
+func (*Sample) clause()         {}
+func (*Hint) clause()           {}
+func (*LateralView) clause()    {}
+func (*Pivot) clause()          {}
+func (*Unpivot) clause()        {}
+func (*With) clause()           {}
+
+// MaxGroupingSets is the most grouping sets that one GROUP BY may have.
+const MaxGroupingSets = 4096
+
+// Rollup lists the grouping sets of ROLLUP over n keys.
+func Rollup(n int) [][]int {
+	all := make([]int, n)
+	sets := make([][]int, n+1)
+	for i := range all {
+		all[i] = i
+		sets[i] = all[: n-i : n-i]
+	}
+	return sets
+}
+
+// Cube lists the grouping sets of CUBE over n keys, or stops once they are more than MaxGroupingSets.
+func Cube(n int) [][]int {
+	sets := [][]int{nil}
+	for key := n - 1; key >= 0 && len(sets) <= MaxGroupingSets; key-- {
+		with := make([][]int, len(sets))
+		for i, set := range sets {
+			with[i] = append([]int{key}, set...)
+		}
+		sets = append(with, sets...)
+	}
+	return sets
+}

@@ -1,0 +1,231 @@
+package types
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+// maxNesting is how deep arrays, maps and structs may lie in each other.
+const maxNesting = 100
+
+// Parse reads a type in Spark's spelling, such as "decimal(18,2)" or "array<struct<id: int>>".
+func Parse(ddl string) (Type, error) {
+	p := parser{text: ddl}
+	t := p.typ(0)
+	return t, p.finish()
+}
+
+// ParseSchema reads a list of columns, such as "id bigint NOT NULL, name string", or a struct type.
+func ParseSchema(ddl string) (Schema, error) {
+	if t, err := Parse(ddl); err == nil && t.Kind == KindStruct {
+		return t.Fields, nil
+	}
+	p := parser{text: ddl}
+	fields := p.fields(0)
+	return fields, p.finish()
+}
+
+// parser keeps its first error, after which it reads nothing more.
+type parser struct {
+	text string
+	at   int
+	err  error
+}
+
+func (p *parser) fail(class, problem string) {
+	if p.err == nil {
+		p.err = fault.New(class, "%s at position %d of the type %q", problem, p.at+1, p.text)
+	}
+	p.at = len(p.text)
+}
+
+func (p *parser) finish() error {
+	if p.rest() != "" {
+		p.fail("PARSE_SYNTAX_ERROR", "unexpected text")
+	}
+	return p.err
+}
+
+func (p *parser) rest() string {
+	rest := strings.TrimLeftFunc(p.text[p.at:], unicode.IsSpace)
+	p.at = len(p.text) - len(rest)
+	return rest
+}
+
+func (p *parser) peekWord() string {
+	rest := p.rest()
+	after := strings.TrimLeftFunc(rest, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	return rest[:len(rest)-len(after)]
+}
+
+func (p *parser) word() string {
+	word := p.peekWord()
+	if word == "" {
+		p.fail("PARSE_SYNTAX_ERROR", "expected a name")
+	}
+	p.at += len(word)
+	return word
+}
+
+// accept takes a keyword or a mark, if that comes next.
+func (p *parser) accept(token string) bool {
+	word := p.peekWord()
+	found := strings.EqualFold(word, token) || word == "" && strings.HasPrefix(p.rest(), token)
+	if found {
+		p.at += len(token)
+	}
+	return found
+}
+
+func (p *parser) expect(token string) {
+	if !p.accept(token) {
+		p.fail("PARSE_SYNTAX_ERROR", "expected "+token)
+	}
+}
+
+func (p *parser) number() int {
+	n, err := strconv.Atoi(p.word())
+	if err != nil {
+		p.fail("PARSE_SYNTAX_ERROR", "expected a number")
+	}
+	return n
+}
+
+// quoted reads up to the closing quote, the opening one having been taken.
+func (p *parser) quoted(quote byte) string {
+	var text []byte
+	for ; p.at < len(p.text); p.at++ {
+		switch c := p.text[p.at]; {
+		case p.at+1 < len(p.text) && (c == quote && p.text[p.at+1] == quote || c == '\\' && quote != '`'):
+			p.at++
+		case c == quote:
+			p.at++
+			return string(text)
+		}
+		text = append(text, p.text[p.at])
+	}
+	p.fail("PARSE_SYNTAX_ERROR", "unclosed quote")
+	return ""
+}
+
+func (p *parser) fields(depth int) []Field {
+	var fields []Field
+	for more := true; more; more = p.accept(",") {
+		var field Field
+		if p.accept("`") {
+			field.Name = p.quoted('`')
+		} else {
+			field.Name = p.word()
+		}
+		p.accept(":")
+		field.Type = p.typ(depth)
+		if field.NotNull = p.accept("not"); field.NotNull {
+			p.expect("null")
+		}
+		if p.accept("comment") {
+			p.expect("'")
+			p.quoted('\'')
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func (p *parser) typ(depth int) Type {
+	if depth > maxNesting {
+		p.fail("PARSE_SYNTAX_ERROR", "more than "+strconv.Itoa(maxNesting)+" levels of nesting")
+		return Null
+	}
+	switch name := strings.ToLower(p.word()); name {
+	case "decimal", "dec", "numeric":
+		return p.decimal()
+	case "char", "character", "varchar":
+		p.expect("(")
+		p.number()
+		p.expect(")")
+		return String
+	case "interval":
+		return p.interval()
+	case "array":
+		p.expect("<")
+		defer p.expect(">")
+		return Array(p.typ(depth + 1))
+	case "map":
+		p.expect("<")
+		defer p.expect(">")
+		key := p.typ(depth + 1)
+		p.expect(",")
+		return Map(key, p.typ(depth+1))
+	case "struct":
+		p.expect("<")
+		if p.accept(">") {
+			return Struct()
+		}
+		defer p.expect(">")
+		return Struct(p.fields(depth + 1)...)
+	default:
+		t, known := plainTypes[name]
+		if !known {
+			p.at -= min(p.at, len(name))
+			p.fail("UNSUPPORTED_DATATYPE", "no type "+strconv.Quote(name))
+		}
+		return t
+	}
+}
+
+var plainTypes = map[string]Type{
+	"void": Null, "boolean": Boolean, "tinyint": Byte, "byte": Byte, "smallint": Short, "short": Short,
+	"int": Int, "integer": Int, "bigint": Long, "long": Long, "float": Float, "real": Float, "double": Double,
+	"string": String, "binary": Binary, "date": Date,
+	"timestamp": Timestamp, "timestamp_ltz": Timestamp, "timestamp_ntz": TimestampNTZ,
+}
+
+func (p *parser) decimal() Type {
+	precision, scale := 10, 0
+	if p.accept("(") {
+		if precision = p.number(); p.accept(",") {
+			scale = p.number()
+		}
+		p.expect(")")
+	}
+	if precision > MaxPrecision {
+		p.fail("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "a decimal has at most 38 digits")
+	} else if precision < 1 || scale > precision {
+		p.fail("INVALID_DECIMAL_TYPE", "a decimal's precision is at least 1 and at least its scale")
+	}
+	return Decimal(precision, scale)
+}
+
+func (p *parser) interval() Type {
+	from, found := p.unit()
+	if !found {
+		return Interval
+	}
+	to := from
+	if p.accept("to") {
+		if to, found = p.unit(); !found || to <= from || from <= Month && to > Month {
+			p.fail("PARSE_SYNTAX_ERROR", "no such range of interval units")
+		}
+	}
+	return IntervalOf(from, to)
+}
+
+func (p *parser) unit() (Unit, bool) {
+	for unit, name := range unitNames {
+		if p.accept(name) {
+			return Unit(unit), true
+		}
+	}
+	return 0, false
+}
+
+// IntervalOf is the year-month or day-time interval that has the given units.
+func IntervalOf(from, to Unit) Type {
+	if from <= Month {
+		return Type{Kind: KindYearMonth, From: from, To: to}
+	}
+	return Type{Kind: KindDayTime, From: from, To: to}
+}
