@@ -1,0 +1,231 @@
+// Package folder treats a plain folder of Parquet, CSV or JSON files as a table. It lists paths,
+// globs and Hive partitions, and publishes a write's files so that readers see all of them or none.
+package folder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+const deltaLog = "_delta_log"
+
+// File is a data file, with a value for each partition column.
+type File struct {
+	store.Entry
+	Partition []vector.Value
+}
+
+// Listing is the files that some paths held at one moment.
+type Listing struct {
+	Files      []File
+	Partitions types.Schema
+}
+
+// Entries lists the files for format.Format's Describe.
+func (l *Listing) Entries() []store.Entry {
+	entries := make([]store.Entry, len(l.Files))
+	for i, f := range l.Files {
+		entries[i] = f.Entry
+	}
+	return entries
+}
+
+// DataColumns is schema without the partition columns, whose folder names outrank what files hold.
+func (l *Listing) DataColumns(schema types.Schema) types.Schema {
+	return slices.DeleteFunc(slices.Clone(schema), func(f types.Field) bool { return l.Partitions.Index(f.Name) >= 0 })
+}
+
+// List finds the files under paths, which are files, folders or globs as a user wrote them. A folder
+// may have none. Partition columns take their types from declared, where it has them. Spark's options
+// basePath, recursiveFileLookup, pathGlobFilter, modifiedAfter and modifiedBefore apply.
+func List(ctx context.Context, in format.Input, paths []string, declared types.Schema) (*Listing, error) {
+	in.Zone = cmp.Or(in.Zone, time.UTC)
+	wanted, err := fileFilter(in)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]located, len(paths))
+	err = store.Each(paths, func(i int, p string) (err error) {
+		found[i], err = find(ctx, in, p)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	base := in.Options["basepath"]
+	if base != "" {
+		if base, err = store.Canonical(base); err != nil {
+			return nil, err
+		}
+	}
+	listing, seen := &Listing{}, map[string]bool{}
+	var dirs []string
+	for _, f := range slices.Concat(found...) {
+		if seen[f.name] || !wanted(f.Entry) {
+			continue
+		}
+		seen[f.name] = true
+		below, ok := store.Rel(cmp.Or(base, f.base), f.name)
+		if !ok {
+			return nil, fault.New("INVALID_PATH", "%s is not below the basePath %s", f.name, base)
+		}
+		listing.Files, dirs = append(listing.Files, File{Entry: f.Entry}), append(dirs, folderOf(below))
+	}
+	return listing, listing.addPartitions(dirs, declared, in.Zone)
+}
+
+// located is a file and the folder below which its partition folders count.
+type located struct {
+	store.Entry
+	name string // where it belongs, which is not Path while it is still staged
+	base string
+}
+
+// folderOf is the folder in a relative path, or "".
+func folderOf(rel string) string { return rel[:max(0, strings.LastIndexByte(rel, '/'))] }
+
+func fileFilter(in format.Input) (func(store.Entry) bool, error) {
+	patterns, err := alternatives(cmp.Or(in.Options["pathglobfilter"], "*"))
+	if err != nil {
+		return nil, err
+	}
+	var bounds [2]time.Time
+	for i, option := range []string{"modifiedAfter", "modifiedBefore"} {
+		if value := in.Options[strings.ToLower(option)]; value != "" {
+			if bounds[i], err = time.ParseInLocation("2006-01-02T15:04:05", value, in.Zone); err != nil {
+				return nil, fault.New("INVALID_OPTION_VALUE", "%s is %q; write it as 2024-06-01T13:00:00", option, value)
+			}
+		}
+	}
+	return func(e store.Entry) bool {
+		return slices.ContainsFunc(patterns, func(p string) bool { return matches(p, store.Base(e.Path)) }) &&
+			(bounds[0].IsZero() || e.Modified.After(bounds[0])) && (bounds[1].IsZero() || e.Modified.Before(bounds[1]))
+	}, nil
+}
+
+// find resolves one path. A name that exists is never taken for a glob.
+func find(ctx context.Context, in format.Input, written string) ([]located, error) {
+	if written == "" {
+		return nil, fault.New("PATH_NOT_FOUND", "the path is empty")
+	}
+	p, err := store.Canonical(written)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := in.Store.Stat(ctx, p)
+	switch {
+	case err == nil && entry.IsDir:
+		return findBelow(ctx, in, p, nil)
+	case err == nil:
+		return []located{{entry, p, store.Dir(p)}}, nil
+	case !errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(p, wildcards+"{"):
+		return nil, err
+	}
+	choices, err := alternatives(p)
+	if err != nil {
+		return nil, err
+	}
+	var all []located
+	for _, choice := range choices {
+		root, g := splitGlob(choice)
+		if len(g) == 0 && choice != p {
+			root, g = store.Dir(choice), glob{store.Base(choice)}
+		}
+		found, err := findBelow(ctx, in, root, g)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	if len(all) == 0 {
+		return nil, fault.New("PATH_NOT_FOUND", "path does not exist: %s", p)
+	}
+	return all, nil
+}
+
+func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]located, error) {
+	if len(g) == 0 {
+		if err := refuseDelta(ctx, in.Store, root, tableFolders(root)[1:]); err != nil {
+			return nil, err
+		}
+	}
+	view, err := survey(ctx, in.Store, root, g)
+	if err != nil {
+		return nil, err
+	}
+	recursive := strings.EqualFold(in.Options["recursivefilelookup"], "true")
+	var found, nested []located
+	for _, f := range view.files {
+		below, ok := store.Rel(root, f.name)
+		if !ok {
+			continue
+		}
+		names := strings.Split(below, "/")
+		matched := g.match(names)
+		if matched < 0 {
+			continue
+		}
+		if at := slices.Index(names, deltaLog); at >= matched && !slices.ContainsFunc(names[:at], IsHidden) {
+			return nil, deltaError(root, store.Join(root, names[:at]...))
+		}
+		if f.Size == 0 && !f.IsLink || slices.ContainsFunc(names, IsHidden) {
+			continue
+		}
+		if f.base = root; recursive || matched == len(names) {
+			f.base = store.Dir(f.name)
+		} else if matched > 0 {
+			f.base = store.Join(root, names[:matched]...)
+		}
+		if !recursive && matched < len(names)-1 && !isPartition(names[matched]) {
+			nested = append(nested, f)
+		} else {
+			found = append(found, f)
+		}
+	}
+	// As in Spark, other subfolders are no part of a table.
+	if len(found) == 0 && len(nested) > 0 {
+		return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "%s has files only in subfolders that are not named key=value, such as %s; "+
+			"name the subfolder, use a glob, or set the option recursiveFileLookup", nested[0].base, store.Dir(nested[0].name))
+	}
+	return found, nil
+}
+
+// tableFolders lists dir, and the folders above it of which it is a partition.
+func tableFolders(dir string) []string {
+	all := []string{dir}
+	for isPartition(store.Base(dir)) && dir != store.Dir(dir) {
+		dir = store.Dir(dir)
+		all = append(all, dir)
+	}
+	return all
+}
+
+// refuseDelta fails if one of the folders is a Delta table. One that may not be looked into is taken for none.
+func refuseDelta(ctx context.Context, s store.Store, path string, folders []string) error {
+	return store.Each(folders, func(_ int, dir string) error {
+		switch _, err := s.Stat(ctx, store.Join(dir, deltaLog)); {
+		case err == nil:
+			return deltaError(path, dir)
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
+			return nil
+		default:
+			return err
+		}
+	})
+}
+
+func deltaError(path, table string) error {
+	return fault.New("DELTA_INVALID_FORMAT", "cannot use %s as a plain folder: %s is a Delta table, "+
+		"and only its log knows which files count; use the format delta", path, table)
+}

@@ -1,0 +1,362 @@
+package folder
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// Mode says what a write does about the files that a folder already has.
+type Mode uint8
+
+// The modes.
+const (
+	ErrorIfExists Mode = iota
+	Ignore
+	Append
+	Overwrite
+	OverwritePartitions // replaces only the partitions that get new rows
+)
+
+const (
+	abandonedAfter = 24 * time.Hour // a staging folder that has not changed for this long is a dead writer's
+	emptyMark      = "-empty."      // in the name of a file that only carries a schema
+)
+
+// Target says where and how to write.
+type Target struct {
+	Dir         string // as the user wrote it
+	Format      string
+	Mode        Mode
+	PartitionBy []string
+}
+
+// Write is a write in progress. Its files go under Staging, in their partitions' folders, with names that start with Prefix.
+type Write struct {
+	Dir     string // canonical
+	Staging string
+	Prefix  string
+	Skipped bool // the mode is Ignore and the folder has files: there is nothing to do
+
+	store     store.Store
+	target    Target
+	id        string
+	seen      map[string]bool // the data files at Begin
+	isNew     bool            // Dir did not exist
+	journaled bool            // a journal may name the staged files, which are then no longer ours to delete
+}
+
+// Begin checks that the write may go ahead, and finishes any that was interrupted. Call it before
+// the query's inputs are listed if they may include the target, and defer Abort.
+func Begin(ctx context.Context, s store.Store, target Target) (*Write, error) {
+	if target.Dir == "" {
+		return nil, fault.New("INVALID_PATH", "the path to write to is empty")
+	}
+	dir, err := store.Canonical(target.Dir)
+	if err != nil {
+		return nil, err
+	}
+	id := uuid.NewString()
+	w := &Write{Dir: dir, Staging: stagingPath(dir, id), Prefix: "part-" + id, store: s, target: target, id: id, seen: map[string]bool{}}
+	entry, err := s.Stat(ctx, dir)
+	if w.isNew = errors.Is(err, fs.ErrNotExist); err != nil && !w.isNew {
+		return nil, err
+	}
+	if err == nil && !entry.IsDir {
+		if w.Skipped = target.Mode == Ignore; w.Skipped {
+			return w, nil
+		}
+		return nil, fault.New("PATH_ALREADY_EXISTS", "%s is a file, and a write makes a folder of files; choose another path", dir)
+	}
+	if err := refuseDelta(ctx, s, dir, enclosingFolders(dir)); err != nil {
+		return nil, err
+	}
+	existing, _, err := w.inspect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range existing {
+		w.seen[name] = true
+	}
+	return w, nil
+}
+
+// enclosingFolders lists dir and all above it, also by way of links.
+func enclosingFolders(dir string) []string {
+	all := []string{dir}
+	for i := 0; i < len(all); i++ {
+		next := []string{store.Dir(all[i])}
+		if store.IsLocal(dir) {
+			if resolved, err := filepath.EvalSymlinks(all[i]); err == nil {
+				next = append(next, filepath.ToSlash(resolved))
+			}
+		}
+		for _, p := range next {
+			if !slices.Contains(all, p) {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// inspect returns the folder's data files of the target's format, and its last write's number, if the mode allows a write.
+func (w *Write) inspect(ctx context.Context) (existing []string, last uint64, err error) {
+	v, err := survey(ctx, w.store, w.Dir, nil)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, j := range v.pending {
+		if err := j.finish(ctx, w.store); err != nil {
+			return nil, 0, err
+		}
+	}
+	foreign := v.links
+	for _, f := range v.files {
+		below, ok := store.Rel(w.Dir, f.name)
+		names := strings.Split(below, "/")
+		switch at := slices.IndexFunc(names, IsHidden); {
+		case !ok:
+		case at >= 0 && names[at] == deltaLog:
+			return nil, 0, deltaError(w.Dir, store.Join(w.Dir, names[:at]...))
+		case at >= 0:
+		case FormatOf(below) != strings.ToLower(w.target.Format) || slices.ContainsFunc(names[:len(names)-1], func(s string) bool { return !isPartition(s) }):
+			foreign = append(foreign, f.name)
+		default:
+			existing = append(existing, below)
+		}
+	}
+	return existing, v.head, w.admit(existing, foreign)
+}
+
+func (w *Write) admit(existing, foreign []string) error {
+	switch mode := w.target.Mode; {
+	case len(existing)+len(foreign) == 0:
+	case mode == ErrorIfExists:
+		return fault.New("PATH_ALREADY_EXISTS", "%s already has files; set the mode to overwrite or append", w.Dir)
+	case mode == Ignore:
+		w.Skipped = true
+	case mode != Append && len(foreign) > 0:
+		return fault.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: it holds %s, which is not one of a table's %s files; "+
+			"move that away, or write to a folder of its own", w.Dir, foreign[0], w.target.Format)
+	case mode != Overwrite:
+		for _, name := range existing {
+			if columns, _ := partitionsIn(folderOf(name)); !isPlaceholder(name) && !sameColumns(columns, w.target.PartitionBy) {
+				return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by %v, and this write by %v", w.Dir, columns, w.target.PartitionBy)
+			}
+		}
+	}
+	return nil
+}
+
+// FormatOf names the format that a file's extension stands for, or is "".
+func FormatOf(name string) string {
+	name = strings.ToLower(name)
+	switch path.Ext(name) {
+	case ".gz", ".gzip", ".zst", ".zstd", ".bz2":
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	switch path.Ext(name) {
+	case ".parquet", ".parq", ".pq":
+		return "parquet"
+	case ".csv", ".tsv":
+		return "csv"
+	case ".json", ".jsonl", ".ndjson":
+		return "json"
+	}
+	return ""
+}
+
+func isPlaceholder(name string) bool {
+	id, _, marked := strings.Cut(strings.TrimPrefix(name, "part-"), emptyMark)
+	return marked && uuid.Validate(id) == nil
+}
+
+// StageEmpty stages the file that carries the schema of a result with no rows, and returns its name
+// for Commit. It is published only if the folder would have no other file, and later writes remove it.
+func (w *Write) StageEmpty(ctx context.Context, layout format.Layout) (string, error) {
+	name := w.Prefix + emptyMark + strings.TrimPrefix(layout.Extension(), ".")
+	file, err := w.store.Create(ctx, store.Join(w.Staging, name), store.Replace)
+	if err != nil {
+		return "", err
+	}
+	defer file.Abort()
+	if _, err := layout.NewPacker(file).Close(); err != nil {
+		return "", err
+	}
+	return name, file.Commit()
+}
+
+// Commit publishes the given files, whose paths are relative to Staging, and drops any others there.
+func (w *Write) Commit(ctx context.Context, files []string) error {
+	if w.Skipped {
+		return nil
+	}
+	for range maxAttempts {
+		existing, last, err := w.inspect(ctx)
+		if err != nil || w.Skipped {
+			return err
+		}
+		j, err := w.plan(existing, files)
+		if err != nil {
+			return err
+		}
+		if missing, err := w.firstMissing(ctx, j.Add); err != nil {
+			return err
+		} else if missing != "" {
+			return fault.New("TASK_WRITE_FAILED", "the staged file %s has vanished; %s is unchanged", j.staged(missing), w.Dir)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		j.number = last + 1
+		ctx := context.WithoutCancel(ctx) // from here on, stopping would only leave the outcome in doubt
+		if won, err := w.claim(ctx, j); err != nil {
+			return err
+		} else if won {
+			return w.publish(ctx, j)
+		}
+	}
+	return fault.New("CONCURRENT_WRITE", "other writers keep getting to %s first; use a Delta table for data that is written this often", w.Dir)
+}
+
+func (w *Write) plan(existing, files []string) (*journal, error) {
+	j := &journal{Version: journalVersion, ID: w.id, Add: slices.Clone(files), dir: w.Dir}
+	// Other writers escape more characters, so partitions are compared by value.
+	partition := func(name string) string {
+		_, values := partitionsIn(folderOf(name))
+		return strings.Join(values, "\x00")
+	}
+	written := map[string]bool{}
+	for _, name := range files {
+		written[partition(name)] = true
+	}
+	for _, name := range existing {
+		replaced := w.target.Mode == Overwrite || w.target.Mode == OverwritePartitions && (len(w.target.PartitionBy) == 0 || written[partition(name)] && !slices.ContainsFunc(files, isPlaceholder))
+		if replaced && !w.seen[name] {
+			return nil, fault.New("CONCURRENT_WRITE", "another writer added %s while this overwrite ran; nothing was changed", store.Join(w.Dir, name))
+		}
+		if replaced || isPlaceholder(name) && len(files) > 0 {
+			j.Remove = append(j.Remove, name)
+		}
+	}
+	if len(j.Remove) < len(existing) {
+		j.Add = slices.DeleteFunc(j.Add, isPlaceholder)
+	}
+	return j, nil
+}
+
+// firstMissing names one of the files that is not in Staging, if there is one.
+func (w *Write) firstMissing(ctx context.Context, files []string) (string, error) {
+	entries, err := w.store.List(ctx, w.Staging, store.ListOptions{Recursive: true})
+	if err != nil {
+		return "", err
+	}
+	for _, name := range files {
+		if _, found := slices.BinarySearchFunc(entries, store.Join(w.Staging, name), func(e store.Entry, p string) int { return strings.Compare(e.Path, p) }); !found {
+			return name, nil
+		}
+	}
+	return "", nil
+}
+
+// claim tries to make j the folder's next journal. What Create says does not settle that: a reply can
+// be lost, and a number can be free again because later writers have tidied its journal away.
+func (w *Write) claim(ctx context.Context, j *journal) (won bool, err error) {
+	data, err := json.Marshal(j)
+	if err != nil {
+		return false, err
+	}
+	w.journaled = true
+	refusal := store.WriteFile(ctx, w.store, j.path(), data, store.Exclusive)
+	if err := persist(func() (err error) { won, err = w.hasWon(ctx, j, refusal == nil); return err }); err != nil {
+		return false, fault.New("COMMIT_STATE_UNKNOWN", "cannot tell whether the write to %s took effect; read the folder before trying again: %w", w.Dir, err)
+	}
+	if !won && refusal != nil && !errors.Is(refusal, fs.ErrExist) {
+		w.journaled = !store.IsLocal(w.Dir) // a request that timed out may still arrive
+		return false, refusal
+	}
+	w.journaled = won
+	return won, nil
+}
+
+func (w *Write) hasWon(ctx context.Context, j *journal, created bool) (bool, error) {
+	h, err := readHead(ctx, w.store, w.Dir)
+	switch {
+	case err != nil || h.number < j.number:
+		return false, err
+	case h.number == j.number && created:
+		return true, nil
+	case h.number == j.number && h.pending:
+		stored, err := readJournal(ctx, w.store, h)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return false, err
+		} else if stored.ID != "" {
+			return stored.ID == j.ID, nil
+		}
+	}
+	// That number's write is finished. It was ours if someone has moved our files.
+	missing, err := w.firstMissing(ctx, j.Add)
+	return missing != "", err
+}
+
+func (w *Write) publish(ctx context.Context, j *journal) error {
+	if err := persist(func() error { return j.finish(ctx, w.store) }); err != nil {
+		return fault.New("COMMIT_NOT_FINISHED", "the write to %s is committed and must not be repeated, but not all of its files are in place; "+
+			"Shoal reads the new rows, and the next write finishes the job: %w", w.Dir, err)
+	}
+	w.sweep(ctx, j.number)
+	return nil
+}
+
+func persist(do func() error) (err error) {
+	for range 3 {
+		if err = do(); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+// sweep deletes old journals and what dead writers have staged. What it misses, the next one gets.
+func (w *Write) sweep(ctx context.Context, newest uint64) {
+	entries, _ := w.store.List(ctx, store.Join(w.Dir, stateFolder), store.ListOptions{})
+	isRecent := func(e store.Entry) bool { return time.Since(e.Modified) < abandonedAfter }
+	for _, e := range entries {
+		// The last journal but one stays, so that a listing that misses the newest still finds one.
+		if number := journalNumber(e.Path); number > 0 && number+1 < newest {
+			_ = w.store.Delete(ctx, e.Path)
+		} else if e.IsDir && !e.IsLink && strings.HasPrefix(store.Base(e.Path), stagingPrefix) && !isRecent(e) {
+			staged, err := w.store.List(ctx, e.Path, store.ListOptions{Recursive: true})
+			if err != nil || len(staged) == 0 && !store.IsLocal(e.Path) || slices.ContainsFunc(staged, isRecent) {
+				continue
+			}
+			if h, err := readHead(ctx, w.store, w.Dir); err == nil && !h.pending {
+				_ = store.DeleteAll(ctx, w.store, e.Path)
+			}
+		}
+	}
+}
+
+// Abort discards what is staged, even if ctx has ended. It does nothing to a committed write.
+func (w *Write) Abort(ctx context.Context) {
+	if w.journaled {
+		return
+	}
+	ctx = context.WithoutCancel(ctx)
+	if store.DeleteAll(ctx, w.store, w.Staging) == nil && w.isNew && store.IsLocal(w.Dir) && w.store.Delete(ctx, store.Dir(w.Staging)) == nil {
+		_ = w.store.Delete(ctx, w.Dir)
+	}
+}
