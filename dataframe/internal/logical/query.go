@@ -23,6 +23,8 @@ func NewQuery(clause Clause, inputs ...*Query) *Query { return &Query{Clause: cl
 type Table struct {
 	Path    []string
 	Options format.Options
+	// VERSION AS OF and TIMESTAMP AS OF, which reach a table's format as the options versionAsOf and timestampAsOf.
+	Version, Timestamp *Term
 }
 
 // Read is files, folders or globs. It has no input.
@@ -72,8 +74,9 @@ type Where struct{ Condition *Term }
 
 // WithColumns replaces the columns called Names, or adds them.
 type WithColumns struct {
-	Names []string
-	Terms []*Term
+	Names    []string
+	Terms    []*Term
+	Existing bool // it is an error to add one
 }
 
 // Rename renames the columns From that exist. If From is nil, To names all columns by position.

@@ -1,0 +1,213 @@
+package sql
+
+import (
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+// Creation is what all CREATE statements share.
+type Creation struct {
+	Name        []string
+	Replace     bool
+	IfNotExists bool
+	Temporary   bool
+	Comment     string
+}
+
+// CreateTable makes a table, and fills it if it has a Query.
+type CreateTable struct {
+	Creation
+	MustExist   bool // REPLACE TABLE
+	Columns     []ColumnDefinition
+	Format      string // in lower case; empty for the default
+	Options     format.Options
+	PartitionBy []string
+	ClusterBy   []string
+	Location    string
+	Properties  map[string]string
+	Query       *logical.Query
+}
+
+// ColumnDefinition is a table's column or a function's parameter.
+type ColumnDefinition struct {
+	types.Field
+	Comment string
+	Default *logical.Term
+}
+
+// CreateView names a query.
+type CreateView struct {
+	Creation
+	Columns []string
+	Query   *logical.Query
+	Text    string // of the query, if the view is to last
+}
+
+// CreateFunction defines a function in SQL. One that returns a table has a SubqueryTerm as its Body.
+type CreateFunction struct {
+	Creation
+	Params       []ColumnDefinition
+	Returns      *types.Type // nil is the body's type
+	ReturnsTable bool
+	Columns      types.Schema // of the table, if declared
+	Body         *logical.Term
+}
+
+func (*CreateTable) statement()    {}
+func (*CreateView) statement()     {}
+func (*CreateFunction) statement() {}
+
+func (p *parser) create() Statement {
+	mustExist := p.next().key == "REPLACE"
+	creation := Creation{Replace: mustExist || p.accept("OR", "REPLACE")}
+	creation.Temporary = p.acceptAny("TEMP", "TEMPORARY") != ""
+	p.accept("EXTERNAL")
+	if p.seesAny("GLOBAL", "DATABASE", "SCHEMA", "NAMESPACE", "INDEX", "MATERIALIZED") {
+		p.unsupported("CREATE " + p.peek().key)
+	}
+	kind := p.expectAny("TABLE", "VIEW", "FUNCTION")
+	if creation.IfNotExists = p.accept("IF", "NOT", "EXISTS"); creation.IfNotExists && creation.Replace {
+		p.fail("INVALID_SQL_SYNTAX", "OR REPLACE and IF NOT EXISTS cannot stand together")
+	}
+	creation.Name = p.path()
+	switch {
+	case kind == "VIEW":
+		return p.createView(creation)
+	case kind == "FUNCTION":
+		return p.createFunction(creation)
+	case creation.Temporary:
+		p.unsupported("a temporary table, unlike a temporary view,")
+	}
+	return p.createTable(&CreateTable{Creation: creation, MustExist: mustExist})
+}
+
+func (p *parser) createTable(table *CreateTable) *CreateTable {
+	if p.sees("(") && !p.seesSubquery() {
+		table.Columns = enclosed(p, p.columnDefinition)
+	}
+	for {
+		switch {
+		case p.accept("USING"):
+			table.Format = strings.ToLower(p.name())
+		case p.accept("OPTIONS"):
+			table.Options = p.options()
+		case p.accept("PARTITIONED", "BY"):
+			table.PartitionBy = enclosed(p, func() string { return p.partitionColumn(table) })
+		case p.accept("CLUSTER", "BY"):
+			table.ClusterBy = p.names()
+		case p.accept("LOCATION"):
+			table.Location = p.stringValue()
+		case p.accept("COMMENT"):
+			table.Comment = p.stringValue()
+		case p.accept("TBLPROPERTIES"):
+			table.Properties = p.properties()
+		case p.seesAny("CLUSTERED", "STORED", "ROW", "LIKE"):
+			p.unsupported("CREATE TABLE ... " + p.peek().key)
+		case p.accept("AS") || p.seesAny("SELECT", "WITH", "("):
+			table.Query = p.query()
+			return table
+		default:
+			return table
+		}
+	}
+}
+
+// partitionColumn reads a name, or a definition, which then joins the table's columns.
+func (p *parser) partitionColumn(table *CreateTable) string {
+	if p.ahead(1).key == "(" {
+		p.unsupported("partitioning by a transform")
+	}
+	if p.ahead(1).kind != wordToken {
+		return p.name()
+	}
+	column := p.columnDefinition()
+	table.Columns = append(table.Columns, column)
+	return column.Name
+}
+
+func (p *parser) columnDefinition() ColumnDefinition {
+	column := ColumnDefinition{Field: types.Field{Name: p.name(), Type: p.dataType()}}
+	for {
+		switch {
+		case p.accept("NOT", "NULL"):
+			column.NotNull = true
+		case p.accept("COMMENT"):
+			column.Comment = p.stringValue()
+		case p.accept("DEFAULT"):
+			column.Default = p.value()
+		case p.seesAny("GENERATED", "PRIMARY", "UNIQUE", "REFERENCES"):
+			p.unsupported("a column that is " + p.peek().key)
+		default:
+			return column
+		}
+	}
+}
+
+func (p *parser) createView(creation Creation) *CreateView {
+	view := &CreateView{Creation: creation}
+	var schema types.Schema
+	if p.sees("(") {
+		view.Columns = enclosed(p, func() string {
+			name := p.name()
+			if p.peek().kind == wordToken && !p.sees("COMMENT") {
+				schema = append(schema, types.Field{Name: name, Type: p.dataType()})
+			}
+			p.accept("NOT", "NULL")
+			if p.accept("COMMENT") {
+				p.stringValue()
+			}
+			return name
+		})
+	}
+	if site := p.site(); view.Temporary && p.accept("USING") {
+		read := &logical.Read{Format: strings.ToLower(p.name()), Schema: schema}
+		p.expect("OPTIONS")
+		read.Options = p.options()
+		if path, given := read.Options["path"]; given {
+			read.Paths = []string{path}
+			delete(read.Options, "path")
+		}
+		view.Query, view.Columns = over(site, read), nil
+		return view
+	}
+	if p.accept("COMMENT") {
+		view.Comment = p.stringValue()
+	}
+	p.expect("AS")
+	first, params := p.at, p.paramsUsed
+	view.Query = p.query()
+	if view.Text = p.since(first); p.paramsUsed > params && !view.Temporary {
+		p.unsupported("a parameter in a lasting view")
+	}
+	return view
+}
+
+func (p *parser) createFunction(creation Creation) *CreateFunction {
+	function := &CreateFunction{Creation: creation}
+	if !p.accept("(", ")") {
+		function.Params = enclosed(p, p.columnDefinition)
+	}
+	if p.accept("RETURNS") {
+		if function.ReturnsTable = p.accept("TABLE"); !function.ReturnsTable {
+			function.Returns = new(p.dataType())
+		} else if p.sees("(") {
+			function.Columns = enclosed(p, func() types.Field { return p.columnDefinition().Field })
+		}
+	}
+	for !p.accept("RETURN") {
+		if p.accept("COMMENT") {
+			function.Comment = p.stringValue()
+		} else if p.acceptAny("LANGUAGE", "SQL", "NOT", "DETERMINISTIC", "CONTAINS", "READS", "DATA") == "" {
+			p.expected("RETURN")
+		}
+	}
+	if site := p.site(); function.ReturnsTable || p.seesAny("SELECT", "WITH") {
+		function.Body = &logical.Term{Kind: logical.SubqueryTerm, Query: p.query(), Site: site}
+	} else {
+		function.Body = p.expr()
+	}
+	return function
+}

@@ -1,0 +1,161 @@
+package sql
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+// Statement is a pointer to one of this package's structs. To add one, give it a file here, a
+// case in [parser.statement], and a case in package command.
+type Statement interface{ statement() }
+
+// Select is a query.
+type Select struct{ Query *logical.Query }
+
+// Explain shows a statement's plan, and with Analyze runs it to show what was measured.
+type Explain struct {
+	Statement Statement
+	Analyze   bool
+}
+
+// Set changes a setting or, without a Value, shows it. Without a Key it shows all that have been set, or All.
+type Set struct {
+	Key   string
+	Value *string
+	All   bool
+}
+
+// Reset returns a setting, or without a Key all, to what the session began with.
+type Reset struct{ Key string }
+
+// Use chooses the current database.
+type Use struct{ Name []string }
+
+func (*Select) statement()  {}
+func (*Explain) statement() {}
+func (*Set) statement()     {}
+func (*Reset) statement()   {}
+func (*Use) statement()     {}
+
+func (p *parser) statement() Statement {
+	defer p.descend().ascend()
+	switch p.peek().key {
+	case "SELECT", "VALUES", "TABLE", "FROM", "(":
+		return &Select{p.query()}
+	case "WITH":
+		return p.withStatement()
+	case "EXPLAIN":
+		p.next()
+		analyze := p.acceptAny("ANALYZE", "EXTENDED", "FORMATTED", "COST") == "ANALYZE"
+		return &Explain{Analyze: analyze, Statement: p.statement()}
+	case "SET":
+		return p.set()
+	case "RESET":
+		p.next()
+		return &Reset{p.rawUntil(";")}
+	case "USE":
+		p.next()
+		p.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")
+		return &Use{p.path()}
+	case "CREATE", "REPLACE":
+		return p.create()
+	case "INSERT":
+		return p.insert()
+	case "TRUNCATE":
+		p.expect("TRUNCATE", "TABLE")
+		return &Truncate{p.path()}
+	case "DROP":
+		return p.drop()
+	case "SHOW":
+		return p.show()
+	case "DESCRIBE", "DESC":
+		return p.describe()
+	case "ALTER", "DELETE", "UPDATE", "MERGE", "CACHE", "UNCACHE", "CLEAR", "REFRESH", "ANALYZE", "MSCK", "LOAD", "DECLARE",
+		"EXECUTE", "BEGIN", "COMMIT", "ROLLBACK", "GRANT", "REVOKE", "CALL", "COMMENT":
+		p.unsupported("the statement " + p.peek().key)
+	}
+	if p.peek().kind == endToken {
+		p.fail("PARSE_EMPTY_STATEMENT", "the statement is empty")
+	}
+	p.expected("a statement")
+	return nil
+}
+
+// withStatement reads common tables and the query or INSERT that uses them.
+func (p *parser) withStatement() Statement {
+	site, with := p.site(), p.with()
+	if !p.sees("INSERT") {
+		return &Select{over(site, with, p.query())}
+	}
+	insert := p.insert()
+	insert.Query = over(site, with, insert.Query)
+	return insert
+}
+
+func (p *parser) set() *Set {
+	p.expect("SET")
+	switch {
+	case p.accept("TIME", "ZONE"):
+		return &Set{Key: "time_zone", Value: new(p.stringValue())}
+	case p.accept("-", "V"):
+		return &Set{All: true}
+	}
+	set := &Set{Key: p.rawUntil("=")}
+	if p.accept("=") {
+		set.Value = new(p.rawUntil(";"))
+	}
+	return set
+}
+
+// rawUntil reads text as it was written, up to a symbol or the statement's end, and without quotes around it.
+func (p *parser) rawUntil(symbol string) string {
+	first := p.at
+	for !p.seesAny(symbol, ";") && p.peek().kind != endToken {
+		p.next()
+	}
+	if p.at == first {
+		return ""
+	}
+	if only := p.tokens[first]; p.at == first+1 && (only.kind == stringToken || only.kind == quotedToken) {
+		return unquote(only.text)
+	}
+	// What touches the last token belongs to it, though it looks like a comment, as in /tmp/a--b.
+	gap := p.text[p.tokens[p.at-1].end():p.peek().start]
+	if space := strings.IndexFunc(gap, unicode.IsSpace); space >= 0 {
+		gap = gap[:space]
+	}
+	return p.since(first) + gap
+}
+
+// properties reads (key = value, ...), in which the = and most quotes may be left out.
+func (p *parser) properties() map[string]string {
+	properties := map[string]string{}
+	p.expect("(")
+	for more := true; more; more = p.accept(",") {
+		var key string
+		if p.peek().kind == stringToken {
+			key = unquote(p.next().text)
+		} else {
+			key = strings.Join(p.path(), ".")
+		}
+		p.accept("=")
+		if kind := p.peek().kind; kind == numberToken || kind == wordToken {
+			properties[key] = p.next().text
+		} else {
+			properties[key] = p.stringValue()
+		}
+	}
+	p.expect(")")
+	return properties
+}
+
+func (p *parser) options() format.Options {
+	options := format.Options{}
+	for key, value := range p.properties() {
+		options[strings.ToLower(key)] = value
+	}
+	return options
+}
