@@ -1,0 +1,159 @@
+package function
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// skipNulls hides from an accumulator the rows that are NULL in some arguments, and the NULL states.
+type skipNulls struct {
+	Accumulator
+	first, end int // the arguments that count
+
+	nulls        vector.Vector
+	rows, groups []int32
+	taken        []*vector.Vector
+}
+
+// withoutNulls skips the rows whose first argument is NULL.
+func withoutNulls(a Accumulator) Accumulator { return &skipNulls{Accumulator: a, end: 1} }
+
+func (s *skipNulls) Update(groups []int32, args []*vector.Vector) error {
+	return s.Accumulator.Update(s.filter(groups, args, args[s.first:s.end]))
+}
+
+func (s *skipNulls) Merge(groups []int32, states *vector.Vector) error {
+	if len(states.Nulls) == 0 {
+		return s.Accumulator.Merge(groups, states)
+	}
+	both := []*vector.Vector{states}
+	groups, kept := s.filter(groups, both, both)
+	return s.Accumulator.Merge(groups, kept[0])
+}
+
+func (s *skipNulls) filter(groups []int32, args, tested []*vector.Vector) ([]int32, []*vector.Vector) {
+	s.nulls.Nulls = s.nulls.Nulls[:0]
+	for _, arg := range tested {
+		s.nulls.AddNulls(arg.Nulls)
+	}
+	if len(s.nulls.Nulls) == 0 {
+		return groups, args
+	}
+	s.rows = vector.Where(s.rows, s.nulls.Nulls, false)
+	s.groups = memory.Resize(s.groups, len(s.rows))
+	vector.Gather(s.groups, groups, s.rows)
+	for i, arg := range args {
+		if i == len(s.taken) {
+			s.taken = append(s.taken, new(vector.Vector))
+		}
+		s.taken[i].Take(arg, s.rows)
+	}
+	return s.groups, s.taken[:len(args)]
+}
+
+// presence knows which groups have had a row. Once all have, it costs nothing.
+type presence struct {
+	seen    []bool
+	settled int // all groups before this one have
+}
+
+func (p *presence) resize(n int) { p.seen, p.settled = memory.ExtendZero(p.seen, n), min(p.settled, n) }
+
+func (p *presence) mark(groups []int32) {
+	seen := p.seen
+	if p.settled == len(seen) {
+		return
+	}
+	for _, g := range groups {
+		seen[g] = true
+	}
+	for p.settled < len(seen) && seen[p.settled] {
+		p.settled++
+	}
+}
+
+// reset starts out with a row for each group from up to to, which is NULL if the group is empty.
+func (p *presence) reset(out *vector.Vector, t types.Type, from, to int) {
+	if out.Reset(t, to-from); to > p.settled {
+		flip(out.MakeNulls(), p.seen[from:to], true)
+	}
+}
+
+// cells keeps one value of any type for each group. A batch's values are offered by row, and
+// those that are still wanted are copied at its end.
+type cells struct {
+	store, spare *vector.Vector // row 0 is NULL
+	at           []int32        // each group's row of store, or past its end for one of offered
+	offered      []int32
+}
+
+func newCells(t types.Type) cells {
+	c := cells{store: vector.New(t, 0), spare: new(vector.Vector)}
+	c.store.AppendNulls(1)
+	return c
+}
+
+func (c *cells) resize(n int) {
+	if c.at = memory.ExtendZero(c.at, n); n == 0 {
+		c.compact()
+	}
+}
+
+func (c *cells) has(g int32) bool { return c.at[g] != 0 }
+
+// offer makes a row of the batch the group's value.
+func (c *cells) offer(g int32, row int) {
+	if k := int(c.at[g]) - c.store.Len; k >= 0 {
+		c.offered[k] = int32(row)
+		return
+	}
+	c.at[g] = int32(c.store.Len + len(c.offered))
+	c.offered = append(c.offered, int32(row))
+}
+
+// compare orders a row of the batch and the group's value.
+func (c *cells) compare(batch *vector.Vector, row int, g int32) int {
+	if k := int(c.at[g]) - c.store.Len; k >= 0 {
+		return vector.Compare(batch, row, batch, int(c.offered[k]))
+	}
+	return vector.Compare(batch, row, c.store, int(c.at[g]))
+}
+
+func (c *cells) commit(batch *vector.Vector) {
+	c.store.AppendRows(batch, c.offered)
+	if c.offered = c.offered[:0]; c.store.Len > 2*len(c.at)+16 {
+		c.compact()
+	}
+}
+
+func (c *cells) compact() {
+	c.spare.Reset(c.store.Type, 0)
+	c.spare.AppendNulls(1)
+	c.spare.AppendRows(c.store, c.at)
+	c.store, c.spare = c.spare, c.store
+	for g, at := range c.at {
+		c.at[g] = min(at, 1) * int32(g+1)
+	}
+}
+
+func (c *cells) read(from, to int, out *vector.Vector) {
+	out.Take(c.store, c.at[from:to])
+	for _, null := range out.Nulls {
+		if null {
+			return
+		}
+	}
+	out.Nulls = out.Nulls[:0]
+}
+
+func (c *cells) size() int64 { return 4*int64(len(c.at)) + c.store.Size() }
+
+// tuple is a struct type for a state.
+func tuple(parts ...types.Type) types.Type {
+	fields := make([]types.Field, len(parts))
+	for i, t := range parts {
+		fields[i] = types.Field{Name: string(rune('a' + i)), Type: t}
+	}
+	return types.Struct(fields...)
+}

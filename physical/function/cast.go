@@ -1,0 +1,394 @@
+package function
+
+import (
+	"bytes"
+	"errors"
+	"math"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/civil"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	for _, t := range []types.Type{
+		types.Boolean, types.Byte, types.Short, types.Int, types.Long, types.Float, types.Double,
+		types.Decimal(10, 0), types.String, types.Binary, types.Date, types.Timestamp,
+	} {
+		name, _, _ := strings.Cut(t.String(), "(")
+		scalar(name, "col", "casts a value to "+t.String(), castTo(t))
+	}
+}
+
+func castTo(t types.Type) rule {
+	return func(b *binding) (types.Type, step) {
+		b.reject(CheckCast(b.types[0], t, b.lenient))
+		if b.err != nil {
+			return t, nil
+		}
+		b.safe = b.lenient || alwaysCasts(b.types[0], t)
+		return t, castStep(b.types[0], t)
+	}
+}
+
+// CheckCast says why a cast is refused, if it is.
+func CheckCast(from, to types.Type, try bool) error {
+	if !CanCast(from, to) || try && from.Kind == types.KindMap && to.Kind == types.KindMap && !alwaysCasts(from.Key(), to.Key()) {
+		return fault.New("DATATYPE_MISMATCH", "cannot cast %s to %s", from, to)
+	}
+	return nil
+}
+
+// BindCast binds CAST, or TRY_CAST, which gives NULL for a value that does not convert.
+func BindCast(env *Env, from, to types.Type, try bool) (Scalar, error) {
+	b := &binding{env: env, types: []types.Type{from}, lenient: try}
+	return b.finish(castTo(to)(b))
+}
+
+// CastValue casts one value.
+func CastValue(env *Env, x vector.Value, from, to types.Type) (vector.Value, error) {
+	if x.Null || from.Equal(to) {
+		return x, nil
+	}
+	cast, err := BindCast(env, from, to, false)
+	if err != nil {
+		return x, err
+	}
+	c := Call{Len: 1, Args: []*vector.Vector{vector.Of(from, x)}, Out: vector.New(to, 1)}
+	err = cast.NewKernel()(&c)
+	return c.Out.Value(0), err
+}
+
+// alwaysCasts reports whether every value of one type converts to the other.
+func alwaysCasts(from, to types.Type) bool {
+	switch {
+	case from.Kind == types.KindNull || from.Equal(to) || to.Kind == types.KindString || to.Kind == types.KindBinary:
+		return true
+	case from.IsNested():
+		return partsPass(from, to, alwaysCasts)
+	case isExact(from) && to.Kind == types.KindDecimal:
+		from = asDecimal(from)
+		return wholeDigits(to) >= wholeDigits(from)+vector.Bit(to.Scale < from.Scale)
+	case from.IsIntegral() && to.IsIntegral():
+		return from.Kind <= to.Kind
+	default:
+		return from.IsNumeric() && (to.IsFloating() || to.Kind == types.KindBoolean) || isDatetime(from) && to.Kind == types.KindDate
+	}
+}
+
+func castStep(from, to types.Type) step {
+	switch {
+	case from.Kind == types.KindNull:
+		return allNull
+	case from.Equal(to) || vector.ClassOf(from) == vector.Strings && vector.ClassOf(to) == vector.Strings:
+		return unchanged
+	case to.Kind == types.KindString:
+		return texts(func(dst []byte, r *row) []byte { return text.Append(dst, r.Args[0], r.i, r.env.Zone) })
+	case from.Kind == types.KindString:
+		return parseAs(to)
+	case from.IsNested():
+		return castParts(from, to)
+	case isDatetime(from) && isDatetime(to):
+		return ints(castDatetime)
+	case isInterval(from) && isInterval(to):
+		return ints(func(r *row) int64 { return r.int(0) - r.int(0)%text.UnitSize(to.To) })
+	case to.Kind == types.KindBoolean && from.IsFloating():
+		return bools(func(r *row) bool { return r.float(0) != 0 })
+	case to.Kind == types.KindBoolean:
+		return bools(func(r *row) bool { return r.decimal(0) != decimal.Int{} })
+	case from.IsFloating():
+		return castFloating(to)
+	case to.IsFloating():
+		return castToFloating
+	default:
+		return castExact
+	}
+}
+
+// shown spells argument k for a message.
+func (r *row) shown(k int) string {
+	const most = 100
+	s := text.Append(nil, r.Args[k], r.i, r.env.Zone)
+	if len(s) > most {
+		s = append(bytes.ToValidUTF8(s[:most], nil), "..."...)
+	}
+	return string(s)
+}
+
+func (r *row) castFails(class string) {
+	if r.lenient {
+		r.null()
+		return
+	}
+	r.fail(class, "the %s %q cannot be cast to %s; use try_cast to get NULL instead", r.Args[0].Type, r.shown(0), r.Out.Type)
+}
+
+func parseAs(t types.Type) step {
+	return perWorker(func() step {
+		var parse func([]byte, *vector.Vector, int) bool
+		return func(r *row) {
+			if parse == nil {
+				parse = text.Parser(t, r.env.Zone)
+			}
+			for r.next() {
+				if s := r.bytes(0); !parse(s, r.Out, r.i) && (t.Kind != types.KindTimestamp || !parse(r.onToday(s), r.Out, r.i)) {
+					r.castFails(parseFault(s, t))
+				}
+			}
+		}
+	})
+}
+
+// onToday puts today's date before s, since a time alone casts to that time today.
+func (r *row) onToday(s []byte) []byte {
+	s = text.Trim(s)
+	if len(s) < 3 || s[0] != 'T' && s[1] != ':' && s[2] != ':' {
+		return nil
+	}
+	r.buffer = append(text.AppendDate(r.buffer[:0], civil.FloorDiv(r.zone.Wall(r.env.Now), civil.Day)), 'T')
+	return append(r.buffer, bytes.TrimPrefix(s, []byte("T"))...)
+}
+
+func parseFault(s []byte, t types.Type) string {
+	if isInterval(t) {
+		return "INVALID_INTERVAL_FORMAT"
+	}
+	if t.Kind == types.KindDecimal {
+		if _, err := decimal.Parse(text.Trim(s), types.Decimal(types.MaxPrecision, 0)); err == nil {
+			return "NUMERIC_VALUE_OUT_OF_RANGE"
+		} else if errors.Is(err, decimal.ErrRange) {
+			return "NUMERIC_OUT_OF_SUPPORTED_RANGE"
+		}
+	}
+	return "CAST_INVALID_INPUT"
+}
+
+func castDatetime(r *row) int64 {
+	wall := r.wall(0)
+	switch r.Out.Type.Kind {
+	case types.KindDate:
+		return civil.FloorDiv(wall, civil.Day)
+	case types.KindTimestamp:
+		return r.zone.Instant(wall)
+	default:
+		return wall
+	}
+}
+
+// saturate converts as Java does: NaN is 0, and what is out of range is the nearest end.
+func saturate(f float64) int64 {
+	switch {
+	case f >= math.MaxInt64:
+		return math.MaxInt64
+	case f <= math.MinInt64:
+		return math.MinInt64
+	case f != f:
+		return 0
+	default:
+		return int64(f)
+	}
+}
+
+func isFinite(f float64) bool { return math.Abs(f) <= math.MaxFloat64 }
+
+func castFloating(to types.Type) step {
+	switch to.Kind {
+	case types.KindFloat, types.KindDouble:
+		return func(r *row) {
+			copy(r.Out.Floats, r.Args[0].Floats)
+			roundFloats(r.Out)
+		}
+	case types.KindDecimal:
+		return decimals(func(r *row) (decimal.Int, bool) {
+			if !isFinite(r.float(0)) {
+				r.null()
+				return decimal.Int{}, true
+			}
+			return decimal.FromFloat(r.float(0), to)
+		})
+	}
+	unit, bits := 1.0, bitsOf(to)
+	if to.Kind == types.KindTimestamp {
+		unit = civil.Second
+	}
+	return ints(func(r *row) int64 {
+		f := r.float(0) * unit
+		n := saturate(f)
+		if unit != 1 && !isFinite(r.float(0)) {
+			r.castFails("CAST_INVALID_INPUT")
+		} else if !(math.Abs(f) <= math.MaxInt64) || wrap(n, bits) != n {
+			r.castFails("CAST_OVERFLOW")
+		}
+		return n
+	})
+}
+
+// roundFloats rounds a vector of type float to 32 bits.
+func roundFloats(v *vector.Vector) {
+	if v.Type.Kind == types.KindFloat {
+		for i, f := range v.Floats {
+			v.Floats[i] = float64(float32(f))
+		}
+	}
+}
+
+// exact reads argument k as a decimal: a boolean is 0 or 1, a timestamp is in seconds, and an interval in its last unit.
+func (r *row) exact(k int) (x decimal.Int, scale int) {
+	switch t := &r.Args[k].Type; {
+	case t.Kind == types.KindBoolean:
+		return vector.Wide(int64(vector.Bit(r.bool(k)))), 0
+	case t.Kind == types.KindTimestamp || t.To == types.Second:
+		return r.decimal(k), 6
+	case isInterval(*t):
+		return vector.Wide(r.int(k) / text.UnitSize(t.To)), 0
+	default:
+		return r.decimal(k), int(t.Scale)
+	}
+}
+
+func castToFloating(r *row) {
+	in, out := r.Args[0], r.Out
+	if divisor := math.Pow10(int(in.Type.Scale)); isExact(in.Type) && in.Class == vector.Ints && out.Type.Kind == types.KindDouble {
+		if divisor == 1 {
+			for i, x := range in.Ints[:len(out.Floats)] {
+				out.Floats[i] = float64(x)
+			}
+			return
+		}
+		if divisor <= 1e22 && magnitude(in.Ints) < 1<<53 {
+			for i, x := range in.Ints[:len(out.Floats)] {
+				out.Floats[i] = float64(x) / divisor
+			}
+			return
+		}
+	}
+	for r.next() {
+		x, scale := r.exact(0)
+		out.Floats[r.i] = decimal.Float(x, scale, 32<<(out.Type.Kind-types.KindFloat))
+	}
+}
+
+// magnitude is quick to find. No value is larger than it, or smaller than its negative less one.
+func magnitude(values []int64) int64 {
+	var m int64
+	for _, x := range values {
+		m |= x ^ x>>63
+	}
+	return m
+}
+
+// scaleUp casts a batch of narrow exact numbers at once, if no digit is dropped and all surely fit.
+func scaleUp(in, out *vector.Vector) bool {
+	shift := int(out.Type.Scale) - int(in.Type.Scale)
+	if !isExact(in.Type) || !isExact(out.Type) || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow {
+		return false
+	}
+	if shift == 0 && alwaysCasts(in.Type, out.Type) {
+		copy(out.Ints, in.Ints)
+		return true
+	}
+	limit, factor := int64(1)<<(bitsOf(out.Type)-2)*2-1, decimal.Pow10(shift).Int64()
+	if p := int(out.Type.Precision); p > 0 && p <= decimal.MaxNarrow {
+		limit = decimal.Pow10(p).Int64() - 2
+	}
+	var m int64
+	for i, x := range in.Ints[:len(out.Ints)] {
+		m |= x ^ x>>63
+		out.Ints[i] = x * factor
+	}
+	return m <= limit/factor-int64(vector.Bit(shift > 0))
+}
+
+// castExact casts among booleans, integers, decimals, timestamps and intervals.
+func castExact(r *row) {
+	if scaleUp(r.Args[0], r.Out) {
+		return
+	}
+	to := r.Out.Type
+	for r.next() {
+		x, scale := r.exact(0)
+		if to.Kind != types.KindDecimal {
+			r.Out.Ints[r.i] = r.castToInt64(x, scale)
+		} else if x, ok := decimal.Convert(x, scale, to); ok {
+			r.Out.SetDecimal(r.i, x)
+		} else {
+			r.castFails("NUMERIC_VALUE_OUT_OF_RANGE")
+		}
+	}
+}
+
+func (r *row) castToInt64(x decimal.Int, scale int) int64 {
+	from, to := &r.Args[0].Type, &r.Out.Type
+	var ok bool
+	switch {
+	case to.Kind == types.KindTimestamp:
+		if x, ok = decimal.Shift(x, 6-scale, decimal.Down); from.IsIntegral() && !x.IsInt64() {
+			return math.MaxInt64 ^ x.Hi>>63
+		}
+	case to.To == types.Second:
+		x, ok = decimal.Shift(x, 6-scale, decimal.HalfUp)
+	case isInterval(*to):
+		x, _ = decimal.Shift(x, -scale, decimal.HalfUp)
+		x, ok = decimal.Product(x.Int64(), text.UnitSize(to.To)), x.IsInt64()
+	case from.Kind == types.KindTimestamp:
+		x, ok = decimal.Shift(x, -scale, decimal.Floor)
+	default:
+		x, ok = decimal.Shift(x, -scale, decimal.Down)
+	}
+	if n := x.Int64(); !ok || !x.IsInt64() || wrap(n, bitsOf(*to)) != n {
+		r.castFails("CAST_OVERFLOW")
+	}
+	return x.Int64()
+}
+
+// castParts casts the fields or elements of a nested type, but none that lie under a NULL.
+func castParts(from, to types.Type) step {
+	return perWorker(func() step {
+		kernels := make([]Kernel, len(to.Fields))
+		taken := make([]vector.Vector, len(to.Fields))
+		return func(r *row) {
+			in := r.Args[0]
+			if to.Kind != types.KindStruct {
+				r.flatten(0, r.Out.Spans)
+			}
+			for c, out := range r.Out.Children {
+				if kernels[c] == nil {
+					cast, err := BindCast(r.env, from.Fields[c].Type, to.Fields[c].Type, r.lenient)
+					if r.abort(err) {
+						return
+					}
+					kernels[c] = cast.NewKernel()
+				}
+				if to.Kind == types.KindStruct {
+					taken[c].Take(in.Children[c], vector.AllRows(r.Len))
+					taken[c].AddNulls(r.Out.Nulls)
+				} else {
+					taken[c].Take(in.Children[c], r.picks)
+				}
+				out.Reset(to.Fields[c].Type, taken[c].Len)
+				out.AddNulls(taken[c].Nulls)
+				r.abort(kernels[c](&Call{Len: out.Len, Args: []*vector.Vector{&taken[c]}, Out: out}))
+			}
+		}
+	})
+}
+
+// flatten lists in picks the elements of the lists in argument k, and sets spans to where each row's lie.
+func (r *row) flatten(k int, spans []vector.Span) {
+	r.picks = r.picks[:0]
+	for r.next() {
+		spans[r.i] = vector.MakeSpan(len(r.picks), r.span(k).Len())
+		r.picks = appendRange(r.picks, r.span(k))
+	}
+}
+
+func appendRange(picks []int32, s vector.Span) []int32 {
+	for j := s.Offset(); j < s.End(); j++ {
+		picks = append(picks, int32(j))
+	}
+	return picks
+}
