@@ -1,0 +1,115 @@
+package csv
+
+import (
+	"bytes"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/internal/civil"
+	"github.com/shoal-engine/shoal/internal/text"
+)
+
+// spelledDate is a date in one of the common spellings, with a four-digit year.
+type spelledDate struct {
+	year, month, day int64
+	ordered          bool   // month and day are known; otherwise they stand as written, and may be the other way round
+	clock            []byte // what follows the date
+}
+
+// splitDate reads 2024-01-31, 2024/1/31, 31.01.2024, 1/31/2024, 31 Jan 2024, 31-Jan-2024 and January 31, 2024.
+func splitDate(s []byte) (d spelledDate, ok bool) {
+	var parts [3]int64
+	var digits [3]int // 0 for a month's name
+	var between [2]byte
+	for i := range parts {
+		n := leadingDigits(s)
+		if digits[i] = n; n > 4 {
+			return d, false
+		} else if n > 0 {
+			parts[i], _ = text.ParseInt(s[:n])
+		} else if parts[i], n = monthName(s); n == 0 {
+			return d, false
+		}
+		if s = s[n:]; i < len(between) {
+			if s = bytes.TrimPrefix(s, []byte(",")); len(s) == 0 || strings.IndexByte("-/. ", s[0]) < 0 {
+				return d, false
+			}
+			between[i], s = s[0], s[1:]
+		}
+	}
+	isShort := func(i int) bool { return digits[i] == 1 || digits[i] == 2 }
+	switch {
+	case between[0] != between[1] || between[0] == ' ' && digits[0] > 0 && digits[1] > 0:
+		return d, false
+	case digits[0] == 4 && isShort(1) && isShort(2): // but 2024.1.2 is a version
+		return spelledDate{parts[0], parts[1], parts[2], true, s}, between[0] != '.' || digits[1]+digits[2] == 4
+	case digits[2] != 4:
+		return d, false
+	case isShort(0) && digits[1] == 0:
+		return spelledDate{parts[2], parts[1], parts[0], true, s}, true
+	}
+	return spelledDate{parts[2], parts[0], parts[1], digits[0] == 0, s}, digits[0] <= 2 && isShort(1) && (digits[0] == 0 || parts[2] >= 1800 && parts[2] < 2200)
+}
+
+// monthName reads an English month, whole or as three letters, and gives its length.
+func monthName(s []byte) (month int64, length int) {
+	for length < len(s) && s[length]|0x20-'a' < 26 {
+		length++
+	}
+	for m := time.January; m <= time.December && length >= 3; m++ {
+		if name := m.String(); (length == 3 || length == len(name)) && strings.EqualFold(name[:length], string(s[:length])) {
+			return int64(m), length
+		}
+	}
+	return 0, 0
+}
+
+// moment reads the date in the given spelling, and its time of day if it has one.
+func (d spelledDate) moment(spelling evidence) (text.Moment, bool) {
+	if !d.ordered && spelling == asDayFirst {
+		d.month, d.day = d.day, d.month
+	}
+	days, ok := civil.ValidDays(d.year, d.month, d.day)
+	if ok = ok && (d.ordered || spelling != asPlainDate); !ok || len(d.clock) == 0 {
+		return text.Moment{Wall: days * civil.Day}, ok
+	}
+	clock, half := d.clock[1:], byte(0)
+	if n := len(clock); n > 2 && clock[n-1]|0x20 == 'm' && (clock[n-2]|0x20 == 'a' || clock[n-2]|0x20 == 'p') {
+		clock, half = bytes.TrimSpace(clock[:n-2]), clock[n-2]|0x20
+	}
+	hourDigits := leadingDigits(clock)
+	if d.clock[0] != ' ' && d.clock[0] != 'T' || hourDigits == 0 || !bytes.HasPrefix(clock[hourDigits:], []byte(":")) ||
+		leadingDigits(clock[hourDigits+1:]) != 2 || len(bytes.TrimLeft(clock, "0123456789:.+- ZUTCGM")) > 0 {
+		return text.Moment{}, false
+	}
+	var room [64]byte
+	m, ok := text.ParseMoment(append(append(text.AppendDate(room[:0], days), ' '), clock...))
+	if hour, _ := text.ParseInt(clock[:hourDigits]); half != 0 {
+		if ok = ok && hour >= 1 && hour <= 12; hour == 12 {
+			m.Wall -= 12 * civil.Hour
+		}
+		if half == 'p' {
+			m.Wall += 12 * civil.Hour
+		}
+	}
+	return m, ok
+}
+
+func dateFits(value []byte) (fits evidence) {
+	d, ok := splitDate(value)
+	if !ok {
+		return 0
+	}
+	if len(d.clock) > 0 {
+		fits = sawTime
+	}
+	if _, ok := d.moment(asPlainDate); ok {
+		return fits | anyDate
+	}
+	for _, order := range []evidence{asDayFirst, asMonthFirst} {
+		if _, ok := d.moment(order); ok {
+			fits |= order
+		}
+	}
+	return fits
+}

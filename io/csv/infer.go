@@ -1,0 +1,213 @@
+package csv
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/text"
+)
+
+// evidence is what a column's values have shown: the spellings that all of them fit, and what any of them had.
+type evidence uint16
+
+// The spellings.
+const (
+	asBoolean evidence = 1 << iota
+	asLong
+	asDouble
+	asCommaDouble // 1.234,5
+	asDatePattern
+	asTimePattern
+	asPlainDate // with the year first, or with the month's name
+	asDayFirst
+	asMonthFirst
+
+	sawValue
+	sawTime
+	sawDecimalComma // one that could not be between thousands
+
+	anything = sawValue - 1
+	anyDate  = asPlainDate | asDayFirst | asMonthFirst
+)
+
+// candidates is the evidence before any value.
+func (o *options) candidates(h *head) evidence {
+	e := anything &^ (asDatePattern | asTimePattern)
+	switch {
+	case !o.inferTypes:
+		return 0
+	case o.decimalComma:
+		e = e&^asDouble | sawDecimalComma
+	case h.separator != ";":
+		e &^= asCommaDouble
+	}
+	if o.Date != nil {
+		e = e&^(asDayFirst|asMonthFirst) | asDatePattern
+	}
+	if o.Timestamp != nil {
+		e |= asTimePattern
+	}
+	if !o.preferDate {
+		e = e&^asDatePattern | sawTime
+	}
+	return e
+}
+
+func (e evidence) and(o evidence) evidence { return e&o&anything | (e|o)&^anything }
+
+// asText is the evidence after a value that fits no spelling. No other value changes it.
+func (e evidence) asText() evidence { return e&^anything | sawValue }
+
+// resolve picks a type and its spelling, which is 0 for a string.
+func (e evidence) resolve() (types.Type, evidence) {
+	moment := types.Date
+	if e&sawTime != 0 {
+		moment = types.Timestamp
+	}
+	switch {
+	case e&sawValue == 0:
+	case e&asBoolean != 0:
+		return types.Boolean, asBoolean
+	case e&asLong != 0:
+		return types.Long, asLong
+	case e&asDouble != 0:
+		return types.Double, asDouble
+	case e&asCommaDouble != 0 && e&sawDecimalComma != 0:
+		return types.Double, asCommaDouble
+	case e&asDatePattern != 0:
+		return types.Date, asDatePattern
+	case e&asTimePattern != 0:
+		return types.Timestamp, asTimePattern
+	case e&asPlainDate != 0:
+		return moment, asPlainDate
+	case e&anyDate == asDayFirst, e&anyDate == asMonthFirst:
+		return moment, e & anyDate
+	}
+	return types.String, 0
+}
+
+// with adds one value to the evidence.
+func (e evidence) with(o *options, value []byte) evidence {
+	if value = text.Trim(value); len(value) == 0 {
+		return e
+	}
+	fits := sawValue
+	if e&asBoolean != 0 && (bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false"))) {
+		fits |= asBoolean
+	}
+	if e&(asLong|asDouble|asCommaDouble) != 0 {
+		fits |= o.numberFits(value, e)
+	}
+	if e&asDatePattern != 0 {
+		if _, ok := o.Date.ParseDate(value); ok {
+			fits |= asDatePattern
+		}
+	}
+	if e&asTimePattern != 0 {
+		if _, ok := o.Timestamp.Parse(value); ok {
+			fits |= asTimePattern
+		}
+	}
+	if e&anyDate != 0 {
+		fits |= dateFits(value)
+	}
+	return e.and(fits)
+}
+
+// numberFits leaves as text what would not survive as a number: 00123, +4722334455, and long whole numbers as doubles.
+func (o *options) numberFits(value []byte, wanted evidence) evidence {
+	const phoneDigits = 7
+	if _, ok := o.special(value); ok {
+		return asDouble | asCommaDouble
+	}
+	unsigned := value
+	if value[0] == '-' || value[0] == '+' {
+		unsigned = value[1:]
+	}
+	whole := leadingDigits(unsigned)
+	switch {
+	case whole > 1 && unsigned[0] == '0', len(unsigned) == 0, value[0] == '+' && whole >= phoneDigits:
+		return 0
+	case whole == len(unsigned):
+		n, ok := text.ParseInt(value)
+		if !ok {
+			return 0
+		} else if n > 1<<53 || n < -1<<53 {
+			return asLong
+		}
+		return asLong | asDouble | asCommaDouble
+	}
+	var fits evidence
+	if isDecimalNumber(value) {
+		fits = asDouble
+	}
+	if wanted&asCommaDouble != 0 {
+		if _, ok := parseCommaDouble(value); ok {
+			fits |= asCommaDouble
+			if at := bytes.IndexByte(unsigned, ','); at >= 0 && (len(unsigned)-at != len(",000") || at > 3 || unsigned[0] == '0') {
+				fits |= sawDecimalComma
+			}
+		}
+	}
+	return fits
+}
+
+func isDecimalNumber(value []byte) bool {
+	for _, c := range value {
+		if c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return false
+		}
+	}
+	f, ok := text.ParseDouble(value)
+	return ok && !math.IsInf(f, 0)
+}
+
+func leadingDigits(b []byte) int {
+	for i, c := range b {
+		if c-'0' > 9 {
+			return i
+		}
+	}
+	return len(b)
+}
+
+// special reads NaN and the infinities, as the options or as Java and Python spell them.
+func (o *options) special(value []byte) (float64, bool) {
+	switch s := string(value); {
+	case s == o.specials[0], s == "NaN", s == "nan":
+		return math.NaN(), true
+	case s == o.specials[1], s == "Infinity", s == "inf":
+		return math.Inf(1), true
+	case s == o.specials[2], s == "-Infinity", s == "-inf":
+		return math.Inf(-1), true
+	}
+	return 0, false
+}
+
+// withDecimalPoint writes -1.234,5 as -1234.5. A point must stand before three digits.
+func withDecimalPoint(dst, value []byte) ([]byte, bool) {
+	fraction := false
+	for i, c := range value {
+		switch {
+		case c == '.' && (fraction || i == 0 || value[0] == '0' || leadingDigits(value[i+1:]) != 3):
+			return nil, false
+		case c == ',':
+			dst, fraction = append(dst, '.'), true
+		case c != '.':
+			dst = append(dst, c)
+		}
+	}
+	return dst, true
+}
+
+func parseCommaDouble(value []byte) (float64, bool) {
+	var room [32]byte
+	plain, ok := withDecimalPoint(room[:0], value)
+	if !ok || !isDecimalNumber(plain) {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(string(plain), 64)
+	return f, err == nil
+}

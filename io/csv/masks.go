@@ -1,0 +1,118 @@
+package csv
+
+import (
+	"math/bits"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// block has a bit for each of 64 bytes of text.
+type block struct{ separators, breaks, quotes uint64 }
+
+// classifyWords fills each block from 64 bytes of text, on any processor.
+func classifyWords(blocks []block, text []byte, separator, quote byte) {
+	const low7 = 0x7f * textfile.Ones
+	differs := func(w uint64, c byte) uint64 {
+		w ^= uint64(c) * textfile.Ones
+		return (w&low7 + low7) | w
+	}
+	pack := func(differing uint64) uint64 { return ^(differing | low7) * 0x02040810204081 >> 56 }
+	for i := range blocks {
+		var b block
+		for at := 56; at >= 0; at -= 8 {
+			w := textfile.Word(text, i*64+at)
+			b.separators = b.separators<<8 | pack(differs(w, separator))
+			b.breaks = b.breaks<<8 | pack(differs(w, '\n')&differs(w, '\r'))
+			b.quotes = b.quotes<<8 | pack(differs(w, quote))
+		}
+		blocks[i] = b
+	}
+}
+
+// index lists where the fields of RFC 4180 text end.
+type index struct {
+	// marks has the position of each separator and line break outside quotes, after one just before the text.
+	marks []int32
+	// breaks has the positions in marks of that first one, and of the line breaks.
+	breaks            []int32
+	quotes, doubled   bool // whether the text has any quotes, and any inside a field
+	inside            uint64
+	afterEdge, closed uint64
+}
+
+// build indexes text[from:to], which padding follows. It fails where a quote is neither at the edge of a field nor doubled.
+func (x *index) build(text []byte, from, to int, separator, quote byte) bool {
+	*x = index{marks: append(x.marks[:0], int32(from-1)), breaks: append(x.breaks[:0], 0), afterEdge: 1}
+	var blocks [64]block
+	for at := from; at < to; at += len(blocks) * 64 {
+		n := min(len(blocks), (to-at+63)/64)
+		classify(blocks[:n], text[at:at+n*64], separator, quote)
+		if left := to - at - (n-1)*64; left < 64 {
+			last, keep := &blocks[n-1], uint64(1)<<left-1
+			*last = block{last.separators & keep, last.breaks & keep, last.quotes & keep}
+		}
+		if !x.add(blocks[:n], at, to) {
+			return false
+		}
+	}
+	return true
+}
+
+func (x *index) add(blocks []block, at, to int) bool {
+	count, lines := len(x.marks), len(x.breaks)
+	marks, breaks := memory.Extend(x.marks, count+len(blocks)*64+8), memory.Extend(x.breaks, lines+len(blocks)*64+1)
+	for i := range blocks {
+		b, base := blocks[i], int32(at+i*64)
+		ends := b.separators | b.breaks
+		edges := ends | b.quotes
+		if b.quotes|x.inside|x.closed != 0 {
+			inside := prefixXOR(b.quotes) ^ x.inside
+			opening, closing := b.quotes&inside, b.quotes&^inside
+			afterClosing := closing<<1 | x.closed
+			if stray := opening&^(edges<<1|x.afterEdge) | afterClosing&^edges; stray != 0 && int(base)+bits.TrailingZeros64(stray) < to {
+				return false
+			}
+			x.quotes, x.doubled = true, x.doubled || opening&afterClosing != 0
+			x.inside, x.closed = uint64(int64(inside)>>63), closing>>63
+			ends, b.breaks = ends&^inside, b.breaks&^inside
+		}
+		x.afterEdge = edges >> 63
+		// The first is written whether it is there or not, since a branch would be mispredicted.
+		breaks[lines] = int32(count + bits.OnesCount64(ends&(b.breaks&-b.breaks-1)))
+		lines += int((b.breaks | -b.breaks) >> 63)
+		for rest := b.breaks & (b.breaks - 1); rest != 0; rest &= rest - 1 {
+			breaks[lines] = int32(count + bits.OnesCount64(ends&(rest&-rest-1)))
+			lines++
+		}
+		count += listBits(marks[count:], ends, base)
+	}
+	x.marks, x.breaks = marks[:count], breaks[:lines]
+	return true
+}
+
+// listBits writes the positions of a mask's bits, eight at a time, and returns how many of them are real.
+func listBits(out []int32, mask uint64, base int32) int {
+	n := bits.OnesCount64(mask)
+	next := func() int32 {
+		at := base + int32(bits.TrailingZeros64(mask|1<<63))
+		mask &= mask - 1
+		return at
+	}
+	for i := 0; i < n; i += 8 {
+		o := (*[8]int32)(out[i:])
+		o[0], o[1], o[2], o[3] = next(), next(), next(), next()
+		o[4], o[5], o[6], o[7] = next(), next(), next(), next()
+	}
+	return n
+}
+
+// prefixXOR sets the bits from each odd quote up to the next one.
+func prefixXOR(m uint64) uint64 {
+	m ^= m << 1
+	m ^= m << 2
+	m ^= m << 4
+	m ^= m << 8
+	m ^= m << 16
+	return m ^ m<<32
+}

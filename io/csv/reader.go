@@ -1,0 +1,266 @@
+package csv
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// reader decodes all of a window at once, since a value that does not fit matters even in a row that a filter drops.
+type reader struct {
+	table
+	ctx      context.Context
+	in       format.Input
+	declared types.Schema // without the column for malformed rows
+	decoders []*decoder   // the requested columns, and then those that only decide whether a row is malformed
+	corrupt  *decoder
+	spare    int // a field of the file that was guessed to be always empty, or -1
+
+	pending []int32 // the buffer's rows after the window
+	kept    []int32 // the window's rows that are not dropped; nil for all
+	before  int64
+	cells   cells
+	misfits []int32
+	chosen  []int32
+}
+
+// NewReader implements format.Format.
+func (Format) NewReader(ctx context.Context, in format.Input, request format.Request) (format.Reader, error) {
+	o, err := parseOptions(in)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{table: table{source: textfile.NewSource(ctx, in, o.Charset), options: o, mode: o.Mode}, ctx: ctx, in: in, declared: request.Declared}
+	if len(r.declared) == 0 {
+		r.declared = request.Columns
+	}
+	read := request.Columns
+	corrupt := -1
+	if at := r.declared.Index(o.CorruptColumn); !o.inferred && at >= 0 && r.declared[at].Type.Kind == types.KindString {
+		r.declared, corrupt = slices.Delete(slices.Clone(r.declared), at, at+1), read.Index(o.CorruptColumn)
+	}
+	if !o.inferred && (o.Mode == textfile.DropMalformed || corrupt >= 0) {
+		// Whether a row is malformed must not depend on which columns the query reads.
+		read = slices.Concat(read, slices.DeleteFunc(slices.Clone(r.declared), func(f types.Field) bool {
+			return f.Type.Kind == types.KindString || read.Index(f.Name) >= 0
+		}))
+	}
+	known := positionsOf(o.columns)
+	for _, f := range read {
+		if f.Type.IsNested() {
+			return nil, unsupportedType(f)
+		}
+		if at, ok := known[strings.ToLower(f.Name)]; ok {
+			r.decoders = append(r.decoders, o.newInferredDecoder(f, o.evidence[at]))
+		} else {
+			r.decoders = append(r.decoders, o.newDecoder(f))
+		}
+	}
+	if corrupt >= 0 {
+		r.corrupt = r.decoders[corrupt]
+	}
+	return r, nil
+}
+
+func unsupportedType(f types.Field) error {
+	return fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV cannot hold the column %s of type %s; use to_json and from_json, or another format", f.Name, f.Type)
+}
+
+// positionsOf indexes names in lower case.
+func positionsOf(names []string) map[string]int {
+	positions := make(map[string]int, len(names))
+	for i, name := range names {
+		positions[strings.ToLower(name)] = i
+	}
+	return positions
+}
+
+func (r *reader) Open(split format.Split) error {
+	r.pending, r.before, r.ended = nil, 0, true
+	if err := r.source.Open(split); err != nil {
+		return err
+	}
+	r.source.ReadAhead()
+	h, err := r.options.headOf(r.ctx, r.in, r.source)
+	if err != nil {
+		return err
+	}
+	r.spare = -1
+	r.start(h, h.dataStart, len(h.names))
+	positions := positionsOf(h.names)
+	if r.options.inferred {
+		err = r.checkNames(h)
+	} else if byName, mismatch := r.matchDeclared(h, positions); !byName {
+		positions, err = positionsOf(r.declared.Names()), mismatch
+	}
+	for _, d := range r.decoders {
+		if d.position = -1; d != r.corrupt {
+			if at, ok := positions[strings.ToLower(d.field.Name)]; ok {
+				d.position = at
+			}
+		}
+	}
+	return err
+}
+
+// checkNames makes sure that a guessed schema has all of the file's columns.
+func (r *reader) checkNames(h *head) error {
+	if !r.options.guessed || slices.Equal(h.names, r.options.columns) {
+		return nil
+	}
+	known := positionsOf(r.options.columns)
+	for i, name := range h.names {
+		if _, ok := known[strings.ToLower(name)]; ok {
+			continue
+		} else if !h.spare || i < len(h.names)-1 {
+			return r.source.WrongGuess("the column " + name + " is new")
+		}
+		r.spare = i
+	}
+	return nil
+}
+
+// matchDeclared goes by the header's names where they cover the schema or the schema covers them, and else by position.
+func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, err error) {
+	named, moved, width := 0, "", len(h.names)
+	for i, f := range r.declared {
+		if at, ok := positions[strings.ToLower(f.Name)]; ok {
+			if named++; at != i {
+				moved = f.Name
+			}
+		}
+	}
+	if h.spare && width != len(r.declared) {
+		width--
+	}
+	switch {
+	case len(h.names) == 0 || r.options.header && (named == len(r.declared) || named == width):
+		return true, nil
+	case r.options.header && moved != "":
+		return false, r.source.Malformed(h.headerStart, 0, "the header (%s) and the schema (%s) have different names, and %q in different places",
+			strings.Join(h.names, ", "), strings.Join(r.declared.Names(), ", "), moved)
+	case r.options.header && !r.options.headerGiven && named == 0 && r.isData(h.firstRow):
+		r.start(h, h.headerStart, len(r.declared))
+	case width != len(r.declared):
+		r.width = len(r.declared)
+	}
+	return false, nil
+}
+
+// isData reports whether a supposed header has values of the declared types, not all of which are strings.
+func (r *reader) isData(cells []string) bool {
+	typed := 0
+	for i, f := range r.declared {
+		if i < len(cells) && cells[i] != "" && cells[i] != r.options.null && vector.ClassOf(f.Type) != vector.Strings && !f.Type.IsNested() {
+			if typed++; !r.options.newDecoder(f).parse([]byte(cells[i]), vector.New(f.Type, 1), 0) {
+				return false
+			}
+		}
+	}
+	return typed > 0
+}
+
+func (r *reader) Next() (int64, int, error) {
+	for {
+		if len(r.pending) == 0 {
+			if more, err := r.advance(math.MaxInt64); !more || err != nil {
+				return 0, 0, err
+			}
+			r.pending = r.rows
+			continue
+		}
+		windows := (len(r.pending) + vector.BatchRows - 1) / vector.BatchRows
+		window := r.pending[:(len(r.pending)+windows-1)/windows]
+		r.pending = r.pending[len(window):]
+		n, err := r.decode(window)
+		if r.before += int64(n); n > 0 || err != nil {
+			return r.before - int64(n), n, err
+		}
+	}
+}
+
+// decode returns the number of rows that are kept.
+func (r *reader) decode(window []int32) (int, error) {
+	r.text.Data, r.kept = r.text.Data[:r.textEnd], nil
+	if r.spare >= 0 {
+		r.gather(&r.cells, window, r.spare, false)
+		if slices.ContainsFunc(r.cells.spans, func(s vector.Span) bool { return len(text.Trim(r.text.Data[s.Offset():s.End()])) > 0 }) {
+			return 0, r.source.WrongGuess("the last column has a value")
+		}
+	}
+	for _, d := range r.decoders {
+		r.misfits = d.decode(&r.table, window, &r.cells, r.misfits[:0])
+		for _, i := range r.misfits {
+			if err := r.misfit(d, window[i], r.cells.spans[i]); err != nil {
+				return 0, err
+			}
+		}
+	}
+	for _, d := range r.decoders {
+		if d.field.Type.Kind == types.KindString {
+			d.out.SharePayload(&r.text)
+		}
+	}
+	if len(r.malformed) == 0 {
+		return len(window), nil
+	}
+	kept := make([]int32, 0, len(window))
+	for i, row := range window {
+		if span, isMalformed := r.malformed[row]; !isMalformed || r.mode == textfile.Permissive {
+			if kept = append(kept, int32(i)); isMalformed && r.corrupt != nil {
+				r.corrupt.out.Spans[i], r.corrupt.out.Nulls[i] = span, false
+			}
+		}
+	}
+	if len(kept) < len(window) {
+		r.kept = kept
+	}
+	return len(kept), nil
+}
+
+func (r *reader) misfit(d *decoder, row int32, cell vector.Span) error {
+	if r.options.guessed || r.mode == textfile.FailFast {
+		message := fmt.Sprintf("the value %s in the column %s is not of type %s", textfile.Excerpt(r.text.Data[cell.Offset():cell.End()]), d.field.Name, d.field.Type)
+		if r.options.guessed {
+			return r.source.WrongGuess(message)
+		}
+		return r.failure(int(r.marks[int(row)+d.position])+1, "%s%s", message, hints[d.field.Type.Kind])
+	}
+	start := int(r.marks[row]) + 1
+	r.markMalformed(row, vector.MakeSpan(start, int(r.marks[int(row)+r.width])-start))
+	return nil
+}
+
+var hints = [types.KindStruct + 1]string{
+	types.KindDate:         "; the option dateFormat takes other spellings",
+	types.KindTimestamp:    "; the option timestampFormat takes other spellings",
+	types.KindTimestampNTZ: "; the option timestampNTZFormat takes other spellings",
+	types.KindDouble:       "; see the options decimalSeparator and nullValue",
+	types.KindDecimal:      "; see the options decimalSeparator and nullValue",
+}
+
+func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
+	if r.kept != nil && rows == nil {
+		rows = r.kept
+	} else if r.kept != nil {
+		r.chosen = append(r.chosen[:0], rows...)
+		vector.Gather(r.chosen, r.kept, rows)
+		rows = r.chosen
+	}
+	d := r.decoders[column]
+	return textfile.Pick(&d.out, &d.picked, rows), nil
+}
+
+func (r *reader) Close() error {
+	r.source.Close()
+	return nil
+}

@@ -1,0 +1,191 @@
+package textfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// A line break may stand inside a record, so where a split starts is a guess from the text nearby. It is
+// proved when the split before it ends exactly there, and otherwise the statement starts over.
+const (
+	splitsOption   = "shoal.splits" // where this is not set, files are not split
+	splitsGuessed  = "guessed"
+	splitsVerified = "verified"
+
+	// SplitSizeOption sets the size of splits in bytes, so that tests can cut small files.
+	SplitSizeOption = "shoal.splitsize"
+
+	sampleBytes  = 1 << 20
+	sampledFiles = 32
+)
+
+// Cutter looks at the head of a file. It returns where its records begin in Source.Data, and a function
+// that finds the start of a record in HeadSize bytes from the middle of the file, or gives -1.
+type Cutter func(head *Source) (first int, findRecord func(window []byte) int, err error)
+
+func splitSize(in format.Input, file store.Entry) int64 {
+	if size, _ := strconv.ParseInt(in.Options[SplitSizeOption], 10, 64); size > 0 {
+		return size
+	}
+	return min(max(file.Size/64, 4<<20), 32<<20)
+}
+
+// Split cuts a file at the starts of records.
+func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, cut Cutter) ([]format.Split, error) {
+	size := splitSize(in, file)
+	if file.Size <= size || in.Options[splitsOption] == "" {
+		return []format.Split{Whole(file)}, nil
+	}
+	head := NewSource(ctx, in, c.Charset)
+	defer head.Close()
+	if err := head.Open(Whole(file)); err != nil || !head.Plain {
+		return []format.Split{Whole(file)}, err
+	}
+	first, findRecord, err := cut(head)
+	if err != nil {
+		return nil, err
+	}
+	parts := (file.Size + size - 1) / size
+	starts := make([]int64, parts)
+	err = store.Each(starts[1:], func(i int, _ int64) error {
+		at := file.Size / parts * int64(i+1)
+		if at <= head.offset+int64(first) {
+			return nil
+		}
+		window := make([]byte, min(HeadSize/4, file.Size-at), HeadSize+Padding)
+		for {
+			if n, err := head.file.ReadAt(window, at); n < len(window) {
+				return head.unreadable(err)
+			}
+			if found := findRecord(window); found >= 0 {
+				starts[i+1] = at + int64(found)
+			} else if longest := min(HeadSize, file.Size-at); int64(len(window)) < longest {
+				window = window[:longest]
+				continue
+			}
+			return nil
+		}
+	})
+	starts = append(starts, file.Size)
+	slices.Sort(starts)
+	starts = slices.Compact(starts)
+	splits := make([]format.Split, len(starts)-1)
+	for i := range splits {
+		splits[i] = format.Split{File: file, Start: starts[i], End: starts[i+1], Bytes: starts[i+1] - starts[i]}
+	}
+	return splits, err
+}
+
+// Look examines the records of a split that is open, until Source.Offset passes limit.
+type Look[T any] func(s *Source, limit int64) (found T, rows int64, err error)
+
+// Survey is what Describe does for both formats. It looks at a sample of the files, or with format.Exact
+// at all their rows, and returns the findings in file order, with a Description that lacks only the schema.
+// Sampled says whether any rows went unseen.
+func Survey[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, cut Cutter, look Look[T]) (found []T, d format.Description, sampled bool, err error) {
+	d.Options = format.Options{}
+	maps.Copy(d.Options, in.Options)
+	d.Options[splitsOption] = splitsGuessed
+	in.Options = d.Options
+	if in.Options[format.Exact] == "true" {
+		if found, d.Rows, err = surveyAll(ctx, in, c, files, cut, look); err == nil {
+			d.Options[splitsOption] = splitsVerified
+		} else if errors.Is(err, format.ErrWrongGuess) {
+			delete(d.Options, splitsOption)
+			found, d.Rows, err = surveyAll(ctx, in, c, files, cut, look)
+		}
+		return found, d, false, err
+	}
+	chosen := make([]format.Split, min(len(files), sampledFiles))
+	for i := range chosen {
+		chosen[i] = Whole(files[i*(len(files)-1)/max(len(chosen)-1, 1)])
+	}
+	limit := int64(sampleBytes)
+	if len(chosen) > 4 {
+		limit = HeadSize
+	}
+	found, rows, share, err := lookAt(ctx, in, c, chosen, limit, look)
+	var total, seen float64
+	for i, split := range chosen {
+		seen += share[i] * float64(split.Bytes)
+		sampled = sampled || share[i] < 1
+	}
+	sampled = sampled || len(chosen) < len(files)
+	for _, file := range files {
+		total += float64(file.Size)
+		d.Guessed = d.Guessed || file.Size > splitSize(in, file)
+	}
+	d.Rows = int64(math.Round(float64(rows) * total / max(seen, 1)))
+	return found, d, sampled, err
+}
+
+func surveyAll[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, cut Cutter, look Look[T]) ([]T, int64, error) {
+	splits := make([][]format.Split, len(files))
+	err := store.Each(files, func(i int, file store.Entry) (err error) {
+		splits[i], err = Split(ctx, in, c, file, cut)
+		return err
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	found, rows, _, err := lookAt(ctx, in, c, slices.Concat(splits...), math.MaxInt64, look)
+	return found, rows, err
+}
+
+// lookAt also gives the share of each split that was seen.
+func lookAt[T any](ctx context.Context, in format.Input, c *Common, splits []format.Split, limit int64, look Look[T]) (found []T, rows int64, share []float64, err error) {
+	const usualCompression = 4
+	found, share = make([]T, len(splits)), make([]float64, len(splits))
+	counts, failures := make([]int64, len(splits)), make([]error, len(splits))
+	idle := make(chan *Source, store.Parallel)
+	for range store.Parallel {
+		idle <- NewSource(ctx, in, c.Charset)
+	}
+	_ = store.Each(splits, func(i int, split format.Split) error {
+		s := <-idle
+		defer func() { s.Close(); idle <- s }()
+		if failures[i] = s.Open(split); failures[i] != nil {
+			return failures[i]
+		}
+		if limit == math.MaxInt64 {
+			s.ReadAhead()
+		}
+		found[i], counts[i], failures[i] = look(s, limit)
+		if share[i] = 1; !s.EOF || len(s.Data) > 0 {
+			if share[i] = float64(s.Offset()) / float64(split.Bytes); !s.Plain {
+				share[i] = min(share[i]/usualCompression, 0.9)
+			}
+		}
+		return failures[i]
+	})
+	for _, n := range counts {
+		rows += n
+	}
+	return found, rows, share, cmp.Or(failures...) // the first in the files, not the first to be noticed
+}
+
+// Name stands for some files in a message.
+func Name(files []store.Entry) string {
+	if len(files) == 0 {
+		return "the folder"
+	}
+	return files[0].Path
+}
+
+// Pick is the given rows of v, which are all of them if nil. It may use scratch.
+func Pick(v, scratch *vector.Vector, rows []int32) *vector.Vector {
+	if rows == nil {
+		return v
+	}
+	scratch.Take(v, rows)
+	return scratch
+}

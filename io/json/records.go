@@ -1,0 +1,172 @@
+package json
+
+import (
+	"bytes"
+
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// longestToken is how far before the end of a buffer a failure may lie that more text would mend.
+const longestToken = 16
+
+// records steps through the objects of a split, which follow one another or stand in arrays.
+type records struct {
+	scanner
+	source    *textfile.Source
+	at        int  // in source.Data
+	checked   int  // the text before this is known to be UTF-8
+	inArray   bool // an array of records is open
+	wantComma bool
+}
+
+// start begins at the source's first byte. A split from the middle of an array must be told so.
+func (r *records) start(source *textfile.Source, inArray bool) {
+	r.source, r.inArray, r.wantComma = source, inArray, false
+	r.rewind()
+}
+
+func (r *records) rewind() {
+	r.at, r.checked, r.data = 0, 0, r.source.Data[:len(r.source.Data)+textfile.Padding]
+}
+
+// refill drops the records that have been read, and reports whether there is more text.
+func (r *records) refill() (bool, error) {
+	err := r.source.Advance(r.at)
+	if err != nil {
+		return false, err
+	}
+	r.rewind()
+	if len(r.source.Data) > 0 {
+		return true, nil
+	}
+	if r.inArray && !r.source.EndsEarly() {
+		return false, r.source.Malformed(0, 0, "the file ends before its array is closed")
+	}
+	return false, nil
+}
+
+// seek moves to the next record, and reports whether the buffer has the start of one.
+func (r *records) seek() bool {
+	for ; ; r.at++ {
+		r.at = r.space(r.at)
+		switch c := r.data[r.at]; {
+		case r.at == len(r.source.Data):
+			return false
+		case c == '[' && !r.inArray:
+			r.inArray, r.wantComma = true, false
+		case c == ']' && r.inArray:
+			r.inArray, r.wantComma = false, false
+		case c == ',' && r.wantComma:
+			r.wantComma = false
+		default:
+			return true
+		}
+	}
+}
+
+// opens reports whether an object starts where seek stopped.
+func (r *records) opens() bool {
+	switch {
+	case r.wantComma:
+		r.fail(r.at, "a comma or ]")
+	case r.data[r.at] != '{':
+		r.fail(r.at, "an object")
+	default:
+		return true
+	}
+	return false
+}
+
+func (r *records) pass(end int) { r.at, r.wantComma = end, r.inArray }
+
+// recoverFrom deals with a syntax error in the record at r.at. It passes over the record's first line,
+// and returns that; or nil if the buffer only needs more text.
+func (r *records) recoverFrom(mode textfile.Mode) (line []byte, err error) {
+	text := r.source.Data
+	nearEnd := r.failedAt+longestToken > len(text)
+	lineEnd := bytes.IndexAny(text[r.at:], "\r\n")
+	switch {
+	case !r.source.EOF && (nearEnd || lineEnd < 0 && mode != textfile.FailFast && !r.inArray):
+		return nil, nil
+	case r.inArray && nearEnd && r.source.EndsEarly():
+		return nil, r.source.WrongGuess("a split ends inside a record")
+	case mode == textfile.FailFast || r.inArray: // where the next record of an array starts is anyone's guess
+		return nil, r.syntaxError()
+	case lineEnd < 0:
+		lineEnd = len(text) - r.at
+	}
+	line = text[r.at : r.at+lineEnd]
+	r.at += lineEnd
+	return line, nil
+}
+
+func (r *records) syntaxError() error {
+	text, at, found := r.source.Data, r.failedAt, "the end of the text"
+	if at < len(text) {
+		rest, _, _ := bytes.Cut(text[at:], []byte("\n"))
+		if found = "the end of the line"; len(bytes.TrimSpace(rest)) > 0 {
+			found = textfile.Excerpt(rest)
+		}
+	}
+	if at < len(text) && text[at] == 0 && at < 4 {
+		return r.source.Malformed(at, 0, "this is not UTF-8 text; set the option encoding, for instance to UTF-16LE")
+	}
+	// A line that was cut short fails only on the next one, and is itself the one to name.
+	if at >= len(text) || text[at] == '{' && at > r.at && text[at-1] == '\n' {
+		at = r.at
+	}
+	record, _, _ := bytes.Cut(text[r.at:], []byte("\n"))
+	return r.source.Malformed(at, 0, "expected %s but found %s, in the record %s", r.expected, found, textfile.Excerpt(record))
+}
+
+// checkText makes sure that the records read so far are UTF-8.
+func (r *records) checkText() error {
+	from := r.checked
+	r.checked = r.at
+	return r.source.CheckUTF8(from, r.at)
+}
+
+// isArray reports whether the text at the head of a file starts an array.
+func isArray(head []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n"), []byte("[")) }
+
+func cut(head *textfile.Source) (int, func([]byte) int, error) {
+	if isArray(head.Data) {
+		return bytes.IndexByte(head.Data, '[') + 1, findElement, nil
+	}
+	return 0, findLine, nil
+}
+
+// findLine looks for "}", a line break and "{", which valid JSON has only between records.
+func findLine(window []byte) int {
+	for at := 0; ; {
+		next := bytes.Index(window[at:], []byte("\n{"))
+		if next < 0 {
+			return -1
+		}
+		if at += next + 1; bytes.HasSuffix(bytes.TrimRight(window[:at], " \t\r\n"), []byte("}")) {
+			return at
+		}
+	}
+}
+
+// findElement looks for an object from which others follow to the window's end, as those of an inner array seldom do.
+func findElement(window []byte) int {
+	const tries = 200
+	s := scanner{data: window[:len(window)+textfile.Padding]}
+	for at, try := 0, 0; try < tries; try++ {
+		next := bytes.IndexByte(window[at:], '{')
+		if next < 0 {
+			break
+		}
+		start, count := at+next, 0
+		end, more := start, bytes.HasSuffix(bytes.TrimRight(window[:start], " \t\r\n"), []byte(","))
+		for ; more && s.data[end] == '{'; count++ {
+			end, more = s.following(s.skip(end, 0), ']')
+		}
+		if count > 2 && (end == len(window) && more || end < 0 && s.failedAt+longestToken > len(window)) {
+			return start
+		}
+		at = max(start+1, end)
+	}
+	return -1
+}

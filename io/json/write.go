@@ -1,0 +1,148 @@
+package json
+
+import (
+	"io"
+	"math"
+	"unicode/utf8"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// Stream writes batches as JSON lines.
+type Stream = textfile.Stream
+
+// NewStream starts JSON lines on w. As in files, NULL fields are left out unless ignoreNullFields is false.
+func NewStream(w io.Writer, out format.Output) (*Stream, error) {
+	layout, err := newLayout(out)
+	if err != nil {
+		return nil, err
+	}
+	return layout.NewStream(w)
+}
+
+// NewLayout implements format.Writable.
+func (Format) NewLayout(out format.Output) (format.Layout, error) { return newLayout(out) }
+
+func newLayout(out format.Output) (*textfile.Layout, error) {
+	o := &textfile.Options{Values: out.Options}
+	c := o.Common(out.Zone)
+	skipNulls := o.Flag("ignoreNullFields", true)
+	return textfile.NewLayout(o, &c, ".json", nil, func() textfile.Lines {
+		object := objectAppender(&c, out.Schema, skipNulls)
+		return func(dst []byte, batch *vector.Batch, rows []int32) []byte {
+			for _, row := range rows {
+				dst = append(object(dst, batch.Columns, int(row)), c.LineEnd...)
+			}
+			return dst
+		}
+	})
+}
+
+func objectAppender(c *textfile.Common, fields []types.Field, skipNulls bool) func([]byte, []*vector.Vector, int) []byte {
+	keys, values := make([][]byte, len(fields)), make([]textfile.Appender, len(fields))
+	for i, f := range fields {
+		keys[i], values[i] = append(appendString(nil, []byte(f.Name)), ':'), Appender(c, f.Type, skipNulls)
+	}
+	return func(dst []byte, columns []*vector.Vector, row int) []byte {
+		dst = append(dst, '{')
+		for i, column := range columns {
+			if v, at := column.Entry(row); !skipNulls || !v.IsNull(at) {
+				dst = append(appendOrNull(append(dst, keys[i]...), values[i], v, at), ',')
+			}
+		}
+		return closeWith(dst, '}')
+	}
+}
+
+func appendOrNull(dst []byte, value textfile.Appender, v *vector.Vector, row int) []byte {
+	if v.IsNull(row) {
+		return append(dst, "null"...)
+	}
+	return value(dst, v, row)
+}
+
+// closeWith puts a bracket in place of the last item's comma.
+func closeWith(dst []byte, bracket byte) []byte {
+	if dst[len(dst)-1] == ',' {
+		dst = dst[:len(dst)-1]
+	}
+	return append(dst, bracket)
+}
+
+// Appender spells values of any type as JSON. It serves one goroutine.
+func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appender {
+	switch t.Kind {
+	case types.KindStruct:
+		object := objectAppender(c, t.Fields, skipNulls)
+		return func(dst []byte, v *vector.Vector, row int) []byte { return object(dst, v.Children, row) }
+	case types.KindArray:
+		element := Appender(c, t.Element(), skipNulls)
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			dst = append(dst, '[')
+			for i := v.Spans[row].Offset(); i < v.Spans[row].End(); i++ {
+				dst = append(appendOrNull(dst, element, v.Children[0], i), ',')
+			}
+			return closeWith(dst, ']')
+		}
+	case types.KindMap:
+		key, value := quoted(c.Appender(t.Key())), Appender(c, t.Value(), skipNulls)
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			dst = append(dst, '{')
+			for i := v.Spans[row].Offset(); i < v.Spans[row].End(); i++ {
+				dst = append(appendOrNull(append(key(dst, v.Children[0], i), ':'), value, v.Children[1], i), ',')
+			}
+			return closeWith(dst, '}')
+		}
+	case types.KindString:
+		return func(dst []byte, v *vector.Vector, row int) []byte { return appendString(dst, v.Bytes(row)) }
+	case types.KindFloat, types.KindDouble:
+		number, word := c.Appender(t), quoted(c.Appender(t))
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			if math.IsNaN(v.Floats[row]) || math.IsInf(v.Floats[row], 0) {
+				return word(dst, v, row)
+			}
+			return number(dst, v, row)
+		}
+	case types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal:
+		return c.Appender(t)
+	default:
+		return quoted(c.Appender(t))
+	}
+}
+
+func quoted(spell textfile.Appender) textfile.Appender {
+	var scratch []byte
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		scratch = spell(scratch[:0], v, row)
+		return appendString(dst, scratch)
+	}
+}
+
+var shortEscapes = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+
+func appendString(dst, s []byte) []byte {
+	const hex = "0123456789ABCDEF"
+	dst = append(dst, '"')
+	from := 0
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c >= utf8.RuneSelf:
+			if _, size := utf8.DecodeRune(s[i:]); size > 1 {
+				i += size - 1
+				continue
+			}
+			dst = utf8.AppendRune(append(dst, s[from:i]...), utf8.RuneError)
+		case shortEscapes[c] != 0:
+			dst = append(append(dst, s[from:i]...), '\\', shortEscapes[c])
+		case c < ' ':
+			dst = append(append(dst, s[from:i]...), '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		default:
+			continue
+		}
+		from = i + 1
+	}
+	return append(append(dst, s[from:]...), '"')
+}
