@@ -141,6 +141,13 @@ func (e *Expr) Equal(o *Expr) bool {
 		return false
 	case e.Kind == Column || e.Kind == Variable:
 		return e.ID == o.ID
+	case e.Kind == Lambda && len(e.Args) == len(o.Args):
+		return e.Args[0].Equal(o.Args[0].Transform(func(v *Expr) *Expr {
+			if i := slices.IndexFunc(o.Args[1:], v.Equal); i >= 0 {
+				return e.Args[1+i]
+			}
+			return v
+		}))
 	}
 	return (e.Name == o.Name || e.Kind == Field) && e.Index == o.Index && e.Plan == o.Plan && e.Type.Equal(o.Type) &&
 		(e.Value == nil || sameValue(*e.Value, *o.Value)) && slices.EqualFunc(e.Args, o.Args, (*Expr).Equal)

@@ -1,6 +1,8 @@
 package logical
 
 import (
+	"sync/atomic"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -11,6 +13,9 @@ type Query struct {
 	Clause Clause
 	Inputs []*Query
 	Site   Site
+
+	// Known is what the analyzer found when it was last asked for this query's schema.
+	Known atomic.Pointer[Scope]
 }
 
 // Clause is one of the pointer types in this file. Each takes one input, unless it says otherwise.
@@ -46,10 +51,6 @@ type Inline struct{ Rows [][]*Term }
 
 // TableFunction is range or a generator in FROM. It has no input.
 type TableFunction struct{ Call *Term }
-
-// Analyzed stands for a query that has been analyzed, and so is not analyzed again. It has no
-// input. Its files and views stay as they were then, so an action analyzes Scope.Query instead.
-type Analyzed struct{ Scope *Scope }
 
 // Select computes Items, after grouping if it has a GroupBy or aggregates. Without an input it has one row.
 type Select struct {
@@ -193,7 +194,6 @@ func (*Read) clause()           {}
 func (*Source) clause()         {}
 func (*Inline) clause()         {}
 func (*TableFunction) clause()  {}
-func (*Analyzed) clause()       {}
 func (*Select) clause()         {}
 func (*Where) clause()          {}
 func (*WithColumns) clause()    {}

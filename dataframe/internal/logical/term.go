@@ -59,6 +59,7 @@ type Term struct {
 	Site  Site
 
 	Descending, NullsLast bool
+	Bare                  bool // a literal that was a plain Go string, and so may have been meant as a column
 
 	// Of a call.
 	Distinct    bool
