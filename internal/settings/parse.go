@@ -37,6 +37,19 @@ func oneOf(choices ...string) func(string) (string, error) {
 	}
 }
 
+func namedCounts(s string) (map[string]int, error) {
+	counts := map[string]int{}
+	for item := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == ',' || r == ' ' }) {
+		name, number, _ := strings.Cut(item, "=")
+		n, err := strconv.Atoi(number)
+		if err != nil || n < 1 || n > 4096 || name == "" {
+			return nil, errors.New("want a list such as etl=2,dashboards=1")
+		}
+		counts[name] = n
+	}
+	return counts, nil
+}
+
 // ParseSize reads "128MB", "1.5g" or a number of bytes. As in Spark, MB is 2^20.
 func ParseSize(s string) (int64, error) {
 	s = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(s)), "b"), "i")

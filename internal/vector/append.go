@@ -210,3 +210,25 @@ func (v *Vector) Clone() *Vector {
 	clone.Append(v)
 	return clone
 }
+
+// appendInOrder is AppendRows for strings that will be read in runs: it lays their bytes out in the
+// new order, unless they are few and shared between rows.
+func (v *Vector) appendInOrder(src *Vector, rows []int32) {
+	total := 0
+	for _, s := range src.Spans {
+		total += s.Len()
+	}
+	if len(src.Data) < total/4 {
+		v.AppendRows(src, rows)
+		return
+	}
+	at := v.grow(src, len(rows))
+	if len(src.Nulls) > 0 {
+		v.appendNullFlags(at, src.Nulls, rows)
+	}
+	Gather(v.Spans[at:], src.Spans, rows)
+	v.adoptStrings(src.Data, v.Spans[at:], total)
+}
+
+// Truncate keeps the first n rows of a flat vector that is not a struct.
+func (v *Vector) Truncate(n int) { v.grow(v, n-v.Len) }

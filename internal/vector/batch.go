@@ -1,6 +1,9 @@
 package vector
 
-import "github.com/shoal-engine/shoal/dataframe/types"
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+)
 
 // BatchRows is the most rows that operators pass each other at once.
 const BatchRows = 4096
@@ -87,4 +90,33 @@ func (b *Batch) Size() int64 {
 		size += column.Size()
 	}
 	return size
+}
+
+// Copy is Clone for the given rows, or for all if that is nil.
+func (b *Batch) Copy(rows []int32) *Batch {
+	if rows == nil {
+		return b.Clone()
+	}
+	copied := &Batch{Len: len(rows), Columns: make([]*Vector, len(b.Columns))}
+	for i, column := range b.Columns {
+		copied.Columns[i] = New(column.Type, 0)
+		if column.Dict == nil && column.Class == Strings && len(rows) == b.Len {
+			copied.Columns[i].appendInOrder(column, rows)
+		} else {
+			copied.Columns[i].AppendRows(column, rows)
+		}
+	}
+	return copied
+}
+
+// Expect makes room for rows in all, if they are like those that b has.
+func (b *Batch) Expect(rows int) {
+	for _, column := range b.Columns {
+		if n := column.Len; n > 0 && n < rows && column.Class != Structs {
+			bytes := len(column.Data)
+			column.Data = memory.Extend(column.Data, min(bytes*rows/n*9/8, bytes+64*rows))[:bytes]
+			column.grow(column, rows-n)
+			column.Truncate(n)
+		}
+	}
 }

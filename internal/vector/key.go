@@ -68,3 +68,42 @@ func appendChildKeys(key []byte, v *Vector, i int) []byte {
 func appendSigned(key []byte, x int64) []byte {
 	return binary.BigEndian.AppendUint64(key, uint64(x)^1<<63)
 }
+
+// SortKey is one term of an ORDER BY, on a column of a batch.
+type SortKey struct {
+	Column     int
+	Descending bool
+	NullsLast  bool
+}
+
+// AppendSortKey appends bytes for one row of b that order as keys say.
+func AppendSortKey(key []byte, b *Batch, row int, keys []SortKey) []byte {
+	for _, k := range keys {
+		start := len(key)
+		key = AppendKey(key, b.Columns[k.Column], row)
+		if key[start] == 0 && k.NullsLast {
+			key[start] = 2
+		}
+		for i := start + 1; k.Descending && i < len(key); i++ {
+			key[i] = ^key[i]
+		}
+	}
+	return key
+}
+
+// CompareRows orders row i of a and row j of b as keys say.
+func CompareRows(a *Batch, i int, b *Batch, j int, keys []SortKey) int {
+	for _, k := range keys {
+		x, xi := a.Columns[k.Column].Entry(i)
+		y, yj := b.Columns[k.Column].Entry(j)
+		order := Compare(x, xi, y, yj)
+		if order == 0 {
+			continue
+		}
+		if null := x.IsNull(xi) || y.IsNull(yj); null && k.NullsLast || !null && k.Descending {
+			return -order
+		}
+		return order
+	}
+	return 0
+}

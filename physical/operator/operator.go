@@ -56,16 +56,20 @@ type Task struct {
 
 // Metrics are counted by a task's operators.
 type Metrics struct {
-	RowsIn, BytesIn, RowsOut, SpillBytes atomic.Int64
-	PartialBypassed                      atomic.Bool
+	BytesIn, RowsOut, SpillBytes atomic.Int64
+	PartialBypassed              atomic.Bool
 }
 
 // Worker is one goroutine of a task.
 type Worker struct {
 	*Task
 	Position function.Position
+	RowsIn   int64 // that its leaves have read
 	// Wait runs a blocking call with the worker's slot given up, so that waiting cannot starve others.
 	Wait func(block func())
+	// Yield is called between batches by whatever makes them. It lets other queries have the slot
+	// in their turn, and fails once the query is cancelled.
+	Yield func() error
 }
 
 // Drain passes the rest of an operator's unit to each.
@@ -80,3 +84,9 @@ func Drain(input Operator, each func(*vector.Batch) error) error {
 		}
 	}
 }
+
+// CountIn records rows that a leaf has read.
+func (w *Worker) CountIn(rows int) { w.RowsIn += int64(rows) }
+
+// Share is each worker's part of the budget.
+func (t *Task) Share() memory.Budget { return t.Memory / memory.Budget(max(t.Workers, 1)) }

@@ -67,8 +67,4 @@ func (e *Expr) Substitute(column func(*Expr) *Expr) *Expr {
 }
 
 // SortKey is one term of an ORDER BY, on an input column.
-type SortKey struct {
-	Column     int
-	Descending bool
-	NullsLast  bool
-}
+type SortKey = vector.SortKey

@@ -1,0 +1,43 @@
+package adaptive
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Explain shows a plan as a tree.
+func Explain(root *plan.Node) string { return root.String() }
+
+// String is the text of EXPLAIN ANALYZE.
+func (r *Report) String() string {
+	var b strings.Builder
+	size := settings.FormatSize
+	fmt.Fprintf(&b, "%d stages in %s, %s of it queued\n", len(r.Stages), rounded(r.Elapsed), rounded(r.Queued))
+	for _, s := range r.Stages {
+		fmt.Fprintf(&b, "\nStage %d: %d tasks in %s (wait %s, run %s; slowest task %s, median %s)\n",
+			s.ID, s.Tasks, rounded(s.Elapsed), rounded(s.Wait), rounded(s.Run), rounded(s.Slowest), rounded(s.Median))
+		fmt.Fprintf(&b, "  in %d rows, %s; out %d rows; shuffled %s; spilled %s\n", s.RowsIn, size(s.BytesIn), s.RowsOut, size(s.ShuffleBytes), size(s.SpillBytes))
+		for line := range strings.Lines(s.Plan()) {
+			b.WriteString("    " + line)
+		}
+		for _, d := range s.Decisions {
+			fmt.Fprintf(&b, "  * %s\n", d.Reason)
+		}
+	}
+	for _, s := range r.Scans {
+		fmt.Fprintf(&b, "\nScan of %s: read %d files, %d row groups, %s; skipped %d files, %d row groups, %s",
+			s.Label, s.Files, s.RowGroups, size(s.Bytes), s.FilesSkipped, s.RowGroupsSkipped, size(s.BytesSkipped))
+	}
+	return strings.TrimRight(b.String(), "\n") + "\n"
+}
+
+func rounded(d time.Duration) time.Duration {
+	if d > 100*time.Millisecond {
+		return d.Round(time.Millisecond)
+	}
+	return d.Round(10 * time.Microsecond)
+}

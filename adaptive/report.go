@@ -1,0 +1,70 @@
+package adaptive
+
+import (
+	"time"
+
+	"github.com/shoal-engine/shoal/cluster"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/scan"
+)
+
+// Report says what a query did.
+type Report struct {
+	Start   time.Time
+	Elapsed time.Duration
+	Queued  time.Duration // before it was admitted
+	Rows    int64         // handed to the caller
+	Stages  []Stage       // in the order in which they ran
+	Scans   []Scan
+	Files   []plan.WrittenFile
+}
+
+// Stage is the work between two shuffles.
+type Stage struct {
+	ID     int
+	Inputs []int // the stages whose output it read
+	root   *plan.Node
+
+	Tasks                    int // units of work: row groups, or groups of shuffle partitions
+	RowsIn, BytesIn          int64
+	RowsOut                  int64
+	ShuffleBytes, SpillBytes int64
+	Wait, Run                time.Duration // summed over workers: for a slot, and in one
+	Elapsed                  time.Duration
+	Slowest, Median          time.Duration // of the tasks
+	Timeline                 []TaskRun
+	Decisions                []Decision // taken from what this stage measured
+}
+
+// TaskRun places one task in time.
+type TaskRun = cluster.TaskRun
+
+// Decision is one change that a rule made to the plan.
+type Decision struct {
+	Rule          string  // the setting that turns it off
+	Reason        string  // "200 partitions coalesced to 1: 3.4 KB measured"
+	Before, After []int64 // partition sizes in bytes, where the rule changed them
+}
+
+// Scan says what one scan read, and what it could skip.
+type Scan = scan.Summary
+
+// Plan shows the stage's operators as a tree.
+func (s Stage) Plan() string { return Explain(s.root) }
+
+// Decisions lists those of all stages.
+func (r *Report) Decisions() []Decision {
+	var all []Decision
+	for _, stage := range r.Stages {
+		all = append(all, stage.Decisions...)
+	}
+	return all
+}
+
+// Progress says how far the running stage has come.
+type Progress struct {
+	Stage            int
+	TasksDone, Tasks int
+	Elapsed          time.Duration
+	Report           *Report // the stages that have finished; read-only, and may be kept
+}

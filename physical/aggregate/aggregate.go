@@ -1,0 +1,144 @@
+// Package aggregate groups rows by key. Its reducers serve both the partial and the final step.
+package aggregate
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/keys"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Hash is a hash aggregate. The partial step yields the keys and a state for each call,
+// which is the final step's input.
+type Hash struct {
+	op      *plan.Aggregate
+	table   *keys.Table
+	calls   []*Call
+	groups  []int32
+	keys    vector.Batch
+	flat    vector.Vector
+	reading bool
+	cursor  operator.Cursor
+	out     *vector.Batch
+	passed  vector.Batch
+}
+
+// NewHash makes one worker's aggregate for a node.
+func NewHash(w *operator.Worker, node *plan.Node) (*Hash, error) {
+	op := node.Op.(*plan.Aggregate)
+	h := &Hash{op: op, table: keys.NewTable(node.Schema[:len(op.Keys)].Types()), out: vector.NewBatch(node.Schema)}
+	for _, spec := range op.Calls {
+		call, err := NewCall(w, spec)
+		if err != nil {
+			return nil, err
+		}
+		h.calls = append(h.calls, call)
+	}
+	return h, nil
+}
+
+// PartialSchema is what the partial step of an aggregate yields.
+func PartialSchema(env *function.Env, node *plan.Node) (types.Schema, error) {
+	op := node.Op.(*plan.Aggregate)
+	schema := append(types.Schema(nil), node.Schema...)
+	for i, call := range op.Calls {
+		bound, err := expr.BindAggregate(env, call)
+		if err != nil {
+			return nil, err
+		}
+		schema[len(op.Keys)+i].Type = bound.State
+	}
+	return schema, nil
+}
+
+// Add takes in rows, or in the final step states.
+func (h *Hash) Add(batch *vector.Batch) error {
+	h.groups = h.table.Insert(h.keys.Pick(batch, h.op.Keys).Columns, batch.Len, h.groups)
+	for i, call := range h.calls {
+		call.Resize(h.table.Len())
+		var err error
+		if h.op.Step == plan.Final {
+			err = call.Merge(h.groups, batch.Columns[len(h.op.Keys)+i].Flat(&h.flat))
+		} else {
+			err = call.Add(h.groups, batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Pass makes each row its own group, without the table, for a partial step that is not reducing.
+func (h *Hash) Pass(batch *vector.Batch) (*vector.Batch, error) {
+	out := h.passed.Pick(batch, h.op.Keys)
+	for i, call := range h.calls {
+		call.Resize(0)
+		call.Resize(batch.Len)
+		if err := call.Add(vector.AllRows(batch.Len), batch); err != nil {
+			return nil, err
+		}
+		state := h.out.Columns[len(h.op.Keys)+i]
+		if err := call.State(0, batch.Len, state); err != nil {
+			return nil, err
+		}
+		out.Columns = append(out.Columns, state)
+	}
+	return out, nil
+}
+
+// Next yields the groups.
+func (h *Hash) Next() (*vector.Batch, error) {
+	if !h.reading {
+		groups := h.table.Len()
+		if len(h.op.Keys) == 0 && h.op.Step != plan.Partial {
+			groups = 1
+		}
+		for _, call := range h.calls {
+			call.Resize(groups)
+		}
+		h.reading, h.cursor = true, operator.Over(groups)
+	}
+	from, to := h.cursor.Next()
+	if from == to {
+		return nil, nil
+	}
+	h.out.Len = to - from
+	for c := range h.op.Keys {
+		h.table.Keys(c, from, to, h.out.Columns[c])
+	}
+	for i, call := range h.calls {
+		read := call.Result
+		if h.op.Step == plan.Partial {
+			read = call.State
+		}
+		if err := read(from, to, h.out.Columns[len(h.op.Keys)+i]); err != nil {
+			return nil, err
+		}
+	}
+	return h.out, nil
+}
+
+// Reset forgets the groups.
+func (h *Hash) Reset() {
+	h.reading = false
+	h.table.Reset()
+	for _, call := range h.calls {
+		call.Resize(0)
+	}
+}
+
+// Len is the number of groups.
+func (h *Hash) Len() int { return h.table.Len() }
+
+// Size is about the bytes that they take.
+func (h *Hash) Size() int64 {
+	size := h.table.Size()
+	for _, call := range h.calls {
+		size += call.Size()
+	}
+	return size
+}

@@ -1,0 +1,69 @@
+package aggregate
+
+import (
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Call is an accumulator with the means to find its arguments in a batch.
+type Call struct {
+	function.Accumulator
+	Bound         function.Aggregate
+	columns       []int         // that it reads
+	args          *expr.Program // over those columns; the filter, if any, is its last result
+	rows, groups  []int32
+	picked, taken vector.Batch
+	passing       vector.Batch
+	flats         []vector.Vector
+	flatArgs      []*vector.Vector
+}
+
+// NewCall binds a call.
+func NewCall(w *operator.Worker, spec plan.AggregateCall) (*Call, error) {
+	bound, err := expr.BindAggregate(w.Functions, spec)
+	if err != nil {
+		return nil, err
+	}
+	n := len(spec.Args)
+	inputs := &plan.Expr{Kind: plan.Call, Args: spec.Args}
+	if spec.Filter != nil {
+		inputs.Args = append(spec.Args[:n:n], spec.Filter)
+	}
+	c := &Call{Accumulator: bound.New(), Bound: bound, flats: make([]vector.Vector, n), flatArgs: make([]*vector.Vector, n)}
+	inputs, c.columns = inputs.Compact()
+	c.args, err = expr.Compile(w.Functions, &w.Position, inputs.Args...)
+	return c, err
+}
+
+// Add updates groups with the rows of batch that pass the call's filter.
+func (c *Call) Add(groups []int32, batch *vector.Batch) error {
+	return c.add(groups, c.picked.Pick(batch, c.columns))
+}
+
+// AddRows is Add for some rows of batch.
+func (c *Call) AddRows(groups []int32, batch *vector.Batch, rows []int32) error {
+	return c.add(groups, c.taken.Take(c.picked.Pick(batch, c.columns), rows))
+}
+
+func (c *Call) add(groups []int32, columns *vector.Batch) error {
+	args, err := c.args.Eval(columns)
+	if err != nil {
+		return err
+	}
+	if n := len(c.flatArgs); len(args.Columns) > n {
+		if c.rows = args.Columns[n].True(c.rows); len(c.rows) == 0 {
+			return nil
+		}
+		c.groups = memory.Resize(c.groups, len(c.rows))
+		vector.Gather(c.groups, groups, c.rows)
+		groups, args = c.groups, c.passing.Take(args, c.rows)
+	}
+	for i := range c.flatArgs {
+		c.flatArgs[i] = args.Columns[i].Flat(&c.flats[i])
+	}
+	return c.Update(groups, c.flatArgs)
+}

@@ -1,0 +1,63 @@
+package physical
+
+import (
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/sort"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+func layoutOf(node *plan.Node) shuffle.Layout {
+	op := node.Op.(*plan.Exchange)
+	return shuffle.Layout{Schema: node.Schema, Partitions: op.Partitions, Order: op.Order, BreakTies: op.Splittable}
+}
+
+func newDealer(w *operator.Worker, op *plan.Exchange) shuffle.Dealer {
+	switch op.By {
+	case plan.ByHash:
+		return shuffle.Dealer{Partition: byHash(op.Keys, op.Partitions)}
+	case plan.RoundRobin:
+		return shuffle.Dealer{Partition: inTurn(w, op.Partitions)}
+	case plan.ByRange:
+		var sorter sort.Sorter
+		return shuffle.Dealer{Order: func(block *vector.Batch) []int32 { return sorter.Order(block, op.Order) }}
+	default:
+		return shuffle.Dealer{}
+	}
+}
+
+func byHash(keys []int, count int) func([]int32, *vector.Batch) []int32 {
+	var hasher vector.Hasher
+	var hashes []uint64
+	return func(partitions []int32, batch *vector.Batch) []int32 {
+		hashes = memory.ExtendZero(hashes[:0], batch.Len)
+		for _, key := range keys {
+			hasher.Add(hashes, batch.Columns[key])
+		}
+		at := len(partitions)
+		partitions = memory.Extend(partitions, at+batch.Len)
+		for i, hash := range hashes {
+			partitions[at+i] = int32(hash >> 32 * uint64(count) >> 32)
+		}
+		return partitions
+	}
+}
+
+// inTurn starts each unit at a partition of its own, so that the result does not depend on which worker ran it.
+func inTurn(w *operator.Worker, count int) func([]int32, *vector.Batch) []int32 {
+	epoch, next := -1, 0
+	return func(partitions []int32, batch *vector.Batch) []int32 {
+		if epoch != w.Position.Epoch {
+			epoch, next = w.Position.Epoch, w.Position.Unit%count
+		}
+		for range batch.Len {
+			partitions = append(partitions, int32(next))
+			if next++; next == count {
+				next = 0
+			}
+		}
+		return partitions
+	}
+}

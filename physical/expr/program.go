@@ -1,0 +1,116 @@
+// Package expr evaluates expressions over batches.
+package expr
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Program computes some expressions for one worker.
+type Program struct {
+	roots []node
+	out   vector.Batch
+	round int  // counts calls, so that a shared subexpression knows when its result is stale
+	safe  bool // no row can make it fail
+}
+
+// node is a compiled expression. Its result is read-only, and lasts until its next evaluation.
+type node interface {
+	eval(in *vector.Batch) (*vector.Vector, error)
+}
+
+// Compile binds expressions to their kernels. position may be nil outside a task.
+func Compile(env *function.Env, position *function.Position, exprs ...*plan.Expr) (*Program, error) {
+	if position == nil {
+		position = new(function.Position)
+	}
+	c := &compiler{env: env, position: position, facts: map[*plan.Expr]facts{}, ids: map[string]int{}}
+	return c.program(exprs, func(column *plan.Expr) int { return column.Index }, true)
+}
+
+// Safe reports whether the program can be run on any rows without failing or changing other results.
+func (p *Program) Safe() bool { return p.safe }
+
+// Eval gives a column for each expression. They last until the next call, and no longer than in.
+func (p *Program) Eval(in *vector.Batch) (*vector.Batch, error) {
+	p.round++
+	p.out.Len, p.out.Columns = in.Len, p.out.Columns[:0]
+	for _, root := range p.roots {
+		v, err := root.eval(in)
+		if err != nil {
+			return nil, err
+		}
+		p.out.Columns = append(p.out.Columns, v)
+	}
+	return &p.out, nil
+}
+
+func (p *Program) evalOne(in *vector.Batch) (*vector.Vector, error) {
+	p.round++
+	return p.roots[0].eval(in)
+}
+
+// Select lists the rows for which the program's one expression is true, reusing rows.
+func (p *Program) Select(in *vector.Batch, rows []int32) ([]int32, error) {
+	v, err := p.evalOne(in)
+	if err != nil {
+		return nil, err
+	}
+	return v.True(rows), nil
+}
+
+// Constant folds an expression that has no columns.
+func Constant(env *function.Env, e *plan.Expr) (value vector.Value, err error) {
+	if e.Kind == plan.Literal {
+		return *e.Value, nil
+	}
+	defer fault.Recover(&err)
+	program, err := Compile(env, nil, e)
+	if err != nil {
+		return vector.Null, err
+	}
+	v, err := program.evalOne(&vector.Batch{Len: 1})
+	if err != nil {
+		return vector.Null, err
+	}
+	return v.Value(0), nil
+}
+
+// Args describes a call's arguments for binding.
+func Args(exprs []*plan.Expr) []function.Arg {
+	args := make([]function.Arg, len(exprs))
+	for i, e := range exprs {
+		switch args[i].Type = e.Type; e.Kind {
+		case plan.Literal:
+			args[i].Const = e.Value
+		case plan.Lambda:
+			args[i].Type = e.Args[0].Type
+		}
+	}
+	return args
+}
+
+// BindAggregate finds the accumulator of a call.
+func BindAggregate(env *function.Env, call plan.AggregateCall) (function.Aggregate, error) {
+	f := env.Lookup(call.Name)
+	if f == nil || f.Aggregate == nil {
+		return function.Aggregate{}, fault.New("UNRESOLVED_ROUTINE", "no aggregate function %q", call.Name)
+	}
+	return f.Aggregate(env, Args(call.Args))
+}
+
+// IsVolatile reports whether any of exprs may give another result for the same row.
+func IsVolatile(env *function.Env, exprs ...*plan.Expr) bool {
+	return slices.ContainsFunc(exprs, func(e *plan.Expr) bool {
+		if e.Kind == plan.Call {
+			if f := env.Lookup(e.Name); f != nil && f.Volatile {
+				return true
+			}
+		}
+		return IsVolatile(env, e.Args...)
+	})
+}

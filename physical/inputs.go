@@ -1,0 +1,152 @@
+package physical
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/join"
+	"github.com/shoal-engine/shoal/physical/keys"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/scan"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+// Stages reaches the output of a query's finished stages, wherever it is.
+type Stages interface {
+	Describe(stage int) (schema types.Schema, rows int64)
+	NewReader(ctx context.Context, stage int) SliceReader
+}
+
+// SliceReader is an operator whose units are slices of a stage's output.
+type SliceReader interface {
+	Start(slice shuffle.Slice) error
+	Next() (*vector.Batch, error)
+	Close()
+}
+
+// Inputs gives a query's tasks in one process their finished stages. A stage that is broadcast
+// is fetched and indexed once, however many tasks use it.
+type Inputs struct {
+	stages     Stages
+	mutex      sync.Mutex
+	broadcasts map[int]*broadcast
+}
+
+type broadcast struct {
+	sync.Mutex
+	rows     *vector.Batch
+	tables   map[string]*join.Table
+	sets     map[int]*keys.Set
+	reserved *memory.Reservation
+}
+
+// NewInputs makes the Inputs of one query.
+func NewInputs(stages Stages) *Inputs {
+	return &Inputs{stages: stages, broadcasts: map[int]*broadcast{}}
+}
+
+// Release frees what was built from a stage.
+func (in *Inputs) Release(stage int) {
+	in.mutex.Lock()
+	b := in.broadcasts[stage]
+	delete(in.broadcasts, stage)
+	in.mutex.Unlock()
+	if b != nil {
+		b.Lock()
+		defer b.Unlock()
+		b.reserved.Release()
+	}
+}
+
+// withBroadcast calls use with a stage's rows in one batch, under its lock.
+func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broadcast)) error {
+	in.mutex.Lock()
+	b := in.broadcasts[stage]
+	if b == nil {
+		b = &broadcast{tables: map[string]*join.Table{}, sets: map[int]*keys.Set{}, reserved: task.Memory.Reserve()}
+		in.broadcasts[stage] = b
+	}
+	in.mutex.Unlock()
+	b.Lock()
+	defer b.Unlock()
+	if b.rows == nil {
+		rows, err := in.fetch(task.Context, stage)
+		if err != nil {
+			return err
+		}
+		b.rows = rows
+		b.reserved.Resize(rows.Size())
+	}
+	use(b)
+	return nil
+}
+
+func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
+	schema, count := in.stages.Describe(stage)
+	rows, reader := vector.NewBatch(schema), in.stages.NewReader(ctx, stage)
+	defer reader.Close()
+	if err := reader.Start(shuffle.Everything); err != nil {
+		return nil, err
+	}
+	for {
+		batch, err := reader.Next()
+		if batch == nil || err != nil {
+			return rows, err
+		}
+		first := rows.Len == 0
+		if rows.Append(batch); first {
+			rows.Expect(int(count))
+		}
+	}
+}
+
+func (in *Inputs) table(task *operator.Task, stage int, keyColumns []int) (table *join.Table, err error) {
+	err = in.withBroadcast(task, stage, func(b *broadcast) {
+		name := fmt.Sprint(keyColumns)
+		if table = b.tables[name]; table == nil {
+			table = join.NewTable(b.rows, keyColumns)
+			b.tables[name] = table
+			b.reserved.Resize(b.reserved.Bytes() + table.Size())
+		}
+	})
+	return table, err
+}
+
+// Scan gives a scan the keys that its KeyFilters name.
+func (in *Inputs) Scan(task *operator.Task, op *plan.Scan) (scan.Scan, error) {
+	s := scan.Scan{Scan: op, Functions: task.Functions, Input: task.Files}
+	for _, filter := range op.KeyFilters {
+		err := in.withBroadcast(task, filter.Stage, func(b *broadcast) {
+			if b.sets[filter.Key] == nil {
+				b.sets[filter.Key] = keys.NewSet(b.rows.Columns[filter.Key])
+			}
+			s.Keys = append(s.Keys, b.sets[filter.Key])
+		})
+		if err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
+type shuffleRead struct {
+	SliceReader
+	worker *operator.Worker
+	op     *plan.ShuffleRead
+}
+
+func (s *shuffleRead) Start(unit int) error { return s.SliceReader.Start(s.op.Slices[unit]) }
+
+func (s *shuffleRead) Next() (*vector.Batch, error) {
+	batch, err := s.SliceReader.Next()
+	if batch == nil || err != nil {
+		return nil, err
+	}
+	s.worker.CountIn(batch.Len)
+	return batch, s.worker.Yield()
+}

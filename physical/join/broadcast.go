@@ -1,0 +1,98 @@
+package join
+
+import (
+	"sync/atomic"
+
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Broadcast is a join whose one table is shared by all the workers of a task.
+//
+// If build rows can stand alone in the result, they come from extra units after the probe side's,
+// which wait until all of those are done. The task must then cover the whole stage.
+type Broadcast struct {
+	node       *plan.Node
+	table      *Table
+	marks      marks
+	probeUnits int
+	unprobed   atomic.Int64
+	probed     chan struct{}
+}
+
+// NewBroadcast prepares a join for one task.
+func NewBroadcast(node *plan.Node, table *Table) *Broadcast {
+	op := node.Op.(*plan.Join)
+	probe, build := op.Sides()
+	b := &Broadcast{node: node, table: table, probeUnits: node.Inputs[probe.Input].Units(), probed: make(chan struct{})}
+	if build.Alone != plan.Never {
+		b.marks = newMarks(table.rows.Len)
+	}
+	b.unprobed.Store(int64(b.probeUnits) + 1)
+	b.finishUnit()
+	return b
+}
+
+func (b *Broadcast) finishUnit() {
+	if b.unprobed.Add(-1) == 0 {
+		close(b.probed)
+	}
+}
+
+// NewOperator makes one worker's operator over its own probe input.
+func (b *Broadcast) NewOperator(w *operator.Worker, input operator.Operator) (operator.Operator, error) {
+	p, err := newProber(w, b.node, input)
+	return &broadcastOperator{Broadcast: b, prober: p}, err
+}
+
+type broadcastOperator struct {
+	*Broadcast
+	prober  *prober
+	probing bool
+	first   int
+	cursor  operator.Cursor
+}
+
+func (o *broadcastOperator) Start(unit int) error {
+	o.stopProbing()
+	o.prober.use(o.table, o.marks)
+	if o.cursor = operator.Over(0); unit < o.probeUnits {
+		o.probing = true
+		return o.prober.input.Start(unit)
+	}
+	w := o.prober.worker
+	w.Wait(func() {
+		select {
+		case <-o.probed:
+		case <-w.Context.Done():
+		}
+	})
+	rows, part := o.table.rows.Len, unit-o.probeUnits
+	o.first = rows * part / plan.BuildUnits
+	o.cursor = operator.Over(rows*(part+1)/plan.BuildUnits - o.first)
+	return w.Context.Err()
+}
+
+func (o *broadcastOperator) Next() (*vector.Batch, error) {
+	if !o.probing {
+		return o.prober.buildAlone(&o.cursor, o.first)
+	}
+	batch, err := o.prober.next()
+	if batch == nil && err == nil {
+		o.stopProbing()
+	}
+	return batch, err
+}
+
+func (o *broadcastOperator) stopProbing() {
+	if o.probing {
+		o.probing = false
+		o.finishUnit()
+	}
+}
+
+func (o *broadcastOperator) Close() {
+	o.stopProbing() // a LIMIT may have left the unit unfinished
+	o.prober.input.Close()
+}

@@ -1,0 +1,67 @@
+// Package join is the hash join, for every kind of join and either build side.
+package join
+
+import (
+	"sync/atomic"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/keys"
+)
+
+// Table is a build side, indexed by key. Workers share it without locks.
+type Table struct {
+	rows    *vector.Batch
+	keys    *keys.Table
+	starts  []int32 // where each key's rows begin in byKey; nil if key i is just row i
+	byKey   []int32
+	hasNull bool     // in the first key
+	dictIDs []uint64 // for each column
+}
+
+// Columns of a larger build side are not offered as lasting dictionaries: few of their rows would recur.
+const largestDictionary = 1 << 18
+
+// NewTable indexes rows, which must not change while the table is in use.
+func NewTable(rows *vector.Batch, keyColumns []int) *Table {
+	columns := new(vector.Batch).Pick(rows, keyColumns)
+	t := &Table{rows: rows, keys: keys.NewTable(columns.Types()), dictIDs: make([]uint64, len(rows.Columns))}
+	for i := 0; i < len(t.dictIDs) && rows.Len <= largestDictionary; i++ {
+		t.dictIDs[i] = vector.NewDictID()
+	}
+	if len(keyColumns) > 0 {
+		t.hasNull = columns.Columns[0].HasNull()
+	}
+	ids := t.keys.Build(columns.Columns, rows.Len)
+	if t.keys.Len() == rows.Len {
+		return t
+	}
+	starts := memory.Make[int32](t.keys.Len()+2, t.keys.Len()+2)
+	for _, id := range ids {
+		starts[id+2]++
+	}
+	for i := 2; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	t.starts, t.byKey = starts, memory.Make[int32](rows.Len, rows.Len)
+	for row, id := range ids {
+		t.byKey[starts[id+1]] = int32(row)
+		starts[id+1]++
+	}
+	return t
+}
+
+// Size is about the bytes of the index, without the rows.
+func (t *Table) Size() int64 { return t.keys.Size() + 4*int64(len(t.starts)+len(t.byKey)) }
+
+// marks records which build rows have found a match, for all the workers that probe.
+type marks []atomic.Uint32
+
+func newMarks(rows int) marks { return make(marks, rows/32+1) }
+
+func (m marks) has(row int32) bool { return m[row>>5].Load()>>(row&31)&1 != 0 }
+
+// set reports whether the row was marked already.
+func (m marks) set(row int32) bool {
+	return m.has(row) || m[row>>5].Or(1<<(row&31))>>(row&31)&1 != 0
+}

@@ -1,0 +1,286 @@
+package keys
+
+import (
+	"math/bits"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+const (
+	cachedSlots = 1 << 15 // larger tables are touched ahead of each run of probes
+	touchedRows = 256
+)
+
+// index numbers distinct tuples of words.
+type index struct {
+	words []word
+	count int
+	rows  int // how many have been inserted, repeats included
+	mode  mode
+	array []int32 // by packed key: the id plus 1
+	slots []slot
+	shift uint8   // turns a hash into a position in slots
+	fresh []int32 // the rows of the batch in hand that brought new keys
+}
+
+type mode uint8
+
+const (
+	unplanned mode = iota
+	direct         // the packed key indexes array
+	packed         // the packed key is in the slot
+	hashed         // a hash of the words is in the slot, and the words are compared
+)
+
+type slot struct {
+	key uint64
+	id  int32 // plus 1; 0 is empty
+}
+
+// word is one position of the tuples. One that is not used is 0 in all of them.
+type word struct {
+	used        bool
+	values      []int64 // by id
+	low         int64   // packs as 0
+	bits, shift uint8
+}
+
+func (x *index) reset() {
+	x.count, x.rows, x.mode = 0, 0, unplanned
+	for i := range x.words {
+		x.words[i] = word{values: x.words[i].values[:0]}
+	}
+}
+
+func (x *index) size() int64 {
+	size := 4 * len(x.array)
+	if x.mode != direct {
+		size = 32 * x.count
+	}
+	for _, w := range x.words {
+		size += 8 * len(w.values)
+	}
+	return int64(size)
+}
+
+func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
+	n := len(ids)
+	x.rows += n
+	*scratch = memory.Resize(*scratch, n)
+	keys := *scratch
+	if x.mode == unplanned || x.mode != direct && 2*(x.count+n) > len(x.slots) || !x.pack(words, keys) {
+		x.plan(words, n)
+		x.pack(words, keys)
+	}
+	first := x.count
+	x.fresh = memory.Resize(x.fresh, n)
+	switch x.mode {
+	case direct:
+		x.insertDirect(keys, ids)
+	case packed:
+		x.insertPacked(keys, ids)
+	default:
+		x.insertHashed(words, keys, ids)
+		return
+	}
+	for i := range x.words {
+		if w := &x.words[i]; w.used {
+			w.values = memory.Extend(w.values, x.count)
+			if words[i] == nil {
+				clear(w.values[first:])
+			} else {
+				vector.Gather(w.values[first:], words[i], x.fresh[:x.count-first])
+			}
+		}
+	}
+}
+
+func (x *index) insertDirect(keys []uint64, ids []int32) {
+	array, fresh, first, count := x.array, x.fresh, int32(x.count), int32(x.count)
+	for i, key := range keys[:len(ids)] {
+		id := array[key]
+		if id == 0 {
+			fresh[count-first] = int32(i)
+			count++
+			id, array[key] = count, count
+		}
+		ids[i] = id - 1
+	}
+	x.count = int(count)
+}
+
+func (x *index) insertPacked(keys []uint64, ids []int32) {
+	slots, mask, first, count := x.slots, len(x.slots)-1, int32(x.count), int32(x.count)
+	for i, key := range keys[:len(ids)] {
+		if i%touchedRows == 0 {
+			x.touch(keys[i:])
+		}
+		at := x.home(key)
+		for slots[at].key != key && slots[at].id != 0 {
+			at = (at + 1) & mask
+		}
+		if slots[at].id == 0 {
+			x.fresh[count-first] = int32(i)
+			count++
+			slots[at] = slot{key, count}
+		}
+		ids[i] = slots[at].id - 1
+	}
+	x.count = int(count)
+}
+
+func (x *index) insertHashed(words [][]int64, keys []uint64, ids []int32) {
+	for i := range x.words {
+		if w := &x.words[i]; w.used {
+			w.values = memory.Extend(w.values, x.count+len(ids))[:x.count]
+		}
+	}
+	for i, key := range keys {
+		if i%touchedRows == 0 {
+			x.touch(keys[i:])
+		}
+		s := x.probeHashed(words, i, key)
+		if s.id == 0 {
+			x.count++
+			*s = slot{key, int32(x.count)}
+			for j := range x.words {
+				if w := &x.words[j]; w.used {
+					w.values = append(w.values, wordAt(words[j], i))
+				}
+			}
+		}
+		ids[i] = s.id - 1
+	}
+}
+
+func wordAt(words []int64, row int) int64 {
+	if words == nil {
+		return 0
+	}
+	return words[row]
+}
+
+// probeHashed finds a row's slot, or the empty one where it belongs.
+func (x *index) probeHashed(words [][]int64, row int, key uint64) *slot {
+	for at := x.home(key); ; at = (at + 1) & (len(x.slots) - 1) {
+		if s := &x.slots[at]; s.id == 0 || s.key == key && x.equal(words, row, s.id-1) {
+			return s
+		}
+	}
+}
+
+func (x *index) equal(words [][]int64, row int, id int32) bool {
+	for j := range x.words {
+		if w := &x.words[j]; w.used && w.values[id] != wordAt(words[j], row) {
+			return false
+		}
+	}
+	return true
+}
+
+func (x *index) find(words [][]int64, ids []int32, scratch *[]uint64) {
+	if x.count == 0 {
+		for i := range ids {
+			ids[i] = -1
+		}
+		return
+	}
+	if x.mode == direct && len(words) == 2 && words[1] == nil {
+		array, low := x.array[:1<<x.words[0].bits], x.words[0].low
+		for i, w := range words[0][:len(ids)] {
+			ids[i] = -1
+			if key := uint64(w - low); key < uint64(len(array)) {
+				ids[i] = array[key] - 1
+			}
+		}
+		return
+	}
+	*scratch = memory.Resize(*scratch, len(ids))
+	keys := *scratch
+	inRange := x.pack(words, keys)
+	x.findKeys(words, keys, ids)
+	for j := 0; j < len(words) && !inRange; j++ {
+		w := x.words[j]
+		for i, value := range words[j] {
+			if (x.mode != hashed || !w.used) && uint64(value-w.low)>>w.bits != 0 {
+				ids[i] = -1
+			}
+		}
+	}
+}
+
+func (x *index) findKeys(words [][]int64, keys []uint64, ids []int32) {
+	if x.mode == direct {
+		mask := uint64(len(x.array) - 1)
+		for i, key := range keys {
+			ids[i] = x.array[key&mask] - 1
+		}
+		return
+	}
+	slots, mask := x.slots, len(x.slots)-1
+	for i, key := range keys {
+		if i%touchedRows == 0 {
+			x.touch(keys[i:])
+		}
+		if x.mode == hashed {
+			ids[i] = x.probeHashed(words, i, key).id - 1
+			continue
+		}
+		at := x.home(key)
+		for slots[at].key != key && slots[at].id != 0 {
+			at = (at + 1) & mask
+		}
+		ids[i] = slots[at].id - 1
+	}
+}
+
+func (x *index) home(key uint64) int {
+	return int((key ^ key>>29) * 0xbf58476d1ce4e5b9 >> (x.shift & 63))
+}
+
+// touch loads the slots of the next rows in a loop without branches, so that their cache misses overlap.
+func (x *index) touch(keys []uint64) {
+	if len(x.slots) <= cachedSlots {
+		return
+	}
+	var sum uint64
+	for _, key := range keys[:min(len(keys), touchedRows)] {
+		sum += x.slots[x.home(key)].key
+	}
+	keep(sum)
+}
+
+// keep stops the compiler from dropping the loads that made its argument.
+//
+//go:noinline
+func keep(uint64) {}
+
+// pack makes each row's key, and reports whether all the words were within the planned ranges.
+func (x *index) pack(words [][]int64, keys []uint64) bool {
+	clear(keys)
+	inRange := true
+	for j, w := range x.words {
+		values := words[j]
+		switch {
+		case values == nil: // zeros, which pack and hash as nothing
+		case !w.used:
+			inRange = false
+		case x.mode == hashed:
+			salt := vector.Mix(uint64(j)) | 1
+			for i, value := range values[:len(keys)] {
+				hi, lo := bits.Mul64(uint64(value), salt)
+				keys[i] += hi ^ lo
+			}
+		default:
+			var seen uint64
+			for i, value := range values[:len(keys)] {
+				offset := uint64(value - w.low)
+				seen |= offset
+				keys[i] |= offset << (w.shift & 63)
+			}
+			inRange = inRange && seen>>w.bits == 0
+		}
+	}
+	return inRange
+}

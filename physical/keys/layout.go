@@ -1,0 +1,94 @@
+package keys
+
+import (
+	"math/bits"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+)
+
+// plan chooses the layout that holds the present keys and n more rows, and fills it again.
+func (x *index) plan(words [][]int64, n int) {
+	total := 0
+	for j := range x.words {
+		w := &x.words[j]
+		if !w.used && words[j] != nil {
+			w.used, w.values = true, memory.ExtendZero(memory.Resize(w.values, x.count+n)[:0], x.count)
+		}
+		switch {
+		case !w.used:
+		case j%2 == 1: // a NULL flag
+			w.bits = 1
+		case x.mode != hashed:
+			w.cover(words[j], x.count == 0)
+		}
+		w.shift = uint8(min(total, 64))
+		total += int(w.bits)
+	}
+	switch {
+	case total > 64 || x.mode == hashed:
+		x.mode = hashed
+	case total <= 26 && 1<<total <= max(4096, min(32*x.rows, max(1<<21, 32*(x.count+n)))):
+		x.mode, x.array = direct, memory.ExtendZero(x.array[:0], 1<<total)
+	default:
+		x.mode = packed
+	}
+	if x.mode != direct {
+		// Room for a second batch, or a table that is reused would be planned again at once.
+		size := bits.Len(uint(2*(x.count+n) - 1))
+		if x.count > 0 && size < 20 {
+			size++
+		}
+		size = max(size, min(bits.Len(uint(cap(x.slots)))-1, size+4))
+		x.slots, x.shift = memory.ExtendZero(x.slots[:0], 1<<size), uint8(64-size)
+	}
+	x.refill()
+}
+
+// cover widens the word's range to hold values. It at least doubles, so that this happens seldom.
+func (w *word) cover(values []int64, empty bool) {
+	low, high := values[0], values[0]
+	for _, value := range values {
+		low, high = min(low, value), max(high, value)
+	}
+	if empty {
+		w.low, w.bits = low, uint8(bits.Len64(uint64(high-low)))
+		return
+	}
+	if (uint64(low-w.low)|uint64(high-w.low))>>w.bits == 0 && low-w.low <= high-w.low {
+		return
+	}
+	fell := low < w.low
+	for _, value := range w.values {
+		low, high = min(low, value), max(high, value)
+	}
+	w.bits = min(max(w.bits+1, uint8(bits.Len64(uint64(high-low)))), 64)
+	if w.low = low; fell && w.bits < 64 { // leave half of the spare room below
+		w.low -= int64((1<<w.bits - 1 - uint64(high-low)) / 2)
+	}
+}
+
+func (x *index) refill() {
+	var keys [1024]uint64
+	words := make([][]int64, len(x.words))
+	for from := 0; from < x.count; from += len(keys) {
+		n := min(len(keys), x.count-from)
+		for j, w := range x.words {
+			if w.used {
+				words[j] = w.values[from : from+n]
+			}
+		}
+		x.pack(words, keys[:n])
+		for i, key := range keys[:n] {
+			id := int32(from + i + 1)
+			if x.mode == direct {
+				x.array[key] = id
+				continue
+			}
+			at := x.home(key)
+			for x.slots[at].id != 0 {
+				at = (at + 1) & (len(x.slots) - 1)
+			}
+			x.slots[at] = slot{key, id}
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package keys numbers the distinct keys of rows: the hash table behind aggregates and joins.
+//
+// Each key column first becomes 64-bit words (strings by interning, once for each dictionary entry).
+// The words are then packed into one by their observed ranges. A narrow range indexes an array,
+// one that fits 64 bits is its own hash key, and only wider keys are compared word by word.
+package keys
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Table gives each distinct key an id, counting from 0 in order of arrival. NULL is a key like any other.
+type Table struct {
+	columns []*column
+	index   index
+	scratch *Finder
+}
+
+// NewTable makes a table for keys of these types. With none, all rows have the same key.
+func NewTable(keyTypes []types.Type) *Table {
+	t := &Table{index: index{words: make([]word, 2*len(keyTypes))}}
+	for _, keyType := range keyTypes {
+		t.columns = append(t.columns, newColumn(keyType))
+	}
+	t.scratch = t.NewFinder()
+	return t
+}
+
+// Len is the number of distinct keys.
+func (t *Table) Len() int { return t.index.count }
+
+// Size is about how many bytes the table uses.
+func (t *Table) Size() int64 {
+	size := t.index.size()
+	for _, c := range t.columns {
+		if c.interner != nil {
+			size += c.interner.size()
+		}
+	}
+	return size
+}
+
+// Reset forgets all keys, and keeps the buffers.
+func (t *Table) Reset() {
+	t.index.reset()
+	for i, c := range t.columns {
+		c.reset()
+		t.scratch.encoders[i].dictID = 0
+	}
+}
+
+// Insert returns the id of each of n rows, reusing ids. A new key takes the next id.
+func (t *Table) Insert(columns []*vector.Vector, n int, ids []int32) []int32 {
+	ids = memory.Resize(ids, n)
+	if n > 0 {
+		t.index.insert(t.scratch.encode(columns, true), ids, &t.scratch.packed)
+	}
+	return ids
+}
+
+// Build is Insert for all the rows that an empty table will ever have. It lays the table out once.
+func (t *Table) Build(columns []*vector.Vector, n int) []int32 {
+	ids := memory.Make[int32](n, n)
+	if n == 0 {
+		return ids
+	}
+	words := t.scratch.encode(columns, true)
+	t.index.rows = n
+	t.index.plan(words, n)
+	part := make([][]int64, len(words))
+	for from := 0; from < n; from += vector.BatchRows {
+		to := min(from+vector.BatchRows, n)
+		for j := range words {
+			if words[j] != nil {
+				part[j] = words[j][from:to]
+			}
+		}
+		t.index.insert(part, ids[from:to], &t.scratch.packed)
+	}
+	t.scratch = nil
+	return ids
+}
+
+// Keys sets out to column c of the keys with ids from up to to. It lasts until the table changes.
+func (t *Table) Keys(c, from, to int, out *vector.Vector) {
+	var nulls []int64
+	if flags := t.index.words[2*c+1]; flags.used {
+		nulls = flags.values[from:to]
+	}
+	t.columns[c].decode(t.index.words[2*c].values[from:to], nulls, out)
+}
+
+// Finder looks keys up for one worker. Many may share a table that no longer changes.
+type Finder struct {
+	table    *Table
+	encoders []encoder
+	words    [][]int64
+	packed   []uint64
+}
+
+// NewFinder makes a Finder.
+func (t *Table) NewFinder() *Finder {
+	return &Finder{table: t, encoders: make([]encoder, len(t.columns)), words: make([][]int64, 2*len(t.columns))}
+}
+
+// Find returns the id of each of n rows, or -1 where the table lacks the key, reusing ids.
+func (f *Finder) Find(columns []*vector.Vector, n int, ids []int32) []int32 {
+	ids = memory.Resize(ids, n)
+	f.table.index.find(f.encode(columns, false), ids, &f.packed)
+	return ids
+}
+
+// encode gives two lists of words for each column: its values, and its NULL flags or nil.
+func (f *Finder) encode(columns []*vector.Vector, insert bool) [][]int64 {
+	for i, v := range columns {
+		f.words[2*i], f.words[2*i+1] = f.encoders[i].encode(f.table.columns[i], v, insert)
+	}
+	return f.words
+}

@@ -1,0 +1,67 @@
+package operator
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Buffer holds a whole unit, for an operator that must see all its rows first.
+// The exchange below such an operator keeps units within the budget.
+type Buffer struct {
+	*vector.Batch
+	reserved *memory.Reservation
+}
+
+// NewBuffer makes an empty Buffer.
+func NewBuffer(w *Worker, schema types.Schema) Buffer {
+	return Buffer{vector.NewBatch(schema), w.Memory.Reserve()}
+}
+
+// Load replaces the contents with one unit of input.
+func (b Buffer) Load(input Operator, unit int) error {
+	b.Reset()
+	err := Read(input, unit, func(batch *vector.Batch) error {
+		b.Append(batch)
+		return nil
+	})
+	b.reserved.Resize(max(b.reserved.Bytes(), b.Size()))
+	return err
+}
+
+// Close returns the memory to the budget.
+func (b Buffer) Close() { b.reserved.Release() }
+
+// Read passes one whole unit of input to each.
+func Read(input Operator, unit int, each func(*vector.Batch) error) error {
+	if err := input.Start(unit); err != nil {
+		return err
+	}
+	return Drain(input, each)
+}
+
+// Cursor cuts a number of rows into batches.
+type Cursor struct{ at, end int }
+
+// Over starts a cursor over n rows.
+func Over(n int) Cursor { return Cursor{end: n} }
+
+// Next gives the next range, which is empty at the end.
+func (c *Cursor) Next() (from, to int) {
+	from, c.at = c.at, min(c.at+vector.BatchRows, c.end)
+	return from, c.at
+}
+
+// Reducer shrinks its input to a summary, which a second Reducer can take in and finish.
+// One is the core of each operator that has a partial and a final step.
+type Reducer interface {
+	// Add borrows a batch.
+	Add(batch *vector.Batch) error
+	// Next yields the summary of what was added, then nil.
+	Next() (*vector.Batch, error)
+	// Reset forgets everything, and keeps the buffers.
+	Reset()
+	// Len is the number of rows in the summary, and Size about its bytes.
+	Len() int
+	Size() int64
+}

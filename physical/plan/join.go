@@ -1,0 +1,46 @@
+package plan
+
+// Alone says when one side's row is in a join's result without a partner.
+type Alone uint8
+
+// The cases.
+const (
+	Never Alone = iota
+	IfUnmatched
+	IfMatched
+	Always
+)
+
+// JoinSide is one input of a join.
+type JoinSide struct {
+	Input int
+	Keys  []int
+	Alone Alone
+}
+
+// DropsUnmatched reports whether a row without a match has no bearing on the result.
+func (s JoinSide) DropsUnmatched() bool { return s.Alone == Never || s.Alone == IfMatched }
+
+var alone = [...][2]Alone{
+	Left: {IfUnmatched}, Right: {Never, IfUnmatched}, Full: {IfUnmatched, IfUnmatched},
+	Semi: {IfMatched}, Anti: {IfUnmatched}, Mark: {Always}, Single: {IfUnmatched},
+}
+
+// Sides gives the side that is streamed and the one that the table is built on.
+func (j *Join) Sides() (probe, build JoinSide) {
+	left, right := JoinSide{0, j.LeftKeys, alone[j.Kind][0]}, JoinSide{1, j.RightKeys, alone[j.Kind][1]}
+	if j.BuildLeft {
+		return right, left
+	}
+	return left, right
+}
+
+// YieldsPairs reports whether matching rows are in the result side by side.
+func (j *Join) YieldsPairs() bool { return j.Kind < Semi || j.Kind == Single }
+
+// IsNullSafe reports whether NULL matches NULL in key k.
+func (j *Join) IsNullSafe(k int) bool { return k < len(j.NullSafe) && j.NullSafe[k] }
+
+func (k JoinKind) String() string {
+	return [...]string{"inner", "left", "right", "full", "semi", "anti", "mark", "single"}[k]
+}

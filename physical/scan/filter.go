@@ -1,0 +1,100 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/keys"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// filter is one test of a scan's rows, with a record of how many it has let through.
+type filter struct {
+	columns []int
+	program *expr.Program // or else
+	sieve   *keys.Sieve
+	cost    float64 // of decoding its columns, roughly
+
+	input        vector.Batch
+	seen, passed float64
+	rests        int // windows for which it is left out
+}
+
+const (
+	// A join's keys that let more than this share through cost more than they save.
+	uselessShare = 0.8
+	restWindows  = 64
+)
+
+func (s Scan) newFilters(w *operator.Worker) ([]*filter, error) {
+	var filters []*filter
+	for _, condition := range joinByColumn(s.Filters) {
+		compact, used := condition.Compact()
+		program, err := expr.Compile(w.Functions, &w.Position, compact)
+		if err != nil {
+			return nil, err
+		}
+		filters = append(filters, &filter{columns: used, program: program})
+	}
+	for i, set := range s.Keys {
+		filters = append(filters, &filter{columns: []int{s.KeyFilters[i].Column}, sieve: set.NewSieve()})
+	}
+	for _, f := range filters {
+		for _, c := range f.columns {
+			f.cost += float64(1 + vector.Bit(vector.ClassOf(s.Columns[c].Field.Type) >= vector.Strings))
+		}
+	}
+	return filters, nil
+}
+
+// joinByColumn makes one condition of those that only compare the same column with constants,
+// so that a range costs one pass over a dictionary's codes.
+func joinByColumn(conditions []*plan.Expr) []*plan.Expr {
+	var joined []*plan.Expr
+	places := map[int]int{}
+	for _, e := range conditions {
+		if e.Kind == plan.Call && slices.Contains([]string{"<", "<=", ">", ">=", "!="}, e.Name) &&
+			e.Args[0].Kind == plan.Column && e.Args[1].Kind == plan.Literal {
+			if at, ok := places[e.Args[0].Index]; ok {
+				joined[at] = &plan.Expr{Kind: plan.And, Type: types.Boolean, Args: []*plan.Expr{joined[at], e}}
+				continue
+			}
+			places[e.Args[0].Index] = len(joined)
+		}
+		joined = append(joined, e)
+	}
+	return joined
+}
+
+func (f *filter) apply(batch *vector.Batch, rows []int32) (passing []int32, err error) {
+	if f.sieve != nil {
+		passing = f.sieve.Select(batch.Columns[f.columns[0]], rows)
+	} else if passing, err = f.program.Select(f.input.Pick(batch, f.columns), rows); err != nil {
+		return nil, err
+	}
+	f.seen, f.passed = f.seen+float64(batch.Len), f.passed+float64(len(passing))
+	if f.sieve != nil && f.seen >= vector.BatchRows && f.passed > uselessShare*f.seen {
+		f.rests, f.seen, f.passed = restWindows, f.seen/16, f.passed/16
+	}
+	return passing, nil
+}
+
+// rank is the cost of each row that a filter removes. One that may fail comes last, and so after its guards.
+func (f *filter) rank() float64 {
+	if f.program != nil && !f.program.Safe() {
+		return 1e9
+	}
+	return f.cost / (1.001 - f.passed/(f.seen+1))
+}
+
+// reorder puts first the filters that have removed the most rows for their cost.
+func reorder(filters []*filter) {
+	slices.SortStableFunc(filters, func(a, b *filter) int { return cmp.Compare(a.rank(), b.rank()) })
+	for _, f := range filters {
+		f.seen, f.passed = f.seen*0.75, f.passed*0.75
+	}
+}

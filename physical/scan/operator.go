@@ -1,0 +1,219 @@
+package scan
+
+import (
+	"bytes"
+
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+const windowsBetweenReorders = 4
+
+// reading is one worker's scan. In each window it decodes a filter's columns, narrows the rows,
+// and decodes the other columns for only those that are left.
+type reading struct {
+	Scan
+	worker    *operator.Worker
+	reader    format.Reader
+	filters   []*filter
+	positions []int
+	columns   []column
+	lastUse   []int // for each column, the last filter that reads it, or their number if it is output
+	windows   int
+
+	file      int
+	deleted   *roaring64.Bitmap
+	uncounted int64 // rows left of a split that is only counted, or -1
+
+	first         int64   // the window's position in the file
+	rows          []int32 // of the window that are still wanted; nil is all
+	kept, passing []int32
+	window, out   vector.Batch // window has nil for a column that is not decoded
+}
+
+type column struct {
+	constant *vector.Vector
+	id       uint64
+	made     vector.Vector
+	narrowed [2]vector.Vector // taken in turns
+}
+
+// NewOperator makes one worker's operator over the planned splits.
+func (s Scan) NewOperator(w *operator.Worker) (operator.Operator, error) {
+	source, err := format.Lookup(s.Format)
+	if err != nil {
+		return nil, err
+	}
+	n := len(s.Columns)
+	r := &reading{Scan: s, worker: w, positions: s.dataPositions(), columns: make([]column, n), lastUse: make([]int, n), file: -1}
+	r.window.Columns = make([]*vector.Vector, n)
+	if r.filters, err = s.newFilters(w); err != nil {
+		return nil, err
+	}
+	s.Input.Options = s.Options
+	r.reader, err = source.NewReader(w.Context, s.Input, s.request(nil))
+	return r, err
+}
+
+func (r *reading) Start(unit int) error {
+	split := r.Splits[unit]
+	if split.File != r.file {
+		if err := r.enterFile(split.File); err != nil {
+			return err
+		}
+	}
+	if r.uncounted = -1; split.Start == countOnly {
+		r.uncounted = split.End
+		return nil
+	}
+	r.worker.Metrics.BytesIn.Add(split.Bytes)
+	return r.reader.Open(format.Split{File: r.Files[r.file].Entry, Start: split.Start, End: split.End, Bytes: split.Bytes})
+}
+
+func (r *reading) enterFile(f int) error {
+	r.file, r.deleted = f, nil
+	for i, c := range r.Columns {
+		if isFileConstant(c) {
+			r.columns[i].constant, r.columns[i].id = vector.Of(c.Field.Type, r.constant(c, f)), vector.NewDictID()
+		}
+	}
+	if file := r.Files[f]; len(file.Deleted) > 0 {
+		r.deleted = roaring64.New()
+		if _, err := r.deleted.ReadFrom(bytes.NewReader(file.Deleted)); err != nil {
+			return fault.New("FAILED_READ_FILE", "the deleted rows of %s are damaged: %w", file.Path, err)
+		}
+	}
+	return nil
+}
+
+func (r *reading) Next() (*vector.Batch, error) {
+	for {
+		if err := r.advance(); err != nil || r.window.Len == 0 {
+			return nil, err
+		}
+		if r.deleted != nil && r.uncounted < 0 {
+			r.narrow(r.undeleted(), 0)
+		}
+		if err := r.filter(); err != nil {
+			return nil, err
+		}
+		if r.window.Len > 0 {
+			err := r.decode(r.Output)
+			return r.out.Pick(&r.window, r.Output), err
+		}
+	}
+}
+
+func (r *reading) advance() (err error) {
+	clear(r.window.Columns)
+	if r.rows = nil; r.uncounted >= 0 {
+		r.window.Len = int(min(r.uncounted, vector.BatchRows))
+		r.uncounted -= int64(r.window.Len)
+	} else if r.first, r.window.Len, err = r.reader.Next(); err != nil {
+		return err
+	}
+	r.worker.CountIn(r.window.Len)
+	return r.worker.Yield()
+}
+
+func (r *reading) undeleted() []int32 {
+	r.passing = r.passing[:0]
+	deleted := r.deleted.Iterator()
+	deleted.AdvanceIfNeeded(uint64(r.first))
+	for row := range r.window.Len {
+		if deleted.HasNext() && deleted.PeekNext() == uint64(r.first)+uint64(row) {
+			deleted.Next()
+		} else {
+			r.passing = append(r.passing, int32(row))
+		}
+	}
+	return r.passing
+}
+
+func (r *reading) filter() (err error) {
+	if r.windows%windowsBetweenReorders == 0 {
+		reorder(r.filters)
+		for i, f := range r.filters {
+			for _, c := range f.columns {
+				r.lastUse[c] = i
+			}
+		}
+		for _, c := range r.Output {
+			r.lastUse[c] = len(r.filters)
+		}
+	}
+	r.windows++
+	for i, f := range r.filters {
+		if r.window.Len == 0 {
+			break
+		}
+		if f.rests > 0 {
+			f.rests--
+			continue
+		}
+		if err = r.decode(f.columns); err != nil {
+			return err
+		}
+		if r.passing, err = f.apply(&r.window, r.passing); err != nil {
+			return err
+		}
+		r.narrow(r.passing, i)
+	}
+	return nil
+}
+
+// narrow keeps the passing rows, in the decoded columns that are still needed after filter i.
+func (r *reading) narrow(passing []int32, i int) {
+	if len(passing) == r.window.Len {
+		return
+	}
+	if r.rows == nil {
+		r.kept = append(r.kept[:0], passing...)
+	} else {
+		vector.Gather(r.kept, r.kept, passing)
+	}
+	r.rows, r.window.Len = r.kept[:len(passing)], len(passing)
+	for c, v := range r.window.Columns {
+		if v == nil || r.lastUse[c] <= i || len(passing) == 0 {
+			continue
+		}
+		narrowed := &r.columns[c].narrowed[vector.Bit(v == &r.columns[c].narrowed[0])]
+		narrowed.Take(v, passing)
+		r.window.Columns[c] = narrowed
+	}
+}
+
+func (r *reading) decode(columns []int) (err error) {
+	for _, c := range columns {
+		if r.window.Columns[c] != nil {
+			continue
+		}
+		made := &r.columns[c].made
+		switch r.window.Columns[c] = made; r.Columns[c].Origin {
+		case plan.FromData:
+			if r.window.Columns[c], err = r.reader.Column(r.positions[c], r.rows); err != nil {
+				return err
+			}
+		case plan.FromRowIndex:
+			made.Reset(types.Long, r.window.Len)
+			rows := r.rows
+			if rows == nil {
+				rows = vector.AllRows(r.window.Len)
+			}
+			for i, row := range rows {
+				made.Ints[i] = r.first + int64(row)
+			}
+		default:
+			made.Repeat(r.columns[c].constant, r.columns[c].id, r.window.Len)
+		}
+	}
+	return nil
+}
+
+func (r *reading) Close() { _ = r.reader.Close() } // nothing was written, so nothing can be lost

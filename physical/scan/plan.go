@@ -1,0 +1,183 @@
+// Package scan reads files: it skips what cannot match, and decodes only rows that pass the filters.
+package scan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/keys"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Scan is a scan with the keys that reached it at run time.
+type Scan struct {
+	*plan.Scan
+	Functions *function.Env
+	Input     format.Input
+	Keys      []*keys.Set // for each of KeyFilters
+}
+
+// Summary says what a scan will read, and what it has skipped.
+type Summary struct {
+	Label                       string
+	Files, FilesSkipped         int64
+	RowGroups, RowGroupsSkipped int64
+	Bytes, BytesSkipped         int64 // of the columns that it needs
+}
+
+// countOnly is the Start of a split whose End rows are known from a table's log, and need no reading.
+const countOnly = -1
+
+// Plan returns the scan with the splits that may hold wanted rows.
+func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
+	planned, summary := *s.Scan, Summary{Label: s.Label}
+	source, err := format.Lookup(s.Format)
+	if err != nil {
+		return nil, summary, err
+	}
+	s.Input.Options, s.Scan = s.Options, &planned
+	wanted, err := s.filterFiles()
+	if err != nil {
+		return nil, summary, err
+	}
+	splits, skipped := make([][]format.Split, len(s.Files)), make([]format.Skipped, len(s.Files))
+	needsRows := slices.ContainsFunc(s.Columns, func(c plan.ScanColumn) bool { return !isFileConstant(c) })
+	err = store.Each(wanted, func(_ int, f int32) (err error) {
+		switch file := &s.Files[f]; {
+		case !s.mayMatch(func(c int) format.Stats { return s.fileStats(file, c) }):
+		case !needsRows && file.Rows > 0:
+			splits[f] = []format.Split{{Start: countOnly, End: file.Rows}}
+		default:
+			splits[f], skipped[f], err = source.Split(ctx, s.Input, file.Entry, s.request(file))
+		}
+		return err
+	})
+	for f, file := range s.Files {
+		if len(splits[f]) > 0 {
+			summary.Files++
+		} else if summary.FilesSkipped++; skipped[f].Splits == 0 {
+			summary.BytesSkipped += file.Size
+		}
+		summary.RowGroupsSkipped += skipped[f].Splits
+		summary.BytesSkipped += skipped[f].Bytes
+		for _, split := range splits[f] {
+			planned.Splits = append(planned.Splits, plan.ScanSplit{File: f, Start: split.Start, End: split.End, Bytes: split.Bytes})
+			summary.RowGroups++
+			summary.Bytes += split.Bytes
+		}
+	}
+	return &planned, summary, err
+}
+
+func isFileConstant(c plan.ScanColumn) bool {
+	return c.Origin != plan.FromData && c.Origin != plan.FromRowIndex
+}
+
+// constant is the value of a column that is the same throughout file f.
+func (s Scan) constant(c plan.ScanColumn, f int) vector.Value {
+	switch file := &s.Files[f]; c.Origin {
+	case plan.FromPartition:
+		return file.Partition[c.Index]
+	case plan.FromPath:
+		return vector.Value{Text: file.Path}
+	case plan.FromSize:
+		return vector.Value{Int: file.Size}
+	case plan.FromModified:
+		return vector.Value{Int: file.Modified.UnixMicro()}
+	default:
+		return vector.Value{Int: int64(f)}
+	}
+}
+
+// filterFiles settles the filters that need no row of a file, takes them out of the scan, and lists the files that pass.
+func (s Scan) filterFiles() ([]int32, error) {
+	wanted := slices.Clone(vector.AllRows(len(s.Files)))
+	var rest []*plan.Expr
+	for _, filter := range s.Filters {
+		compact, used := filter.Compact()
+		if expr.IsVolatile(s.Functions, filter) || slices.ContainsFunc(used, func(c int) bool { return !isFileConstant(s.Columns[c]) }) {
+			rest = append(rest, filter)
+			continue
+		}
+		files := &vector.Batch{Len: len(wanted)}
+		for _, c := range used {
+			column := vector.New(s.Columns[c].Field.Type, len(wanted))
+			for i, f := range wanted {
+				column.Set(i, s.constant(s.Columns[c], int(f)))
+			}
+			files.Columns = append(files.Columns, column)
+		}
+		program, err := expr.Compile(s.Functions, nil, compact)
+		if err != nil {
+			return nil, err
+		}
+		passing, err := program.Select(files, nil)
+		if err != nil {
+			return nil, err
+		}
+		vector.Gather(wanted, wanted, passing)
+		wanted = wanted[:len(passing)]
+	}
+	s.Filters = rest
+	return wanted, nil
+}
+
+// fileStats is what is known of a column without opening the file, which may be nil.
+func (s Scan) fileStats(file *plan.File, column int) format.Stats {
+	switch c := s.Columns[column]; {
+	case file == nil:
+	case c.Origin == plan.FromPartition:
+		x := file.Partition[c.Index]
+		return format.Stats{HasMin: !x.Null, HasMax: !x.Null, Min: x, Max: x, NoNulls: !x.Null, AllNull: x.Null}
+	case c.Origin == plan.FromData && c.Index >= 0 && c.Index < len(file.Stats):
+		return file.Stats[c.Index]
+	}
+	return format.Stats{}
+}
+
+func (s Scan) mayMatch(stats func(column int) format.Stats) bool {
+	for i, set := range s.Keys {
+		if !set.MayMatch(stats(s.KeyFilters[i].Column)) {
+			return false
+		}
+	}
+	return expr.MayMatch(s.Functions, s.Filters, stats)
+}
+
+// dataPositions gives each column's position among those that come from the files.
+func (s Scan) dataPositions() []int {
+	positions, n := make([]int, len(s.Columns)), 0
+	for i, c := range s.Columns {
+		positions[i] = n
+		n += vector.Bit(c.Origin == plan.FromData)
+	}
+	return positions
+}
+
+// request is what the format is asked for, of one file or, given nil, of any.
+func (s Scan) request(file *plan.File) format.Request {
+	request := format.Request{Declared: s.Declared}
+	for _, c := range s.Columns {
+		if c.Origin == plan.FromData {
+			request.Columns = append(request.Columns, c.Field)
+		}
+	}
+	if len(s.Filters)+len(s.Keys) == 0 {
+		return request
+	}
+	positions := s.dataPositions()
+	request.MayMatch = func(stats func(int) format.Stats) bool {
+		return s.mayMatch(func(c int) format.Stats {
+			if s.Columns[c].Origin == plan.FromData {
+				return stats(positions[c])
+			}
+			return s.fileStats(file, c)
+		})
+	}
+	return request
+}

@@ -1,0 +1,241 @@
+// Package sort orders rows: by radix on normalised keys, moving the payload once.
+package sort
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Sorter finds the order of a batch's rows, and keeps its buffers from one batch to the next.
+//
+// It sorts by 32 bits of the keys at a time, most significant first, and then each run of ties by
+// the next 32. An item holds those bits above the row's number, which makes the sort stable.
+type Sorter struct {
+	batch        *vector.Batch
+	keys         []vector.SortKey
+	columns      []*vector.Vector // for each key: flat, and of class Bools, Ints, Floats or Strings
+	scratch      []vector.Vector
+	items, spare []uint64
+	order        []int32
+}
+
+const (
+	rowMask     = 1<<32 - 1
+	fewRows     = 6 // are compared directly
+	stringChunk = 7 // bytes of a string in a word; the eighth says how many are left
+)
+
+// Order lists b's rows in the order of keys. The list lasts until the next call.
+func (s *Sorter) Order(b *vector.Batch, keys []vector.SortKey) []int32 {
+	s.batch, s.keys, s.columns = b, keys, s.columns[:0]
+	s.scratch = memory.ExtendZero(s.scratch, len(keys))
+	for k, key := range keys {
+		s.columns = append(s.columns, normalised(b.Columns[key.Column], &s.scratch[k]))
+	}
+	s.items, s.spare, s.order = memory.Resize(s.items, b.Len), memory.Resize(s.spare, b.Len), memory.Resize(s.order, b.Len)
+	for i := range s.items {
+		s.items[i] = uint64(i)
+	}
+	s.sortByKey(0, b.Len, 0)
+	for i, item := range s.items {
+		s.order[i] = int32(item)
+	}
+	return s.order
+}
+
+func normalised(v, scratch *vector.Vector) *vector.Vector {
+	flat := cmp.Or(v.Dict, v)
+	if flat.Class != vector.Wides && flat.Class < vector.Lists {
+		return v.Flat(scratch)
+	}
+	scratch.Reset(types.Binary, v.Len)
+	for i := range v.Len {
+		start := len(scratch.Data)
+		scratch.Data = vector.AppendKey(scratch.Data, v, i)
+		if scratch.EndBytes(i, start); scratch.Data[start] == 0 {
+			scratch.SetNull(i)
+		}
+	}
+	return scratch
+}
+
+// sortByKey sorts the items from up to to, which tie on the keys before k.
+func (s *Sorter) sortByKey(from, to, k int) {
+	if k == len(s.keys) || to-from < 2 {
+		return
+	}
+	if nulls := s.columns[k].Nulls; len(nulls) > 0 {
+		last := s.keys[k].NullsLast
+		middle := from + s.partition(from, to, nulls, !last)
+		if last {
+			s.sortByKey(middle, to, k+1)
+			to = middle
+		} else {
+			s.sortByKey(from, middle, k+1)
+			from = middle
+		}
+	}
+	s.sortByValue(from, to, k, 0)
+}
+
+// partition moves the rows whose flag is first to the front, keeping their order, and counts them.
+func (s *Sorter) partition(from, to int, flags []bool, first bool) int {
+	items, rest, n := s.items[from:to], s.spare[from:to], 0
+	for i, item := range items {
+		items[n], rest[i-n] = item, item
+		n += vector.Bit(flags[item&rowMask] == first)
+	}
+	copy(items[n:], rest)
+	return n
+}
+
+// sortByValue sorts items whose key k is not NULL, and that tie on its first depth bytes.
+func (s *Sorter) sortByValue(from, to, k, depth int) {
+	items, words := s.items[from:to], s.spare[from:to]
+	if len(items) <= fewRows || depth > 64*stringChunk {
+		slices.SortStableFunc(items, func(a, b uint64) int {
+			return vector.CompareRows(s.batch, int(a&rowMask), s.batch, int(b&rowMask), s.keys[k:])
+		})
+		return
+	}
+	low, width := s.load(items, words, k, depth)
+	dropped := max(width-32, 0)
+	for i, word := range words {
+		items[i] = (word-low)>>dropped<<32 | items[i]&rowMask
+	}
+	width -= dropped
+	isString, next := s.columns[k].Class == vector.Strings, k+1
+	for ; dropped == 0 && !isString && next < len(s.keys) && s.packs(next); next++ {
+		low, more := s.load(items, words, next, 0)
+		if width+more > 32 {
+			break
+		}
+		for i, word := range words {
+			items[i] = (items[i]>>32<<more|(word-low))<<32 | items[i]&rowMask
+		}
+		width += more
+	}
+	radixSort(items, words, width)
+	if dropped == 0 && !isString && next == len(s.keys) {
+		return
+	}
+	for start, end := 0, 1; start < len(items); start, end = end, end+1 {
+		for end < len(items) && items[end]>>32 == items[start]>>32 {
+			end++
+		}
+		switch {
+		case end-start == 1:
+		case dropped > 0:
+			s.sortByValue(from+start, from+end, k, depth)
+		case isString && s.columns[k].Spans[items[start]&rowMask].Len() > depth+stringChunk:
+			s.sortByValue(from+start, from+end, k, depth+stringChunk)
+		default:
+			s.sortByKey(from+start, from+end, next)
+		}
+	}
+}
+
+func (s *Sorter) packs(k int) bool {
+	return s.columns[k].Class <= vector.Ints && len(s.columns[k].Nulls) == 0
+}
+
+// load fills words with key k of each item, ascending as the key sorts, and gives their range.
+func (s *Sorter) load(items, words []uint64, k, depth int) (low uint64, width int) {
+	v := s.columns[k]
+	words = words[:len(items)]
+	switch v.Class {
+	case vector.Ints:
+		for i, item := range items {
+			words[i] = uint64(v.Ints[item&rowMask]) ^ 1<<63
+		}
+	case vector.Floats:
+		for i, item := range items {
+			words[i] = uint64(vector.OrderedBits(v.Floats[item&rowMask])) ^ 1<<63
+		}
+	case vector.Bools:
+		for i, item := range items {
+			words[i] = uint64(vector.Bit(v.Bools[item&rowMask]))
+		}
+	default:
+		for i, item := range items {
+			words[i] = stringWord(v.Data, v.Spans[item&rowMask], depth)
+		}
+	}
+	flip, low, high := -uint64(vector.Bit(s.keys[k].Descending)), ^uint64(0), uint64(0)
+	for i, word := range words {
+		word ^= flip
+		words[i], low, high = word, min(low, word), max(high, word)
+	}
+	return low, bits.Len64(high - low)
+}
+
+func stringWord(data []byte, span vector.Span, depth int) uint64 {
+	at, left := span.Offset()+depth, min(span.Len()-depth, stringChunk+1)
+	var word uint64
+	if at+8 <= len(data) {
+		word = binary.BigEndian.Uint64(data[at:])
+	} else {
+		var padded [8]byte
+		copy(padded[:], data[at:])
+		word = binary.BigEndian.Uint64(padded[:])
+	}
+	return word&^(^uint64(0)>>(8*min(left, stringChunk))) | uint64(left)
+}
+
+// radixSort sorts items by the width bits above their low 32, keeping the order of ties.
+func radixSort(items, spare []uint64, width int) {
+	if width == 0 || slices.IsSorted(items) {
+		return
+	}
+	if len(items) < 48 {
+		insertionSort(items)
+		return
+	}
+	const widestDigit = 12
+	digit := min(widestDigit, bits.Len(uint(len(items))))
+	passes := (width + digit - 1) / digit
+	digit = (width + passes - 1) / passes
+	var table []int32
+	if digit <= 8 { // so that a short run does not pay for clearing the larger table
+		table = make([]int32, 1<<8)
+	} else {
+		table = make([]int32, 1<<widestDigit)
+	}
+	starts, mask := table[:1<<digit], uint64(1)<<digit-1
+	src, dst := items, spare
+	for pass := range passes {
+		shift := uint(32+pass*digit) & 63
+		clear(starts)
+		for _, item := range src {
+			starts[item>>shift&mask]++
+		}
+		var total int32
+		for d, count := range starts {
+			starts[d], total = total, total+count
+		}
+		for _, item := range src {
+			d := item >> shift & mask
+			dst[starts[d]] = item
+			starts[d]++
+		}
+		src, dst = dst, src
+	}
+	if passes%2 == 1 {
+		copy(items, src)
+	}
+}
+
+func insertionSort(items []uint64) {
+	for i, item := range items {
+		for ; i > 0 && items[i-1] > item; i-- {
+			items[i] = items[i-1]
+		}
+		items[i] = item
+	}
+}

@@ -1,0 +1,105 @@
+package sort
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/operator"
+)
+
+// topN keeps the first rows of an order. Once it has enough, the last of them turns most others away.
+type topN struct {
+	keys        []vector.SortKey
+	count       int
+	kept, spare *vector.Batch
+	full        bool // the first count rows of kept are sorted
+	reading     bool
+	cursor      operator.Cursor
+	sorter      Sorter
+	rows        []int32
+	flat        vector.Vector
+	out         vector.Batch
+}
+
+// NewTopN makes the reducer of both steps of a top-N.
+func NewTopN(schema types.Schema, keys []vector.SortKey, count int) operator.Reducer {
+	return &topN{keys: keys, count: count, kept: vector.NewBatch(schema), spare: vector.NewBatch(schema)}
+}
+
+func (t *topN) Add(batch *vector.Batch) error {
+	switch {
+	case t.count == 0:
+	case t.full:
+		t.kept.AppendRows(batch, t.better(batch))
+	default:
+		t.kept.Append(batch)
+	}
+	if t.kept.Len >= 2*t.count+64 {
+		t.trim()
+	}
+	return nil
+}
+
+// better lists the rows that come before the last one kept.
+func (t *topN) better(batch *vector.Batch) []int32 {
+	rows, n := t.candidates(batch), 0
+	for _, row := range rows {
+		rows[n] = row
+		n += vector.Bit(vector.CompareRows(batch, int(row), t.kept, t.count-1, t.keys) < 0)
+	}
+	return rows[:n]
+}
+
+// candidates is a quick first pass over the first key.
+func (t *topN) candidates(batch *vector.Batch) []int32 {
+	key := t.keys[0]
+	v, last := batch.Columns[key.Column].Flat(&t.flat), t.kept.Columns[key.Column]
+	t.rows = memory.Resize(t.rows, batch.Len)
+	switch {
+	case last.IsNull(t.count-1) || v.Class != last.Class:
+	case v.Class == vector.Ints:
+		return notAfter(t.rows, v.Ints, v.Nulls, last.Ints[t.count-1], key.Descending)
+	case v.Class == vector.Floats && last.Floats[t.count-1] == last.Floats[t.count-1]:
+		return notAfter(t.rows, v.Floats, v.Nulls, last.Floats[t.count-1], key.Descending)
+	}
+	return t.rows[:copy(t.rows, vector.AllRows(batch.Len))]
+}
+
+func notAfter[T int64 | float64](rows []int32, values []T, nulls []bool, last T, descending bool) []int32 {
+	n := 0
+	for i, x := range values {
+		after := x > last
+		if descending {
+			after = x < last
+		}
+		rows[n] = int32(i)
+		n += vector.Bit(!after) | vector.Bit(len(nulls) > 0 && nulls[i])
+	}
+	return rows[:n]
+}
+
+func (t *topN) trim() {
+	order := t.sorter.Order(t.kept, t.keys)
+	t.spare.Reset()
+	t.spare.AppendRows(t.kept, order[:min(len(order), t.count)])
+	t.kept, t.spare, t.full = t.spare, t.kept, len(order) >= t.count
+}
+
+func (t *topN) Next() (*vector.Batch, error) {
+	if !t.reading {
+		t.trim()
+		t.reading, t.cursor = true, operator.Over(t.kept.Len)
+	}
+	if from, to := t.cursor.Next(); from < to {
+		return t.out.Slice(t.kept, from, to), nil
+	}
+	return nil, nil
+}
+
+func (t *topN) Reset() {
+	t.kept.Reset()
+	t.full, t.reading = false, false
+}
+
+func (t *topN) Len() int    { return min(t.kept.Len, t.count) }
+func (t *topN) Size() int64 { return 2 * t.kept.Size() }

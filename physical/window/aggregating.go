@@ -1,0 +1,233 @@
+package window
+
+import (
+	"math/bits"
+
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/aggregate"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// frameAggregate computes any aggregate over any frames, with the accumulator that GROUP BY uses.
+type frameAggregate struct {
+	*aggregate.Call
+	worker *operator.Worker
+	frames frames
+	rows   *sortedRows
+
+	runs            []int32       // the first row of each run of rows that share a frame
+	results         vector.Vector // for each run
+	groups, sources []int32
+	part, states    vector.Vector
+	tree            vector.Vector
+	levels          []int // where each level starts in tree
+}
+
+func aggregating(w *operator.Worker, call plan.WindowCall) (evaluator, error) {
+	bound, err := aggregate.NewCall(w, call.AggregateCall)
+	a := &frameAggregate{Call: bound, worker: w}
+	return func(rows *sortedRows, out *vector.Vector) error {
+		a.rows = rows
+		a.frames.find(rows, call)
+		a.results.Reset(a.Bound.Result, 0)
+		covered := a.findRuns(out.ResetDictionary(&a.results, 0, rows.Len))
+		switch {
+		case covered <= directRows*rows.Len:
+			return a.eachFrame(a.addRows, a.update)
+		case call.Start.Kind == plan.Unbounded:
+			return a.running()
+		}
+		if err := a.buildTree(); err != nil {
+			return err
+		}
+		return a.eachFrame(a.addNodes, a.merge)
+	}, err
+}
+
+// directRows is the mean length of frames up to which going through each is quickest.
+const directRows = 12
+
+// findRuns gives each row the number of its run, and counts the rows in all the runs' frames.
+func (a *frameAggregate) findRuns(codes []int32) (covered int) {
+	starts, ends := a.frames.starts, a.frames.ends
+	a.runs = a.runs[:0]
+	for row := range codes {
+		if row == 0 || starts[row] != starts[row-1] || ends[row] != ends[row-1] {
+			a.runs = append(a.runs, int32(row))
+			covered += int(max(ends[row]-starts[row], 0))
+		}
+		codes[row] = int32(len(a.runs) - 1)
+	}
+	return covered
+}
+
+// eachFrame makes a group of each run. list queues what its frame consists of, and apply takes the queue in.
+func (a *frameAggregate) eachFrame(list func(group int32, from, to int), apply func() error) error {
+	for cursor := operator.Over(len(a.runs)); ; {
+		first, last := cursor.Next()
+		if first == last {
+			return nil
+		}
+		a.Resize(0)
+		a.Resize(last - first)
+		for group, row := range a.runs[first:last] {
+			list(int32(group), int(a.frames.starts[row]), int(a.frames.ends[row]))
+			if len(a.groups) >= vector.BatchRows || first+group+1 == last {
+				if err := apply(); err != nil {
+					return err
+				}
+			}
+		}
+		if err := a.finish(last - first); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *frameAggregate) finish(groups int) error {
+	if err := a.Result(0, groups, &a.part); err != nil {
+		return err
+	}
+	a.results.Append(&a.part)
+	return a.worker.Yield()
+}
+
+func (a *frameAggregate) addRows(group int32, from, to int) {
+	for row := from; row < to; row++ {
+		a.groups, a.sources = append(a.groups, group), append(a.sources, int32(row))
+	}
+}
+
+func (a *frameAggregate) update() error {
+	for cursor := operator.Over(len(a.groups)); ; {
+		from, to := cursor.Next()
+		if from == to {
+			a.groups, a.sources = a.groups[:0], a.sources[:0]
+			return nil
+		}
+		if err := a.AddRows(a.groups[from:to], &a.rows.Batch, a.sources[from:to]); err != nil {
+			return err
+		}
+	}
+}
+
+// running serves frames that start with their partition. Each partition is a group, and each step adds
+// the next run's rows to all of them at once, so that many short partitions are still vectorised.
+func (a *frameAggregate) running() error {
+	starts, ends := a.frames.starts, a.frames.ends
+	type progress struct{ run, last, added int32 }
+	var live []progress
+	for run, row := range a.runs {
+		if run == 0 || starts[row] != starts[a.runs[run-1]] {
+			live = append(live, progress{run: int32(run), added: starts[row]})
+		}
+		live[len(live)-1].last = int32(run)
+	}
+	places := make([]int32, len(a.runs)) // of each run's result
+	for ; len(live) > 0; live = live[min(len(live), stepPartitions):] {
+		active := live[:min(len(live), stepPartitions)]
+		a.Resize(0)
+		a.Resize(len(active))
+		for first, last := 0, len(active); first < last; {
+			for group := first; group < last; group++ {
+				if p := &active[group]; p.run <= p.last {
+					end := max(ends[a.runs[p.run]], p.added)
+					a.addRows(int32(group), int(p.added), int(end))
+					p.added = end
+				}
+			}
+			if err := a.update(); err != nil {
+				return err
+			}
+			if err := a.Result(first, last, &a.part); err != nil {
+				return err
+			}
+			for group := first; group < last; group++ {
+				if p := &active[group]; p.run <= p.last {
+					places[p.run] = int32(a.results.Len + len(a.sources))
+					a.sources = append(a.sources, int32(group-first))
+					p.run++
+				}
+			}
+			a.results.AppendRows(&a.part, a.sources)
+			a.sources = a.sources[:0]
+			for first < last && active[first].run > active[first].last {
+				first++
+			}
+			for first < last && active[last-1].run > active[last-1].last {
+				last--
+			}
+		}
+		if err := a.worker.Yield(); err != nil {
+			return err
+		}
+	}
+	a.results = *(&vector.Batch{Len: a.results.Len, Columns: []*vector.Vector{&a.results}}).Copy(places).Columns[0]
+	return nil
+}
+
+const (
+	stepPartitions = 64
+	fanOutBits     = 2
+	fanOut         = 1 << fanOutBits
+)
+
+// buildTree makes a segment tree of partial states: one for each row, then for each fanOut of those, and so on.
+func (a *frameAggregate) buildTree() error {
+	a.tree.Reset(a.Bound.State, 0)
+	a.levels = a.levels[:0]
+	for nodes := a.rows.Len; nodes > 0; nodes /= fanOut {
+		level := len(a.levels)
+		a.levels = append(a.levels, a.tree.Len)
+		for cursor := operator.Over(nodes); ; {
+			from, to := cursor.Next()
+			if from == to {
+				break
+			}
+			if err := a.buildNodes(level, from, to); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (a *frameAggregate) buildNodes(level, from, to int) error {
+	a.Resize(0)
+	a.Resize(to - from)
+	apply := a.update
+	for node := from; node < to; node++ {
+		if level == 0 {
+			a.addRows(int32(node-from), node, node+1)
+		} else {
+			first := a.levels[level-1] + node*fanOut
+			a.addRows(int32(node-from), first, first+fanOut)
+			apply = a.merge
+		}
+	}
+	if err := apply(); err != nil {
+		return err
+	}
+	if err := a.State(0, to-from, &a.part); err != nil {
+		return err
+	}
+	a.tree.Append(&a.part)
+	return a.worker.Yield()
+}
+
+// addNodes queues the fewest nodes that cover some rows, in their order.
+func (a *frameAggregate) addNodes(group int32, from, to int) {
+	for from < to {
+		level := min(bits.TrailingZeros(uint(from)), bits.Len(uint(to-from))-1) / fanOutBits
+		a.groups, a.sources = append(a.groups, group), append(a.sources, int32(a.levels[level]+from>>(level*fanOutBits)))
+		from += 1 << (level * fanOutBits)
+	}
+}
+
+func (a *frameAggregate) merge() error {
+	a.states.Take(&a.tree, a.sources)
+	err := a.Merge(a.groups, &a.states)
+	a.groups, a.sources = a.groups[:0], a.sources[:0]
+	return err
+}

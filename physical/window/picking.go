@@ -1,0 +1,83 @@
+package window
+
+import (
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// choice says which row a function takes its value from: the nth of those from up to to,
+// counting from 1 at the front or from -1 at the back.
+type choice struct{ from, to, nth int }
+
+// picker chooses for one row, whose partition and frame it is given.
+type picker func(row int, partition, frame choice, argument int) choice
+
+var pickers = map[string]picker{
+	"lead":        shifted,
+	"lag":         func(row int, partition, frame choice, by int) choice { return shifted(row, partition, frame, -by) },
+	"nth_value":   func(_ int, _, frame choice, n int) choice { return choice{frame.from, frame.to, n} },
+	"first_value": func(_ int, _, frame choice, _ int) choice { return choice{frame.from, frame.to, 1} },
+	"last_value":  func(_ int, _, frame choice, _ int) choice { return choice{frame.from, frame.to, -1} },
+}
+
+func shifted(row int, partition, _ choice, by int) choice {
+	switch {
+	case by > 0:
+		return choice{row + 1, partition.to, by}
+	case by < 0:
+		return choice{partition.from, row, by}
+	default:
+		return choice{row, row + 1, 1}
+	}
+}
+
+// picking evaluates a function that copies another row's value.
+func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, error) {
+	otherwise := plan.LiteralOf(call.Args[0].Type, vector.Null)
+	if len(call.Args) > 2 {
+		otherwise = call.Args[2]
+	}
+	args, err := expr.Compile(w.Functions, &w.Position, call.Args[0], otherwise)
+	argument := intArgument(call, 1, 1)
+	var (
+		frames          frames
+		values          vector.Vector
+		counted, before []int32 // the rows that count, and how many of them precede each row
+	)
+	return func(rows *sortedRows, out *vector.Vector) error {
+		in, err := args.Eval(&rows.Batch)
+		if err != nil {
+			return err
+		}
+		values.Reset(otherwise.Type, 0)
+		values.Append(in.Columns[0])
+		counted, before = counted[:0], memory.Resize(before, rows.Len+1)
+		for row := range before {
+			if before[row] = int32(len(counted)); row < rows.Len && (!call.IgnoreNulls || !values.IsNull(row)) {
+				counted = append(counted, int32(row))
+			}
+		}
+		frames.find(rows, call)
+		codes := out.ResetDictionary(&values, 0, rows.Len)
+		rows.eachPartition(func(from, to int) {
+			for row := from; row < to; row++ {
+				c := pick(row, choice{from: from, to: to}, choice{from: int(frames.starts[row]), to: int(frames.ends[row])}, argument)
+				low, high := int(before[c.from]), int(before[c.to])
+				at := low + c.nth - 1
+				if c.nth < 0 {
+					at = high + c.nth
+				}
+				if at >= low && at < high {
+					codes[row] = counted[at]
+				} else {
+					codes[row] = int32(values.Len)
+					values.AppendRow(in.Columns[1], row)
+				}
+			}
+		})
+		return nil
+	}, err
+}

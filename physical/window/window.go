@@ -1,0 +1,159 @@
+// Package window computes window functions. Each unit holds whole partitions.
+package window
+
+import (
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/keys"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/sort"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+)
+
+// evaluator computes one call for all the sorted rows of a unit.
+type evaluator func(rows *sortedRows, out *vector.Vector) error
+
+// sortedRows is a unit in the window's order.
+type sortedRows struct {
+	vector.Batch
+	orderBy    []plan.SortKey
+	partitions []int32 // where each starts, and then the number of rows
+	newPeers   []bool  // whether each row differs from the one before in partition or order
+}
+
+type window struct {
+	op         *plan.Window
+	worker     *operator.Worker
+	input      operator.Operator
+	buffer     operator.Buffer
+	evaluators []evaluator
+	table      *keys.Table
+	ids        []int32
+	sorter     sort.Sorter
+	rows       sortedRows
+	results    vector.Batch
+	cursor     operator.Cursor
+	all, out   vector.Batch
+}
+
+// New makes one worker's operator for a node.
+func New(w *operator.Worker, node *plan.Node, input operator.Operator) (operator.Operator, error) {
+	op, schema := node.Op.(*plan.Window), node.Inputs[0].Schema
+	win := &window{
+		op: op, worker: w, input: input, buffer: operator.NewBuffer(w, schema),
+		table: keys.NewTable(plan.Pick(schema, op.PartitionBy).Types()), rows: sortedRows{orderBy: op.OrderBy},
+	}
+	for i, call := range op.Calls {
+		result := node.Schema[len(schema)+i].Type
+		evaluate, err := newEvaluator(w, call, result)
+		if err != nil {
+			return nil, err
+		}
+		win.evaluators = append(win.evaluators, evaluate)
+		win.results.Columns = append(win.results.Columns, vector.New(result, 0))
+	}
+	return win, nil
+}
+
+func newEvaluator(w *operator.Worker, call plan.WindowCall, result types.Type) (evaluator, error) {
+	if rank := rankings[call.Name]; rank != nil {
+		return ranking(rank, call, result), nil
+	}
+	if pick := pickers[call.Name]; pick != nil {
+		return picking(w, pick, call)
+	}
+	return aggregating(w, call)
+}
+
+func (w *window) Start(unit int) error {
+	if err := w.buffer.Load(w.input, unit); err != nil {
+		return err
+	}
+	if w.cursor = operator.Over(w.buffer.Len); w.buffer.Len == 0 {
+		return nil
+	}
+	w.arrange()
+	for i, evaluate := range w.evaluators {
+		if err := w.worker.Yield(); err != nil {
+			return err
+		}
+		if err := evaluate(&w.rows, w.results.Columns[i]); err != nil {
+			return err
+		}
+	}
+	w.all.Columns = append(append(w.all.Columns[:0], w.rows.Columns...), w.results.Columns...)
+	return nil
+}
+
+// arrange sorts the rows by the number of their partition, which is cheaper than by its keys, and then by the order.
+func (w *window) arrange() {
+	n := w.buffer.Len
+	w.table.Reset()
+	partition := vector.New(types.Int, n)
+	var part, picked vector.Batch
+	for cursor := operator.Over(n); ; {
+		from, to := cursor.Next()
+		if from == to {
+			break
+		}
+		w.ids = w.table.Insert(picked.Pick(part.Slice(w.buffer.Batch, from, to), w.op.PartitionBy).Columns, to-from, w.ids)
+		for i, id := range w.ids {
+			partition.Ints[from+i] = int64(id)
+		}
+	}
+	width := len(w.buffer.Columns)
+	keyed := &vector.Batch{Len: n, Columns: append(w.buffer.Columns[:width:width], partition)}
+	order := w.sorter.Order(keyed, append([]plan.SortKey{{Column: width}}, w.op.OrderBy...))
+	w.rows.Take(w.buffer.Batch, order)
+	w.rows.partitions, w.rows.newPeers = w.rows.partitions[:0], memory.ExtendZero(w.rows.newPeers[:0], n)
+	last := int64(-1)
+	for i, row := range order {
+		if id := partition.Ints[row]; id != last {
+			w.rows.partitions, w.rows.newPeers[i], last = append(w.rows.partitions, int32(i)), true, id
+		}
+	}
+	w.rows.partitions = append(w.rows.partitions, int32(n))
+	for _, key := range w.op.OrderBy {
+		markChanges(w.rows.newPeers, w.rows.Columns[key.Column])
+	}
+}
+
+func markChanges(changed []bool, v *vector.Vector) {
+	if v.Class == vector.Ints && len(v.Nulls) == 0 {
+		for i := 1; i < len(changed); i++ {
+			changed[i] = vector.Bit(changed[i])|vector.Bit(v.Ints[i] != v.Ints[i-1]) != 0
+		}
+		return
+	}
+	for i := 1; i < len(changed); i++ {
+		changed[i] = changed[i] || vector.Compare(v, i, v, i-1) != 0
+	}
+}
+
+// peersEnd is one past the last peer of row, which starts its peers.
+func (r *sortedRows) peersEnd(row int) int {
+	for row++; row < r.Len && !r.newPeers[row]; row++ {
+	}
+	return row
+}
+
+// eachPartition calls visit with each partition's rows.
+func (r *sortedRows) eachPartition(visit func(from, to int)) {
+	for p := 1; p < len(r.partitions); p++ {
+		visit(int(r.partitions[p-1]), int(r.partitions[p]))
+	}
+}
+
+func (w *window) Next() (*vector.Batch, error) {
+	if from, to := w.cursor.Next(); from < to {
+		return w.out.Slice(&w.all, from, to), w.worker.Yield()
+	}
+	return nil, nil
+}
+
+func (w *window) Close() {
+	w.buffer.Close()
+	w.input.Close()
+}

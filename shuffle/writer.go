@@ -1,0 +1,171 @@
+package shuffle
+
+import (
+	"encoding/binary"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+const (
+	smallestBlock = 1 << 20
+	largestBlock  = 8 << 20 // so that ordering a block stays within the cache
+	segmentRows   = 256     // of a sorted block
+)
+
+// Dealer decides where rows go. With neither function, they stay in their order.
+type Dealer struct {
+	// Partition appends the partition of each row of a batch.
+	Partition func(partitions []int32, batch *vector.Batch) []int32
+	// Order lists a block's rows in the order of the layout's keys.
+	Order func(block *vector.Batch) []int32
+}
+
+// Writer is one worker's way into an Output.
+type Writer struct {
+	output     *Output
+	dealer     Dealer
+	blockBytes int64
+	pending    *vector.Batch
+	partitions []int32 // of the pending rows
+	unit       int     // being written
+	firstUnit  int     // of the pending rows
+	blocks     int
+	order      []int32
+	segment    *vector.Batch
+	encoded    []byte
+	reserved   *memory.Reservation
+}
+
+// NewWriter makes a Writer whose own buffer is a small part of share.
+func (o *Output) NewWriter(dealer Dealer, share memory.Budget) *Writer {
+	return &Writer{
+		output: o, dealer: dealer, pending: vector.NewBatch(o.Schema), reserved: share.Reserve(),
+		blockBytes: min(max(int64(share)/16, smallestBlock), largestBlock),
+	}
+}
+
+func (w *Writer) keepsOrder() bool { return w.dealer.Partition == nil && w.dealer.Order == nil }
+
+// Start begins a unit.
+func (w *Writer) Start(unit int) error {
+	w.unit = unit
+	return nil
+}
+
+// Add copies a batch.
+func (w *Writer) Add(batch *vector.Batch) error {
+	if w.pending.Len == 0 {
+		w.firstUnit = w.unit
+	}
+	if w.dealer.Partition != nil {
+		w.partitions = w.dealer.Partition(w.partitions, batch)
+	}
+	w.pending.Append(batch)
+	if w.pending.Size()+int64(w.pending.Len) < w.blockBytes {
+		return nil
+	}
+	return w.Flush()
+}
+
+// End ends a unit. A block does not span units where their order counts.
+func (w *Writer) End() error {
+	if w.keepsOrder() {
+		return w.Flush()
+	}
+	return nil
+}
+
+// Flush makes a block of the pending rows.
+func (w *Writer) Flush() error {
+	if w.pending.Len == 0 {
+		return nil
+	}
+	b := &block{unit: w.firstUnit, number: w.blocks, bytes: w.pending.Size() + int64(w.pending.Len)}
+	w.blocks++
+	w.reserved.Resize(max(w.reserved.Bytes(), 2*b.bytes))
+	order := w.arrange(b)
+	file, err := w.output.admit(b)
+	switch {
+	case err != nil:
+	case file == nil:
+		b.rows = w.pending.Copy(order)
+	default:
+		var start int64
+		start, err = file.Append(w.encode(b, order))
+		for s := range b.offsets {
+			b.offsets[s] += start
+		}
+		w.output.spilled.Add(int64(len(w.encoded)))
+	}
+	w.pending.Reset()
+	w.partitions = w.partitions[:0]
+	return err
+}
+
+// arrange cuts the block into segments, and lists the pending rows in its order; nil is their own.
+func (w *Writer) arrange(b *block) []int32 {
+	n := w.pending.Len
+	switch {
+	case w.keepsOrder():
+		b.first, b.starts = w.firstUnit, []int32{0, int32(n)}
+		return nil
+	case w.dealer.Order != nil:
+		order := w.dealer.Order(w.pending)
+		step := min(segmentRows, n/64+1)
+		for at := 0; at < n; at += step {
+			b.starts = append(b.starts, int32(at))
+			b.keys = append(b.keys, w.output.rowKey(nil, w.pending, int(order[at]), b, at))
+		}
+		b.starts = append(b.starts, int32(n))
+		return order
+	}
+	starts := make([]int32, w.output.Partitions+2)
+	for _, p := range w.partitions {
+		starts[p+2]++
+	}
+	for p := 2; p < len(starts); p++ {
+		starts[p] += starts[p-1]
+	}
+	w.order = memory.Resize(w.order, n)
+	for row, p := range w.partitions {
+		w.order[starts[p+1]] = int32(row)
+		starts[p+1]++
+	}
+	b.starts = starts[:len(starts)-1]
+	return w.order
+}
+
+// rowKey appends the key of a row of batch, which is row number position of block b.
+func (l *Layout) rowKey(key []byte, batch *vector.Batch, row int, b *block, position int) []byte {
+	key = vector.AppendSortKey(key, batch, row, l.Order)
+	if l.BreakTies {
+		for _, n := range [...]int{b.unit, b.number, position} {
+			key = binary.BigEndian.AppendUint32(key, uint32(n))
+		}
+	}
+	return key
+}
+
+// encode lays the segments out one after another, so that any run of them is one read.
+func (w *Writer) encode(b *block, order []int32) []byte {
+	if w.segment == nil {
+		w.segment = vector.NewBatch(w.output.Schema)
+	}
+	w.encoded, b.offsets = w.encoded[:0], make([]int64, len(b.starts))
+	for s := range len(b.starts) - 1 {
+		switch from, to := b.starts[s], b.starts[s+1]; {
+		case order == nil:
+			w.encoded = w.pending.Encode(w.encoded)
+		case from < to:
+			w.segment.Reset()
+			w.segment.AppendRows(w.pending, order[from:to])
+			w.encoded = w.segment.Encode(w.encoded)
+		}
+		b.offsets[s+1] = int64(len(w.encoded))
+	}
+	return w.encoded
+}
+
+// Close frees the writer's buffer.
+func (w *Writer) Close() { w.reserved.Release() }
