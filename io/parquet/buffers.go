@@ -1,0 +1,58 @@
+package parquet
+
+import (
+	"math/bits"
+	"sync"
+	"unsafe"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+)
+
+// padding is the room after a buffer's contents that lets decoders load whole words at its end.
+const padding = 64
+
+const smallestBuffer = 12 // bits
+
+// spareBuffers outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
+// Pool i holds the first bytes of buffers of 1<<i bytes.
+var spareBuffers [48]sync.Pool
+
+// buffer is pooled memory, with padding beyond its length.
+type buffer []byte
+
+// resize gives the buffer n bytes of arbitrary contents, and returns them.
+func (b *buffer) resize(n int) []byte {
+	if cap(*b) < n+padding {
+		b.release()
+		class := max(smallestBuffer, bits.Len(uint(n+padding-1)))
+		*b = pooled(class)
+	}
+	*b = (*b)[:n]
+	return *b
+}
+
+// pooled prefers a somewhat larger buffer that is warm to a fresh one that fits.
+func pooled(class int) []byte {
+	for larger := class; larger <= class+1; larger++ {
+		if first, ok := spareBuffers[larger].Get().(*byte); ok {
+			return unsafe.Slice(first, 1<<larger)
+		}
+	}
+	return memory.Make[byte](1<<class, 1<<class)
+}
+
+func (b *buffer) release() {
+	if cap(*b) > 0 {
+		spareBuffers[bits.Len(uint(cap(*b)))-1].Put(unsafe.SliceData(*b))
+	}
+	*b = nil
+}
+
+// view sees bytes as little-endian numbers, which is how every supported machine stores them.
+func view[T any](data []byte) []T {
+	n := len(data) / int(unsafe.Sizeof(*new(T)))
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), n)
+}

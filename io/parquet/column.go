@@ -1,0 +1,310 @@
+package parquet
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+const (
+	sparse           = 8 // with fewer than one row in this many wanted, codes are unpacked one at a time
+	maxWindowEntries = vector.MaxSpan
+)
+
+// columnReader reads one leaf, a chunk at a time and forwards only.
+type columnReader struct {
+	boundLeaf
+	nested bool // the levels of the entries read are kept
+
+	chunk      *columnMeta
+	stream     pageStream
+	ref        pageRef
+	first, end int64 // the entries of the chunk that ref holds
+	loaded     bool
+	page       page
+	dictionary dictionary
+	converter  converter
+
+	// Where the leaf repeats: the next entry of the page, and the rows that began before it.
+	entry int
+	begun int64
+
+	// What the last read gave.
+	values                   *vector.Vector
+	definitions, repetitions []byte
+
+	coded, joined, flat, blank     vector.Vector
+	codes, spread, picked, shifted []int32
+	ranks                          []int32
+	nulls                          []bool
+	spans                          []vector.Span
+}
+
+var spareColumnReaders = sync.Pool{New: func() any { return new(columnReader) }}
+
+func (c *columnReader) release() {
+	c.page.release()
+	c.stream.ahead.release()
+	c.dictionary.body.release()
+	c.chunk, c.stream.source, c.stream.compressed = nil, nil, nil
+	spareColumnReaders.Put(c)
+}
+
+func (c *columnReader) open(chunk *columnMeta) {
+	c.chunk, c.first, c.end, c.loaded, c.entry, c.begun = chunk, 0, 0, false, 0, 0
+	c.converter.leaf, c.converter.want = c.leaf, c.want
+	c.dictionary.found, c.dictionary.entries = false, nil
+	c.stream.open(chunk)
+}
+
+// seek reads the page that holds an entry, and no other.
+func (c *columnReader) seek(entry int64) error {
+	for entry >= c.end {
+		if err := c.stream.advance(&c.ref); err != nil {
+			return err
+		}
+		switch c.loaded = false; c.ref.Type {
+		case meta.DictionaryPage:
+			c.dictionary.found, c.dictionary.ref, c.dictionary.entries = true, c.ref, nil
+		case meta.DataPage, meta.DataPageV2:
+			if c.first, c.end = c.end, c.end+int64(c.ref.values()); c.end > c.chunk.Values {
+				return errors.New("its pages hold more values than the footer states")
+			}
+		}
+	}
+	if c.loaded {
+		return nil
+	}
+	err := c.page.load(&c.stream, &c.ref, c.leaf)
+	c.loaded = err == nil
+	return err
+}
+
+// read decodes the n rows from start, or those at start plus rows, which are not empty.
+func (c *columnReader) read(start int64, n int, rows []int32) error {
+	c.values, c.definitions, c.repetitions = nil, c.definitions[:0], c.repetitions[:0]
+	if c.leaf.maxRepetition > 0 {
+		return c.readRepeated(start, n, rows)
+	}
+	at, end := start, start+int64(n)
+	if rows != nil {
+		end = start + int64(rows[len(rows)-1]) + 1
+	}
+	for at < end {
+		if rows != nil {
+			at = start + int64(rows[0])
+		}
+		if err := c.seek(at); err != nil {
+			return err
+		}
+		from, to, here := max(start, c.first), min(end, c.end), rows
+		if rows != nil && (from > start || to < end) {
+			count, _ := slices.BinarySearch(rows, int32(to-start))
+			c.shifted = memory.Resize(c.shifted, count)
+			for i, row := range rows[:count] {
+				c.shifted[i] = row - int32(from-start)
+			}
+			here, rows = c.shifted, rows[count:]
+		}
+		piece, err := c.decode(int(from-c.first), int(to-from), here)
+		if err != nil {
+			return err
+		}
+		if at = to; at == end && c.values == nil {
+			c.values = piece
+		} else {
+			c.join(piece)
+		}
+	}
+	return nil
+}
+
+// readRepeated finds rows by their repetition levels, as a row may even span pages.
+func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
+	wanted := false
+	for end, done := start+int64(n), false; !done; {
+		if c.first+int64(c.entry) == c.end {
+			if c.end == c.chunk.Values {
+				if c.begun < end {
+					return errors.New("its values end before its rows do")
+				}
+				break
+			}
+			if err := c.seek(c.end); err != nil {
+				return err
+			}
+			c.entry = 0
+		}
+		from, levels := c.entry, c.page.repetitions
+		if c.begun == 0 && levels[0] != 0 {
+			return errors.New("it begins in the middle of a row")
+		}
+		for c.shifted = c.shifted[:0]; c.entry < len(levels); c.entry++ {
+			if levels[c.entry] == 0 {
+				if done = c.begun == end; done {
+					break
+				}
+				if wanted = c.begun >= start; rows != nil {
+					if wanted = len(rows) > 0 && c.begun == start+int64(rows[0]); wanted {
+						rows = rows[1:]
+					}
+				}
+				c.begun++
+			}
+			if wanted {
+				if len(c.shifted) == 0 {
+					from = c.entry
+				}
+				c.shifted, c.repetitions = append(c.shifted, int32(c.entry-from)), append(c.repetitions, levels[c.entry])
+			}
+		}
+		if len(c.repetitions) > maxWindowEntries {
+			return vector.ErrTooLong
+		}
+		if len(c.shifted) > 0 {
+			piece, err := c.decode(from, int(c.shifted[len(c.shifted)-1])+1, c.shifted)
+			if err != nil {
+				return err
+			}
+			c.join(piece)
+		}
+	}
+	return nil
+}
+
+// join copies a piece out of its page, to the end of what is being read.
+func (c *columnReader) join(piece *vector.Vector) {
+	switch {
+	case c.values == nil && piece.Dict != nil:
+		c.joined.ResetDictionary(piece.Dict, piece.DictID, 0)
+	case c.values == nil:
+		c.joined.Reset(c.want, 0)
+	case c.joined.Dict != nil && piece.Dict == nil:
+		c.flat.Reset(c.want, 0)
+		c.flat.Append(&c.joined)
+		c.joined, c.flat = c.flat, c.joined
+	}
+	if c.values = &c.joined; c.joined.Dict == nil {
+		c.joined.Append(piece)
+		return
+	}
+	// The piece's dictionary is the same one, though it may since have gained its NULL.
+	c.joined.Codes, c.joined.Len, c.joined.DictID = append(c.joined.Codes, piece.Codes...), c.joined.Len+piece.Len, piece.DictID
+}
+
+// decode gives the page's n entries that start at from, or those at from plus rows.
+func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error) {
+	p, count := &c.page, n
+	if rows != nil {
+		count = len(rows)
+	}
+	if c.nested {
+		at := len(c.definitions)
+		c.definitions = memory.Extend(c.definitions, at+count)
+		if p.definitions == nil {
+			fill(c.definitions[at:], c.leaf.maxDefinition)
+		} else {
+			vector.Gather(c.definitions[at:], p.definitions[from:], selection(rows, n))
+		}
+	}
+	first := p.valuesBefore(from, c.leaf)
+	values := p.valuesBefore(from+n, c.leaf) - first
+	switch {
+	case values == 0 || c.want.Kind == types.KindNull:
+		c.blank.Reset(c.want, 0)
+		c.blank.AppendNulls(count)
+		return &c.blank, nil
+	case values == n:
+		return c.decodeValues(first, n, rows)
+	}
+	// A NULL takes the value before it, so that one gather spreads the values out.
+	c.ranks, c.nulls = memory.Resize(c.ranks, n), memory.Resize(c.nulls, n)
+	ranks, nulls, seen := c.ranks[:n], c.nulls[:n], int32(-1)
+	for i, level := range p.definitions[from : from+n] {
+		null := level != c.leaf.maxDefinition
+		if !null {
+			seen++
+		}
+		ranks[i], nulls[i] = max(seen, 0), null
+	}
+	if rows != nil {
+		vector.Gather(ranks, ranks, rows)
+		vector.Gather(nulls, nulls, rows)
+	}
+	v, err := c.decodeValues(first, values, ranks[:count])
+	if err != nil {
+		return nil, err
+	}
+	if v.Dict == nil {
+		v.Nulls = nulls[:count]
+		return v, nil
+	}
+	nullCode := c.dictionary.nullCode()
+	for i, code := range v.Codes {
+		if nulls[i] {
+			code = nullCode
+		}
+		v.Codes[i] = code
+	}
+	v.DictID = c.dictionary.id
+	return v, nil
+}
+
+// decodeValues is decode for values. Its rows may repeat.
+func (c *columnReader) decodeValues(from, n int, rows []int32) (*vector.Vector, error) {
+	var spans []vector.Span
+	switch p := &c.page; p.form {
+	case fixedValues:
+		return c.converter.fixed(p.data, from, n, rows)
+	case codedValues:
+		return c.decodeCodes(from, n, rows)
+	case spannedValues:
+		spans = p.spans[from : from+n]
+	default:
+		c.spans = memory.Resize(c.spans, n)
+		if spans = c.spans; p.walk(spans, from) != nil {
+			return nil, errShortPage
+		}
+	}
+	if rows != nil {
+		c.converter.spans = memory.Resize(c.converter.spans, len(rows))
+		vector.Gather(c.converter.spans, spans, rows)
+		spans = c.converter.spans
+	}
+	return c.converter.byteArrays(c.page.data, spans)
+}
+
+func (c *columnReader) decodeCodes(from, n int, rows []int32) (v *vector.Vector, err error) {
+	d, runs := &c.dictionary, &c.page.codes
+	if d.entries == nil {
+		if err := d.load(&c.stream, c.boundLeaf, c.chunk); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case rows == nil:
+		c.codes = memory.Resize(c.codes, n)
+		err = runs.read(c.codes, from)
+	case len(rows)*sparse < n:
+		c.codes = memory.Resize(c.codes, len(rows))
+		err = runs.pick(c.codes, from, rows)
+	default:
+		c.spread, c.codes = memory.Resize(c.spread, n), memory.Resize(c.codes, len(rows))
+		err = runs.read(c.spread, from)
+		vector.Gather(c.codes, c.spread, rows)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !allBelow(c.codes, d.size) {
+		return nil, errors.New("a page points past the end of its dictionary")
+	}
+	c.coded = vector.Vector{Type: c.want, Len: len(c.codes), Codes: c.codes, Dict: d.entries, DictID: d.id}
+	return &c.coded, nil
+}

@@ -1,0 +1,66 @@
+package parquet
+
+import (
+	"errors"
+
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// dictionary is a chunk's dictionary page, which is read when a code first needs it.
+type dictionary struct {
+	found bool
+	ref   pageRef
+
+	entries *vector.Vector
+	id      uint64
+	size    int // of the stored entries; a NULL may follow them
+
+	body      buffer
+	converter converter
+	withNull  vector.Vector
+}
+
+func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMeta) error {
+	if !d.found {
+		return errors.New("its dictionary page is missing")
+	}
+	if _, err := stream.read(&d.ref, &d.body); err != nil {
+		return err
+	}
+	l, c := column.leaf, &d.converter
+	c.leaf, c.want, d.size = l, column.want, int(d.ref.Dictionary.V.NumValues)
+	if len(d.body) < plainSize(l, d.size) {
+		return errShortPage
+	}
+	var err error
+	if l.physical != meta.ByteArray {
+		d.entries, err = c.fixed(d.body, 0, d.size, nil)
+	} else {
+		c.spans = memory.Resize(c.spans, d.size)
+		if _, err = walkStrings(c.spans, d.body, 0); err == nil {
+			d.entries, err = c.byteArrays(d.body, c.spans)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if d.id = vector.NewDictID(); chunk.Statistics.Nulls.V > 0 {
+		d.nullCode()
+	}
+	return nil
+}
+
+// nullCode adds the NULL entry if it is not there yet, which makes this another dictionary.
+func (d *dictionary) nullCode() int32 {
+	if d.entries.Len == d.size {
+		d.withNull.Reset(d.entries.Type, 0)
+		d.withNull.Append(d.entries)
+		d.withNull.AppendNulls(1)
+		// Codes that are already out keep pointing at entries, so it changes in place.
+		*d.entries, d.id = d.withNull, vector.NewDictID()
+	}
+	return int32(d.size)
+}

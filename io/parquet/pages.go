@@ -1,0 +1,119 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+
+	meta "github.com/parquet-go/parquet-go/format"
+)
+
+const (
+	headerRead    = 4 << 10 // read with a page's header, so that tiny pages cost few calls
+	maxHeaderSize = 16 << 20
+	maxPageValues = 1 << 26
+)
+
+// pageStream walks the pages of a column chunk, and reads a page's body only when asked.
+type pageStream struct {
+	source     io.ReaderAt
+	codec      meta.CompressionCodec
+	next, end  int64   // the bytes still to walk
+	compressed *buffer // scratch, which a reader's columns share
+
+	ahead   buffer
+	aheadAt int64
+}
+
+// pageRef is a page that has been found, but perhaps not read.
+type pageRef struct {
+	pageHeader
+	offset int64 // of its body
+}
+
+func (p *pageRef) values() int {
+	if p.Type == meta.DataPageV2 {
+		return int(p.V2.V.NumValues)
+	}
+	return int(p.V1.Values)
+}
+
+func (s *pageStream) open(chunk *columnMeta) {
+	s.codec, s.next, s.end, s.ahead = chunk.Codec, chunk.start(), chunk.start()+chunk.CompressedSize, s.ahead[:0]
+}
+
+// advance finds the next page.
+func (s *pageStream) advance(page *pageRef) error {
+	for want := int64(headerRead); ; want *= 4 {
+		*page = pageRef{}
+		known := s.buffered(s.next)
+		n, err := 0, io.ErrUnexpectedEOF
+		if len(known) > 0 {
+			n, err = decodeThrift(known, &page.pageHeader)
+		}
+		if err == nil {
+			page.offset = s.next + int64(n)
+			break
+		}
+		if !errors.Is(err, io.ErrUnexpectedEOF) || len(known) >= maxHeaderSize {
+			return fmt.Errorf("a page's header is damaged: %w", err)
+		}
+		if int64(len(known)) >= s.end-s.next {
+			return errors.New("its pages end before its rows do")
+		}
+		s.aheadAt = s.next
+		if err := readAt(s.source, s.ahead.resize(int(min(want-padding, s.end-s.next))), s.next); err != nil {
+			s.ahead = s.ahead[:0]
+			return err
+		}
+	}
+	s.next = page.offset + int64(page.CompressedSize)
+	if page.CompressedSize < 0 || page.Size < 0 || s.next > s.end {
+		return errors.New("a page's header claims more bytes than its column has")
+	}
+	if n := max(uint32(page.values()), uint32(page.Dictionary.V.NumValues)); n > maxPageValues {
+		return fmt.Errorf("a page's header claims %d values, and the limit is %d", n, maxPageValues)
+	}
+	return nil
+}
+
+// buffered is the bytes from an offset on that have been read already.
+func (s *pageStream) buffered(offset int64) []byte {
+	if offset < s.aheadAt || offset > s.aheadAt+int64(len(s.ahead)) {
+		return nil
+	}
+	return s.ahead[offset-s.aheadAt:]
+}
+
+// read expands a page's body into dst. The levels of a second-version page, which are never
+// compressed, come back apart, and last until another page is read.
+func (s *pageStream) read(page *pageRef, dst *buffer) (levels []byte, err error) {
+	codec, levelBytes, size := s.codec, 0, int(page.CompressedSize)
+	if v2 := &page.V2.V; page.Type == meta.DataPageV2 {
+		levelBytes = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)
+		if v2.RepetitionLevelsByteLength < 0 || v2.DefinitionLevelsByteLength < 0 || levelBytes > min(size, int(page.Size)) {
+			return nil, errPageSize
+		}
+		if v2.IsCompressed.Valid && !v2.IsCompressed.V {
+			codec = meta.Uncompressed
+		}
+	}
+	direct := codec == meta.Uncompressed && levelBytes == 0 && page.Size == page.CompressedSize
+	room := s.compressed
+	if direct {
+		room = dst
+	}
+	stored := room.resize(size)
+	have := copy(stored, s.buffered(page.offset))
+	if err := readAt(s.source, stored[have:], page.offset+int64(have)); err != nil {
+		return nil, err
+	}
+	if page.CRC != 0 && crc32.ChecksumIEEE(stored) != uint32(page.CRC) {
+		return nil, errors.New("a page does not match its checksum")
+	}
+	if direct {
+		return stored[:0], nil
+	}
+	return stored[:levelBytes], decompress(codec, dst, stored[levelBytes:], int(page.Size)-levelBytes)
+}

@@ -1,0 +1,146 @@
+// Package parquet reads and writes Parquet with its own page loop.
+//
+// The reader keeps dictionary codes, leaves strings and plain numbers in their page, and touches
+// only the pages that hold wanted rows. The writer encodes row groups apart from any file, so that
+// workers run in parallel and files are packed by their real sizes.
+package parquet
+
+import (
+	"context"
+	"runtime"
+	"sort"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// Format is the format "parquet".
+type Format struct{}
+
+func init() { format.Register("parquet", Format{}) }
+
+const (
+	remoteRequests = 64
+	smallestSplit  = 64 << 10  // rows; smaller row groups are read together
+	largestSplit   = 256 << 10 // rows; a row group of twice as many is cut
+)
+
+// Describe merges the files' schemas by name, and estimates their columns from the footers.
+func (Format) Describe(ctx context.Context, in format.Input, files []store.Entry, declared types.Schema) (format.Description, error) {
+	description := format.Description{Schema: declared, Options: in.Options}
+	footers, err := loadFooters(ctx, in, files)
+	if err != nil {
+		return description, err
+	}
+	if declared == nil {
+		if description.Schema, err = mergedSchema(footers); err != nil {
+			return description, err
+		}
+	}
+	for _, f := range footers {
+		description.Rows += f.rows()
+	}
+	description.Columns = estimateColumns(footers, description.Schema, description.Rows)
+	return description, nil
+}
+
+func loadFooters(ctx context.Context, in format.Input, files []store.Entry) ([]*footer, error) {
+	workers := runtime.GOMAXPROCS(0)
+	if len(files) > 0 && isRemote(files[0].Path) {
+		workers = remoteRequests
+	}
+	footers := make([]*footer, len(files))
+	var next atomic.Int64
+	var group errgroup.Group
+	for range min(workers, len(files)) {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			defer next.Store(int64(len(files))) // a failure stops the others
+			for i := next.Add(1) - 1; i < int64(len(files)) && err == nil; i = next.Add(1) - 1 {
+				if err = ctx.Err(); err == nil {
+					footers[i], err = loadFooter(ctx, in, files[i])
+				}
+			}
+			return err
+		})
+	}
+	return footers, group.Wait()
+}
+
+func mergedSchema(footers []*footer) (types.Schema, error) {
+	if len(footers) == 0 {
+		return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "there is no Parquet file to take a schema from; declare one")
+	}
+	merged := footers[0].schema.root.field.Type
+	for i, f := range footers[1:] {
+		if f.schema == footers[i].schema {
+			continue
+		}
+		var err error
+		if merged, err = mergeTypes("", merged, f.schema.root.field.Type); err != nil {
+			return nil, fileError(f.file.Path, "", err)
+		}
+	}
+	return inferred(merged).Fields, nil
+}
+
+// Split gives ranges of a file's rows: one for each row group that may match, unless it is tiny or huge.
+func (Format) Split(ctx context.Context, in format.Input, file store.Entry, request format.Request) ([]format.Split, format.Skipped, error) {
+	var skipped format.Skipped
+	f, err := loadFooter(ctx, in, file)
+	if err != nil {
+		return nil, skipped, err
+	}
+	b, err := bind(f.schema, request.Columns)
+	if err != nil {
+		return nil, skipped, fileError(file.Path, "", err)
+	}
+	source := &lazyFile{ctx: ctx, files: in.Store, entry: file}
+	defer source.close()
+	var splits []format.Split
+	for i := range f.groups {
+		group, start := &f.groups[i], f.firsts[i]
+		if group.Rows == 0 {
+			continue
+		}
+		var size int64
+		for _, l := range b.leaves {
+			size += group.Columns[l.leaf.index].Meta.CompressedSize
+		}
+		if request.MayMatch != nil && !request.MayMatch(func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }) {
+			skipped.Splits++
+			skipped.Bytes += size
+			continue
+		}
+		if last := len(splits) - 1; last >= 0 && splits[last].End == start && f.firsts[i+1]-splits[last].Start <= smallestSplit {
+			splits[last].End += group.Rows
+			splits[last].Bytes += size
+			continue
+		}
+		// Starting inside a row group means walking its page headers, which is cheap only on
+		// local disk, and only where they count rows.
+		pieces := int64(1)
+		if !isRemote(file.Path) && !b.repeated {
+			pieces = min(max(1, group.Rows/largestSplit), 1024)
+		}
+		for step := (group.Rows + pieces - 1) / pieces; start < f.firsts[i+1]; start += step {
+			splits = append(splits, format.Split{File: file, Start: start, End: min(start+step, f.firsts[i+1]), Bytes: size / pieces})
+		}
+	}
+	return splits, skipped, nil
+}
+
+// groupAt finds the row group that holds a row.
+func (f *footer) groupAt(row int64) int {
+	return sort.Search(len(f.groups), func(i int) bool { return f.firsts[i+1] > row })
+}
+
+// NewReader makes a reader whose buffers go back to a pool when it is closed.
+func (Format) NewReader(ctx context.Context, in format.Input, request format.Request) (format.Reader, error) {
+	return &reader{in: in, request: request, file: lazyFile{ctx: ctx, files: in.Store}}, nil
+}

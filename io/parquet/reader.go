@@ -1,0 +1,176 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// shortestCut is the fewest rows for which a window ends early, at the edge of a page.
+const shortestCut = vector.BatchRows / 4
+
+type reader struct {
+	in      format.Input
+	request format.Request
+
+	file    lazyFile
+	footer  *footer
+	binding *binding
+	leaves  []*columnReader // one for each of the binding's
+	outputs []output        // one for each column
+	scratch buffer
+
+	split  rowRange   // what is left of it after this row group, in rows of the file
+	group  int        // -1 before the first
+	ranges []rowRange // what is left of the row group, in its own rows
+	window rowRange   // in the row group's rows
+}
+
+// output holds a column that no leaf's reader does.
+type output struct {
+	null     *vector.Vector
+	nullID   uint64
+	vector   vector.Vector
+	assembly assembly
+}
+
+func (r *reader) Open(split format.Split) error {
+	if r.footer == nil || r.footer.file.Path != split.File.Path {
+		if err := r.openFile(split.File); err != nil {
+			r.footer, r.split, r.ranges = nil, rowRange{}, nil
+			return fileError(split.File.Path, "", err)
+		}
+	}
+	if split.Start < 0 || split.End > r.footer.rows() {
+		return fileError(split.File.Path, "", errors.New("it has changed since the query was planned"))
+	}
+	r.split, r.ranges = rowRange{split.Start, split.End}, nil
+	return nil
+}
+
+func (r *reader) openFile(file store.Entry) error {
+	r.file.close()
+	f, err := loadFooter(r.file.ctx, r.in, file)
+	if err != nil {
+		return err
+	}
+	if r.footer == nil || r.footer.schema != f.schema {
+		if r.binding, err = bind(f.schema, r.request.Columns); err != nil {
+			return err
+		}
+		r.assignLeaves()
+	}
+	r.file.entry, r.footer, r.group = file, f, -1
+	return nil
+}
+
+func (r *reader) assignLeaves() {
+	r.releaseLeaves()
+	for _, l := range r.binding.leaves {
+		c := spareColumnReaders.Get().(*columnReader)
+		c.boundLeaf, c.nested = l, len(l.leaf.path) > 1 || l.leaf.maxRepetition > 0
+		c.stream.source, c.stream.compressed = &r.file, &r.scratch
+		r.leaves = append(r.leaves, c)
+	}
+	if r.outputs == nil {
+		r.outputs = make([]output, len(r.request.Columns))
+	}
+}
+
+func (r *reader) releaseLeaves() {
+	for _, c := range r.leaves {
+		c.release()
+	}
+	r.leaves = r.leaves[:0]
+}
+
+func (r *reader) Next() (first int64, rows int, err error) {
+	for len(r.ranges) == 0 {
+		if r.split.start >= r.split.end {
+			return 0, 0, nil
+		}
+		r.enterGroup()
+	}
+	left := &r.ranges[0]
+	r.window = rowRange{left.start, min(left.end, left.start+vector.BatchRows)}
+	for _, c := range r.leaves {
+		// Values that lie in one page need no copy.
+		if c.loaded && c.page.form != codedValues && c.leaf.maxRepetition == 0 && c.end >= r.window.start+shortestCut {
+			r.window.end = min(r.window.end, c.end)
+		}
+	}
+	if left.start = r.window.end; left.start == left.end {
+		r.ranges = r.ranges[1:]
+	}
+	return r.footer.firsts[r.group] + r.window.start, int(r.window.end - r.window.start), nil
+}
+
+// enterGroup moves to the split's next row group.
+func (r *reader) enterGroup() {
+	f := r.footer
+	group := f.groupAt(r.split.start)
+	first := f.firsts[group]
+	part := rowRange{r.split.start - first, min(r.split.end, f.firsts[group+1]) - first}
+	// A later part of the same row group carries on, with its dictionaries and its place among the pages.
+	if group != r.group || part.start < r.window.end {
+		for _, c := range r.leaves {
+			c.open(&f.groups[group].Columns[c.leaf.index].Meta)
+		}
+	}
+	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
+	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
+		if match = (rowRange{max(match.start, part.start), min(match.end, part.end)}); match.start < match.end {
+			r.ranges = append(r.ranges, match)
+		}
+	}
+	r.file.prefetch = nil
+	for i := 0; i < len(r.leaves) && len(r.ranges) > 0 && isRemote(f.file.Path); i++ {
+		chunk := r.leaves[i].chunk
+		r.file.prefetch = append(r.file.prefetch, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})
+	}
+}
+
+func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
+	b, out, n := r.binding.columns[column], &r.outputs[column], int(r.window.end-r.window.start)
+	count := n
+	if len(rows) == n {
+		rows = nil
+	} else if rows != nil {
+		count = len(rows)
+	}
+	if b.source == nil || count == 0 {
+		if out.null == nil {
+			out.null, out.nullID = vector.Of(b.want, vector.Null), vector.NewDictID()
+		}
+		out.vector.Repeat(out.null, out.nullID, count)
+		return &out.vector, nil
+	}
+	for _, c := range r.leaves[b.first:b.end] {
+		if err := c.read(r.window.start, n, rows); err != nil {
+			return nil, r.failure(c.leaf, err)
+		}
+	}
+	if b.source.leaf != nil {
+		return r.leaves[b.first].values, nil
+	}
+	v, err := out.assembly.build(b, r.leaves, 0, 0, count)
+	if err != nil {
+		return nil, r.failure(r.leaves[b.first].leaf, err)
+	}
+	return v, nil
+}
+
+func (r *reader) failure(l *leaf, err error) error {
+	return fileError(r.footer.file.Path, fmt.Sprintf(", row group %d, column %q", r.group, l.name()), err)
+}
+
+func (r *reader) Close() error {
+	r.file.close()
+	r.releaseLeaves()
+	r.scratch.release()
+	r.footer = nil
+	return nil
+}

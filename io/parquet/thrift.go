@@ -1,0 +1,204 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	meta "github.com/parquet-go/parquet-go/format"
+)
+
+// The structs below leave out what Shoal has no use for, and, unlike the library's, tell a missing
+// null count from a count of zero.
+
+type fileMeta struct {
+	RowGroups thrift.Slice[rowGroup]      `thrift:"4,required"`
+	KeyValues thrift.Slice[optionalValue] `thrift:"5,optional"`
+	CreatedBy string                      `thrift:"6,optional"`
+}
+
+type optionalValue struct {
+	Key   string `thrift:"1,required"`
+	Value string `thrift:"2,optional"`
+}
+
+type rowGroup struct {
+	Columns        thrift.Slice[columnChunk] `thrift:"1,required"`
+	Bytes          int64                     `thrift:"2,required"`
+	Rows           int64                     `thrift:"3,required"`
+	Offset         int64                     `thrift:"5,optional"`
+	CompressedSize int64                     `thrift:"6,optional"`
+}
+
+type columnChunk struct {
+	OtherFile         string     `thrift:"1,optional"`
+	UnusedOffset      int64      `thrift:"2,writezero"`
+	Meta              columnMeta `thrift:"3,optional"`
+	OffsetIndexOffset int64      `thrift:"4,optional"`
+	OffsetIndexLength int32      `thrift:"5,optional"`
+	ColumnIndexOffset int64      `thrift:"6,optional"`
+	ColumnIndexLength int32      `thrift:"7,optional"`
+}
+
+type columnMeta struct {
+	Type             meta.Type                   `thrift:"1,required"`
+	Encodings        thrift.Slice[meta.Encoding] `thrift:"2,required"`
+	Path             thrift.Slice[string]        `thrift:"3,required"`
+	Codec            meta.CompressionCodec       `thrift:"4,required"`
+	Values           int64                       `thrift:"5,required"`
+	Bytes            int64                       `thrift:"6,required"`
+	CompressedSize   int64                       `thrift:"7,required"`
+	DataOffset       int64                       `thrift:"9,required"`
+	DictionaryOffset int64                       `thrift:"11,optional"`
+	Statistics       statistics                  `thrift:"12,optional"`
+	BloomOffset      int64                       `thrift:"14,optional"`
+}
+
+// start is where the chunk's first page lies. Some writers put 0 for a page that they do not have.
+func (c *columnMeta) start() int64 {
+	if c.DictionaryOffset > 0 && (c.DictionaryOffset < c.DataOffset || c.DataOffset == 0) {
+		return c.DictionaryOffset
+	}
+	return c.DataOffset
+}
+
+type statistics struct {
+	SignedMax []byte             `thrift:"1,optional"`
+	SignedMin []byte             `thrift:"2,optional"`
+	Nulls     thrift.Null[int64] `thrift:"3,optional"`
+	Distinct  int64              `thrift:"4,optional"`
+	Max       []byte             `thrift:"5,optional"`
+	Min       []byte             `thrift:"6,optional"`
+	MaxExact  thrift.Null[bool]  `thrift:"7,optional"`
+	MinExact  thrift.Null[bool]  `thrift:"8,optional"`
+}
+
+type pageHeader struct {
+	Type           meta.PageType                          `thrift:"1,required"`
+	Size           int32                                  `thrift:"2,required"`
+	CompressedSize int32                                  `thrift:"3,required"`
+	CRC            int32                                  `thrift:"4,optional"`
+	V1             dataPageHeader                         `thrift:"5,optional"`
+	Dictionary     thrift.Null[meta.DictionaryPageHeader] `thrift:"7,optional"`
+	V2             thrift.Null[meta.DataPageHeaderV2]     `thrift:"8,optional"`
+}
+
+type dataPageHeader struct {
+	Values             int32         `thrift:"1,required"`
+	Encoding           meta.Encoding `thrift:"2,required"`
+	DefinitionEncoding meta.Encoding `thrift:"3,required"`
+	RepetitionEncoding meta.Encoding `thrift:"4,required"`
+}
+
+var compact thrift.CompactProtocol
+
+// decodeThrift fills the struct that into points at, which then refers to data, and returns its length.
+func decodeThrift[T any](data []byte, into *T) (int, error) {
+	w := walker{data: data}
+	if w.fields(0, nil); w.err != nil {
+		return 0, w.err
+	}
+	return w.at, decodeWalked(data[:w.at], into)
+}
+
+func decodeWalked[T any](data []byte, into *T) error {
+	return thrift.NewDecoder(compact.NewReaderFromBytes(data)).Decode(into)
+}
+
+// walker checks that Thrift bytes hold all that they claim to. The library's decoder does not: it
+// would allocate a list of any stated length, and follow any nesting.
+type walker struct {
+	data []byte
+	at   int
+	err  error
+}
+
+const maxThriftDepth = 16
+
+var errThrift = errors.New("its metadata is not valid Thrift")
+
+// fields passes over a struct, and tells ended where each field ends.
+func (w *walker) fields(depth int, ended func(id int)) {
+	for id := 0; w.err == nil; {
+		header := w.byte()
+		if header == 0 {
+			return
+		}
+		if id += int(header >> 4); header>>4 == 0 {
+			id = int(w.varint() >> 1)
+		}
+		if kind := thrift.Type(header & 15); kind != thrift.TRUE && kind != thrift.FALSE {
+			w.value(kind, depth)
+		}
+		if ended != nil {
+			ended(id)
+		}
+	}
+}
+
+func (w *walker) value(kind thrift.Type, depth int) {
+	switch {
+	case kind == thrift.I16 || kind == thrift.I32 || kind == thrift.I64:
+		w.varint()
+	case kind == thrift.BINARY:
+		w.skip(w.varint())
+	case kind == thrift.TRUE || kind == thrift.FALSE || kind == thrift.I8:
+		w.skip(1)
+	case kind == thrift.DOUBLE:
+		w.skip(8)
+	case kind == thrift.STRUCT && depth < maxThriftDepth:
+		w.fields(depth+1, nil)
+	case kind == thrift.LIST && depth < maxThriftDepth:
+		header := w.byte()
+		n := uint64(header >> 4)
+		if n == 15 {
+			n = w.varint()
+		}
+		for ; n > 0 && w.err == nil; n-- {
+			start := w.at
+			w.value(thrift.Type(header&15), depth+1)
+			if thrift.Type(header&15) == thrift.STRUCT && w.at == start+1 {
+				w.fail(errThrift) // no list in Parquet holds empty structs, which cost a byte each
+			}
+		}
+	default:
+		w.fail(errThrift)
+	}
+}
+
+func (w *walker) byte() byte {
+	if w.at >= len(w.data) {
+		w.fail(io.ErrUnexpectedEOF)
+		return 0
+	}
+	w.at++
+	return w.data[w.at-1]
+}
+
+func (w *walker) varint() uint64 {
+	x, n := binary.Uvarint(w.data[w.at:])
+	switch {
+	case n == 0:
+		w.fail(io.ErrUnexpectedEOF)
+	case n < 0:
+		w.fail(errThrift)
+	default:
+		w.at += n
+	}
+	return x
+}
+
+func (w *walker) skip(n uint64) {
+	if n > uint64(len(w.data)-w.at) {
+		w.fail(io.ErrUnexpectedEOF)
+		return
+	}
+	w.at += int(n)
+}
+
+func (w *walker) fail(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
