@@ -11,7 +11,7 @@ import (
 // padding is the room after a buffer's contents that lets decoders load whole words at its end.
 const padding = 64
 
-const smallestBuffer = 12 // bits
+const smallestBuffer = 9 // bits
 
 // spareBuffers outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
 // Pool i holds the first bytes of buffers of 1<<i bytes.
@@ -31,6 +31,22 @@ func (b *buffer) resize(n int) []byte {
 	return *b
 }
 
+// grow adds n bytes of arbitrary contents, and returns them.
+func (b *buffer) grow(n int) []byte {
+	at := len(*b)
+	if cap(*b) < at+n+padding {
+		var larger buffer
+		copy(larger.resize(at+n), *b)
+		b.release()
+		*b = larger
+	}
+	*b = (*b)[:at+n]
+	return (*b)[at:]
+}
+
+// grown is grow for a buffer of numbers.
+func grown[T any](b *buffer, n int) []T { return view[T](b.grow(n * int(unsafe.Sizeof(*new(T))))) }
+
 // pooled prefers a somewhat larger buffer that is warm to a fresh one that fits.
 func pooled(class int) []byte {
 	for larger := class; larger <= class+1; larger++ {
@@ -46,6 +62,12 @@ func (b *buffer) release() {
 		spareBuffers[bits.Len(uint(cap(*b)))-1].Put(unsafe.SliceData(*b))
 	}
 	*b = nil
+}
+
+func release(buffers ...*buffer) {
+	for _, b := range buffers {
+		b.release()
+	}
 }
 
 // view sees bytes as little-endian numbers, which is how every supported machine stores them.

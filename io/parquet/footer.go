@@ -14,6 +14,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
@@ -34,8 +35,12 @@ type footer struct {
 	schema *schema
 	groups []rowGroup
 	firsts []int64 // each row group's first row, and then the number of rows
-	// Arrow's C++ writer ordered byte-array decimals wrongly while it called itself parquet-cpp 1.x.
-	badDecimalOrder bool
+	writer string
+}
+
+// misordersDecimals is true of Arrow's C++ writer while it called itself parquet-cpp 1.x.
+func (f *footer) misordersDecimals(l *leaf) bool {
+	return l.natural.Kind == types.KindDecimal && l.physical >= meta.ByteArray && strings.HasPrefix(f.writer, "parquet-cpp version 1.")
 }
 
 func (f *footer) rows() int64 { return f.firsts[len(f.groups)] }
@@ -116,7 +121,7 @@ func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, e
 	}
 	f := &footer{
 		file: file, schema: shared, groups: parsed.RowGroups, firsts: make([]int64, 1, len(parsed.RowGroups)+1),
-		badDecimalOrder: strings.HasPrefix(parsed.CreatedBy, "parquet-cpp version 1."),
+		writer: parsed.CreatedBy,
 	}
 	for i := range f.groups {
 		if err := f.check(&f.groups[i], f.firsts[i]); err != nil {

@@ -40,9 +40,7 @@ type page struct {
 }
 
 func (p *page) release() {
-	for _, b := range []*buffer{&p.body, &p.repetitionRoom, &p.definitionRoom, &p.expanded, &p.spanRoom} {
-		b.release()
-	}
+	release(&p.body, &p.repetitionRoom, &p.definitionRoom, &p.expanded, &p.spanRoom)
 	p.repetitions, p.definitions, p.data, p.spans, p.codes = nil, nil, nil, nil, hybrid{}
 }
 

@@ -44,8 +44,7 @@ func (l *leaf) signedOrder() bool { return l.physical < meta.ByteArray && !l.uns
 
 func (f *footer) bounds(l *leaf, want types.Type, low, high []byte) format.Stats {
 	var stats format.Stats
-	if l.physical == meta.Int96 || l.natural.Kind == types.KindInterval ||
-		f.badDecimalOrder && l.natural.Kind == types.KindDecimal && l.physical >= meta.ByteArray {
+	if l.physical == meta.Int96 || l.natural.Kind == types.KindInterval || f.misordersDecimals(l) {
 		return stats
 	}
 	c := spareConverters.Get().(*converter)

@@ -1,0 +1,231 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// A page ends once it has reached either of these, so that it is encoded and read within the CPU's cache.
+const (
+	pageEntries = 16_000
+	pageBytes   = 192 << 10
+)
+
+const (
+	maxDictionaryEntries = 1 << 15
+	maxDictionaryBytes   = 1 << 20
+)
+
+// tooVaried reports whether so many distinct values among a chunk's first ones foretell more than a dictionary holds.
+func tooVaried(distinct, values int) bool {
+	return values >= 2048 && float64(distinct) > -maxDictionaryEntries*math.Expm1(-float64(values)/maxDictionaryEntries)
+}
+
+// valueWriter encodes the values of a leaf, without its NULLs.
+type valueWriter interface {
+	// add takes the given rows of v, or its first n. None is NULL.
+	add(s *scratch, v *vector.Vector, n int, rows []int32)
+	// appendPage encodes the values added since the last page.
+	appendPage(s *scratch, page []byte) ([]byte, meta.Encoding)
+	// finish ends the chunk. It gives the PLAIN entries of the dictionary that pages have used, if any.
+	finish(s *scratch, stats *statistics) (dictionary []byte, entries int)
+	pending() int // the most bytes that the next page's values can take
+	dictionarySize() int
+	held() int
+}
+
+// scratch is what encoding needs only for the length of one call.
+type scratch struct {
+	err                     error // the call's first
+	page, compressed, plain []byte
+	header                  bytes.Buffer
+	rows, codes             []int32
+	top                     []entry
+	depths                  [][]entry
+	spans                   []vector.Span
+	lengths                 []int64
+	decimals                vector.Vector
+}
+
+var spareScratch = sync.Pool{New: func() any { return new(scratch) }}
+
+// columnWriter gathers one leaf's levels and values into pages.
+type columnWriter struct {
+	layout *layout
+	leaf   *leaf
+	values valueWriter
+
+	// The page that is being filled. It has no definitions while every entry is a value.
+	entries                  int
+	definitions, repetitions buffer // of int32
+	last                     bool
+
+	// The chunk so far.
+	pages               buffer
+	total, nulls, bytes int64
+	encodings           []meta.Encoding
+}
+
+func (c *columnWriter) pending() int64 {
+	return int64(c.values.pending() + (len(c.definitions)+len(c.repetitions))/8)
+}
+
+func (c *columnWriter) addFlat(s *scratch, v *vector.Vector, n int, rows []int32) {
+	nulls := v.Nulls
+	if v.Dict != nil {
+		nulls = v.Dict.Nulls
+	}
+	if len(nulls) == 0 {
+		if len(c.definitions) > 0 {
+			fill(grown[int32](&c.definitions, n), 1)
+		}
+		c.entries += n
+		c.values.add(s, v, n, rows)
+		return
+	}
+	s.rows = memory.Resize(s.rows, n)
+	levels, present, count := c.growDefinitions(n), s.rows, 0
+	for i, row := range selection(rows, n) {
+		at := row
+		if v.Dict != nil {
+			at = v.Codes[row]
+		}
+		level := int32(1)
+		if nulls[at] {
+			level = 0
+		}
+		levels[i], present[count] = level, row
+		count += int(level)
+	}
+	c.addPresent(s, v, n, present[:count])
+}
+
+func (c *columnWriter) addNested(s *scratch, v *vector.Vector, entries []entry) {
+	levels := c.growDefinitions(len(entries))
+	s.rows = s.rows[:0]
+	for i, at := range entries {
+		if levels[i] = int32(at.definition); at.row >= 0 {
+			s.rows = append(s.rows, at.row)
+		}
+	}
+	if c.leaf.maxRepetition > 0 {
+		levels = grown[int32](&c.repetitions, len(entries))
+		for i, at := range entries {
+			levels[i] = int32(at.repetition)
+		}
+	}
+	c.addPresent(s, v, len(entries), s.rows)
+}
+
+func (c *columnWriter) growDefinitions(n int) []int32 {
+	if len(c.definitions) == 0 {
+		fill(grown[int32](&c.definitions, c.entries), int32(c.leaf.maxDefinition))
+	}
+	return grown[int32](&c.definitions, n)
+}
+
+func (c *columnWriter) addPresent(s *scratch, v *vector.Vector, entries int, present []int32) {
+	c.entries += entries
+	c.nulls += int64(entries - len(present))
+	if len(present) > 0 {
+		c.values.add(s, v, len(present), present)
+	}
+}
+
+func (c *columnWriter) endPage(s *scratch) {
+	if c.entries == 0 {
+		return
+	}
+	page := s.page[:0]
+	if c.leaf.maxRepetition > 0 {
+		page = appendLevels(page, view[int32](c.repetitions), c.entries, c.leaf.maxRepetition)
+	}
+	page = appendLevels(page, view[int32](c.definitions), c.entries, c.leaf.maxDefinition)
+	var encoding meta.Encoding
+	if s.page, encoding = c.values.appendPage(s, page); !slices.Contains(c.encodings, encoding) {
+		c.encodings = append(c.encodings, encoding)
+	}
+	header, body := c.seal(s, s.page, pageHeader{Type: meta.DataPage, V1: dataPageHeader{
+		Values: int32(c.entries), Encoding: encoding, DefinitionEncoding: meta.RLE, RepetitionEncoding: meta.RLE,
+	}})
+	room := c.pages.grow(len(header) + len(body))
+	copy(room[copy(room, header):], body)
+	c.total += int64(c.entries)
+	c.entries, c.definitions, c.repetitions = 0, c.definitions[:0], c.repetitions[:0]
+}
+
+// appendLevels writes n levels after their length. With none given, all are at the limit.
+func appendLevels(page []byte, levels []int32, n int, limit uint8) []byte {
+	at, width := len(page), bits.Len8(limit)
+	if page = append(page, 0, 0, 0, 0); len(levels) == 0 {
+		page = appendRepeatedRun(page, int32(limit), n, width)
+	} else {
+		page = appendHybrid(page, levels, width)
+	}
+	binary.LittleEndian.PutUint32(page[at:], uint32(len(page)-at-4))
+	return page
+}
+
+// seal compresses a page and completes its header.
+func (c *columnWriter) seal(s *scratch, page []byte, h pageHeader) (header, body []byte) {
+	if len(page) > math.MaxInt32/2 {
+		s.err = fault.New("EXCEED_LIMIT_LENGTH", "a few rows of column %q take over 1 GB, which no Parquet page can hold", c.leaf.name())
+		return nil, nil
+	}
+	body = c.compress(s, page)
+	h.Size, h.CompressedSize, h.CRC = int32(len(page)), int32(len(body)), int32(crc32.ChecksumIEEE(body))
+	s.header.Reset()
+	if err := thrift.NewEncoder(compact.NewWriter(&s.header)).Encode(&h); err != nil {
+		s.err = err
+	}
+	c.bytes += int64(s.header.Len() + len(page))
+	return s.header.Bytes(), body
+}
+
+func (c *columnWriter) compress(s *scratch, data []byte) []byte {
+	if c.layout.codec == meta.Uncompressed {
+		return data
+	}
+	var err error
+	if s.compressed, err = compress(c.layout.codec, s.compressed, data); err != nil {
+		s.err = err
+	}
+	return s.compressed
+}
+
+// finish appends the chunk, whose last page has ended, to a row group's bytes, and describes it.
+func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
+	start := len(data)
+	*m = columnMeta{Type: c.leaf.physical, Path: c.leaf.path, Codec: c.layout.codec, Values: c.total}
+	m.Statistics.Nulls = thrift.New(c.nulls)
+	if dictionary, entries := c.values.finish(s, &m.Statistics); entries > 0 {
+		if len(c.encodings) == 1 {
+			m.Statistics.Distinct = int64(entries)
+		}
+		header, body := c.seal(s, dictionary, pageHeader{
+			Type: meta.DictionaryPage, Dictionary: thrift.New(meta.DictionaryPageHeader{NumValues: int32(entries), Encoding: meta.Plain}),
+		})
+		data, m.DictionaryOffset = append(append(data, header...), body...), int64(len(magic)+start)
+		if !slices.Contains(c.encodings, meta.Plain) {
+			c.encodings = append(c.encodings, meta.Plain)
+		}
+	}
+	m.DataOffset = int64(len(magic) + len(data))
+	data = append(data, c.pages...)
+	m.Encodings, m.Bytes, m.CompressedSize = append(c.encodings, meta.RLE), c.bytes, int64(len(data)-start)
+	release(&c.pages, &c.definitions, &c.repetitions)
+	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values}
+	return data
+}

@@ -1,0 +1,192 @@
+package parquet
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+// encoder builds a row group. Its offsets are those that it would have as the first in a file.
+type encoder struct {
+	layout  *layout
+	columns []columnWriter
+	rows    int64
+	view    vector.Batch
+}
+
+func (l *layout) NewEncoder() format.Encoder {
+	e := &encoder{layout: l, columns: make([]columnWriter, len(l.schema.leaves))}
+	for i, leaf := range l.schema.leaves {
+		c := &e.columns[i]
+		c.layout, c.leaf = l, leaf
+		if c.values = (&numberWriter{column: c}); leaf.physical >= meta.ByteArray {
+			c.values = &bytesWriter{column: c}
+		}
+	}
+	return e
+}
+
+func (e *encoder) Add(batch *vector.Batch, rows []int32) error {
+	if rows != nil {
+		for part := range slices.Chunk(rows, vector.BatchRows) {
+			if err := e.add(batch, len(part), part); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if batch.Len <= vector.BatchRows {
+		return e.add(batch, batch.Len, nil)
+	}
+	for at := 0; at < batch.Len; at += vector.BatchRows {
+		if err := e.Add(e.view.Slice(batch, at, min(batch.Len, at+vector.BatchRows)), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
+	s := spareScratch.Get().(*scratch)
+	defer spareScratch.Put(s)
+	s.err = nil
+	e.rows += int64(n)
+	for i, column := range e.layout.schema.root.children {
+		if v := batch.Columns[i]; column.leaf != nil {
+			e.columns[column.leaf.index].addFlat(s, v, n, rows)
+		} else {
+			e.shred(s, column, v, s.topEntries(selection(rows, n)), 0)
+		}
+	}
+	// Pages end only here, between rows.
+	var pending int64
+	for i := range e.columns {
+		c := &e.columns[i]
+		if c.entries >= pageEntries || c.values.pending() >= pageBytes {
+			c.endPage(s)
+		}
+		pending += c.pending()
+	}
+	for i := 0; pending > e.layout.maxPending && i < len(e.columns); i++ {
+		e.columns[i].endPage(s)
+	}
+	return s.err
+}
+
+// entry is one position in a leaf's levels, on its way down a nested column.
+type entry struct {
+	row                    int32 // in the present node's vector, or -1 below a NULL or an empty list
+	definition, repetition uint8
+}
+
+func (s *scratch) topEntries(rows []int32) []entry {
+	s.top = memory.Resize(s.top, len(rows))
+	for i, row := range rows {
+		s.top[i] = entry{row: row}
+	}
+	return s.top
+}
+
+// shred passes the entries that reach a node on to its leaves.
+func (e *encoder) shred(s *scratch, n *node, v *vector.Vector, above []entry, depth int) {
+	if depth == len(s.depths) {
+		s.depths = append(s.depths, nil)
+	}
+	codes, entries := v.Codes, s.depths[depth][:0]
+	if v.Dict == nil {
+		codes = nil
+	} else {
+		v = v.Dict
+	}
+	isList := n.leaf == nil && n.field.Type.Kind != types.KindStruct
+	for _, at := range above {
+		if at.row >= 0 && codes != nil {
+			at.row = codes[at.row]
+		}
+		switch {
+		case at.row < 0:
+		case v.IsNull(int(at.row)):
+			if at.row = -1; at.definition == n.defined {
+				s.err = fault.New("NULL_MAP_KEY", "a map in column %q has a NULL key", n.firstLeaf().path[0])
+				return
+			}
+		case !isList:
+			at.definition = n.defined
+		case v.Spans[at.row].Len() == 0:
+			at.row, at.definition = -1, n.defined
+		default:
+			span := v.Spans[at.row]
+			at.row, at.definition = int32(span.Offset()), n.defined+1
+			for range span.Len() - 1 {
+				entries = append(entries, at)
+				at.row, at.repetition = at.row+1, n.repeats
+			}
+		}
+		entries = append(entries, at)
+	}
+	if s.depths[depth] = entries; n.leaf != nil {
+		e.columns[n.leaf.index].addNested(s, v, entries)
+	}
+	for i, child := range n.children {
+		e.shred(s, child, v.Children[i], entries, depth+1)
+	}
+}
+
+// Size is an upper bound, near enough: it counts what waits for a page as if it would not compress.
+func (e *encoder) Size() int64 {
+	const footerShare = 100
+	var size int64
+	for i := range e.columns {
+		c := &e.columns[i]
+		size += int64(len(c.pages)+c.values.dictionarySize()+footerShare) + c.pending()
+	}
+	return size
+}
+
+func (e *encoder) Held() int64 {
+	var held int
+	for i := range e.columns {
+		c := &e.columns[i]
+		held += cap(c.pages) + cap(c.definitions) + cap(c.repetitions) + c.values.held()
+	}
+	return int64(held)
+}
+
+// Finish gives the buffers back to the pool, where the next encoder finds them warm.
+func (e *encoder) Finish(chunk *format.Chunk) error {
+	s := spareScratch.Get().(*scratch)
+	defer spareScratch.Put(s)
+	s.err = nil
+	size := 0
+	for i := range e.columns {
+		c := &e.columns[i]
+		c.last = true
+		c.endPage(s)
+		size += len(c.pages) + c.values.dictionarySize()
+	}
+	group := rowGroup{Rows: e.rows, Offset: int64(len(magic)), Columns: make([]columnChunk, len(e.columns))}
+	chunk.Rows, chunk.Data, e.rows = e.rows, memory.Resize(chunk.Data, size+size/16)[:0], 0
+	for i := range e.columns {
+		chunk.Data = e.columns[i].finish(s, chunk.Data, &group.Columns[i].Meta)
+		group.Bytes += group.Columns[i].Meta.Bytes
+	}
+	if group.CompressedSize = int64(len(chunk.Data)); s.err != nil {
+		return s.err
+	}
+	return setMeta(chunk, &group)
+}
+
+func setMeta(chunk *format.Chunk, group *rowGroup) error {
+	out := bytes.NewBuffer(chunk.Meta[:0])
+	err := thrift.NewEncoder(compact.NewWriter(out)).Encode(group)
+	chunk.Meta = out.Bytes()
+	return err
+}

@@ -1,0 +1,288 @@
+package parquet
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	meta "github.com/parquet-go/parquet-go/format"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+const (
+	trialValues  = 1024    // of a chunk's first page, on which encodings are compared
+	typicalGroup = 120_000 // rows, over which a dictionary's size is spread
+)
+
+// numberWriter encodes booleans, integers and the bits of floats. It decides how at a chunk's first page.
+type numberWriter struct {
+	column *columnWriter
+	values buffer // of int64, for the next page
+
+	started    bool
+	low, high  int64 // of the chunk; of floats, as vector.OrderedBits
+	coding     bool  // the dictionary is still in use
+	deltas     bool  // after it, DELTA_BINARY_PACKED rather than PLAIN
+	dictionary numberDictionary
+}
+
+func (w *numberWriter) isFloat() bool {
+	return w.column.leaf.physical == meta.Float || w.column.leaf.physical == meta.Double
+}
+
+func (w *numberWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
+	dst := grown[int64](&w.values, n)
+	var codes []int32
+	if v.Dict != nil {
+		v, codes = v.Dict, v.Codes
+		if rows == nil {
+			rows, codes = codes[:n], nil
+		}
+	}
+	src := v.Ints
+	switch v.Class {
+	case vector.Floats:
+		src = view[int64](memory.Bytes(v.Floats))
+	case vector.Bools, vector.Wides:
+		for i, row := range selection(rows, n) {
+			if codes != nil {
+				row = codes[row]
+			}
+			if v.Class == vector.Bools {
+				dst[i] = int64(memory.Bytes(v.Bools)[row])
+			} else {
+				dst[i] = v.Wides[row].Int64()
+			}
+		}
+		return
+	}
+	switch {
+	case codes != nil:
+		for i, row := range rows[:len(dst)] {
+			dst[i] = src[codes[row]]
+		}
+	case rows != nil:
+		vector.Gather(dst, src, rows)
+	default:
+		copy(dst, src)
+	}
+}
+
+func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
+	values, first := view[int64](w.values), !w.started
+	if w.values = w.values[:0]; len(values) == 0 {
+		return page, meta.Plain
+	}
+	if first {
+		w.started, w.low, w.high = true, math.MaxInt64, math.MinInt64
+		w.choose(s, values)
+	}
+	if w.isFloat() {
+		for _, x := range view[float64](memory.Bytes(values)) {
+			ordered := vector.OrderedBits(x)
+			w.low, w.high = min(w.low, ordered), max(w.high, ordered)
+		}
+	} else {
+		w.low, w.high = extremes(values, w.low, w.high)
+	}
+	if w.coding {
+		s.codes = memory.Resize(s.codes, len(values))
+		if w.coding = w.code(s.codes, values, first); w.coding {
+			return appendCodes(page, s.codes, w.dictionary.len()), meta.RLEDictionary
+		}
+	}
+	if w.deltas {
+		return w.appendDeltas(page, values), meta.DeltaBinaryPacked
+	}
+	return w.appendPlain(page, values), meta.Plain
+}
+
+func extremes(values []int64, low, high int64) (int64, int64) {
+	for _, x := range values {
+		if uint64(x-low) > uint64(high-low) || low > high { // seldom, so the branch is well predicted
+			low, high = min(low, x), max(high, x)
+		}
+	}
+	return low, high
+}
+
+// choose tries the encodings on a sample, and allows a dictionary as many entries as keep it no larger than they are.
+func (w *numberWriter) choose(s *scratch, values []int64) {
+	l, sample := w.column.leaf, values[:min(len(values), trialValues)]
+	if w.coding, w.deltas = false, false; l.physical == meta.Boolean || len(values) < 16 {
+		return
+	}
+	s.plain = w.appendPlain(s.plain[:0], sample)
+	size := len(w.column.compress(s, s.plain))
+	if w.column.layout.deltas && !w.isFloat() {
+		// Deltas are several times faster to write and to read than a codec, so they may cost a little more.
+		s.plain = w.appendDeltas(s.plain[:0], sample)
+		if deltas := len(w.column.compress(s, s.plain)); deltas < size+size/16 {
+			w.deltas, size = true, deltas
+		}
+	}
+	rows := typicalGroup
+	if w.column.last {
+		rows = len(values)
+	}
+	// Readers filter and group once for each entry, which is worth a bit for each value.
+	allowed, limit := 8*float64(size)/float64(len(sample))+1, 0
+	for width := 0; 1<<width <= maxDictionaryEntries && float64(width) < allowed; width++ {
+		limit = max(limit, min(1<<width, int((allowed-float64(width))*float64(rows)/float64(8*l.width))))
+	}
+	w.coding, w.dictionary.limit = limit > 0, limit
+}
+
+// code looks up a page's values. If the dictionary would outgrow its limit, it is left as it was.
+func (w *numberWriter) code(codes []int32, values []int64, first bool) bool {
+	d, span := &w.dictionary, uint64(w.high-w.low)
+	if w.isFloat() {
+		span = math.MaxUint64
+	}
+	before, head := d.len(), min(len(values), 2*trialValues)
+	d.prepare(span, len(values))
+	if d.code(codes[:head], values[:head]) && (!first || !tooVaried(d.len(), head)) && d.code(codes[head:], values[head:]) {
+		return true
+	}
+	d.entries = d.entries[:8*before]
+	return false
+}
+
+func (w *numberWriter) appendDeltas(page []byte, values []int64) []byte {
+	if w.column.leaf.physical == meta.Int32 {
+		return appendDeltas[int32](page, values)
+	}
+	return appendDeltas[int64](page, values)
+}
+
+func (w *numberWriter) appendPlain(page []byte, values []int64) []byte {
+	switch at := len(page); w.column.leaf.physical {
+	case meta.Boolean:
+		for eight := range slices.Chunk(values, 8) {
+			var packed byte
+			for i, x := range eight {
+				packed |= byte(x) << (i & 7)
+			}
+			page = append(page, packed)
+		}
+	case meta.Int32:
+		page = memory.Extend(page, at+4*len(values))
+		dst := view[int32](page[at:])
+		for i, x := range values {
+			dst[i] = int32(x)
+		}
+	case meta.Float:
+		page = memory.Extend(page, at+4*len(values))
+		dst := view[float32](page[at:])
+		for i, x := range values {
+			dst[i] = float32(math.Float64frombits(uint64(x)))
+		}
+	default:
+		page = append(page, memory.Bytes(values)...)
+	}
+	return page
+}
+
+func (w *numberWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
+	if low, high := w.low, w.high; w.started && (!w.isFloat() || high != vector.OrderedBits(math.NaN())) {
+		if w.isFloat() {
+			// The format asks for zeros of the signs that cover both.
+			low = int64(math.Float64bits(-(0 - vector.FromOrderedBits(low))))
+			high = int64(math.Float64bits(vector.FromOrderedBits(high)))
+		}
+		stats.Min, stats.Max = w.appendPlain(nil, []int64{low}), w.appendPlain(nil, []int64{high})
+	}
+	entries := w.dictionary.len()
+	s.plain = w.appendPlain(s.plain[:0], view[int64](w.dictionary.entries))
+	release(&w.values, &w.dictionary.entries, &w.dictionary.slots)
+	*w = numberWriter{column: w.column}
+	return s.plain, entries
+}
+
+func (w *numberWriter) pending() int        { return plainSize(w.column.leaf, len(w.values)/8) }
+func (w *numberWriter) dictionarySize() int { return plainSize(w.column.leaf, w.dictionary.len()) }
+func (w *numberWriter) held() int {
+	return cap(w.values) + cap(w.dictionary.entries) + cap(w.dictionary.slots)
+}
+
+// numberDictionary numbers distinct values. While their range is narrow, a value's low bits are its slot.
+type numberDictionary struct {
+	entries buffer // of int64
+	slots   buffer // of uint16: a code plus one, or 0
+	direct  bool
+	limit   int
+}
+
+const (
+	maxDirectSpan = 1 << 16
+	goldenRatio   = 0x9E3779B97F4A7C15
+)
+
+func (d *numberDictionary) len() int { return len(d.entries) / 8 }
+
+// prepare makes room for n more values, all within span of each other and of the entries.
+func (d *numberDictionary) prepare(span uint64, n int) {
+	most := min(d.limit, d.len()+n)
+	size, direct := 2<<bits.Len(uint(most)), false
+	if span < min(maxDirectSpan, uint64(16*max(n, size))) {
+		size, direct = 1<<bits.Len64(span), true
+	}
+	if direct == d.direct && size <= len(d.slots)/2 {
+		return
+	}
+	clear(d.slots.resize(2 * size))
+	d.direct = direct
+	slots := view[uint16](d.slots)
+	for code, x := range view[int64](d.entries) {
+		slot := uint64(x)
+		if !direct {
+			slot = slot * goldenRatio >> 40
+		}
+		for slots[slot&uint64(size-1)] != 0 {
+			slot++
+		}
+		slots[slot&uint64(size-1)] = uint16(code + 1)
+	}
+}
+
+func (d *numberDictionary) code(codes []int32, values []int64) bool {
+	slots, entries := view[uint16](d.slots), view[int64](d.entries)
+	mask := uint64(len(slots) - 1)
+	codes = codes[:len(values)]
+	if d.direct {
+		for i, x := range values {
+			slot := &slots[uint64(x)&mask]
+			if *slot == 0 && !d.insert(slot, x) {
+				return false
+			}
+			codes[i] = int32(*slot) - 1
+		}
+		return true
+	}
+	for i, x := range values {
+		at := uint64(x) * goldenRatio >> 40
+		for slots[at&mask] != 0 && entries[slots[at&mask]-1] != x {
+			at++
+		}
+		slot := &slots[at&mask]
+		if *slot == 0 {
+			if !d.insert(slot, x) {
+				return false
+			}
+			entries = view[int64](d.entries)
+		}
+		codes[i] = int32(*slot) - 1
+	}
+	return true
+}
+
+func (d *numberDictionary) insert(slot *uint16, x int64) bool {
+	if d.len() == d.limit {
+		return false
+	}
+	grown[int64](&d.entries, 1)[0] = x
+	*slot = uint16(d.len())
+	return true
+}
