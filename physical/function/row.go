@@ -27,6 +27,7 @@ type row struct {
 	own       step
 	buffer    []byte
 	picks     []int32
+	scratch   []*vector.Vector
 }
 
 // perWorker builds a step for each worker, so that it can keep state between batches.

@@ -1,0 +1,127 @@
+package function
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	scalar("map", "[keysAndValues...]", "makes a map from keys and values in turn", seesNulls(func(b *binding) (types.Type, step) {
+		if len(b.args)%2 != 0 {
+			b.wrongCount()
+		}
+		return b.newMap(b.common(0, 2), b.common(1, 2)), checkingKeys(interleave)
+	}))
+	scalar("map_keys", "map", "lists a map's keys", mapPart(0))
+	scalar("map_values", "map", "lists a map's values", mapPart(1))
+	scalar("map_entries", "map", "lists a map's entries as structs of key and value", safe(func(b *binding) (types.Type, step) {
+		return types.Array(types.Struct(b.mapping(0).Fields...)), func(r *row) {
+			r.flatten(0, r.Out.Spans)
+			entries := r.Out.Children[0]
+			entries.Len = len(r.picks)
+			for c, child := range entries.Children {
+				child.Take(r.Args[0].Children[c], r.picks)
+			}
+		}
+	}))
+	scalar("map_contains_key", "map, 'key'", "tells whether a map has a key", safe(func(b *binding) (types.Type, step) {
+		t := b.mapping(0)
+		b.cast(0, types.Array(t.Key()))
+		b.cast(0, types.Map(b.withElement(1).Element(), t.Value()))
+		return types.Boolean, bools(func(r *row) bool { return r.find() >= 0 })
+	}))
+	scalar("map_concat", "[maps...]", "joins maps that share no key", func(b *binding) (types.Type, step) {
+		if !b.has(0) {
+			return types.Map(types.String, types.String), func(*row) {}
+		}
+		b.common(0, 1)
+		return b.mapping(0), checkingKeys(lists(concatLists))
+	})
+	scalar("map_from_arrays", "keys, values", "makes a map from an array of keys and one of values", func(b *binding) (types.Type, step) {
+		return b.newMap(b.array(0).Element(), b.array(1).Element()), checkingKeys(func(r *row) {
+			for r.next() {
+				if keys, values := r.span(0).Len(), r.span(1).Len(); keys != values {
+					r.fail("MAP_KEY_VALUE_DIFF_SIZES", "a map cannot be made from %d keys and %d values", keys, values)
+				}
+			}
+			r.zip(r.Out.Children, 0, 1)
+		})
+	})
+	scalar("map_from_entries", "entries", "makes a map from an array of structs of key and value", mapFromEntries)
+	scalar("str_to_map", "str, ['pairPattern'], ['keyPattern']", "splits text such as a:1,b:2 into a map, at regular expressions",
+		typed(types.Map(types.String, types.String), checkingKeys(stringToMap), types.String))
+}
+
+func (b *binding) newMap(key, value types.Type) types.Type {
+	if key.Kind != types.KindInterval && !Orderable(key) {
+		b.refuse("DATATYPE_MISMATCH", "cannot make a map whose keys are of type %s", key)
+	}
+	return types.Map(key, value)
+}
+
+// checkingKeys refuses the maps that build makes if a key is NULL or repeated.
+func checkingKeys(build step) step {
+	return func(r *row) {
+		var seen valueSet
+		for build(r); r.next(); {
+			seen.clear()
+			keys, s := r.Out.Children[0], r.Out.Spans[r.i]
+			for j := s.Offset(); j < s.End() && r.err == nil; j++ {
+				if keys.IsNull(j) {
+					r.fail("NULL_MAP_KEY", "a map's key cannot be NULL")
+				} else if !seen.add(keys, j) {
+					r.fail("DUPLICATED_MAP_KEY", "the key %q occurs twice in a map", text.Append(nil, keys, j, r.env.Zone))
+				}
+			}
+		}
+	}
+}
+
+func mapPart(c int) rule {
+	return safe(func(b *binding) (types.Type, step) {
+		return types.Array(b.mapping(0).Fields[c].Type), func(r *row) {
+			copy(r.Out.Spans, r.Args[0].Spans)
+			r.Out.Children[0].Alias(r.Args[0].Children[c])
+		}
+	})
+}
+
+func mapFromEntries(b *binding) (types.Type, step) {
+	entry := b.array(0).Element()
+	if entry.Kind != types.KindStruct || len(entry.Fields) != 2 {
+		b.mismatch(0, "an array of structs of two fields")
+		return entry, nil
+	}
+	return b.newMap(entry.Fields[0].Type, entry.Fields[1].Type), checkingKeys(func(r *row) {
+		for r.next() {
+			if r.holdsNull(0) {
+				r.null()
+			}
+		}
+		r.flatten(0, r.Out.Spans)
+		for c, child := range r.Out.Children {
+			child.Take(r.Args[0].Children[0].Children[c], r.picks)
+		}
+	})
+}
+
+var stringToMap = perWorker(func() step {
+	pairs, keys := memo[*regex]{compile: compileRegex}, memo[*regex]{compile: compileRegex}
+	var entries, halves []string
+	return lists(func(r *row) {
+		betweenPairs, ok := pairs.get(r, r.textOr(1, ","))
+		afterKey, alsoOK := keys.get(r, r.textOr(2, ":"))
+		if !ok || !alsoOK {
+			return
+		}
+		entries = betweenPairs.split(entries[:0], r.text(0), -1)
+		for _, entry := range entries {
+			halves = afterKey.split(halves[:0], entry, 2)
+			for c, half := range halves {
+				r.Out.Children[c].AppendValue(vector.Value{Text: half})
+			}
+			appendNulls(r.Out.Children[1], 2-len(halves))
+		}
+	})
+})

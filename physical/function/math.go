@@ -1,0 +1,228 @@
+package function
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	double := types.Double
+	of := func(f func(float64) float64) rule { return total(double, mapFloats(f), double) }
+	of2 := func(f func(x, y float64) float64) rule {
+		return total(double, floats(func(r *row) float64 { return f(r.float(0), r.float(1)) }), double)
+	}
+	scalar("e", "", "is Euler's number", total(double, always(vector.Value{Float: math.E})))
+	scalar("pi", "", "is the number pi", total(double, always(vector.Value{Float: math.Pi})))
+	scalar("sqrt", "col", "is the square root", of(math.Sqrt))
+	scalar("cbrt", "col", "is the cube root", of(math.Cbrt))
+	scalar("exp", "col", "is e to the given power", of(math.Exp))
+	scalar("expm1", "col", "is exp(col) - 1, exact near zero", of(math.Expm1))
+	scalar("pow power", "base, exponent", "raises base to a power", of2(power))
+	scalar("hypot", "x, y", "is the square root of x*x + y*y", of2(math.Hypot))
+	scalar("ln", "col", "is the natural logarithm, or NULL unless col is positive", logarithm(math.Log, 0))
+	scalar("log10", "col", "is the logarithm to base 10, or NULL unless col is positive", logarithm(log10, 0))
+	scalar("log2", "col", "is the logarithm to base 2, or NULL unless col is positive", logarithm(func(x float64) float64 { return math.Log(x) / math.Ln2 }, 0))
+	scalar("log1p", "col", "is ln(1 + col), exact near zero", logarithm(math.Log1p, -1))
+	scalar("log", "[base], col", "is the logarithm to a base, by default e", total(double, floats(func(r *row) float64 {
+		x, base := r.float(len(r.Args)-1), math.E
+		if r.has(1) {
+			base = r.float(0)
+		}
+		if x <= 0 || base <= 0 {
+			r.null()
+		}
+		return math.Log(x) / math.Log(base)
+	}), double))
+	scalar("sin", "radians", "is the sine", of(math.Sin))
+	scalar("cos", "radians", "is the cosine", of(math.Cos))
+	scalar("tan", "radians", "is the tangent", of(math.Tan))
+	scalar("cot", "radians", "is the cotangent", of(func(x float64) float64 { return 1 / math.Tan(x) }))
+	scalar("sec", "radians", "is the secant", of(func(x float64) float64 { return 1 / math.Cos(x) }))
+	scalar("csc", "radians", "is the cosecant", of(func(x float64) float64 { return 1 / math.Sin(x) }))
+	scalar("asin", "col", "is the inverse sine", of(math.Asin))
+	scalar("acos", "col", "is the inverse cosine", of(math.Acos))
+	scalar("atan", "col", "is the inverse tangent", of(math.Atan))
+	scalar("atan2", "y, x", "is the angle of the point (x, y)", of2(func(y, x float64) float64 { return math.Atan2(y+0, x+0) }))
+	scalar("sinh", "col", "is the hyperbolic sine", of(math.Sinh))
+	scalar("cosh", "col", "is the hyperbolic cosine", of(math.Cosh))
+	scalar("tanh", "col", "is the hyperbolic tangent", of(math.Tanh))
+	scalar("asinh", "col", "is the inverse hyperbolic sine", of(math.Asinh))
+	scalar("acosh", "col", "is the inverse hyperbolic cosine", of(math.Acosh))
+	scalar("atanh", "col", "is the inverse hyperbolic tangent", of(math.Atanh))
+	scalar("degrees", "radians", "converts radians to degrees", of(func(x float64) float64 { return x * (180 / math.Pi) }))
+	scalar("radians", "degrees", "converts degrees to radians", of(func(x float64) float64 { return x * (math.Pi / 180) }))
+	scalar("rint", "col", "is the nearest whole double, and the even one at a half", of(math.RoundToEven))
+	scalar("sign signum", "col", "is -1.0, 0.0 or 1.0", signum)
+	scalar("factorial", "col", "is the factorial of 0 to 20, and otherwise NULL", total(types.Long, ints(factorial), types.Int))
+	scalar("width_bucket", "col, low, high, buckets", "is the bucket, from 1, of a value among equal buckets; 0 and buckets+1 are outside", widthBucket)
+	scalar("conv", "number, fromBase, toBase", "rewrites a number in another base, as signed if toBase is negative",
+		typed(types.String, texts(convertBase), types.String, types.Int))
+
+	scalar("&", "left, right", "", bitwise(func(x, y int64) int64 { return x & y }))
+	scalar("|", "left, right", "", bitwise(func(x, y int64) int64 { return x | y }))
+	scalar("^", "left, right", "", bitwise(func(x, y int64) int64 { return x ^ y }))
+	scalar("~", "col", "", safe(func(b *binding) (types.Type, step) {
+		return b.integral(0), ints(func(r *row) int64 { return ^r.int(0) })
+	}))
+	scalar("shiftleft", "col, bits", "shifts bits to the left", shift(func(x int64, n, _ int) int64 { return x << n }))
+	scalar("shiftright", "col, bits", "shifts bits to the right, and keeps the sign", shift(func(x int64, n, _ int) int64 { return x >> n }))
+	scalar("shiftrightunsigned", "col, bits", "shifts bits to the right, and fills with zeros", shift(func(x int64, n, width int) int64 {
+		return int64(unsigned(x, width) >> n)
+	}))
+	scalar("bit_count", "col", "counts the bits that are set", safe(func(b *binding) (types.Type, step) {
+		if b.kind(0) == types.KindBoolean {
+			b.cast(0, types.Int)
+		}
+		b.integral(0)
+		return types.Int, ints(func(r *row) int64 { return int64(bits.OnesCount64(uint64(r.int(0)))) })
+	}))
+	scalar("bit_get getbit", "col, pos", "is one bit, counting from 0 for the lowest", func(b *binding) (types.Type, step) {
+		width := int64(bitsOf(b.integral(0)))
+		b.as(1, types.Int)
+		return types.Byte, ints(func(r *row) int64 {
+			if r.int(1) < 0 || r.int(1) >= width {
+				r.fail("INVALID_PARAMETER_VALUE", "there is no bit %d in a number of %d bits", r.int(1), width)
+			}
+			return r.int(0) >> uint64(r.int(1)) & 1
+		})
+	})
+}
+
+func unsigned(x int64, width int) uint64 { return uint64(x) << (64 - width) >> (64 - width) }
+
+func power(x, y float64) float64 {
+	if math.Abs(x) == 1 && !isFinite(y) {
+		return math.NaN()
+	}
+	if x == 10 && y == math.Trunc(y) && math.Abs(y) <= 308 {
+		return math.Pow10(int(y))
+	}
+	return math.Pow(x, y)
+}
+
+// log10 is exact at the powers of ten, which math.Log10 is not.
+func log10(x float64) float64 {
+	y := math.Log(x) / math.Ln10
+	if whole := math.Round(y); isFinite(y) && math.Pow10(int(whole)) == x {
+		return whole
+	}
+	return y
+}
+
+func logarithm(f func(float64) float64, asymptote float64) rule {
+	return total(types.Double, floats(func(r *row) float64 {
+		if r.float(0) <= asymptote {
+			r.null()
+		}
+		return f(r.float(0))
+	}), types.Double)
+}
+
+// asDouble reads argument k, which is a double or an interval.
+func (r *row) asDouble(k int) float64 {
+	if r.Args[k].Class == vector.Floats {
+		return r.float(k)
+	}
+	return float64(r.int(k))
+}
+
+func (b *binding) doubleOrInterval(i int) types.Type {
+	return b.as(i, types.Double, types.YearMonth, types.DayTime)
+}
+
+func signum(b *binding) (types.Type, step) {
+	b.safe = true
+	b.doubleOrInterval(0)
+	return types.Double, floats(func(r *row) float64 {
+		x := r.asDouble(0)
+		if x == 0 || isNaN(x) {
+			return x
+		}
+		return math.Copysign(1, x)
+	})
+}
+
+func factorial(r *row) int64 {
+	if r.int(0) < 0 || r.int(0) > 20 {
+		r.null()
+		return 0
+	}
+	product := int64(1)
+	for n := range r.int(0) {
+		product *= n + 1
+	}
+	return product
+}
+
+func widthBucket(b *binding) (types.Type, step) {
+	b.safe = true
+	t := b.doubleOrInterval(0)
+	b.from(1, t, t, types.Long)
+	return types.Long, ints(func(r *row) int64 {
+		x, low, high, n := r.asDouble(0), r.asDouble(1), r.asDouble(2), r.int(3)
+		if n <= 0 || n == math.MaxInt64 || isNaN(x) || low == high || !isFinite(low) || !isFinite(high) {
+			r.null()
+		}
+		if low > high {
+			x, low, high = -x, -low, -high
+		}
+		switch {
+		case x < low:
+			return 0
+		case x >= high:
+			return n + 1
+		default:
+			return saturate(float64(n)*(x-low)/(high-low)) + 1
+		}
+	})
+}
+
+func convertBase(dst []byte, r *row) []byte {
+	s, from, to := strings.Trim(r.text(0), " "), r.int(1), r.int(2)
+	if s == "" || from < 2 || from > 36 || max(to, -to) < 2 || max(to, -to) > 36 {
+		r.null()
+		return dst
+	}
+	s, negative := strings.CutPrefix(s, "-")
+	end := strings.IndexFunc(s+" ", func(c rune) bool {
+		_, err := strconv.ParseUint(string(c), int(from), 8)
+		return err != nil
+	})
+	n, err := strconv.ParseUint("0"+s[:end], int(from), 64)
+	if err != nil {
+		r.fail("ARITHMETIC_OVERFLOW", "conv was given %s, which does not fit 64 bits", r.shown(0))
+	}
+	switch high := int64(n) < 0; {
+	case to > 0 && negative && high:
+		n = math.MaxUint64
+	case to > 0 && negative:
+		n = -n
+	case to < 0 && high:
+		dst, n = append(dst, '-'), -n
+	case to < 0 && negative:
+		dst = append(dst, '-')
+	}
+	return appendUpper(dst, strconv.FormatUint(n, int(max(to, -to))))
+}
+
+func bitwise(f func(x, y int64) int64) rule {
+	return safe(func(b *binding) (types.Type, step) {
+		b.common(0, 1)
+		b.integral(0)
+		return b.integral(1), ints(func(r *row) int64 { return f(r.int(0), r.int(1)) })
+	})
+}
+
+func shift(f func(x int64, n, width int) int64) rule {
+	return safe(func(b *binding) (types.Type, step) {
+		t := b.as(0, types.Int, types.Long)
+		b.as(1, types.Int)
+		width := bitsOf(t)
+		return t, ints(func(r *row) int64 { return wrap(f(r.int(0), int(r.int(1))&(width-1), width), width) })
+	})
+}

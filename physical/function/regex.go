@@ -1,0 +1,258 @@
+package function
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	const two = "str, 'pattern'"
+	str, integer, strs := types.String, types.Int, types.Array(types.String)
+	scalar("rlike regexp regexp_like", two, "tells whether a regular expression matches some part of str",
+		matching(types.Boolean, func(r *row, re *regex) { r.Out.Bools[r.i] = re.MatchString(r.text(0)) }, str))
+	scalar("regexp_count", two, "counts the matches of a regular expression",
+		matching(integer, func(r *row, re *regex) { r.Out.Ints[r.i] = int64(len(re.all(r.text(0)))) }, str))
+	scalar("regexp_instr", two+", [group]", "is where the first match starts, counting from 1, or 0", matching(integer, func(r *row, re *regex) {
+		r.Out.Ints[r.i] = 0
+		if m := re.first(r.text(0)); m != nil {
+			r.Out.Ints[r.i] = 1
+			for _, c := range r.text(0)[:m[0]] {
+				r.Out.Ints[r.i] += int64(utf16.RuneLen(c))
+			}
+		}
+	}, str, str, integer))
+	scalar("regexp_substr", two, "is the first match, or NULL", matching(str, func(r *row, re *regex) {
+		if m := re.first(r.text(0)); m != nil && m[1] > m[0] {
+			r.Out.SetText(r.i, m.group(r.text(0), 0))
+		} else {
+			r.null()
+		}
+	}, str))
+	scalar("regexp_extract", two+", [group]", "is a group, by default the first, of the first match, or an empty string", matching(str, func(r *row, re *regex) {
+		if m := re.first(r.text(0)); m != nil {
+			r.Out.SetText(r.i, r.chosenGroup(m))
+		}
+	}, str, str, integer))
+	scalar("regexp_extract_all", two+", [group]", "lists a group, by default the first, of every match", matching(strs, func(r *row, re *regex) {
+		out := r.Out.Children[0]
+		start := out.Len
+		for _, m := range re.all(r.text(0)) {
+			out.SetText(out.Grow(1), r.chosenGroup(m))
+		}
+		r.Out.EndList(r.i, start)
+	}, str, str, integer))
+	scalar("regexp_replace", two+", 'replacement', [pos]", "replaces every match from pos on; in the replacement, $1 is the first group", func(b *binding) (types.Type, step) {
+		if b.constant(3, integer, vector.Value{Int: 1}).Int < 1 && b.kind(3) != types.KindNull {
+			b.mismatch(3, "a position from 1")
+		}
+		return matching(str, replaceMatches, str, str, str, integer)(b)
+	})
+	scalar("split", two+", [limit]", "splits around the matches of a regular expression, into at most limit parts if that is positive",
+		typed(strs, splitAround, str, str, integer))
+}
+
+// regex is a regular expression that matches as Java's does.
+type regex struct {
+	*regexp.Regexp
+	literal  string         // if the expression is no more than plain text
+	afterOne *regexp.Regexp // the same, anchored after one character, if it can match no text
+	names    []string       // of the user's groups
+}
+
+// match is the start and the end of each group.
+type match []int
+
+func (m match) group(s string, n int) string {
+	if m[2*n] < 0 {
+		return ""
+	}
+	return s[m[2*n]:m[2*n+1]]
+}
+
+func compileRegex(source string) (*regex, error) {
+	translated, err := translateRegex(source)
+	if err != nil {
+		return nil, err
+	}
+	re := new(regex)
+	if re.Regexp, err = regexp.Compile(translated); err != nil {
+		return nil, fault.New("INVALID_PARAMETER_VALUE", "%q is not a regular expression: %w", source, err)
+	}
+	re.names = slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == lineEnd })
+	if prefix, whole := re.LiteralPrefix(); whole && len(re.names) == 1 && re.MatchString(" "+prefix+" ") {
+		re.literal = prefix
+	}
+	if re.MatchString("") {
+		re.afterOne, err = regexp.Compile(`\A(?s:.)(?:` + translated + `)`)
+	}
+	return re, err
+}
+
+// tidy gives back a line break that $ took, and drops the groups that stand for it.
+func (re *regex) tidy(m match) match {
+	if m == nil || len(m) == 2*len(re.names) {
+		return m
+	}
+	end, kept := m[1], m[:0]
+	for n, name := range re.SubexpNames() {
+		if name != lineEnd {
+			kept = append(kept, m[2*n], m[2*n+1])
+		} else if m[2*n] >= 0 {
+			end = m[2*n]
+		}
+	}
+	for i := range kept {
+		kept[i] = min(kept[i], end)
+	}
+	return kept
+}
+
+func (re *regex) first(s string) match { return re.tidy(re.FindStringSubmatchIndex(s)) }
+
+// all finds every match, and also an empty one right after another, which Go would skip.
+func (re *regex) all(s string) []match {
+	found := re.FindAllStringSubmatchIndex(s, -1)
+	matches := make([]match, 0, len(found))
+	for i, m := range found {
+		start, end := m[0], m[1]
+		matches = append(matches, re.tidy(m))
+		if re.afterOne == nil || start == end || i+1 < len(found) && found[i+1][0] == end {
+			continue
+		}
+		_, size := utf8.DecodeLastRuneInString(s[:end])
+		if empty := re.afterOne.FindStringSubmatchIndex(s[end-size:]); empty != nil {
+			for j, at := range empty {
+				if at >= 0 {
+					empty[j] = end
+				}
+			}
+			matches = append(matches, re.tidy(empty))
+		}
+	}
+	return matches
+}
+
+// split appends the parts of s to parts. An empty match at the start makes none.
+func (re *regex) split(parts []string, s string, limit int) []string {
+	more := func() bool { return len(parts)+1 != limit }
+	switch {
+	case re.literal != "":
+		for before, after, found := strings.Cut(s, re.literal); found && more(); before, after, found = strings.Cut(s, re.literal) {
+			parts, s = append(parts, before), after
+		}
+	case re.String() == "":
+		for n := offsetOf(s, 1); n < len(s) && more(); n = offsetOf(s, 1) {
+			parts, s = append(parts, s[:n]), s[n:]
+		}
+	default:
+		at := 0
+		for _, m := range re.all(s) {
+			if m[1] > 0 && more() {
+				parts, at = append(parts, s[at:m[0]]), m[1]
+			}
+		}
+		s = s[at:]
+	}
+	return append(parts, s)
+}
+
+func withRegex(f func(r *row, re *regex)) step {
+	return compiled(1, "", compileRegex, func(pattern func(*row) (*regex, bool)) step {
+		return each(func(r *row) {
+			if re, ok := pattern(r); ok {
+				f(r, re)
+			}
+		})
+	})
+}
+
+func matching(result types.Type, f func(r *row, re *regex), params ...types.Type) rule {
+	return typed(result, withRegex(f), params...)
+}
+
+var splitAround = compiled(1, "", compileRegex, func(pattern func(*row) (*regex, bool)) step {
+	var parts []string
+	return func(r *row) {
+		out, data := r.Out.Children[0], r.Args[0].Data
+		for r.next() {
+			re, ok := pattern(r)
+			if !ok {
+				return
+			}
+			parts = re.split(parts[:0], r.text(0), int(r.intOr(2, -1)))
+			start := out.Grow(len(parts))
+			for j, part := range parts {
+				out.Spans[start+j] = spanOf(part, data)
+			}
+			r.Out.EndList(r.i, start)
+		}
+		out.SharePayload(r.Args[0])
+	}
+})
+
+func (r *row) chosenGroup(m match) string {
+	n := r.intOr(2, 1)
+	if n < 0 || n >= int64(len(m)/2) {
+		r.fail("INVALID_PARAMETER_VALUE", "the regular expression %q has no group %d; 0 is the whole match", r.text(1), n)
+		return ""
+	}
+	return m.group(r.text(0), int(n))
+}
+
+func replaceMatches(r *row, re *regex) {
+	start, s, replacement := len(r.Out.Data), r.text(0), r.text(2)
+	skipped := offsetOf(s, r.intOr(3, 1)-1)
+	dst, s := append(r.Out.Data, s[:skipped]...), s[skipped:]
+	switch {
+	case s == "" && r.intOr(3, 1) > 1:
+	case re.literal != "" && !strings.ContainsAny(replacement, `$\`):
+		dst = appendReplaced(dst, s, re.literal, replacement)
+	default:
+		at := 0
+		for _, m := range re.all(s) {
+			dst, at = re.expand(append(dst, s[at:m[0]]...), r, s, m), m[1]
+			if r.err != nil || !r.fitsLength(int64(len(dst)-start)) {
+				return
+			}
+		}
+		dst = append(dst, s[at:]...)
+	}
+	r.Out.Data = dst
+	r.Out.EndBytes(r.i, start)
+}
+
+// expand appends the replacement, in which $1 and ${name} are groups and a backslash quotes what follows.
+func (re *regex) expand(dst []byte, r *row, s string, m match) []byte {
+	for rest := r.text(2); rest != ""; {
+		c, n := rest[0], -1
+		switch rest = rest[1:]; {
+		case c == '\\' && rest != "":
+			dst, rest = append(dst, rest[0]), rest[1:]
+			continue
+		case c != '$' && c != '\\':
+			dst = append(dst, c)
+			continue
+		case strings.HasPrefix(rest, "{"):
+			var name string
+			name, rest, _ = strings.Cut(rest[1:], "}")
+			n = slices.Index(re.names, name)
+		default:
+			for rest != "" && rest[0]-'0' <= 9 && max(n, 0)*10+int(rest[0]-'0') < len(re.names) {
+				n, rest = max(n, 0)*10+int(rest[0]-'0'), rest[1:]
+			}
+		}
+		if n < 0 {
+			r.fail("INVALID_REGEXP_REPLACE", `the replacement %q names no group of %q; write \$ for a dollar sign and \\ for a backslash`, r.text(2), r.text(1))
+			break
+		}
+		dst = append(dst, m.group(s, n)...)
+	}
+	return dst
+}

@@ -1,0 +1,106 @@
+package function
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	scalar("round", "col, [places]", "rounds to so many places after the point, and a half away from zero", round(decimal.HalfUp))
+	scalar("bround", "col, [places]", "rounds to so many places after the point, and a half to the even digit", round(decimal.HalfEven))
+	scalar("floor", "col, [places]", "rounds down", roundToward(decimal.Floor, math.Floor))
+	scalar("ceil ceiling", "col, [places]", "rounds up", roundToward(decimal.Ceiling, math.Ceil))
+}
+
+func round(mode decimal.Rounding) rule {
+	return func(b *binding) (types.Type, step) {
+		t, given := b.number(0), b.constant(1, types.Int, vector.Value{})
+		places := int(given.Int)
+		var run step
+		switch {
+		case t.Kind == types.KindDecimal:
+			t, run = roundDecimal(t, places, mode)
+		case t.IsFloating():
+			b.safe = true
+			run = func(r *row) {
+				for i, x := range r.Args[0].Floats {
+					r.Out.Floats[i] = roundFloat(x, places, mode)
+				}
+				roundFloats(r.Out)
+			}
+		case places >= 0:
+			run = unchanged
+		default:
+			run = ints(func(r *row) int64 {
+				x, _ := decimal.Shift(r.decimal(0), places, mode)
+				x, _ = decimal.Shift(x, -places, mode)
+				return r.narrowed(x, "round")
+			})
+		}
+		if given.Null {
+			return t, allNull
+		}
+		return t, run
+	}
+}
+
+func roundDecimal(t types.Type, places int, mode decimal.Rounding) (types.Type, step) {
+	scale := int(t.Scale)
+	places = min(places, scale)
+	result := boundedDecimal(max(wholeDigits(t)+1+max(places, 0), 1-places), max(places, 0))
+	return result, decimals(func(r *row) (decimal.Int, bool) {
+		x, _ := decimal.Shift(r.decimal(0), places-scale, mode)
+		return decimal.Convert(x, places, result)
+	})
+}
+
+// roundFloat rounds the shortest spelling of x, so that 1.005 rounds as it reads.
+func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
+	if !isFinite(x) {
+		return x
+	}
+	if factor := math.Pow10(places); places >= 0 && places <= 22 && math.Abs(x*factor) < 1e13 {
+		if whole := math.RoundToEven(x * factor); math.Abs(x*factor-whole) < 0.49 {
+			return whole/factor + 0 // adding 0 turns -0 into 0
+		}
+	}
+	digits, scale := decimal.Shortest(x)
+	if scale <= places {
+		return x + 0
+	}
+	digits, _ = decimal.Shift(digits, places-scale, mode)
+	var buffer [48]byte
+	spelled := strconv.AppendInt(append(decimal.Append(buffer[:0], digits, 0), 'e'), int64(-places), 10)
+	x, _ = strconv.ParseFloat(string(spelled), 64)
+	return x
+}
+
+func roundToward(mode decimal.Rounding, f func(float64) float64) rule {
+	return func(b *binding) (types.Type, step) {
+		t := b.number(0)
+		switch {
+		case b.has(1):
+			if b.args[0].Type.Kind == types.KindString {
+				t = types.Decimal(types.MaxPrecision, 18)
+			}
+			places := b.constant(1, types.Int, vector.Value{})
+			if places.Null || b.kind(1) != types.KindInt {
+				b.mismatch(1, "an int")
+			}
+			return roundDecimal(b.cast(0, asDecimal(t)), int(places.Int), mode)
+		case t.IsFloating():
+			b.safe = true
+			return types.Long, ints(func(r *row) int64 { return saturate(f(r.float(0))) })
+		case t.IsIntegral():
+			return types.Long, unchanged
+		case t.Scale == 0:
+			return t, unchanged
+		default:
+			return roundDecimal(t, 0, mode)
+		}
+	}
+}
