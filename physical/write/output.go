@@ -1,0 +1,259 @@
+// Package write stores a stage's rows as files of the target size.
+//
+// Each worker's sink encodes rows into chunks of at most a tenth of the target. The chunks of a
+// table partition queue up in its series of files, which all workers share, and are packed by their
+// real sizes. Only some series keep a file open: the others hold their chunks, on disk if need be,
+// until they have a whole file's worth.
+package write
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/folder"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+const (
+	chunkRows      = 120_000
+	maxChunkBytes  = 64 << 20
+	openLocalFiles = 64
+	openUploads    = 8  // each holds a few parts in memory
+	closingFiles   = 32 // whose wait for the disk overlaps each other's, and the encoding of later files
+	cleanupTimeout = time.Minute
+)
+
+// Output is what the workers of one attempt at a Write share.
+type Output struct {
+	task        *operator.Task
+	op          *plan.Write
+	layout      format.Layout
+	dataColumns []int
+	keys        types.Schema
+	target      int64
+	chunkBytes  int64
+
+	holder    holder
+	sequencer *sequencer   // if the output is ordered
+	streams   atomic.Int64 // how many more files may stay open between chunks
+	numbered  atomic.Int64
+	closing   errgroup.Group
+
+	mutex   sync.Mutex
+	series  map[seriesKey]*series
+	written []plan.WrittenFile
+	failure error // the first of a file that was closing
+}
+
+// seriesKey names a table partition, within one unit if each writes its own files.
+type seriesKey struct {
+	partition string
+	unit      int
+}
+
+// New prepares a node whose Op is a *plan.Write. It touches no file.
+func New(task *operator.Task, node *plan.Node) (*Output, error) {
+	op := node.Op.(*plan.Write)
+	o := &Output{task: task, op: op, target: op.TargetSize, series: map[seriesKey]*series{}}
+	if o.target <= 0 {
+		o.target = settings.TargetFileSize.Get(task.Settings)
+	}
+	if o.chunkBytes = min(o.target/10, maxChunkBytes); op.FilePerUnit {
+		o.target = math.MaxInt64
+	} else if op.Ordered {
+		o.sequencer = newSequencer(task.Units)
+	}
+	if o.streams.Store(openLocalFiles); !store.IsLocal(op.Dir) {
+		o.streams.Store(openUploads)
+	}
+	o.holder = holder{task: task, memory: task.Memory.Reserve()}
+	o.closing.SetLimit(closingFiles)
+	return o, o.chooseLayout(node.Schema)
+}
+
+func (o *Output) chooseLayout(schema types.Schema) error {
+	for _, c := range o.op.PartitionBy {
+		if field := schema[c]; field.Type.IsNested() || field.Type.Kind == types.KindInterval {
+			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by column %q, which is %s", field.Name, field.Type)
+		}
+		o.keys = append(o.keys, schema[c])
+	}
+	var data types.Schema
+	for c, field := range schema {
+		if !slices.Contains(o.op.PartitionBy, c) {
+			o.dataColumns, data = append(o.dataColumns, c), append(data, field)
+		}
+	}
+	if len(data) == 0 && len(o.keys) > 0 {
+		return fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "cannot partition by every column, as the files would have none")
+	}
+	found, err := format.Lookup(o.op.Format)
+	if err != nil {
+		return err
+	}
+	writable, ok := found.(format.Writable)
+	if !ok {
+		return fault.Unsupported("writing the format %q", o.op.Format)
+	}
+	o.layout, err = writable.NewLayout(format.Output{
+		Schema: data, Options: o.op.Options, Compression: o.op.Compression, Zone: o.task.Files.Zone, ChunkSize: o.chunkBytes,
+	})
+	return err
+}
+
+// Layout makes the output's files. If it is a format.Copier, its chunks suit AddChunk.
+func (o *Output) Layout() format.Layout { return o.layout }
+
+// AddChunk takes over rows that are encoded already, for a table partition. To keep the promised
+// sizes, a chunk must be under a fifth of the target. The output is not Ordered or FilePerUnit.
+func (o *Output) AddChunk(partition []vector.Value, chunk *format.Chunk) error {
+	if chunk.Rows == 0 {
+		return nil
+	}
+	s, err := o.seriesOf(partition, o.firstUnit())
+	if err != nil {
+		return err
+	}
+	held, err := o.holder.hold(chunk)
+	if err != nil {
+		return err
+	}
+	s.enqueue(held)
+	return s.pack(false)
+}
+
+func (o *Output) firstUnit() int {
+	if len(o.task.Units) == 0 {
+		return 0
+	}
+	return o.task.Units[0]
+}
+
+// seriesOf finds the files of a table partition.
+func (o *Output) seriesOf(partition []vector.Value, unit int) (*series, error) {
+	var key []byte
+	var dir strings.Builder
+	partition = slices.Clone(partition)
+	for i, field := range o.keys {
+		spelled := ""
+		if !partition[i].Null {
+			spelled = text.Value(field.Type, partition[i], o.task.Files.Zone)
+		}
+		switch spelled {
+		case "":
+			partition[i] = vector.Null
+		case folder.NullPartition:
+			return nil, fault.New("INVALID_PARTITION_VALUE", "column %q holds %q, which as a folder's name would be read back as NULL", field.Name, spelled)
+		}
+		key = vector.AppendKey(key, vector.Of(field.Type, partition[i]), 0)
+		dir.WriteString(folder.PartitionName(field.Name, spelled) + "/")
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	s := o.series[seriesKey{string(key), unit}]
+	if s == nil {
+		s = &series{output: o, partition: partition, dir: dir.String(), unit: unit}
+		o.series[seriesKey{string(key), unit}] = s
+	}
+	return s, nil
+}
+
+// HoldRemainders, called before any rows come, keeps back what does not fill a file. On a cluster
+// each executor then passes its Remainders to one that adds them with AddChunk.
+func (o *Output) HoldRemainders() { o.streams.Store(0) }
+
+// Remainders lends out, and then forgets, the chunks that are in no file. It comes before Finish.
+func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Chunk) error) error {
+	if err := o.releaseOrdered(); err != nil {
+		return err
+	}
+	for _, s := range o.series {
+		for held := s.dequeue(); held != nil; held = s.dequeue() {
+			if err := o.holder.use(held, func(chunk *format.Chunk) error { return each(s.partition, chunk) }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (o *Output) releaseOrdered() error {
+	if o.sequencer == nil {
+		return nil
+	}
+	return packAll(o.sequencer.endAll())
+}
+
+// Finish follows every sink's Flush. It returns the files by name, once all are durable.
+func (o *Output) Finish() ([]plan.WrittenFile, error) {
+	err := o.releaseOrdered()
+	var packing errgroup.Group
+	packing.SetLimit(openUploads)
+	for _, s := range o.series {
+		if err == nil && o.err() == nil {
+			packing.Go(func() (err error) {
+				defer o.recordFailure(&err)
+				defer fault.Recover(&err)
+				return s.pack(true)
+			})
+		}
+	}
+	if failed := errors.Join(packing.Wait(), o.closing.Wait()); err == nil && failed != nil {
+		err = o.err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	o.holder.close()
+	slices.SortFunc(o.written, func(a, b plan.WrittenFile) int { return strings.Compare(a.Path, b.Path) })
+	return o.written, nil
+}
+
+// Abort deletes all that the attempt has written, as far as it can. The sinks have stopped.
+func (o *Output) Abort() {
+	_ = o.closing.Wait() // the attempt has failed already
+	for _, s := range o.series {
+		if s.file != nil {
+			s.file.writer.Abort()
+			s.file = nil
+		}
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(o.task.Context), cleanupTimeout)
+	defer cancel()
+	// A file that stays behind was never committed, so nothing reads it.
+	_ = store.Each(o.written, func(_ int, file plan.WrittenFile) error {
+		return o.task.Files.Store.Delete(ctx, store.Join(o.op.Dir, file.Path))
+	})
+	o.written = nil
+	o.holder.close()
+}
+
+func (o *Output) recordFailure(err *error) {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.failure == nil {
+		o.failure = *err
+	}
+}
+
+func (o *Output) err() error {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	return o.failure
+}

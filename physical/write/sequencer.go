@@ -1,0 +1,57 @@
+package write
+
+import "sync"
+
+// sequencer lets chunks into their series in the order of the units. A worker that is ahead never
+// waits: its chunks are held, within the budget, like any others.
+type sequencer struct {
+	mutex   sync.Mutex
+	units   []int // those that have not been let through, ascending
+	waiting map[int][]delivery
+	ended   map[int]bool
+}
+
+type delivery struct {
+	to    *series
+	chunk *heldChunk
+}
+
+func newSequencer(units []int) *sequencer {
+	return &sequencer{units: units, waiting: map[int][]delivery{}, ended: map[int]bool{}}
+}
+
+// add, like end and endAll, returns the series that have gained chunks.
+func (q *sequencer) add(unit int, d delivery) []*series {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.waiting[unit] = append(q.waiting[unit], d)
+	return q.advance(false)
+}
+
+func (q *sequencer) end(unit int) []*series {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	q.ended[unit] = true
+	return q.advance(false)
+}
+
+func (q *sequencer) endAll() []*series {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	return q.advance(true)
+}
+
+func (q *sequencer) advance(all bool) (gained []*series) {
+	for ; len(q.units) > 0; q.units = q.units[1:] {
+		unit := q.units[0]
+		for _, d := range q.waiting[unit] {
+			d.to.enqueue(d.chunk)
+			gained = append(gained, d.to)
+		}
+		if delete(q.waiting, unit); !all && !q.ended[unit] {
+			break
+		}
+		delete(q.ended, unit)
+	}
+	return gained
+}

@@ -1,0 +1,77 @@
+package write
+
+import (
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// weights are the raw sizes of a batch's rows, by which wide rows go to an encoder a few at a time.
+type weights struct {
+	fixed    int64   // of every row
+	variable []int64 // and of each
+	total    int64
+}
+
+// smallDictionary is the most bytes of entries that are simply counted against every row.
+const smallDictionary = 128
+
+func (w *weights) measure(batch *vector.Batch) {
+	w.fixed, w.variable = 0, memory.Resize(w.variable, batch.Len)
+	clear(w.variable)
+	for _, v := range batch.Columns {
+		w.fixed += 8
+		switch entries, _ := v.Entry(0); {
+		case entries.Class < vector.Strings:
+		case entries.Class == vector.Strings && v.Dict == nil:
+			for i, span := range v.Spans[:len(w.variable)] {
+				w.variable[i] += int64(span.Len())
+			}
+		case entries.Class == vector.Strings && len(entries.Data) <= smallDictionary:
+			w.fixed += int64(len(entries.Data) / min(entries.Len, 4))
+		default:
+			for i := range w.variable {
+				w.variable[i] += weigh(v.Entry(i))
+			}
+		}
+	}
+	w.total = w.fixed * int64(batch.Len)
+	for _, size := range w.variable {
+		w.total += size
+	}
+}
+
+func weigh(v *vector.Vector, row int) (size int64) {
+	switch {
+	case v.Class < vector.Strings || v.IsNull(row):
+		return 8
+	case v.Class == vector.Strings:
+		return int64(4 + v.Spans[row].Len())
+	}
+	span := vector.MakeSpan(row, 1)
+	if v.Class == vector.Lists {
+		span = v.Spans[row]
+	}
+	for _, child := range v.Children {
+		if child.Class < vector.Strings {
+			size += 8 * int64(span.Len())
+			continue
+		}
+		for i := span.Offset(); i < span.End(); i++ {
+			size += weigh(child, i)
+		}
+	}
+	return size
+}
+
+// fitting counts the first rows that weigh no more than limit together. It is at least one.
+func (w *weights) fitting(rows []int32, limit int64) int {
+	if w.total <= limit {
+		return len(rows)
+	}
+	for i, row := range rows {
+		if limit -= w.fixed + w.variable[row]; limit < 0 {
+			return max(1, i)
+		}
+	}
+	return len(rows)
+}
