@@ -4,6 +4,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/shoal-engine/shoal/internal/fault"
 )
 
 // StandardInput is the path that "-" stands for.
@@ -32,6 +34,9 @@ func Canonical(p string) (string, error) {
 		return StandardInput, nil
 	}
 	scheme, bucket, key := SplitURL(p)
+	if scheme != "" && strings.Contains(bucket, ":") && strings.Contains(p, "@") {
+		return "", fault.New("INVALID_PATH", "a %s:// path must not hold a key, since paths are shown in plans and errors; put it in the environment", scheme)
+	}
 	switch scheme = strings.ToLower(scheme); scheme {
 	case "":
 		if strings.HasPrefix(p, "file:/") {

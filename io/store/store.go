@@ -21,7 +21,7 @@ type Entry struct {
 
 // Store is a file system. It is safe for concurrent use.
 type Store interface {
-	// Open reads a file, for as long as ctx lasts.
+	// Open reads a file, for as long as ctx lasts. A remote file may prove missing only when it is read.
 	Open(ctx context.Context, path string) (File, error)
 	// Stat describes a file or a folder.
 	Stat(ctx context.Context, path string) (Entry, error)
