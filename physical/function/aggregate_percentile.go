@@ -1,0 +1,256 @@
+package function
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	aggregate("median", "col", "is the middle value, or the mean of the two in the middle", func(b *binding) Aggregate {
+		return percentiles{fractions: []float64{0.5}, pick: interpolate}.exact(b, 0)
+	})
+	aggregate("percentile", "col, fraction, [frequency]", "is the exact percentile, interpolated, at a fraction from 0 to 1 or at each of an array of them", func(b *binding) Aggregate {
+		p := b.fractions(1, interpolate)
+		if p.weighted = b.has(2); p.weighted {
+			b.integral(2)
+		}
+		return p.exact(b, 0)
+	})
+	aggregate("percentile_approx approx_percentile", "col, fraction, [accuracy]",
+		"is the value at about a fraction from 0 to 1, or at each of an array of them, with its rank within about 1/accuracy", approximatePercentile)
+	for name, pick := range map[string]func([]sample, int64, float64) float64{"percentile_cont": interpolate, "percentile_disc": reach} {
+		aggregate(name+"_within_group", "fraction, key, descending, nullsLast", "", func(b *binding) Aggregate {
+			p := b.fractions(0, pick)
+			p.descending = b.flag(2)
+			return p.exact(b, 1)
+		})
+	}
+	needsOrder := func(b *binding) Aggregate {
+		b.refuse("INVALID_WITHIN_GROUP_EXPRESSION", "needs WITHIN GROUP (ORDER BY ...)")
+		return Aggregate{}
+	}
+	aggregate("percentile_cont", "fraction", "is the interpolated percentile of the key in WITHIN GROUP (ORDER BY key)", needsOrder)
+	aggregate("percentile_disc", "fraction", "is the first key in WITHIN GROUP (ORDER BY key) that reaches a fraction of the rows", needsOrder)
+}
+
+// sample is a value, as its vector.OrderedBits, and how many rows it stands for.
+type sample struct{ bits, weight int64 }
+
+// percentiles says what to find among a group's values.
+type percentiles struct {
+	argument          int
+	fractions         []float64
+	pick              func(sorted []sample, rows int64, fraction float64) float64
+	asArray, weighted bool
+	descending        bool
+	accuracy          int64 // 0 if exact
+	element           types.Type
+}
+
+func (b *binding) fractions(k int, pick func([]sample, int64, float64) float64) percentiles {
+	p := percentiles{pick: pick, asArray: b.kind(k) == types.KindArray}
+	var given []vector.Value
+	if p.asArray {
+		given = b.constant(k, types.Array(types.Double), vector.Null).Items
+	} else {
+		given = append(given, b.constant(k, types.Double, vector.Null))
+	}
+	for _, x := range given {
+		if p.fractions = append(p.fractions, x.Float); x.Null || !(x.Float >= 0 && x.Float <= 1) {
+			b.refuse("DATATYPE_MISMATCH", "needs fractions from 0 to 1")
+		}
+	}
+	return p
+}
+
+func (p percentiles) exact(b *binding, k int) Aggregate {
+	p.argument, p.element = k, b.doubleOrInterval(k)
+	return p.bind()
+}
+
+func approximatePercentile(b *binding) Aggregate {
+	p := b.fractions(1, reach)
+	if p.accuracy = b.constant(2, types.Long, vector.Value{Int: 10000}).Int; p.accuracy <= 0 || p.accuracy > math.MaxInt32 {
+		b.mismatch(2, "a positive accuracy")
+	}
+	if p.element = b.types[0]; !isDatetime(p.element) {
+		p.element = b.numberOrInterval(0)
+	}
+	return p.bind()
+}
+
+var samplesState = types.Array(tuple(types.Long, types.Long))
+
+func (p percentiles) bind() Aggregate {
+	result := p.element
+	if p.asArray {
+		result = types.Array(result)
+	}
+	return Aggregate{Result: result, State: samplesState, New: func() Accumulator {
+		return &skipNulls{Accumulator: &sampler{percentiles: p, result: result}, first: p.argument, end: p.argument + 1}
+	}}
+}
+
+// at is the value of the row of a rank, from 0.
+func at(sorted []sample, rank int64) float64 {
+	for len(sorted) > 1 && rank >= sorted[0].weight {
+		rank, sorted = rank-sorted[0].weight, sorted[1:]
+	}
+	return vector.FromOrderedBits(sorted[0].bits)
+}
+
+func interpolate(sorted []sample, rows int64, fraction float64) float64 {
+	position := float64(rows-1) * fraction
+	below, above := math.Floor(position), math.Ceil(position)
+	low, high := at(sorted, int64(below)), at(sorted, int64(above))
+	if low == high {
+		return low
+	}
+	return (above-position)*low + (position-below)*high
+}
+
+func reach(sorted []sample, rows int64, fraction float64) float64 {
+	return at(sorted, int64(math.Ceil(fraction*float64(rows)))-1)
+}
+
+type sampler struct {
+	percentiles
+	result types.Type
+	groups [][]sample
+	held   int64
+}
+
+func (s *sampler) Resize(n int) {
+	if s.groups = memory.ExtendZero(s.groups, n); n == 0 {
+		clear(s.groups[:cap(s.groups)])
+		s.held = 0
+	}
+}
+
+func (s *sampler) Size() int64 { return 24*int64(len(s.groups)) + 16*s.held }
+
+func (s *sampler) add(g int32, x sample) {
+	const worthCondensing = 1 << 10
+	samples := s.groups[g]
+	if room := cap(samples); len(samples) == room {
+		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<16) { // many distinct values are sorted once, at the end
+			samples = s.condense(samples)
+		}
+		samples = slices.Grow(samples, len(samples)+1)
+		s.held += int64(cap(samples) - room)
+	}
+	s.groups[g] = append(samples, x)
+}
+
+// condense sorts the samples and joins equal ones. If they may be approximate and are many, it joins
+// neighbours too, keeps the value in the middle of each run, and leaves the ends exact.
+func (s *sampler) condense(samples []sample) []sample {
+	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.bits, b.bits) })
+	var heaviest int64
+	if s.accuracy > 0 && int64(len(samples)) > 8*s.accuracy {
+		heaviest = weigh(samples) / (2 * s.accuracy)
+	}
+	kept := samples[:0]
+	for start, end := 0, 0; start < len(samples); start = end {
+		joined := samples[start]
+		for end = start + 1; end < len(samples); end++ {
+			next := samples[end]
+			if next.bits != samples[start].bits && (joined.weight+next.weight > heaviest || start == 0 || end == len(samples)-1) {
+				break
+			}
+			joined.weight += next.weight
+		}
+		joined.bits = vector.OrderedBits(at(samples[start:end], (joined.weight-int64(len(kept)%2))/2))
+		kept = append(kept, joined)
+	}
+	return kept
+}
+
+func weigh(samples []sample) (rows int64) {
+	for _, x := range samples {
+		rows += x.weight
+	}
+	return rows
+}
+
+func (s *sampler) Update(groups []int32, args []*vector.Vector) error {
+	v := args[s.argument]
+	for i, g := range groups {
+		x := sample{weight: 1}
+		if s.weighted {
+			if x.weight = args[2].Ints[i]; args[2].IsNull(i) || x.weight == 0 {
+				continue
+			} else if x.weight < 0 {
+				return fault.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "percentile was given the frequency %d", x.weight)
+			}
+		}
+		if v.Class == vector.Floats {
+			x.bits = vector.OrderedBits(v.Floats[i])
+		} else {
+			x.bits = vector.OrderedBits(decimal.Float(v.Decimal(i), int(v.Type.Scale), 64))
+		}
+		s.add(g, x)
+	}
+	return nil
+}
+
+func (s *sampler) Merge(groups []int32, states *vector.Vector) error {
+	pairs := states.Children[0].Children
+	for i, g := range groups {
+		for j := states.Spans[i].Offset(); j < states.Spans[i].End(); j++ {
+			s.add(g, sample{pairs[0].Ints[j], pairs[1].Ints[j]})
+		}
+	}
+	return nil
+}
+
+func (s *sampler) State(from, to int, out *vector.Vector) error {
+	out.Reset(samplesState, to-from)
+	pairs := out.Children[0]
+	for i, samples := range s.groups[from:to] {
+		start := pairs.Grow(len(samples))
+		for j, x := range samples {
+			pairs.Children[0].Ints[start+j], pairs.Children[1].Ints[start+j] = x.bits, x.weight
+		}
+		out.EndList(i, start)
+	}
+	return nil
+}
+
+func (s *sampler) Result(from, to int, out *vector.Vector) error {
+	out.Reset(s.result, to-from)
+	for i := range out.Len {
+		sorted := s.condense(s.groups[from+i])
+		if s.groups[from+i] = sorted; len(sorted) == 0 || len(s.fractions) == 0 {
+			out.SetNull(i)
+			continue
+		}
+		if s.descending {
+			slices.Reverse(sorted)
+		}
+		var found vector.Value
+		for _, fraction := range s.fractions {
+			found.Items = append(found.Items, s.value(s.pick(sorted, weigh(sorted), fraction)))
+		}
+		if !s.asArray {
+			found = found.Items[0]
+		}
+		out.Set(i, found)
+	}
+	return nil
+}
+
+func (s *sampler) value(f float64) vector.Value {
+	if s.element.Kind == types.KindDecimal {
+		x, ok := decimal.FromFloat(f, s.element)
+		return vector.Value{Wide: x, Null: !ok}
+	}
+	return vector.Value{Float: f, Int: saturate(f)}
+}

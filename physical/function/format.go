@@ -1,0 +1,317 @@
+package function
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	scalar("format_string printf", "'format', [cols...]", "fills in a format with Java's %s, %d, %f, %e, %g, %x, %o, %c and %b", seesNulls(func(b *binding) (types.Type, step) {
+		return b.as(0, types.String), formatString
+	}))
+	scalar("format_number", "col, 'format'", "writes a number with commas and so many places, or by a pattern such as #,##0.00", formatNumber)
+}
+
+// maxPlaces is the most digits after the point that any double has.
+const maxPlaces = 340
+
+// digits spells the magnitude of the finite number in argument k, times ten to the power shift, with so many places.
+func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fraction string, negative bool) {
+	var x decimal.Int
+	scale := r.scale(k)
+	if r.Args[k].Class != vector.Floats {
+		x = r.decimal(k)
+		negative = x.Hi < 0
+	} else {
+		f := r.float(k)
+		negative = math.Signbit(f)
+		if x, scale = decimal.Shortest(f); mode == decimal.HalfEven && scale-shift > places {
+			// What reads as a half may lie on either side of it.
+			whole, fraction, _ = strings.Cut(strconv.FormatFloat(math.Abs(f)*math.Pow10(shift), 'f', places, 64), ".")
+			return whole, fraction, negative
+		}
+	}
+	if scale -= shift; scale > places {
+		x, _ = decimal.Shift(x, places-scale, mode)
+		scale = places
+	}
+	r.buffer = decimal.Append(r.buffer[:0], decimal.Abs(x), max(scale, 0))
+	whole, fraction, _ = strings.Cut(string(r.buffer), ".")
+	if whole != "0" {
+		whole += strings.Repeat("0", max(-scale, 0))
+	}
+	return whole, fraction + strings.Repeat("0", places-len(fraction)), negative
+}
+
+// grouped puts a comma before every size digits, unless size is 0.
+func grouped(digits string, size int) string {
+	var out []byte
+	for i := range len(digits) {
+		if i > 0 && size > 0 && (len(digits)-i)%size == 0 {
+			out = append(out, ',')
+		}
+		out = append(out, digits[i])
+	}
+	return string(out)
+}
+
+func pointed(whole, fraction string) string { return strings.TrimSuffix(whole+"."+fraction, ".") }
+
+// numberPattern is one of Java's DecimalFormat patterns.
+type numberPattern struct {
+	prefix, suffix          [2]string // of positive and of negative numbers
+	leastWhole, group       int
+	leastPlaces, mostPlaces int
+	shift                   int
+}
+
+func compileNumberPattern(source string) (p numberPattern, err error) {
+	if source == "" {
+		source = "#,##0"
+	}
+	split := func(s string) (prefix, number, suffix string) {
+		start := strings.IndexAny(s+"#", "#0,.")
+		suffix = strings.TrimLeft(s[start:], "#0,.")
+		return without(s[:start], "'"), s[start : len(s)-len(suffix)], without(suffix, "'")
+	}
+	positive, negative, _ := strings.Cut(source, ";")
+	var number string
+	p.prefix[0], number, p.suffix[0] = split(positive)
+	if p.prefix[1], _, p.suffix[1] = split(negative); p.prefix[1] == p.prefix[0] && p.suffix[1] == p.suffix[0] || negative == "" {
+		p.prefix[1], p.suffix[1] = "-"+p.prefix[0], p.suffix[0]
+	}
+	whole, fraction, hasPoint := strings.Cut(number, ".")
+	if strings.HasPrefix(p.suffix[0], "E0") || strings.ContainsAny(fraction, ".,") {
+		return p, fault.Unsupported("the number pattern %q", source)
+	}
+	if comma := strings.LastIndexByte(whole, ','); comma >= 0 {
+		p.group = len(whole) - comma - 1
+	}
+	p.leastWhole, p.leastPlaces, p.mostPlaces = strings.Count(whole, "0"), strings.Count(fraction, "0"), len(fraction)
+	if hasPoint && !strings.Contains(number, "0") {
+		p.leastWhole, p.leastPlaces = vector.Bit(whole != ""), vector.Bit(whole == "" && fraction != "")
+	}
+	p.shift = 2 * vector.Bit(strings.Contains(positive, "%"))
+	return p, nil
+}
+
+func (p *numberPattern) append(dst []byte, r *row) []byte {
+	var number string
+	var negative bool
+	switch {
+	case r.Args[0].Class == vector.Floats && isNaN(r.float(0)):
+		return append(dst, "NaN"...)
+	case r.Args[0].Class == vector.Floats && !isFinite(r.float(0)):
+		number, negative = "∞", r.float(0) < 0
+	default:
+		var whole, fraction string
+		whole, fraction, negative = r.digits(0, p.shift, p.mostPlaces, decimal.HalfEven)
+		fraction = fraction[:max(p.leastPlaces, len(strings.TrimRight(fraction, "0")))]
+		if whole == "0" && fraction != "" {
+			whole = ""
+		}
+		number = pointed(grouped(strings.Repeat("0", max(p.leastWhole-len(whole), 0))+whole, p.group), fraction)
+	}
+	return append(append(append(dst, p.prefix[vector.Bit(negative)]...), number...), p.suffix[vector.Bit(negative)]...)
+}
+
+func formatNumber(b *binding) (types.Type, step) {
+	b.number(0)
+	if b.as(1, types.Int, types.String).Kind == types.KindString {
+		return types.String, compiled(1, "", compileNumberPattern, func(pattern func(*row) (numberPattern, bool)) step {
+			return texts(func(dst []byte, r *row) []byte {
+				p, _ := pattern(r)
+				return p.append(dst, r)
+			})
+		})
+	}
+	return types.String, texts(func(dst []byte, r *row) []byte {
+		places := int(min(r.int(1), maxPlaces))
+		if places < 0 {
+			r.null()
+			return dst
+		}
+		p := numberPattern{prefix: [2]string{1: "-"}, leastWhole: 1, group: 3, leastPlaces: places, mostPlaces: places}
+		return p.append(dst, r)
+	})
+}
+
+// directive is some text, and then a conversion such as %-8.2f, unless that is 0.
+type directive struct {
+	before           string
+	argument         int
+	flags            string
+	width, precision int // -1 if not given
+	conversion       byte
+}
+
+func compileFormat(source string) (all []directive, err error) {
+	rest, ordinary, previous := source, 0, 0
+	run := func(characters string) (s string) {
+		s = rest[:len(rest)-len(strings.TrimLeft(rest, characters))]
+		rest = rest[len(s):]
+		return s
+	}
+	number := func() int {
+		n, err := strconv.ParseInt(run("0123456789"), 10, 24)
+		if err != nil {
+			return -1
+		}
+		return int(n)
+	}
+	for {
+		d := directive{precision: -1}
+		var found bool
+		if d.before, rest, found = strings.Cut(rest, "%"); !found {
+			return append(all, d), nil
+		}
+		start := rest
+		if d.argument = number(); run("$") == "" {
+			rest, d.argument = start, -1
+		}
+		if d.flags, d.width = run("-#+ 0,(<"), number(); run(".") != "" {
+			d.precision = number()
+		}
+		if rest == "" || !strings.Contains("sSdfeEgGxXocCbBn%", rest[:1]) || d.argument == 0 {
+			return nil, fault.New("INVALID_PARAMETER_VALUE", "the format %q has a %% that is not understood; write %%%% for a percent sign", source)
+		}
+		d.conversion, rest = rest[0], rest[1:]
+		switch {
+		case d.conversion == '%' || d.conversion == 'n':
+			d = directive{before: d.before + strings.ReplaceAll(string(d.conversion), "n", "\n")}
+		case d.has('<'):
+			d.argument = previous
+		case d.argument < 0:
+			ordinary++
+			d.argument = ordinary
+		}
+		if all = append(all, d); d.conversion != 0 {
+			previous = d.argument
+		}
+	}
+}
+
+func (d *directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag) >= 0 }
+
+var formatString = compiled(0, "", compileFormat, func(format func(*row) ([]directive, bool)) step {
+	return texts(func(dst []byte, r *row) []byte {
+		if r.isNull(0) {
+			r.null()
+			return dst
+		}
+		all, _ := format(r)
+		for i := range all {
+			if dst = append(dst, all[i].before...); all[i].conversion != 0 {
+				dst = all[i].append(dst, r)
+			}
+		}
+		return dst
+	})
+})
+
+func (d *directive) append(dst []byte, r *row) []byte {
+	if !r.has(d.argument) {
+		r.fail("INVALID_PARAMETER_VALUE", "the format %q needs more arguments", r.text(0))
+		return dst
+	}
+	s, ok := d.convert(r, d.argument)
+	if !ok {
+		r.fail("INVALID_PARAMETER_VALUE", "in the format %q, %%%c cannot write a value of type %s", r.text(0), d.conversion, r.Args[d.argument].Type)
+	}
+	if d.conversion < 'a' {
+		s = strings.ToUpper(s)
+	}
+	if d.has('-') {
+		dst = append(dst, s...)
+		return r.appendRepeated(dst, " ", int64(d.width)-countCharacters(s))
+	}
+	return append(r.appendRepeated(dst, " ", int64(d.width)-countCharacters(s)), s...)
+}
+
+func (d *directive) convert(r *row, k int) (string, bool) {
+	v := r.Args[k]
+	whole := v.Class == vector.Ints && v.Type.Kind != types.KindDecimal
+	switch c := d.conversion | 0x20; {
+	case c == 'b':
+		return strconv.FormatBool(!r.isNull(k) && (v.Class != vector.Bools || r.bool(k))), true
+	case c == 's' || r.isNull(k):
+		s := string(text.Append(nil, v, r.i, r.env.Zone))
+		if d.precision >= 0 {
+			s = s[:offsetOf(s, int64(d.precision))]
+		}
+		return s, true
+	case c == 'c' && whole:
+		return string(rune(r.int(k))), true
+	case c == 'd' && whole:
+		return d.fixed(r, k, 0), true
+	case c == 'x' && whole:
+		return d.signed("0x"[:2*vector.Bit(d.has('#'))], strconv.FormatUint(unsigned(r.int(k), bitsOf(v.Type)), 16), ""), true
+	case c == 'o' && whole:
+		return d.signed("0"[:vector.Bit(d.has('#'))], strconv.FormatUint(unsigned(r.int(k), bitsOf(v.Type)), 8), ""), true
+	case whole || !v.Type.IsNumeric() || !strings.Contains("feg", string(c)):
+		return "", false
+	case v.Class == vector.Floats && !isFinite(r.float(k)):
+		return r.shown(k), true
+	default:
+		return d.floating(r, k), true
+	}
+}
+
+func (d *directive) floating(r *row, k int) string {
+	precision := d.precision
+	if precision < 0 {
+		precision = 6
+	}
+	if d.conversion == 'f' {
+		return d.fixed(r, k, precision)
+	}
+	general := d.conversion|0x20 == 'g'
+	if general {
+		precision = max(precision, 1) - 1
+	}
+	whole, fraction, _ := r.digits(k, 0, maxPlaces, decimal.Down)
+	exponent := 0
+	if significant := strings.TrimLeft(whole+fraction, "0"); significant != "" {
+		exponent = len(significant) - maxPlaces - 1
+	}
+	if whole, _, _ = r.digits(k, -exponent, precision, decimal.HalfUp); len(whole) > 1 {
+		exponent++
+	}
+	if general && exponent >= -4 && exponent <= precision {
+		return d.fixed(r, k, precision-exponent)
+	}
+	whole, fraction, negative := r.digits(k, -exponent, precision, decimal.HalfUp)
+	power := decimal.AppendPadded([]byte{'e', "+-"[vector.Bit(exponent < 0)]}, uint64(max(exponent, -exponent)), 2)
+	return d.withSign(pointed(whole, fraction)+string(power), negative)
+}
+
+func (d *directive) fixed(r *row, k, places int) string {
+	whole, fraction, negative := r.digits(k, 0, places, decimal.HalfUp)
+	return d.withSign(pointed(grouped(whole, 3*vector.Bit(d.has(','))), fraction), negative)
+}
+
+func (d *directive) withSign(number string, negative bool) string {
+	switch {
+	case negative && d.has('('):
+		return d.signed("(", number, ")")
+	case negative:
+		return d.signed("-", number, "")
+	default:
+		return d.signed(without(d.flags, "-#0,(<"), number, "")
+	}
+}
+
+// signed joins a number's parts, with the zeros that the flag 0 asks for.
+func (d *directive) signed(before, number, after string) string {
+	if d.has('0') {
+		before += strings.Repeat("0", max(0, d.width-len(before)-len(number)-len(after)))
+	}
+	return before + number + after
+}

@@ -1,0 +1,213 @@
+package function
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+func init() {
+	scalar("to_char to_varchar", "col, 'format'", "writes a number by a format such as $9,990.00, a time by a date pattern, or bytes as base64, hex or utf-8", toChar)
+	scalar("to_number", "str, 'format'", "reads a decimal by a format such as $9,990.00", toNumber)
+	scalar("try_to_number", "str, 'format'", "is to_number, but NULL for text that does not match", try(toNumber))
+}
+
+// picture is a number's format: [S or MI] [$] digits [. digits] [$] [S, MI or PR].
+type picture struct {
+	before, after   []string // the signs and the dollar
+	whole, fraction string   // of 0 and 9, and in whole also commas
+	hasPoint        bool
+}
+
+func compilePicture(source string) (p picture, ok bool) {
+	rest := strings.NewReplacer("G", ",", "D", ".").Replace(strings.ToUpper(source))
+	symbols := func(choices ...string) (found []string) {
+		for _, symbol := range choices {
+			if after, has := strings.CutPrefix(rest, symbol); has {
+				found, rest = append(found, symbol), after
+			}
+		}
+		return found
+	}
+	p.before = symbols("S", "MI", "$")
+	number := rest[:len(rest)-len(strings.TrimLeft(rest, "09,."))]
+	rest = rest[len(number):]
+	p.after = symbols("$", "S", "MI", "PR")
+	p.whole, p.fraction, p.hasPoint = strings.Cut(number, ".")
+	all := slices.Concat(p.before, p.after)
+	slices.Sort(all)
+	if slices.Contains(p.after, "PR") {
+		p.before = slices.Insert(p.before, 0, "<")
+	}
+	return p, rest == "" && p.precision() > 0 && p.precision() <= types.MaxPrecision && len(all) == len(slices.Compact(all)) &&
+		!slices.Contains(p.after, "$") && !strings.ContainsAny(p.fraction, ".,") && (p.whole == "" || !strings.Contains(","+p.whole+",", ",,"))
+}
+
+func (p *picture) precision() int {
+	return len(p.whole) - strings.Count(p.whole, ",") + len(p.fraction)
+}
+
+func (b *binding) picture() picture {
+	b.exactly(1, types.String)
+	if b.args[1].Const == nil {
+		b.refuse("DATATYPE_MISMATCH", "needs a constant format")
+		return picture{}
+	}
+	source := b.args[1].Const
+	p, ok := compilePicture(source.Text)
+	if !ok && !source.Null {
+		b.refuse("INVALID_FORMAT", "needs a format of the form [S or MI] [$] 9,990.00 [S, MI or PR], but was given %q", source.Text)
+	}
+	return p
+}
+
+func toChar(b *binding) (types.Type, step) {
+	if isDatetime(b.types[0]) {
+		return dateFormat(b)
+	}
+	if b.kind(0) == types.KindBinary {
+		switch format := b.constant(1, types.String, vector.Null).Text; strings.ToLower(strings.TrimSpace(format)) {
+		case "base64":
+			return types.String, texts(appendBase64)
+		case "hex":
+			return types.String, texts(appendHex)
+		case "utf-8":
+			return types.String, unchanged
+		default:
+			b.refuse("INVALID_PARAMETER_VALUE", "writes bytes as base64, hex or utf-8, but not %q", format)
+		}
+	}
+	if b.types[0].IsNumeric() {
+		b.cast(0, asDecimal(b.types[0]))
+	}
+	b.as(0, types.Decimal(types.MaxPrecision, 18))
+	p := b.picture()
+	return types.String, texts(func(dst []byte, r *row) []byte {
+		whole, fraction, negative := r.digits(0, 0, r.scale(0), decimal.Down)
+		return append(dst, p.write(strings.TrimLeft(whole, "0"), strings.TrimRight(fraction, "0"), negative)...)
+	})
+}
+
+func (p *picture) write(whole, fraction string, negative bool) string {
+	places := len(p.fraction)
+	width := p.precision() - places
+	if len(whole) > width || len(fraction) > places {
+		whole, fraction = strings.Repeat("#", width), strings.Repeat("#", places)
+	}
+	whole = strings.Repeat(" ", width-len(whole)) + whole
+	var out []byte
+	// A sign stays next to its digits: spaces go before a leading one, and after a trailing one.
+	space := func() {
+		at := len(out)
+		for at > 0 && strings.IndexByte("+-<", out[at-1]) >= 0 {
+			at--
+		}
+		out = slices.Insert(out, at, ' ')
+	}
+	symbols := func(all []string) {
+		for _, symbol := range all {
+			switch sign := symbolText(symbol, negative); {
+			case symbol == "$":
+				out = append(out, '$')
+			case sign != "":
+				out = slices.Insert(out, len(strings.TrimRight(view(out), " ")), sign[0])
+			case symbol == "PR":
+				out = append(out, "  "...)
+			case symbol == "MI":
+				out = append(out, ' ')
+			}
+		}
+	}
+	symbols(p.before)
+	zeros := false
+	for i := range len(p.whole) {
+		if i == 0 || p.whole[i-1] == ',' {
+			zeros = p.whole[i] == '0'
+		}
+		switch {
+		case p.whole[i] == ',' && out[len(out)-1]-'0' <= 9:
+			out = append(out, ',')
+		case p.whole[i] == ',' || whole[0] == ' ' && !zeros:
+			space()
+		case whole[0] == ' ':
+			out = append(out, '0')
+		default:
+			out = append(out, whole[0])
+		}
+		whole = whole[vector.Bit(p.whole[i] != ','):]
+	}
+	if n := len(out); p.hasPoint && n > 0 && out[n-1] == ' ' {
+		out[n-1] = '0'
+	}
+	if places > 0 {
+		out = append(append(append(out, '.'), fraction...), strings.Repeat("0", places-len(fraction))...)
+	} else if p.hasPoint {
+		out = append(out, ' ')
+	}
+	symbols(p.after)
+	return string(out)
+}
+
+func symbolText(symbol string, negative bool) string {
+	switch {
+	case symbol == "$" || symbol == "<" && negative:
+		return symbol
+	case symbol == "PR" && negative:
+		return ">"
+	case negative:
+		return "-"
+	case symbol == "S":
+		return "+"
+	}
+	return ""
+}
+
+func toNumber(b *binding) (types.Type, step) {
+	b.as(0, types.String)
+	p := b.picture()
+	t := types.Decimal(max(p.precision(), 1), len(p.fraction))
+	return t, each(func(r *row) {
+		number, ok := p.read(r.text(0))
+		if x, err := decimal.Parse([]byte(number), t); ok && err == nil {
+			r.Out.SetDecimal(r.i, x)
+		} else {
+			r.fail("INVALID_FORMAT", "%q does not match the format %q; use try_to_number to get NULL instead", r.shown(0), r.text(1))
+		}
+	})
+}
+
+// read gives the plain number that s spells.
+func (p *picture) read(s string) (number string, ok bool) {
+	s = strings.Join(strings.Fields(s), "")
+	negative, brackets := false, 0
+	symbols := func(all []string) bool {
+		for _, symbol := range all {
+			var found bool
+			if s, found = strings.CutPrefix(s, symbolText(symbol, true)); symbol == "$" && !found {
+				return false
+			} else if symbol == "S" && !found {
+				s = strings.TrimPrefix(s, "+")
+			} else if symbol != "$" && found {
+				negative = true
+				brackets += vector.Bit(symbol == "<" || symbol == "PR")
+			}
+		}
+		return true
+	}
+	ok = symbols(p.before)
+	number = s[:len(s)-len(strings.TrimLeft(s, "0123456789,."))]
+	s = s[len(number):]
+	whole, fraction, hasPoint := strings.Cut(number, ".")
+	ok = ok && symbols(p.after) && s == "" && brackets != 1 && len(fraction) <= len(p.fraction) && (p.hasPoint || !hasPoint)
+	given, wanted := strings.Split(whole, ","), strings.Split(p.whole, ",")
+	if len(given) > len(wanted) {
+		return "", false
+	}
+	for i, group := range append(make([]string, len(wanted)-len(given)), given...) {
+		ok = ok && (len(group) == len(wanted[i]) || len(group) < len(wanted[i]) && wanted[i][0] == '9')
+	}
+	return "-"[:vector.Bit(negative)] + without(whole, ",") + "." + fraction, ok
+}
