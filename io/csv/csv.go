@@ -110,7 +110,7 @@ func (o *options) look(ctx context.Context, in format.Input, source *textfile.So
 		}
 		count += int64(len(t.rows))
 		for i := range columns {
-			if c := &columns[i]; more && c.evidence != c.evidence.asText() {
+			if c := &columns[i]; len(t.rows) > 0 && c.evidence != c.evidence.asText() {
 				t.gather(&cells, t.rows, i, false)
 				for _, span := range cells.spans {
 					c.evidence = c.evidence.with(o, t.text.Data[span.Offset():span.End()])

@@ -19,7 +19,7 @@ import (
 
 var seeds = []string{
 	"a,b\n1,2.5\n", "\"x\"\"\",\"y\nz\"\n,\n\"\",w", "Title\n\nd;e\n31.01.2024;3,5\n", "sep=|\na|b\r\n2024-01-01T00:00:00Z|true\r\n",
-	"a, b\n\"q\\\"\", 5\" x\n#c\n", strings.Repeat("12345678,\"a,b\",-0.25\n", 9),
+	"0", "a,b,c,d\n0", "a, b\n\"q\\\"\", 5\" x\n#c\n", strings.Repeat("12345678,\"a,b\",-0.25\n", 9),
 }
 
 func fuzzFile(f *testing.F) func(*testing.T, string) []string {
