@@ -167,7 +167,16 @@ func quickDoubles(data []byte, spans []vector.Span, out []float64, others []int3
 		if span.Len() == 0 {
 			continue
 		}
-		if at := span.Offset(); at < len(data) {
+		if at, n := span.Offset(), span.Len(); at < len(data) {
+			// Up to eight bytes with a point inside are one word of digits, once the point is squeezed out.
+			w := textfile.Word(data, at)
+			point := textfile.DigitCount(w)
+			whole := uint64(1)<<(8*point&63) - 1
+			if digits := w&whole | w>>8&^whole; byte(w>>(8*point&63)) == '.' && point > 0 && n <= 8 && point < n &&
+				textfile.DigitCount(digits) == n-1 && (point == 1 || byte(w) != '0') {
+				out[i] = textfile.Double(textfile.Digits(digits, n-1), n-1-point)
+				continue
+			}
 			if x, scale, end := textfile.Number(data, at); end == span.End() {
 				out[i] = textfile.Double(x, scale)
 				continue

@@ -30,20 +30,24 @@ func classifyWords(blocks []block, text []byte, separator, quote byte) {
 	}
 }
 
+const manyQuoted = 4096
+
 // index lists where the fields of RFC 4180 text end.
 type index struct {
 	// marks has the position of each separator and line break outside quotes, after one just before the text.
 	marks []int32
 	// breaks has the positions in marks of that first one, and of the line breaks.
-	breaks            []int32
-	quotes, doubled   bool // whether the text has any quotes, and any inside a field
+	breaks []int32
+	// quoted has the positions in marks of the ends of quoted fields, until there are too many to be of use.
+	quoted            []int32
+	doubled           bool // whether any field has a quote inside
 	inside            uint64
 	afterEdge, closed uint64
 }
 
 // build indexes text[from:to], which padding follows. It fails where a quote is neither at the edge of a field nor doubled.
 func (x *index) build(text []byte, from, to int, separator, quote byte) bool {
-	*x = index{marks: append(x.marks[:0], int32(from-1)), breaks: append(x.breaks[:0], 0), afterEdge: 1}
+	*x = index{marks: append(x.marks[:0], int32(from-1)), breaks: append(x.breaks[:0], 0), quoted: x.quoted[:0], afterEdge: 1}
 	var blocks [64]block
 	for at := from; at < to; at += len(blocks) * 64 {
 		n := min(len(blocks), (to-at+63)/64)
@@ -73,9 +77,12 @@ func (x *index) add(blocks []block, at, to int) bool {
 			if stray := opening&^(edges<<1|x.afterEdge) | afterClosing&^edges; stray != 0 && int(base)+bits.TrailingZeros64(stray) < to {
 				return false
 			}
-			x.quotes, x.doubled = true, x.doubled || opening&afterClosing != 0
+			x.doubled = x.doubled || opening&afterClosing != 0
 			x.inside, x.closed = uint64(int64(inside)>>63), closing>>63
 			ends, b.breaks = ends&^inside, b.breaks&^inside
+			for ; opening != 0 && len(x.quoted) < manyQuoted; opening &= opening - 1 {
+				x.quoted = append(x.quoted, int32(count+bits.OnesCount64(ends&(opening&-opening-1))))
+			}
 		}
 		x.afterEdge = edges >> 63
 		// The first is written whether it is there or not, since a branch would be mispredicted.
@@ -89,6 +96,22 @@ func (x *index) add(blocks []block, at, to int) bool {
 	}
 	x.marks, x.breaks = marks[:count], breaks[:lines]
 	return true
+}
+
+// markQuoted sets the flag of each column that may have a quoted field.
+func (x *index) markQuoted(columns []bool) {
+	for i := range columns {
+		columns[i] = len(x.quoted) == manyQuoted
+	}
+	line := 0
+	for _, end := range x.quoted {
+		for line+1 < len(x.breaks) && x.breaks[line+1] < end {
+			line++
+		}
+		if column := int(end - x.breaks[line] - 1); column < len(columns) {
+			columns[column] = true
+		}
+	}
 }
 
 // listBits writes the positions of a mask's bits, eight at a time, and returns how many of them are real.

@@ -21,6 +21,7 @@ type table struct {
 	index
 	text      vector.Vector // only its Data: the indexed text, and then values that had to be rewritten
 	textEnd   int
+	hasQuotes []bool                // by column
 	quoting   dialect               // of text
 	rows      []int32               // the position in marks just before each row
 	malformed map[int32]vector.Span // the text of those rows that are kept though malformed
@@ -72,6 +73,8 @@ func (t *table) advance(limit int64) (more bool, err error) {
 	if err := s.CheckUTF8(0, t.to); err != nil {
 		return false, err
 	}
+	t.hasQuotes = memory.Resize(t.hasQuotes, t.width)
+	t.markQuoted(t.hasQuotes)
 	return true, t.findRows()
 }
 
@@ -234,16 +237,20 @@ func (c *cells) setNull(i int) {
 // gather finds a column's values, without their quotes. Only in a column of strings is "" not NULL.
 func (t *table) gather(c *cells, rows []int32, column int, isString bool) {
 	c.spans, c.nulls = memory.Resize(c.spans, len(rows)), c.nulls[:0]
-	spans, starts, ends, data := c.spans[:len(rows)], t.marks[column:], t.marks[column+1:], t.text.Data
-	quote, quotes := t.quoting.quote, t.quotes
-	for i, row := range rows {
-		start, end := int(starts[row])+1, int(ends[row])
-		spans[i] = vector.MakeSpan(start, end-start)
-		if start == end {
-			c.setNull(i)
-		} else if quotes && data[start] == quote {
-			if spans[i] = t.unquote(start, end); end-start == 2 && !isString {
-				c.setNull(i)
+	spans, data := c.spans, t.text.Data
+	if anyEmpty := spansOf(spans, rows, t.marks[column:]); anyEmpty {
+		c.nulls = memory.Resize(c.nulls, len(spans))
+		for i, span := range spans {
+			c.nulls[i] = span.Len() == 0
+			spans[i] = vector.MakeSpan(min(span.Offset(), t.textEnd-textfile.Padding), span.Len()) // a padded row's may lie beyond
+		}
+	}
+	if t.hasQuotes[column] {
+		for i, span := range spans {
+			if data[span.Offset()] == t.quoting.quote && span.Len() > 0 {
+				if spans[i] = t.unquote(span.Offset(), span.End()); span.Len() == 2 && !isString {
+					c.setNull(i)
+				}
 			}
 		}
 	}
@@ -254,6 +261,16 @@ func (t *table) gather(c *cells, rows []int32, column int, isString bool) {
 			}
 		}
 	}
+}
+
+func spansOf(spans []vector.Span, rows, marks []int32) (anyEmpty bool) {
+	spans = spans[:len(rows)]
+	var negative int
+	for i, row := range rows {
+		start, end := int(marks[row])+1, int(marks[row+1])
+		spans[i], negative = vector.MakeSpan(start, end-start), negative|(end-start-1)
+	}
+	return negative < 0
 }
 
 func (t *table) unquote(start, end int) vector.Span {
