@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Numbers)
 	const two = "left, right"
 	scalar("+", two, "", arithmetic('+'))
 	scalar("-", two, "", arithmetic('-'))

@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Nested)
 	scalar("array", "[cols...]", "makes an array", seesNulls(safe(func(b *binding) (types.Type, step) {
 		return types.Array(b.common(0, 1)), interleave
 	})))

@@ -15,6 +15,7 @@ import (
 )
 
 func init() {
+	scalar := family(Casts)
 	for _, t := range []types.Type{
 		types.Boolean, types.Byte, types.Short, types.Int, types.Long, types.Float, types.Double,
 		types.Decimal(10, 0), types.String, types.Binary, types.Date, types.Timestamp,

@@ -7,6 +7,7 @@ import (
 )
 
 func init() {
+	scalar := family(Conditions)
 	const two = "left, right"
 	scalar("=", two, "", comparison(equalRows, 0, false))
 	scalar("!=", two, "", comparison(equalRows, 0, true))

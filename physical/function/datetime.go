@@ -12,6 +12,7 @@ import (
 )
 
 func init() {
+	scalar := family(Times)
 	date, timestamp, str := types.Date, types.Timestamp, types.String
 	scalar("current_date curdate", "", "is the date on which the statement began",
 		total(date, ints(func(r *row) int64 { return civil.FloorDiv(r.zone.Wall(r.env.Now), civil.Day) })), readsClock)

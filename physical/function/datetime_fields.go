@@ -32,6 +32,7 @@ var (
 )
 
 func init() {
+	scalar := family(Times)
 	scalar("year", "date", "is the year of a date", yearField)
 	scalar("quarter", "date", "is the quarter of a date, from 1 to 4", quarterField)
 	scalar("month", "date", "is the month of a date, from 1 to 12", monthField)

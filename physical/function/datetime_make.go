@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Times)
 	const fields = "year, month, day, hour, minute, second"
 	integer, timestamp, str := types.Int, types.Timestamp, types.String
 	scalar("make_date", "year, month, day", "makes a date from its fields", typed(types.Date, ints(makeDate), integer))

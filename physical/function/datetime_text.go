@@ -9,6 +9,7 @@ import (
 const defaultPattern = "yyyy-MM-dd HH:mm:ss"
 
 func init() {
+	scalar := family(Times)
 	const parsed = "col, ['pattern']"
 	scalar("date_format", "timestamp, 'pattern'", "writes a timestamp by a pattern such as yyyy-MM-dd HH:mm", dateFormat)
 	scalar("from_unixtime", "seconds, ['pattern']", "writes the time so many seconds after the start of 1970",

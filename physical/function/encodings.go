@@ -21,6 +21,7 @@ import (
 )
 
 func init() {
+	scalar := family(Encodings)
 	str, binary := types.String, types.Binary
 	scalar("bin", "col", "writes a bigint in binary digits", total(str, texts(func(dst []byte, r *row) []byte {
 		return strconv.AppendUint(dst, uint64(r.int(0)), 2)

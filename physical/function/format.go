@@ -13,6 +13,7 @@ import (
 )
 
 func init() {
+	scalar := family(Strings)
 	scalar("format_string printf", "'format', [cols...]", "fills in a format with Java's %s, %d, %f, %e, %g, %x, %o, %c and %b", seesNulls(func(b *binding) (types.Type, step) {
 		return b.as(0, types.String), formatString
 	}))

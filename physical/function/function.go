@@ -40,6 +40,7 @@ type Function struct {
 	Name   string
 	Params string // for docs and Go wrappers: "str, pos, [len]" or "cols..."
 	Doc    string // completes a sentence that starts with the name
+	Family string // its section of the manual
 
 	Scalar    func(env *Env, args []Arg) (Scalar, error)
 	Aggregate func(env *Env, args []Arg) (Aggregate, error)

@@ -20,6 +20,7 @@ import (
 )
 
 func init() {
+	scalar := family(Encodings)
 	digest := func(f func(dst []byte, r *row) []byte) rule {
 		return total(types.String, texts(f), types.Binary, types.Int)
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func init() {
+	scalar := family(Lambdas)
 	scalar("transform", "array, lambda", "applies a function of an element, and perhaps its index, to each element", func(b *binding) (types.Type, step) {
 		b.array(0)
 		return types.Array(b.types[1]), replaceChild(0)

@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Patterns)
 	scalar("like", "str, 'pattern', ['escape']", "matches a pattern in which % is any text and _ is any character", like(false))
 	scalar("ilike", "str, 'pattern', ['escape']", "is like without regard to letter case", like(true))
 }

@@ -7,6 +7,7 @@ import (
 )
 
 func init() {
+	scalar := family(Nested)
 	scalar("map", "[keysAndValues...]", "makes a map from keys and values in turn", seesNulls(func(b *binding) (types.Type, step) {
 		if len(b.args)%2 != 0 {
 			b.wrongCount()

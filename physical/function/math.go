@@ -11,6 +11,7 @@ import (
 )
 
 func init() {
+	scalar := family(Numbers)
 	double := types.Double
 	of := func(f func(float64) float64) rule { return total(double, mapFloats(f), double) }
 	of2 := func(f func(x, y float64) float64) rule {

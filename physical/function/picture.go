@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Strings)
 	scalar("to_char to_varchar", "col, 'format'", "writes a number by a format such as $9,990.00, a time by a date pattern, or bytes as base64, hex or utf-8", toChar)
 	scalar("to_number", "str, 'format'", "reads a decimal by a format such as $9,990.00", toNumber)
 	scalar("try_to_number", "str, 'format'", "is to_number, but NULL for text that does not match", try(toNumber))

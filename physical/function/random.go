@@ -14,6 +14,7 @@ import (
 )
 
 func init() {
+	scalar := family(Session)
 	scalar("rand random", "[seed]", "is a random double from 0 up to 1", func(b *binding) (types.Type, step) {
 		return types.Double, b.seeded(0, func(g *generator) step { return floats(func(*row) float64 { return g.float() }) })
 	}, volatile)

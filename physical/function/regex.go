@@ -13,6 +13,7 @@ import (
 )
 
 func init() {
+	scalar := family(Patterns)
 	const two = "str, 'pattern'"
 	str, integer, strs := types.String, types.Int, types.Array(types.String)
 	scalar("rlike regexp regexp_like", two, "tells whether a regular expression matches some part of str",

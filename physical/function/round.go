@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Numbers)
 	scalar("round", "col, [places]", "rounds to so many places after the point, and a half away from zero", round(decimal.HalfUp))
 	scalar("bround", "col, [places]", "rounds to so many places after the point, and a half to the even digit", round(decimal.HalfEven))
 	scalar("floor", "col, [places]", "rounds down", roundToward(decimal.Floor, math.Floor))

@@ -9,6 +9,7 @@ import (
 )
 
 func init() {
+	scalar := family(Nested)
 	scalar("sequence", "start, stop, [step]", "lists the integers, dates or timestamps from start to stop, by default 1 or a day apart", sequence)
 }
 

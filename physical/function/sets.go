@@ -8,6 +8,7 @@ import (
 )
 
 func init() {
+	scalar := family(Nested)
 	scalar("array_distinct", "array", "drops repeated elements", safe(func(b *binding) (types.Type, step) {
 		return b.orderable(b.array(0)), perWorker(func() step {
 			var seen valueSet

@@ -12,6 +12,7 @@ import (
 )
 
 func init() {
+	scalar := family(Strings)
 	str, integer := types.String, types.Int
 	scalar("length len char_length character_length", "str", "counts the characters of a string, or the bytes of a binary",
 		measure(func(r *row) int64 { return r.length(r.text(0)) }))

@@ -9,6 +9,7 @@ import (
 )
 
 func init() {
+	scalar := family(Nested)
 	scalar("struct", "[cols...]", "makes a struct whose fields are named after the columns", func(b *binding) (types.Type, step) {
 		fields := make([]types.Field, len(b.args))
 		for i, t := range b.types {

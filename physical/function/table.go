@@ -32,32 +32,55 @@ func Names() []string {
 	return names
 }
 
-// scalar enters a function in the table, under each of the names that spaces separate.
+// The families, which are the sections of the manual.
+const (
+	Conditions = "Conditions and NULLs"
+	Casts      = "Casts"
+	Numbers    = "Numbers"
+	Strings    = "Strings"
+	Patterns   = "Patterns"
+	Encodings  = "Encodings, hashes and URLs"
+	Times      = "Dates and times"
+	Nested     = "Arrays, maps and structs"
+	Lambdas    = "Higher-order functions"
+	Records    = "JSON and CSV"
+	Session    = "Random values and the session"
+	Aggregates = "Aggregates"
+)
+
+// Families lists them in the manual's order.
+func Families() []string {
+	return []string{Conditions, Casts, Numbers, Strings, Patterns, Encodings, Times, Nested, Lambdas, Records, Session, Aggregates}
+}
+
+// family returns what enters a scalar function in the table, under each of the names that spaces separate.
 // In params, [x] is optional, x... repeats, and 'x' is usually a literal string and not a column.
-func scalar(names, params, doc string, r rule, options ...func(*Function)) {
-	for name := range strings.FieldsSeq(names) {
-		f := &Function{Name: name, Params: params, Doc: doc}
-		f.Scalar = func(env *Env, args []Arg) (Scalar, error) {
-			b := newBinding(f, env, args)
-			if b.err != nil {
-				return Scalar{}, b.err
+func family(family string) func(names, params, doc string, r rule, options ...func(*Function)) {
+	return func(names, params, doc string, r rule, options ...func(*Function)) {
+		for name := range strings.FieldsSeq(names) {
+			f := &Function{Name: name, Params: params, Doc: doc, Family: family}
+			f.Scalar = func(env *Env, args []Arg) (Scalar, error) {
+				b := newBinding(f, env, args)
+				if b.err != nil {
+					return Scalar{}, b.err
+				}
+				return b.finish(r(b))
 			}
-			return b.finish(r(b))
+			for _, option := range options {
+				option(f)
+			}
+			builtin[name] = f
 		}
-		for _, option := range options {
-			option(f)
-		}
-		builtin[name] = f
 	}
 }
 
 func volatile(f *Function)   { f.Volatile = true }
 func readsClock(f *Function) { f.Clock = true }
 
-// aggregate is scalar for an aggregate function.
+// aggregate enters an aggregate function in the table.
 func aggregate(names, params, doc string, r aggregateRule) {
 	for name := range strings.FieldsSeq(names) {
-		f := &Function{Name: name, Params: params, Doc: doc}
+		f := &Function{Name: name, Params: params, Doc: doc, Family: Aggregates}
 		f.Aggregate = func(env *Env, args []Arg) (Aggregate, error) {
 			b := newBinding(f, env, args)
 			if b.err != nil {

@@ -10,6 +10,7 @@ import (
 )
 
 func init() {
+	scalar := family(Encodings)
 	const parts = "url, 'part', ['key']"
 	str := types.String
 	scalar("parse_url", parts, "takes the PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, QUERY, FILE or REF of a URL, or one key of its QUERY", typed(str, texts(parseURL), str))
