@@ -1,0 +1,62 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// An early aggregate pays only if it has many rows to reduce, reduces them well, and the join keeps them.
+const (
+	leastEarlyRows      = 10_000
+	leastEarlyReduction = 5
+	leastEarlyKept      = 0.5
+)
+
+// aggregateEarly aggregates the side of a join that all the calls read, before the join.
+func aggregateEarly(o *optimizer, n *node) *node {
+	op, ok := n.Op.(*logical.Aggregate)
+	if !ok || len(op.Calls) == 0 || anyExpr(n, o.volatile) {
+		return n
+	}
+	joined := skipChoices(n.Inputs[0])
+	j, ok := joined.Op.(*logical.Join)
+	if !ok || j.Kind != plan.Inner && j.Kind != plan.Left || j.Broadcast != logical.Neither || anyExpr(joined, o.volatile) {
+		return n
+	}
+	for side, input := range joined.Inputs {
+		own := logical.SetOf(input.Columns...)
+		padded := j.Kind == plan.Left && side == 1
+		if !all(op.Calls, func(call logical.AggregateCall) bool { return o.canRunEarly(call, own, padded) }) {
+			continue
+		}
+		keys, _ := partition(input.Columns, logical.SetOf(slices.Concat(op.Keys, j.Condition.Conjuncts())...).Touches)
+		rows := o.estimates.Rows(input)
+		if len(keys) == 0 || slices.ContainsFunc(keys, groupsUnequalValues) || rows < leastEarlyRows ||
+			o.estimates.Groups(input, keys)*leastEarlyReduction > rows || o.estimates.Rows(joined) < rows*leastEarlyKept {
+			continue
+		}
+		lower, _ := aggregate(input, keys, nil, nil)
+		upper := newRegrouping(n, nil, op.Keys)
+		for _, call := range op.Calls {
+			o.addInTwoSteps(upper, lower, call)
+		}
+		inputs := slices.Clone(joined.Inputs)
+		inputs[side] = lower
+		upper.node.Inputs[0] = rejoin(joined, inputs[0], inputs[1], j.Condition.Conjuncts())
+		return upper.finish()
+	}
+	return n
+}
+
+// groupsUnequalValues reports whether a key's groups may hold values that can be told apart, like -0.0 and 0.0.
+func groupsUnequalValues(key *expr) bool { return key.Type.IsFloating() || key.Type.IsNested() }
+
+// canRunEarly reports whether a call can be computed from the own columns, on rows that the join may drop.
+// If the join pads them with NULLs, the call must ignore such rows.
+func (o *optimizer) canRunEarly(call logical.AggregateCall, own logical.ColumnSet, padded bool) bool {
+	return mergers[call.Name] != "" &&
+		all(slices.Concat(call.Args, call.Filter.Conjuncts()), func(e *expr) bool { return own.Covers(e) && o.safe(e) }) &&
+		(!padded || slices.ContainsFunc(call.Args, func(e *expr) bool { return o.nullWhen(e, own) }))
+}

@@ -1,0 +1,76 @@
+// Package optimizer rewrites an analyzed plan into one that the planner can lower and that runs fast.
+//
+// A rule is one file and one line in rules. It keeps the IDs, types and order of the plan's columns.
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/estimate"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+type (
+	node = logical.Node
+	expr = logical.Expr
+)
+
+type rule struct {
+	name     string
+	rewrite  func(*optimizer, *node) *node
+	required bool // the planner cannot do without it
+}
+
+var rules = []rule{
+	{name: "inline cheap common tables", rewrite: everyNode(inlineShared)},
+	{name: "merge projections", rewrite: everyNode(mergeProjections)},
+	{name: "simplify expressions", rewrite: everyNode(simplify)},
+	{name: "decorrelate subqueries", rewrite: everyNode(decorrelate), required: true},
+	{name: "split DISTINCT aggregates", rewrite: everyNode(splitDistinct), required: true},
+	{name: "push filters down", rewrite: pushFilters},
+	{name: "push the filters that joins imply", rewrite: pushFilters},
+	{name: "keep the first row of each group", rewrite: everyNode(firstOfGroup)},
+	{name: "drop needless sorts", rewrite: dropSorts},
+	{name: "prune columns", rewrite: pruneColumns},
+	{name: "order joins", rewrite: orderJoins},
+	{name: "merge projections", rewrite: everyNode(mergeProjections)},
+	{name: "aggregate below joins", rewrite: everyNode(aggregateEarly)},
+	{name: "prune columns", rewrite: pruneColumns},
+	{name: "prune struct fields", rewrite: pruneFields},
+}
+
+// optimizer is what the rules share during one statement.
+type optimizer struct {
+	env       *function.Env
+	estimates estimate.Estimator
+	err       error // why the statement is refused
+}
+
+// Optimize applies the rules in order.
+func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ *logical.Node, err error) {
+	defer fault.Recover(&err)
+	o, columns := &optimizer{env: env}, root.Columns
+	optional := settings.Optimizer.Get(values)
+	for _, rule := range rules {
+		if !rule.required && !optional {
+			continue
+		}
+		if root = rule.rewrite(o, root); o.err != nil {
+			return nil, o.err
+		}
+		if !slices.EqualFunc(root.Columns, columns, (*expr).Equal) {
+			return nil, fault.New("INTERNAL_ERROR", "the rule %q changed the query's columns", rule.name)
+		}
+	}
+	return &node{Op: root.Op, Inputs: root.Inputs, Columns: columns}, nil // under their own names
+}
+
+// everyNode applies a rewrite of one node from the leaves up. It may add columns or reorder them.
+func everyNode(rewrite func(*optimizer, *node) *node) func(*optimizer, *node) *node {
+	return func(o *optimizer, root *node) *node {
+		return root.Transform(func(n *node) *node { return choose(rewrite(o, n), n.Columns) })
+	}
+}

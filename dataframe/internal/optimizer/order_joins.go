@@ -1,0 +1,228 @@
+package optimizer
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/joinorder"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// orderJoins rebuilds each run of joins in the order that is estimated to be cheapest.
+func orderJoins(o *optimizer, root *node) *node {
+	done := map[*node]*node{}
+	var visit func(*node) *node
+	visit = func(n *node) *node {
+		if done[n] != nil {
+			return done[n]
+		}
+		if o.reorderable(n) {
+			g := &joinGraph{optimizer: o, visit: visit, relationOf: map[logical.ID]int{}, room: joinorder.MaxRelations - 1}
+			g.add(n, false)
+			done[n] = choose(g.rebuild(), n.Columns)
+		} else {
+			done[n] = n.MapInputs(visit)
+		}
+		return done[n]
+	}
+	return visit(root)
+}
+
+func (o *optimizer) reorderable(n *node) bool {
+	op, ok := n.Op.(*logical.Join)
+	return ok && op.Kind != plan.Right && op.Kind != plan.Full && !anyExpr(n, o.volatile)
+}
+
+// joinGraph is a run of joins, taken apart.
+type joinGraph struct {
+	*optimizer
+	joinorder.Graph
+	visit      func(*node) *node // orders the joins inside a relation
+	room       int               // for how many more joins
+	relations  []joinRelation
+	relationOf map[logical.ID]int
+	conditions []*expr
+
+	classes    [][]*expr // as Graph.Classes, but in the order of their mention
+	predicates []*expr   // as Graph.Predicates
+}
+
+type joinRelation struct {
+	node      *node
+	join      *node // for an attached relation, the join whose right input it is
+	broadcast bool
+}
+
+// add takes n apart, and returns the relations that it was made of.
+func (g *joinGraph) add(n *node, broadcast bool) joinorder.Set {
+	inner := skipChoices(n)
+	if op, ok := inner.Op.(*logical.Filter); ok && !broadcast && !g.volatile(op.Condition) && g.reorderable(skipChoices(inner.Inputs[0])) {
+		set := g.add(inner.Inputs[0], false)
+		g.conditions = append(g.conditions, op.Condition.Conjuncts()...)
+		return set
+	}
+	if broadcast || g.room == 0 || !g.reorderable(inner) {
+		return g.addRelation(joinRelation{node: g.visit(n), broadcast: broadcast})
+	}
+	g.room--
+	op := inner.Op.(*logical.Join)
+	left := g.add(inner.Inputs[0], op.Broadcast == logical.LeftSide)
+	if op.Kind == plan.Inner {
+		right := g.add(inner.Inputs[1], op.Broadcast == logical.RightSide)
+		g.conditions = append(g.conditions, op.Condition.Conjuncts()...)
+		return left | right
+	}
+	right := g.addRelation(joinRelation{g.visit(inner.Inputs[1]), inner, op.Broadcast == logical.RightSide})
+	r := &g.Relations[right.First()]
+	r.Attached, r.Factor, r.Needs = true, g.estimates.Factor(inner), g.needs(op.Condition.Conjuncts()...)&^right
+	switch {
+	case op.Kind == plan.Single && !hasOneRow(inner.Inputs[1]):
+		r.Needs = left // it fails on a second match, so it must see no more rows than it did
+	case r.Needs == 0 && op.Kind != plan.Single:
+		r.Needs = joinorder.Only(left.First())
+	}
+	if op.Kind == plan.Mark {
+		g.relationOf[last(inner.Columns).ID] = right.First()
+	}
+	return left | right
+}
+
+func (g *joinGraph) addRelation(r joinRelation) joinorder.Set {
+	for _, column := range r.node.Columns {
+		g.relationOf[column.ID] = len(g.relations)
+	}
+	g.relations = append(g.relations, r)
+	g.Relations = append(g.Relations, joinorder.Relation{Rows: g.estimates.Rows(r.node), Unfiltered: g.estimates.Unfiltered(r.node)})
+	return joinorder.Only(len(g.relations) - 1)
+}
+
+// needs is the relations whose columns the expressions use.
+func (g *joinGraph) needs(exprs ...*expr) (set joinorder.Set) {
+	for id := range logical.SetOf(exprs...) {
+		set |= joinorder.Only(g.relationOf[id])
+	}
+	return set
+}
+
+// isKey reports whether e can be one side of an equality that any join order may use.
+func (g *joinGraph) isKey(e *expr) bool {
+	needs := g.needs(e)
+	return needs.Len() == 1 && !g.Relations[needs.First()].Attached
+}
+
+// classify sorts the conditions into classes of equal keys and other predicates.
+func (g *joinGraph) classify() {
+	everything := &node{Op: &logical.Join{}}
+	for _, r := range g.relations {
+		everything.Inputs = append(everything.Inputs, r.node)
+	}
+	for _, c := range g.conditions {
+		if c.IsCall("=") && all(c.Args, g.isKey) && c.Args[0].Type.Equal(c.Args[1].Type) && g.equate(c.Args[0], c.Args[1]) {
+			continue
+		}
+		needs := g.needs(c)
+		if uses := logical.SetOf(c); !g.safe(c) { // it stays behind what may be its guards
+			for i, earlier := range g.predicates {
+				if uses.Touches(earlier) {
+					needs |= g.Predicates[i].Needs
+				}
+			}
+		}
+		if needs == 0 {
+			needs = joinorder.Only(0)
+		}
+		g.predicates = append(g.predicates, c)
+		g.Predicates = append(g.Predicates, joinorder.Predicate{Needs: needs, Selectivity: g.estimates.Selectivity(everything, []*expr{c})})
+	}
+	for _, class := range g.classes {
+		keys := make([]joinorder.Key, len(class))
+		for i, e := range class {
+			r := g.needs(e).First()
+			keys[i] = joinorder.Key{Relation: r, Domain: g.estimates.Describe(g.relations[r].node, e).Domain}
+		}
+		g.Classes = append(g.Classes, keys)
+	}
+}
+
+// equate puts two keys in one class, unless that would give a relation two keys in it.
+func (g *joinGraph) equate(a, b *expr) bool {
+	touched, rest := partition(g.classes, func(class []*expr) bool {
+		return slices.ContainsFunc(class, a.Equal) || slices.ContainsFunc(class, b.Equal)
+	})
+	merged := appendNew(slices.Concat(touched...), a, b)
+	if len(merged) < 2 || g.needs(merged...).Len() < len(merged) {
+		return false
+	}
+	g.classes = append(rest, merged)
+	return true
+}
+
+func (g *joinGraph) rebuild() *node {
+	g.classify()
+	return g.build(joinorder.Best(&g.Graph))
+}
+
+func (g *joinGraph) build(t *joinorder.Tree) *node {
+	var conditions []*expr
+	for i, p := range g.Predicates {
+		if t.Set.Covers(p.Needs) && !g.decides(t.Left, p.Needs) && !g.decides(t.Right, p.Needs) {
+			conditions = append(conditions, g.predicates[i])
+		}
+	}
+	if t.Left == nil {
+		if g.isAttached(t) {
+			conditions = nil // they are about its rows as the join leaves them
+		}
+		return filter(g.relations[t.Set.First()].node, conditions...)
+	}
+	left, right := g.build(t.Left), g.build(t.Right)
+	var joined *node
+	if g.isAttached(t.Right) {
+		original := g.relations[t.Right.Set.First()].join
+		joined = rejoin(original, left, right, original.Op.(*logical.Join).Condition.Conjuncts())
+	} else {
+		joined, conditions = join(plan.Inner, left, right, append(g.keysBetween(t.Left.Set, t.Right.Set), conditions...)...), nil
+	}
+	switch op := joined.Op.(*logical.Join); {
+	case g.isBroadcast(t.Right):
+		op.Broadcast = logical.RightSide
+	case g.isBroadcast(t.Left):
+		op.Broadcast = logical.LeftSide
+	default:
+		op.Broadcast = logical.Neither
+	}
+	return filter(joined, conditions...)
+}
+
+// decides reports whether a predicate that needs these relations is applied within t.
+func (g *joinGraph) decides(t *joinorder.Tree, needs joinorder.Set) bool {
+	return t != nil && t.Set.Covers(needs) && !g.isAttached(t)
+}
+
+func (g *joinGraph) isAttached(t *joinorder.Tree) bool {
+	return t.Left == nil && g.Relations[t.Set.First()].Attached
+}
+
+func (g *joinGraph) isBroadcast(t *joinorder.Tree) bool {
+	return t.Left == nil && g.relations[t.Set.First()].broadcast
+}
+
+// keysBetween takes one equality from each class that spans two sets. On each side it picks the
+// largest relation's key, since that is the scan that the other side's keys can best thin out.
+func (g *joinGraph) keysBetween(left, right joinorder.Set) (equalities []*expr) {
+	largest := func(class []*expr, set joinorder.Set) (key *expr) {
+		rows := 0.0
+		for _, e := range class {
+			if r := g.needs(e).First(); set.Has(r) && g.Relations[r].Rows > rows {
+				key, rows = e, g.Relations[r].Rows
+			}
+		}
+		return key
+	}
+	for _, class := range g.classes {
+		if l, r := largest(class, left), largest(class, right); l != nil && r != nil {
+			equalities = append(equalities, predicate("=", l, r))
+		}
+	}
+	return equalities
+}

@@ -1,0 +1,138 @@
+package query
+
+import (
+	"context"
+	"runtime"
+
+	"github.com/shoal-engine/shoal/cluster"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/spill"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Cache is a source whose rows are computed by the first query that reads them, and then kept.
+type Cache struct {
+	compute func(ctx context.Context, emit func(*vector.Batch) error) error
+	turn    chan struct{} // a lock that can be waited for with a context
+	rows    *keptRows
+}
+
+// NewCache keeps the rows that compute emits.
+func NewCache(compute func(ctx context.Context, emit func(*vector.Batch) error) error) *Cache {
+	return &Cache{compute: compute, turn: make(chan struct{}, 1)}
+}
+
+// Name implements logical.Op.
+func (*Cache) Name() string { return "Cache" }
+
+// Clear forgets the rows. Queries that are reading them can finish.
+func (c *Cache) Clear() {
+	c.turn <- struct{}{}
+	defer func() { <-c.turn }()
+	if c.rows != nil {
+		c.rows.reserved.Release()
+		c.rows = nil
+	}
+}
+
+// source fills the cache if it is empty, and returns an operator that yields its rows.
+func (c *Cache) source(st *catalog.Statement, schema types.Schema) (logical.Op, error) {
+	select {
+	case c.turn <- struct{}{}:
+		defer func() { <-c.turn }()
+	case <-st.Context.Done():
+		return nil, st.Context.Err()
+	}
+	if c.rows == nil {
+		// Half of the budget is left to the queries that will read the rows.
+		rows := &keptRows{schema: schema, reserved: (cluster.Query{Settings: st.Settings}.Budget() / 2).Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
+		runtime.AddCleanup(rows, (*memory.Reservation).Release, rows.reserved)
+		if err := c.compute(st.Context, rows.add); err != nil {
+			rows.reserved.Release()
+			return nil, err
+		}
+		c.rows = rows
+	}
+	if c.rows.file == nil {
+		return &plan.Values{Batches: c.rows.held}, nil
+	}
+	return &plan.External{Label: "cache", Parts: len(c.rows.held) + len(c.rows.spilled), Read: c.rows.read}, nil
+}
+
+// keptRows holds the first batches in memory, and the rest on disk.
+type keptRows struct {
+	schema   types.Schema
+	reserved *memory.Reservation
+	held     []*vector.Batch
+	spillDir string
+	file     *spill.File
+	spilled  []extent
+}
+
+type extent struct {
+	offset int64
+	length int
+}
+
+func (k *keptRows) add(borrowed *vector.Batch) (err error) {
+	batch := borrowed.Clone()
+	if k.file == nil && k.reserved.TryResize(k.reserved.Bytes()+batch.Size()) {
+		k.held = append(k.held, batch)
+		return nil
+	}
+	if k.file == nil {
+		if k.file, err = spill.Create(k.spillDir); err != nil {
+			return err
+		}
+		runtime.AddCleanup(k, (*spill.File).Close, k.file)
+	}
+	encoded := batch.Encode(nil)
+	offset, err := k.file.Append(encoded)
+	k.spilled = append(k.spilled, extent{offset, len(encoded)})
+	return err
+}
+
+func (k *keptRows) read(_ context.Context, part int, emit func(*vector.Batch) error) error {
+	if part < len(k.held) {
+		return emit(k.held[part])
+	}
+	at := k.spilled[part-len(k.held)]
+	encoded := make([]byte, at.length)
+	err := k.file.ReadAt(encoded, at.offset)
+	runtime.KeepAlive(k)
+	if err != nil {
+		return err
+	}
+	var batch vector.Batch
+	batch.Decode(k.schema, encoded)
+	return emit(&batch)
+}
+
+func replaceCaches(root *logical.Node, source func(*Cache, types.Schema) logical.Op) *logical.Node {
+	return root.Transform(func(n *logical.Node) *logical.Node {
+		if cache, ok := n.Op.(*Cache); ok {
+			return &logical.Node{Op: source(cache, n.Schema()), Columns: n.Columns}
+		}
+		return n
+	})
+}
+
+func fillCaches(st *catalog.Statement, root *logical.Node) (_ *logical.Node, err error) {
+	root = replaceCaches(root, func(cache *Cache, schema types.Schema) (op logical.Op) {
+		if err == nil {
+			op, err = cache.source(st, schema)
+		}
+		return op
+	})
+	return root, err
+}
+
+// hideCaches is for a plan that will not run.
+func hideCaches(root *logical.Node) *logical.Node {
+	return replaceCaches(root, func(*Cache, types.Schema) logical.Op { return &plan.External{Label: "cache"} })
+}

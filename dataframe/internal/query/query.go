@@ -1,0 +1,90 @@
+// Package query takes an analyzed plan through the optimizer and the planner, and runs it.
+package query
+
+import (
+	"context"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/cluster"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/optimizer"
+	"github.com/shoal-engine/shoal/dataframe/internal/planner"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Engine says where the queries of a statement run, and who hears of them. Any field may be nil.
+type Engine struct {
+	Cluster  cluster.Cluster
+	Progress func(adaptive.Progress)
+	Finished func(*adaptive.Report) // also after a failure
+}
+
+type engineKey struct{}
+
+// WithEngine has the statements that begin with the returned context use engine.
+func WithEngine(ctx context.Context, engine Engine) context.Context {
+	return context.WithValue(ctx, engineKey{}, engine)
+}
+
+func engineOf(st *catalog.Statement) Engine {
+	engine, _ := st.Context.Value(engineKey{}).(Engine)
+	return engine
+}
+
+// Run runs a plan. emit, which may be nil, borrows each batch of the result in order.
+// An error for which [NeedsExactTypes] holds comes before any batch.
+func Run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
+	n, err := fillCaches(st, n)
+	if err != nil {
+		return nil, err
+	}
+	if !st.Exact && hasGuessedTypes(n) {
+		return runGuessed(st, n, emit)
+	}
+	return run(st, n, emit)
+}
+
+func run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
+	q, err := prepare(st, n)
+	if err != nil {
+		return nil, err
+	}
+	report, err := adaptive.Run(st.Context, q, emit)
+	if finished := engineOf(st).Finished; finished != nil {
+		finished(report)
+	}
+	return report, err
+}
+
+// Explain shows the physical plan.
+func Explain(st *catalog.Statement, n *logical.Node) (string, error) {
+	q, err := prepare(st, hideCaches(n))
+	if err != nil {
+		return "", err
+	}
+	return adaptive.Explain(q.Plan), nil
+}
+
+// DryRun says what the plan would scan. It counts nothing for a cached frame.
+func DryRun(st *catalog.Statement, n *logical.Node) ([]adaptive.Scan, error) {
+	q, err := prepare(st, hideCaches(n))
+	if err != nil {
+		return nil, err
+	}
+	return adaptive.DryRun(st.Context, q)
+}
+
+func prepare(st *catalog.Statement, n *logical.Node) (adaptive.Query, error) {
+	var physical *plan.Node
+	n, err := optimizer.Optimize(st.Functions, st.Settings, n)
+	if err == nil {
+		physical, err = planner.Plan(st.Functions, n)
+	}
+	engine := engineOf(st)
+	return adaptive.Query{
+		Plan: physical, Settings: st.Settings, Functions: st.Functions, Files: st.Files,
+		Cluster: engine.Cluster, Progress: engine.Progress,
+	}, err
+}
