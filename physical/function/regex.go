@@ -50,7 +50,7 @@ func init() {
 		r.Out.EndList(r.i, start)
 	}, str, str, integer))
 	scalar("regexp_replace", two+", 'replacement', [pos]", "replaces every match from pos on; in the replacement, $1 is the first group", func(b *binding) (types.Type, step) {
-		if b.constant(3, integer, vector.Value{Int: 1}).Int < 1 && b.kind(3) != types.KindNull {
+		if pos := b.constant(3, integer, vector.Value{Int: 1}); !pos.Null && pos.Int < 1 {
 			b.mismatch(3, "a position from 1")
 		}
 		return matching(str, replaceMatches, str, str, str, integer)(b)

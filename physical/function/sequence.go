@@ -17,7 +17,8 @@ func sequence(b *binding) (types.Type, step) {
 	t := b.widen(b.types[0], b.types[1])
 	if !isDatetime(t) {
 		b.common(0, 1)
-		return types.Array(b.integral(0)), lists(integerSequence)
+		b.from(1, b.integral(0))
+		return types.Array(b.types[0]), lists(integerSequence)
 	}
 	b.cast(0, b.cast(1, t))
 	if b.has(2) && !isAnyInterval(b.types[2]) {
