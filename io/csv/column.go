@@ -132,7 +132,7 @@ func (d *decoder) decodeQuickly(data []byte, spans []vector.Span, others []int32
 		return quickDates(data, spans, out.Ints, others)
 	}
 	for i, span := range spans {
-		if span.Len() > 0 && !(d.quick && span.End() < len(data) && d.quickValue(data, span, i)) {
+		if span.Len() > 0 && (!d.quick || span.End() >= len(data) || !d.quickValue(data, span, i)) {
 			others = append(others, int32(i))
 		}
 	}

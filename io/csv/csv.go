@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/civil"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 	"github.com/shoal-engine/shoal/io/store"
@@ -103,7 +105,7 @@ func (o *options) look(ctx context.Context, in format.Input, source *textfile.So
 		t.mode, columns = textfile.Permissive, nil
 	}
 	t.start(h, h.dataStart, len(h.names))
-	var cells cells
+	var examiner examiner
 	for more := true; more; {
 		if more, err = t.advance(limit); err != nil {
 			return nil, 0, err
@@ -111,14 +113,42 @@ func (o *options) look(ctx context.Context, in format.Input, source *textfile.So
 		count += int64(len(t.rows))
 		for i := range columns {
 			if c := &columns[i]; len(t.rows) > 0 && c.evidence != c.evidence.asText() {
-				t.gather(&cells, t.rows, i, false)
-				for _, span := range cells.spans {
-					c.evidence = c.evidence.with(o, t.text.Data[span.Offset():span.End()])
-				}
+				c.evidence = examiner.examine(&t, i, c.evidence)
 			}
 		}
 	}
 	return columns, count, nil
+}
+
+// examiner gathers evidence about as quickly as a reader parses.
+type examiner struct {
+	cells   cells
+	decoder decoder
+	others  []int32
+}
+
+// examine adds a column's values in the table's rows to e.
+func (x *examiner) examine(t *table, column int, e evidence) evidence {
+	const few = 8
+	t.gather(&x.cells, t.rows, column, false)
+	spans := x.cells.spans
+	add := func(rows []int32) {
+		for _, i := range rows {
+			e = e.with(t.options, t.text.Data[spans[i].Offset():spans[i].End()])
+		}
+	}
+	add(vector.AllRows(min(few, len(spans))))
+	// Once a type leads, its plainest values say nothing new, unless they rule out a spelling that could yet replace it.
+	leading, spelling := e.resolve()
+	if spelling == 0 || e&(asDatePattern|asTimePattern) != 0 || spelling != asLong && e&asCommaDouble != 0 {
+		add(vector.AllRows(len(spans)))
+		return e
+	}
+	x.decoder.field.Type, x.decoder.quick, x.decoder.zone = leading, true, civil.In(nil)
+	x.decoder.out.Reset(leading, len(spans))
+	x.others = x.decoder.decodeQuickly(t.text.Data[:t.textEnd], spans, x.others[:0])
+	add(x.others)
+	return e
 }
 
 // Split implements format.Format.

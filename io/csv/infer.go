@@ -175,12 +175,12 @@ func leadingDigits(b []byte) int {
 
 // special reads NaN and the infinities, as the options or as Java and Python spell them.
 func (o *options) special(value []byte) (float64, bool) {
-	switch s := string(value); {
-	case s == o.specials[0], s == "NaN", s == "nan":
+	switch string(value) {
+	case o.specials[0], "NaN", "nan":
 		return math.NaN(), true
-	case s == o.specials[1], s == "Infinity", s == "inf":
+	case o.specials[1], "Infinity", "inf":
 		return math.Inf(1), true
-	case s == o.specials[2], s == "-Infinity", s == "-inf":
+	case o.specials[2], "-Infinity", "-inf":
 		return math.Inf(-1), true
 	}
 	return 0, false

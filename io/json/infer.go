@@ -19,17 +19,19 @@ type shape struct {
 	digits  int // of the longest whole number beyond bigint
 	fields  map[string]*shape
 	element *shape
+
+	name        string // of a field
+	first, next *shape // the field that came first in this one last time, and the one after it
 }
 
 // widen makes room for a value of another kind. Values with nothing in common are kept as JSON text.
 func (s *shape) widen(kind types.Kind) {
-	isNumber := func(k types.Kind) bool { return types.Type{Kind: k}.IsNumeric() }
 	switch {
 	case kind == s.kind || kind == types.KindNull:
-	case s.kind == types.KindNull || isNumber(kind) && isNumber(s.kind):
+	case s.kind == types.KindNull || min(kind, s.kind) >= types.KindLong && max(kind, s.kind) <= types.KindDouble:
 		s.kind = max(s.kind, kind)
 	default:
-		*s = shape{kind: types.KindString}
+		s.kind, s.fields, s.element, s.first = types.KindString, nil, nil, nil
 	}
 }
 
@@ -37,7 +39,7 @@ func (s *shape) addField(name string) *shape {
 	if s.fields == nil {
 		s.fields = map[string]*shape{}
 	}
-	s.fields[name] = &shape{}
+	s.fields[name] = &shape{name: name}
 	return s.fields[name]
 }
 
@@ -93,8 +95,10 @@ func fieldStep(name string) string { return strconv.Quote(name) }
 // numberKind is the narrowest kind that holds a number exactly as it is written, or a double.
 func numberKind(number []byte) (kind types.Kind, digits int) {
 	digits = len(bytes.TrimPrefix(number, []byte("-")))
-	if bytes.ContainsAny(number, ".eENI") {
-		return types.KindDouble, 0
+	for _, c := range number[len(number)-digits:] {
+		if c-'0' > 9 {
+			return types.KindDouble, 0
+		}
 	}
 	if digits > types.MaxPrecision {
 		return types.KindString, 0
@@ -129,6 +133,9 @@ func (r *inferrer) observe(s *shape, at int) int {
 		s.widen(types.KindBoolean)
 	default:
 		end := r.skip(at, 0)
+		if s.kind == types.KindDouble && end-at <= types.MaxPrecision {
+			return end
+		}
 		kind, digits := numberKind(r.data[at:end])
 		s.widen(kind)
 		s.digits = max(s.digits, digits)
@@ -138,19 +145,23 @@ func (r *inferrer) observe(s *shape, at int) int {
 		return r.skip(at, 0)
 	}
 	at, more := r.first(at, c+2)
-	for more {
+	for foreseen := &s.first; more; {
 		var inner *shape
 		if c == '[' {
 			inner = s.elements()
 		} else {
 			var name []byte
-			if name, at = r.key(at); s.fields[string(name)] == nil {
+			if name, at = r.key(at); *foreseen == nil || (*foreseen).name != string(name) {
+				*foreseen = s.fields[string(name)]
+			}
+			if *foreseen == nil {
 				if r.keys++; r.keys > MaxKeys {
 					return -1
 				}
-				s.addField(string(name))
+				*foreseen = s.addField(string(name))
 			}
-			inner = s.fields[string(name)]
+			inner = *foreseen
+			foreseen = &inner.next
 		}
 		at, more = r.following(r.observe(inner, at), c+2)
 	}
@@ -180,7 +191,7 @@ func (o *options) look(source *textfile.Source, limit int64, inArray, declared b
 				break
 			}
 			if o.Mode == textfile.Permissive {
-				root.addField(o.CorruptColumn).kind = types.KindString
+				root.merge(&shape{kind: types.KindStruct, fields: map[string]*shape{o.CorruptColumn: {kind: types.KindString}}})
 			}
 		}
 		if err := r.checkText(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 
@@ -146,8 +147,12 @@ func lookAt[T any](ctx context.Context, in format.Input, c *Common, splits []for
 	const usualCompression = 4
 	found, share = make([]T, len(splits)), make([]float64, len(splits))
 	counts, failures := make([]int64, len(splits)), make([]error, len(splits))
-	idle := make(chan *Source, store.Parallel)
-	for range store.Parallel {
+	workers := store.Parallel
+	if len(splits) > 0 && store.IsLocal(splits[0].File.Path) {
+		workers = min(workers, runtime.GOMAXPROCS(0)) // more would only push each other's text out of the cache
+	}
+	idle := make(chan *Source, workers)
+	for range workers {
 		idle <- NewSource(ctx, in, c.Charset)
 	}
 	_ = store.Each(splits, func(i int, split format.Split) error {
