@@ -1,0 +1,41 @@
+//go:build interop
+
+package parquet_test
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+// TestOthersReadAndRewrite has pyarrow and Spark copy Shoal's files, and reads their copies back.
+func TestOthersReadAndRewrite(t *testing.T) {
+	dir, schema := t.TempDir(), columns(everyType)
+	random := rand.New(rand.NewPCG(11, 11))
+	want, second := randomBatch(random, schema, 40_000), randomBatch(random, schema, 3000)
+	variants := map[string]format.Options{
+		"snappy": {}, "zstd": {"compression": "zstd"}, "gzip": {"compression": "gzip"},
+		"plain": {"compression": "none", "parquet.writer.version": "v1"},
+	}
+	for name, options := range variants {
+		data, _ := encode(t, format.Output{Schema: schema, Options: options}, want, second)
+		check(t, os.WriteFile(filepath.Join(dir, name+".parquet"), data, 0o600))
+	}
+	want.Append(second)
+	script := exec.CommandContext(t.Context(), "python", "testdata/rewrite.py", dir)
+	script.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	copies := must(filepath.Glob(filepath.Join(dir, "*", "*.parquet")))
+	if len(copies) != 2*len(variants) {
+		t.Fatalf("the copies are %v", copies)
+	}
+	for _, path := range copies {
+		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) { expectRows(t, random, must(os.ReadFile(path)), schema, want) })
+	}
+}
