@@ -412,6 +412,18 @@ func FormatNumber(col, format any) Column { return Call("format_number", col, Li
 // literal.
 func FormatString(format any, cols ...any) Column { return call("format_string", cols, Lit(format)) }
 
+// FromCSV reads one row of CSV as a struct; what does not fit is NULL unless the option mode is FAILFAST. A
+// string for schema is a literal.
+func FromCSV(csv, schema any, options ...any) Column {
+	return call("from_csv", options, csv, Lit(schema))
+}
+
+// FromJSON reads JSON as a struct, an array or a map; what does not fit is NULL unless the option mode is
+// FAILFAST. A string for schema is a literal.
+func FromJSON(json, schema any, options ...any) Column {
+	return call("from_json", options, json, Lit(schema))
+}
+
 // FromUnixtime writes the time so many seconds after the start of 1970. A string for pattern is a literal.
 func FromUnixtime(seconds any, pattern ...any) Column {
 	return call("from_unixtime", literalsFrom(0, pattern), seconds)
@@ -424,6 +436,10 @@ func FromUTCTimestamp(timestamp, zone any) Column {
 
 // Get is the element at index, counting from 0, or NULL if there is none.
 func Get(array, index any) Column { return Call("get", array, index) }
+
+// GetJSONObject takes what a path such as $.items[0].sku or $.items[*] leads to, as text. A string for path
+// is a literal.
+func GetJSONObject(json, path any) Column { return Call("get_json_object", json, Lit(path)) }
 
 // Getbit is one bit, counting from 0 for the lowest.
 func Getbit(col, pos any) Column { return Call("getbit", col, pos) }
@@ -488,6 +504,12 @@ func IsNotNull(col any) Column { return Call("isnotnull", col) }
 
 // IsNull tells whether a value is NULL.
 func IsNull(col any) Column { return Call("isnull", col) }
+
+// JSONArrayLength counts the elements of a JSON array, and is NULL for other text.
+func JSONArrayLength(json any) Column { return Call("json_array_length", json) }
+
+// JSONObjectKeys lists the keys of a JSON object, and is NULL for other text.
+func JSONObjectKeys(json any) Column { return Call("json_object_keys", json) }
 
 // JSONTuple makes a row of the values of some keys of a JSON object. A string for keys is a literal.
 func JSONTuple(json any, keys ...any) Column { return call("json_tuple", literalsFrom(0, keys), json) }
@@ -896,6 +918,12 @@ func RowNumber() Column { return Call("row_number") }
 // Rpad pads at the end, or cuts, to a length. A string for pad is a literal.
 func Rpad(str, length any, pad ...any) Column { return call("rpad", literalsFrom(0, pad), str, length) }
 
+// SchemaOfCSV infers the struct type of a constant row of CSV. A string for csv is a literal.
+func SchemaOfCSV(csv any, options ...any) Column { return call("schema_of_csv", options, Lit(csv)) }
+
+// SchemaOfJSON infers the type of a constant JSON text. A string for json is a literal.
+func SchemaOfJSON(json any, options ...any) Column { return call("schema_of_json", options, Lit(json)) }
+
 // Sec is the secant.
 func Sec(radians any) Column { return Call("sec", radians) }
 
@@ -1063,8 +1091,14 @@ func ToBinary(str any, format ...any) Column { return call("to_binary", literals
 // utf-8. A string for format is a literal.
 func ToChar(col, format any) Column { return Call("to_char", col, Lit(format)) }
 
+// ToCSV writes a struct as one row of CSV.
+func ToCSV(col any, options ...any) Column { return call("to_csv", options, col) }
+
 // ToDate reads a date, by a pattern or as a cast does. A string for pattern is a literal.
 func ToDate(col any, pattern ...any) Column { return call("to_date", literalsFrom(0, pattern), col) }
+
+// ToJSON writes a struct, an array or a map as JSON.
+func ToJSON(col any, options ...any) Column { return call("to_json", options, col) }
 
 // ToNumber reads a decimal by a format such as $9,990.00. A string for format is a literal.
 func ToNumber(str, format any) Column { return Call("to_number", str, Lit(format)) }

@@ -105,6 +105,9 @@ func Quotient(x, y Int, mode Rounding) Int {
 }
 
 func divMagnitudes(x, y Int) (q, r Int) {
+	if x.Hi|y.Hi == 0 {
+		return Int{Lo: x.Lo / y.Lo}, Int{Lo: x.Lo % y.Lo}
+	}
 	if y.Hi == 0 {
 		lo, rest := bits.Div64(uint64(x.Hi)%y.Lo, x.Lo, y.Lo)
 		return Int{Lo: lo, Hi: int64(uint64(x.Hi) / y.Lo)}, Int{Lo: rest}

@@ -93,6 +93,13 @@ func castStep(from, to types.Type) step {
 		return parseAs(to)
 	case from.IsNested():
 		return castParts(from, to)
+	case isDatetime(from) && to.Kind == types.KindDate:
+		return func(r *row) {
+			zone, out := r.clock(0), r.Out.Ints
+			for i, instant := range r.Args[0].Ints[:len(out)] {
+				out[i] = civil.FloorDiv(zone.Wall(instant), civil.Day)
+			}
+		}
 	case isDatetime(from) && isDatetime(to):
 		return ints(castDatetime)
 	case isInterval(from) && isInterval(to):
@@ -169,15 +176,10 @@ func parseFault(s []byte, t types.Type) string {
 }
 
 func castDatetime(r *row) int64 {
-	wall := r.wall(0)
-	switch r.Out.Type.Kind {
-	case types.KindDate:
-		return civil.FloorDiv(wall, civil.Day)
-	case types.KindTimestamp:
-		return r.zone.Instant(wall)
-	default:
-		return wall
+	if r.Out.Type.Kind == types.KindTimestamp {
+		return r.zone.Instant(r.wall(0))
 	}
+	return r.wall(0)
 }
 
 // saturate converts as Java does: NaN is 0, and what is out of range is the nearest end.
@@ -306,7 +308,7 @@ func scaleUp(in, out *vector.Vector) bool {
 
 // castExact casts among booleans, integers, decimals, timestamps and intervals.
 func castExact(r *row) {
-	if scaleUp(r.Args[0], r.Out) {
+	if scaleUp(r.Args[0], r.Out) || dropDigits(r.Args[0], r.Out) {
 		return
 	}
 	to := r.Out.Type

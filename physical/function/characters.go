@@ -1,12 +1,15 @@
 package function
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 // view is b as a string, without a copy.
@@ -26,22 +29,38 @@ func offsetOf(s string, n int64) int {
 	return i
 }
 
-func countCharacters(s string) int64 { return int64(utf8.RuneCountInString(s)) }
+// ones has a 1 in each byte, and highs has each byte's top bit, for work on eight bytes at once.
+const (
+	ones  = 0x0101010101010101
+	highs = 0x80 * ones
+)
+
+// countCharacters counts the bytes that do not continue a character.
+func countCharacters(s string) int64 {
+	n, rest := len(s), unsafe.Slice(unsafe.StringData(s), len(s))
+	for ; len(rest) >= 8; rest = rest[8:] {
+		w := binary.LittleEndian.Uint64(rest)
+		n -= int(w &^ (w << 1) & highs >> 7 * ones >> 56)
+	}
+	for _, c := range rest {
+		n -= vector.Bit(!utf8.RuneStart(c))
+	}
+	return int64(n)
+}
 
 // appendCased changes the 26 letters from first on to the other case, and leaves all but ASCII to the library.
-func appendCased(dst []byte, s string, first byte, caser func(language.Tag, ...cases.Option) cases.Caser) []byte {
+func appendCased(dst []byte, s string, first uint64, caser func(language.Tag, ...cases.Option) cases.Caser) []byte {
 	start := len(dst)
-	dst = append(dst, s...)
-	var all byte
-	for i, c := range dst[start:] {
-		var change byte
-		if c-first < 26 {
-			change = 'a' - 'A'
-		}
-		dst[start+i], all = c^change, all|c
+	dst = binary.LittleEndian.AppendUint64(append(dst, s...), 0)
+	var all uint64
+	for rest := dst[start:]; len(rest) >= 8; rest = rest[8:] {
+		w := binary.LittleEndian.Uint64(rest)
+		letters := (w + (0x80-first)*ones) &^ (w + (0x80-first-26)*ones) & highs
+		binary.LittleEndian.PutUint64(rest, w^letters>>2)
+		all |= w
 	}
-	if all < utf8.RuneSelf {
-		return dst
+	if all&highs == 0 {
+		return dst[:start+len(s)]
 	}
 	return append(dst[:start], caser(language.Und).String(strings.ToValidUTF8(s, "\uFFFD"))...)
 }

@@ -283,7 +283,7 @@ func TestLikeAgreesWithRegularExpressions(t *testing.T) {
 	for range 1000 {
 		pattern, in := vector.Value{Text: random(7, "%", "%", "_", "a", "b", "é", "ab")}, vector.New(types.String, 40)
 		for i := range in.Len {
-			in.SetText(i, random(12, "a", "b", "é"))
+			in.SetText(i, random(12, "a", "b", "é", "a", "a", "a", "a", "a", "a", "a", "x", "x"))
 		}
 		if r.IntN(2) == 0 {
 			r.Shuffle(in.Len, func(i, j int) { in.Spans[i], in.Spans[j] = in.Spans[j], in.Spans[i] })

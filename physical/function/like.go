@@ -1,6 +1,7 @@
 package function
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -91,37 +92,70 @@ func (run likeRun) cutFirst(s string) (string, bool) {
 	}
 }
 
-// matchAll has loops of their own for the usual shapes: text%, %text and those that start with %text.
+// matchAll has a loop of its own for the commonest shape, text%.
 func (p likePattern) matchAll(out []bool, in *vector.Vector) {
-	isText := func(i int) bool { return len(p[i]) == 1 }
-	isEmpty := func(i int) bool { return isText(i) && p[i][0] == "" }
 	switch {
-	case len(p) == 2 && isText(0) && isEmpty(1):
+	case len(p) == 2 && len(p[0]) == 1 && len(p[1]) == 1 && p[1][0] == "":
 		for i := range out {
 			out[i] = strings.HasPrefix(in.Text(i), p[0][0])
 		}
-	case len(p) == 2 && isEmpty(0) && isText(1):
-		for i := range out {
-			out[i] = strings.HasSuffix(in.Text(i), p[1][0])
-		}
-	case len(p) > 2 && isEmpty(0):
-		containsAll(out, in, p[1][0])
-		if len(p) > 3 || !isText(1) || !isEmpty(2) {
-			for i, found := range out {
-				out[i] = found && p.matches(in.Text(i))
-			}
-		}
-	default:
+	case len(p) <= 2 || !p.scanPayload(out, in):
 		for i := range out {
 			out[i] = p.matches(in.Text(i))
 		}
 	}
 }
 
-func containsAll(out []bool, in *vector.Vector, part string) {
-	for i := range out {
-		out[i] = strings.Contains(in.Text(i), part)
+// scanPayload sweeps all the strings at once for the pattern's rarest byte, and tries only the rows
+// that have the text around it. It declines unless the strings lie in order and the byte is rare.
+func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
+	spans := in.Spans
+	start, end, total := math.MaxInt, 0, 0
+	for _, s := range spans {
+		if s.Len() > 0 {
+			if s.Offset() < end {
+				return false
+			}
+			start, end, total = min(start, s.Offset()), s.End(), total+s.Len()
+		}
 	}
+	if total == 0 || end-start > 8*total {
+		return false
+	}
+	data := view(in.Data[:end])
+	piece, anchor, share := p.rarestByte(data[start:min(start+2048, end)])
+	if share*float64(end-start) > float64(len(spans)) {
+		return false
+	}
+	clear(out)
+	for at, i := start+anchor, 0; at < end; at++ {
+		next := strings.IndexByte(data[at:], piece[anchor])
+		if next < 0 {
+			break
+		}
+		if at += next; strings.HasPrefix(data[at-anchor:], piece) {
+			for spans[i].Len() == 0 || spans[i].End() <= at {
+				i++
+			}
+			out[i], at = p.matches(in.Text(i)), spans[i].End()-1
+		}
+	}
+	return true
+}
+
+// rarestByte finds the byte of the pattern that makes up the smallest share of a sample.
+func (p likePattern) rarestByte(sample string) (piece string, at int, share float64) {
+	share = math.Inf(1)
+	for _, run := range p {
+		for _, candidate := range run {
+			for i := range len(candidate) {
+				if s := float64(strings.Count(sample, candidate[i:i+1])) / float64(len(sample)); s < share {
+					piece, at, share = candidate, i, s
+				}
+			}
+		}
+	}
+	return piece, at, share
 }
 
 func like(anyCase bool) rule {

@@ -53,10 +53,30 @@ func roundDecimal(t types.Type, places int, mode decimal.Rounding) (types.Type, 
 	scale := int(t.Scale)
 	places = min(places, scale)
 	result := boundedDecimal(max(wholeDigits(t)+1+max(places, 0), 1-places), max(places, 0))
-	return result, decimals(func(r *row) (decimal.Int, bool) {
+	slow := decimals(func(r *row) (decimal.Int, bool) {
 		x, _ := decimal.Shift(r.decimal(0), places-scale, mode)
 		return decimal.Convert(x, places, result)
 	})
+	return result, func(r *row) {
+		if mode != decimal.HalfUp || places < 0 || !dropDigits(r.Args[0], r.Out) {
+			slow(r)
+		}
+	}
+}
+
+// dropDigits rounds a batch of narrow decimals half up to out's scale, and reports whether it could and all surely fit.
+func dropDigits(in, out *vector.Vector) bool {
+	dropped := int(in.Type.Scale) - int(out.Type.Scale)
+	if in.Type.Kind != types.KindDecimal || out.Type.Kind != types.KindDecimal || in.Class != vector.Ints || dropped < 0 || dropped > decimal.MaxNarrow {
+		return false
+	}
+	divisor, largest := decimal.Pow10(dropped).Lo, uint64(0)
+	for i, x := range in.Ints[:len(out.Ints)] {
+		sign := x >> 63
+		rounded := (uint64(x^sign-sign) + divisor/2) / divisor
+		out.Ints[i], largest = int64(rounded)^sign-sign, max(largest, rounded)
+	}
+	return decimal.Fits(decimal.Int{Lo: largest}, int(out.Type.Precision))
 }
 
 // roundFloat rounds the shortest spelling of x, so that 1.005 rounds as it reads.

@@ -1,0 +1,233 @@
+package json
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// Document is one JSON value out of a string column. It serves one goroutine, and keeps its buffers.
+type Document struct {
+	scanner
+	root    int
+	scratch []byte
+}
+
+// Load reads the value that s starts with, and reports whether there is one.
+// Like Spark, it takes single quotes, and control characters inside strings.
+func (d *Document) Load(s []byte) bool {
+	return d.check(append(d.data[:0], s...)) || d.check(appendStrict(d.data[:0], s))
+}
+
+func (d *Document) check(s []byte) bool {
+	d.data = append(s, make([]byte, textfile.Padding)...)
+	d.root = d.space(0)
+	return d.skip(d.root, 0) >= 0
+}
+
+func appendStrict(dst, s []byte) []byte {
+	var quote byte
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == quote && c != 0, quote == 0 && (c == '"' || c == '\''):
+			dst, quote = append(dst, '"'), quote^c
+		case quote == 0:
+			dst = append(dst, c)
+		case c == '\\' && i+1 < len(s):
+			if i++; s[i] != '\'' {
+				dst = append(dst, c)
+			}
+			dst = append(dst, s[i])
+		case c < ' ' || c == '"':
+			dst = fmt.Appendf(dst, `\u%04x`, c)
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+// items yields the key, if any, and the position of each value in an object or an array whose syntax has been checked.
+func (s *scanner) items(at int) iter.Seq2[[]byte, int] {
+	return func(yield func([]byte, int) bool) {
+		closer := s.data[at] + 2
+		for at, more := s.first(at, closer); more; at, more = s.following(s.skip(at, 0), closer) {
+			var name []byte
+			if closer == '}' {
+				name, at = s.key(at)
+			}
+			if !yield(name, at) {
+				return
+			}
+		}
+	}
+}
+
+// Items calls visit with each key of an object, or with nil for each element of an array.
+// It reports whether the value opens with the given bracket.
+func (d *Document) Items(bracket byte, visit func(key []byte)) bool {
+	if d.data[d.root] != bracket {
+		return false
+	}
+	for key := range d.items(d.root) {
+		visit(key)
+	}
+	return true
+}
+
+// appendText writes a string's contents, and any other value as JSON.
+func (d *Document) appendText(dst []byte, at int) []byte {
+	if d.data[at] != '"' {
+		return d.appendValue(dst, at)
+	}
+	end, _ := d.text(at)
+	return unescape(dst, d.data[at+1:end-1])
+}
+
+// appendValue spells a value anew, as Spark does: without spaces or needless escapes, and fractions as doubles.
+func (d *Document) appendValue(dst []byte, at int) []byte {
+	switch c := d.data[at]; c {
+	case '"':
+		d.scratch = d.appendText(d.scratch[:0], at)
+		return appendString(dst, d.scratch)
+	case '{', '[':
+		dst = append(dst, c)
+		for key, item := range d.items(at) {
+			if c == '{' {
+				dst = append(appendString(dst, key), ':')
+			}
+			dst = append(d.appendValue(dst, item), ',')
+		}
+		return closeWith(dst, c+2)
+	}
+	token := d.data[at:d.skip(at, 0)]
+	if token[0] <= '9' && bytes.ContainsAny(token, ".eE") {
+		f, _ := text.ParseDouble(token)
+		return text.AppendDouble(dst, f)
+	}
+	return append(dst, token...)
+}
+
+// Path leads to some values of a document.
+type Path []pathStep
+
+type pathStep struct {
+	key   string
+	index int // or byKey, or everyElement
+}
+
+const (
+	byKey        = -1
+	everyElement = -2
+)
+
+// KeyPath leads to one key of an object.
+func KeyPath(key string) Path { return Path{{key, byKey}} }
+
+// ParsePath reads $, followed by any of .key, ['key'], [0] and [*]. It returns nil for other text.
+func ParsePath(s string) Path {
+	s, ok := strings.CutPrefix(s, "$")
+	path := Path{}
+	for ok && s != "" {
+		step := pathStep{index: byKey}
+		switch {
+		case s[0] == '.':
+			end := 1 + strings.IndexAny(s[1:]+".", ".[")
+			step.key, s, ok = s[1:end], s[end:], end > 1
+		case strings.HasPrefix(s, "['"):
+			step.key, s, ok = strings.Cut(s[2:], "']")
+		case strings.HasPrefix(s, "[*]"):
+			step.index, s = everyElement, s[3:]
+		default:
+			digits, rest, closed := strings.Cut(s[1:], "]")
+			index, err := strconv.ParseUint(digits, 10, 31)
+			step.index, s, ok = int(index), rest, s[0] == '[' && closed && err == nil
+		}
+		path = append(path, step)
+	}
+	if !ok {
+		return nil
+	}
+	return path
+}
+
+// style is how the values at the end of a path are written.
+type style uint8
+
+const (
+	plain     style = iota // a string without its quotes
+	asJSON                 // within an array of matches
+	flattened              // the elements of arrays one by one
+)
+
+// Extract appends what a path leads to, as get_json_object gives it, and reports whether there was anything.
+func (d *Document) Extract(dst []byte, path Path) ([]byte, bool) {
+	found, ok := d.extract(dst, d.root, path, plain)
+	if !ok {
+		return found[:len(dst)], false
+	}
+	return found[:len(found)-1], true
+}
+
+// extract puts a comma after each value that it writes.
+func (d *Document) extract(dst []byte, at int, path Path, how style) (_ []byte, found bool) {
+	isArray := d.data[at] == '['
+	switch {
+	case len(path) == 0 && how == plain:
+		return append(d.appendText(dst, at), ','), true
+	case len(path) == 0 && how == flattened && isArray:
+		dst, n := d.extractEach(dst, at, path, how)
+		return dst, n > 0
+	case len(path) == 0:
+		return append(d.appendValue(dst, at), ','), true
+	case path[0].index == byKey && d.data[at] == '{':
+		for key, item := range d.items(at) {
+			if string(key) == path[0].key && d.data[item] != 'n' {
+				if dst, found = d.extract(dst, item, path[1:], how); found {
+					break
+				}
+			}
+		}
+	case path[0].index == everyElement && isArray:
+		return d.extractAll(dst, at, path[1:], how)
+	case path[0].index >= 0 && isArray:
+		if len(path) > 1 && path[1].index == everyElement {
+			how = asJSON
+		}
+		i := 0
+		for _, item := range d.items(at) {
+			if i++; i > path[0].index {
+				return d.extract(dst, item, path[1:], how)
+			}
+		}
+	}
+	return dst, found
+}
+
+func (d *Document) extractEach(dst []byte, at int, path Path, how style) (_ []byte, matches int) {
+	for _, item := range d.items(at) {
+		var found bool
+		if dst, found = d.extract(dst, item, path, how); found {
+			matches++
+		}
+	}
+	return dst, matches
+}
+
+// extractAll follows [*]. The outermost one drops its brackets around a single match.
+func (d *Document) extractAll(dst []byte, at int, rest Path, how style) ([]byte, bool) {
+	start, bracketed, inner := len(dst), how == asJSON, max(how, asJSON)
+	if len(rest) > 0 && rest[0].index == everyElement {
+		rest, bracketed, inner = rest[1:], true, flattened
+	}
+	dst, matches := d.extractEach(append(dst, '['), at, rest, inner)
+	if bracketed || matches > 1 && how == plain {
+		return append(closeWith(dst, ']'), ','), matches > 0
+	}
+	return append(dst[:start], dst[start+1:]...), matches > 0
+}

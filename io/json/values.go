@@ -1,0 +1,116 @@
+package json
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+// Values reads and writes JSON in a string column, for from_json, to_json and schema_of_json.
+// Unlike a file's reader, it keeps exactly to Spark's rules.
+type Values struct{}
+
+// Reader returns what reads s into a row of out, whose type is t, and reports whether all of it fit.
+// What does not fit is NULL. The function serves one goroutine.
+func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.Vector, row int) bool, error) {
+	o, err := parseOptions(in)
+	if err != nil {
+		return nil, err
+	}
+	r := &valueReader{converter: decoder{options: o}}
+	var root *node
+	return func(s []byte, out *vector.Vector, row int) bool {
+		if root == nil || root.out != out {
+			root = o.newNode(t, t, out, "", "")
+		}
+		if len(bytes.TrimSpace(s)) == 0 {
+			root.setNull(row)
+			return true
+		}
+		if r.fits = r.Load(s); r.fits && r.data[r.root] == '{' && t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
+			r.Load(slices.Concat([]byte("["), r.data[:r.skip(r.root, 0)], []byte("]")))
+		}
+		r.converter.data = r.data
+		if !r.fits || r.data[r.root] == 'n' || !r.read(root, r.root, row) {
+			root.setNull(row)
+			out.Nulls[row], r.fits = t.Kind != types.KindStruct, false
+		}
+		return r.fits
+	}, nil
+}
+
+type valueReader struct {
+	Document
+	converter decoder
+	fits      bool
+}
+
+// read reports whether a value fit. A struct always does, since each of its fields fails alone.
+func (r *valueReader) read(n *node, at, row int) bool {
+	out, c := n.out, r.data[at]
+	if len(out.Nulls) > 0 {
+		out.Nulls[row] = false
+	}
+	switch {
+	case c == 'n':
+		n.setNull(row)
+	case n.kind == types.KindString:
+		start := len(out.Data)
+		out.Data = r.appendText(out.Data, at)
+		out.EndBytes(row, start)
+	case n.kind == types.KindStruct && c == '{':
+		for _, child := range n.children {
+			child.setNull(row)
+		}
+		for key, item := range r.items(at) {
+			if field := n.fields[string(key)]; field != nil && !r.read(field, item, row) {
+				field.setNull(row)
+				r.fits = false
+			}
+		}
+	case n.kind == types.KindArray && c == '[', n.kind == types.KindMap && c == '{':
+		start, values := out.Children[0].Len, n.children[len(n.children)-1]
+		for key, item := range r.items(at) {
+			if c == '{' {
+				out.Children[0].SetBytes(out.Children[0].Grow(1), key)
+			}
+			if !r.read(values, item, values.out.Grow(1)) {
+				return false
+			}
+		}
+		out.EndList(row, start)
+	default:
+		return r.converter.convert(n, at, r.skip(at, 0), row)
+	}
+	return true
+}
+
+// Writer returns what appends a row of type t that is not NULL. The function serves one goroutine.
+func (Values) Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.Vector, row int) []byte, error) {
+	o := &textfile.Options{Values: in.Options}
+	c := o.Common(in.Zone)
+	o.Refuse("pretty")
+	write := Appender(&c, t, o.Flag("ignoreNullFields", true))
+	return write, o.Err
+}
+
+// TypeOf infers the type of s.
+func (Values) TypeOf(in format.Input, s []byte) (types.Type, error) {
+	o, err := parseOptions(in)
+	var d Document
+	if err != nil || !d.Load(s) {
+		return types.Null, cmp.Or[error](err, fault.New("MALFORMED_RECORD_IN_PARSING", "%s is not JSON", textfile.Excerpt(s)))
+	}
+	var root shape
+	r := inferrer{records: records{scanner: d.scanner}, options: o}
+	if r.observe(&root, d.root); root.kind == types.KindStruct && len(root.fields) == 0 {
+		return types.Struct(), nil
+	}
+	return root.resolve("", new([]string)), nil
+}
