@@ -45,7 +45,7 @@ func (t *Table) Read(options format.Options) (*logical.Read, error) {
 // and described once, but each plan has columns of its own.
 func (st *Statement) Open(read *logical.Read) (*logical.Node, error) {
 	name := strings.ToLower(read.Format)
-	key := fmt.Sprintf("%q %q %q %q", name, read.Paths, read.Options, read.Schema.String())
+	key := fmt.Sprintf("%q %q %q %q %t", name, read.Paths, read.Options, read.Schema.String(), st.Exact)
 	if opened := st.opened[key]; opened != nil {
 		again, _ := logical.Refresh(opened)
 		return again, nil

@@ -108,6 +108,12 @@ func (s *Session) CreateView(name string, query *logical.Query, replace bool) er
 	return nil
 }
 
+// Pin ties a frame's query to the temporary views as they are now, so that the frame
+// keeps its meaning when one is replaced, even by that very frame.
+func (s *Session) Pin(query *logical.Query) *logical.Query {
+	return &logical.Query{Clause: &logical.Pinned{Views: s.snapshot().views}, Inputs: []*logical.Query{query}, Site: query.Site}
+}
+
 // DropView removes a temporary view, and reports whether there was one.
 func (s *Session) DropView(name string) bool {
 	s.mutex.Lock()

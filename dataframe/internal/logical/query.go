@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"context"
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -44,7 +45,12 @@ type Read struct {
 type Source struct {
 	Op     Op
 	Schema types.Schema
+	// Resolve, if set, gives the two when the source is analyzed.
+	Resolve func(context.Context) (Op, types.Schema, error)
 }
+
+// Pinned has its input see these temporary views, by lower-case name, and not those of the moment.
+type Pinned struct{ Views map[string]*Query }
 
 // Inline is VALUES. It has no input.
 type Inline struct{ Rows [][]*Term }
@@ -192,6 +198,7 @@ type CommonTable struct {
 func (*Table) clause()          {}
 func (*Read) clause()           {}
 func (*Source) clause()         {}
+func (*Pinned) clause()         {}
 func (*Inline) clause()         {}
 func (*TableFunction) clause()  {}
 func (*Select) clause()         {}

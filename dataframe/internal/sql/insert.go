@@ -29,7 +29,7 @@ func (p *parser) insert() *Insert {
 	p.expect("INSERT")
 	insert := &Insert{Overwrite: p.expectAny("INTO", "OVERWRITE") == "OVERWRITE"}
 	if p.sees("LOCAL", "DIRECTORY") || p.sees("DIRECTORY") && p.ahead(1).kind == stringToken {
-		p.unsupported("INSERT OVERWRITE DIRECTORY, unlike INSERT OVERWRITE parquet.`path`,")
+		p.unsupported("INSERT OVERWRITE DIRECTORY, unlike CREATE OR REPLACE TABLE parquet.`path` AS,")
 	}
 	p.accept("TABLE")
 	insert.Table = p.path()

@@ -1,0 +1,151 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+const withinGroup = "_within_group"
+
+func (a *analyzer) isAggregate(name string, term *logical.Term) bool {
+	f := a.Functions.Lookup(name)
+	return f != nil && f.Aggregate != nil || (f == nil || term.Within != nil) && a.Functions.Lookup(name+withinGroup) != nil
+}
+
+// aggregate gives the column that stands for an aggregate's result.
+func (a *analyzer) aggregate(in *env, name string, term *logical.Term) *logical.Expr {
+	if in.inAggregate {
+		a.fail("NESTED_AGGREGATE_FUNCTION", "%s stands inside another aggregate; compute the inner one in a subquery", name)
+	}
+	uses := map[*env]int{}
+	for at := in; at != nil; at = at.outer {
+		uses[at] = at.uses
+	}
+	in.inAggregate = true
+	call, result := a.aggregateCall(in, name, term)
+	in.inAggregate = false
+
+	// An aggregate of only an outer query's columns is that query's.
+	owner := in
+	for at := in; at != nil; at = at.outer {
+		if at.uses > uses[at] {
+			owner = at
+			break
+		}
+	}
+	if owner.block == nil {
+		switch in.clause {
+		case "WHERE":
+			a.fail("INVALID_WHERE_CONDITION", "WHERE cannot use the aggregate %s; use HAVING", name)
+		case "GROUP BY":
+			a.fail("GROUP_BY_AGGREGATE", "GROUP BY cannot use the aggregate %s", name)
+		}
+		a.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "%s cannot use the aggregate %s", in.clause, name)
+	}
+	return owner.block.addAggregate(call, result, in.variables)
+}
+
+func (b *block) addAggregate(call logical.AggregateCall, result types.Type, variables []*logical.Expr) *logical.Expr {
+	prepare := func(e *logical.Expr) *logical.Expr {
+		e = b.inline(e)
+		switch {
+		case b.usesAggregate(e):
+			b.fail("NESTED_AGGREGATE_FUNCTION", "%s is given another aggregate; compute the inner one in a subquery", call.Name)
+		case b.usesWindow(e):
+			b.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "%s is given a window function; compute that in a subquery", call.Name)
+		case e.Contains(func(e *logical.Expr) bool { return hasColumn(variables, e.ID) }):
+			b.unsupported("an aggregate of a lambda's parameter")
+		}
+		return e
+	}
+	for i, arg := range call.Args {
+		call.Args[i] = prepare(arg)
+	}
+	if call.Filter != nil {
+		call.Filter = prepare(call.Filter)
+	}
+	b.grouped = true
+	if i := slices.IndexFunc(b.calls, func(other logical.AggregateCall) bool { return sameCall(call, other) }); i >= 0 {
+		return b.results[i]
+	}
+	b.calls, b.results = append(b.calls, call), append(b.results, logical.NewColumn(call.Name, result))
+	return b.results[len(b.results)-1]
+}
+
+func sameCall(x, y logical.AggregateCall) bool {
+	return x.Name == y.Name && x.Distinct == y.Distinct && x.Filter.Equal(y.Filter) && slices.EqualFunc(x.Args, y.Args, (*logical.Expr).Equal)
+}
+
+func (b *block) usesAggregate(e *logical.Expr) (uses bool) {
+	eachColumn(e, func(column *logical.Expr) {
+		uses = uses || hasColumn(b.results, column.ID) || b.groupingCalls[column.ID] != nil
+	})
+	return uses
+}
+
+// aggregateCall binds an aggregate function, for a group or a window.
+func (a *analyzer) aggregateCall(in *env, name string, term *logical.Term) (logical.AggregateCall, types.Type) {
+	call := logical.AggregateCall{Name: name, Distinct: term.Distinct}
+	if name != "count" || term.Distinct || !isCountOfRows(term.Args) {
+		call.Args = a.expanded(in, term.Args)
+		if len(call.Args) == 0 && name == "count" {
+			a.fail("WRONG_NUM_ARGS", "count needs an argument, or *")
+		}
+	}
+	switch ordered := a.Functions.Lookup(name + withinGroup); {
+	case term.Within != nil && ordered == nil:
+		a.fail("INVALID_SQL_SYNTAX", "%s takes no WITHIN GROUP", name)
+	case term.Within != nil:
+		call.Name += withinGroup
+		for _, key := range a.sortKeys(in, term.Within) {
+			call.Args = append(call.Args, key.Expr, logical.NewBool(key.Descending), logical.NewBool(key.NullsLast))
+		}
+	case a.Functions.Lookup(name) == nil || name == "percentile_cont" || name == "percentile_disc":
+		a.fail("INVALID_WITHIN_GROUP_EXPRESSION", "%s needs WITHIN GROUP (ORDER BY ...)", name)
+	}
+	if term.IgnoreNulls {
+		if !slices.Contains([]string{"first", "last", "first_value", "last_value", "any_value"}, name) {
+			a.fail("INVALID_SQL_SYNTAX", "%s takes no IGNORE NULLS", name)
+		}
+		call.Args = append(call.Args[:min(1, len(call.Args))], logical.NewBool(true))
+	}
+	if term.Filter != nil {
+		if call.Filter = a.expr(in, term.Filter); call.Filter.Type.Kind != types.KindBoolean {
+			a.fail("INVALID_AGGREGATE_FILTER", "FILTER needs a boolean, but was given %s", call.Filter.Type)
+		}
+	}
+	var bound function.Aggregate
+	call.Args = a.bind(call.Args, func(known []function.Arg) (_ []types.Type, err error) {
+		bound, err = a.function(call.Name).Aggregate(a.Functions, known)
+		return bound.Args, err
+	})
+	if call.Distinct {
+		for i, arg := range call.Args {
+			call.Args[i] = a.groupable(arg)
+		}
+	}
+	return call, bound.Result
+}
+
+// isCountOfRows reports whether the arguments are those of count(*) or count(1).
+func isCountOfRows(args []*logical.Term) bool {
+	if len(args) != 1 {
+		return false
+	}
+	arg := args[0]
+	return arg.Kind == logical.StarTerm && len(arg.Path) == 0 && len(arg.Args) == 0 || arg.Kind == logical.LiteralTerm && !arg.Value.Null
+}
+
+// groupable puts a map's entries in order, so that equal maps fall in one group.
+func (a *analyzer) groupable(e *logical.Expr) *logical.Expr {
+	if !holdsMap(e.Type) {
+		return e
+	}
+	if e.Type.Kind != types.KindMap || holdsMap(e.Type.Value()) {
+		a.unsupported("grouping by a value that has a map inside")
+	}
+	return a.call("map_from_entries", a.call("sort_array", a.call("map_entries", e)))
+}

@@ -1,0 +1,244 @@
+// Package analyzer turns what the user wrote into a typed plan, by Spark's rules: it finds what
+// each name means, adds the casts that ANSI mode implies, and lowers the language's conveniences
+// to the few operators of package logical. It does so in one pass, from the leaves up.
+//
+// Inside the package a failure unwinds that pass with a panic; each exported function turns it
+// into its error, and adds the place in the user's text.
+package analyzer
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+// MaxDepth is how many clauses and operators may stand on each other, however they were written.
+const MaxDepth = 10_000
+
+type analyzer struct {
+	*catalog.Statement
+	surroundings
+
+	site, goSite logical.Site // of what is being analyzed, and the innermost that is in a Go file
+	depth        int
+	expanding    []string // the views and functions that are being analyzed
+
+	schemaOnly bool // no plan will run, so the scopes that queries remember may be used
+	metadata   bool // files offer their metadata columns
+	sawFiles   bool
+	sawGuess   bool // some types come from a sample
+	pin        *logical.Pinned
+	sources    map[*logical.Source]*logical.Source // as they have resolved themselves
+	needsTidy  bool                                // there are subqueries or common tables
+	seeds      int64
+	fieldPaths map[*logical.Term]string // how the names that reach into structs are shown
+}
+
+// surroundings are what a query can see beside its inputs. A view starts without any.
+type surroundings struct {
+	outer     *env
+	tables    *commonTable
+	broadcast []string // the relations that hints name
+	lasting   bool     // within a lasting view, which cannot see temporary things
+}
+
+// errNeedsMetadata starts the analysis again, with the metadata columns that few queries need.
+var errNeedsMetadata = errors.New("the query needs the files' metadata")
+
+// Analyze resolves a query.
+func Analyze(st *catalog.Statement, query *logical.Query) (*logical.Scope, error) {
+	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.query(query)) })
+}
+
+// AnalyzeView is Analyze for the query of a temporary view, which must not lead back to that view.
+func AnalyzeView(st *catalog.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(temporaryKey(name), query, false)) })
+}
+
+// AnalyzeLasting is Analyze for the query of a view that is to outlast the session.
+func AnalyzeLasting(st *catalog.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(lastingKey(name), query, true)) })
+}
+
+// Schema finds a query's columns. The query remembers them, so asking after each step of a long chain is cheap.
+func Schema(st *catalog.Statement, query *logical.Query) (types.Schema, error) {
+	st.Exact = true
+	return run(st, func(a *analyzer) types.Schema {
+		a.schemaOnly = true
+		scope := a.query(query)
+		query.Known.Store(scope)
+		return (&logical.Node{Columns: visibleColumns(scope)}).Schema()
+	})
+}
+
+// Expr resolves a term that has no aggregate or window. A nil scope has no columns.
+func Expr(st *catalog.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
+	return run(st, func(a *analyzer) *logical.Expr { return a.expr(a.newEnv(scope, "this place"), term) })
+}
+
+func run[T any](st *catalog.Statement, analyze func(*analyzer) T) (T, error) {
+	sources := map[*logical.Source]*logical.Source{}
+	for metadata := false; ; {
+		a := &analyzer{Statement: st, metadata: metadata, sources: sources, fieldPaths: map[*logical.Term]string{}}
+		switch result, err := attempt(a, analyze); {
+		case errors.Is(err, errNeedsMetadata):
+			metadata = true
+		case err != nil && a.sawGuess && !st.Exact:
+			st.Exact = true // the column or the type that the query counts on may lie beyond the sample
+		default:
+			return result, err
+		}
+	}
+}
+
+func attempt[T any](a *analyzer, analyze func(*analyzer) T) (result T, err error) {
+	defer fault.Recover(&err)
+	return analyze(a), nil
+}
+
+func (a *analyzer) fail(class, format string, args ...any) {
+	a.check(fault.New(class, format, args...))
+}
+
+func (a *analyzer) unsupported(format string, args ...any) {
+	a.check(fault.Unsupported(format, args...))
+}
+
+// check ends the analysis if there is an error.
+func (a *analyzer) check(err error) {
+	if err == nil {
+		return
+	}
+	failure := fault.From(err, "FAILED_READ_FILE")
+	if a.site.File == "" && a.goSite.File != "" && a.site.Line > 0 {
+		failure.Site = a.goSite.String() + ", SQL " + a.site.String()
+	} else if failure.Site == "" {
+		failure.Site = a.site.String()
+	}
+	if len(a.expanding) > 0 {
+		failure.Message += " (in " + a.expanding[len(a.expanding)-1] + ")"
+	}
+	panic(failure)
+}
+
+// place is where the analysis was before it entered a query or a term.
+type place struct{ site, goSite logical.Site }
+
+func (a *analyzer) enter(site logical.Site) place {
+	before := place{a.site, a.goSite}
+	if site.Line > 0 {
+		if a.site = site; site.File != "" {
+			a.goSite = site
+		}
+	}
+	if a.depth++; a.depth > MaxDepth {
+		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query is more than %d levels deep", MaxDepth)
+	}
+	return before
+}
+
+func (a *analyzer) leave(before place) {
+	a.site, a.goSite, a.depth = before.site, before.goSite, a.depth-1
+}
+
+func (a *analyzer) query(q *logical.Query) *logical.Scope {
+	if known := q.Known.Load(); known != nil && a.schemaOnly && a.outer == nil && a.tables == nil && !a.metadata {
+		return known
+	}
+	defer a.leave(a.enter(q.Site))
+	scope := a.clause(q)
+	scope.Query = q
+	return scope
+}
+
+// clause analyzes q into a scope that nothing else holds yet.
+func (a *analyzer) clause(q *logical.Query) *logical.Scope {
+	switch clause := q.Clause.(type) {
+	case *logical.Table:
+		return a.table(clause)
+	case *logical.Read:
+		return a.read(clause)
+	case *logical.Source:
+		return a.source(q, clause)
+	case *logical.Inline:
+		return a.inline(clause)
+	case *logical.TableFunction:
+		return a.tableFunction(clause.Call)
+	case *logical.Pinned:
+		return a.pinned(clause, q.Inputs[0])
+	case *logical.With:
+		return a.with(clause, q.Inputs[0])
+	case *logical.Select:
+		return a.newSelect(q, clause).finish()
+	case *logical.OrderBy:
+		return a.orderBy(clause, q.Inputs[0])
+	case *logical.Hint:
+		return a.hint(clause, func() *logical.Scope { return a.query(q.Inputs[0]) })
+	case *logical.JoinWith:
+		return a.join(clause, q.Inputs[0], q.Inputs[1])
+	case *logical.SetOperation:
+		inputs := make([]*logical.Scope, len(q.Inputs))
+		for i, input := range q.Inputs {
+			inputs[i] = a.query(input)
+		}
+		return a.setOperation(clause, inputs)
+	}
+	return a.unaryClause(q.Clause, a.query(q.Inputs[0]))
+}
+
+func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *logical.Scope {
+	switch clause := clause.(type) {
+	case *logical.Where:
+		return a.where(clause.Condition, input)
+	case *logical.WithColumns:
+		return a.withColumns(clause, input)
+	case *logical.Rename:
+		return a.rename(clause, input)
+	case *logical.Drop:
+		return a.drop(clause, input)
+	case *logical.Alias:
+		return a.alias(clause.Name, clause.Columns, input)
+	case *logical.DropDuplicates:
+		return a.dropDuplicates(clause, input)
+	case *logical.Slice:
+		return a.slice(clause, input)
+	case *logical.Sample:
+		return a.sample(clause, input)
+	case *logical.LateralView:
+		return a.lateralView(clause, input)
+	case *logical.Pivot:
+		return a.pivot(clause, input)
+	case *logical.Unpivot:
+		return a.unpivot(clause, input)
+	}
+	a.unsupported("the clause %T", clause)
+	return nil
+}
+
+// finish gives the scope whose plan has exactly the result's columns.
+func (a *analyzer) finish(scope *logical.Scope) *logical.Scope {
+	plan := exactPlan(scope)
+	if a.needsTidy {
+		plan = unshareSingleUses(separateSubqueries(plan))
+	}
+	attributes := slices.DeleteFunc(slices.Clone(scope.Attributes), func(x *logical.Attribute) bool { return x.Visibility != logical.Visible })
+	return &logical.Scope{Plan: plan, Attributes: attributes, Inputs: []*logical.Scope{scope}}
+}
+
+// separateSubqueries gives its own columns to each use of a subquery that a rewrite has repeated.
+func separateSubqueries(plan *logical.Node) *logical.Node {
+	seen := map[*logical.Node]bool{}
+	return plan.Transform(func(n *logical.Node) *logical.Node {
+		return n.MapSubqueries(func(subquery *logical.Node) *logical.Node {
+			if seen[subquery] {
+				subquery, _ = logical.Refresh(subquery)
+			}
+			seen[subquery] = true
+			return subquery
+		})
+	})
+}

@@ -1,0 +1,119 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// cast converts without being asked. A literal is converted at once, unless
+// that fails: then only a row that reaches the cast may fail the query.
+func (a *analyzer) cast(e *logical.Expr, to types.Type) *logical.Expr {
+	switch {
+	case e.Type.Equal(to):
+		return e
+	case e.Kind != logical.Literal:
+	case e.Value.Null || e.Type.IsIntegral() && to.IsIntegral() && e.Type.Kind < to.Kind:
+		return logical.NewLiteral(to, *e.Value)
+	default:
+		if value, err := function.CastValue(a.Functions, *e.Value, e.Type, to); err == nil {
+			return logical.NewLiteral(to, value)
+		}
+	}
+	return a.explicitCast("cast", e, to)
+}
+
+func (a *analyzer) explicitCast(name string, e *logical.Expr, to types.Type) *logical.Expr {
+	if e.Type.Equal(to) && e.Kind != logical.Literal { // a literal with a cast no longer narrows a decimal
+		return e
+	}
+	a.check(function.CheckCast(e.Type, to, name == "try_cast"))
+	return &logical.Expr{Kind: logical.Cast, Name: name, Type: to, Args: []*logical.Expr{e}}
+}
+
+// widerType is function.CommonType, but for structs that differ only in their names, which take x's.
+func widerType(x, y types.Type) (types.Type, bool) {
+	if t, ok := function.CommonType(x, y); ok {
+		return t, true
+	}
+	return function.CommonType(x, withNamesOf(y, x))
+}
+
+func withNamesOf(t, model types.Type) types.Type {
+	if t.Kind != model.Kind || len(t.Fields) != len(model.Fields) {
+		return t
+	}
+	t.Fields = slices.Clone(t.Fields)
+	for i, field := range model.Fields {
+		t.Fields[i].Name, t.Fields[i].Type = field.Name, withNamesOf(t.Fields[i].Type, field.Type)
+	}
+	return t
+}
+
+func (a *analyzer) commonType(x, y types.Type, user string) types.Type {
+	t, ok := widerType(x, y)
+	if !ok {
+		a.fail("DATATYPE_MISMATCH", "%s cannot mix %s and %s; cast one of them", user, x, y)
+	}
+	return t
+}
+
+// unify casts expressions to their common type.
+func (a *analyzer) unify(exprs []*logical.Expr, user string) []*logical.Expr {
+	common := types.Null
+	for _, e := range exprs {
+		common = a.commonType(common, e.Type, user)
+	}
+	cast := make([]*logical.Expr, len(exprs))
+	for i, e := range exprs {
+		cast[i] = a.cast(e, common)
+	}
+	return cast
+}
+
+// isConstant reports whether e has one value for the whole statement.
+func (a *analyzer) isConstant(e *logical.Expr) bool {
+	var bound []*logical.Expr
+	return e.Kind != logical.Lambda && !e.Contains(func(e *logical.Expr) bool {
+		if e.Kind == logical.Lambda {
+			bound = append(bound, e.Args[1:]...)
+		}
+		return e.Kind == logical.Column || e.Kind == logical.Variable && !hasColumn(bound, e.ID) || e.IsSubquery() || a.isVolatile(e)
+	})
+}
+
+// fold makes a literal of e, if it is a constant that can be computed.
+func (a *analyzer) fold(e *logical.Expr) *logical.Expr {
+	if e.Kind != logical.Literal && a.isConstant(e) {
+		if value, err := expr.Constant(a.Functions, e.Lower(nil)); err == nil {
+			return logical.NewLiteral(e.Type, value)
+		}
+	}
+	return e
+}
+
+// evaluate gives the value of e, and fails with class if it is not a constant.
+func (a *analyzer) evaluate(e *logical.Expr, class, what string) vector.Value {
+	if e.Kind == logical.Literal {
+		return *e.Value
+	}
+	if !a.isConstant(e) {
+		a.fail(class, "%s must be a constant", what)
+	}
+	value, err := expr.Constant(a.Functions, e.Lower(nil))
+	a.check(err)
+	return value
+}
+
+// wholeNumber is evaluate for an integer that is not NULL.
+func (a *analyzer) wholeNumber(e *logical.Expr, class, what string) int64 {
+	value := a.evaluate(e, class, what)
+	if !e.Type.IsIntegral() || value.Null {
+		a.fail(class, "%s must be a whole number, and not NULL", what)
+	}
+	return value.Int
+}

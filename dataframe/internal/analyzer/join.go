@@ -1,0 +1,157 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical.Query) *logical.Scope {
+	left, outer := a.query(leftQuery), a.outer
+	if clause.Lateral {
+		if clause.Kind != plan.Inner && clause.Kind != plan.Left {
+			a.fail("INVALID_LATERAL_JOIN_TYPE", "a LATERAL join must be INNER, CROSS or LEFT")
+		}
+		if generated := a.lateralGenerator(clause, left, rightQuery); generated != nil {
+			return generated
+		}
+		a.outer = a.newEnv(left, "a lateral join")
+	}
+	right := a.query(rightQuery)
+	a.outer = outer
+	if a.schemaOnly {
+		right = apartFrom(left, right)
+	}
+	op := &logical.Join{Kind: clause.Kind, Lateral: clause.Lateral && refersTo(right.Plan, left.Plan.Columns)}
+	if right.Broadcast {
+		op.Broadcast = logical.RightSide
+	} else if left.Broadcast {
+		op.Broadcast = logical.LeftSide
+	}
+	node := &logical.Node{Op: op, Inputs: []*logical.Node{left.Plan, right.Plan}, Columns: slices.Concat(left.Plan.Columns, right.Plan.Columns)}
+	scope := &logical.Scope{Plan: node, Attributes: slices.Concat(left.Attributes, right.Attributes), Inputs: []*logical.Scope{left, right}}
+	if clause.On != nil {
+		a.checkBareStrings(clause.On, scope)
+		op.Condition = a.condition(a.newEnv(scope, "a join's condition"), clause.On)
+	}
+	if clause.Using != nil {
+		a.using(scope, clause.Using)
+	} else if clause.Natural {
+		others := (&logical.Node{Columns: visibleColumns(right)}).Schema()
+		a.using(scope, slices.DeleteFunc(namesOf(visibleColumns(left)), func(name string) bool { return others.Index(name) < 0 }))
+	}
+	if op.Kind == plan.Semi || op.Kind == plan.Anti {
+		node.Columns, scope.Inputs = left.Plan.Columns, append(scope.Inputs[:1:1], new(logical.Scope))
+		kept := idSet(node.Columns)
+		scope.Attributes = slices.DeleteFunc(scope.Attributes, func(x *logical.Attribute) bool { return !kept[x.Column.ID] })
+	}
+	return scope
+}
+
+func refersTo(node *logical.Node, columns []*logical.Expr) bool {
+	return slices.ContainsFunc(node.OuterColumns(), func(outer *logical.Expr) bool { return hasColumn(columns, outer.ID) })
+}
+
+// apartFrom gives a scope columns of its own if it shares some with left, as remembered scopes can.
+func apartFrom(left, right *logical.Scope) *logical.Scope {
+	taken := idSet(left.Plan.Columns)
+	if !slices.ContainsFunc(right.Plan.Columns, func(column *logical.Expr) bool { return taken[column.ID] }) {
+		return right
+	}
+	apart := *right
+	apart.Plan = logical.NewProject(right.Plan, fresh(right.Plan.Columns), right.Plan.Columns)
+	apart.Renamed, apart.Attributes = map[logical.ID]logical.ID{}, nil
+	for i, column := range right.Plan.Columns {
+		apart.Renamed[column.ID] = apart.Plan.Columns[i].ID
+	}
+	for old, id := range right.Renamed {
+		apart.Renamed[old] = apart.Renamed[id]
+	}
+	for _, attribute := range right.Attributes {
+		moved, column := *attribute, *attribute.Column
+		moved.Column, column.ID = &column, apart.Renamed[column.ID]
+		apart.Attributes = append(apart.Attributes, &moved)
+	}
+	return &apart
+}
+
+// lateralGenerator makes a plain Generate of a lateral join with a generator. It is nil for other joins.
+func (a *analyzer) lateralGenerator(clause *logical.JoinWith, left *logical.Scope, right *logical.Query) *logical.Scope {
+	view := &logical.LateralView{Outer: clause.Kind == plan.Left}
+	if alias, ok := right.Clause.(*logical.Alias); ok {
+		view.Name, view.Columns, right = alias.Name, alias.Columns, right.Inputs[0]
+	}
+	function, ok := right.Clause.(*logical.TableFunction)
+	always := clause.On == nil || clause.On.Kind == logical.LiteralTerm && clause.On.Value.Int == 1
+	if !ok || !a.isGeneratorCall(function.Call) || clause.Using != nil || clause.Natural || view.Outer && !always {
+		return nil
+	}
+	view.Call = function.Call
+	scope := a.lateralView(view, left)
+	if clause.On != nil {
+		scope.Plan = filter(scope.Plan, a.condition(a.newEnv(scope, "a join's condition"), clause.On))
+	}
+	return scope
+}
+
+// checkBareStrings refuses a Go string that would be compared as text when a column was probably meant.
+func (a *analyzer) checkBareStrings(condition *logical.Term, scope *logical.Scope) {
+	for pending := []*logical.Term{condition}; len(pending) > 0; {
+		term := pending[0]
+		if pending = append(pending[1:], term.Args...); !term.Bare || term.Value.Text == "" {
+			continue
+		}
+		for _, attribute := range scope.Attributes {
+			if text := term.Value.Text; strings.EqualFold(text, attribute.Column.Name) || strings.EqualFold(text, fullName(attribute)) {
+				a.fail("AMBIGUOUS_REFERENCE", "the string %q in this condition also names a column; write Col(%q) for the column, or Lit(%q) for the text",
+					text, text, text)
+			}
+		}
+	}
+}
+
+// using joins on the named columns, each pair of which becomes one column, before all others.
+func (a *analyzer) using(scope *logical.Scope, names []string) {
+	op := scope.Plan.Op.(*logical.Join)
+	var conditions, made, exprs []*logical.Expr
+	var keys []*logical.Attribute
+	replaced := map[*logical.Attribute]bool{}
+	for _, name := range names {
+		left, right := a.usingColumn(scope.Inputs[0], name, "left"), a.usingColumn(scope.Inputs[1], name, "right")
+		conditions = append(conditions, a.call("=", left.Column, right.Column))
+		key := left
+		switch op.Kind {
+		case plan.Right:
+			key = right
+		case plan.Full:
+			either := a.coalesce(left.Column, right.Column)
+			key = &logical.Attribute{Column: logical.NewColumn(left.Column.Name, either.Type)}
+			made, exprs = append(made, key.Column), append(exprs, either)
+		}
+		keys, replaced[left], replaced[right] = append(keys, key), true, true
+	}
+	attributes := keys
+	for _, attribute := range scope.Attributes {
+		if !replaced[attribute] {
+			attributes = append(attributes, attribute)
+		} else if !slices.Contains(keys, attribute) {
+			attributes = append(attributes, &logical.Attribute{Column: attribute.Column, Qualifier: attribute.Qualifier, Visibility: logical.QualifiedOnly})
+		}
+	}
+	if op.Condition != nil {
+		conditions = append(conditions, op.Condition)
+	}
+	op.Condition, scope.Attributes, scope.Plan = logical.NewAnd(conditions...), attributes, extend(scope.Plan, made, exprs)
+}
+
+func (a *analyzer) usingColumn(side *logical.Scope, name, which string) *logical.Attribute {
+	visible := attributesWith(side, logical.Visible)
+	column, _ := a.find(visible, []string{name})
+	if column == nil {
+		a.fail("UNRESOLVED_USING_COLUMN_FOR_JOIN", "the %s side of the join has no column %q. Its columns are %s.",
+			which, name, strings.Join(namesOf(columnsOf(visible)), ", "))
+	}
+	return visible[slices.Index(columnsOf(visible), column)]
+}

@@ -1,0 +1,287 @@
+package analyzer
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+func (a *analyzer) table(clause *logical.Table) *logical.Scope {
+	path := clause.Path
+	name := path[len(path)-1]
+	options := a.tableOptions(clause)
+	onlyTables := func() {
+		if len(options) > 0 {
+			a.unsupported("giving options or a version to %q, which is a view,", name)
+		}
+	}
+	if len(path) == 1 {
+		if common := a.tables.find(name); common != nil {
+			onlyTables()
+			return a.qualify(a.useCommonTable(common), path)
+		}
+		if view := a.temporaryView(name); view != nil && !a.lasting {
+			onlyTables()
+			return a.qualify(a.view(temporaryKey(name), view, false), path)
+		} else if lasting, _ := a.Find(path); view != nil && lasting == nil {
+			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a lasting view cannot use the temporary view %q", name)
+		}
+	}
+	table, err := a.Get(path)
+	a.check(err)
+	qualifier := []string{catalog.Name, catalog.Database, name}
+	if table.IsView() {
+		onlyTables()
+		return a.qualify(a.lastingView(table), qualifier)
+	}
+	read, err := table.Read(options)
+	a.check(err)
+	return a.qualify(a.read(read), qualifier)
+}
+
+func (a *analyzer) temporaryView(name string) *logical.Query {
+	if a.pin != nil {
+		return a.pin.Views[strings.ToLower(name)]
+	}
+	return a.TemporaryView(name)
+}
+
+func (a *analyzer) pinned(pin *logical.Pinned, query *logical.Query) *logical.Scope {
+	before, expanding := a.pin, a.expanding
+	a.pin, a.expanding = pin, nil // a name here may mean an earlier view of the name that is being expanded
+	scope := a.query(query)
+	a.pin, a.expanding = before, expanding
+	return derive(scope, scope.Plan, scope.Attributes)
+}
+
+func (a *analyzer) tableOptions(clause *logical.Table) format.Options {
+	options := format.Options{}
+	maps.Copy(options, clause.Options)
+	for key, term := range map[string]*logical.Term{"versionasof": clause.Version, "timestampasof": clause.Timestamp} {
+		if term != nil {
+			const class = "INVALID_TIME_TRAVEL_TIMESTAMP_EXPR"
+			value := a.evaluate(a.cast(a.expr(a.newEnv(nil, "AS OF"), term), types.String), class, "what follows AS OF")
+			if options[key] = value.Text; value.Text == "" {
+				a.fail(class, "what follows AS OF cannot be NULL or empty")
+			}
+		}
+	}
+	return options
+}
+
+// qualify puts a relation's columns under its name. What it was made from is out of reach after that.
+func (a *analyzer) qualify(input *logical.Scope, qualifier []string) *logical.Scope {
+	scope := &logical.Scope{Plan: input.Plan, Broadcast: input.Broadcast, Attributes: make([]*logical.Attribute, 0, len(input.Attributes))}
+	for _, attribute := range input.Attributes {
+		if attribute.Visibility != logical.QualifiedOnly {
+			scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: attribute.Column, Qualifier: qualifier, Visibility: attribute.Visibility})
+		}
+	}
+	for _, hinted := range a.broadcast {
+		scope.Broadcast = scope.Broadcast || strings.EqualFold(hinted, qualifier[len(qualifier)-1])
+	}
+	return scope
+}
+
+func temporaryKey(name string) string { return "the temporary view " + strings.ToLower(name) }
+
+func lastingKey(name string) string { return "the view " + strings.ToLower(name) }
+
+// expand analyzes the definition of a view or a function, in the surroundings that it was written for.
+func (a *analyzer) expand(key, cycleClass string, own surroundings, analyze func()) {
+	if slices.Contains(a.expanding, key) {
+		a.fail(cycleClass, "%s is defined by means of itself", key)
+	}
+	callers := a.surroundings
+	a.surroundings, a.expanding = own, append(a.expanding, key)
+	analyze()
+	a.surroundings, a.expanding = callers, a.expanding[:len(a.expanding)-1]
+}
+
+func (a *analyzer) view(key string, query *logical.Query, lasting bool) (scope *logical.Scope) {
+	a.expand(key, "RECURSIVE_VIEW", surroundings{lasting: lasting}, func() { scope = a.query(query) })
+	return scope
+}
+
+// lastingView keeps the columns that the view was made with, whatever its tables have gained since.
+func (a *analyzer) lastingView(view *catalog.Table) *logical.Scope {
+	statement, err := sql.Parse(view.Query, nil)
+	a.check(err)
+	query, isQuery := statement.(*sql.Select)
+	if !isQuery || len(view.Columns) != len(view.QueryColumns) {
+		a.fail("CORRUPTED_CATALOG_ENTRY", "the view %q is damaged; make it again", view.Name)
+	}
+	scope := a.view(lastingKey(view.Name), query.Query, true)
+	offered := visibleColumns(scope)
+	var columns, exprs []*logical.Expr
+	for i, name := range view.QueryColumns {
+		j := slices.IndexFunc(offered, func(column *logical.Expr) bool { return strings.EqualFold(column.Name, name) })
+		if j < 0 {
+			a.fail("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "the query of the view %q no longer has the column %q; make the view again", view.Name, name)
+		}
+		columns, exprs = append(columns, logical.NewColumn(view.Columns[i].Name, offered[j].Type)), append(exprs, offered[j])
+		offered = slices.Delete(offered, j, j+1)
+	}
+	return scopeOf(logical.NewProject(scope.Plan, columns, exprs))
+}
+
+func (a *analyzer) read(clause *logical.Read) *logical.Scope {
+	node, err := a.Open(clause)
+	a.check(err)
+	scope := scopeOf(node)
+	if files, ok := node.Op.(*logical.Files); ok && files.Guessed {
+		a.sawGuess = true
+	}
+	if a.sawFiles = true; a.metadata {
+		a.addMetadata(scope)
+	}
+	return scope
+}
+
+const metadataName = "_metadata"
+
+func (a *analyzer) needMetadata() {
+	if !a.metadata {
+		panic(fault.New("INTERNAL_ERROR", "%w", errNeedsMetadata))
+	}
+}
+
+// addMetadata adds the hidden struct that says which file a row came from.
+func (a *analyzer) addMetadata(scope *logical.Scope) {
+	plain, ok := scope.Plan.Op.(*logical.Files)
+	if !ok {
+		return
+	}
+	files := *plain
+	node := &logical.Node{Op: &files, Columns: scope.Plan.Columns}
+	column := func(name string, t types.Type, origin plan.Origin) named {
+		source := logical.FileColumn{ScanColumn: plan.ScanColumn{Field: types.Field{Name: name, Type: t}, Origin: origin}}
+		files.Sources, node.Columns = append(slices.Clip(files.Sources), source), append(slices.Clip(node.Columns), logical.NewColumn(name, t))
+		return named{name: name, expr: node.Columns[len(node.Columns)-1]}
+	}
+	path := column("file_path", types.String, plan.FromPath)
+	fields := []named{
+		path,
+		{name: "file_name", expr: a.call("substring_index", path.expr, stringLiteral("/"), integer(types.Int, -1))},
+		column("file_size", types.Long, plan.FromSize),
+		column("file_modification_time", types.Timestamp, plan.FromModified),
+	}
+	if files.Format == "parquet" {
+		fields = append(fields, column("row_index", types.Long, plan.FromRowIndex))
+	}
+	value := a.structOf(fields)
+	metadata := logical.NewColumn(metadataName, value.Type)
+	scope.Plan = extend(node, []*logical.Expr{metadata}, []*logical.Expr{value})
+	scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: metadata, Visibility: logical.Metadata})
+}
+
+func (a *analyzer) inputFileName(in *env) *logical.Expr {
+	a.needMetadata()
+	sources := attributesWith(in.scope, logical.Metadata)
+	switch {
+	case len(sources) > 1:
+		a.fail("MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION", "input_file_name is ambiguous after a join of files; select it before the join")
+	case len(sources) == 1:
+		return fieldOf(sources[0].Column, 0)
+	case a.sawFiles:
+		a.unsupported("input_file_name after rows have been grouped or combined")
+	}
+	return stringLiteral("")
+}
+
+func (a *analyzer) source(q *logical.Query, clause *logical.Source) *logical.Scope {
+	if clause.Resolve != nil {
+		if a.sources[clause] == nil {
+			op, schema, err := clause.Resolve(a.Context)
+			a.check(err)
+			a.sources[clause] = &logical.Source{Op: op, Schema: schema}
+		}
+		clause = a.sources[clause]
+	}
+	node := &logical.Node{Op: clause.Op, Columns: logical.NewColumns(clause.Schema)}
+	for _, input := range q.Inputs {
+		node.Inputs = append(node.Inputs, exactPlan(a.query(input)))
+	}
+	return scopeOf(node)
+}
+
+// inline is VALUES: a table of constants, or else a union of single rows.
+func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
+	const class = "INVALID_INLINE_TABLE"
+	in := a.newEnv(nil, "VALUES")
+	schema := make(types.Schema, len(clause.Rows[0]))
+	for i, term := range clause.Rows[0] {
+		if schema[i].Name = "col" + strconv.Itoa(i+1); term.Kind == logical.AliasTerm {
+			schema[i].Name = term.Path[0]
+		}
+	}
+	rows, constant := make([][]*logical.Expr, len(clause.Rows)), true
+	for r, terms := range clause.Rows {
+		if len(terms) != len(schema) {
+			a.fail(class, "row %d of VALUES has %d values, but the first has %d", r+1, len(terms), len(schema))
+		}
+		rows[r] = a.exprs(in, terms)
+		for i, e := range rows[r] {
+			t, ok := widerType(schema[i].Type, e.Type)
+			if !ok || mixesStrings(schema[i].Type, e.Type) {
+				a.fail(class, "column %d of VALUES has both %s and %s; cast one of them", i+1, schema[i].Type, e.Type)
+			}
+			schema[i].Type, constant = t, constant && a.isConstant(e)
+		}
+	}
+	values, singles := make([][]vector.Value, len(rows)), make([]*logical.Node, len(rows))
+	for r, row := range rows {
+		for i, e := range row {
+			if row[i] = a.cast(e, schema[i].Type); constant {
+				values[r] = append(values[r], a.evaluate(row[i], class, "a value"))
+			}
+		}
+		if !constant {
+			singles[r] = logical.NewProject(oneRow().Plan, logical.NewColumns(schema), row)
+		}
+	}
+	if constant {
+		return scopeOf(logical.NewValues(schema, values...))
+	}
+	return scopeOf(unionOf(singles))
+}
+
+// mixesStrings reports whether the types meet only by reading a string as something else.
+func mixesStrings(x, y types.Type) bool {
+	return x.Kind != y.Kind && min(x.Kind, y.Kind) != types.KindNull && (x.Kind == types.KindString || y.Kind == types.KindString)
+}
+
+func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
+	in, name := a.newEnv(nil, "a table function"), strings.ToLower(call.Name)
+	switch defined := a.SQLFunction(name); {
+	case defined != nil && defined.ReturnsTable && !a.lasting:
+		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})
+	case a.isGeneratorCall(call):
+		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
+	case name != "range":
+		a.fail("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "no table function %q; there are range and the generators, such as explode", name)
+	}
+	a.checkCount(name, len(call.Args), 1, 4)
+	numbers := []int64{0, 0, 1, 0}
+	for i, arg := range a.exprs(in, call.Args) {
+		numbers[i] = a.wholeNumber(a.cast(arg, types.Long), "NON_FOLDABLE_ARGUMENT", "an argument of range")
+	}
+	if len(call.Args) == 1 {
+		numbers[0], numbers[1] = 0, numbers[0]
+	}
+	if numbers[2] == 0 || numbers[3] < 0 || numbers[3] > maxPartitions {
+		a.fail("FAILED_FUNCTION_CALL", "the step of range cannot be 0, and it can have up to %d partitions", maxPartitions)
+	}
+	op := &plan.Range{Start: numbers[0], End: numbers[1], Step: numbers[2], Partitions: int(numbers[3])}
+	return scopeOf(&logical.Node{Op: op, Columns: []*logical.Expr{logical.NewColumn("id", types.Long)}})
+}

@@ -1,0 +1,137 @@
+package analyzer
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// FunctionNames lists the built-in functions that users call by name.
+func FunctionNames() []string {
+	names := slices.Concat(function.Names(), windowFunctions, generators, strings.Fields(`cast try_cast coalesce ifnull nvl nvl2 if
+		nullif typeof struct arrays_zip grouping grouping_id window input_file_name current_catalog current_database current_schema range`))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// rewrite resolves the functions that have no kernel of their own. It is nil for all others.
+func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Expr {
+	args := func(least, most int) []*logical.Expr {
+		exprs := a.expanded(in, term.Args)
+		a.checkCount(name, len(exprs), least, most)
+		return exprs
+	}
+	switch name {
+	case "and":
+		return a.connective(logical.And, a.exprs(in, operands(term)))
+	case "or":
+		return a.connective(logical.Or, a.exprs(in, operands(term)))
+	case "in":
+		return a.in(args(1, math.MaxInt))
+	case "between":
+		x := args(3, 3)
+		return a.let(x[0], func(value *logical.Expr) *logical.Expr {
+			return logical.NewAnd(a.call(">=", value, x[1]), a.call("<=", value, x[2]))
+		})
+	case "coalesce":
+		return a.coalesce(args(1, math.MaxInt)...)
+	case "ifnull", "nvl":
+		return a.coalesce(args(2, 2)...)
+	case "if":
+		return a.conditional(args(3, 3))
+	case "nvl2":
+		x := args(3, 3)
+		x[0] = a.call("isnotnull", x[0])
+		return a.conditional(x)
+	case "nullif":
+		x := args(2, 2)
+		return a.let(x[0], func(value *logical.Expr) *logical.Expr {
+			return a.conditional([]*logical.Expr{a.call("=", value, x[1]), null(value.Type), value})
+		})
+	case "typeof":
+		return stringLiteral(args(1, 1)[0].Type.String())
+	case "getitem":
+		return a.item(args(2, 2))
+	case "struct":
+		return a.structOf(a.namedArgs(in, term.Args, func(i int) string { return "col" + strconv.Itoa(i+1) }))
+	case "arrays_zip":
+		var zipped []*logical.Expr
+		for _, arg := range a.namedArgs(in, term.Args, strconv.Itoa) {
+			zipped = append(zipped, stringLiteral(arg.name), arg.expr)
+		}
+		return a.call("named_arrays_zip", zipped...)
+	case "grouping", "grouping_id":
+		return a.groupingCall(in, name, term)
+	case "window":
+		return a.timeWindowColumn(in, term)
+	case "input_file_name":
+		args(0, 0)
+		return a.inputFileName(in)
+	case "current_catalog":
+		args(0, 0)
+		return stringLiteral(catalog.Name)
+	case "current_database", "current_schema":
+		args(0, 0)
+		return stringLiteral(catalog.Database)
+	}
+	return nil
+}
+
+// operands flattens the chain that the builder makes of a.And(b).And(c), which may be long.
+func operands(term *logical.Term) []*logical.Term {
+	var all []*logical.Term
+	for pending := []*logical.Term{term}; len(pending) > 0; {
+		last := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; last.Kind == logical.CallTerm && last.Name == term.Name {
+			pending = append(pending, last.Args...)
+		} else {
+			all = append(all, last)
+		}
+	}
+	slices.Reverse(all)
+	return all
+}
+
+// newSeed differs for each call in a statement, and is the same when a task runs again.
+func (a *analyzer) newSeed() *logical.Expr {
+	const stride = 0x1e3779b97f4a7c15 // far apart, because each partition adds its number
+	a.seeds++
+	return integer(types.Long, a.Functions.Seed+a.seeds*stride)
+}
+
+// item is x[key], which for a struct is a field.
+func (a *analyzer) item(args []*logical.Expr) *logical.Expr {
+	switch parent, key := args[0], args[1]; {
+	case parent.Type.Kind == types.KindStruct && (key.Kind != logical.Literal || key.Type.Kind != types.KindString):
+		a.fail("INVALID_EXTRACT_FIELD_TYPE", "a struct's field is chosen by a literal string, not by %s", key.Type)
+	case parent.Type.Kind == types.KindStruct:
+		return a.field(parent, key.Value.Text)
+	case !parent.Type.IsNested() && parent.Type.Kind != types.KindNull:
+		a.fail("INVALID_EXTRACT_BASE_FIELD_TYPE", "only an array, a map or a struct has items, and this is of type %s", parent.Type)
+	}
+	return a.call("getitem", args...)
+}
+
+// namedArgs resolves arguments that become a struct's fields.
+func (a *analyzer) namedArgs(in *env, terms []*logical.Term, unnamed func(position int) string) []named {
+	var all []named
+	for _, term := range terms {
+		switch term.Kind {
+		case logical.StarTerm:
+			all = append(all, a.star(in, term)...)
+		case logical.NameTerm, logical.AliasTerm:
+			all = append(all, named{name: term.Path[len(term.Path)-1], expr: a.expr(in, term)})
+		case logical.FieldTerm:
+			all = append(all, named{name: term.Name, expr: a.expr(in, term)})
+		default:
+			all = append(all, named{name: unnamed(len(all)), expr: a.expr(in, term)})
+		}
+	}
+	return all
+}

@@ -1,0 +1,51 @@
+package analyzer
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// Store converts a value for a table's column, by the ANSI rules of assignment. With byName, the
+// fields of structs are matched by their names.
+func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byName bool) (*logical.Expr, error) {
+	return run(st, func(a *analyzer) *logical.Expr {
+		if byName {
+			value = a.alignFields(value, column.Type, false)
+		}
+		if !function.CanStore(value.Type, column.Type) {
+			a.fail("INCOMPATIBLE_DATA_FOR_TABLE", "the column %q is of type %s, and cannot take %s without a CAST", column.Name, column.Type, value.Type)
+		}
+		if value = a.cast(value, column.Type); column.NotNull {
+			complaint := "[NOT_NULL_ASSERT_VIOLATION] the column " + column.Name + " cannot be NULL"
+			value = a.coalesce(value, a.call("raise_error", stringLiteral(complaint)))
+		}
+		return value
+	})
+}
+
+// alignFields puts the fields of structs, also within arrays, in the order that to has them in.
+func (a *analyzer) alignFields(e *logical.Expr, to types.Type, allowMissing bool) *logical.Expr {
+	switch {
+	case e.Type.Kind != to.Kind || e.Type.Equal(to):
+	case to.Kind == types.KindArray:
+		element := &logical.Expr{Kind: logical.Variable, Type: e.Type.Element(), Name: "element", ID: logical.NewID()}
+		if body := a.alignFields(element, to.Element(), allowMissing); body != element {
+			return a.call("transform", e, &logical.Expr{Kind: logical.Lambda, Type: body.Type, Args: []*logical.Expr{body, element}})
+		}
+	case to.Kind == types.KindStruct:
+		for _, field := range e.Type.Fields {
+			a.fieldIndex(to, field.Name)
+		}
+		fields := make([]named, len(to.Fields))
+		for i, field := range to.Fields {
+			fields[i] = named{name: field.Name, expr: null(field.Type)}
+			if !allowMissing || types.Schema(e.Type.Fields).Index(field.Name) >= 0 {
+				fields[i].expr = a.alignFields(a.field(e, field.Name), field.Type, allowMissing)
+			}
+		}
+		return a.conditional([]*logical.Expr{a.call("isnotnull", e), a.structOf(fields)})
+	}
+	return e
+}

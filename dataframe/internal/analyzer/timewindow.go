@@ -1,0 +1,103 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/text"
+)
+
+// maxOverlap is the most sliding windows that one row may fall in.
+const maxOverlap = 10_000
+
+// timeWindow is a block's one call of window(time, length, slide, offset).
+type timeWindow struct {
+	args   []*logical.Expr
+	column *logical.Expr
+}
+
+// findTimeWindow gives the block's input a column called window, if one of the terms
+// calls that function. Each row then comes once for each window that it falls in.
+func (b *block) findTimeWindow(terms ...*logical.Term) {
+	for _, term := range terms {
+		for term.Kind == logical.AliasTerm || term.Kind == logical.FieldTerm || term.Kind == logical.CastTerm {
+			term = term.Args[0]
+		}
+		if b.timeWindow == nil && term.Kind == logical.CallTerm && strings.EqualFold(term.Name, "window") && b.SQLFunction("window") == nil {
+			b.addTimeWindow(term)
+		}
+	}
+}
+
+func (b *block) addTimeWindow(term *logical.Term) {
+	defer b.leave(b.enter(term.Site))
+	args := b.exprs(b.newEnv(b.input, "window"), term.Args)
+	b.checkCount("window", len(args), 2, 4)
+	length := b.duration(args[1])
+	slide, offset := length, int64(0)
+	if len(args) > 2 {
+		slide = b.duration(args[2])
+	}
+	if len(args) > 3 {
+		offset = b.duration(args[3])
+	}
+	if slide <= 0 || slide > length || max(offset, -offset) >= slide {
+		b.fail("DATATYPE_MISMATCH", "a window's slide must be more than 0 and at most its length, and its offset less than its slide")
+	}
+	overlap := (length + slide - 1) / slide
+	if overlap > maxOverlap {
+		b.unsupported("a row in more than %d sliding windows", maxOverlap)
+	}
+
+	// A time without a zone is cut on its own clock, so both kinds are measured from their own 1970.
+	at := args[0]
+	if at.Type.Kind != types.KindTimestampNTZ {
+		at = b.call("timestamp_micros", b.call("unix_micros", b.cast(at, types.Timestamp)))
+	}
+	span := func(micros *logical.Expr) *logical.Expr { return b.call("*", integer(types.DayTime, 1), micros) }
+	micros, moment := b.call("timestampdiff", stringLiteral("MICROSECOND"), integer(types.TimestampNTZ, 0), at), func(micros *logical.Expr) *logical.Expr {
+		return b.call("+", integer(types.TimestampNTZ, 0), span(micros))
+	}
+	if at.Type.Kind == types.KindTimestamp {
+		micros, moment = at.Args[0], func(micros *logical.Expr) *logical.Expr { return b.call("timestamp_micros", micros) }
+	}
+	long := func(n int64) *logical.Expr { return integer(types.Long, n) }
+	node := filter(b.input.Plan, b.call("isnotnull", args[0]))
+	start := b.call("-", micros, b.call("pmod", b.call("-", micros, long(offset)), long(slide)))
+	if overlap > 1 {
+		back := logical.NewColumn("back", types.Long)
+		node = over(node, &logical.Generate{Collection: b.call("sequence", long(0), long((overlap-1)*slide), long(slide))}, back)
+		start = b.call("-", start, back)
+		node = filter(node, b.call("<", micros, b.call("+", start, long(length))))
+	}
+	window := b.structOf([]named{{name: "start", expr: moment(start)}, {name: "end", expr: moment(b.call("+", start, long(length)))}})
+	b.timeWindow = &timeWindow{args: args, column: logical.NewColumn("window", window.Type)}
+	columns := []*logical.Expr{b.timeWindow.column}
+	b.input = derive(b.input, extend(node, columns, []*logical.Expr{window}),
+		append(slices.Clip(b.input.Attributes), &logical.Attribute{Column: columns[0], Visibility: logical.QualifiedOnly}))
+}
+
+func (a *analyzer) duration(e *logical.Expr) int64 {
+	value := a.evaluate(e, "DATATYPE_MISMATCH", "the duration of a window")
+	if e.Type.Kind == types.KindDayTime {
+		return value.Int
+	}
+	interval, ok := text.ParseInterval(value.Text)
+	if !ok || interval.Months != 0 {
+		a.fail("CANNOT_PARSE_INTERVAL", "%q is not a duration in weeks or smaller units, such as '10 minutes'", value.Text)
+	}
+	return interval.Days*text.UnitSize(types.Day) + interval.Micros
+}
+
+func (a *analyzer) timeWindowColumn(in *env, term *logical.Term) *logical.Expr {
+	if in.block == nil || in.block.timeWindow == nil {
+		a.unsupported("window(...) that is not a grouping key or a selected column")
+	}
+	window := in.block.timeWindow
+	if !slices.EqualFunc(window.args, a.exprs(in, term.Args), (*logical.Expr).Equal) {
+		a.unsupported("more than one window(...) in a query")
+	}
+	return window.column
+}
