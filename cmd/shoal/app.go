@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime/debug"
+	"runtime/pprof"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
+
+// app is what all commands share: the streams, and the flags that configure a session and its output.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	format       string
+	formulaGuard bool
+	settings     []string
+	memory       string
+	cpuProfile   string
+
+	progress *progressBar // nil unless standard error is a terminal
+	cleanups []func() error
+}
+
+func (a *app) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&a.format, "format", "table", "print results as table, csv, jsonl or arrow")
+	flags.BoolVar(&a.formulaGuard, "formula-guard", true, "in csv, put ' before text that a spreadsheet would run as a formula")
+	flags.StringArrayVar(&a.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
+	flags.StringVar(&a.memory, "memory", "", "spill to disk past this `size`, such as 2GB")
+	flags.StringVar(&a.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
+	flags.Lookup("cpuprofile").Hidden = true
+}
+
+// start runs before any command.
+func (a *app) start() error {
+	if !slices.Contains([]string{"table", "csv", "jsonl", "arrow"}, a.format) {
+		return misuse("--format cannot be %q: want table, csv, jsonl or arrow", a.format)
+	}
+	if isTerminal(a.stderr) {
+		a.progress = &progressBar{terminal: a.stderr}
+	}
+	if a.cpuProfile == "" {
+		return nil
+	}
+	file, err := os.Create(a.cpuProfile)
+	if err != nil {
+		return err
+	}
+	a.cleanups = append(a.cleanups, func() error {
+		pprof.StopCPUProfile()
+		return file.Close()
+	})
+	return pprof.StartCPUProfile(file)
+}
+
+// stop runs after any command, however it ended.
+func (a *app) stop() (err error) {
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	return err
+}
+
+// sessionOptions turns the environment and the shared flags into options.
+func (a *app) sessionOptions() ([]dataframe.Option, error) {
+	options := []dataframe.Option{dataframe.FromEnvironment()}
+	if a.progress != nil {
+		options = append(options, dataframe.OnProgress(a.progress.update))
+	}
+	pairs := a.settings
+	if a.memory != "" {
+		pairs = append(slices.Clip(pairs), "memory="+a.memory)
+	}
+	for _, pair := range pairs {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, misuse("--set wants key=value")
+		}
+		if err := dataframe.CheckSetting(key, value); err != nil {
+			return nil, usageError{err}
+		}
+		options = append(options, dataframe.Set(key, value))
+	}
+	return options, nil
+}
+
+// open starts a session, which is closed when the command ends.
+func (a *app) open(ctx context.Context, more ...dataframe.Option) (*dataframe.Session, error) {
+	options, err := a.sessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	session, err := dataframe.Open(ctx, append(options, more...)...)
+	if err != nil {
+		return nil, err
+	}
+	a.cleanups = append(a.cleanups, session.Close)
+	tuneCollector(session.MemoryBudget())
+	return session, nil
+}
+
+// ballast is never touched, so it takes no memory, but it spares a short query any collection.
+var ballast []byte
+
+// tuneCollector collects seldom while memory is plentiful, and often near the budget.
+func tuneCollector(budget int64) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const ballastBytes, runtimeBytes = 32 << 20, 64 << 20
+	debug.SetGCPercent(-1) // or making the ballast would start a collection
+	ballast = make([]byte, ballastBytes)
+	debug.SetGCPercent(200)
+	debug.SetMemoryLimit(budget + budget/6 + int64(len(ballast)) + runtimeBytes)
+}

@@ -1,0 +1,71 @@
+// Shoal runs Spark SQL on files and Delta tables, from one binary.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands holds a constructor for each subcommand. Each has its own file, whose init adds it.
+var commands []func(*app) *cobra.Command
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// run returns the exit status: 0, 1 for a failed job, or 2 for wrong usage.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	started := false
+	root := &cobra.Command{
+		Use:           "shoal",
+		Short:         "Spark's way of working, in one binary",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			started = true
+			return a.start()
+		},
+	}
+	a.addFlags(root.PersistentFlags())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	err = errors.Join(err, a.stop())
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return 0
+	case misused || !started:
+		a.note("%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
+		return 2
+	case ctx.Err() != nil:
+		a.note("Interrupted.")
+	default:
+		a.note("%v", err)
+	}
+	return 1
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func misuse(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

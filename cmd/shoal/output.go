@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
+
+// print streams a frame to standard output, in the format that the user chose.
+func (a *app) print(ctx context.Context, frame *dataframe.Frame) (err error) {
+	defer a.progress.clear(false)
+	out := a.stdout
+	if isTerminal(out) {
+		if a.format == "arrow" {
+			return misuse("--format arrow is binary: send it to a file or a pipe")
+		}
+		filter := transform.NewWriter(belowBar{out, a.progress}, runes.Map(harmless))
+		defer func() { err = errors.Join(err, filter.Close()) }()
+		out = filter
+	}
+	printed, err := frame.Print(ctx, out, dataframe.PrintOptions{Format: a.format, GuardFormulas: a.formulaGuard})
+	if printed.Guarded > 0 {
+		a.note("Put ' before %d text cells that a spreadsheet would run as formulas; --formula-guard=false keeps them as they are.", printed.Guarded)
+	}
+	return err
+}
+
+// note writes a line to standard error. Messages quote users' data, so it is made harmless.
+func (a *app) note(format string, args ...any) {
+	a.progress.clear(false)
+	line, _, _ := transform.String(runes.Map(harmless), fmt.Sprintf(format, args...)) // mapping cannot fail
+	fmt.Fprintln(a.stderr, line)
+}
+
+// harmless replaces the characters that a terminal would obey.
+func harmless(r rune) rune {
+	if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

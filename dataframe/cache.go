@@ -1,0 +1,51 @@
+package dataframe
+
+import (
+	"context"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+// Cache returns a frame whose first action keeps its rows for later ones, in memory while the
+// budget allows and on disk past that. Unlike Spark's, it leaves f itself as it was.
+// The rows are freed by Unpersist, or once nothing refers to the frame.
+func (f *Frame) Cache() *Frame {
+	schema, err := f.schemaNow()
+	if err != nil {
+		return f.then(nil, err)
+	}
+	cache := query.NewCache(func(ctx context.Context, emit batchSink) error {
+		return f.each(ctx, func(result resultInfo) (batchSink, error) {
+			return emit, sameColumns(schema, result.schema)
+		})
+	})
+	cached := f.session.from(&logical.Source{Op: cache, Schema: schema})
+	cached.cache = cache
+	return cached
+}
+
+// Unpersist frees the rows of a frame that Cache returned. Its next action computes them again.
+func (f *Frame) Unpersist() {
+	if f.cache != nil {
+		f.cache.Clear()
+	}
+}
+
+// schemaNow is Schema for the steps that depend on the columns' types.
+func (f *Frame) schemaNow() (types.Schema, error) {
+	if err := f.Err(); err != nil {
+		return nil, err
+	}
+	return f.Schema(f.session.lifetime)
+}
+
+// sameColumns fails if files or views have changed their columns since a frame was built on them.
+func sameColumns(then, now types.Schema) error {
+	if !types.Struct(then...).Equal(types.Struct(now...)) {
+		return fault.New("SCHEMA_CHANGED", "the columns were (%s) when the frame was built, and are now (%s); build it again", then, now)
+	}
+	return nil
+}

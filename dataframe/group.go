@@ -1,0 +1,145 @@
+package dataframe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Grouped is a frame's rows in groups, waiting for aggregates.
+type Grouped struct {
+	frame *Frame
+	keys  []*logical.Term
+	sets  [][]int
+	pivot *logical.Pivot
+	err   error
+}
+
+// GroupBy groups the rows that have equal keys.
+func (f *Frame) GroupBy(keys ...any) Grouped {
+	exprs, err := terms(columns(keys))
+	return Grouped{frame: f, keys: exprs, err: err}
+}
+
+// Rollup groups by all the keys, then by all but the last, and so on down to none.
+func (f *Frame) Rollup(keys ...any) Grouped {
+	g := f.GroupBy(keys...)
+	g.sets = logical.Rollup(len(g.keys))
+	return g
+}
+
+// Cube groups by every subset of the keys.
+func (f *Frame) Cube(keys ...any) Grouped {
+	g := f.GroupBy(keys...)
+	g.sets = logical.Cube(len(g.keys))
+	return g
+}
+
+// GroupingSets groups by each of the sets of named columns.
+func (f *Frame) GroupingSets(sets ...[]string) Grouped {
+	var names []string
+	positions := each(sets, func(set []string) []int {
+		return each(set, func(name string) int {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+			return slices.Index(names, name)
+		})
+	})
+	g := f.GroupBy(names)
+	g.sets = positions
+	return g
+}
+
+// Agg computes aggregates over all the rows.
+func (f *Frame) Agg(aggregates ...any) *Frame { return f.GroupBy().Agg(aggregates...) }
+
+// Agg yields the keys and then the aggregates, in one row for each group.
+func (g Grouped) Agg(aggregates ...any) *Frame {
+	exprs, err := terms(columns(aggregates))
+	if err = cmp.Or(g.err, err); g.pivot != nil {
+		pivot := *g.pivot
+		pivot.GroupBy, pivot.Aggregates = g.keys, exprs
+		return g.frame.then(&pivot, err)
+	}
+	keys := each(g.keys, func(key *logical.Term) *logical.Term {
+		if key.Kind == logical.AliasTerm {
+			return key.Args[0]
+		}
+		return key
+	})
+	grouping := &logical.Grouping{Keys: keys, Sets: g.sets}
+	return g.frame.then(&logical.Select{Items: slices.Concat(g.keys, exprs), GroupBy: grouping}, err)
+}
+
+// Count counts each group's rows, in the column "count".
+func (g Grouped) Count() *Frame { return g.Agg(Call("count", "*").As("count")) }
+
+// Sum sums each column.
+func (g Grouped) Sum(cols ...any) *Frame { return g.aggregateEach("sum", cols) }
+
+// Avg averages each column.
+func (g Grouped) Avg(cols ...any) *Frame { return g.aggregateEach("avg", cols) }
+
+// Min finds the least value of each column.
+func (g Grouped) Min(cols ...any) *Frame { return g.aggregateEach("min", cols) }
+
+// Max finds the greatest value of each column.
+func (g Grouped) Max(cols ...any) *Frame { return g.aggregateEach("max", cols) }
+
+func (g Grouped) aggregateEach(name string, cols []any) *Frame {
+	if len(cols) == 0 {
+		g.err = cmp.Or(g.err, misuse("name the columns to take the %s of", name))
+	}
+	return g.Agg(each(columns(cols), func(c Column) Column { return Call(name, c) }))
+}
+
+const maxPivotValues = 10_000
+
+// Pivot spreads each aggregate over one column for each of the given values of col. Given none, it
+// runs a query at once to find them all, as Spark does; only closing the session cancels that.
+func (g Grouped) Pivot(col any, items ...any) Grouped {
+	exprs, err := terms(append([]Column{column(col)}, values(items)...))
+	if g.err = cmp.Or(g.err, err, g.frame.Err()); g.err == nil && (g.sets != nil || g.pivot != nil) {
+		g.err = misuse("Pivot must directly follow GroupBy")
+	}
+	if g.err != nil {
+		return g
+	}
+	if g.pivot = (&logical.Pivot{Column: exprs[0], Values: exprs[1:]}); len(items) > 0 {
+		return g
+	}
+	distinct := g.frame.Select(column(col).As("value")).Distinct().OrderBy("value").Limit(maxPivotValues + 1)
+	g.err = distinct.each(g.frame.session.lifetime, func(result resultInfo) (batchSink, error) {
+		return func(batch *vector.Batch) error {
+			g.pivot.Values = append(g.pivot.Values, constants(result.schema[0].Type, batch.Columns[0])...)
+			return nil
+		}, nil
+	})
+	if len(g.pivot.Values) > maxPivotValues {
+		g.err = misuse("the pivot column has more than %d values; list those that you want", maxPivotValues)
+	}
+	return g
+}
+
+func constants(t types.Type, v *vector.Vector) []*logical.Term {
+	all := make([]*logical.Term, v.Len)
+	for row := range all {
+		all[row] = logical.Constant(t, v.Value(row))
+	}
+	return all
+}
+
+// Unpivot keeps the ids, and makes a row of each of the other named columns, or of all others if
+// none is named: the column's name goes into variableName and its value into valueName.
+func (f *Frame) Unpivot(ids, names []string, variableName, valueName string) *Frame {
+	name := func(name string) *logical.Term { return Col(name).term }
+	unpivot := &logical.Unpivot{IDs: each(ids, name), VariableName: variableName, ValueNames: []string{valueName}}
+	for _, column := range names {
+		unpivot.Values = append(unpivot.Values, []*logical.Term{name(column)})
+	}
+	return f.then(unpivot, nil)
+}

@@ -1,0 +1,176 @@
+// Package udf makes entries of the function table from users' Go code.
+package udf
+
+import (
+	"reflect"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/structs"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// Guard runs the user's code, whose error or panic becomes the query's error.
+func Guard(name string, run func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.New("FAILED_EXECUTE_UDF", "%s panicked: %v", name, cause)
+		}
+	}()
+	if err := run(); err != nil {
+		return fault.New("FAILED_EXECUTE_UDF", "%s failed: %w", name, err)
+	}
+	return nil
+}
+
+// Scalar makes a function of a loop over a Go function of the given signature.
+func Scalar(name string, signature reflect.Type, loop Loop) (*function.Function, error) {
+	if loop == nil {
+		return nil, fault.New("INVALID_PARAMETER_VALUE", "%s must be a function with fixed parameters that returns a value, or a value and an error", name)
+	}
+	var goTypes []reflect.Type
+	for in := range signature.Ins() {
+		goTypes = append(goTypes, in)
+	}
+	sqlTypes, err := typesOf(append(goTypes, signature.Out(0))...)
+	if err != nil {
+		return nil, err
+	}
+	params, result := sqlTypes[:len(goTypes)], sqlTypes[len(goTypes)]
+	return &function.Function{Scalar: func(env *function.Env, args []function.Arg) (function.Scalar, error) {
+		return function.Scalar{Args: params, Result: result, SeesNulls: true, NewKernel: func() function.Kernel {
+			k := &kernel{name: name, loop: loop, out: newOutput(signature.Out(0))}
+			for i, t := range goTypes {
+				k.in = append(k.in, newInput(t, params[i], env.Zone))
+			}
+			return k.run
+		}}, checkArguments(name, params, args)
+	}}, nil
+}
+
+func typesOf(goTypes ...reflect.Type) ([]types.Type, error) {
+	var all []types.Type
+	for _, t := range goTypes {
+		encoder, err := structs.NewEncoder(t)
+		if err == nil {
+			_, err = structs.NewDecoder(t, encoder.Type, time.UTC)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, encoder.Type)
+	}
+	return all, nil
+}
+
+func checkArguments(name string, params []types.Type, args []function.Arg) error {
+	if len(args) != len(params) {
+		return fault.New("WRONG_NUM_ARGS", "%s takes %d arguments, and was given %d", name, len(params), len(args))
+	}
+	for i, arg := range args {
+		// As in Spark, a fraction is not silently cut to fit an integer parameter.
+		cut := params[i].IsIntegral() && arg.Type.IsNumeric() && !arg.Type.IsIntegral()
+		if cut || !function.CanStore(arg.Type, params[i]) && (arg.Type.Kind != types.KindString || params[i].IsNested()) {
+			return fault.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument %d of %s must be %s, and is %s; cast it", i+1, name, params[i], arg.Type)
+		}
+	}
+	return nil
+}
+
+// column is a reused Go slice.
+type column struct{ slice reflect.Value }
+
+func newColumn(t reflect.Type) column { return column{reflect.New(reflect.SliceOf(t)).Elem()} }
+
+// resize gives n zero values, so that nothing that the user has kept is written to.
+func (c column) resize(n int) reflect.Value {
+	c.slice.SetLen(0)
+	c.slice.Grow(n)
+	c.slice.SetLen(n)
+	c.slice.Clear()
+	return c.slice
+}
+
+// input turns vectors into Go values.
+type input struct {
+	column
+	*structs.Decoder
+	taken vector.Vector
+}
+
+func newInput(t reflect.Type, from types.Type, zone *time.Location) *input {
+	decoder, _ := structs.NewDecoder(t, from, zone) // typesOf has tried it
+	return &input{column: newColumn(t), Decoder: decoder}
+}
+
+// takes reports whether the Go type can hold a row of v.
+func (in *input) takes(v *vector.Vector, row int) bool { return in.Nullable || !v.IsNull(row) }
+
+// decode reads the given rows of v, which ascend.
+func (in *input) decode(v *vector.Vector, rows []int32) (reflect.Value, error) {
+	if len(rows) < v.Len {
+		in.taken.Take(v, rows)
+		v = &in.taken
+	}
+	return in.slice, in.Decode(v, in.resize(v.Len))
+}
+
+// output turns Go values into vectors.
+type output struct {
+	column
+	*structs.Encoder
+}
+
+func newOutput(t reflect.Type) output {
+	encoder, _ := structs.NewEncoder(t) // typesOf has tried it
+	return output{newColumn(t), encoder}
+}
+
+type kernel struct {
+	name string
+	loop Loop
+	in   []*input
+	out  output
+
+	rows, places []int32
+	results      vector.Vector
+}
+
+func (k *kernel) run(c *function.Call) (err error) {
+	k.rows, k.places = k.rows[:0], k.places[:0]
+	for row := range c.Len {
+		called := true
+		for i, in := range k.in {
+			called = called && in.takes(c.Args[i], row)
+		}
+		if k.places = append(k.places, -1); called {
+			k.places[row], k.rows = int32(len(k.rows)), append(k.rows, int32(row))
+		}
+	}
+	args := make([]reflect.Value, len(k.in))
+	for i, in := range k.in {
+		if args[i], err = in.decode(c.Args[i], k.rows); err != nil {
+			return err
+		}
+	}
+	results := k.out.resize(len(k.rows))
+	if err := Guard(k.name, func() error { return k.loop(args, results) }); err != nil {
+		return err
+	}
+	if len(k.rows) == c.Len {
+		return k.out.Encode(results, c.Out)
+	}
+	if err := k.out.Encode(results, &k.results); err != nil {
+		return err
+	}
+	k.results.AppendNulls(1)
+	for row, place := range k.places {
+		if place < 0 {
+			k.places[row] = int32(len(k.rows))
+		}
+	}
+	c.Out.Take(&k.results, k.places)
+	return nil
+}

@@ -1,0 +1,80 @@
+package dataframe
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/internal/settings"
+)
+
+type (
+	// Report holds a query's execution details. Its String is the text of EXPLAIN ANALYZE.
+	Report = adaptive.Report
+	// StageReport says what the work between two shuffles did.
+	StageReport = adaptive.Stage
+	// TaskRun places one of a stage's tasks in time.
+	TaskRun = adaptive.TaskRun
+	// Decision is one change that an adaptive rule made, with its reason.
+	Decision = adaptive.Decision
+	// ScanReport says how much one scan read, and how much it skipped.
+	ScanReport = adaptive.Scan
+	// Progress says how far a query has come.
+	Progress = adaptive.Progress
+)
+
+// LastReport holds the details of the query that ended last, or is nil before the first.
+func (s *Session) LastReport() *Report { return s.lastReport.Load() }
+
+func (s *Session) record(report *Report) {
+	s.lastReport.Store(report)
+	for _, decision := range report.Decisions() {
+		s.logger.Debug("adaptive decision", slog.String("rule", decision.Rule), slog.String("reason", decision.Reason))
+	}
+	s.logger.Info("query ended", slog.Duration("elapsed", report.Elapsed), slog.Int("stages", len(report.Stages)),
+		slog.Int64("rows", report.Rows), slog.Int("files", len(report.Files)))
+}
+
+// Explain shows the plan that an action would start from.
+func (f *Frame) Explain(ctx context.Context) (text string, err error) {
+	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+		text, err = query.Explain(st, n)
+		return err
+	})
+	return text, err
+}
+
+// Run computes the frame, discards its rows, and says what that took.
+func (f *Frame) Run(ctx context.Context) (report *Report, err error) {
+	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+		report, err = query.Run(st, n, nil)
+		return err
+	})
+	return report, err
+}
+
+// Cost is what a query would scan, once columns, partitions and row groups have been pruned.
+type Cost struct {
+	Bytes int64
+	Scans []ScanReport
+}
+
+func (c Cost) String() string {
+	return fmt.Sprintf("%s in %d scans", settings.FormatSize(c.Bytes), len(c.Scans))
+}
+
+// DryRun says what the frame would scan, and runs nothing. Join keys and limits may save more.
+func (f *Frame) DryRun(ctx context.Context) (cost Cost, err error) {
+	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+		cost.Scans, err = query.DryRun(st, n)
+		return err
+	})
+	for _, scan := range cost.Scans {
+		cost.Bytes += scan.Bytes
+	}
+	return cost, err
+}

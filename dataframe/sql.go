@@ -1,0 +1,156 @@
+package dataframe
+
+import (
+	"context"
+	stdsql "database/sql"
+	"strconv"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// SQL builds the frame of a query, and runs nothing. An argument is a [database/sql.Named] value
+// for :name, or a plain value for the next ?. Arguments are always values, and never SQL text.
+func (s *Session) SQL(text string, args ...any) *Frame {
+	statement, err := parse(text, args)
+	selection, isQuery := statement.(*sql.Select)
+	if err == nil && !isQuery {
+		err = fault.New("NOT_A_QUERY", "SQL takes a query; run any other statement with Exec")
+	}
+	if err != nil {
+		return s.failed(err)
+	}
+	return &Frame{session: s, query: s.catalog.Pin(selection.Query)}
+}
+
+// Exec runs any one statement, with arguments as for [Session.SQL]. The frame holds its result,
+// which for most statements has no columns.
+func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, error) {
+	statement, err := parse(text, args)
+	if err != nil {
+		return s.failed(err), located(err, caller())
+	}
+	result, err := s.execute(ctx, statement)
+	return result, located(err, caller())
+}
+
+// Statement is Exec for a shell: it leaves a query to the actions of the frame that it returns, so
+// that the rows need not fit in memory, and its errors name no line of Go.
+func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Frame, error) {
+	statement, err := parse(text, args)
+	if err != nil {
+		return s.failed(err), err
+	}
+	if selection, isQuery := statement.(*sql.Select); isQuery {
+		return &Frame{session: s, query: s.catalog.Pin(selection.Query), fromShell: true}, nil
+	}
+	result, err := s.execute(ctx, statement)
+	result.fromShell = true
+	return result, located(err, logical.Site{})
+}
+
+// DryRun says what a statement would scan, and stores nothing. It does carry out one that changes
+// only the session, such as SET or CREATE TEMPORARY VIEW, since later statements depend on it.
+func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, error) {
+	statement, err := parse(text, args)
+	if err != nil {
+		return Cost{}, err
+	}
+	source := &Frame{session: s, fromShell: true}
+	changesSession := false
+	switch statement := statement.(type) {
+	case *sql.Select:
+		source.query = statement.Query
+	case *sql.Insert:
+		source.query = statement.Query
+	case *sql.CreateTable:
+		source.query = statement.Query
+	case *sql.CreateView:
+		changesSession = statement.Temporary
+	case *sql.CreateFunction:
+		changesSession = statement.Temporary
+	case *sql.Set, *sql.Reset:
+		changesSession = true
+	case *sql.Drop, *sql.Describe, *sql.Show:
+	default:
+		return Cost{}, fault.Unsupported("a dry run of this statement")
+	}
+	if changesSession {
+		_, err = s.execute(ctx, statement)
+	}
+	if source.query == nil {
+		return Cost{}, err
+	}
+	return source.DryRun(ctx)
+}
+
+// SplitStatements cuts a script at the semicolons outside quotes and comments, and drops empty statements.
+func SplitStatements(script string) []string { return sql.Split(script) }
+
+func parse(text string, args []any) (sql.Statement, error) {
+	params, positional := map[string]*logical.Term{}, 0
+	for _, arg := range args {
+		named, ok := arg.(stdsql.NamedArg)
+		if !ok {
+			positional++
+			named = stdsql.Named(strconv.Itoa(positional), arg)
+		}
+		value, err := literal(named.Value)
+		if err != nil {
+			return nil, err
+		}
+		params[named.Name] = value
+	}
+	return sql.Parse(text, params)
+}
+
+// execute runs a statement and keeps its result.
+func (s *Session) execute(ctx context.Context, statement sql.Statement) (*Frame, error) {
+	rows, written := new(plan.Values), (*Report)(nil)
+	source := &logical.Source{Op: rows}
+	err := s.statement(ctx, func(st *catalog.Statement) error {
+		result, err := command.Run(st, statement)
+		if written = result.Report; err != nil || result.Plan == nil {
+			return err
+		}
+		source.Schema = result.Plan.Schema()
+		if values, ok := result.Plan.Op.(*plan.Values); ok {
+			rows.Batches = values.Batches
+			return nil
+		}
+		_, err = query.Run(st, result.Plan, func(batch *vector.Batch) error {
+			rows.Batches = append(rows.Batches, batch.Clone())
+			return nil
+		})
+		return err
+	})
+	if err != nil {
+		return s.failed(err), err
+	}
+	return &Frame{session: s, query: logical.NewQuery(source), written: newWriteReport(written)}, nil
+}
+
+// Written says what the statement wrote whose result f is. It is nil if that wrote no files.
+func (f *Frame) Written() *WriteReport { return f.written }
+
+// CreateTempView names the frame in SQL for the rest of the session. The name must be free.
+func (f *Frame) CreateTempView(name string) error { return f.createView(name, false) }
+
+// CreateOrReplaceTempView names the frame in SQL for the rest of the session.
+func (f *Frame) CreateOrReplaceTempView(name string) error { return f.createView(name, true) }
+
+func (f *Frame) createView(name string, replace bool) error {
+	if err := f.Err(); err != nil {
+		return err
+	}
+	return located(f.session.catalog.CreateView(name, f.query, replace), caller())
+}
+
+// DropTempView removes a temporary view, and reports whether there was one.
+func (s *Session) DropTempView(name string) bool { return s.catalog.DropView(name) }

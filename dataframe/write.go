@@ -1,0 +1,172 @@
+package dataframe
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/internal/settings"
+)
+
+// SaveMode says what a write does where there is already data.
+type SaveMode string
+
+// The modes.
+const (
+	ErrorIfExists SaveMode = "errorifexists" // the default
+	Append        SaveMode = "append"
+	Overwrite     SaveMode = "overwrite"
+	Ignore        SaveMode = "ignore"
+)
+
+var saveModes = map[SaveMode]command.Mode{
+	ErrorIfExists: command.ErrorIfExists, "error": command.ErrorIfExists,
+	Append: command.Append, Overwrite: command.Overwrite, Ignore: command.Ignore,
+}
+
+// Writer stores a frame's rows. Its methods return a changed copy.
+type Writer struct {
+	frame *Frame
+	write command.Write
+	err   error
+}
+
+// Write starts a write, whose files come out at the size of the setting write.target_file_size.
+// It takes effect whole or not at all.
+func (f *Frame) Write() Writer { return Writer{frame: f} }
+
+// Mode says what to do where there is already data.
+func (w Writer) Mode(mode SaveMode) Writer {
+	var known bool
+	if w.write.Mode, known = saveModes[SaveMode(strings.ToLower(string(mode)))]; !known {
+		w.err = cmp.Or(w.err, misuse("no save mode %q; want errorifexists, append, overwrite or ignore", mode))
+	}
+	return w
+}
+
+// PartitionBy puts the rows into a key=value folder for each value of the named columns.
+func (w Writer) PartitionBy(names ...string) Writer {
+	w.write.PartitionBy = slices.Clone(names)
+	return w
+}
+
+// Option sets one of the format's options, by Spark's name. The value is a string, a number or a bool.
+func (w Writer) Option(key string, value any) Writer {
+	w.write.Options = withOption(w.write.Options, key, value)
+	return w
+}
+
+// Options sets several options.
+func (w Writer) Options(options map[string]string) Writer {
+	for key, value := range options {
+		w = w.Option(key, value)
+	}
+	return w
+}
+
+// Format names the format for Save and SaveAsTable.
+func (w Writer) Format(name string) Writer {
+	w.write.Format = strings.ToLower(name)
+	return w
+}
+
+// Save writes to a folder, as Parquet unless Format says otherwise.
+func (w Writer) Save(ctx context.Context, path string) (*WriteReport, error) {
+	if path == "" {
+		return nil, misuse("no path to write to")
+	}
+	w.write.Path, w.write.Format = path, cmp.Or(w.write.Format, "parquet")
+	return w.run(ctx)
+}
+
+// Parquet writes a folder of Parquet files.
+func (w Writer) Parquet(ctx context.Context, path string) (*WriteReport, error) {
+	return w.Format("parquet").Save(ctx, path)
+}
+
+// CSV writes a folder of CSV files.
+func (w Writer) CSV(ctx context.Context, path string) (*WriteReport, error) {
+	return w.Format("csv").Save(ctx, path)
+}
+
+// JSON writes a folder of files with a JSON record on each line.
+func (w Writer) JSON(ctx context.Context, path string) (*WriteReport, error) {
+	return w.Format("json").Save(ctx, path)
+}
+
+// Delta writes to a Delta table.
+func (w Writer) Delta(ctx context.Context, path string) (*WriteReport, error) {
+	return w.Format("delta").Save(ctx, path)
+}
+
+// SaveAsTable writes to a table of the warehouse, and makes it if need be. Columns are matched by name.
+func (w Writer) SaveAsTable(ctx context.Context, name string) (*WriteReport, error) {
+	table, err := sql.ParseName(name)
+	w.write.Table, w.err = table, cmp.Or(w.err, located(err, caller()))
+	return w.run(ctx)
+}
+
+// InsertInto adds the rows to a table that exists, or with the mode Overwrite replaces its own.
+// Columns are matched by position.
+func (w Writer) InsertInto(ctx context.Context, name string) (*WriteReport, error) {
+	if w.write.ByPosition = true; w.write.Mode != command.Overwrite {
+		w.write.Mode = command.Append
+	}
+	return w.SaveAsTable(ctx, name)
+}
+
+func (w Writer) run(ctx context.Context) (*WriteReport, error) {
+	if err := cmp.Or(w.frame.Err(), w.err); err != nil {
+		return nil, err
+	}
+	w.write.Query = w.frame.query
+	var result command.Result
+	err := w.frame.statement(ctx, func(st *catalog.Statement) (err error) {
+		result, err = w.write.Run(st)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return cmp.Or(newWriteReport(result.Report), &WriteReport{Execution: new(Report)}), nil
+}
+
+// WriteReport says what a write did.
+type WriteReport struct {
+	Files       int
+	Rows, Bytes int64
+	FileSizes   []int64
+	Execution   *Report
+}
+
+func newWriteReport(execution *Report) *WriteReport {
+	if execution == nil {
+		return nil
+	}
+	r := &WriteReport{Files: len(execution.Files), Execution: execution}
+	for _, file := range execution.Files {
+		r.Rows, r.Bytes, r.FileSizes = r.Rows+file.Rows, r.Bytes+file.Size, append(r.FileSizes, file.Size)
+	}
+	return r
+}
+
+// String gives the files, rows and bytes, and then a line for each adaptive decision.
+func (r *WriteReport) String() string {
+	lines := []string{fmt.Sprintf("wrote %s, %s, %s", counted(int64(r.Files), "file"), counted(r.Rows, "row"), settings.FormatSize(r.Bytes))}
+	for _, decision := range r.Execution.Decisions() {
+		lines = append(lines, decision.Reason)
+	}
+	return strings.Join(lines, "\n  ")
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
