@@ -158,6 +158,10 @@ func TestModes(t *testing.T) {
 				t.Errorf("after %v: %s", step, got)
 			}
 		}
+		must(t, write(s, Target{Dir: dir, Mode: OverwritePartitions, PartitionBy: []string{"p"}, Clear: map[string]string{"P": "2"}}, "p=4/g"))
+		if got := contents(t, s, dir); got != "p=4/g" {
+			t.Errorf("after clearing a partition: %s", got)
+		}
 		refused(t, write(s, Target{Dir: dir, Mode: Append}, "x"), "CONFLICTING_PARTITION_COLUMN_NAMES")
 		if entries, _ := s.List(ctx, dir, store.ListOptions{}); len(entries) != 2 {
 			t.Errorf("left over: %v", entries)

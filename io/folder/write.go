@@ -41,6 +41,20 @@ type Target struct {
 	Format      string
 	Mode        Mode
 	PartitionBy []string
+	// Clear has OverwritePartitions also replace, whether or not they get new rows, the
+	// partitions in which all these columns have these values. NULL is "".
+	Clear map[string]string
+}
+
+func (t *Target) clears(name string) bool {
+	columns, values := partitionsIn(folderOf(name))
+	for column, value := range t.Clear {
+		at := slices.IndexFunc(columns, func(c string) bool { return strings.EqualFold(c, column) })
+		if at < 0 || values[at] != value {
+			return false
+		}
+	}
+	return len(t.Clear) > 0
 }
 
 // Write is a write in progress. Its files go under Staging, in their partitions' folders, with names that start with Prefix.
@@ -241,10 +255,11 @@ func (w *Write) plan(existing, files []string) (*journal, error) {
 	}
 	written := map[string]bool{}
 	for _, name := range files {
-		written[partition(name)] = true
+		written[partition(name)] = !isPlaceholder(name)
 	}
 	for _, name := range existing {
-		replaced := w.target.Mode == Overwrite || w.target.Mode == OverwritePartitions && (len(w.target.PartitionBy) == 0 || written[partition(name)] && !slices.ContainsFunc(files, isPlaceholder))
+		replaced := w.target.Mode == Overwrite ||
+			w.target.Mode == OverwritePartitions && (len(w.target.PartitionBy) == 0 || written[partition(name)] || w.target.clears(name))
 		if replaced && !w.seen[name] {
 			return nil, fault.New("CONCURRENT_WRITE", "another writer added %s while this overwrite ran; nothing was changed", store.Join(w.Dir, name))
 		}
