@@ -1,0 +1,8 @@
+package main
+
+import (
+	// The object stores that paths may name. Google's is linked only with -tags gcs.
+	_ "github.com/shoal-engine/shoal/io/store/azure"
+	_ "github.com/shoal-engine/shoal/io/store/gcs"
+	_ "github.com/shoal-engine/shoal/io/store/s3"
+)

@@ -1,0 +1,43 @@
+package dataframe
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/database"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// DatabaseQuery says what to read from a SQL database.
+type DatabaseQuery struct {
+	SQL  string // a SELECT in the database's own dialect
+	Args []any
+
+	// SplitBy names a whole-number, date or timestamp column whose ranges are read in parallel.
+	// Each range is a statement of its own, so they do not share a snapshot.
+	SplitBy     string
+	Parts       int // how many ranges; 0 for one a connection
+	Connections int // the most that are used at once; 0 for 4
+}
+
+// Database reads a query's rows from db, anew for each action. The columns that
+// [Reader.Schema] names get those types, and the others follow the database's.
+func (r Reader) Database(db *sql.DB, q DatabaseQuery) *Frame {
+	if r.err != nil {
+		return r.session.failed(r.err)
+	}
+	query := database.Query{
+		DB: db, SQL: q.SQL, Args: slices.Clone(q.Args), Declared: r.read.Schema,
+		SplitBy: q.SplitBy, Parts: q.Parts, Connections: q.Connections,
+	}
+	return r.session.from(&logical.Source{Resolve: func(ctx context.Context) (logical.Op, types.Schema, error) {
+		source, err := database.Open(ctx, query)
+		if err != nil {
+			return nil, nil, err
+		}
+		return &plan.External{Label: "database", Parts: source.Parts(), Read: source.Read}, source.Schema, nil
+	}})
+}

@@ -1,0 +1,178 @@
+package dataframe
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/io/folder"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Inspection says what a folder or a table holds, and how that is laid out in files.
+type Inspection struct {
+	Format     string
+	Schema     types.Schema
+	Rows       int64
+	Files      int
+	Bytes      int64
+	TargetSize int64        // the setting write.target_file_size
+	Sizes      []SizeBucket // from the smallest file's to the largest's
+	Partitions int          // 1 for a table that has no partition columns
+	Fragmented []Fragmented // the worst first
+}
+
+// SizeBucket counts the files that are smaller than Below, and at least half as large. The first has all the tiny ones.
+type SizeBucket struct {
+	Below int64
+	Files int
+	Bytes int64
+}
+
+// Fragmented is a partition with a small-files problem: four or more files below half the target size.
+type Fragmented struct {
+	Partition  string // as "day=2024-01-31/region=north", or "" for the whole table
+	SmallFiles int
+	SmallBytes int64
+}
+
+// Inspect looks at a file, folder or glob, whose format it finds, or else at the table of that name.
+func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection, error) {
+	var listing *folder.Listing
+	err := s.statement(ctx, func(st *catalog.Statement) (err error) {
+		listing, err = folder.List(st.Context, st.Files, []string{pathOrTable}, nil)
+		return err
+	})
+	known, _ := errors.AsType[*Error](err)
+	switch {
+	case err == nil:
+		name := "parquet"
+		if len(listing.Files) > 0 {
+			name = cmp.Or(folder.FormatOf(listing.Files[0].Path), name)
+		}
+		return s.Read().Format(name).Load(pathOrTable).Inspect(ctx)
+	case known != nil && known.Class == "DELTA_INVALID_FORMAT":
+		return s.Read().Delta(pathOrTable).Inspect(ctx)
+	case known != nil && known.Class == "PATH_NOT_FOUND" && !strings.Contains(pathOrTable, "/") && folder.FormatOf(pathOrTable) == "":
+		return s.Table(pathOrTable).Inspect(ctx)
+	}
+	return nil, located(err, caller())
+}
+
+// Inspect describes the files of a frame that reads one folder or table, and counts its rows.
+func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error) {
+	err = f.act(ctx, func(st *catalog.Statement, root *logical.Node) error {
+		var scans []*logical.Files
+		root.Walk(func(n *logical.Node) {
+			if files, ok := n.Op.(*logical.Files); ok {
+				scans = append(scans, files)
+			}
+		})
+		if len(scans) != 1 {
+			return misuse("Inspect needs a frame that reads one folder or table, and this one reads %d", len(scans))
+		}
+		inspection = inspectFiles(st, scans[0])
+		return nil
+	})
+	if err == nil {
+		inspection.Schema, err = f.Schema(ctx)
+	}
+	if err == nil {
+		inspection.Rows, err = f.Count(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return inspection, nil
+}
+
+func inspectFiles(st *catalog.Statement, scan *logical.Files) *Inspection {
+	const tinyBits, tooMany = 12, 4
+	in := &Inspection{Format: scan.Format, Files: len(scan.Files), TargetSize: settings.TargetFileSize.Get(st.Settings)}
+	partitions := map[string]Fragmented{}
+	for _, file := range scan.Files {
+		bucket := max(bits.Len64(uint64(file.Size))-tinyBits, 0)
+		for len(in.Sizes) <= bucket {
+			in.Sizes = append(in.Sizes, SizeBucket{Below: 1 << (tinyBits + len(in.Sizes))})
+		}
+		in.Sizes[bucket].Files++
+		in.Sizes[bucket].Bytes += file.Size
+		in.Bytes += file.Size
+
+		var names []string
+		for _, c := range scan.Sources {
+			if c.Origin != plan.FromPartition {
+				continue
+			}
+			value := ""
+			if !file.Partition[c.Index].Null {
+				value = text.Value(c.Field.Type, file.Partition[c.Index], st.Functions.Zone)
+			}
+			names = append(names, folder.PartitionName(c.Field.Name, value))
+		}
+		p := partitions[strings.Join(names, "/")]
+		if p.Partition = strings.Join(names, "/"); file.Size < in.TargetSize/2 {
+			p.SmallFiles, p.SmallBytes = p.SmallFiles+1, p.SmallBytes+file.Size
+		}
+		partitions[p.Partition] = p
+	}
+	for len(in.Sizes) > 0 && in.Sizes[0].Files == 0 {
+		in.Sizes = in.Sizes[1:]
+	}
+	in.Partitions = len(partitions)
+	for _, p := range partitions {
+		if p.SmallFiles >= tooMany {
+			in.Fragmented = append(in.Fragmented, p)
+		}
+	}
+	slices.SortFunc(in.Fragmented, func(a, b Fragmented) int {
+		return cmp.Or(b.SmallFiles-a.SmallFiles, strings.Compare(a.Partition, b.Partition))
+	})
+	return in
+}
+
+// String is the text of shoal inspect.
+func (in *Inspection) String() string {
+	const barWidth, mostListed = 40, 20
+	var b strings.Builder
+	fmt.Fprintf(&b, "Format      %s\nRows        %d\nFiles       %d, %s\nPartitions  %d\n\nColumns\n",
+		in.Format, in.Rows, in.Files, settings.FormatSize(in.Bytes), in.Partitions)
+	width, tallest := 0, 1
+	for _, f := range in.Schema {
+		width = max(width, len([]rune(f.Name)))
+	}
+	for _, f := range in.Schema {
+		fmt.Fprintf(&b, "  %-*s  %s\n", width, f.Name, f.Type)
+	}
+	for _, bucket := range in.Sizes {
+		tallest = max(tallest, bucket.Files)
+	}
+	b.WriteString("\nFile sizes\n")
+	for _, bucket := range in.Sizes {
+		bar := strings.Repeat("█", (bucket.Files*barWidth+tallest-1)/tallest)
+		fmt.Fprintln(&b, strings.TrimRight(fmt.Sprintf("  below %8s  %7d  %s", settings.FormatSize(bucket.Below), bucket.Files, bar), " "))
+	}
+	if len(in.Fragmented) == 0 {
+		return b.String() + "\nNo partition has a small-files problem.\n"
+	}
+	fmt.Fprintf(&b, "\nSmall files (below %s) in %d of %d partitions\n", settings.FormatSize(in.TargetSize/2), len(in.Fragmented), in.Partitions)
+	for _, p := range in.Fragmented[:min(len(in.Fragmented), mostListed)] {
+		fmt.Fprintf(&b, "  %7d files  %9s  %s\n", p.SmallFiles, settings.FormatSize(p.SmallBytes), cmp.Or(p.Partition, "(the whole table)"))
+	}
+	if more := len(in.Fragmented) - mostListed; more > 0 {
+		fmt.Fprintf(&b, "  and %d more\n", more)
+	}
+	if in.Format == "delta" {
+		return b.String() + "OPTIMIZE merges them.\n"
+	}
+	return b.String() + "Overwriting the folder with its own rows merges them.\n"
+}
