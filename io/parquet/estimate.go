@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"math/bits"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
@@ -92,7 +94,11 @@ func dictionaryEntries(chunk *columnMeta, l *leaf, stats format.Stats) int64 {
 	if l.width == 0 {
 		width = int64(4 + (len(stats.Min.Text)+len(stats.Max.Text))/2)
 	}
-	return min(chunk.Values, 1+size/width)
+	entries := min(chunk.Values, 1+size/width)
+	if 8*(chunk.CompressedSize-size) > chunk.Values*int64(bits.Len64(uint64(entries))+3)+8*1024 {
+		return chunk.Values // the pages are too large to hold only codes, so the dictionary overflowed
+	}
+	return entries
 }
 
 func (e *estimate) result(t types.Type, rows int64) format.Stats {
