@@ -124,7 +124,9 @@ func (r *reading) field(f *part) {
 		if colons, gmt, zulu := f.offsetStyle(); gmt {
 			r.namedZone(f)
 		} else {
+			before := len(r.rest)
 			r.moment.offset = r.offset(colons, zulu)
+			r.failed = r.failed || before-len(r.rest) == len("+01") && (f.count > 1 || f.letter == 'Z')
 		}
 	default:
 		r.failed = true
@@ -189,7 +191,7 @@ func (r *reading) namedZone(f *part) {
 	name := r.rest[:len(r.rest)-len(bytes.TrimLeft(r.rest, nameCharacters))]
 	for _, z := range namedZones {
 		if f.letter == 'z' && (f.count == 4 && r.skipWord(z.long) || len(name) == len(z.short) && r.skipWord(z.short)) {
-			r.moment.Zoned, r.moment.offset = true, z.minutes*civil.Minute
+			r.zone(&r.moment, []byte(z.region))
 			return
 		}
 	}

@@ -2,27 +2,43 @@ package text
 
 import "github.com/shoal-engine/shoal/internal/civil"
 
-// namedZones gives the long names and offsets of common abbreviations, which tzdata lacks.
-// Where two share an abbreviation, the first is the one that is parsed.
+// namedZones gives the long names of common abbreviations, which tzdata lacks. As in Java, a name
+// is read as a region, whatever the season. Where two share an abbreviation, the first is read.
 var namedZones = [...]struct {
 	short, long string
 	minutes     int64
+	region      string
 }{
-	{"UTC", "Coordinated Universal Time", 0}, {"GMT", "Greenwich Mean Time", 0},
-	{"EST", "Eastern Standard Time", -300}, {"EDT", "Eastern Daylight Time", -240},
-	{"CST", "Central Standard Time", -360}, {"CDT", "Central Daylight Time", -300},
-	{"MST", "Mountain Standard Time", -420}, {"MDT", "Mountain Daylight Time", -360},
-	{"PST", "Pacific Standard Time", -480}, {"PDT", "Pacific Daylight Time", -420},
-	{"AKST", "Alaska Standard Time", -540}, {"AKDT", "Alaska Daylight Time", -480},
-	{"HST", "Hawaii-Aleutian Standard Time", -600}, {"BST", "British Summer Time", 60},
-	{"WET", "Western European Standard Time", 0}, {"WEST", "Western European Summer Time", 60},
-	{"CET", "Central European Standard Time", 60}, {"CEST", "Central European Summer Time", 120},
-	{"EET", "Eastern European Standard Time", 120}, {"EEST", "Eastern European Summer Time", 180},
-	{"MSK", "Moscow Standard Time", 180}, {"IST", "India Standard Time", 330},
-	{"CST", "China Standard Time", 480}, {"HKT", "Hong Kong Standard Time", 480},
-	{"JST", "Japan Standard Time", 540}, {"KST", "Korean Standard Time", 540},
-	{"AEST", "Australian Eastern Standard Time", 600}, {"AEDT", "Australian Eastern Daylight Time", 660},
-	{"NZST", "New Zealand Standard Time", 720}, {"NZDT", "New Zealand Daylight Time", 780},
+	{"UTC", "Coordinated Universal Time", 0, "UTC"},
+	{"GMT", "Greenwich Mean Time", 0, "UTC"},
+	{"EST", "Eastern Standard Time", -300, "America/New_York"},
+	{"EDT", "Eastern Daylight Time", -240, "America/New_York"},
+	{"CST", "Central Standard Time", -360, "America/Chicago"},
+	{"CDT", "Central Daylight Time", -300, "America/Chicago"},
+	{"MST", "Mountain Standard Time", -420, "America/Denver"},
+	{"MDT", "Mountain Daylight Time", -360, "America/Denver"},
+	{"PST", "Pacific Standard Time", -480, "America/Los_Angeles"},
+	{"PDT", "Pacific Daylight Time", -420, "America/Los_Angeles"},
+	{"AKST", "Alaska Standard Time", -540, "America/Anchorage"},
+	{"AKDT", "Alaska Daylight Time", -480, "America/Anchorage"},
+	{"AEST", "Australian Eastern Standard Time", 600, "Australia/Sydney"},
+	{"AEDT", "Australian Eastern Daylight Time", 660, "Australia/Sydney"},
+	{"NZST", "New Zealand Standard Time", 720, "Pacific/Auckland"},
+	{"NZDT", "New Zealand Daylight Time", 780, "Pacific/Auckland"},
+	{"WET", "Western European Standard Time", 0, "Europe/Lisbon"},
+	{"WEST", "Western European Summer Time", 60, "Europe/Lisbon"},
+	{"CET", "Central European Standard Time", 60, "Europe/Paris"},
+	{"CEST", "Central European Summer Time", 120, "Europe/Paris"},
+	{"EET", "Eastern European Standard Time", 120, "Europe/Bucharest"},
+	{"EEST", "Eastern European Summer Time", 180, "Europe/Bucharest"},
+	{"HST", "Hawaii Standard Time", -600, "Pacific/Honolulu"},
+	{"BST", "British Summer Time", 60, "Europe/London"},
+	{"MSK", "Moscow Standard Time", 180, "Europe/Moscow"},
+	{"IST", "India Standard Time", 330, "Asia/Kolkata"},
+	{"CST", "China Standard Time", 480, "Asia/Shanghai"},
+	{"HKT", "Hong Kong Standard Time", 480, "Asia/Hong_Kong"},
+	{"JST", "Japan Standard Time", 540, "Asia/Tokyo"},
+	{"KST", "Korean Standard Time", 540, "Asia/Seoul"},
 }
 
 func zoneName(abbreviation string, offset int64, long bool) string {

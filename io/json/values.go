@@ -95,9 +95,38 @@ func (r *valueReader) read(n *node, at, row int) bool {
 func (Values) Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.Vector, row int) []byte, error) {
 	o := &textfile.Options{Values: in.Options}
 	c := o.Common(in.Zone)
-	o.Refuse("pretty")
 	write := Appender(&c, t, o.Flag("ignoreNullFields", true))
-	return write, o.Err
+	if !o.Flag("pretty", false) {
+		return write, o.Err
+	}
+	var d Document
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		if !d.check(write(d.data[:0], v, row)) {
+			return write(dst, v, row) // it is nested too deeply to read back
+		}
+		return d.appendPretty(dst, d.root, "\n")
+	}, o.Err
+}
+
+// appendPretty gives each key a line, and keeps an array's elements together.
+func (d *Document) appendPretty(dst []byte, at int, newLine string) []byte {
+	c := d.data[at]
+	if c != '{' && c != '[' {
+		return append(dst, d.data[at:d.skip(at, 0)]...)
+	}
+	before, end := c, " "
+	for key, item := range d.items(at) {
+		if dst, before = append(dst, before), ','; c == '[' {
+			dst = d.appendPretty(append(dst, ' '), item, newLine)
+			continue
+		}
+		dst = append(appendString(append(dst, newLine+"  "...), key), " : "...)
+		dst, end = d.appendPretty(dst, item, newLine+"  "), newLine
+	}
+	if before == c {
+		dst = append(dst, c)
+	}
+	return append(append(dst, end...), c+2)
 }
 
 // TypeOf infers the type of s.

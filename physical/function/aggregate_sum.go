@@ -80,9 +80,17 @@ func (c *counter) State(from, to int, out *vector.Vector) error {
 
 func (c *counter) Result(from, to int, out *vector.Vector) error { return c.State(from, to, out) }
 
+// summand is a number or an interval. A timestamp counts as its seconds.
+func (b *binding) summand() types.Type {
+	if b.kind(0) == types.KindTimestamp {
+		b.cast(0, types.Double)
+	}
+	return b.numberOrInterval(0)
+}
+
 func sum(lenient bool) aggregateRule {
 	return func(b *binding) Aggregate {
-		t := b.numberOrInterval(0)
+		t := b.summand()
 		switch {
 		case t.IsFloating():
 			return Aggregate{Result: types.Double, State: types.Double, New: func() Accumulator { return withoutNulls(new(floatSum)) }}
@@ -282,7 +290,7 @@ func (s *exactSum) overflow(out *vector.Vector, row int) error {
 func average(lenient bool) aggregateRule {
 	return func(b *binding) Aggregate {
 		result := types.Double
-		switch t := b.numberOrInterval(0); t.Kind {
+		switch t := b.summand(); t.Kind {
 		case types.KindDecimal:
 			result = boundedDecimal(int(t.Precision)+4, int(t.Scale)+4)
 		case types.KindYearMonth:

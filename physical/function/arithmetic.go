@@ -3,6 +3,7 @@ package function
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -20,11 +21,11 @@ func init() {
 	scalar("mod", two, "is the remainder of left / right, with the sign of left", arithmetic('%'))
 	scalar("pmod", two, "is the remainder of left / right, made positive by adding right", arithmetic(positiveMod))
 	scalar("div", two, "divides and drops the fraction, giving a bigint", integerDivide)
-	scalar("try_add", two, "is left + right, or NULL on overflow", try(arithmetic('+')))
-	scalar("try_subtract", two, "is left - right, or NULL on overflow", try(arithmetic('-')))
-	scalar("try_multiply", two, "is left * right, or NULL on overflow", try(arithmetic('*')))
-	scalar("try_divide", two, "is left / right, or NULL if right is zero", try(arithmetic('/')))
-	scalar("try_mod", two, "is left % right, or NULL if right is zero", try(arithmetic('%')))
+	scalar("try_add", two, "is left + right, or NULL on overflow", tryArithmetic('+'))
+	scalar("try_subtract", two, "is left - right, or NULL on overflow", tryArithmetic('-'))
+	scalar("try_multiply", two, "is left * right, or NULL on overflow", tryArithmetic('*'))
+	scalar("try_divide", two, "is left / right, or NULL if right is zero", tryArithmetic('/'))
+	scalar("try_mod", two, "is left % right, or NULL if right is zero", tryArithmetic('%'))
 	scalar("negative", "col", "changes the sign of a number or an interval", changeSign(false))
 	scalar("abs", "col", "drops the sign of a number or an interval", changeSign(true))
 	scalar("positive", "col", "gives a number or an interval unchanged", safe(func(b *binding) (types.Type, step) {
@@ -55,6 +56,31 @@ func arithmetic(op operator) rule {
 			return t, op.onInts
 		}
 	}
+}
+
+// tryArithmetic casts a string operand itself, so that one which is no number gives NULL too.
+func tryArithmetic(op operator) rule {
+	return try(func(b *binding) (types.Type, step) {
+		result, run := arithmetic(op)(b)
+		k := slices.IndexFunc(b.args, func(arg Arg) bool { return arg.Type.Kind == types.KindString })
+		if k < 0 {
+			return result, run
+		}
+		t := b.types[k]
+		b.cast(k, types.String)
+		return result, perWorker(func() step {
+			var c caster
+			var operand vector.Vector
+			return func(r *row) {
+				c.cast(r, r.Args[k], t, &operand)
+				call := *r.Call
+				call.Args = slices.Clone(r.Args)
+				r.Call, call.Args[k] = &call, &operand
+				r.Out.AddNulls(operand.Nulls)
+				run(r)
+			}
+		})
+	})
 }
 
 // operands brings two numbers to one type, except that decimals keep their own digits.

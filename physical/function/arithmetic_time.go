@@ -63,7 +63,7 @@ func (op operator) move(b *binding, at, by int) (types.Type, step) {
 	}
 	point, length, sign := b.types[at], b.types[by], op.sign()
 	switch {
-	case point.Kind == types.KindDate && !isAnyInterval(length):
+	case point.Kind == types.KindDate && length.IsIntegral():
 		return types.Date, addDays(b, at, by, sign)
 	case !isAnyInterval(length) || !isDatetime(point) && (point.Kind != types.KindString || length.Kind == types.KindYearMonth):
 		b.refuseOperands()

@@ -25,7 +25,8 @@ func init() {
 		return types.Int, listSize
 	}))
 	scalar("array_contains", "array, 'value'", "tells whether an array holds a value; it is NULL if a NULL element might be the one", func(b *binding) (types.Type, step) {
-		b.searchedArray()
+		b.notVoid()
+		b.searchedArray(mixesText)
 		return types.Boolean, bools(func(r *row) bool {
 			found := r.find() >= 0
 			if !found && r.holdsNull(0) {
@@ -35,11 +36,11 @@ func init() {
 		})
 	})
 	scalar("array_position", "array, 'value'", "is where a value first occurs, counting from 1, or 0", func(b *binding) (types.Type, step) {
-		b.searchedArray()
+		b.searchedArray(needsWidening)
 		return types.Long, ints(func(r *row) int64 { return int64(max(r.find()-r.span(0).Offset()+1, 0)) })
 	})
 	scalar("array_remove", "array, 'value'", "drops the elements that equal a value", func(b *binding) (types.Type, step) {
-		return b.searchedArray(), rearrange(func(r *row, items *vector.Vector, rows []int32) []int32 {
+		return b.searchedArray(needsWidening), rearrange(func(r *row, items *vector.Vector, rows []int32) []int32 {
 			return slices.DeleteFunc(rows, func(j int32) bool { return vector.Compare(items, int(j), r.Args[1], r.i) == 0 })
 		})
 	})
@@ -106,17 +107,14 @@ func interleave(r *row) {
 }
 
 // withElement brings an array and the value in argument k to one element type.
-func (b *binding) withElement(k int) types.Type {
-	element, value := b.array(0).Element(), b.types[k]
-	if (element.Kind == types.KindString) != (value.Kind == types.KindString) && min(element.Kind, value.Kind) != types.KindNull {
-		b.mismatch(k, element.String())
-	}
-	return b.cast(0, types.Array(b.cast(k, b.widen(element, value))))
+func (b *binding) withElement(k int, apart func(x, y types.Type) bool) types.Type {
+	b.apart = apart
+	return b.cast(0, types.Array(b.cast(k, b.widen(b.array(0).Element(), b.types[k]))))
 }
 
-func (b *binding) searchedArray() types.Type {
+func (b *binding) searchedArray(apart func(x, y types.Type) bool) types.Type {
 	b.safe = true
-	return b.orderable(b.withElement(1))
+	return b.orderable(b.withElement(1, apart))
 }
 
 func (r *row) holdsNull(k int) bool {
@@ -224,7 +222,7 @@ func slice(b *binding) (types.Type, step) {
 // insert puts argument k before the element that at returns, which may lie outside the array.
 func insert(k int, at func(r *row) int) rule {
 	return seesNulls(func(b *binding) (types.Type, step) {
-		t := b.withElement(k)
+		t := b.withElement(k, needsWidening)
 		if k > 1 {
 			b.as(1, types.Int)
 		}

@@ -15,6 +15,7 @@ type binding struct {
 	args     []Arg
 	types    []types.Type // what each argument is to be cast to
 	err      error
+	apart    func(x, y types.Type) bool // if set, the types that widen refuses to mix
 
 	seesNulls, safe bool
 	lenient         bool // a row that fails is NULL
@@ -151,7 +152,7 @@ func (b *binding) nested(i int, want string, empty types.Type) types.Type {
 // widen is CommonType that refuses the call if there is none.
 func (b *binding) widen(x, y types.Type) types.Type {
 	t, ok := CommonType(x, y)
-	if !ok {
+	if !ok || b.apart != nil && b.apart(x, y) {
 		b.refuse("DATATYPE_MISMATCH", "cannot mix %s and %s; cast one of them", x, y)
 		return x
 	}
@@ -168,6 +169,15 @@ func (b *binding) common(first, stride int) types.Type {
 		b.cast(i, t)
 	}
 	return t
+}
+
+// notVoid refuses an untyped NULL.
+func (b *binding) notVoid() {
+	for i := range b.types {
+		if b.kind(i) == types.KindNull {
+			b.mismatch(i, "a value that has a type")
+		}
+	}
 }
 
 func (b *binding) orderable(t types.Type) types.Type {

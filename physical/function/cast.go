@@ -92,7 +92,7 @@ func castStep(from, to types.Type) step {
 	case from.Kind == types.KindString:
 		return parseAs(to)
 	case from.IsNested():
-		return castParts(from, to)
+		return castParts(to)
 	case isDatetime(from) && to.Kind == types.KindDate:
 		return func(r *row) {
 			zone, out := r.clock(0), r.Out.Ints
@@ -144,7 +144,9 @@ func parseAs(t types.Type) step {
 			}
 			for r.next() {
 				if s := r.bytes(0); !parse(s, r.Out, r.i) && (t.Kind != types.KindTimestamp || !parse(r.onToday(s), r.Out, r.i)) {
-					r.castFails(parseFault(s, t))
+					if r.null(); t.Kind != types.KindInterval {
+						r.castFails(parseFault(s, t))
+					}
 				}
 			}
 		}
@@ -332,11 +334,8 @@ func (r *row) castToInt64(x decimal.Int, scale int) int64 {
 		if x, ok = decimal.Shift(x, 6-scale, decimal.Down); from.IsIntegral() && !x.IsInt64() {
 			return math.MaxInt64 ^ x.Hi>>63
 		}
-	case to.To == types.Second:
-		x, ok = decimal.Shift(x, 6-scale, decimal.HalfUp)
 	case isInterval(*to):
-		x, _ = decimal.Shift(x, -scale, decimal.HalfUp)
-		x, ok = decimal.Product(x.Int64(), text.UnitSize(to.To)), x.IsInt64()
+		x, ok = decimal.Mul(x, vector.Wide(text.UnitSize(to.To)), scale, types.Decimal(types.MaxPrecision, 0))
 	case from.Kind == types.KindTimestamp:
 		x, ok = decimal.Shift(x, -scale, decimal.Floor)
 	default:
@@ -349,9 +348,9 @@ func (r *row) castToInt64(x decimal.Int, scale int) int64 {
 }
 
 // castParts casts the fields or elements of a nested type, but none that lie under a NULL.
-func castParts(from, to types.Type) step {
+func castParts(to types.Type) step {
 	return perWorker(func() step {
-		kernels := make([]Kernel, len(to.Fields))
+		casters := make([]caster, len(to.Fields))
 		taken := make([]vector.Vector, len(to.Fields))
 		return func(r *row) {
 			in := r.Args[0]
@@ -359,25 +358,32 @@ func castParts(from, to types.Type) step {
 				r.flatten(0, r.Out.Spans)
 			}
 			for c, out := range r.Out.Children {
-				if kernels[c] == nil {
-					cast, err := BindCast(r.env, from.Fields[c].Type, to.Fields[c].Type, r.lenient)
-					if r.abort(err) {
-						return
-					}
-					kernels[c] = cast.NewKernel()
-				}
 				if to.Kind == types.KindStruct {
 					taken[c].Take(in.Children[c], vector.AllRows(r.Len))
 					taken[c].AddNulls(r.Out.Nulls)
 				} else {
 					taken[c].Take(in.Children[c], r.picks)
 				}
-				out.Reset(to.Fields[c].Type, taken[c].Len)
-				out.AddNulls(taken[c].Nulls)
-				r.abort(kernels[c](&Call{Len: out.Len, Args: []*vector.Vector{&taken[c]}, Out: out}))
+				casters[c].cast(r, &taken[c], to.Fields[c].Type, out)
 			}
 		}
 	})
+}
+
+// caster runs a cast inside another kernel.
+type caster struct{ kernel Kernel }
+
+func (c *caster) cast(r *row, in *vector.Vector, to types.Type, out *vector.Vector) {
+	if c.kernel == nil {
+		bound, err := BindCast(r.env, in.Type, to, r.lenient)
+		if r.abort(err) {
+			return
+		}
+		c.kernel = bound.NewKernel()
+	}
+	out.Reset(to, in.Len)
+	out.AddNulls(in.Nulls)
+	r.abort(c.kernel(&Call{Len: in.Len, Args: []*vector.Vector{in}, Out: out}))
 }
 
 // flatten lists in picks the elements of the lists in argument k, and sets spans to where each row's lie.

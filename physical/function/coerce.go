@@ -117,6 +117,27 @@ func commonParts(a, b types.Type, byName bool) (types.Type, bool) {
 	return a, true
 }
 
+// mixesText reports whether a string would have to become something else for two types to meet.
+func mixesText(a, b types.Type) bool {
+	return somePair(a, b, func(a, b types.Type) bool { return (a.Kind == types.KindString) != (b.Kind == types.KindString) })
+}
+
+// needsWidening is mixesText that also holds where two numbers would meet in a decimal wider than both.
+func needsWidening(a, b types.Type) bool {
+	return mixesText(a, b) || somePair(a, b, func(a, b types.Type) bool {
+		t, _ := CommonType(a, b)
+		return t.Kind == types.KindDecimal && !t.Equal(a) && !t.Equal(b)
+	})
+}
+
+// somePair tests the matching parts of two types, but for those that are void.
+func somePair(a, b types.Type, test func(a, b types.Type) bool) bool {
+	if a.IsNested() && b.IsNested() {
+		return !partsPass(a, b, func(a, b types.Type) bool { return !somePair(a, b, test) })
+	}
+	return a.Kind != types.KindNull && b.Kind != types.KindNull && test(a, b)
+}
+
 // partsPass applies a test of two types to the parts of two nested types.
 func partsPass(from, to types.Type, test func(from, to types.Type) bool) bool {
 	return from.Kind == to.Kind && slices.EqualFunc(from.Fields, to.Fields, func(a, b types.Field) bool { return test(a.Type, b.Type) })

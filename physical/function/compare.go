@@ -43,17 +43,29 @@ func init() {
 			}
 		}
 	})))
-	scalar("nullifzero", "col", "replaces zero with NULL", safe(func(b *binding) (types.Type, step) {
-		t := b.number(0)
-		zero := vector.Of(t, vector.Value{})
-		return t, func(r *row) {
-			for unchanged(r); r.next(); {
-				if vector.Compare(r.Args[0], r.i, zero, 0) == 0 {
-					r.null()
+	scalar("nullifzero", "col", "replaces zero with NULL", func(b *binding) (types.Type, step) {
+		t := b.types[0]
+		if t.Kind != types.KindString && t.Kind != types.KindNull {
+			b.number(0)
+		}
+		return t, perWorker(func() step {
+			var c caster
+			var number vector.Vector
+			return func(r *row) {
+				unchanged(r)
+				if t.Kind == types.KindString {
+					c.cast(r, r.Args[0], types.Long, &number)
+				} else {
+					number.Alias(r.Args[0])
+				}
+				for zero := vector.Of(number.Type, vector.Value{}); r.next(); {
+					if vector.Compare(&number, r.i, zero, 0) == 0 {
+						r.null()
+					}
 				}
 			}
-		}
-	}))
+		})
+	})
 }
 
 func isNaN(x float64) bool { return x != x }
@@ -68,13 +80,10 @@ func (b *binding) comparable() {
 		}
 	}
 	t, ok := commonType(b.types[0], b.types[1], false)
-	if !ok {
+	if !ok || t.IsNested() && mixesText(b.types[0], b.types[1]) {
 		b.refuseOperands()
 	}
-	if t.Kind != types.KindInterval {
-		b.orderable(t)
-	}
-	b.types[0], b.types[1] = t, t
+	b.cast(0, b.cast(1, b.orderable(t)))
 }
 
 // holds reports whether the exact type t has the value of an exact literal.
@@ -90,9 +99,7 @@ func holds(t types.Type, literal Arg) bool {
 // comparison makes all six operators of two tests, by picking the first operand and negating the result.
 func comparison(test func(out []bool, x, y *vector.Vector, negate bool), first int, negate bool) rule {
 	return safe(func(b *binding) (types.Type, step) {
-		if b.comparable(); b.kind(0) == types.KindInterval && b.function.Name != "=" && b.function.Name != "!=" {
-			b.orderable(b.types[0])
-		}
+		b.comparable()
 		return types.Boolean, func(r *row) { test(r.Out.Bools, r.Args[first], r.Args[1-first], negate) }
 	})
 }
@@ -204,6 +211,7 @@ func choose(f func(r *row) int) step {
 
 func extremeArgument(sign int) rule {
 	return seesNulls(safe(func(b *binding) (types.Type, step) {
+		b.apart = mixesText
 		return b.orderable(b.common(0, 1)), choose(func(r *row) int {
 			best := -1
 			for k, arg := range r.Args {

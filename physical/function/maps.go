@@ -27,9 +27,10 @@ func init() {
 		}
 	}))
 	scalar("map_contains_key", "map, 'key'", "tells whether a map has a key", safe(func(b *binding) (types.Type, step) {
+		b.notVoid()
 		t := b.mapping(0)
 		b.cast(0, types.Array(t.Key()))
-		b.cast(0, types.Map(b.withElement(1).Element(), t.Value()))
+		b.cast(0, types.Map(b.withElement(1, mixesText).Element(), t.Value()))
 		return types.Boolean, bools(func(r *row) bool { return r.find() >= 0 })
 	}))
 	scalar("map_concat", "[maps...]", "joins maps that share no key", func(b *binding) (types.Type, step) {

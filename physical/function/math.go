@@ -106,13 +106,15 @@ func power(x, y float64) float64 {
 	return math.Pow(x, y)
 }
 
-// log10 is exact at the powers of ten, which math.Log10 is not.
+// log10 takes out the power of two, in two parts, so that it is exact at the powers of ten as math.Log10 is not.
 func log10(x float64) float64 {
-	y := math.Log(x) / math.Ln10
-	if whole := math.Round(y); isFinite(y) && math.Pow10(int(whole)) == x {
-		return whole
+	const high = 0x1.34413509f6p-2
+	const low = math.Ln2/math.Ln10 - high
+	fraction, exponent := math.Frexp(x)
+	if exponent > 0 {
+		fraction, exponent = 2*fraction, exponent-1
 	}
-	return y
+	return float64(exponent)*low + math.Log10E*math.Log(fraction) + float64(exponent)*high
 }
 
 func logarithm(f func(float64) float64, asymptote float64) rule {

@@ -1,6 +1,7 @@
 package function
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -169,7 +170,7 @@ func symbolText(symbol string, negative bool) string {
 func toNumber(b *binding) (types.Type, step) {
 	b.as(0, types.String)
 	p := b.picture()
-	t := types.Decimal(max(p.precision(), 1), len(p.fraction))
+	t := types.Decimal(cmp.Or(p.precision(), 10), len(p.fraction))
 	return t, each(func(r *row) {
 		number, ok := p.read(r.text(0))
 		if x, err := decimal.Parse([]byte(number), t); ok && err == nil {

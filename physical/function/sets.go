@@ -86,7 +86,8 @@ func (s *valueSet) fill(r *row, args ...int) {
 }
 
 func (b *binding) twoArrays() types.Type {
-	b.safe = true
+	b.safe, b.apart = true, needsWidening
+	b.notVoid()
 	b.array(0)
 	b.array(1)
 	return b.orderable(b.common(0, 1))

@@ -160,7 +160,7 @@ func elementAt(b *binding) (types.Type, step) {
 func mapValue(b *binding) (types.Type, step) {
 	b.safe = true
 	t := b.types[0]
-	if key, ok := CommonType(t.Key(), b.types[1]); ok && (b.kind(1) == types.KindString) == (t.Key().Kind == types.KindString) {
+	if key, ok := CommonType(t.Key(), b.types[1]); ok && !mixesText(t.Key(), b.types[1]) {
 		b.cast(0, types.Map(b.cast(1, key), t.Value()))
 	} else {
 		b.as(1, t.Key())
