@@ -53,7 +53,9 @@ func (Format) Describe(ctx context.Context, in format.Input, files []store.Entry
 		return d, err
 	}
 	var lines []string
-	for _, c := range mergeColumns(found) {
+	columns := mergeColumns(found)
+	interdependent := settleMarks(columns) // which a reader of some columns could not verify
+	for _, c := range columns {
 		if !c.spare || c.evidence&sawValue != 0 {
 			t, _ := c.evidence.resolve()
 			d.Schema = append(d.Schema, types.Field{Name: c.name, Type: t})
@@ -62,7 +64,7 @@ func (Format) Describe(ctx context.Context, in format.Input, files []store.Entry
 	}
 	d.Options[evidenceOption] = strings.Join(lines, "")
 	switch {
-	case len(d.Schema) == 0 && sampled:
+	case sampled && (len(d.Schema) == 0 || interdependent):
 		in.Options = d.Options
 		in.Options[format.Exact] = "true"
 		return Format{}.Describe(ctx, in, files, nil)

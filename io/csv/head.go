@@ -228,11 +228,11 @@ func (r *reading) beats(o *reading) bool {
 	return len(r.rows[0].cells) > len(o.rows[0].cells)
 }
 
-// titleRows counts the rows above the header: titles and export details, which fill less of the table's width.
+// titleRows counts the rows above the header: titles, export details and names of groups, which fill less of the table's width.
 // A header that is taken for a title would lose a row silently, so the row that follows must look like one.
 func titleRows(rows []row) int {
 	width := usualWidth(rows)
-	isTitle := func(r row) bool { return len(r.cells) < width || r.filled == 1 && r.cells[0] != "" }
+	isTitle := func(r row) bool { return len(r.cells) < width || r.filled <= (width+1)/2 && r.cells[0] != "" }
 	at := slices.IndexFunc(rows, func(r row) bool { return !isTitle(r) })
 	// Export details may be padded to the table's width; then an empty row sets the table off.
 	if gap := slices.IndexFunc(rows, func(r row) bool { return r.filled > 2 }); width > 2 && gap > 0 && rows[gap].afterBlank && rows[0].cells[0] != "" {
@@ -254,7 +254,7 @@ func titleRows(rows []row) int {
 			overValues = overValues || len(below) > 0 && !slices.ContainsFunc(below, func(r row) bool { return !isValue(r.cells[i]) })
 		}
 	}
-	isProse := !slices.ContainsFunc(rows[:at], func(r row) bool { return r.filled > 1 }) && strings.ContainsAny(rows[0].cells[0], " :#")
+	isProse := !slices.ContainsFunc(rows[:at], func(r row) bool { return r.filled > 1 }) && (strings.ContainsAny(rows[0].cells[0], " :#") || len(rows[0].cells) > 2)
 	if words > 0 && header.filled > 1 && (overValues || header.afterBlank || isProse && !header.spaced) {
 		return at
 	}

@@ -27,6 +27,7 @@ const (
 	sawValue
 	sawTime
 	sawDecimalComma // one that could not be between thousands
+	sawMark         // a point or a comma, in a number that asCommaDouble fits
 
 	anything = sawValue - 1
 	anyDate  = asPlainDate | asDayFirst | asMonthFirst
@@ -40,7 +41,7 @@ func (o *options) candidates(h *head) evidence {
 		return 0
 	case o.decimalComma:
 		e = e&^asDouble | sawDecimalComma
-	case h.separator != ";":
+	case h.separator != ";" || o.decimalGiven:
 		e &^= asCommaDouble
 	}
 	if o.Date != nil {
@@ -86,6 +87,28 @@ func (e evidence) resolve() (types.Type, evidence) {
 		return moment, e & anyDate
 	}
 	return types.String, 0
+}
+
+// settleMarks decides the columns whose numbers, such as 12.000, can be read both ways. They follow the other
+// columns if those agree on the decimal mark, and otherwise stay text. It reports whether there were any.
+func settleMarks(columns []column) (found bool) {
+	var points, commas bool
+	for _, c := range columns {
+		points = points || c.evidence&(asDouble|asCommaDouble) == asDouble
+		commas = commas || c.evidence&(asCommaDouble|sawDecimalComma) == asCommaDouble|sawDecimalComma
+	}
+	for i := range columns {
+		e := &columns[i].evidence
+		if *e&(asCommaDouble|sawMark|sawDecimalComma) != asCommaDouble|sawMark {
+			continue
+		}
+		if found = true; commas && !points {
+			*e = *e&^asDouble | sawDecimalComma
+		} else if commas || !points {
+			*e &^= asDouble
+		}
+	}
+	return found
 }
 
 // with adds one value to the evidence.
@@ -145,7 +168,9 @@ func (o *options) numberFits(value []byte, wanted evidence) evidence {
 	}
 	if wanted&asCommaDouble != 0 {
 		if _, ok := parseCommaDouble(value); ok {
-			fits |= asCommaDouble
+			if fits |= asCommaDouble; bytes.ContainsAny(value, ".,") {
+				fits |= sawMark
+			}
 			if at := bytes.IndexByte(unsigned, ','); at >= 0 && (len(unsigned)-at != len(",000") || at > 3 || unsigned[0] == '0') {
 				fits |= sawDecimalComma
 			}

@@ -20,6 +20,7 @@ type options struct {
 	keepEmptyRows, emptyGiven bool
 	inferTypes, preferDate    bool
 	decimalComma              bool
+	decimalGiven              bool
 	null, empty               string
 	specials                  [3]string // NaN and the infinities
 
@@ -70,6 +71,7 @@ func parseOptions(in format.Input) (*options, error) {
 		keepEmptyRows: !given.Flag("skipEmptyRows", true), emptyGiven: given.Has("skipEmptyRows"),
 		inferTypes: given.Flag("inferSchema", true), preferDate: given.Flag("preferDate", true),
 		decimalComma: given.Text("decimalSeparator", ".") == ",",
+		decimalGiven: given.Has("decimalSeparator"),
 		null:         given.Text("nullValue", ""), empty: given.Text("emptyValue", ""),
 		specials: [3]string{given.Text("nanValue", "NaN"), given.Text("positiveInf", "Inf"), given.Text("negativeInf", "-Inf")},
 		inferred: given.Has(evidenceOption), guessed: given.Has(guessedOption),

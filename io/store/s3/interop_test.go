@@ -21,6 +21,24 @@ func TestMinIO(t *testing.T) {
 	t.Run("bad network", func(t *testing.T) {
 		storetest.Conformance(t, minio.Behind(t, 30*time.Millisecond, s3test.Sometimes(0.05)).Store(), s3test.Root+"/flaky")
 	})
+	t.Run("each request fails in turn", func(t *testing.T) {
+		for _, fault := range []s3test.Fault{s3test.Refuse, s3test.LoseReply, s3test.CutReply} {
+			for turn, last := int64(1), false; !last; turn++ {
+				var requests atomic.Int64
+				s, path := minio.Behind(t, 0, func(*http.Request) s3test.Fault {
+					if requests.Add(1) == turn {
+						return fault
+					}
+					return s3test.NoFault
+				}).Store(), s3test.Root+"/turns/f"
+				err := errors.Join(store.WriteFile(t.Context(), s, path, make([]byte, 9<<20), store.Replace), s.Rename(t.Context(), path, path+"2"))
+				if entries, listErr := s.List(t.Context(), store.Dir(path), store.ListOptions{}); err != nil || len(entries) != 1 || entries[0].Size != 9<<20 {
+					t.Errorf("fault %d at request %d: %v, %v, %v", fault, turn, err, listErr, entries)
+				}
+				last = requests.Load() < turn
+			}
+		}
+	})
 	t.Run("uploads in parts", func(t *testing.T) {
 		var discarded atomic.Int32
 		s, path, large := minio.Behind(t, 0, func(r *http.Request) s3test.Fault {

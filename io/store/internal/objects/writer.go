@@ -40,9 +40,7 @@ func (s *Store) Create(ctx context.Context, path string, mode store.CreateMode) 
 	w := &writer{object: o, options: blob.WriterOptions{
 		ContentType: "application/octet-stream", BufferSize: PartSize, MaxConcurrency: PartsAtOnce, BeforeWrite: o.bucket.BeforeWrite,
 	}}
-	if mode == store.Exclusive {
-		w.options.IfNotExist, w.options.Metadata = true, map[string]string{tokenKey: rand.Text()}
-	}
+	w.options.IfNotExist, w.options.Metadata = mode == store.Exclusive, map[string]string{tokenKey: rand.Text()}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	return w, nil
 }
@@ -67,8 +65,8 @@ func (w *writer) Write(p []byte) (n int, err error) {
 	return n, w.failure("write", err)
 }
 
-// Commit does not believe the failure of a conditional write. The SDK may have sent it twice and been refused
-// because of its own first try, and S3 answers 409 while another write is under way that may yet fail.
+// Commit does not believe a failure until it has looked for its own token. The SDK may have sent the last request
+// twice and been refused because of the first, and S3 answers 409 while another write is under way that may yet fail.
 func (w *writer) Commit() error {
 	defer w.Abort()
 	upload := w.upload
@@ -80,13 +78,15 @@ func (w *writer) Commit() error {
 			options := w.options
 			err = w.bucket.WriteAll(w.ctx, w.key, w.held, &options)
 		}
-		if err = w.failure("write", err); err == nil || !w.options.IfNotExist || errors.Is(err, fs.ErrPermission) {
+		if err = w.failure("write", err); err == nil || errors.Is(err, fs.ErrPermission) {
 			return err
 		}
 		attributes, statErr := w.bucket.Attributes(w.ctx, w.key)
 		switch statErr = w.failure("stat", statErr); {
 		case statErr == nil && attributes.Metadata[tokenKey] == w.options.Metadata[tokenKey]:
 			return nil
+		case !w.options.IfNotExist:
+			return err
 		case statErr == nil:
 			return &fs.PathError{Op: "create", Path: w.path, Err: fs.ErrExist}
 		case !errors.Is(statErr, fs.ErrNotExist):
