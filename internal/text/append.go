@@ -5,6 +5,7 @@ package text
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"strconv"
 	"time"
 
@@ -92,10 +93,29 @@ func appendFloating(dst []byte, f float64, size int) []byte {
 	case math.IsInf(f, -1):
 		return append(dst, "-Infinity"...)
 	}
+	if magnitude := math.Abs(f); magnitude < 1<<63 && f == math.Trunc(f) {
+		return appendWhole(append(dst, "-"[:vector.Bit(f < 0)]...), uint64(magnitude), size)
+	}
 	if dst = strconv.AppendFloat(dst, f, 'E', -1, size); bytes.IndexByte(dst[start:], '.') < 0 {
 		dst = strconv.AppendFloat(dst[:start], f, 'E', 1, size)
 	}
 	mark := bytes.LastIndexByte(dst, 'E') + 1
 	exponent, _ := ParseInt(dst[mark:])
 	return strconv.AppendInt(dst[:mark], exponent, 10)
+}
+
+// appendWhole follows Java 17, which keeps every digit of a whole number that its last bit bears on.
+func appendWhole(dst []byte, n uint64, size int) []byte {
+	significantBits := 53
+	if size == 32 {
+		significantBits = 24
+	}
+	unit := uint64(1)
+	for doubt := uint64(1) << max(bits.Len64(n)-significantBits-2, 0); doubt >= 10; doubt /= 10 {
+		unit *= 10
+	}
+	var buffer [20]byte
+	digits := strconv.AppendUint(buffer[:0], (n+unit/2)/unit*unit, 10)
+	fraction := digits[1:max(2, len(bytes.TrimRight(digits, "0")))]
+	return strconv.AppendInt(append(append(append(dst, digits[0], '.'), fraction...), 'E'), int64(len(digits)-1), 10)
 }

@@ -12,13 +12,16 @@ import (
 
 func TestParserReadsWhatAppendWrites(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, kind := range []types.Type{types.Long, types.Double, types.Decimal(38, 7), types.Date, types.Timestamp, types.YearMonth, types.DayTime, types.Interval} {
+	for _, kind := range []types.Type{types.Long, types.Float, types.Double, types.Decimal(38, 7), types.Date, types.Timestamp, types.YearMonth, types.DayTime, types.Interval} {
 		parse := text.Parser(kind, nil)
 		for range 5000 {
 			n := int64(random.Uint64()) >> random.IntN(64)
 			x := vector.Value{Int: n, Wide: vector.Wide(n), Float: float64(n) / float64(random.Int64()>>random.IntN(63)+1)}
 			if kind.Kind == types.KindDate || kind.Kind == types.KindYearMonth {
 				x.Int = int64(int32(n))
+			}
+			if kind.Kind == types.KindFloat {
+				x.Float = float64(float32(x.Float))
 			}
 			in, out := vector.Of(kind, x), vector.New(kind, 1)
 			if s := text.Append(nil, in, 0, nil); !parse(s, out, 0) || vector.Compare(in, 0, out, 0) != 0 {

@@ -43,12 +43,12 @@ func arithmetic(op operator) rule {
 		if isTemporal(b.types[0]) || isTemporal(b.types[1]) {
 			return op.temporal(b)
 		}
+		hasVoid := min(b.kind(0), b.kind(1)) == types.KindNull
 		switch t := b.operands(); {
-		case t.Kind == types.KindDecimal:
+		case t.Kind == types.KindDecimal && (op != '/' || !hasVoid):
 			return op.onDecimals(b)
 		case op == '/':
-			b.from(0, types.Double)
-			return types.Double, op.onFloats
+			return b.cast(0, b.cast(1, types.Double)), op.onFloats
 		case t.IsFloating():
 			b.safe = op != '%' && op != positiveMod
 			return t, op.onFloats

@@ -122,11 +122,11 @@ func mixesText(a, b types.Type) bool {
 	return somePair(a, b, func(a, b types.Type) bool { return (a.Kind == types.KindString) != (b.Kind == types.KindString) })
 }
 
-// needsWidening is mixesText that also holds where two numbers would meet in a decimal wider than both.
+// needsWidening is mixesText that also holds where a decimal would have to change.
 func needsWidening(a, b types.Type) bool {
 	return mixesText(a, b) || somePair(a, b, func(a, b types.Type) bool {
 		t, _ := CommonType(a, b)
-		return t.Kind == types.KindDecimal && !t.Equal(a) && !t.Equal(b)
+		return t.Kind == types.KindDecimal && !a.Equal(b) && (a.Kind == b.Kind || !t.Equal(a) && !t.Equal(b))
 	})
 }
 

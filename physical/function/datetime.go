@@ -177,7 +177,7 @@ func timestampAdd(b *binding) (types.Type, step) {
 			r.outOfTime()
 			return 0
 		}
-		return r.advance(r.clock(2), r.int(2), period{n * unit.months, n*unit.days + micros.Int64()/civil.Day, micros.Int64() % civil.Day})
+		return r.advance(r.clock(2), r.int(2), period{n * unit.months, n * unit.days, micros.Int64()})
 	})
 }
 
