@@ -92,7 +92,7 @@ func (p *Pipeline) newOperator(w *operator.Worker, node *plan.Node, inputs []ope
 	case *plan.Limit:
 		return &limit{Operator: inputs[0], op: op}, nil
 	case *plan.Union:
-		return newUnion(node, inputs), nil
+		return newUnion(w, node, inputs), nil
 	case *plan.Sort:
 		return sort.New(w, inputs[0], node.Schema, op.Keys), nil
 	case *plan.Window:

@@ -6,6 +6,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/aggregate"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/write"
@@ -91,7 +92,7 @@ func (p *Pipeline) Work(w *operator.Worker, next func() (unit int, ok bool)) (er
 		sink = aggregate.NewPartial(w, reducer, sink)
 	}
 	for unit, ok := next(); ok; unit, ok = next() {
-		w.Position.Unit, w.Position.Epoch = unit, w.Position.Epoch+1
+		w.Position = function.Position{Unit: unit, SourceUnit: unit, Epoch: w.Position.Epoch + 1}
 		if err := sink.Start(unit); err != nil {
 			return err
 		}

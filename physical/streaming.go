@@ -130,12 +130,14 @@ func (l *limit) Next() (*vector.Batch, error) {
 // union has the units of all its inputs, one after another.
 type union struct {
 	operator.Operator // the input in hand
+	worker            *operator.Worker
 	inputs            []operator.Operator
 	starts            []int
+	unit              int
 }
 
-func newUnion(node *plan.Node, inputs []operator.Operator) *union {
-	u := &union{inputs: inputs, starts: []int{0}}
+func newUnion(w *operator.Worker, node *plan.Node, inputs []operator.Operator) *union {
+	u := &union{worker: w, inputs: inputs, starts: []int{0}}
 	for i, input := range node.Inputs {
 		u.starts = append(u.starts, u.starts[i]+input.Units())
 	}
@@ -144,8 +146,21 @@ func newUnion(node *plan.Node, inputs []operator.Operator) *union {
 
 func (u *union) Start(unit int) error {
 	i := sort.SearchInts(u.starts, unit+1) - 1
-	u.Operator = u.inputs[i]
-	return u.Operator.Start(unit - u.starts[i])
+	u.Operator, u.unit = u.inputs[i], unit-u.starts[i]
+	defer u.enter()()
+	return u.Operator.Start(u.unit)
+}
+
+func (u *union) Next() (*vector.Batch, error) {
+	defer u.enter()()
+	return u.Operator.Next()
+}
+
+// enter has the operators below see their own input's unit, until the function that it returns is called.
+func (u *union) enter() (leave func()) {
+	outer := u.worker.Position.SourceUnit
+	u.worker.Position.SourceUnit = u.unit
+	return func() { u.worker.Position.SourceUnit = outer }
 }
 
 func (u *union) Close() {

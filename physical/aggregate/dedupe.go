@@ -64,7 +64,7 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 			d.winners = append(d.winners, int32(i))
 		}
 	}
-	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 4*len(d.best)+vector.BatchRows {
+	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 3*len(d.best)+vector.BatchRows {
 		d.sweep()
 	}
 	return nil

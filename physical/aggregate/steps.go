@@ -12,8 +12,8 @@ const (
 	trialGroups = 1 << 17
 	// It is if it still finds one row in five in the table.
 	leastHitShare = 0.2
-	// A larger table would miss every cache, and the final step does better on partitions.
-	largestPartial = 64 << 20
+	// A table of more groups would miss every cache, and the final step does better on partitions.
+	largestPartial = 1 << 20
 	// Passing rows by stops now and then, in case the data has changed.
 	passedBetweenTrials = 32 * trialGroups
 )
@@ -74,7 +74,7 @@ func (p *partial) Add(batch *vector.Batch) error {
 		p.rows, p.hits, p.trialAt = 0, 0, 2*groups
 	}
 	// Buffers grow by doubling, so they may take twice what they hold.
-	if size := p.reducer.Size(); size > largestPartial || !p.reserved.TryResize(max(2*size, p.reserved.Bytes())) {
+	if size := p.reducer.Size(); groups > largestPartial || !p.reserved.TryResize(max(2*size, p.reserved.Bytes())) {
 		return p.handOn()
 	}
 	return nil

@@ -25,8 +25,10 @@ type Env struct {
 
 // Position tells a kernel where in a stage it runs.
 type Position struct {
-	Unit  int
-	Epoch int // changes whenever a unit starts, so that a kernel can reset its counter or generator
+	Unit int
+	// SourceUnit is Unit as counted within an input of a union, so that a seed gives that input the same values as when alone.
+	SourceUnit int
+	Epoch      int // changes whenever a unit starts, so that a kernel can reset its counter or generator
 }
 
 // Arg is what is known of an argument before any row is seen.

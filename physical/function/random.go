@@ -135,7 +135,7 @@ func (b *binding) seeded(k int, draw func(g *generator) step) step {
 		return func(r *row) {
 			if epoch != r.Position.Epoch {
 				epoch = r.Position.Epoch
-				g.start(seed, r.Position.Unit)
+				g.start(seed, r.Position.SourceUnit)
 			}
 			run(r)
 		}
