@@ -11,7 +11,10 @@ import (
 // padding is the room after a buffer's contents that lets decoders load whole words at its end.
 const padding = 64
 
-const smallestBuffer = 9 // bits
+const (
+	smallestBuffer = 10       // bits
+	quickGrowth    = 64 << 10 // smaller buffers grow fourfold, as many that grow in step reuse nothing
+)
 
 // spareBuffers outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
 // Pool i holds the first bytes of buffers of 1<<i bytes.
@@ -36,7 +39,11 @@ func (b *buffer) grow(n int) []byte {
 	at := len(*b)
 	if cap(*b) < at+n+padding {
 		var larger buffer
-		copy(larger.resize(at+n), *b)
+		room := at + n
+		if cap(*b) < quickGrowth {
+			room = max(room, 4*cap(*b)-padding)
+		}
+		copy(larger.resize(room), *b)
 		b.release()
 		*b = larger
 	}
@@ -54,7 +61,29 @@ func pooled(class int) []byte {
 			return unsafe.Slice(first, 1<<larger)
 		}
 	}
-	return memory.Make[byte](1<<class, 1<<class)
+	return fresh(1 << class)
+}
+
+const (
+	slabSize = 8 << 20
+	stagger  = 5 * 64 // keeps buffers that fill in step out of each other's cache sets
+)
+
+var slabs sync.Pool // of *[]byte: the unused ends
+
+// fresh cuts small buffers from large slabs, which get huge pages.
+func fresh(size int) []byte {
+	if size > slabSize/4 {
+		return memory.Make[byte](size, size)
+	}
+	slab, _ := slabs.Get().(*[]byte)
+	if slab == nil || len(*slab) <= size+stagger {
+		slab = new(memory.Make[byte](slabSize, slabSize))
+	}
+	defer slabs.Put(slab)
+	cut := (*slab)[:size:size]
+	*slab = (*slab)[size+stagger:]
+	return cut
 }
 
 func (b *buffer) release() {

@@ -60,6 +60,7 @@ func (c *columnReader) open(chunk *columnMeta) {
 	c.chunk, c.first, c.end, c.loaded, c.entry, c.begun = chunk, 0, 0, false, 0, 0
 	c.converter.leaf, c.converter.want = c.leaf, c.want
 	c.dictionary.found, c.dictionary.entries = false, nil
+	c.ref = pageRef{}
 	c.stream.open(chunk)
 }
 

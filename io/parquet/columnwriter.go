@@ -73,7 +73,8 @@ type columnWriter struct {
 	last                     bool
 
 	// The chunk so far.
-	pages               buffer
+	pages               []buffer
+	stored              int // their bytes
 	total, nulls, bytes int64
 	encodings           []meta.Encoding
 }
@@ -160,8 +161,10 @@ func (c *columnWriter) endPage(s *scratch) {
 	header, body := c.seal(s, s.page, pageHeader{Type: meta.DataPage, V1: dataPageHeader{
 		Values: int32(c.entries), Encoding: encoding, DefinitionEncoding: meta.RLE, RepetitionEncoding: meta.RLE,
 	}})
-	room := c.pages.grow(len(header) + len(body))
+	var room buffer
+	room.resize(len(header) + len(body))
 	copy(room[copy(room, header):], body)
+	c.pages, c.stored = append(c.pages, room), c.stored+len(room)
 	c.total += int64(c.entries)
 	c.entries, c.definitions, c.repetitions = 0, c.definitions[:0], c.repetitions[:0]
 }
@@ -223,9 +226,12 @@ func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
 		}
 	}
 	m.DataOffset = int64(len(magic) + len(data))
-	data = append(data, c.pages...)
+	for i := range c.pages {
+		data = append(data, c.pages[i]...)
+		c.pages[i].release()
+	}
 	m.Encodings, m.Bytes, m.CompressedSize = append(c.encodings, meta.RLE), c.bytes, int64(len(data)-start)
-	release(&c.pages, &c.definitions, &c.repetitions)
-	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values}
+	release(&c.definitions, &c.repetitions)
+	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values, pages: c.pages[:0]}
 	return data
 }

@@ -14,12 +14,16 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
+// An encoder that gets fewer rows than this at a time is one of many. Its pages are then half as
+// long, since all of them wait in memory at once.
+const trickle = 256
+
 // encoder builds a row group. Its offsets are those that it would have as the first in a file.
 type encoder struct {
-	layout  *layout
-	columns []columnWriter
-	rows    int64
-	view    vector.Batch
+	layout      *layout
+	columns     []columnWriter
+	rows, calls int64
+	view        vector.Batch
 }
 
 func (l *layout) NewEncoder() format.Encoder {
@@ -68,9 +72,13 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	}
 	// Pages end only here, between rows.
 	var pending int64
+	shrink := 0
+	if e.calls++; e.rows < trickle*e.calls {
+		shrink = 1
+	}
 	for i := range e.columns {
 		c := &e.columns[i]
-		if c.entries >= pageEntries || c.values.pending() >= pageBytes {
+		if c.entries >= pageEntries>>shrink || c.values.pending() >= pageBytes>>shrink {
 			c.endPage(s)
 		}
 		pending += c.pending()
@@ -146,7 +154,7 @@ func (e *encoder) Size() int64 {
 	var size int64
 	for i := range e.columns {
 		c := &e.columns[i]
-		size += int64(len(c.pages)+c.values.dictionarySize()+footerShare) + c.pending()
+		size += int64(c.stored+c.values.dictionarySize()+footerShare) + c.pending()
 	}
 	return size
 }
@@ -155,7 +163,7 @@ func (e *encoder) Held() int64 {
 	var held int
 	for i := range e.columns {
 		c := &e.columns[i]
-		held += cap(c.pages) + cap(c.definitions) + cap(c.repetitions) + c.values.held()
+		held += c.stored*3/2 + cap(c.definitions) + cap(c.repetitions) + c.values.held()
 	}
 	return int64(held)
 }
@@ -170,10 +178,11 @@ func (e *encoder) Finish(chunk *format.Chunk) error {
 		c := &e.columns[i]
 		c.last = true
 		c.endPage(s)
-		size += len(c.pages) + c.values.dictionarySize()
+		size += c.stored + c.values.dictionarySize()
 	}
 	group := rowGroup{Rows: e.rows, Offset: int64(len(magic)), Columns: make([]columnChunk, len(e.columns))}
-	chunk.Rows, chunk.Data, e.rows = e.rows, memory.Resize(chunk.Data, size+size/16)[:0], 0
+	chunk.Rows, chunk.Data = e.rows, memory.Resize(chunk.Data, size+size/16)[:0]
+	e.rows, e.calls = 0, 0
 	for i := range e.columns {
 		chunk.Data = e.columns[i].finish(s, chunk.Data, &group.Columns[i].Meta)
 		group.Bytes += group.Columns[i].Meta.Bytes

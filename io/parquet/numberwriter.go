@@ -100,10 +100,15 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 }
 
 func extremes(values []int64, low, high int64) (int64, int64) {
-	for _, x := range values {
-		if uint64(x-low) > uint64(high-low) || low > high { // seldom, so the branch is well predicted
-			low, high = min(low, x), max(high, x)
+	low, high = min(low, values[0]), max(high, values[0])
+	for ; len(values) >= 4; values = values[4:] {
+		// Few values widen the range, so these branches are well predicted.
+		if span := uint64(high - low); uint64(values[0]-low) > span || uint64(values[1]-low) > span || uint64(values[2]-low) > span || uint64(values[3]-low) > span {
+			low, high = min(low, values[0], values[1], values[2], values[3]), max(high, values[0], values[1], values[2], values[3])
 		}
+	}
+	for _, x := range values {
+		low, high = min(low, x), max(high, x)
 	}
 	return low, high
 }

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	headerRead    = 4 << 10 // read with a page's header, so that tiny pages cost few calls
+	headerRead    = 1 << 10
+	smallPage     = 8 << 10 // after such a page several more are read at once, as a call costs more than their bytes
 	maxHeaderSize = 16 << 20
 	maxPageValues = 1 << 26
 )
@@ -45,7 +46,11 @@ func (s *pageStream) open(chunk *columnMeta) {
 
 // advance finds the next page.
 func (s *pageStream) advance(page *pageRef) error {
-	for want := int64(headerRead); ; want *= 4 {
+	want := int64(headerRead)
+	if page.CompressedSize > 0 && page.CompressedSize < smallPage {
+		want = 4 * smallPage
+	}
+	for ; ; want *= 4 {
 		*page = pageRef{}
 		known := s.buffered(s.next)
 		n, err := 0, io.ErrUnexpectedEOF

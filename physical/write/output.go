@@ -45,7 +45,7 @@ type Output struct {
 	op          *plan.Write
 	layout      format.Layout
 	dataColumns []int
-	keys        types.Schema
+	data, keys  types.Schema
 	target      int64
 	chunkBytes  int64
 
@@ -94,13 +94,12 @@ func (o *Output) chooseLayout(schema types.Schema) error {
 		}
 		o.keys = append(o.keys, schema[c])
 	}
-	var data types.Schema
 	for c, field := range schema {
 		if !slices.Contains(o.op.PartitionBy, c) {
-			o.dataColumns, data = append(o.dataColumns, c), append(data, field)
+			o.dataColumns, o.data = append(o.dataColumns, c), append(o.data, field)
 		}
 	}
-	if len(data) == 0 && len(o.keys) > 0 {
+	if len(o.data) == 0 && len(o.keys) > 0 {
 		return fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "cannot partition by every column, as the files would have none")
 	}
 	found, err := format.Lookup(o.op.Format)
@@ -112,7 +111,7 @@ func (o *Output) chooseLayout(schema types.Schema) error {
 		return fault.Unsupported("writing the format %q", o.op.Format)
 	}
 	o.layout, err = writable.NewLayout(format.Output{
-		Schema: data, Options: o.op.Options, Compression: o.op.Compression, Zone: o.task.Files.Zone, ChunkSize: o.chunkBytes,
+		Schema: o.data, Options: o.op.Options, Compression: o.op.Compression, Zone: o.task.Files.Zone, ChunkSize: o.chunkBytes,
 	})
 	return err
 }

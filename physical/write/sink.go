@@ -11,10 +11,9 @@ import (
 const (
 	// maxEncoders is how many table partitions a worker encodes as their rows come. The rows of
 	// any more are staged together, and sorted out when there are enough to be worth an encoder.
-	maxEncoders    = 256
-	maxStagedBytes = 256 << 20
-	budgetEvery    = 8 // batches
-	stepsInChunk   = 5 // an encoder's size is checked at least this often
+	maxEncoders  = 256
+	budgetEvery  = 8 // batches
+	stepsInChunk = 5 // an encoder's size is checked at least this often
 )
 
 // sink is one worker's way into the Output.
@@ -28,9 +27,7 @@ type sink struct {
 	lanes      []lane // by the partition's id
 	batches    int
 
-	staged    vector.Batch
-	stagedIDs []int32
-	spare     format.Encoder // for staged rows
+	staging staging
 
 	data, key vector.Batch
 	weights   weights
@@ -43,6 +40,7 @@ type lane struct {
 	series  *series
 	encoder format.Encoder // nil if its rows are staged
 	rows    int
+	spilled bool // some of its staged rows are on disk, so later ones must follow them there
 }
 
 // NewSink makes a worker's sink.
@@ -94,15 +92,8 @@ func (s *sink) deal(data, key *vector.Batch) error {
 			return err
 		}
 	}
-	if len(s.late) == 0 {
-		return nil
-	}
-	for _, column := range data.Columns[len(s.staged.Columns):] {
-		s.staged.Columns = append(s.staged.Columns, vector.New(column.Type, 0))
-	}
-	s.staged.AppendRows(data, s.late)
-	for _, row := range s.late {
-		s.stagedIDs = append(s.stagedIDs, s.ids[row])
+	if len(s.late) > 0 {
+		s.stage(data, s.late)
 	}
 	return nil
 }
@@ -187,17 +178,16 @@ func (s *sink) finishChunk(l *lane) error {
 	return l.series.pack(false)
 }
 
-// keepBudget accounts for what the sink holds, and encodes it early if that is refused.
+// keepBudget accounts for what the sink holds, and sheds it if that is refused.
 func (s *sink) keepBudget() error {
-	staged := s.staged.Size()
-	if staged > min(maxStagedBytes, max(workingBytes, int64(s.worker.Share()/6))) {
-		if err := s.encodeStaged(); err != nil {
+	if s.stagingIsFull() {
+		if err := s.shedStaged(); err != nil {
 			return err
 		}
-		staged = 0
 	}
-	held := 2 * staged // its buffers grow by doubling
-	for _, l := range s.lanes[:min(len(s.lanes), maxEncoders)] {
+	direct := s.lanes[:min(len(s.lanes), maxEncoders)]
+	held := s.staging.held
+	for _, l := range direct {
 		held += l.encoder.Held()
 	}
 	if held <= workingBytes || len(s.lanes) == 1 {
@@ -207,37 +197,18 @@ func (s *sink) keepBudget() error {
 	if held <= int64(s.worker.Share()/4*3) && s.memory.TryResize(held) {
 		return nil
 	}
-	err := s.Flush()
-	for i := range min(len(s.lanes), maxEncoders) {
-		s.lanes[i].encoder = s.output.layout.NewEncoder()
+	s.memory.Resize(workingBytes)
+	if s.staging.held > held/2 {
+		err := s.shedStaged()
+		s.staging.rows, s.staging.held = nil, 0
+		return err
 	}
-	s.staged = vector.Batch{}
-	s.memory.Release()
-	return err
-}
-
-func (s *sink) encodeStaged() error {
-	if s.staged.Len == 0 {
-		return nil
-	}
-	if s.spare == nil {
-		s.spare = s.output.layout.NewEncoder()
-	}
-	s.weights.measure(&s.staged)
-	for id, rows := range s.groups.of(s.stagedIDs, len(s.lanes)) {
-		l := lane{series: s.lanes[id].series, encoder: s.spare}
-		if err := s.encode(&l, &s.staged, rows); err != nil {
+	for i := range direct {
+		if err := s.finishChunk(&direct[i]); err != nil {
 			return err
 		}
-		if err := s.finishChunk(&l); err != nil {
-			return err
-		}
-		if err := s.worker.Yield(); err != nil {
-			return err
-		}
+		direct[i].encoder = s.output.layout.NewEncoder()
 	}
-	s.staged.Reset()
-	s.stagedIDs = s.stagedIDs[:0]
 	return nil
 }
 
@@ -269,7 +240,10 @@ func (s *sink) Flush() error {
 			return err
 		}
 	}
-	return s.encodeStaged()
+	return s.drainStaged()
 }
 
-func (s *sink) Close() { s.memory.Release() }
+func (s *sink) Close() {
+	s.memory.Release()
+	s.staging.closeDisk()
+}
