@@ -14,17 +14,19 @@ type Reader struct {
 	slice         Slice
 	output, block int // the next to be opened
 
-	layout *Layout
-	opened *block
-	unread []byte        // spilled segments that are still to be decoded
-	run    *vector.Batch // holds rows of the opened block, the first of which is its row base
-	base   int
-	at     int // the next row of run to yield, up to end
-	end    int
+	layout        *Layout
+	opened        *block
+	segment, last int // of a spilled block: those that are still in unread
+	unread        []byte
+	run           []packedColumn // holds rows of the opened block, the first of which is its row base
+	base          int
+	at, end       int // the rows of run that are still to come
 
-	buffer       []uint64
-	key          []byte
-	decoded, out vector.Batch
+	buffer    []uint64
+	key       []byte
+	restored  []packedColumn
+	unpacked  []unpacked
+	rows, out vector.Batch
 }
 
 // NewReader reads outputs, in their order.
@@ -32,18 +34,20 @@ func NewReader(outputs ...*Output) *Reader { return &Reader{outputs: outputs} }
 
 // Start begins a slice.
 func (r *Reader) Start(slice Slice) error {
-	r.slice, r.output, r.block, r.unread, r.at, r.end = slice, 0, 0, nil, 0, 0
+	r.slice, r.output, r.block, r.segment, r.last, r.at, r.end = slice, 0, 0, 0, 0, 0, 0
 	return nil
 }
 
 // Next borrows the slice's next batch, or gives nil at its end.
 func (r *Reader) Next() (*vector.Batch, error) {
-	for r.at == r.end {
+	for {
 		switch {
-		case len(r.unread) > 0:
-			r.base += r.decoded.Len
-			r.unread = r.decoded.Decode(r.layout.Schema, r.unread)
-			r.trim(&r.decoded, 0, r.decoded.Len)
+		case r.at < r.end:
+			if batch := r.unpack(); batch.Len > 0 {
+				return batch, nil
+			}
+		case r.segment < r.last:
+			r.restoreSegment()
 		case r.output == len(r.outputs):
 			return nil, nil
 		case r.block == len(r.outputs[r.output].blocks):
@@ -55,9 +59,6 @@ func (r *Reader) Next() (*vector.Batch, error) {
 			}
 		}
 	}
-	from := r.at
-	r.at = min(from+vector.BatchRows, r.end)
-	return r.out.Slice(r.run, from, r.at), nil
 }
 
 // Close does nothing: the rows belong to the outputs.
@@ -69,14 +70,34 @@ func (r *Reader) open(o *Output, b *block) error {
 		return nil
 	}
 	r.layout, r.opened = &o.Layout, b
-	if b.rows != nil {
-		r.base = 0
-		r.trim(b.rows, int(b.starts[from]), int(b.starts[to]))
+	if b.offsets == nil {
+		r.enter(b.columns, 0, int(b.starts[from]), int(b.starts[to]))
 		return nil
 	}
 	r.buffer = memory.Resize(r.buffer, int(b.offsets[to]-b.offsets[from])/8)
-	r.unread, r.base, r.decoded.Len = memory.Bytes(r.buffer), int(b.starts[from]), 0
+	r.unread, r.segment, r.last = memory.Bytes(r.buffer), from, to
 	return o.file.ReadAt(r.unread, b.offsets[from])
+}
+
+func (r *Reader) restoreSegment() {
+	from, to := int(r.opened.starts[r.segment]), int(r.opened.starts[r.segment+1])
+	if r.segment++; from == to {
+		return
+	}
+	r.restored = r.restored[:0]
+	for c, column := range r.opened.columns {
+		r.restored = append(r.restored, column.restore(r.layout.Schema[c].Type, to-from, &r.unread))
+	}
+	r.enter(r.restored, from, 0, to-from)
+}
+
+// enter starts on some rows of run, or on the slice's piece of them.
+func (r *Reader) enter(run []packedColumn, base, from, to int) {
+	if n, s := to-from, r.slice; s.Pieces > 0 {
+		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // rotates who gets the odd rows
+		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
+	}
+	r.run, r.base, r.at, r.end = run, base, from, to
 }
 
 // segments is the run of segments that may hold rows of a slice.
@@ -92,25 +113,37 @@ func (b *block) segments(s Slice) (from, to int) {
 	return max(from-1, 0), to
 }
 
-// trim keeps, of some rows of run, those that are in the slice.
-func (r *Reader) trim(run *vector.Batch, from, to int) {
-	if r.slice.Low != nil {
-		from = r.search(run, from, to, r.slice.Low)
+// unpack gives the next rows of the run, less any whose keys are outside the slice.
+func (r *Reader) unpack() *vector.Batch {
+	first := r.at
+	r.at = min(first+vector.BatchRows, r.end)
+	r.unpacked = memory.ExtendZero(r.unpacked, len(r.run))
+	r.rows.Len, r.rows.Columns = r.at-first, r.rows.Columns[:0]
+	for c := range r.run {
+		r.rows.Columns = append(r.rows.Columns, r.run[c].unpack(r.layout.Schema[c].Type, first, r.at, &r.unpacked[c]))
 	}
+	if r.slice.Low == nil && r.slice.High == nil {
+		return &r.rows
+	}
+	from, to := r.search(r.base+first, r.slice.Low), r.rows.Len
 	if r.slice.High != nil {
-		to = r.search(run, from, to, r.slice.High)
+		to = r.search(r.base+first, r.slice.High)
 	}
-	if n, s := to-from, r.slice; s.Pieces > 0 {
-		piece := (s.Piece + r.opened.unit + r.opened.number) % s.Pieces // rotates who gets the odd rows
-		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
-	}
-	r.run, r.at, r.end = run, from, to
+	return r.out.Slice(&r.rows, from, to)
 }
 
-// search finds the first row whose key is not below bound.
-func (r *Reader) search(run *vector.Batch, from, to int, bound []byte) int {
-	return from + sort.Search(to-from, func(i int) bool {
-		r.key = r.layout.rowKey(r.key[:0], run, from+i, r.opened, r.base+from+i)
+// search finds the first unpacked row whose key is not below bound. They start at position in their block.
+func (r *Reader) search(position int, bound []byte) int {
+	reaches := func(row int) bool {
+		r.key = r.layout.rowKey(r.key[:0], &r.rows, row, r.opened, position+row)
 		return bytes.Compare(r.key, bound) >= 0
-	})
+	}
+	switch {
+	case reaches(0):
+		return 0
+	case !reaches(r.rows.Len - 1):
+		return r.rows.Len
+	default:
+		return sort.Search(r.rows.Len, reaches)
+	}
 }

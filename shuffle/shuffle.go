@@ -1,7 +1,7 @@
 // Package shuffle holds what a stage produced, in memory or on disk, reports its sizes, and serves slices of it.
 //
 // Output is kept in blocks of some thousands of rows. Within a block the rows are ordered by
-// partition or by sort key, so that any slice is one run of each block and is handed over by pointer.
+// partition or by sort key, so that any slice is one run of each block.
 package shuffle
 
 import (
@@ -55,9 +55,9 @@ type block struct {
 	first        int     // the partition of its first segment
 	starts       []int32 // each segment's first row, and then the number of rows
 	keys         [][]byte
-	bytes        int64
-	rows         *vector.Batch // nil once spilled
-	offsets      []int64       // of each segment in the spill file, and then their end
+	bytes        int64 // in vectors
+	columns      []packedColumn
+	offsets      []int64 // once spilled: of each segment in the file, and then their end
 }
 
 // NewOutput makes an empty output that spills to spillDir when budget is used up.
@@ -66,11 +66,11 @@ func NewOutput(layout Layout, budget memory.Budget, spillDir string) *Output {
 }
 
 // admit reserves memory for a block, or else gives the file in which it must go.
-func (o *Output) admit(b *block) (file *spill.File, err error) {
+func (o *Output) admit(b *block, bytes int64) (file *spill.File, err error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.blocks = append(o.blocks, b)
-	if o.reserved.TryResize(o.reserved.Bytes() + b.bytes) {
+	if o.reserved.TryResize(o.reserved.Bytes() + bytes) {
 		return nil, nil
 	}
 	if o.file == nil {

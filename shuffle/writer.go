@@ -32,7 +32,7 @@ type Writer struct {
 	firstUnit  int     // of the pending rows
 	blocks     int
 	order      []int32
-	segment    *vector.Batch
+	packer     packer
 	encoded    []byte
 	reserved   *memory.Reservation
 }
@@ -84,18 +84,13 @@ func (w *Writer) Flush() error {
 	b := &block{unit: w.firstUnit, number: w.blocks, bytes: w.pending.Size() + int64(w.pending.Len)}
 	w.blocks++
 	w.reserved.Resize(max(w.reserved.Bytes(), 2*b.bytes))
-	order := w.arrange(b)
-	file, err := w.output.admit(b)
-	switch {
-	case err != nil:
-	case file == nil:
-		b.rows = w.pending.Copy(order)
-	default:
-		var start int64
-		start, err = file.Append(w.encode(b, order))
-		for s := range b.offsets {
-			b.offsets[s] += start
-		}
+	w.packer.rows, w.packer.bytes = w.arrange(b), 0
+	for _, column := range w.pending.Columns {
+		b.columns = append(b.columns, w.packer.column(column))
+	}
+	file, err := w.output.admit(b, w.packer.bytes+1)
+	if file != nil {
+		w.encoded, err = b.spill(file, w.encoded[:0])
 		w.output.spilled.Add(int64(len(w.encoded)))
 	}
 	w.pending.Reset()
@@ -103,13 +98,13 @@ func (w *Writer) Flush() error {
 	return err
 }
 
-// arrange cuts the block into segments, and lists the pending rows in its order; nil is their own.
+// arrange cuts the block into segments, and lists the pending rows in its order.
 func (w *Writer) arrange(b *block) []int32 {
 	n := w.pending.Len
 	switch {
 	case w.keepsOrder():
 		b.first, b.starts = w.firstUnit, []int32{0, int32(n)}
-		return nil
+		return vector.AllRows(n)
 	case w.dealer.Order != nil:
 		order := w.dealer.Order(w.pending)
 		step := min(segmentRows, n/64+1)
@@ -145,26 +140,6 @@ func (l *Layout) rowKey(key []byte, batch *vector.Batch, row int, b *block, posi
 		}
 	}
 	return key
-}
-
-// encode lays the segments out one after another, so that any run of them is one read.
-func (w *Writer) encode(b *block, order []int32) []byte {
-	if w.segment == nil {
-		w.segment = vector.NewBatch(w.output.Schema)
-	}
-	w.encoded, b.offsets = w.encoded[:0], make([]int64, len(b.starts))
-	for s := range len(b.starts) - 1 {
-		switch from, to := b.starts[s], b.starts[s+1]; {
-		case order == nil:
-			w.encoded = w.pending.Encode(w.encoded)
-		case from < to:
-			w.segment.Reset()
-			w.segment.AppendRows(w.pending, order[from:to])
-			w.encoded = w.segment.Encode(w.encoded)
-		}
-		b.offsets[s+1] = int64(len(w.encoded))
-	}
-	return w.encoded
 }
 
 // Close frees the writer's buffer.

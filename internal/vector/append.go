@@ -173,20 +173,27 @@ func (v *Vector) adoptPayload(src *Vector, spans []Span) {
 }
 
 func (v *Vector) adoptStrings(src []byte, spans []Span, total int) {
-	const short = 48 // a fixed-size move is much cheaper than a call to copy
 	at := len(v.Data)
-	data := memory.Extend(v.Data, at+total+short)
+	data := memory.Extend(v.Data, at+total+ShortString)
 	for i, s := range spans {
-		if from := s.Offset(); s.Len() <= short && from+short <= len(src) {
-			moved := *(*[short]byte)(src[from:])
-			*(*[short]byte)(data[at:]) = moved
-		} else {
-			copy(data[at:], src[from:s.End()])
-		}
+		MoveString(data, at, src, s.Offset(), s.Len())
 		spans[i] = MakeSpan(at, s.Len())
 		at += s.Len()
 	}
 	v.Data = data[:at]
+}
+
+// ShortString is the room that MoveString needs after the string's place.
+const ShortString = 48
+
+// MoveString copies n bytes, and perhaps some that follow: a move of fixed size is much cheaper than a call.
+func MoveString(dst []byte, at int, src []byte, from, n int) {
+	if n > ShortString || from+ShortString > len(src) {
+		copy(dst[at:], src[from:from+n])
+		return
+	}
+	moved := *(*[ShortString]byte)(src[from:])
+	*(*[ShortString]byte)(dst[at:]) = moved
 }
 
 func (v *Vector) adoptElements(src *Vector, spans []Span) {
@@ -209,25 +216,6 @@ func (v *Vector) Clone() *Vector {
 	clone := New(v.Type, 0)
 	clone.Append(v)
 	return clone
-}
-
-// appendInOrder is AppendRows for strings that will be read in runs: it lays their bytes out in the
-// new order, unless they are few and shared between rows.
-func (v *Vector) appendInOrder(src *Vector, rows []int32) {
-	total := 0
-	for _, s := range src.Spans {
-		total += s.Len()
-	}
-	if len(src.Data) < total/4 {
-		v.AppendRows(src, rows)
-		return
-	}
-	at := v.grow(src, len(rows))
-	if len(src.Nulls) > 0 {
-		v.appendNullFlags(at, src.Nulls, rows)
-	}
-	Gather(v.Spans[at:], src.Spans, rows)
-	v.adoptStrings(src.Data, v.Spans[at:], total)
 }
 
 // Truncate keeps the first n rows of a flat vector that is not a struct.

@@ -92,23 +92,6 @@ func (b *Batch) Size() int64 {
 	return size
 }
 
-// Copy is Clone for the given rows, or for all if that is nil.
-func (b *Batch) Copy(rows []int32) *Batch {
-	if rows == nil {
-		return b.Clone()
-	}
-	copied := &Batch{Len: len(rows), Columns: make([]*Vector, len(b.Columns))}
-	for i, column := range b.Columns {
-		copied.Columns[i] = New(column.Type, 0)
-		if column.Dict == nil && column.Class == Strings && len(rows) == b.Len {
-			copied.Columns[i].appendInOrder(column, rows)
-		} else {
-			copied.Columns[i].AppendRows(column, rows)
-		}
-	}
-	return copied
-}
-
 // Expect makes room for rows in all, if they are like those that b has.
 func (b *Batch) Expect(rows int) {
 	for _, column := range b.Columns {

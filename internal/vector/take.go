@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/shoal-engine/shoal/internal/memory"
+import (
+	"sync/atomic"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+)
 
 // Take makes v the given rows of src. A dictionary stays one, and strings and lists still
 // point into src, so v lasts only as long as src's contents.
@@ -84,20 +88,35 @@ func Gather[T any](dst, src []T, rows []int32) {
 	}
 }
 
-var ascending = countTo(4 * BatchRows)
+var ascending atomic.Pointer[[]int32]
 
-func countTo(n int) []int32 {
-	rows := memory.Make[int32](n, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
-}
+// largestKept bounds the selection that AllRows keeps for good.
+const largestKept = 1 << 20
 
 // AllRows is the selection 0, 1, ... n-1. It must not be changed.
 func AllRows(n int) []int32 {
-	if n > len(ascending) {
-		return countTo(n)
+	if kept := ascending.Load(); kept != nil && n <= len(*kept) {
+		return (*kept)[:n:n]
 	}
-	return ascending[:n:n]
+	rows := make([]int32, max(n, min(2*n, largestKept), BatchRows))
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	if len(rows) <= largestKept {
+		ascending.Store(&rows)
+	}
+	return rows[:n:n]
+}
+
+// Extremes is the least and the greatest of some values.
+func Extremes(values []int64) (low, high int64) {
+	low, high = values[0], values[0]
+	for ; len(values) >= 4; values = values[4:] {
+		a, b, c, d := min(values[0], values[1]), max(values[0], values[1]), min(values[2], values[3]), max(values[2], values[3])
+		low, high = min(low, min(a, c)), max(high, max(b, d))
+	}
+	for _, x := range values {
+		low, high = min(low, x), max(high, x)
+	}
+	return low, high
 }

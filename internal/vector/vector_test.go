@@ -30,7 +30,7 @@ func TestEveryWayOfMovingRowsKeepsThem(t *testing.T) {
 			built.Expect(built.Len + 100)
 		}
 		var decoded vector.Batch
-		if rest := decoded.Decode(schema, built.Copy(vector.AllRows(built.Len)).Encode(nil)); len(rest) != 0 || decoded.Len != len(want) {
+		if rest := decoded.Decode(schema, built.Encode(nil)); len(rest) != 0 || decoded.Len != len(want) {
 			t.Fatalf("seed %d: decoded %d rows and left %d bytes, want %d rows", seed, decoded.Len, len(rest), len(want))
 		}
 		for row := range want {

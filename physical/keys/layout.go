@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 // plan chooses the layout that holds the present keys and n more rows, and fills it again.
@@ -46,10 +47,7 @@ func (x *index) plan(words [][]int64, n int) {
 
 // cover widens the word's range to hold values. It at least doubles, so that this happens seldom.
 func (w *word) cover(values []int64, empty bool) {
-	low, high := values[0], values[0]
-	for _, value := range values {
-		low, high = min(low, value), max(high, value)
-	}
+	low, high := vector.Extremes(values)
 	if empty {
 		w.low, w.bits = low, uint8(bits.Len64(uint64(high-low)))
 		return
@@ -58,9 +56,8 @@ func (w *word) cover(values []int64, empty bool) {
 		return
 	}
 	fell := low < w.low
-	for _, value := range w.values {
-		low, high = min(low, value), max(high, value)
-	}
+	oldLow, oldHigh := vector.Extremes(w.values)
+	low, high = min(low, oldLow), max(high, oldHigh)
 	w.bits = min(max(w.bits+1, uint8(bits.Len64(uint64(high-low)))), 64)
 	if w.low = low; fell && w.bits < 64 { // leave half of the spare room below
 		w.low -= int64((1<<w.bits - 1 - uint64(high-low)) / 2)

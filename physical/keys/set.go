@@ -1,7 +1,6 @@
 package keys
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 
@@ -31,15 +30,13 @@ func NewSet(keys *vector.Vector) *Set {
 		present.Take(keys, vector.Where(nil, keys.Nulls, false))
 		keys, present.Nulls = present, nil
 	}
-	s := &Set{keyType: keys.Type, empty: keys.Len == 0, low: math.MaxInt64, high: math.MinInt64}
+	s := &Set{keyType: keys.Type, empty: keys.Len == 0}
 	for i := 0; keys.Len <= fewKeys && i < keys.Len; i++ {
 		s.few = append(s.few, keys.Value(i))
 	}
 	slices.SortFunc(s.few, s.compare)
 	if s.ranged = keys.Class == vector.Ints && keys.Type.Precision == 0 && !s.empty; s.ranged {
-		for _, x := range keys.Ints {
-			s.low, s.high = min(s.low, x), max(s.high, x)
-		}
+		s.low, s.high = vector.Extremes(keys.Ints)
 		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
 	}
 	if s.exact {

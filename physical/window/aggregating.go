@@ -163,7 +163,9 @@ func (a *frameAggregate) running() error {
 			return err
 		}
 	}
-	a.results = *(&vector.Batch{Len: a.results.Len, Columns: []*vector.Vector{&a.results}}).Copy(places).Columns[0]
+	inOrder := vector.New(a.Bound.Result, 0)
+	inOrder.AppendRows(&a.results, places)
+	a.results = *inOrder
 	return nil
 }
 

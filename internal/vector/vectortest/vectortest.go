@@ -48,7 +48,7 @@ func (s Source) Value(t types.Type) (x vector.Value) {
 			x.Float = []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1)}[s.IntN(4)]
 		}
 	case types.KindString:
-		x.Text = strings.Repeat("a shared prefix ", int(n&3)) + strconv.Itoa(int(n/16))[int(n>>2&1):] + strings.Repeat("\x00", int(n>>3&1))
+		x.Text = strings.Repeat("a shared prefix ", int(n&3)) + strconv.Itoa(int(n / 16))[int(n>>2&1):] + strings.Repeat("\x00", int(n>>3&1))
 	case types.KindDecimal:
 		if x.Wide = vector.Wide(n); t.Precision > 18 && n%500 == 3 {
 			x.Wide.Hi = n

@@ -1,0 +1,205 @@
+package shuffle
+
+import (
+	"math/bits"
+	"unsafe"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// packedColumn is a column of a block at rest. Its integers take only the bytes that their range
+// needs, which makes a typical table a third of its size in vectors.
+type packedColumn struct {
+	class   vector.Class
+	nulls   lane
+	values  lane // for strings, their offsets in text
+	lengths lane
+
+	text       []byte
+	textStart  int  // the offset of text's first byte
+	sharedText bool // text is a few strings that all rows point at, and stays in memory when the rest is spilled
+
+	fields []packedColumn
+	lists  *vector.Vector // arrays and maps are kept as they are
+}
+
+// lane holds width bytes for each row. An integer lane holds each value less base.
+type lane struct {
+	width int
+	base  int64
+	data  []byte
+}
+
+func view[T any](data []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(*new(T))))
+}
+
+// packer copies columns in a given order of rows.
+type packer struct {
+	rows             []int32
+	offsets, lengths []int64
+	bytes            int64 // taken by what it has packed
+}
+
+func (p *packer) column(v *vector.Vector) packedColumn {
+	c := packedColumn{class: v.Class}
+	if v.HasNull() {
+		c.nulls = rawLane(p, v.Nulls)
+	}
+	switch v.Class {
+	case vector.Bools:
+		c.values = rawLane(p, v.Bools)
+	case vector.Floats:
+		c.values = rawLane(p, v.Floats)
+	case vector.Wides:
+		c.values = rawLane(p, v.Wides)
+	case vector.Ints:
+		c.values = p.integers(v.Ints, p.rows)
+	case vector.Strings:
+		p.strings(&c, v)
+	case vector.Structs:
+		for _, child := range v.Children {
+			c.fields = append(c.fields, p.column(child))
+		}
+	default:
+		c.lists = vector.New(v.Type, 0)
+		c.lists.AppendRows(v, p.rows)
+		p.bytes += c.lists.Size()
+	}
+	return c
+}
+
+func (p *packer) allocate(bytes int) []byte {
+	p.bytes += int64(bytes)
+	words := (bytes + 7) / 8
+	return memory.Bytes(memory.Make[uint64](words, words))[:bytes]
+}
+
+func rawLane[T any](p *packer, values []T) lane {
+	l := lane{width: int(unsafe.Sizeof(values[0]))}
+	l.data = p.allocate(l.width * len(p.rows))
+	vector.Gather(view[T](l.data), values, p.rows)
+	return l
+}
+
+func (p *packer) integers(values []int64, rows []int32) lane {
+	low, high := vector.Extremes(values)
+	l := lane{base: low, width: [...]int{0, 1, 2, 4, 4, 8, 8, 8, 8}[(bits.Len64(uint64(high-low))+7)/8]}
+	switch l.data = p.allocate(l.width * len(rows)); l.width {
+	case 1:
+		narrow(view[uint8](l.data), values, rows, low)
+	case 2:
+		narrow(view[uint16](l.data), values, rows, low)
+	case 4:
+		narrow(view[uint32](l.data), values, rows, low)
+	case 8:
+		narrow(view[uint64](l.data), values, rows, low)
+	}
+	return l
+}
+
+type unsigned interface {
+	uint8 | uint16 | uint32 | uint64
+}
+
+func narrow[T unsigned](dst []T, values []int64, rows []int32, base int64) {
+	dst = dst[:len(rows)]
+	for i, row := range rows {
+		dst[i] = T(values[row] - base)
+	}
+}
+
+// largestSharedText is small because it is never spilled.
+const largestSharedText = 16 << 10
+
+func (p *packer) strings(c *packedColumn, v *vector.Vector) {
+	n, total := len(p.rows), 0
+	p.offsets, p.lengths = memory.Resize(p.offsets, n), memory.Resize(p.lengths, n)
+	offsets, lengths := p.offsets[:n], p.lengths[:n]
+	for i, row := range p.rows {
+		span := v.Spans[row]
+		offsets[i], lengths[i] = int64(span.Offset()), int64(span.Len())
+		total += span.Len()
+	}
+	if c.sharedText = len(v.Data) <= min(largestSharedText, total/2); c.sharedText {
+		c.text = append(p.allocate(len(v.Data))[:0], v.Data...)
+	} else {
+		c.text = p.allocate(total + vector.ShortString)
+		at := 0
+		for i, from := range offsets {
+			vector.MoveString(c.text, at, v.Data, int(from), int(lengths[i]))
+			offsets[i], at = int64(at), at+int(lengths[i])
+		}
+	}
+	inOrder := vector.AllRows(n)
+	c.values, c.lengths = p.integers(offsets, inOrder), p.integers(lengths, inOrder)
+}
+
+// unpacked is a reader's buffers for one column.
+type unpacked struct {
+	vector        vector.Vector
+	ints, lengths []int64
+	fields        []unpacked
+	children      []*vector.Vector
+}
+
+// unpack gives the rows from up to to. They last until u is used again.
+func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.Vector {
+	v := &u.vector
+	*v = vector.Vector{Type: t, Class: c.class, Len: to - from, Nulls: view[bool](c.nulls.rows(from, to))}
+	switch c.class {
+	case vector.Bools:
+		v.Bools = view[bool](c.values.rows(from, to))
+	case vector.Floats:
+		v.Floats = view[float64](c.values.rows(from, to))
+	case vector.Wides:
+		v.Wides = view[vector.Int128](c.values.rows(from, to))
+	case vector.Ints:
+		v.Ints = c.values.integers(from, to, &u.ints)
+	case vector.Strings:
+		offsets := c.values.integers(from, to, &u.ints)
+		v.Spans, v.Data = view[vector.Span](memory.Bytes(offsets)), c.text
+		for i, length := range c.lengths.integers(from, to, &u.lengths) {
+			v.Spans[i] = vector.MakeSpan(int(offsets[i])-c.textStart, int(length))
+		}
+	case vector.Structs:
+		u.fields, u.children = memory.ExtendZero(u.fields, len(c.fields)), u.children[:0]
+		for i := range c.fields {
+			u.children = append(u.children, c.fields[i].unpack(t.Fields[i].Type, from, to, &u.fields[i]))
+		}
+		v.Children = u.children
+	default:
+		v.Slice(c.lists, from, to)
+	}
+	return v
+}
+
+func (l *lane) rows(from, to int) []byte { return l.data[from*l.width : to*l.width] }
+
+func (l *lane) integers(from, to int, buffer *[]int64) []int64 {
+	*buffer = memory.Resize(*buffer, to-from)
+	switch dst, data := *buffer, l.rows(from, to); l.width {
+	case 0:
+		for i := range dst {
+			dst[i] = l.base
+		}
+	case 1:
+		widen(dst, view[uint8](data), l.base)
+	case 2:
+		widen(dst, view[uint16](data), l.base)
+	case 4:
+		widen(dst, view[uint32](data), l.base)
+	default:
+		widen(dst, view[uint64](data), l.base)
+	}
+	return *buffer
+}
+
+func widen[T unsigned](dst []int64, src []T, base int64) {
+	dst = dst[:len(src)]
+	for i, x := range src {
+		dst[i] = int64(x) + base
+	}
+}
