@@ -3,6 +3,7 @@ package function
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -25,7 +26,7 @@ func init() {
 	})
 	aggregate("percentile_approx approx_percentile", "col, fraction, [accuracy]",
 		"is the value at about a fraction from 0 to 1, or at each of an array of them, with its rank within about 1/accuracy", approximatePercentile)
-	for name, pick := range map[string]func([]sample, int64, float64) float64{"percentile_cont": interpolate, "percentile_disc": reach} {
+	for name, pick := range map[string]percentileRule{"percentile_cont": interpolate, "percentile_disc": reach} {
 		aggregate(name+"_within_group", "fraction, key, descending, nullsLast", "", func(b *binding) Aggregate {
 			p := b.fractions(0, pick)
 			p.descending = b.flag(2)
@@ -47,14 +48,14 @@ type sample struct{ bits, weight int64 }
 type percentiles struct {
 	argument          int
 	fractions         []float64
-	pick              func(sorted []sample, rows int64, fraction float64) float64
+	pick              percentileRule
 	asArray, weighted bool
 	descending        bool
 	accuracy          int64 // 0 if exact
 	element           types.Type
 }
 
-func (b *binding) fractions(k int, pick func([]sample, int64, float64) float64) percentiles {
+func (b *binding) fractions(k int, pick percentileRule) percentiles {
 	p := percentiles{pick: pick, asArray: b.kind(k) == types.KindArray}
 	var given []vector.Value
 	if p.asArray {
@@ -98,26 +99,50 @@ func (p percentiles) bind() Aggregate {
 	}}
 }
 
-// at is the value of the row of a rank, from 0.
-func at(sorted []sample, rank int64) float64 {
-	for len(sorted) > 1 && rank >= sorted[0].weight {
-		rank, sorted = rank-sorted[0].weight, sorted[1:]
-	}
-	return vector.FromOrderedBits(sorted[0].bits)
-}
+// A percentileRule finds the value at a fraction of the rows, given the value at each rank from 0.
+type percentileRule func(at func(rank int64) float64, rows int64, fraction float64) float64
 
-func interpolate(sorted []sample, rows int64, fraction float64) float64 {
+func interpolate(at func(int64) float64, rows int64, fraction float64) float64 {
 	position := float64(rows-1) * fraction
 	below, above := math.Floor(position), math.Ceil(position)
-	low, high := at(sorted, int64(below)), at(sorted, int64(above))
+	low, high := at(int64(below)), at(int64(above))
 	if low == high {
 		return low
 	}
 	return (above-position)*low + (position-below)*high
 }
 
-func reach(sorted []sample, rows int64, fraction float64) float64 {
-	return at(sorted, int64(math.Ceil(fraction*float64(rows)))-1)
+func reach(at func(int64) float64, rows int64, fraction float64) float64 {
+	return at(max(int64(math.Ceil(fraction*float64(rows)))-1, 0))
+}
+
+// ranked finds the value of a rank in linear time, and reorders the samples as it goes.
+func ranked(samples []sample, rank int64) int64 {
+	for {
+		pivot := samples[rand.IntN(len(samples))].bits
+		less := partition(samples, pivot)
+		if below := weigh(samples[:less]); rank < below {
+			samples = samples[:less]
+			continue
+		}
+		notMore := len(samples)
+		if pivot < math.MaxInt64 {
+			notMore = less + partition(samples[less:], pivot+1)
+		}
+		if rank -= weigh(samples[:notMore]); rank < 0 || notMore == len(samples) {
+			return pivot
+		}
+		samples = samples[notMore:]
+	}
+}
+
+// partition moves the samples below a bound to the front, without a branch, and counts them.
+func partition(samples []sample, bound int64) (n int) {
+	for i, x := range samples {
+		samples[i], samples[n] = samples[n], x
+		n += vector.Bit(x.bits < bound)
+	}
+	return n
 }
 
 type sampler struct {
@@ -125,12 +150,13 @@ type sampler struct {
 	result types.Type
 	groups [][]sample
 	held   int64
+	rows   int64 // in all groups; negative once that has overflowed
 }
 
 func (s *sampler) Resize(n int) {
 	if s.groups = memory.ExtendZero(s.groups, n); n == 0 {
 		clear(s.groups[:cap(s.groups)])
-		s.held = 0
+		s.held, s.rows = 0, 0
 	}
 }
 
@@ -140,14 +166,18 @@ func (s *sampler) add(g int32, x sample) {
 	const worthCondensing = 1 << 10
 	samples := s.groups[g]
 	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<16) { // many distinct values are sorted once, at the end
+		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<16) { // many distinct values are not worth sorting
 			samples = s.condense(samples)
 		}
 		samples = slices.Grow(samples, len(samples)+1)
 		s.held += int64(cap(samples) - room)
 	}
-	s.groups[g] = append(samples, x)
+	if s.groups[g] = append(samples, x); s.rows >= 0 {
+		s.rows += x.weight
+	}
 }
+
+var errTooFrequent = fault.New("ARITHMETIC_OVERFLOW", "the frequencies given to percentile add up to more than a bigint holds")
 
 // condense sorts the samples and joins equal ones. If they may be approximate and are many, it joins
 // neighbours too, keeps the value in the middle of each run, and leaves the ends exact.
@@ -167,7 +197,9 @@ func (s *sampler) condense(samples []sample) []sample {
 			}
 			joined.weight += next.weight
 		}
-		joined.bits = vector.OrderedBits(at(samples[start:end], (joined.weight-int64(len(kept)%2))/2))
+		for rank, i := (joined.weight-int64(len(kept)%2))/2, start; rank >= 0; i++ {
+			joined.bits, rank = samples[i].bits, rank-samples[i].weight
+		}
 		kept = append(kept, joined)
 	}
 	return kept
@@ -212,6 +244,9 @@ func (s *sampler) Merge(groups []int32, states *vector.Vector) error {
 }
 
 func (s *sampler) State(from, to int, out *vector.Vector) error {
+	if s.rows < 0 {
+		return errTooFrequent
+	}
 	out.Reset(samplesState, to-from)
 	pairs := out.Children[0]
 	for i, samples := range s.groups[from:to] {
@@ -225,19 +260,26 @@ func (s *sampler) State(from, to int, out *vector.Vector) error {
 }
 
 func (s *sampler) Result(from, to int, out *vector.Vector) error {
+	if s.rows < 0 {
+		return errTooFrequent
+	}
 	out.Reset(s.result, to-from)
 	for i := range out.Len {
-		sorted := s.condense(s.groups[from+i])
-		if s.groups[from+i] = sorted; len(sorted) == 0 || len(s.fractions) == 0 {
+		samples := s.groups[from+i]
+		if len(samples) == 0 || len(s.fractions) == 0 {
 			out.SetNull(i)
 			continue
 		}
-		if s.descending {
-			slices.Reverse(sorted)
+		rows := weigh(samples)
+		at := func(rank int64) float64 {
+			if s.descending {
+				rank = rows - 1 - rank
+			}
+			return vector.FromOrderedBits(ranked(samples, rank))
 		}
 		var found vector.Value
 		for _, fraction := range s.fractions {
-			found.Items = append(found.Items, s.value(s.pick(sorted, weigh(sorted), fraction)))
+			found.Items = append(found.Items, s.value(s.pick(at, rows, fraction)))
 		}
 		if !s.asArray {
 			found = found.Items[0]

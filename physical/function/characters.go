@@ -3,6 +3,7 @@ package function
 import (
 	"encoding/binary"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 	"unsafe"
 
@@ -48,26 +49,52 @@ func countCharacters(s string) int64 {
 	return int64(n)
 }
 
-// appendCased changes the 26 letters from first on to the other case, and leaves all but ASCII to the library.
-func appendCased(dst []byte, s string, first uint64, caser func(language.Tag, ...cases.Option) cases.Caser) []byte {
+// letterCase is a change to upper or to lower case.
+type letterCase struct {
+	first   uint64          // of the 26 ASCII letters that change
+	simple  func(rune) rune // right for all characters but the special ones
+	special func(rune) bool // those that become several, or depend on their neighbours
+	full    func(language.Tag, ...cases.Option) cases.Caser
+}
+
+var (
+	lowerCase = letterCase{'A', unicode.ToLower, func(c rune) bool { return c == 'İ' || c == 'Σ' }, cases.Lower}
+	upperCase = letterCase{'a', unicode.ToUpper, func(c rune) bool {
+		return c == 'ß' || c == 'ŉ' || c == 'ǰ' || c == 'ΐ' || c == 'ΰ' || c == 'և' || c >= 0x1e96 && c <= 0x1e9a || c>>8 == 0x1f || c>>8 == 0xfb
+	}, cases.Upper}
+)
+
+func (to *letterCase) append(dst []byte, s string) []byte {
 	start := len(dst)
 	dst = binary.LittleEndian.AppendUint64(append(dst, s...), 0)
 	var all uint64
 	for rest := dst[start:]; len(rest) >= 8; rest = rest[8:] {
 		w := binary.LittleEndian.Uint64(rest)
-		letters := (w + (0x80-first)*ones) &^ (w + (0x80-first-26)*ones) & highs
+		low := w &^ highs
+		letters := (low + (0x80-to.first)*ones) &^ (low + (0x80-to.first-26)*ones) &^ w & highs
 		binary.LittleEndian.PutUint64(rest, w^letters>>2)
 		all |= w
 	}
 	if all&highs == 0 {
 		return dst[:start+len(s)]
 	}
-	return append(dst[:start], caser(language.Und).String(strings.ToValidUTF8(s, "\uFFFD"))...)
+	dst = dst[:start]
+	for _, c := range s {
+		switch {
+		case c < utf8.RuneSelf:
+			dst = append(dst, byte(c)^byte(vector.Bit(uint64(c)-to.first < 26)<<5))
+		case to.special(c):
+			return append(dst[:start], to.full(language.Und).String(string([]rune(s)))...)
+		default:
+			dst = utf8.AppendRune(dst, to.simple(c))
+		}
+	}
+	return dst
 }
 
-func appendLower(dst []byte, s string) []byte { return appendCased(dst, s, 'A', cases.Lower) }
+func appendLower(dst []byte, s string) []byte { return lowerCase.append(dst, s) }
 
-func appendUpper(dst []byte, s string) []byte { return appendCased(dst, s, 'a', cases.Upper) }
+func appendUpper(dst []byte, s string) []byte { return upperCase.append(dst, s) }
 
 // appendTitle capitalises what follows each space, and lowers the rest.
 func appendTitle(dst []byte, s string) []byte {

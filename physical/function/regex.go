@@ -59,12 +59,16 @@ func init() {
 		typed(strs, splitAround, str, str, integer))
 }
 
-// regex is a regular expression that matches as Java's does.
+// regex is a regular expression that matches as Java's does. It serves one worker.
 type regex struct {
 	*regexp.Regexp
 	literal  string         // if the expression is no more than plain text
 	afterOne *regexp.Regexp // the same, anchored after one character, if it can match no text
 	names    []string       // of the user's groups
+	class    *class         // if it is one
+
+	bounds  []int
+	matches []match
 }
 
 // match is the start and the end of each group.
@@ -82,7 +86,7 @@ func compileRegex(source string) (*regex, error) {
 	if err != nil {
 		return nil, err
 	}
-	re := new(regex)
+	re := &regex{class: asClass(translated)}
 	if re.Regexp, err = regexp.Compile(translated); err != nil {
 		return nil, fault.New("INVALID_PARAMETER_VALUE", "%q is not a regular expression: %w", source, err)
 	}
@@ -117,10 +121,21 @@ func (re *regex) tidy(m match) match {
 
 func (re *regex) first(s string) match { return re.tidy(re.FindStringSubmatchIndex(s)) }
 
-// all finds every match, and also an empty one right after another, which Go would skip.
+// all finds every match, and also an empty one right after another, which Go would skip. They last until the next call.
 func (re *regex) all(s string) []match {
+	if re.class == nil {
+		re.matches = re.appendMatches(re.matches[:0], s)
+		return re.matches
+	}
+	re.bounds, re.matches = re.class.appendBounds(re.bounds[:0], s), re.matches[:0]
+	for m := range slices.Chunk(re.bounds, 2) {
+		re.matches = append(re.matches, m)
+	}
+	return re.matches
+}
+
+func (re *regex) appendMatches(matches []match, s string) []match {
 	found := re.FindAllStringSubmatchIndex(s, -1)
-	matches := make([]match, 0, len(found))
 	for i, m := range found {
 		start, end := m[0], m[1]
 		matches = append(matches, re.tidy(m))

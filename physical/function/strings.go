@@ -88,7 +88,7 @@ func init() {
 	scalar("replace", "str, 'search', ['replacement']", "replaces every occurrence of search", total(str, texts(func(dst []byte, r *row) []byte {
 		return appendReplaced(dst, r.text(0), r.text(1), r.textOr(2, ""))
 	}), str))
-	scalar("translate", "str, 'from', 'to'", "replaces each character of from with the one at its place in to, or drops it", total(str, texts(translate), str))
+	scalar("translate", "str, 'from', 'to'", "replaces each character of from with the one at its place in to, or drops it", total(str, translate, str))
 	scalar("overlay", "str, 'replacement', pos, [length]", "writes replacement over the characters from pos", overlay)
 	scalar("mask", "str, ['upper'], ['lower'], ['digit'], ['other']", "hides letters and digits behind X, x and n, or the given characters; NULL keeps a kind", mask)
 }
@@ -389,18 +389,29 @@ func appendReplaced(dst []byte, s, search, replacement string) []byte {
 	return append(dst, s...)
 }
 
-func translate(dst []byte, r *row) []byte {
-	from, to := r.text(1), r.text(2)
-	for _, c := range r.text(0) {
-		if at := strings.IndexRune(from, c); at < 0 {
-			dst = utf8.AppendRune(dst, c)
-		} else {
-			rest := to[offsetOf(to, countCharacters(from[:at])):]
-			dst = append(dst, rest[:offsetOf(rest, 1)]...)
-		}
+var translate = compiled(1, "", func(from string) (*[utf8.RuneSelf]bool, error) {
+	var changes [utf8.RuneSelf]bool
+	for c := range changes {
+		changes[c] = strings.IndexByte(from, byte(c)) >= 0
 	}
-	return dst
-}
+	return &changes, nil
+}, func(table func(*row) (*[utf8.RuneSelf]bool, bool)) step {
+	return texts(func(dst []byte, r *row) []byte {
+		from, to := r.text(1), r.text(2)
+		changes, _ := table(r)
+		for _, c := range r.text(0) {
+			if c < utf8.RuneSelf && !changes[c] {
+				dst = append(dst, byte(c))
+			} else if at := strings.IndexRune(from, c); at < 0 {
+				dst = utf8.AppendRune(dst, c)
+			} else {
+				rest := to[offsetOf(to, countCharacters(from[:at])):]
+				dst = append(dst, rest[:offsetOf(rest, 1)]...)
+			}
+		}
+		return dst
+	})
+})
 
 func overlay(b *binding) (types.Type, step) {
 	b.safe = true
