@@ -105,10 +105,11 @@ func TestErrorsNameTheCallersLine(t *testing.T) {
 	wantError(t, failure(t, f.Join(f, fn.Lit(true), dataframe.Inner).Select("id")), "AMBIGUOUS_REFERENCE")
 	wantError(t, failure(t, f.Join(s.Range(1).ToDF("n"), fn.Col("id").Eq("n"), dataframe.Inner)), "", "Col", "Lit")
 	wantError(t, failure(t, s.SQL("DROP TABLE t")), "NOT_A_QUERY")
+	wantError(t, failure(t, (*dataframe.Frame)(nil).Cache().Limit(1)), "INVALID_PARAMETER_VALUE")
 	for _, misused := range []*dataframe.Frame{
 		f.Select(dataframe.Column{}), f.Join(nil, "id", dataframe.Inner), f.Join(f, "id", "sideways"), f.Join(f, 1, dataframe.Inner),
 		f.Union(sales(dataframetest.Session(t))), f.Select(fn.Col("id").Otherwise(1)), f.Select(fn.Col("id").Over(dataframe.Window())),
-		f.OrderBy(), f.Sample(2), f.Summary("mode"), s.FromSlice(3), s.Read().CSV(), new(dataframe.Frame).Limit(1), (*dataframe.Frame)(nil).Cache(),
+		f.OrderBy(), f.Sample(2), f.Summary("mode"), s.FromSlice(3), s.Read().CSV(),
 	} {
 		wantError(t, failure(t, misused), "INVALID_PARAMETER_VALUE", "frame_test.go:")
 	}

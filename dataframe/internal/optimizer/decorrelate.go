@@ -157,11 +157,25 @@ func (o *optimizer) joinIn(input *node, values []*expr, subquery *node, twoValue
 	if twoValued {
 		return joined, found
 	}
-	if len(values) == 1 && len(subquery.OuterColumns()) == 0 {
+	if len(values) == 1 && values[0].Type.Equal(subquery.Columns[0].Type) && len(subquery.OuterColumns()) == 0 {
 		joined.Op.(*logical.Join).NullAware = true
 		return joined, found
 	}
-	again, _ := logical.Refresh(subquery)
-	joined, possible := o.mark(joined, again, predicate("isnull", logical.NewAnd(equalTo(again)...)))
-	return joined, logical.NewCase(found, found, possible, logical.NewNull(types.Boolean), found)
+	// Only a pair of rows with a NULL in it can be in doubt. Those with one on the subquery's side are found
+	// by a filter there, and the others by a key, so that rows without NULLs never meet in a nested loop.
+	inDoubt := func(subquery *node) *expr { return predicate("isnull", logical.NewAnd(equalTo(subquery)...)) }
+	withNulls, _ := logical.Refresh(subquery)
+	joined, theirs := o.mark(joined, withNulls, anyNull(withNulls.Columns), inDoubt(withNulls))
+	whole, _ := logical.Refresh(subquery)
+	always := logical.NewColumn("always", types.Boolean)
+	joined, ours := o.mark(joined, extend(whole, []*expr{always}, []*expr{logical.NewBool(true)}), predicate("=", anyNull(values), always), inDoubt(whole))
+	return joined, logical.NewCase(found, found, anyOf(theirs, ours), logical.NewNull(types.Boolean), found)
+}
+
+func anyNull(exprs []*expr) *expr {
+	tests := make([]*expr, len(exprs))
+	for i, e := range exprs {
+		tests[i] = predicate("isnull", e)
+	}
+	return anyOf(tests...)
 }

@@ -41,17 +41,27 @@ type dependency struct {
 
 // unnested is a plan's rows for every value of the outer columns, and perhaps for other values too.
 type unnested struct {
-	node     *node
-	bound    []*expr // for each outer column, the column that says which value a row is for
-	notNulls bool    // none of them is ever NULL
+	node   *node
+	bound  []*expr // for each outer column, the column that says which value a row is for
+	strict bool    // the plan has no rows for a NULL outer value, so those with a NULL in bound are for none
 }
 
-func (u unnested) with(n *node) unnested { return unnested{n, u.bound, u.notNulls} }
+func (u unnested) with(n *node) unnested { return unnested{n, u.bound, u.strict} }
+
+// loosened drops the rows that are for no value, so that a NULL in bound stands for a NULL outer value.
+func (u unnested) loosened() unnested {
+	for _, column := range u.bound {
+		if u.strict {
+			u.node = filter(u.node, predicate("isnotnull", column))
+		}
+	}
+	return unnested{node: u.node, bound: u.bound}
+}
 
 // matches pairs the rows that are for the same outer values.
 func (u unnested) matches(other unnested) []*expr {
 	equals := "<=>"
-	if u.notNulls || other.notNulls {
+	if u.strict || other.strict {
 		equals = "="
 	}
 	conditions := make([]*expr, len(u.bound))
@@ -167,7 +177,7 @@ func (d *dependency) unnest(n *node) unnested {
 		for _, projection := range op.Projections {
 			expand.Projections = append(expand.Projections, slices.Concat(projection, in.bound))
 		}
-		return unnested{&node{Op: expand, Inputs: []*node{in.node}, Columns: slices.Concat(n.Columns, bound)}, bound, in.notNulls}
+		return unnested{&node{Op: expand, Inputs: []*node{in.node}, Columns: slices.Concat(n.Columns, bound)}, bound, in.strict}
 	case *logical.Aggregate:
 		if len(op.Keys) == 0 {
 			domain := d.domain()
@@ -184,7 +194,7 @@ func (d *dependency) unnest(n *node) unnested {
 // something of the plan's own, that says which value a row is for, and left is not needed.
 func (d *dependency) bindOuter(n *node, conditions []*expr) unnested {
 	own, rest := make([]*expr, len(d.outer)), slices.Clone(conditions)
-	u := unnested{bound: fresh(d.outer), notNulls: true}
+	u := unnested{bound: fresh(d.outer), strict: true}
 	for i, outer := range d.outer {
 		at := slices.IndexFunc(rest, func(c *expr) bool {
 			own[i] = d.equatedWith(outer, c)
@@ -194,7 +204,7 @@ func (d *dependency) bindOuter(n *node, conditions []*expr) unnested {
 			u = d.domain()
 			return u.with(join(plan.Inner, u.node, n, define(d.outer, u.bound).applyAll(conditions)...))
 		}
-		rest[at] = predicate("isnotnull", outer)
+		rest = slices.Delete(rest, at, at+1)
 	}
 	return u.with(filter(extend(n, u.bound, own), define(d.outer, u.bound).applyAll(rest)...))
 }
@@ -245,6 +255,9 @@ func (d *dependency) unnestJoin(n *node) unnested {
 		return r.with(rejoin(n, left, r.node, conditionsFor(r)))
 	}
 	l, r := d.unnest(left), d.unnest(right)
+	if op.Kind == plan.Full {
+		l, r = l.loosened(), r.loosened()
+	}
 	joined := rejoin(n, l.node, r.node, append(r.matches(l), conditionsFor(l)...))
 	if op.Kind != plan.Full {
 		return l.with(joined)
@@ -257,12 +270,12 @@ func (d *dependency) unnestJoin(n *node) unnested {
 }
 
 func (d *dependency) unnestUnion(n *node) unnested {
-	u := unnested{bound: fresh(d.outer), notNulls: true}
+	u := unnested{bound: fresh(d.outer), strict: true}
 	u.node = &node{Op: n.Op, Columns: slices.Concat(n.Columns, u.bound)}
 	for _, input := range n.Inputs {
 		in := d.unnest(input)
-		u.node.Inputs = append(u.node.Inputs, choose(in.node, slices.Concat(input.Columns, in.bound)))
-		u.notNulls = u.notNulls && in.notNulls
+		u.node.Inputs = append(u.node.Inputs, choose(in.loosened().node, slices.Concat(input.Columns, in.bound)))
+		u.strict = u.strict && in.strict
 	}
 	return u
 }

@@ -72,12 +72,15 @@ func size(e *expr) (parts int) {
 	return parts
 }
 
-// appendNew adds the expressions that list lacks. In a very long list it looks only at the start.
+// appendNew adds the expressions that list lacks. To a very long list it adds them all.
 func appendNew(list []*expr, more ...*expr) []*expr {
-	const searched = 200
+	const longest = 100
+	if len(list)+len(more) > longest {
+		return slices.Concat(list, more)
+	}
 	list = slices.Clip(list)
 	for _, e := range more {
-		if !slices.ContainsFunc(list[:min(len(list), searched)], e.Equal) {
+		if !slices.ContainsFunc(list, e.Equal) {
 			list = append(list, e)
 		}
 	}

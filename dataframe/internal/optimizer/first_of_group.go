@@ -1,35 +1,24 @@
 package optimizer
 
 import (
-	"slices"
-
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// firstOfGroup answers row_number() = 1 without sorting, and has DropDuplicates of sorted rows keep the first.
+// firstOfGroup answers row_number() = 1 without sorting.
 func firstOfGroup(_ *optimizer, n *node) *node {
-	switch op := n.Op.(type) {
-	case *logical.Filter:
-		return firstByRowNumber(n, op.Condition.Conjuncts())
-	case *logical.Dedupe:
-		below := skipChoices(n.Inputs[0])
-		if sort, ok := below.Op.(*logical.Sort); ok && !sort.Local && len(op.Order) == 0 {
-			return logical.Over(below.Inputs[0], &logical.Dedupe{Keys: op.Keys, Order: sort.Keys})
-		}
+	op, ok := n.Op.(*logical.Filter)
+	if !ok {
+		return n
 	}
-	return n
-}
-
-func firstByRowNumber(n *node, conditions []*expr) *node {
 	below := n.Inputs[0]
 	window, ok := below.Op.(*logical.Window)
 	if !ok || len(window.Calls) != 1 || window.Calls[0].Name != "row_number" {
 		return n
 	}
 	number := last(below.Columns)
-	first, rest := partition(conditions, func(c *expr) bool {
+	first, rest := partition(op.Condition.Conjuncts(), func(c *expr) bool {
 		return boundsColumn(c) && c.Args[0].Equal(number) &&
 			(c.IsCall("=", "<=") && c.Args[1].Value.Int == 1 || c.IsCall("<") && c.Args[1].Value.Int == 2)
 	})
@@ -39,7 +28,7 @@ func firstByRowNumber(n *node, conditions []*expr) *node {
 	kept := logical.Over(below.Inputs[0], &logical.Dedupe{Keys: window.PartitionBy, Order: window.OrderBy})
 	if len(window.PartitionBy) == 0 {
 		if kept = below.Inputs[0]; len(window.OrderBy) > 0 {
-			kept = logical.Over(kept, &logical.Sort{Keys: slices.Clone(window.OrderBy)})
+			kept = logical.Over(kept, &logical.Sort{Keys: window.OrderBy})
 		}
 		kept = logical.Over(kept, &plan.Limit{Count: 1})
 	}

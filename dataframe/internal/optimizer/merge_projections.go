@@ -1,6 +1,10 @@
 package optimizer
 
-import "github.com/shoal-engine/shoal/dataframe/internal/logical"
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+)
 
 // maxMergedSize keeps a long chain of projections from becoming one very deep expression.
 const maxMergedSize = 100
@@ -17,29 +21,28 @@ func mergeProjections(o *optimizer, n *node) *node {
 		return n
 	}
 	defined := define(below.Columns, lower.Exprs)
-	used := make(logical.ColumnSet, len(defined))
-	var blocks func(e *expr, whole, repeated bool) bool
-	blocks = func(e *expr, whole, repeated bool) bool {
-		if isColumn(e) {
-			d := defined[e.ID]
-			if d == nil || isColumn(d) || isLiteral(d) {
-				return false
+	used, usedLazily := make(logical.ColumnSet, len(defined)), logical.ColumnSet{}
+	var blocks func(e *expr, whole, lazy bool) bool
+	blocks = func(e *expr, whole, lazy bool) bool {
+		if d := defined[e.ID]; isColumn(e) && d != nil && !isPlain(d) {
+			again := used[e.ID]
+			if used[e.ID] = true; lazy {
+				usedLazily[e.ID] = true
 			}
-			again := repeated || used[e.ID]
-			used[e.ID] = true
-			return again || !whole && (o.volatile(d) || size(d) > maxMergedSize)
+			// A projection computes equal parts once, but not those in branches.
+			return again && (usedLazily[e.ID] || hasSubquery(d) || o.costly(d) || o.volatile(d)) || !whole && (o.volatile(d) || size(d) > maxMergedSize)
 		}
-		for _, arg := range e.Args {
-			if blocks(arg, false, repeated || e.Kind == logical.Lambda) {
-				return true
-			}
+		lazy = lazy || e.Kind == logical.Case || e.Kind == logical.Coalesce || e.Kind == logical.And || e.Kind == logical.Or
+		if e.Kind == logical.Lambda { // its body runs for each element
+			return e.Contains(func(e *expr) bool { return isColumn(e) && defined[e.ID] != nil && !isPlain(defined[e.ID]) })
 		}
-		return e.IsSubquery() // its plan may use the lower columns
+		return e.IsSubquery() || // its plan may use the lower columns
+			slices.ContainsFunc(e.Args, func(arg *expr) bool { return blocks(arg, false, lazy) })
 	}
-	for _, e := range upper.Exprs {
-		if blocks(e, true, false) {
-			return n
-		}
+	if slices.ContainsFunc(upper.Exprs, func(e *expr) bool { return blocks(e, true, false) }) {
+		return n
 	}
 	return logical.NewProject(below.Inputs[0], n.Columns, defined.applyAll(upper.Exprs))
 }
+
+func isPlain(e *expr) bool { return isColumn(e) || isLiteral(e) }

@@ -30,6 +30,7 @@ var rules = []rule{
 	{name: "simplify expressions", rewrite: everyNode(simplify)},
 	{name: "decorrelate subqueries", rewrite: everyNode(decorrelate), required: true},
 	{name: "split DISTINCT aggregates", rewrite: everyNode(splitDistinct), required: true},
+	{name: "keep the first of sorted duplicates", rewrite: everyNode(dedupeSorted), required: true},
 	{name: "push filters down", rewrite: pushFilters},
 	{name: "push the filters that joins imply", rewrite: pushFilters},
 	{name: "keep the first row of each group", rewrite: everyNode(firstOfGroup)},

@@ -1,9 +1,11 @@
 package optimizer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/estimate"
 	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/joinorder"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -17,9 +19,9 @@ func orderJoins(o *optimizer, root *node) *node {
 			return done[n]
 		}
 		if o.reorderable(n) {
-			g := &joinGraph{optimizer: o, visit: visit, relationOf: map[logical.ID]int{}, room: joinorder.MaxRelations - 1}
+			g := &joinGraph{optimizer: o, visit: visit, relationOf: map[logical.ID]int{}, renamed: definitions{}, room: joinorder.MaxRelations - 1}
 			g.add(n, false)
-			done[n] = choose(g.rebuild(), n.Columns)
+			done[n] = redefine(g.rebuild(), n.Columns, g.renamed)
 		} else {
 			done[n] = n.MapInputs(visit)
 		}
@@ -41,6 +43,7 @@ type joinGraph struct {
 	room       int               // for how many more joins
 	relations  []joinRelation
 	relationOf map[logical.ID]int
+	renamed    definitions // by the projections between the joins
 	conditions []*expr
 
 	classes    [][]*expr // as Graph.Classes, but in the order of their mention
@@ -55,34 +58,53 @@ type joinRelation struct {
 
 // add takes n apart, and returns the relations that it was made of.
 func (g *joinGraph) add(n *node, broadcast bool) joinorder.Set {
-	inner := skipChoices(n)
-	if op, ok := inner.Op.(*logical.Filter); ok && !broadcast && !g.volatile(op.Condition) && g.reorderable(skipChoices(inner.Inputs[0])) {
-		set := g.add(inner.Inputs[0], false)
-		g.conditions = append(g.conditions, op.Condition.Conjuncts()...)
-		return set
-	}
-	if broadcast || g.room == 0 || !g.reorderable(inner) {
+	if broadcast || g.room == 0 || !g.continuesRun(n) {
 		return g.addRelation(joinRelation{node: g.visit(n), broadcast: broadcast})
 	}
+	switch op := n.Op.(type) {
+	case *logical.Filter:
+		set := g.add(n.Inputs[0], false)
+		g.conditions = append(g.conditions, g.renamed.applyAll(op.Condition.Conjuncts())...)
+		return set
+	case *logical.Project:
+		set := g.add(n.Inputs[0], false)
+		maps.Copy(g.renamed, define(n.Columns, g.renamed.applyAll(op.Exprs)))
+		return set
+	}
+	return g.addJoin(n)
+}
+
+// continuesRun reports whether n is a join that may move, or only filters or renames one.
+func (g *joinGraph) continuesRun(n *node) bool {
+	switch op := n.Op.(type) {
+	case *logical.Filter:
+		return !g.volatile(op.Condition) && g.continuesRun(n.Inputs[0])
+	case *logical.Project:
+		return all(op.Exprs, isColumn) && g.continuesRun(n.Inputs[0])
+	}
+	return g.reorderable(n)
+}
+
+func (g *joinGraph) addJoin(n *node) joinorder.Set {
 	g.room--
-	op := inner.Op.(*logical.Join)
-	left := g.add(inner.Inputs[0], op.Broadcast == logical.LeftSide)
+	op := n.Op.(*logical.Join)
+	left := g.add(n.Inputs[0], op.Broadcast == logical.LeftSide)
 	if op.Kind == plan.Inner {
-		right := g.add(inner.Inputs[1], op.Broadcast == logical.RightSide)
-		g.conditions = append(g.conditions, op.Condition.Conjuncts()...)
+		right := g.add(n.Inputs[1], op.Broadcast == logical.RightSide)
+		g.conditions = append(g.conditions, g.renamed.applyAll(op.Condition.Conjuncts())...)
 		return left | right
 	}
-	right := g.addRelation(joinRelation{g.visit(inner.Inputs[1]), inner, op.Broadcast == logical.RightSide})
+	right := g.addRelation(joinRelation{g.visit(n.Inputs[1]), n, op.Broadcast == logical.RightSide})
 	r := &g.Relations[right.First()]
-	r.Attached, r.Factor, r.Needs = true, g.estimates.Factor(inner), g.needs(op.Condition.Conjuncts()...)&^right
+	r.Attached, r.Factor, r.Needs = true, g.estimates.Factor(n), g.needs(g.renamed.applyAll(op.Condition.Conjuncts())...)&^right
 	switch {
-	case op.Kind == plan.Single && !hasOneRow(inner.Inputs[1]):
+	case op.Kind == plan.Single && !hasOneRow(n.Inputs[1]):
 		r.Needs = left // it fails on a second match, so it must see no more rows than it did
 	case r.Needs == 0 && op.Kind != plan.Single:
 		r.Needs = joinorder.Only(left.First())
 	}
 	if op.Kind == plan.Mark {
-		g.relationOf[last(inner.Columns).ID] = right.First()
+		g.relationOf[last(n.Columns).ID] = right.First()
 	}
 	return left | right
 }
@@ -92,7 +114,9 @@ func (g *joinGraph) addRelation(r joinRelation) joinorder.Set {
 		g.relationOf[column.ID] = len(g.relations)
 	}
 	g.relations = append(g.relations, r)
-	g.Relations = append(g.Relations, joinorder.Relation{Rows: g.estimates.Rows(r.node), Unfiltered: g.estimates.Unfiltered(r.node)})
+	g.Relations = append(g.Relations, joinorder.Relation{
+		Rows: g.estimates.Rows(r.node), Width: estimate.Width(r.node), Unfiltered: g.estimates.Unfiltered(r.node),
+	})
 	return joinorder.Only(len(g.relations) - 1)
 }
 
@@ -179,7 +203,7 @@ func (g *joinGraph) build(t *joinorder.Tree) *node {
 	var joined *node
 	if g.isAttached(t.Right) {
 		original := g.relations[t.Right.Set.First()].join
-		joined = rejoin(original, left, right, original.Op.(*logical.Join).Condition.Conjuncts())
+		joined = rejoin(original, left, right, g.renamed.applyAll(original.Op.(*logical.Join).Condition.Conjuncts()))
 	} else {
 		joined, conditions = join(plan.Inner, left, right, append(g.keysBetween(t.Left.Set, t.Right.Set), conditions...)...), nil
 	}

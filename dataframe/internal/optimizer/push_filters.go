@@ -13,6 +13,9 @@ func pushFilters(o *optimizer, root *node) *node {
 	return (&pusher{o, map[logical.ID]*node{}}).push(root, nil)
 }
 
+// maxCopiedConditions keeps a chain of unions and filters from growing quadratically.
+const maxCopiedConditions = 16
+
 type pusher struct {
 	*optimizer
 	tables map[logical.ID]*node
@@ -34,9 +37,10 @@ func (p *pusher) push(n *node, conditions []*expr) *node {
 	case *logical.Join:
 		return choose(p.pushIntoJoin(n, conditions), n.Columns)
 	case *plan.Union:
-		return n.MapInputs(func(input *node) *node {
-			return p.push(input, p.restate(conditions, define(n.Columns, input.Columns)))
-		})
+		copied := min(len(conditions), maxCopiedConditions)
+		return filter(n.MapInputs(func(input *node) *node {
+			return p.push(input, p.restate(conditions[:copied], define(n.Columns, input.Columns)))
+		}), conditions[copied:]...)
 	case *logical.Shared:
 		if p.tables[op.ID] == nil {
 			p.tables[op.ID] = p.push(n.Inputs[0], nil)
@@ -164,6 +168,12 @@ func (p *pusher) settleMark(n *node, conditions []*expr) *node {
 // It never returns a right join.
 func (p *pusher) dropPadding(n *node, conditions []*expr) *node {
 	kind := n.Op.(*logical.Join).Kind
+	if kind == plan.Single && hasOneRow(n.Inputs[1]) {
+		// As a key, the subquery's value reaches the scan: day = (SELECT max(day) ...) skips files.
+		if keys, _ := rejoin(n, n.Inputs[0], n.Inputs[1], conditions).JoinKeys(); len(keys) > 0 && n.Op.(*logical.Join).Condition == nil {
+			return withKind(n, plan.Inner)
+		}
+	}
 	if kind != plan.Left && kind != plan.Right && kind != plan.Full {
 		return n
 	}

@@ -49,6 +49,17 @@ func (s *Estimator) Describe(n *logical.Node, e *logical.Expr) Column {
 	return result
 }
 
+// Width is about how many words one of n's rows takes.
+func Width(n *logical.Node) (words float64) {
+	const wordsPerText = 4
+	for _, column := range n.Columns {
+		if words++; vector.ClassOf(column.Type) >= vector.Strings {
+			words += wordsPerText
+		}
+	}
+	return words
+}
+
 func counted(values float64) Column {
 	return Column{Domain: joinorder.Domain{Size: max(1, values), Basis: joinorder.Counted}}
 }
@@ -112,12 +123,12 @@ func fromStats(t types.Type, stats format.Stats, rows float64) Column {
 		column.high, _ = number(t, stats.Max)
 		column.bounded = column.bounded && column.high-column.low < 1e300 // and so is neither infinite nor NaN
 	}
-	span := column.high - column.low + 1
-	switch {
-	case stats.Distinct > 0:
-		column.Domain = counted(min(rows, float64(stats.Distinct))).Domain
-	case column.bounded && (t.IsIntegral() || t.Kind == types.KindDate) && span <= rows:
+	if span := column.high - column.low + 1; column.bounded && (t.IsIntegral() || t.Kind == types.KindDate) && span <= rows {
 		column.Domain = joinorder.Domain{Size: max(1, span), Basis: joinorder.FromRange}
+	}
+	// A format that could not count gives the same bounds.
+	if distinct := float64(stats.Distinct); distinct > 0 && distinct < 0.9*column.Domain.Size {
+		column.Domain = counted(distinct).Domain
 	}
 	return column
 }

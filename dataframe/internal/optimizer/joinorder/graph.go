@@ -47,6 +47,7 @@ type Graph struct {
 // Relation is one input of the joins.
 type Relation struct {
 	Rows       float64
+	Width      float64 // of a row, in words
 	Unfiltered float64 // its rows before any filter, which bound the combinations of its keys
 	// Attached marks the right side of a semi, anti, mark or outer join. It joins alone, as the right
 	// input, to a left input that covers Needs, and multiplies that input's rows by Factor.
@@ -90,13 +91,17 @@ func Shared(a, b Domain) float64 {
 		a, b = b, a
 	}
 	const sparseness = 4 // a range is taken to be at least a quarter full
+	const fewValues = 50
 	switch b.Basis {
 	case Counted:
 		return max(1, b.Size)
 	case FromRange:
 		return max(1, a.Size, b.Size/sparseness)
 	default:
-		return max(1, a.Size)
+		if a.Size <= 1 { // a single value is a condition, and no key
+			return max(1, min(b.Size, fewValues))
+		}
+		return a.Size
 	}
 }
 

@@ -1,16 +1,14 @@
 package joinorder
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // exhaustiveLimit is the most relations for which every order is tried; the work grows as 3^n.
 const exhaustiveLimit = 10
 
 // What a row costs in each of its roles, beside a row of output.
 const (
-	buildCost = 3
+	buildCost = 2
+	copyCost  = 0.3 // of each word of a built row
 	probeCost = 0.3 // most rows without a match are dropped in the scan
 	crossCost = 1e6 // estimates are too rough to risk a cross product that can be avoided
 )
@@ -20,7 +18,7 @@ type Tree struct {
 	Set         Set
 	Left, Right *Tree
 	Rows        float64
-	cost        float64
+	width, cost float64
 }
 
 // Best returns the cheapest order that it can find. An attached relation may need only earlier ones.
@@ -28,7 +26,7 @@ func Best(g *Graph) *Tree {
 	m := newModel(g)
 	leaves := make([]*Tree, len(g.Relations))
 	for r, relation := range g.Relations {
-		leaves[r] = &Tree{Set: Only(r), Rows: relation.Rows}
+		leaves[r] = &Tree{Set: Only(r), Rows: relation.Rows, width: relation.Width}
 	}
 	if len(leaves) <= exhaustiveLimit {
 		return m.exhaustive(leaves)
@@ -51,7 +49,7 @@ func (m *model) exhaustive(leaves []*Tree) *Tree {
 				continue
 			}
 			if cost := l.cost + r.cost + m.cost(l, r, tree.Rows); tree.Left == nil || cost < tree.cost {
-				tree.Left, tree.Right, tree.cost = l, r, cost
+				tree.Left, tree.Right, tree.cost, tree.width = l, r, cost, l.width+r.width
 			}
 		}
 		if tree.Left != nil {
@@ -76,7 +74,7 @@ func (m *model) greedy(trees []*Tree) *Tree {
 					rows[s] = m.rows(s)
 				}
 				if cost := m.cost(l, r, rows[s]); next.Left == nil || cost < next.cost {
-					next = Tree{Set: s, Left: l, Right: r, Rows: rows[s], cost: cost}
+					next = Tree{Set: s, Left: l, Right: r, Rows: rows[s], cost: cost, width: l.width + r.width}
 				}
 			}
 		}
@@ -107,7 +105,11 @@ func (m *model) cost(l, r *Tree, rows float64) float64 {
 	joins := func(s Set) bool { return s&l.Set != 0 && s&r.Set != 0 }
 	switch {
 	case m.attached(r.Set) != nil || slices.ContainsFunc(m.classSets, joins):
-		return buildCost*math.Min(l.Rows, r.Rows) + probeCost*math.Max(l.Rows, r.Rows) + rows
+		build, probe := r, l
+		if l.Rows < r.Rows {
+			build, probe = l, r
+		}
+		return (buildCost+copyCost*build.width)*build.Rows + probeCost*probe.Rows + rows
 	case slices.ContainsFunc(m.Predicates, func(p Predicate) bool { return joins(p.Needs) && (l.Set | r.Set).Covers(p.Needs) }):
 		return l.Rows*r.Rows + rows
 	default:

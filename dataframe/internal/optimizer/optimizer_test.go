@@ -1,0 +1,133 @@
+package optimizer_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/dataframe/dataframetest"
+)
+
+var tables = map[string]string{
+	"sales": `SELECT id, int(id % 100) AS shop, id % 1000 AS item, DATE '2024-01-01' + int(id % 365) AS day, id % 7 AS amount,
+		named_struct('city', 'c' || id % 3, 'point', named_struct('x', id, 'y', -id), 'note', 'none') AS place FROM range(20000)`,
+	"shops": `SELECT int(id) AS shop, 'shop ' || id AS name, id % 5 AS region FROM range(100)`,
+	"items": `SELECT id AS item, 'brand ' || id % 50 AS brand, IF(id = 3, 'n/a', string(id)) AS code FROM range(1000)`,
+}
+
+// Each case's plan must match has, in which … is any text, and must not contain lacks.
+var cases = []struct{ name, query, has, lacks string }{
+	{"constants fold", "SELECT id FROM sales WHERE day < DATE '2024-01-01' + 2 AND 1 < 2", "where (day < 2024-01-03)", "Filter"},
+	{"a failing constant stays in its branch", "SELECT IF(id < 0, 1 DIV 0, 2) FROM sales", "div", ""},
+	{"casts come off columns", "SELECT id FROM sales WHERE shop = 3.0 AND day >= TIMESTAMP '2024-02-01 00:00' AND shop IN (3L, 4L)", "(shop = 3)", "cast"},
+	{"a cast that matters stays", "SELECT id FROM sales WHERE shop < 2.5 AND shop <> 5000000000 AND day > TIMESTAMP '2024-02-01 10:00'", "cast", ""},
+	{"a guard comes first", "SELECT n FROM (SELECT int(code) AS n FROM items WHERE code <> 'n/a') WHERE n < 5", `where (code != "n/a"), (int(code) < 5)`, ""},
+	{"a guard across a join holds", "SELECT name FROM items JOIN shops ON item = shop WHERE (code <> 'n/a' OR name = '') AND int(code) < 5", "Join", "where (int"},
+	{"no filter passes a random column", "SELECT count(*) FROM (SELECT id, rand(1) AS r FROM sales) WHERE id < 9 AND r < 0.5", "Filter", "where"},
+	{"a bound crosses a join", "SELECT name FROM sales JOIN shops USING (shop) WHERE shop = 7", "(shop = 7)…(shop = 7)", ""},
+	{
+		"an OR gives a key and a filter for each side",
+		"SELECT id FROM sales s, shops p WHERE (s.shop = p.shop AND amount = 1 AND region = 2) OR (s.shop = p.shop AND amount = 3 AND region = 4)",
+		"on shop = shop…amount in (1, 3)…region in (2, 4)", "",
+	},
+	{"an outer join becomes inner", "SELECT id FROM sales FULL JOIN shops USING (shop) WHERE region + amount = 2", "Join inner", ""},
+	{"an outer join stays outer", "SELECT id FROM sales LEFT JOIN shops USING (shop) WHERE coalesce(region, 2) = 2", "Join left", ""},
+	{"unused columns and fields are not read", "SELECT place.point.y FROM (SELECT *, rank() OVER (ORDER BY day) FROM sales) WHERE place.city = 'c1'", "[place]", "Window"},
+	{"no cross product", "SELECT count(*) FROM shops p, items i, sales s WHERE s.shop = p.shop AND s.item = i.item", "Join inner on…Join inner on", ""},
+	{
+		"the selective join comes first, through a renaming",
+		"SELECT id, n FROM (SELECT id, item AS i, name AS n FROM sales JOIN shops USING (shop)) JOIN items ON i = item WHERE brand = 'brand 1'",
+		"on shop = shop…on item = item", "",
+	},
+	{"the small side is built", "SELECT name FROM shops WHERE shop IN (SELECT shop FROM sales)", "Join semi on shop = shop, build left", ""},
+	{"a hint picks the side", "SELECT /*+ BROADCAST(sales) */ name FROM shops JOIN sales USING (shop)", "Join inner…Scan…shops…sales", "build left"},
+	{"NOT EXISTS is an anti join", "SELECT id FROM sales s WHERE NOT EXISTS (SELECT 1 FROM shops p WHERE p.shop = s.shop AND region > amount)", "Join anti", "mark"},
+	{"NOT IN of a row needs no nested loop", "SELECT id FROM sales WHERE (shop, amount) NOT IN (SELECT shop, nullif(region, 1) FROM shops)", "where or(isnull", ""},
+	{
+		"a correlated aggregate is grouped once",
+		"SELECT name FROM shops p WHERE region < (SELECT avg(amount) FROM sales s WHERE s.shop = p.shop)", "Join inner…Aggregate avg…by shop", "computed once",
+	},
+	{"a scalar subquery is a key", "SELECT id FROM sales WHERE day = (SELECT max(day) FROM sales)", "Join inner on day =", ""},
+	{"top-N", "SELECT id + 1 FROM (SELECT * FROM sales ORDER BY amount, id) LIMIT 3 OFFSET 2", "TopN 5", "Sort"},
+	{"row_number() = 1", "SELECT id FROM sales QUALIFY row_number() OVER (PARTITION BY shop ORDER BY id DESC) = 1", "Dedupe", "Window"},
+	{"a needless sort goes", "SELECT sum(amount) FROM (SELECT * FROM sales ORDER BY day)", "Aggregate", "Sort"},
+	{"a sort that is observed stays", "SELECT collect_list(name) FROM (SELECT * FROM shops ORDER BY name DESC)", "Sort", ""},
+	{
+		"a costly common table is computed once",
+		"WITH t AS (SELECT shop, sum(amount) AS n, max(id) AS unused FROM sales GROUP BY shop) SELECT a.shop FROM t a JOIN t b ON a.n = b.shop", "computed once", "max",
+	},
+	{
+		"a cheap one takes each use's filters",
+		"WITH t AS (SELECT * FROM sales) SELECT id FROM t WHERE id = 1 UNION ALL SELECT id FROM t WHERE id = 2", "(id = 1)…(id = 2)", "computed once",
+	},
+	{"an aggregate goes below a join", "SELECT name, count(id), sum(amount) FROM shops LEFT JOIN sales USING (shop) GROUP BY name", "Join left…Aggregate count(id), sum(amount) by shop", ""},
+	{"one DISTINCT needs no copies of rows", "SELECT count(DISTINCT item), sum(amount) FROM sales", "by item", "Expand"},
+}
+
+func TestRulesFireAndKeepTheAnswer(t *testing.T) {
+	optimized, plain := dataframetest.Session(t), dataframetest.Session(t, dataframe.Set("optimizer.enabled", "false"))
+	dir := t.TempDir()
+	for name, query := range tables {
+		if _, err := plain.SQL(query).Write().Parquet(t.Context(), filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range []*dataframe.Session{optimized, plain} {
+			if err := s.Read().Parquet(filepath.Join(dir, name)).CreateTempView(name); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			plan, err := optimized.SQL(c.query).Explain(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			plan = strings.ReplaceAll(plan, dir, "")
+			has := regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(c.has), "…", "(?s:.*)"))
+			if !has.MatchString(plan) || c.lacks != "" && strings.Contains(plan, c.lacks) {
+				t.Errorf("want %q and not %q in:\n%s", c.has, c.lacks, plan)
+			}
+			if c.name != "no cross product" { // which has two billion rows
+				dataframetest.EqualFrames(t, optimized.SQL(c.query), plain.SQL(c.query))
+			}
+		})
+	}
+}
+
+func TestOnlyTheUsedFieldsOfAStructAreScanned(t *testing.T) {
+	s, path := dataframetest.Session(t), filepath.Join(t.TempDir(), "rows")
+	if _, err := s.SQL("SELECT named_struct('wide', uuid(), 'inner', named_struct('wide', uuid(), 'n', id % 2)) AS s FROM range(5000)").Write().Parquet(t.Context(), path); err != nil {
+		t.Fatal(err)
+	}
+	narrow := s.SQL(fmt.Sprintf("SELECT sum(s.inner.n) FROM parquet.`%s`", path))
+	if cost, err := narrow.DryRun(t.Context()); err != nil || cost.Bytes > 5000 {
+		t.Errorf("a field of one bit costs %s: %v", cost, err)
+	}
+	dataframetest.Equal(t, narrow, []int{2500})
+}
+
+// These need the general dependent join, whose answers the optional rules cannot check.
+func TestCorrelatedSubqueries(t *testing.T) {
+	s := dataframetest.Session(t)
+	const with = "WITH o AS (SELECT * FROM VALUES (1), (2), (2), (NULL) AS t(k)), i AS (SELECT * FROM VALUES (1, 10), (1, 20), (3, 30), (NULL, 40) AS t(k, v)) "
+	for subquery, want := range map[string]string{
+		"SELECT count(*) + o.k FROM i WHERE i.k = o.k":                                                    "- 3 2 2",
+		"SELECT count(*) FROM i WHERE i.k > o.k OR o.k IS NULL":                                           "4 1 1 1",
+		"SELECT count(*) FROM i WHERE i.k = o.k HAVING count(*) < 2":                                      "0 - 0 0",
+		"SELECT v FROM i WHERE i.k >= o.k ORDER BY v LIMIT 1 OFFSET 1":                                    "- 20 - -",
+		"SELECT sum(v) FROM (SELECT v FROM i WHERE i.k = o.k UNION ALL SELECT 5)":                         "5 35 5 5",
+		"SELECT count(*) FROM (SELECT k FROM i WHERE i.k = o.k) a FULL JOIN i b ON a.k = b.k":             "4 6 4 4",
+		"SELECT max((SELECT sum(j.v) FROM i j WHERE j.k = i.k AND j.v > o.k * 10)) FROM i WHERE i.v < 30": "- 20 - -",
+		"SELECT int((o.k, 10) IN (SELECT k, v FROM i))":                                                   "- 1 0 0",
+		"SELECT int((o.k, 40) IN (SELECT k, v FROM i))":                                                   "- - - -",
+	} {
+		got, err := dataframe.Collect[string](t.Context(), s.SQL(with+"SELECT coalesce(string(("+subquery+")), '-') FROM o ORDER BY k"))
+		if err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v; want %s", subquery, got, err, want)
+		}
+	}
+}
