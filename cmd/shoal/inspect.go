@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 
@@ -27,6 +28,9 @@ func inspectCommand(a *app) *cobra.Command {
 				return err
 			}
 			inspection, err := session.Inspect(cmd.Context(), args[0])
+			if known, ok := errors.AsType[*dataframe.Error](err); ok {
+				known.Site = "" // a line of this file would tell the user nothing
+			}
 			if a.progress.clear(false); err != nil {
 				return err
 			}

@@ -182,6 +182,27 @@ func TestSplitsGiveTheSameRows(t *testing.T) {
 	}
 }
 
+func TestIrregularTextAcrossBuffers(t *testing.T) {
+	for _, sep := range []string{",", "::"} {
+		random := rand.New(rand.NewPCG(5, 6))
+		written, meant := []string{`5" nail`, "\"a\r\n\"\"b\"\"" + sep + `"`, "plain", `""`}, []string{`5" nail`, "a\r\n\"b\"" + sep, "plain", ""}
+		var file, want strings.Builder
+		file.WriteString("id" + sep + "note\r\n")
+		want.WriteString("id bigint, note string")
+		for id := 0; file.Len() < 2<<20; id++ {
+			choice := random.IntN(len(written))
+			fmt.Fprint(&file, id, sep, written[choice], "\r\n")
+			fmt.Fprint(&want, "\n", id, "|", meant[choice])
+		}
+		for _, size := range []string{"0", "700001"} {
+			q := formattest.Query{Paths: []string{formattest.File(t, "odd.csv", file.String())}, Options: format.Options{"sep": sep, textfile.SplitSizeOption: size}}
+			if got := read(t, q); got.String() != want.String() {
+				t.Errorf("with %q in splits of %s, the %d rows differ", sep, size, got.Batch.Len)
+			}
+		}
+	}
+}
+
 func TestErrorInALaterSplitNamesItsLine(t *testing.T) {
 	path := formattest.File(t, "big.csv", "a,b\r\n"+strings.Repeat("1,x\r\n", 400_000)+"oops,x\r\n1,x\r\n")
 	_, err := formattest.Read(Format{}, formattest.Query{Paths: []string{path}, Declared: "a INT, b STRING", Discard: true, Options: format.Options{textfile.SplitSizeOption: "300000"}})
