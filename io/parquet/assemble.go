@@ -12,13 +12,13 @@ var errLevels = errors.New("the parts of a nested column do not line up")
 
 // assembly builds one node of a nested column from its leaves' levels, and keeps the buffers.
 type assembly struct {
-	out      vector.Vector
-	taken    vector.Vector
-	slots    []int32
-	nulls    []bool
-	spans    []vector.Span
-	children []assembly
-	parts    []*vector.Vector
+	out           vector.Vector
+	taken         vector.Vector
+	slots, counts []int32
+	nulls         []bool
+	spans         []vector.Span
+	children      []assembly
+	parts         []*vector.Vector
 }
 
 // build makes the n rows of a node. They are the elements of the innermost list around it, which
@@ -30,31 +30,24 @@ func (a *assembly) build(b *bound, leaves []*columnReader, defined, repeats uint
 		return &a.taken, nil
 	}
 	shape := leaves[b.first]
-	a.slots = a.slots[:0]
-	for i, level := range shape.definitions {
-		if level >= defined && (len(shape.repetitions) == 0 || shape.repetitions[i] <= repeats) {
-			a.slots = append(a.slots, int32(i))
-		}
-	}
-	if len(a.slots) != n {
+	slots := a.findSlots(shape, defined, repeats)
+	if len(slots) != n {
 		return nil, errLevels
 	}
 	if b.source.leaf != nil {
-		return a.leafValues(shape.values), nil
+		return a.leafValues(shape.values, slots), nil
 	}
 	a.nulls = memory.Resize(a.nulls, n)
-	anyNull := false
-	for i, slot := range a.slots {
-		a.nulls[i] = shape.definitions[slot] < b.source.defined
-		anyNull = anyNull || a.nulls[i]
+	nulls, levels, least := a.nulls[:len(slots)], shape.definitions, b.source.defined
+	for i, slot := range slots {
+		nulls[i] = levels[slot] < least
 	}
-	a.out = vector.Vector{Type: b.want, Len: n, Class: vector.ClassOf(b.want)}
-	if anyNull {
-		a.out.Nulls = a.nulls
+	if a.out = (vector.Vector{Type: b.want, Len: n, Class: vector.ClassOf(b.want), Nulls: nulls}); !a.out.HasNull() {
+		a.out.Nulls = nil
 	}
 	if b.want.Kind != types.KindStruct {
 		defined, repeats = b.source.defined+1, b.source.repeats
-		n = a.measureLists(shape, defined, repeats)
+		n = a.measureLists(shape, slots, defined, repeats)
 	}
 	for len(a.children) < len(b.children) {
 		a.children = append(a.children, assembly{})
@@ -70,33 +63,44 @@ func (a *assembly) build(b *bound, leaves []*columnReader, defined, repeats uint
 	return &a.out, nil
 }
 
-func (a *assembly) leafValues(entries *vector.Vector) *vector.Vector {
-	if len(a.slots) == entries.Len {
-		return entries.Flat(&a.taken)
+// findSlots lists the entries at which the node's rows start.
+func (a *assembly) findSlots(shape *columnReader, defined, repeats uint8) []int32 {
+	if len(shape.repetitions) == 0 {
+		return vector.AllRows(len(shape.definitions))
+	}
+	a.slots = memory.Resize(a.slots, len(shape.definitions))
+	slots, repetitions, count := a.slots, shape.repetitions[:len(shape.definitions)], 0
+	for i, level := range shape.definitions {
+		slots[count] = int32(i)
+		count += vector.Bit(level >= defined) & vector.Bit(repetitions[i] <= repeats)
+	}
+	return slots[:count]
+}
+
+func (a *assembly) leafValues(entries *vector.Vector, slots []int32) *vector.Vector {
+	if entries.Dict == nil && len(slots) == entries.Len {
+		return entries
 	}
 	if entries.Dict != nil {
-		vector.Gather(a.slots, entries.Codes, a.slots)
-		entries = entries.Dict
+		a.counts = memory.Resize(a.counts, len(slots))
+		vector.Gather(a.counts, entries.Codes, slots)
+		entries, slots = entries.Dict, a.counts
 	}
-	a.taken.Take(entries, a.slots)
+	a.taken.Take(entries, slots)
 	return &a.taken
 }
 
 // measureLists sets the spans of the lists that start at the slots, and counts their elements.
-func (a *assembly) measureLists(shape *columnReader, defined, repeats uint8) int {
-	a.spans = memory.Resize(a.spans, len(a.slots))
-	total := 0
-	for i, slot := range a.slots {
-		end, start := len(shape.definitions), total
-		if i+1 < len(a.slots) {
-			end = int(a.slots[i+1])
-		}
-		for entry := int(slot); entry < end; entry++ {
-			if shape.definitions[entry] >= defined && shape.repetitions[entry] <= repeats {
-				total++
-			}
-		}
-		a.spans[i] = vector.MakeSpan(start, total-start)
+func (a *assembly) measureLists(shape *columnReader, slots []int32, defined, repeats uint8) int {
+	a.spans, a.counts = memory.Resize(a.spans, len(slots)), memory.Resize(a.counts, len(shape.definitions))
+	before, repetitions, total := a.counts[:len(shape.definitions)], shape.repetitions[:len(shape.definitions)], 0
+	for i, level := range shape.definitions {
+		before[i] = int32(total)
+		total += vector.Bit(level >= defined) & vector.Bit(repetitions[i] <= repeats)
+	}
+	for i, end := len(slots)-1, total; i >= 0; i-- {
+		start := int(before[slots[i]])
+		a.spans[i], end = vector.MakeSpan(start, end-start), start
 	}
 	a.out.Spans = a.spans
 	return total

@@ -12,10 +12,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-const (
-	sparse           = 8 // with fewer than one row in this many wanted, codes are unpacked one at a time
-	maxWindowEntries = vector.MaxSpan
-)
+// With fewer than one row in this many wanted, codes are unpacked one at a time.
+const sparse = 8
 
 // columnReader reads one leaf, a chunk at a time and forwards only.
 type columnReader struct {
@@ -39,11 +37,11 @@ type columnReader struct {
 	values                   *vector.Vector
 	definitions, repetitions []byte
 
-	coded, joined, flat, blank     vector.Vector
-	codes, spread, picked, shifted []int32
-	ranks                          []int32
-	nulls                          []bool
-	spans                          []vector.Span
+	coded, joined, flat, blank vector.Vector
+	codes, spread, shifted     []int32
+	ranks                      []int32
+	nulls, wanted              []bool
+	spans                      []vector.Span
 }
 
 var spareColumnReaders = sync.Pool{New: func() any { return new(columnReader) }}
@@ -128,53 +126,77 @@ func (c *columnReader) read(start int64, n int, rows []int32) error {
 
 // readRepeated finds rows by their repetition levels, as a row may even span pages.
 func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
-	wanted := false
-	for end, done := start+int64(n), false; !done; {
+	if err := c.passRows(start, nil); err != nil {
+		return err
+	}
+	// For each row of the window, counted from 1: whether it is wanted.
+	if c.wanted = c.wanted[:0]; rows != nil {
+		n = int(rows[len(rows)-1]) + 1
+		c.wanted = memory.ExtendZero(c.wanted, n+1)
+		for _, row := range rows {
+			c.wanted[row+1] = true
+		}
+	}
+	return c.passRows(start+int64(n), func(from, to int) error {
+		levels, entries := c.page.repetitions[from:to], []int32(nil)
+		if rows == nil {
+			c.repetitions = append(c.repetitions, levels...)
+		} else {
+			c.shifted = memory.Resize(c.shifted, len(levels))
+			row, count := int(c.begun-start), 0
+			for i, level := range levels {
+				row += vector.Bit(level == 0)
+				c.shifted[count] = int32(i)
+				count += vector.Bit(c.wanted[row])
+			}
+			if entries = c.shifted[:count]; count == 0 {
+				return nil
+			}
+			c.repetitions = memory.Extend(c.repetitions, len(c.repetitions)+count)
+			vector.Gather(c.repetitions[len(c.repetitions)-count:], levels, entries)
+		}
+		if len(c.repetitions) > vector.MaxSpan {
+			return vector.ErrTooLong
+		}
+		piece, err := c.decode(from, to-from, entries)
+		if err != nil {
+			return err
+		}
+		if c.values == nil && to < len(c.page.repetitions) {
+			c.values = piece
+		} else {
+			c.join(piece)
+		}
+		return nil
+	})
+}
+
+// passRows moves to the start of a row, and shows each stretch of a page on the way to visit, if that is set.
+func (c *columnReader) passRows(row int64, visit func(from, to int) error) error {
+	for {
 		if c.first+int64(c.entry) == c.end {
 			if c.end == c.chunk.Values {
-				if c.begun < end {
-					return errors.New("its values end before its rows do")
-				}
 				break
 			}
 			if err := c.seek(c.end); err != nil {
 				return err
 			}
-			c.entry = 0
-		}
-		from, levels := c.entry, c.page.repetitions
-		if c.begun == 0 && levels[0] != 0 {
-			return errors.New("it begins in the middle of a row")
-		}
-		for c.shifted = c.shifted[:0]; c.entry < len(levels); c.entry++ {
-			if levels[c.entry] == 0 {
-				if done = c.begun == end; done {
-					break
-				}
-				if wanted = c.begun >= start; rows != nil {
-					if wanted = len(rows) > 0 && c.begun == start+int64(rows[0]); wanted {
-						rows = rows[1:]
-					}
-				}
-				c.begun++
-			}
-			if wanted {
-				if len(c.shifted) == 0 {
-					from = c.entry
-				}
-				c.shifted, c.repetitions = append(c.shifted, int32(c.entry-from)), append(c.repetitions, levels[c.entry])
+			if c.entry = 0; c.first == 0 && c.page.repetitions[0] != 0 {
+				return errors.New("it begins in the middle of a row")
 			}
 		}
-		if len(c.repetitions) > maxWindowEntries {
-			return vector.ErrTooLong
-		}
-		if len(c.shifted) > 0 {
-			piece, err := c.decode(from, int(c.shifted[len(c.shifted)-1])+1, c.shifted)
-			if err != nil {
+		to, passed := passRows(c.page.repetitions, c.entry, int(row-c.begun))
+		if visit != nil && to > c.entry {
+			if err := visit(c.entry, to); err != nil {
 				return err
 			}
-			c.join(piece)
 		}
+		if c.entry, c.begun = to, c.begun+int64(passed); to < len(c.page.repetitions) {
+			break
+		}
+	}
+	if c.begun < row {
+		return errors.New("its values end before its rows do")
 	}
 	return nil
 }
@@ -210,8 +232,10 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 		c.definitions = memory.Extend(c.definitions, at+count)
 		if p.definitions == nil {
 			fill(c.definitions[at:], c.leaf.maxDefinition)
+		} else if rows == nil {
+			copy(c.definitions[at:], p.definitions[from:])
 		} else {
-			vector.Gather(c.definitions[at:], p.definitions[from:], selection(rows, n))
+			vector.Gather(c.definitions[at:], p.definitions[from:], rows)
 		}
 	}
 	first := p.valuesBefore(from, c.leaf)
@@ -226,13 +250,13 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 	}
 	// A NULL takes the value before it, so that one gather spreads the values out.
 	c.ranks, c.nulls = memory.Resize(c.ranks, n), memory.Resize(c.nulls, n)
-	ranks, nulls, seen := c.ranks[:n], c.nulls[:n], int32(-1)
+	ranks, nulls, seen, full := c.ranks[:n], c.nulls[:n], int32(-1), c.leaf.maxDefinition
 	for i, level := range p.definitions[from : from+n] {
-		null := level != c.leaf.maxDefinition
-		if !null {
-			seen++
-		}
-		ranks[i], nulls[i] = max(seen, 0), null
+		seen += int32(vector.Bit(level == full))
+		ranks[i], nulls[i] = seen, level != full
+	}
+	for i := 0; ranks[i] < 0; i++ {
+		ranks[i] = 0
 	}
 	if rows != nil {
 		vector.Gather(ranks, ranks, rows)
@@ -247,11 +271,9 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 		return v, nil
 	}
 	nullCode := c.dictionary.nullCode()
-	for i, code := range v.Codes {
-		if nulls[i] {
-			code = nullCode
-		}
-		v.Codes[i] = code
+	codes := v.Codes[:count]
+	for i, null := range nulls[:count] {
+		codes[i] += (nullCode - codes[i]) & -int32(vector.Bit(null))
 	}
 	v.DictID = c.dictionary.id
 	return v, nil

@@ -52,7 +52,7 @@ type scratch struct {
 	page, compressed, plain []byte
 	header                  bytes.Buffer
 	rows, codes             []int32
-	top                     []entry
+	top, elements           []entry
 	depths                  [][]entry
 	spans                   []vector.Span
 	lengths                 []int64
@@ -103,23 +103,20 @@ func (c *columnWriter) addFlat(s *scratch, v *vector.Vector, n int, rows []int32
 		if v.Dict != nil {
 			at = v.Codes[row]
 		}
-		level := int32(1)
-		if nulls[at] {
-			level = 0
-		}
-		levels[i], present[count] = level, row
-		count += int(level)
+		level := 1 - vector.Bit(nulls[at])
+		levels[i], present[count] = int32(level), row
+		count += level
 	}
 	c.addPresent(s, v, n, present[:count])
 }
 
 func (c *columnWriter) addNested(s *scratch, v *vector.Vector, entries []entry) {
 	levels := c.growDefinitions(len(entries))
-	s.rows = s.rows[:0]
+	s.rows = memory.Resize(s.rows, len(entries))
+	present, count := s.rows, 0
 	for i, at := range entries {
-		if levels[i] = int32(at.definition); at.row >= 0 {
-			s.rows = append(s.rows, at.row)
-		}
+		levels[i], present[count] = int32(at.definition), at.row
+		count += vector.Bit(at.row >= 0)
 	}
 	if c.leaf.maxRepetition > 0 {
 		levels = grown[int32](&c.repetitions, len(entries))
@@ -127,7 +124,7 @@ func (c *columnWriter) addNested(s *scratch, v *vector.Vector, entries []entry) 
 			levels[i] = int32(at.repetition)
 		}
 	}
-	c.addPresent(s, v, len(entries), s.rows)
+	c.addPresent(s, v, len(entries), present[:count])
 }
 
 func (c *columnWriter) growDefinitions(n int) []int32 {

@@ -108,44 +108,60 @@ func (e *encoder) shred(s *scratch, n *node, v *vector.Vector, above []entry, de
 	if depth == len(s.depths) {
 		s.depths = append(s.depths, nil)
 	}
-	codes, entries := v.Codes, s.depths[depth][:0]
-	if v.Dict == nil {
-		codes = nil
-	} else {
+	entries := append(s.depths[depth][:0], above...)
+	if v.Dict != nil {
+		for i, at := range entries {
+			if at.row >= 0 {
+				entries[i].row = v.Codes[at.row]
+			}
+		}
 		v = v.Dict
 	}
-	isList := n.leaf == nil && n.field.Type.Kind != types.KindStruct
-	for _, at := range above {
-		if at.row >= 0 && codes != nil {
-			at.row = codes[at.row]
-		}
-		switch {
-		case at.row < 0:
-		case v.IsNull(int(at.row)):
-			if at.row = -1; at.definition == n.defined {
-				s.err = fault.New("NULL_MAP_KEY", "a map in column %q has a NULL key", n.firstLeaf().path[0])
-				return
-			}
-		case !isList:
-			at.definition = n.defined
-		case v.Spans[at.row].Len() == 0:
-			at.row, at.definition = -1, n.defined
-		default:
-			span := v.Spans[at.row]
-			at.row, at.definition = int32(span.Offset()), n.defined+1
-			for range span.Len() - 1 {
-				entries = append(entries, at)
-				at.row, at.repetition = at.row+1, n.repeats
-			}
-		}
-		entries = append(entries, at)
+	if v.Len > 0 && !define(entries, v.Nulls, n.defined) {
+		s.err = fault.New("NULL_MAP_KEY", "a map in column %q has a NULL key", n.firstLeaf().path[0])
+		return
 	}
 	if s.depths[depth] = entries; n.leaf != nil {
 		e.columns[n.leaf.index].addNested(s, v, entries)
+	} else if n.field.Type.Kind != types.KindStruct {
+		entries = appendElements(s.elements[:0], entries, v.Spans, n)
+		s.elements, s.depths[depth] = s.depths[depth], entries
 	}
 	for i, child := range n.children {
 		e.shred(s, child, v.Children[i], entries, depth+1)
 	}
+}
+
+// define raises the entries that are not NULL to a level, and stops the others. It fails if a
+// NULL is at that level already, as then the node is required.
+func define(entries []entry, nulls []bool, level uint8) bool {
+	misplaced := 0
+	for i := range entries {
+		at := &entries[i]
+		reached, null := vector.Bit(at.row >= 0), 0
+		if len(nulls) > 0 {
+			null = reached & vector.Bit(nulls[max(at.row, 0)])
+		}
+		misplaced |= null & vector.Bit(at.definition == level)
+		at.row |= -int32(null)
+		at.definition += (level - at.definition) & -uint8(reached&^null)
+	}
+	return misplaced == 0
+}
+
+// appendElements gives each list an entry for each element, or one that stops if it has none.
+func appendElements(elements, lists []entry, spans []vector.Span, list *node) []entry {
+	for _, at := range lists {
+		if at.row < 0 || spans[at.row].Len() == 0 {
+			elements = append(elements, entry{-1, at.definition, at.repetition})
+			continue
+		}
+		span, repetition := spans[at.row], at.repetition
+		for row := span.Offset(); row < span.End(); row++ {
+			elements, repetition = append(elements, entry{int32(row), list.defined + 1, repetition}), list.repeats
+		}
+	}
+	return elements
 }
 
 // Size is an upper bound, near enough: it counts what waits for a page as if it would not compress.

@@ -140,38 +140,6 @@ func joinStreams(dst *buffer, data []byte, width int) []byte {
 	return out
 }
 
-// decodeRuns expands n small hybrid-encoded values into bytes, and fails on one above limit.
-func decodeRuns(dst *buffer, runs hybrid, n int, limit uint8) ([]byte, error) {
-	if probe := runs; n > 0 && probe.seek(n-1) != nil {
-		return nil, errShortPage
-	}
-	out := dst.resize(n)
-	var piece [1024]int32
-	for at := 0; at < n; at += len(piece) {
-		values := piece[:min(len(piece), n-at)]
-		if err := runs.read(values, at); err != nil {
-			return nil, err
-		}
-		if !allBelow(values, int(limit)+1) {
-			return nil, errors.New("a page has a level that its schema does not allow")
-		}
-		for i, x := range values {
-			out[at+i] = byte(x)
-		}
-	}
-	return out, nil
-}
-
-// decodeBitPacked expands the first format's levels, whose bits run from the most significant.
-func decodeBitPacked(dst *buffer, data []byte, n, width int, limit uint8) []byte {
-	out := dst.resize(n)
-	for i := range out {
-		bit := i * width
-		out[i] = min(limit, byte(binary.BigEndian.Uint16(data[bit/8:bit/8+2])<<(bit%8)>>(16-width)))
-	}
-	return out
-}
-
 // cutPrefixed splits off bytes that follow their own 32-bit length.
 func cutPrefixed(data []byte) (inside, rest []byte, err error) {
 	if len(data) < 4 || int(binary.LittleEndian.Uint32(data)) > len(data)-4 {

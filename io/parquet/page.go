@@ -100,7 +100,7 @@ func (p *page) runLevels(room *buffer, data []byte, limit uint8, omitFull bool) 
 	if limit == 0 || omitFull && runs.allEqual(p.values, limit) {
 		return nil, nil
 	}
-	return decodeRuns(room, runs, p.values, limit)
+	return decodeLevels(room, data, p.values, limit)
 }
 
 // allEqual reports whether the first n values are plainly x. It works on a copy of the reader.
@@ -196,7 +196,7 @@ func (p *page) expandBooleans() error {
 	if err != nil {
 		return err
 	}
-	flags, err := decodeRuns(&p.spanRoom, hybrid{data: runs, width: 1}, p.values, 1)
+	flags, err := decodeLevels(&p.spanRoom, runs, p.values, 1)
 	p.data = appendBits(p.expanded.resize(len(flags)/8 + 1)[:0], flags)
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-const maxNesting = 100 // of groups, so that every level fits a byte
+const maxNesting = 100 // of groups, so that every level fits seven bits
 
 // schema is a file's columns, as a tree of Shoal's types over Parquet's leaves.
 type schema struct {

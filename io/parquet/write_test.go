@@ -56,7 +56,10 @@ func writeInPieces(t *testing.T, random *rand.Rand, out format.Output, source, w
 			rows = vector.AllRows(piece.Len)[piece.Len/10:]
 		}
 		check(t, encoder.Add(piece, rows))
-		want.Append(piece.Copy(rows))
+		if rows == nil {
+			rows = vector.AllRows(piece.Len)
+		}
+		want.AppendRows(piece, rows)
 		if at == source.Len || random.IntN(12) == 0 {
 			estimate := encoder.Size()
 			check(t, encoder.Finish(&chunk))

@@ -19,24 +19,42 @@ func (w *weights) measure(batch *vector.Batch) {
 	w.fixed, w.variable = 0, memory.Resize(w.variable, batch.Len)
 	clear(w.variable)
 	for _, v := range batch.Columns {
-		w.fixed += 8
-		switch entries, _ := v.Entry(0); {
-		case entries.Class < vector.Strings:
-		case entries.Class == vector.Strings && v.Dict == nil:
-			for i, span := range v.Spans[:len(w.variable)] {
-				w.variable[i] += int64(span.Len())
-			}
-		case entries.Class == vector.Strings && len(entries.Data) <= smallDictionary:
-			w.fixed += int64(len(entries.Data) / min(entries.Len, 4))
-		default:
-			for i := range w.variable {
-				w.variable[i] += weigh(v.Entry(i))
-			}
-		}
+		w.add(v)
 	}
 	w.total = w.fixed * int64(batch.Len)
 	for _, size := range w.variable {
 		w.total += size
+	}
+}
+
+func (w *weights) add(v *vector.Vector) {
+	w.fixed += 8
+	switch entries, _ := v.Entry(0); {
+	case entries.Class < vector.Strings:
+	case v.Dict != nil && entries.Class == vector.Strings && len(entries.Data) <= smallDictionary:
+		w.fixed += int64(len(entries.Data) / min(entries.Len, 4))
+	case v.Dict != nil && entries.Class == vector.Strings:
+		for i, code := range v.Codes[:len(w.variable)] {
+			w.variable[i] += int64(entries.Spans[code].Len())
+		}
+	case v.Dict == nil && v.Class == vector.Structs:
+		for _, child := range v.Children {
+			w.add(child)
+		}
+	case v.Dict == nil && v.Class == vector.Strings:
+		w.addSpans(v.Spans, 1)
+	case v.Dict == nil && len(v.Children) == 1 && v.Children[0].Class < vector.Strings:
+		w.addSpans(v.Spans, 8)
+	default:
+		for i := range w.variable {
+			w.variable[i] += weigh(v.Entry(i))
+		}
+	}
+}
+
+func (w *weights) addSpans(spans []vector.Span, width int64) {
+	for i, span := range spans[:len(w.variable)] {
+		w.variable[i] += width * int64(span.Len())
 	}
 }
 

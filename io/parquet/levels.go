@@ -1,0 +1,100 @@
+package parquet
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math"
+	"math/bits"
+)
+
+const everyByte = 0x0101010101010101
+
+var errLevel = errors.New("a page has a level that its schema does not allow")
+
+// decodeLevels expands n hybrid-encoded values of at most limit into bytes. Runs of levels are often
+// only a few long, so it stores whole words, and lets the next run or the padding take the excess.
+func decodeLevels(dst *buffer, data []byte, n int, limit uint8) ([]byte, error) {
+	width := bits.Len8(limit)
+	if runs := (hybrid{data: data, width: uint(width)}); n > believedSize/8 && runs.seek(n-1) != nil {
+		return nil, errShortPage
+	}
+	out := dst.resize(n)[:n+padding]
+	var above uint64 // has a byte's top bit if a level is too high
+	for at := 0; at < n; {
+		if len(data) < 2 {
+			return nil, errShortPage
+		}
+		header, size := uint64(data[0]), 1
+		if header >= 0x80 {
+			if header, size = binary.Uvarint(data); size <= 0 || size == len(data) || header > math.MaxUint32 {
+				return nil, errShortPage
+			}
+		}
+		if header&1 == 0 {
+			word, end := uint64(data[size])*everyByte, min(n, at+int(header>>1))
+			binary.LittleEndian.PutUint64(out[at:], word)
+			binary.LittleEndian.PutUint64(out[at+8:], word)
+			for at += 16; at < end; at += 8 {
+				binary.LittleEndian.PutUint64(out[at:], word)
+			}
+			at, data, above = end, data[size+1:], above|word|(word+uint64(127-limit)*everyByte)
+			continue
+		}
+		count := min(n-at, int(header>>1)*8)
+		if data = data[size:]; (count*width+7)/8 > len(data) {
+			return nil, errShortPage
+		}
+		above |= unpackLevels(out[at:], data[:len(data)+8], count, limit)
+		at, data = at+count, data[(count*width+7)/8:]
+	}
+	if above&(0x80*everyByte) != 0 {
+		return nil, errLevel
+	}
+	return out[:n], nil
+}
+
+// unpackLevels spreads each group of eight values over a word, by halving it three times.
+func unpackLevels(out, packed []byte, count int, limit uint8) (above uint64) {
+	width := uint(bits.Len8(limit)) & 7
+	four, two, one := uint64(1)<<(4*width)-1, (uint64(1)<<(2*width)-1)*(1<<32+1), (uint64(1)<<width-1)*0x0001000100010001
+	for group := 0; group*8 < count; group++ {
+		x := binary.LittleEndian.Uint64(packed[group*int(width):])
+		x = x&four | (x>>(4*width)&four)<<32
+		x = x&two | (x>>(2*width)&two)<<16
+		x = x&one | (x>>width&one)<<8
+		if left := count - group*8; left < 8 {
+			x &= 1<<(8*left) - 1
+		}
+		binary.LittleEndian.PutUint64(out[group*8:], x)
+		above |= x + uint64(127-limit)*everyByte
+	}
+	return above
+}
+
+// decodeBitPacked expands the first format's levels, whose bits run from the most significant.
+func decodeBitPacked(dst *buffer, data []byte, n, width int, limit uint8) []byte {
+	out := dst.resize(n)
+	for i := range out {
+		bit := i * width
+		out[i] = min(limit, byte(binary.BigEndian.Uint16(data[bit/8:bit/8+2])<<(bit%8)>>(16-width)))
+	}
+	return out
+}
+
+// passRows moves over the starts of up to n rows in repetition levels. It returns how many it passed,
+// and stops at the start of the next or at the end.
+func passRows(levels []byte, at, n int) (end, passed int) {
+	for step := min(n, len(levels)-at); step >= 32; step = min(n-passed, len(levels)-at) {
+		passed, at = passed+bytes.Count(levels[at:at+step], []byte{0}), at+step
+	}
+	for ; at < len(levels); at++ {
+		if levels[at] == 0 {
+			if passed == n {
+				break
+			}
+			passed++
+		}
+	}
+	return at, passed
+}
