@@ -10,6 +10,7 @@ import (
 // resolveRecursive runs a stage for each round, and reads them all.
 func (e *execution) resolveRecursive(node *plan.Node, op *plan.Recursive) (*plan.Node, error) {
 	var rounds []*plan.Node
+	var rows int64
 	for next := node.Inputs[0]; ; next = node.Inputs[1] {
 		fragment, err := e.resolve(next)
 		if err != nil {
@@ -20,7 +21,7 @@ func (e *execution) resolveRecursive(node *plan.Node, op *plan.Recursive) (*plan
 			return nil, err
 		}
 		s.pinned, e.previous[op.ID] = true, s
-		if rounds = append(rounds, e.readFreely(s)); s.Rows == 0 {
+		if rounds, rows = append(rounds, e.readFreely(s)), rows+s.Rows; s.Rows == 0 || op.Enough > 0 && rows >= op.Enough {
 			return node.With(&plan.Union{}, rounds...), nil
 		}
 		if len(rounds) > op.MaxRounds {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime/debug"
 	"runtime/pprof"
 	"slices"
 	"strings"
@@ -105,19 +104,4 @@ func (a *app) open(ctx context.Context, more ...dataframe.Option) (*dataframe.Se
 	a.cleanups = append(a.cleanups, session.Close)
 	tuneCollector(session.MemoryBudget())
 	return session, nil
-}
-
-// ballast is never touched, so it takes no memory, but it spares a short query any collection.
-var ballast []byte
-
-// tuneCollector collects seldom while memory is plentiful, and often near the budget.
-func tuneCollector(budget int64) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	const ballastBytes, runtimeBytes = 32 << 20, 64 << 20
-	debug.SetGCPercent(-1) // or making the ballast would start a collection
-	ballast = make([]byte, ballastBytes)
-	debug.SetGCPercent(200)
-	debug.SetMemoryLimit(budget + budget/6 + int64(len(ballast)) + runtimeBytes)
 }

@@ -192,6 +192,7 @@ type Union struct{}
 type Recursive struct {
 	ID        int
 	MaxRounds int
+	Enough    int64 // unless 0, it may stop once it has this many rows
 }
 
 // Previous is the leaf that a Recursive feeds.
