@@ -70,6 +70,9 @@ func (c *columnReader) seek(entry int64) error {
 		}
 		switch c.loaded = false; c.ref.Type {
 		case meta.DictionaryPage:
+			if c.dictionary.found {
+				return errors.New("it has two dictionary pages")
+			}
 			c.dictionary.found, c.dictionary.ref, c.dictionary.entries = true, c.ref, nil
 		case meta.DataPage, meta.DataPageV2:
 			if c.first, c.end = c.end, c.end+int64(c.ref.values()); c.end > c.chunk.Values {

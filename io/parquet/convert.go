@@ -138,6 +138,13 @@ func (c *converter) integers(values []int64) (*vector.Vector, error) {
 	if !ok {
 		return nil, errTimeRange
 	}
+	if perDay := int64(microsPerDay); c.leaf.julian {
+		if c.want.Kind == types.KindDate {
+			perDay = 1
+		}
+		c.ints = memory.Resize(c.ints, len(values))
+		values = fromJulian(c.ints, values, perDay)
+	}
 	c.out = vector.Vector{Type: c.want, Len: len(values), Class: vector.Ints, Ints: values}
 	return &c.out, nil
 }

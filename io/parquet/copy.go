@@ -32,7 +32,7 @@ func sameStorage(a, b *node) bool {
 	}
 	if x, y := a.leaf, b.leaf; x != nil && y != nil {
 		return slices.Equal(x.path, y.path) && x.physical == y.physical && x.width == y.width &&
-			x.natural.Equal(y.natural) && x.unit == y.unit && x.unsigned == y.unsigned
+			x.natural.Equal(y.natural) && x.unit == y.unit && x.unsigned == y.unsigned && x.julian == y.julian
 	}
 	return slices.EqualFunc(a.children, b.children, sameStorage)
 }

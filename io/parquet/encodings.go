@@ -36,7 +36,7 @@ func unzigzag(x uint64) int64 { return int64(x>>1) ^ -int64(x&1) }
 // Sums wrap around, so 32-bit values are right in their low halves.
 func decodeDeltas(dst *buffer, data []byte, n int) ([]int64, []byte, error) {
 	h, data, err := readDeltaHeader(data)
-	if err != nil || h.count < n || (h.count-1)/(h.miniblocks*h.perMiniblock)*(1+h.miniblocks) > len(data) {
+	if err != nil || h.count < n || h.count > n+believedSize/8 || (h.count-1)/(h.miniblocks*h.perMiniblock)*(1+h.miniblocks) > len(data) {
 		return nil, nil, errDelta
 	}
 	values := view[int64](dst.resize(8 * h.count))

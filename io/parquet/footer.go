@@ -107,7 +107,7 @@ func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, e
 	}
 	// A table's files mostly have one schema, which is then parsed, merged and bound only once.
 	hints := sparkHints(parsed.KeyValues)
-	shared, err := format.Cached(cache, "parquet schema "+hints+string(data[:schemaEnd]), func() (*schema, error) {
+	shared, err := format.Cached(cache, fmt.Sprint("parquet schema ", hints)+string(data[:schemaEnd]), func() (*schema, error) {
 		var head struct {
 			Schema thrift.Slice[meta.SchemaElement] `thrift:"2,required"`
 		}

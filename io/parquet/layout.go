@@ -77,8 +77,8 @@ func (l *layout) setSchema(columns types.Schema) error {
 	}
 	l.footer = writtenFooter{Version: 1, Schema: elements, RowGroups: []rowGroup{}, CreatedBy: createdBy}
 	hints := sparkHints([]optionalValue{{sparkSchemaKey, string(spark)}})
-	if hints != "" {
-		l.footer.KeyValues = []optionalValue{{sparkSchemaKey, hints}}
+	if hints.schema != "" {
+		l.footer.KeyValues = []optionalValue{{sparkSchemaKey, hints.schema}}
 	}
 	if l.schema, err = parseSchema(elements, hints); err != nil {
 		return fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "this cannot be written as Parquet: %w", err)

@@ -74,6 +74,24 @@ func TestAnotherWritersFiles(t *testing.T) {
 	}
 }
 
+func TestSparksJulianDates(t *testing.T) {
+	type row struct {
+		Day int32 `parquet:"day,date"`
+	}
+	for version, want := range map[string]string{"2.4.8": "0001-01-01 1582-10-04 1582-10-15 ", "4.0.0": "0000-12-30 1582-10-14 1582-10-15 "} {
+		var file bytes.Buffer
+		check(t, peer.Write(&file, []row{{-719164}, {-141428}, {-141427}}, peer.KeyValueMetadata("org.apache.spark.version", version)))
+		in, entries := stored(file.Bytes())
+		var got []byte
+		for row, days := 0, must(readAll(in, entries[0], format.Request{Columns: columns("day date")})).Columns[0]; row < days.Len; row++ {
+			got = append(text.Append(got, days, row, nil), ' ')
+		}
+		if string(got) != want {
+			t.Errorf("Spark %s: %s", version, got)
+		}
+	}
+}
+
 func TestSkipping(t *testing.T) {
 	data, _ := peerFile(t, 30_000, peer.PageBufferSize(4000), peer.MaxRowsPerRowGroup(10_000), peer.BloomFilters(peer.SplitBlockFilter(20, "id")))
 	in, entries := stored(data)

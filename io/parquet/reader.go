@@ -121,12 +121,12 @@ func (r *reader) enterGroup() {
 		}
 	}
 	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
+	r.file.prefetch = nil
 	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
 		if match = (rowRange{max(match.start, part.start), min(match.end, part.end)}); match.start < match.end {
 			r.ranges = append(r.ranges, match)
 		}
 	}
-	r.file.prefetch = nil
 	for i := 0; i < len(r.leaves) && len(r.ranges) > 0 && isRemote(f.file.Path); i++ {
 		chunk := r.leaves[i].chunk
 		r.file.prefetch = append(r.file.prefetch, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})

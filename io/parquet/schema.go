@@ -39,6 +39,7 @@ type leaf struct {
 	width         int        // of a plain value in bytes; 0 for booleans and byte arrays
 	natural       types.Type // holds every value
 	unsigned      bool
+	julian        bool // see hints
 	unit          timeUnit
 	maxDefinition uint8
 	maxRepetition uint8
@@ -75,7 +76,7 @@ func (e *element) converted(to deprecated.ConvertedType) bool {
 	return e.ConvertedType.Valid && e.ConvertedType.V == to
 }
 
-func parseSchema(elements []meta.SchemaElement, hints string) (*schema, error) {
+func parseSchema(elements []meta.SchemaElement, hints hints) (*schema, error) {
 	root, _, err := nest(elements, 0)
 	if err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func parseSchema(elements []meta.SchemaElement, hints string) (*schema, error) {
 	if s.root, err = s.structOf(root, place{}); err != nil {
 		return nil, err
 	}
-	applySparkHints(s.root, hints)
+	hints.apply(s)
 	s.root.settleType()
 	return s, nil
 }

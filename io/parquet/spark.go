@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"strings"
 
+	meta "github.com/parquet-go/parquet-go/format"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/civil"
 )
 
 // Parquet has no annotation for SQL's intervals. Spark stores them as plain integers, and names
@@ -48,21 +51,57 @@ func (t *sparkType) MarshalJSON() ([]byte, error) {
 	return json.Marshal(t.nested)
 }
 
-// sparkHints is Spark's schema of a file, if it says anything that Parquet's does not.
-func sparkHints(entries []optionalValue) string {
-	for _, entry := range entries {
-		if entry.Key == sparkSchemaKey && strings.Contains(entry.Value, `"interval `) {
-			return entry.Value
-		}
-	}
-	return ""
+// hints are what Spark says of a file that Parquet's own schema does not.
+type hints struct {
+	schema string // Spark's own, if it has intervals
+	// Spark 2, and later versions on request, count days before October 1582 in the Julian calendar.
+	julian, julianInt96 bool
 }
 
-func applySparkHints(root *node, hints string) {
-	var t sparkType
-	if hints != "" && json.Unmarshal([]byte(hints), &t) == nil {
-		t.apply(root)
+func sparkHints(entries []optionalValue) (h hints) {
+	for _, entry := range entries {
+		switch entry.Key {
+		case sparkSchemaKey:
+			if strings.Contains(entry.Value, `"interval `) {
+				h.schema = entry.Value
+			}
+		case "org.apache.spark.version":
+			old := strings.HasPrefix(entry.Value, "2.")
+			h.julian, h.julianInt96 = h.julian || old, h.julianInt96 || old || strings.HasPrefix(entry.Value, "3.0.")
+		case "org.apache.spark.legacyDateTime":
+			h.julian = true
+		case "org.apache.spark.legacyINT96":
+			h.julianInt96 = true
+		}
 	}
+	return h
+}
+
+func (h hints) apply(s *schema) {
+	var t sparkType
+	if h.schema != "" && json.Unmarshal([]byte(h.schema), &t) == nil {
+		t.apply(s.root)
+	}
+	for _, l := range s.leaves {
+		l.julian = h.julian && (l.natural.Kind == types.KindDate || l.natural.Kind == types.KindTimestamp)
+		if l.physical == meta.Int96 {
+			l.julian = h.julianInt96
+		}
+	}
+}
+
+const firstGregorianDay = -141_427 // 1582-10-15
+
+// fromJulian gives times before the Gregorian calendar the dates that they had in the Julian one.
+func fromJulian(dst, values []int64, perDay int64) []int64 {
+	const yearZero = -719_470 // the 1st of March in the Julian year 0
+	for i, x := range values {
+		if dst[i] = x; x < firstGregorianDay*perDay {
+			year := civil.FloorDiv(4*(civil.FloorDiv(x, perDay)-yearZero)+3, 1461)
+			dst[i] += (2 - civil.FloorDiv(year, 100) + civil.FloorDiv(year, 400)) * perDay
+		}
+	}
+	return dst
 }
 
 func (t *sparkType) apply(n *node) {

@@ -109,7 +109,7 @@ func (f *footer) bloomFilter(source io.ReaderAt, offset int64, l *leaf, want typ
 func (l *leaf) plainValue(want types.Type, x vector.Value) ([]byte, bool) {
 	sameMeaning := want.Equal(l.natural) || want.IsIntegral() && l.natural.IsIntegral()
 	switch {
-	case x.Null || !sameMeaning || l.unit != micros:
+	case x.Null || !sameMeaning || l.unit != micros || l.julian:
 		return nil, false
 	case vector.ClassOf(want) == vector.Strings:
 		return []byte(x.Text), true
