@@ -3,6 +3,7 @@ package adaptive
 import (
 	"math"
 
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/aggregate"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -26,7 +27,9 @@ func (e *execution) resolve(node *plan.Node) (*plan.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.pinned, e.computed[node] = true, s
+		if s.pinned, e.computed[node] = true, s; e.reused[node] {
+			e.decide(s, settings.ReuseExchanges, "identical subplans computed once: %d rows", s.Rows)
+		}
 	}
 	return e.readFreely(e.computed[node]), nil
 }

@@ -23,6 +23,7 @@ func (e *execution) reuseIdentical(root *plan.Node) *plan.Node {
 		columns int
 		input   *plan.Node
 	}
+	e.reused = map[*plan.Node]bool{}
 	rewritten := map[*plan.Node]*plan.Node{}
 	first := map[*plan.Node]*plan.Node{} // of the nodes that are identical with one
 	seen := map[shape][]*plan.Node{}
@@ -45,6 +46,7 @@ func (e *execution) reuseIdentical(root *plan.Node) *plan.Node {
 			first[node], seen[key] = node, append(seen[key][max(0, len(seen[key])-mostCompared):], node)
 		case needsShuffle(node):
 			node = seen[key][i]
+			e.reused[node] = true
 		default:
 			first[node] = seen[key][i]
 		}

@@ -40,6 +40,7 @@ type execution struct {
 	report   *Report
 	stages   []*stage
 	parents  map[*plan.Node]int
+	reused   map[*plan.Node]bool   // of those, the ones that stand for several identical subplans
 	computed map[*plan.Node]*stage // of the nodes that have several parents
 	previous map[int]*stage        // the last round of each recursion
 }

@@ -1,0 +1,237 @@
+package dataframe_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/internal/memory"
+)
+
+// engineSession opens a session with settings given as key=value.
+func engineSession(t testing.TB, settings ...string) *dataframe.Session {
+	t.Helper()
+	options := []dataframe.Option{dataframe.Set("slots.count", "4")}
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		options = append(options, dataframe.Set(key, value))
+	}
+	s := must(dataframe.Open(t.Context(), options...))(t)
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+// fingerprint sums a query's rows up, whatever their order.
+func fingerprint(t testing.TB, s *dataframe.Session, query string) string {
+	t.Helper()
+	return csvOf(t, s.SQL("SELECT count(*) AS n, sum(hash(*)) AS h FROM ("+query+")"))
+}
+
+const skewedJoin = `SELECT f.id, d.id AS k FROM (SELECT id, IF(id %% 10 > 0, 7, id %% 5000) AS k FROM range(%d)) f JOIN range(5000) d ON f.k = d.id`
+
+type ruleCase struct {
+	query, reason string
+	settings      []string
+}
+
+// ruleCases has, for each rule, a query over about so many rows in which it fires.
+func ruleCases(t testing.TB, rows int) map[string]ruleCase {
+	facts := filepath.Join(t.TempDir(), "facts")
+	exec(t, engineSession(t, "write.target_file_size=1MB"),
+		fmt.Sprintf("CREATE TABLE parquet.`%s` USING parquet AS SELECT id, md5(string(id)) AS text FROM range(%d)", facts, rows))
+	totals := fmt.Sprintf("(SELECT id %% 999 AS k, sum(id) AS total FROM range(%d) GROUP BY 1)", rows)
+	return map[string]ruleCase{
+		"coalesce": {"SELECT id % 257 AS k, count(*) FROM range(1000) GROUP BY 1", "200 partitions coalesced to 1", nil},
+		"split": {
+			fmt.Sprintf("SELECT id, row_number() OVER (PARTITION BY id %% 99991 ORDER BY id) FROM range(%d)", rows),
+			"2 partitions split into", []string{"shuffle.partitions=2", "adaptive.partition_size=256KB"},
+		},
+		"broadcast": {
+			fmt.Sprintf("SELECT a.id FROM range(%d) a JOIN (SELECT id FROM range(%d) WHERE hash(id) %% 9999 = 0) b ON a.id = b.id", 2*rows, rows),
+			"join broadcast", []string{"join.broadcast_limit=64KB"},
+		},
+		"build_side": {
+			fmt.Sprintf("SELECT a.id, n FROM range(5000) a JOIN (SELECT explode(sequence(id, id + %d)) AS n FROM range(2)) ON a.id = n", rows/2),
+			"builds on this side", nil,
+		},
+		"skew_join": {fmt.Sprintf(skewedJoin, rows), "skewed join", []string{"join.broadcast_limit=0"}},
+		"drop_empty": {
+			fmt.Sprintf("SELECT a.id FROM range(%d) a JOIN (SELECT id FROM range(9) WHERE hash(id) = 5) b ON a.id = b.id", 4*rows),
+			"dropped with its other side", nil,
+		},
+		"join_keys":      {"SELECT text FROM parquet.`" + facts + "` JOIN range(70, 90) USING (id)", "20 join keys pushed", nil},
+		"bypass_partial": {fmt.Sprintf("SELECT id * 7919 %% 10000019, count(*) FROM range(%d) GROUP BY 1", 3*rows), "bypassed", nil},
+		"reuse":          {"SELECT a.k, b.total FROM " + totals + " a JOIN " + totals + " b ON a.total = b.total + 300", "computed once", nil},
+	}
+}
+
+func TestEachAdaptiveRuleFiresAndKeepsTheAnswer(t *testing.T) {
+	for rule, c := range ruleCases(t, 300_000) {
+		t.Run(rule, func(t *testing.T) {
+			fired := func(s *dataframe.Session) bool {
+				return slices.ContainsFunc(s.LastReport().Decisions(), func(d dataframe.Decision) bool {
+					return d.Rule == "adaptive."+rule && strings.Contains(d.Reason, c.reason)
+				})
+			}
+			on, off := engineSession(t, c.settings...), engineSession(t, append(c.settings, "adaptive."+rule+"=false")...)
+			if got, want := fingerprint(t, on, c.query), fingerprint(t, off, c.query); got != want {
+				t.Errorf("got %s with the rule, and %s without", got, want)
+			}
+			if !fired(on) || fired(off) {
+				t.Errorf("want %q only with the rule on:\n%s\nand off:\n%s", c.reason, on.LastReport(), off.LastReport())
+			}
+		})
+	}
+}
+
+// BenchmarkAdaptiveRules shows what each rule gains.
+func BenchmarkAdaptiveRules(b *testing.B) {
+	for rule, c := range ruleCases(b, 5_000_000) {
+		for _, enabled := range []string{"true", "false"} {
+			b.Run(rule+"="+enabled, func(b *testing.B) {
+				s := engineSession(b, append(c.settings, "slots.count=0", "adaptive."+rule+"="+enabled)...)
+				for b.Loop() {
+					fingerprint(b, s, c.query)
+				}
+			})
+		}
+	}
+}
+
+func TestSkewedJoinSpreadsOverTasks(t *testing.T) {
+	s := engineSession(t, "slots.count=16", "join.broadcast_limit=0")
+	report := must(s.SQL(fmt.Sprintf(skewedJoin, 1_000_000)).Run(t.Context()))(t)
+	join := report.Stages[len(report.Stages)-1]
+	largest := slices.MaxFunc(join.Timeline, func(a, b dataframe.TaskRun) int { return int(a.Rows - b.Rows) }).Rows
+	if mean := join.RowsIn / int64(join.Tasks); report.Rows != 1_000_000 || join.Tasks < 16 || largest > 2*mean {
+		t.Errorf("%d rows from %d tasks, the largest of %d rows against a mean of %d", report.Rows, join.Tasks, largest, mean)
+	}
+}
+
+func TestSpillingKeepsTheAnswersAndLeavesNothing(t *testing.T) {
+	const rows = "(SELECT id, IF(id % 10 > 1, 7, id % 30011) AS k, string(id * 7919 % 50021) AS s, array(id, NULL) AS a FROM range(200000))"
+	dir := t.TempDir()
+	roomy, tight := engineSession(t), engineSession(t, "memory=1MB", "spill.dir="+dir)
+	before := memory.Used()
+	for _, query := range []string{
+		"SELECT s, count(*), max(a) FROM " + rows + " GROUP BY s",
+		"SELECT DISTINCT k, s FROM " + rows,
+		"SELECT * FROM " + rows + " ORDER BY k DESC, s, id LIMIT 150000 OFFSET 7",
+		"SELECT * FROM (SELECT id AS n, string(id) AS t FROM range(60000)) FULL JOIN " + rows + " ON n = k",
+		"SELECT n FROM (SELECT id AS n FROM range(300000)) ANTI JOIN " + rows + " ON n = k AND s < '3'",
+		"SELECT a, rank() OVER w, sum(id) OVER w, lag(s, 2) OVER w FROM " + rows + " WINDOW w AS (PARTITION BY k ORDER BY s, id)",
+		"SELECT /*+ REPARTITION(5) */ * FROM " + rows,
+	} {
+		got, want := fingerprint(t, tight, query), fingerprint(t, roomy, query)
+		spilled := slices.ContainsFunc(tight.LastReport().Stages, func(s dataframe.StageReport) bool { return s.SpillBytes > 0 })
+		if got != want || !spilled {
+			t.Errorf("%s\ngot %s, want %s; spilled: %t", query, got, want, spilled)
+		}
+	}
+	if left := must(os.ReadDir(dir))(t); len(left) > 0 || memory.Used() > before {
+		t.Errorf("%d spill files and %d reserved bytes are left", len(left), memory.Used()-before)
+	}
+	missing := engineSession(t, "memory=1MB", "spill.dir="+filepath.Join(dir, "missing"))
+	wantError(t, failure(t, missing.SQL("SELECT * FROM "+rows+" ORDER BY s")), "SPILL_FAILED", "spill.dir")
+}
+
+const endlessSum = "SELECT sum(hash(id)) FROM range(1000000000000000)"
+
+func TestCancellingStopsAllWork(t *testing.T) {
+	s := engineSession(t)
+	before := runtime.NumGoroutine()
+	for _, query := range []string{
+		endlessSum,
+		"SELECT * FROM range(1000000000000000) ORDER BY hash(id)",
+		"SELECT count(*) FROM range(300000) a JOIN range(300000) b ON hash(a.id) + b.id < 0",
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		if _, err := s.SQL(query).Run(ctx); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s ended with %v", query, err)
+		}
+		cancel()
+	}
+	for range dataframe.Rows[int64](t.Context(), s.Range(1e15)) {
+		break
+	}
+	for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%d goroutines are left over", runtime.NumGoroutine()-before)
+		}
+	}
+}
+
+// occupy keeps all of a session's slots busy until the test ends.
+func occupy(t testing.TB, settings ...string) {
+	s, done := engineSession(t, settings...), make(chan error)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, err := s.SQL(endlessSum).Run(ctx)
+		done <- err
+	}()
+	t.Cleanup(func() {
+		cancel()
+		<-done
+	})
+	time.Sleep(100 * time.Millisecond)
+}
+
+func TestAShortQueryIsNotStuckBehindALongOne(t *testing.T) {
+	occupy(t, "slots.count=2")
+	wantCSV(t, engineSession(t, "slots.count=2").SQL("SELECT count(DISTINCT id % 10) AS n FROM range(500000)"), "n 10")
+}
+
+// BenchmarkShortQuery times a query alone, and while another fills every slot.
+func BenchmarkShortQuery(b *testing.B) {
+	for _, company := range []string{"alone", "crowded"} {
+		b.Run(company, func(b *testing.B) {
+			if company == "crowded" {
+				occupy(b, "slots.count=0")
+			}
+			s := engineSession(b, "slots.count=0")
+			for b.Loop() {
+				fingerprint(b, s, "SELECT id % 1000, sum(hash(id)) FROM range(15000000) GROUP BY 1")
+			}
+		})
+	}
+}
+
+func TestQueriesPastTheLimitQueue(t *testing.T) {
+	s := engineSession(t, "slots.max_queries=1")
+	for range dataframe.Rows[int64](t.Context(), s.Range(2)) {
+		wantCSV(t, s.SQL("SELECT 1 AS nested"), "nested 1")
+	}
+	occupy(t, "slots.max_queries=1")
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := s.Range(1).Run(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("a second query ended with %v, want it to wait", err)
+	}
+}
+
+func TestAReservationHasItsOwnSlots(t *testing.T) {
+	for reservation, want := range map[string]int{"etl": 3, "": 1} {
+		s := engineSession(t, "slots.reservations=etl=3", "slots.reservation="+reservation)
+		for _, run := range must(s.Range(3e6).Run(t.Context()))(t).Stages[0].Timeline {
+			if run.Worker >= want {
+				t.Fatalf("the reservation %q used worker %d of %d", reservation, run.Worker, want)
+			}
+		}
+	}
+	wantError(t, failure(t, engineSession(t, "slots.reservation=none").Range(1)), "INVALID_CONF_VALUE", "none")
+}
+
+func TestLimitStopsTheScanEarly(t *testing.T) {
+	report := must(engineSession(t).SQL("SELECT * FROM range(1000000000000000) WHERE id % 3 = 1 LIMIT 5").Run(t.Context()))(t)
+	if read := report.Stages[0].RowsIn; report.Rows != 5 || read > 100_000 {
+		t.Errorf("read %d rows for a result of %d", read, report.Rows)
+	}
+}
