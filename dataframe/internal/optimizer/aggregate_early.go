@@ -56,7 +56,7 @@ func groupsUnequalValues(key *expr) bool { return key.Type.IsFloating() || key.T
 // canRunEarly reports whether a call can be computed from the own columns, on rows that the join may drop.
 // If the join pads them with NULLs, the call must ignore such rows.
 func (o *optimizer) canRunEarly(call logical.AggregateCall, own logical.ColumnSet, padded bool) bool {
-	return mergers[call.Name] != "" &&
+	return mergeable(call) &&
 		all(slices.Concat(call.Args, call.Filter.Conjuncts()), func(e *expr) bool { return own.Covers(e) && o.safe(e) }) &&
 		(!padded || slices.ContainsFunc(call.Args, func(e *expr) bool { return o.nullWhen(e, own) }))
 }

@@ -24,8 +24,8 @@ var cases = []struct{ name, query, has, lacks string }{
 	{"a failing constant stays in its branch", "SELECT IF(id < 0, 1 DIV 0, 2) FROM sales", "div", ""},
 	{"casts come off columns", "SELECT id FROM sales WHERE shop = 3.0 AND day >= TIMESTAMP '2024-02-01 00:00' AND shop IN (3L, 4L)", "(shop = 3)", "cast"},
 	{"a cast that matters stays", "SELECT id FROM sales WHERE shop < 2.5 AND shop <> 5000000000 AND day > TIMESTAMP '2024-02-01 10:00'", "cast", ""},
-	{"a guard comes first", "SELECT n FROM (SELECT int(code) AS n FROM items WHERE code <> 'n/a') WHERE n < 5", `where (code != "n/a"), (int(code) < 5)`, ""},
-	{"a guard across a join holds", "SELECT name FROM items JOIN shops ON item = shop WHERE (code <> 'n/a' OR name = '') AND int(code) < 5", "Join", "where (int"},
+	{"a guard comes first", "SELECT n FROM (SELECT CAST(code AS int) AS n FROM items WHERE code <> 'n/a') WHERE n < 5", `where (code != "n/a"), (cast(code as int) < 5)`, ""},
+	{"a guard across a join holds", "SELECT name FROM items JOIN shops ON item = shop WHERE (code <> 'n/a' OR name = '') AND CAST(code AS int) < 5", "Join", "where (cast"},
 	{"no filter passes a random column", "SELECT count(*) FROM (SELECT id, rand(1) AS r FROM sales) WHERE id < 9 AND r < 0.5", "Filter", "where"},
 	{"a bound crosses a join", "SELECT name FROM sales JOIN shops USING (shop) WHERE shop = 7", "(shop = 7)…(shop = 7)", ""},
 	{
@@ -64,6 +64,13 @@ var cases = []struct{ name, query, has, lacks string }{
 		"WITH t AS (SELECT * FROM sales) SELECT id FROM t WHERE id = 1 UNION ALL SELECT id FROM t WHERE id = 2", "(id = 1)…(id = 2)", "computed once",
 	},
 	{"an aggregate goes below a join", "SELECT name, count(id), sum(amount) FROM shops LEFT JOIN sales USING (shop) GROUP BY name", "Join left…Aggregate count(id), sum(amount) by shop", ""},
+	{
+		"a common table keeps only the rows that a use wants",
+		"WITH t AS (SELECT shop, item, sum(amount) AS n FROM sales GROUP BY ALL) SELECT a.item FROM t a JOIN t b USING (n) WHERE a.shop = 1 AND a.n > 3 AND b.shop = 2",
+		"where shop in (1, 2)…computed once", "",
+	},
+	{"grouping sets start from the finest", "SELECT shop, day, avg(amount), count(*) FILTER (WHERE id > 5) FROM sales GROUP BY ROLLUP (shop, day)", "Expand…Aggregate", ""},
+	{"and keep the total of no rows", "SELECT shop, count(*), avg(id) FROM sales WHERE id % 2 = 2 GROUP BY CUBE (shop)", "Expand…Aggregate", ""},
 	{"one DISTINCT needs no copies of rows", "SELECT count(DISTINCT item), sum(amount) FROM sales", "by item", "Expand"},
 }
 

@@ -162,7 +162,7 @@ func (g *joinGraph) classify() {
 		keys := make([]joinorder.Key, len(class))
 		for i, e := range class {
 			r := g.needs(e).First()
-			keys[i] = joinorder.Key{Relation: r, Domain: g.estimates.Describe(g.relations[r].node, e).Domain}
+			keys[i] = joinorder.Key{Relation: r, Domain: g.estimates.Domain(g.relations[r].node, e)}
 		}
 		g.Classes = append(g.Classes, keys)
 	}

@@ -55,6 +55,13 @@ func (p *pusher) push(n *node, conditions []*expr) *node {
 				return isColumn(e) && (through[e.ID] == nil || p.costly(through[e.ID]))
 			}) && size(through.apply(c)) <= size(c)+maxMergedSize
 		})
+		if _, projects := n.Op.(*logical.Project); !projects { // which has nothing to gain from them
+			passable := logical.ColumnSet{}
+			for id := range through {
+				passable[id] = true
+			}
+			pushed = append(pushed, p.impliedFor(passable, held)...)
+		}
 		pushed = p.restate(pushed, through)
 	}
 	return filter(n.MapInputs(func(input *node) *node { return p.push(input, pushed) }), held...)

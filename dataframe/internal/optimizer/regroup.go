@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -11,37 +12,39 @@ import (
 // mergers names, for an aggregate, the one that makes its result from its results over parts of a group.
 var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
 
+// mergeable reports whether a call can be computed in two steps. A decimal average would be rounded twice.
+func mergeable(call logical.AggregateCall) bool {
+	return mergers[call.Name] != "" || call.Name == "avg" && call.Args[0].Type.Kind == types.KindDouble
+}
+
 // regrouping builds an aggregate that stands in for another, call by call.
 type regrouping struct {
 	original *node
 	node     *node
-	defined  definitions // the original's columns
+	results  []*expr // for the original's columns so far
 }
 
 func newRegrouping(original, input *node, keys []*expr) *regrouping {
 	n, keyColumns := aggregate(input, keys, nil, nil)
-	return &regrouping{original, n, define(original.Columns, keyColumns)}
+	return &regrouping{original, n, keyColumns}
 }
 
-// next is the original's column for the call that is added next.
-func (r *regrouping) next() *expr { return r.original.Columns[len(r.node.Columns)] }
+// nextType is that of the original's call that is answered next.
+func (r *regrouping) nextType() types.Type { return r.original.Columns[len(r.results)].Type }
 
-// add adds a call that gives the original's result.
-func (r *regrouping) add(call logical.AggregateCall) {
-	r.addAndFinish(call, r.next().Type, logical.NewNull(types.Null))
+// add answers the next call with a call of the same type, or with ifNull where that gives NULL.
+func (r *regrouping) add(call logical.AggregateCall, ifNull *expr) {
+	r.answer(addCall(r.node, call, r.nextType()), ifNull)
 }
 
-// addAndFinish adds a call whose result, of type t, must be cast, and replaced by ifNull where it is NULL.
-func (r *regrouping) addAndFinish(call logical.AggregateCall, t types.Type, ifNull *expr) {
-	wanted := r.next()
-	result := cast(addCall(r.node, call, t), wanted.Type)
-	if !isNull(ifNull) {
+func (r *regrouping) answer(result, ifNull *expr) {
+	if result = cast(result, r.nextType()); ifNull != nil && !isNull(ifNull) {
 		result = coalesce(result, ifNull)
 	}
-	r.defined[wanted.ID] = result
+	r.results = append(slices.Clip(r.results), result)
 }
 
-func (r *regrouping) finish() *node { return redefine(r.node, r.original.Columns, r.defined) }
+func (r *regrouping) finish() *node { return logical.NewProject(r.node, r.original.Columns, r.results) }
 
 // addCall adds a call to an aggregate that is still being built, and returns its column.
 func addCall(n *node, call logical.AggregateCall, t types.Type) *expr {
@@ -50,14 +53,19 @@ func addCall(n *node, call logical.AggregateCall, t types.Type) *expr {
 	return column
 }
 
-// addInTwoSteps computes a call that has a merger in part in lower, and merges the parts in upper.
+// addInTwoSteps computes a mergeable call in part in lower, and merges the parts in upper.
 func (o *optimizer) addInTwoSteps(upper *regrouping, lower *node, call logical.AggregateCall) {
-	part := addCall(lower, call, upper.next().Type)
-	merger, err := o.bindAggregate(mergers[call.Name], part)
-	if err != nil {
-		o.err = err
+	merged := func(name string, t types.Type) *expr {
+		part := addCall(lower, logical.AggregateCall{Name: name, Args: call.Args, Filter: call.Filter}, t)
+		merger, err := o.bindAggregate(mergers[name], part)
+		o.err = cmp.Or(o.err, err)
+		return addCall(upper.node, logical.AggregateCall{Name: mergers[name], Args: []*expr{part}}, merger.Result)
 	}
-	upper.addAndFinish(logical.AggregateCall{Name: mergers[call.Name], Args: []*expr{part}}, merger.Result, o.resultOfNoRows(call))
+	if call.Name == "avg" {
+		upper.answer(logical.NewCall("try_divide", types.Double, merged("sum", types.Double), cast(merged("count", types.Long), types.Double)), nil)
+	} else {
+		upper.answer(merged(call.Name, upper.nextType()), o.resultOfNoRows(call))
+	}
 }
 
 // resultOfNoRows asks the aggregate itself what it gives for an empty group.

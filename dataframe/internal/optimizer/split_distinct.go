@@ -16,10 +16,10 @@ func splitDistinct(o *optimizer, n *node) *node {
 	}
 	var sets [][]*expr // the different lists of values that must be made distinct
 	setOf := make([]int, len(op.Calls))
-	mergeable := true
+	merges := true
 	for i, call := range op.Calls {
 		if !call.Distinct {
-			mergeable = mergeable && mergers[call.Name] != ""
+			merges = merges && mergeable(call)
 			continue
 		}
 		values := distinctValues(call)
@@ -27,7 +27,7 @@ func splitDistinct(o *optimizer, n *node) *node {
 			setOf[i], sets = len(sets), append(sets, values)
 		}
 	}
-	if len(sets) == 1 && mergeable {
+	if len(sets) == 1 && merges {
 		return o.splitOneSet(n, sets[0])
 	}
 	return o.splitManySets(n, sets, setOf)
@@ -72,7 +72,7 @@ func (o *optimizer) splitOneSet(n *node, values []*expr) *node {
 	upper := newRegrouping(n, lower, keyColumns[:len(op.Keys)])
 	for _, call := range op.Calls {
 		if call.Distinct {
-			upper.add(readingFrom(call, keys, keyColumns))
+			upper.add(readingFrom(call, keys, keyColumns), nil)
 		} else {
 			o.addInTwoSteps(upper, lower, call)
 		}
@@ -118,11 +118,11 @@ func (o *optimizer) splitManySets(n *node, sets [][]*expr, setOf []int) *node {
 		inSet := predicate("=", tag, tagOf(setOf[i]))
 		moved := readingFrom(call, sets[setOf[i]], columns[setOf[i]], inSet)
 		if call.Distinct {
-			upper.add(moved)
+			upper.add(moved, nil)
 			continue
 		}
-		result := addCall(lower, moved, upper.next().Type)
-		upper.addAndFinish(logical.AggregateCall{Name: "first", Args: []*expr{result}, Filter: inSet}, result.Type, o.resultOfNoRows(call))
+		result := addCall(lower, moved, upper.nextType())
+		upper.add(logical.AggregateCall{Name: "first", Args: []*expr{result}, Filter: inSet}, o.resultOfNoRows(call))
 	}
 	return upper.finish()
 }

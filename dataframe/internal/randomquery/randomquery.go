@@ -118,7 +118,7 @@ func (g *Generator) query(s scope) string {
 	own := g.pick(s.own...)
 	switch choice {
 	case 2, 3:
-		keys := own + ".a, " + own + ".s"
+		keys := fmt.Sprintf(g.pick("%s", "%s", "%s", "ROLLUP (%s)", "GROUPING SETS (%s)"), own+".a, "+own+".s")
 		return fmt.Sprintf("SELECT %s%s GROUP BY %s%s", row(own+".a", g.aggregate(s), own+".s"), from, keys, g.pick("", "", " HAVING count(*) > 1"))
 	case 4:
 		return "SELECT " + row(g.aggregate(s), g.aggregate(s), "max("+own+".s)") + from

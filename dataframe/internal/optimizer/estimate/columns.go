@@ -49,6 +49,13 @@ func (s *Estimator) Describe(n *logical.Node, e *logical.Expr) Column {
 	return result
 }
 
+// Domain describes a join's key over n's columns.
+func (s *Estimator) Domain(n *logical.Node, key *logical.Expr) joinorder.Domain {
+	domain := s.Describe(n, key).Domain
+	domain.Rows = s.Rows(n)
+	return domain
+}
+
 // Width is about how many words one of n's rows takes.
 func Width(n *logical.Node) (words float64) {
 	const wordsPerText = 4

@@ -105,8 +105,8 @@ func (s *Estimator) Factor(n *logical.Node) float64 {
 	keys, rest := n.JoinKeys()
 	sizes, rightValues := make([]float64, len(keys)), 1.0
 	for i, key := range keys {
-		domain := s.Describe(right, key.Right).Domain
-		sizes[i] = joinorder.Shared(s.Describe(left, key.Left).Domain, domain)
+		domain := s.Domain(right, key.Right)
+		sizes[i] = joinorder.Shared(s.Domain(left, key.Left), domain)
 		rightValues *= domain.Size
 	}
 	domain := joinorder.Composite(sizes, min(s.Unfiltered(left), s.Unfiltered(right)))

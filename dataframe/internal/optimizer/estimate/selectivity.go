@@ -76,7 +76,7 @@ func (f *filter) one(c *logical.Expr) float64 {
 		if c.Args[1].Kind == logical.Literal {
 			return f.among(c.Args[0], 1)
 		}
-		return 1 / joinorder.Shared(f.describe(c.Args[0]).Domain, f.describe(c.Args[1]).Domain)
+		return 1 / joinorder.Shared(f.Domain(f.input, c.Args[0]), f.Domain(f.input, c.Args[1]))
 	case c.IsCall("!="):
 		return max(rangeShare, 1-f.branch().one(logical.NewCall("=", c.Type, c.Args...)))
 	case c.IsCall("<", "<=", ">", ">="):

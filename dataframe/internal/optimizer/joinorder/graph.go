@@ -72,6 +72,7 @@ type Predicate struct {
 type Domain struct {
 	Size  float64
 	Basis Basis
+	Rows  float64 // that hold them, after filters
 }
 
 // Basis says how far a Domain can be trusted.
@@ -84,25 +85,24 @@ const (
 	Counted
 )
 
-// Shared is the size of the domain that two equated columns draw on: one pair of rows in so many
-// matches. The larger is right if it is known; if not, one column is taken to be a key of the other.
+// Shared is the size of the domain that two equated columns draw on: one pair of rows in so many matches.
+// The larger is right if it is known; if not, one column is taken to be a key of the other. Rows that a
+// filter left of the larger are taken to be among those that can match: people ask about days with sales.
 func Shared(a, b Domain) float64 {
 	if a.Size > b.Size {
 		a, b = b, a
 	}
 	const sparseness = 4 // a range is taken to be at least a quarter full
 	const fewValues = 50
-	switch b.Basis {
-	case Counted:
-		return max(1, b.Size)
-	case FromRange:
-		return max(1, a.Size, b.Size/sparseness)
-	default:
-		if a.Size <= 1 { // a single value is a condition, and no key
-			return max(1, min(b.Size, fewValues))
-		}
-		return a.Size
+	switch {
+	case b.Basis == FromRows && a.Size <= 1: // a single value is a condition, and no key
+		b.Size = min(b.Size, fewValues)
+	case b.Basis == FromRows:
+		b.Size = a.Size
+	case b.Basis == FromRange && a.Basis == FromRows:
+		b.Size /= sparseness
 	}
+	return max(1, a.Size, min(b.Size, b.Rows))
 }
 
 // model estimates the rows of any set of relations, whatever the order in which they were joined.

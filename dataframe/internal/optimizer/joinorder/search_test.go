@@ -7,7 +7,7 @@ func star(dimensions int) *Graph {
 	g := &Graph{Relations: []Relation{{Rows: 1e8, Unfiltered: 1e8}}}
 	for d := 1; d <= dimensions; d++ {
 		g.Relations = append(g.Relations, Relation{Rows: 1000, Unfiltered: 1000})
-		g.Classes = append(g.Classes, []Key{{0, Domain{1e8, FromRows}}, {d, Domain{1000, Counted}}})
+		g.Classes = append(g.Classes, []Key{{0, Domain{1e8, FromRows, 1e8}}, {d, Domain{1000, Counted, 1000}}})
 	}
 	g.Relations[dimensions].Rows = 10
 	return g
