@@ -14,7 +14,7 @@ import (
 func (e *execution) readRanges(s *stage, count int) *plan.Node {
 	planned, chosen := s.exchange.Partitions, count == 0
 	if chosen {
-		count = int(s.Bytes/e.unitSize(s.Bytes, anyUnit)) + 1
+		count = int(s.Bytes/e.unitSize(s.Bytes, idealRange(s))) + 1
 		if count < planned && !e.enabled(settings.CoalescePartitions) || count > planned && !e.enabled(settings.SplitPartitions) {
 			count = planned
 		}
@@ -38,4 +38,10 @@ func (e *execution) readRanges(s *stage, count int) *plan.Node {
 	}
 	s.Samples = nil
 	return s.read(ranges...)
+}
+
+// idealRange is small enough for the cache, where that still makes a full row group and takes a good run from each block.
+func idealRange(s *stage) int64 {
+	const rowGroupRows, runRows, blockBytes = 100_000, 512, 8 << 20
+	return (s.Bytes/max(s.Rows, 1) + 1) * max(rowGroupRows, runRows*s.Bytes/blockBytes)
 }

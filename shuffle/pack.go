@@ -21,6 +21,9 @@ type packedColumn struct {
 	textStart  int  // the offset of text's first byte
 	sharedText bool // text is a few strings that all rows point at, and stays in memory when the rest is spilled
 
+	dict   *vector.Vector // if set, values are its codes; it is small, and is never spilled
+	dictID uint64
+
 	fields []packedColumn
 	lists  *vector.Vector // arrays and maps are kept as they are
 }
@@ -44,6 +47,9 @@ type packer struct {
 }
 
 func (p *packer) column(v *vector.Vector) packedColumn {
+	if v.Dict != nil {
+		return p.codes(v)
+	}
 	c := packedColumn{class: v.Class}
 	if v.HasNull() {
 		c.nulls = rawLane(p, v.Nulls)
@@ -67,6 +73,17 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 		c.lists = vector.New(v.Type, 0)
 		c.lists.AppendRows(v, p.rows)
 		p.bytes += c.lists.Size()
+	}
+	return c
+}
+
+func (p *packer) codes(v *vector.Vector) packedColumn {
+	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: lane{width: 1 + vector.Bit(v.Dict.Len > 1<<8)}}
+	p.bytes += v.Dict.Size()
+	if c.values.data = p.allocate(c.values.width * len(p.rows)); c.values.width == 1 {
+		narrow(view[uint8](c.values.data), v.Codes, p.rows, 0)
+	} else {
+		narrow(view[uint16](c.values.data), v.Codes, p.rows, 0)
 	}
 	return c
 }
@@ -104,7 +121,7 @@ type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-func narrow[T unsigned](dst []T, values []int64, rows []int32, base int64) {
+func narrow[T unsigned, V int32 | int64](dst []T, values []V, rows []int32, base V) {
 	dst = dst[:len(rows)]
 	for i, row := range rows {
 		dst[i] = T(values[row] - base)
@@ -148,7 +165,15 @@ type unpacked struct {
 // unpack gives the rows from up to to. They last until u is used again.
 func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.Vector {
 	v := &u.vector
-	*v = vector.Vector{Type: t, Class: c.class, Len: to - from, Nulls: view[bool](c.nulls.rows(from, to))}
+	if c.dict != nil {
+		if codes := v.ResetDictionary(c.dict, c.dictID, to-from); c.values.width == 1 {
+			widen(codes, c.values.rows(from, to), 0)
+		} else {
+			widen(codes, view[uint16](c.values.rows(from, to)), 0)
+		}
+		return v
+	}
+	*v = vector.Vector{Codes: v.Codes, Type: t, Class: c.class, Len: to - from, Nulls: view[bool](c.nulls.rows(from, to))}
 	switch c.class {
 	case vector.Bools:
 		v.Bools = view[bool](c.values.rows(from, to))
@@ -197,9 +222,9 @@ func (l *lane) integers(from, to int, buffer *[]int64) []int64 {
 	return *buffer
 }
 
-func widen[T unsigned](dst []int64, src []T, base int64) {
+func widen[T unsigned, V int32 | int64](dst []V, src []T, base V) {
 	dst = dst[:len(src)]
 	for i, x := range src {
-		dst[i] = int64(x) + base
+		dst[i] = V(x) + base
 	}
 }

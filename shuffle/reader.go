@@ -22,11 +22,11 @@ type Reader struct {
 	base          int
 	at, end       int // the rows of run that are still to come
 
-	buffer    []uint64
-	key       []byte
-	restored  []packedColumn
-	unpacked  []unpacked
-	rows, out vector.Batch
+	buffer   []uint64
+	key      []byte
+	restored []packedColumn
+	unpacked []unpacked
+	rows     vector.Batch
 }
 
 // NewReader reads outputs, in their order.
@@ -43,9 +43,7 @@ func (r *Reader) Next() (*vector.Batch, error) {
 	for {
 		switch {
 		case r.at < r.end:
-			if batch := r.unpack(); batch.Len > 0 {
-				return batch, nil
-			}
+			return r.unpack(), nil
 		case r.segment < r.last:
 			r.restoreSegment()
 		case r.output == len(r.outputs):
@@ -91,13 +89,21 @@ func (r *Reader) restoreSegment() {
 	r.enter(r.restored, from, 0, to-from)
 }
 
-// enter starts on some rows of run, or on the slice's piece of them.
+// enter starts on some rows of run, less any that are outside the slice. Those lie in the first and the last segment.
 func (r *Reader) enter(run []packedColumn, base, from, to int) {
 	if n, s := to-from, r.slice; s.Pieces > 0 {
 		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // rotates who gets the odd rows
 		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
 	}
-	r.run, r.base, r.at, r.end = run, base, from, to
+	r.run, r.base = run, base
+	r.unpacked = memory.ExtendZero(r.unpacked, len(run))
+	r.rows.Columns = memory.Resize(r.rows.Columns, len(run))
+	if r.at, r.end = from, to; r.slice.Low != nil {
+		r.at = r.search(from, min(from+segmentRows, to), r.slice.Low)
+	}
+	if r.slice.High != nil {
+		r.end = r.search(max(to-segmentRows, r.at), to, r.slice.High)
+	}
 }
 
 // segments is the run of segments that may hold rows of a slice.
@@ -113,37 +119,26 @@ func (b *block) segments(s Slice) (from, to int) {
 	return max(from-1, 0), to
 }
 
-// unpack gives the next rows of the run, less any whose keys are outside the slice.
 func (r *Reader) unpack() *vector.Batch {
-	first := r.at
-	r.at = min(first+vector.BatchRows, r.end)
-	r.unpacked = memory.ExtendZero(r.unpacked, len(r.run))
-	r.rows.Len, r.rows.Columns = r.at-first, r.rows.Columns[:0]
+	r.rows.Len = min(vector.BatchRows, r.end-r.at)
 	for c := range r.run {
-		r.rows.Columns = append(r.rows.Columns, r.run[c].unpack(r.layout.Schema[c].Type, first, r.at, &r.unpacked[c]))
+		r.unpackColumn(c, r.at, r.at+r.rows.Len)
 	}
-	if r.slice.Low == nil && r.slice.High == nil {
-		return &r.rows
-	}
-	from, to := r.search(r.base+first, r.slice.Low), r.rows.Len
-	if r.slice.High != nil {
-		to = r.search(r.base+first, r.slice.High)
-	}
-	return r.out.Slice(&r.rows, from, to)
+	r.at += r.rows.Len
+	return &r.rows
 }
 
-// search finds the first unpacked row whose key is not below bound. They start at position in their block.
-func (r *Reader) search(position int, bound []byte) int {
-	reaches := func(row int) bool {
-		r.key = r.layout.rowKey(r.key[:0], &r.rows, row, r.opened, position+row)
+func (r *Reader) unpackColumn(c, from, to int) {
+	r.rows.Columns[c] = r.run[c].unpack(r.layout.Schema[c].Type, from, to, &r.unpacked[c])
+}
+
+// search finds, among some rows of the run, the first whose key is not below bound.
+func (r *Reader) search(from, to int, bound []byte) int {
+	for _, key := range r.layout.Order {
+		r.unpackColumn(key.Column, from, to)
+	}
+	return from + sort.Search(to-from, func(row int) bool {
+		r.key = r.layout.rowKey(r.key[:0], &r.rows, row, r.opened, r.base+from+row)
 		return bytes.Compare(r.key, bound) >= 0
-	}
-	switch {
-	case reaches(0):
-		return 0
-	case !reaches(r.rows.Len - 1):
-		return r.rows.Len
-	default:
-		return sort.Search(r.rows.Len, reaches)
-	}
+	})
 }

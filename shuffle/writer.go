@@ -26,7 +26,7 @@ type Writer struct {
 	output     *Output
 	dealer     Dealer
 	blockBytes int64
-	pending    *vector.Batch
+	pending    *vector.Collector
 	partitions []int32 // of the pending rows
 	unit       int     // being written
 	firstUnit  int     // of the pending rows
@@ -40,7 +40,7 @@ type Writer struct {
 // NewWriter makes a Writer whose own buffer is a small part of share.
 func (o *Output) NewWriter(dealer Dealer, share memory.Budget) *Writer {
 	return &Writer{
-		output: o, dealer: dealer, pending: vector.NewBatch(o.Schema), reserved: share.Reserve(),
+		output: o, dealer: dealer, pending: vector.NewCollector(o.Schema), reserved: share.Reserve(),
 		blockBytes: min(max(int64(share)/16, smallestBlock), largestBlock),
 	}
 }
@@ -106,11 +106,11 @@ func (w *Writer) arrange(b *block) []int32 {
 		b.first, b.starts = w.firstUnit, []int32{0, int32(n)}
 		return vector.AllRows(n)
 	case w.dealer.Order != nil:
-		order := w.dealer.Order(w.pending)
+		order := w.dealer.Order(&w.pending.Batch)
 		step := min(segmentRows, n/64+1)
 		for at := 0; at < n; at += step {
 			b.starts = append(b.starts, int32(at))
-			b.keys = append(b.keys, w.output.rowKey(nil, w.pending, int(order[at]), b, at))
+			b.keys = append(b.keys, w.output.rowKey(nil, &w.pending.Batch, int(order[at]), b, at))
 		}
 		b.starts = append(b.starts, int32(n))
 		return order

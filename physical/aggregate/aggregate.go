@@ -20,6 +20,7 @@ type Hash struct {
 	groups  []int32
 	keys    vector.Batch
 	flat    vector.Vector
+	laned   bool
 	reading bool
 	cursor  operator.Cursor
 	out     *vector.Batch
@@ -56,9 +57,23 @@ func PartialSchema(env *function.Env, node *plan.Node) (types.Schema, error) {
 
 // Add takes in rows, or in the final step states.
 func (h *Hash) Add(batch *vector.Batch) error {
+	before := h.table.Len()
 	h.groups = h.table.Insert(h.keys.Pick(batch, h.op.Keys).Columns, batch.Len, h.groups)
+	states := h.table.Len()
+	if before == 0 && h.op.Step == plan.Partial {
+		h.startLanes(batch.Len)
+	}
+	if h.laned && states > mostLanedGroups {
+		if err := h.mergeLanes(before); err != nil {
+			return err
+		}
+	}
+	if h.laned {
+		spreadOverLanes(h.groups)
+		states *= lanes
+	}
 	for i, call := range h.calls {
-		call.Resize(h.table.Len())
+		call.Resize(states)
 		var err error
 		if h.op.Step == plan.Final {
 			err = call.Merge(h.groups, batch.Columns[len(h.op.Keys)+i].Flat(&h.flat))
@@ -92,6 +107,11 @@ func (h *Hash) Pass(batch *vector.Batch) (*vector.Batch, error) {
 
 // Next yields the groups.
 func (h *Hash) Next() (*vector.Batch, error) {
+	if h.laned {
+		if err := h.mergeLanes(h.table.Len()); err != nil {
+			return nil, err
+		}
+	}
 	if !h.reading {
 		groups := h.table.Len()
 		if len(h.op.Keys) == 0 && h.op.Step != plan.Partial {
@@ -124,7 +144,7 @@ func (h *Hash) Next() (*vector.Batch, error) {
 
 // Reset forgets the groups.
 func (h *Hash) Reset() {
-	h.reading = false
+	h.reading, h.laned = false, false
 	h.table.Reset()
 	for _, call := range h.calls {
 		call.Resize(0)

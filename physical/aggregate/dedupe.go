@@ -64,7 +64,7 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 			d.winners = append(d.winners, int32(i))
 		}
 	}
-	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 3*len(d.best)+vector.BatchRows {
+	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 5*len(d.best)/2+vector.BatchRows {
 		d.sweep()
 	}
 	return nil
@@ -92,6 +92,7 @@ func (d *Dedupe) beats(batch *vector.Batch, row int, best int32) bool {
 func (d *Dedupe) sweep() {
 	d.spare.Reset()
 	d.spare.AppendRows(d.kept, d.best)
+	d.spare.Expect(d.kept.Len + vector.BatchRows)
 	d.kept, d.spare = d.spare, d.kept
 	for i := range d.best {
 		d.best[i] = int32(i)

@@ -10,19 +10,30 @@ import (
 // The exchange below such an operator keeps units within the budget.
 type Buffer struct {
 	*vector.Batch
+	store interface {
+		Reset()
+		Append(*vector.Batch)
+	}
 	reserved *memory.Reservation
 }
 
-// NewBuffer makes an empty Buffer.
+// NewBuffer makes an empty Buffer of flat columns.
 func NewBuffer(w *Worker, schema types.Schema) Buffer {
-	return Buffer{vector.NewBatch(schema), w.Memory.Reserve()}
+	rows := vector.NewBatch(schema)
+	return Buffer{rows, rows, w.Memory.Reserve()}
+}
+
+// NewCodedBuffer makes a Buffer that keeps small dictionaries.
+func NewCodedBuffer(w *Worker, schema types.Schema) Buffer {
+	rows := vector.NewCollector(schema)
+	return Buffer{&rows.Batch, rows, w.Memory.Reserve()}
 }
 
 // Load replaces the contents with one unit of input.
 func (b Buffer) Load(input Operator, unit int) error {
-	b.Reset()
+	b.store.Reset()
 	err := Read(input, unit, func(batch *vector.Batch) error {
-		b.Append(batch)
+		b.store.Append(batch)
 		return nil
 	})
 	b.reserved.Resize(max(b.reserved.Bytes(), b.Size()))

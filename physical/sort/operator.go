@@ -20,7 +20,7 @@ type sorted struct {
 
 // New sorts each unit of input.
 func New(w *operator.Worker, input operator.Operator, schema types.Schema, keys []vector.SortKey) operator.Operator {
-	return &sorted{input: input, worker: w, keys: keys, rows: operator.NewBuffer(w, schema)}
+	return &sorted{input: input, worker: w, keys: keys, rows: operator.NewCodedBuffer(w, schema)}
 }
 
 func (s *sorted) Start(unit int) error {

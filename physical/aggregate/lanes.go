@@ -1,0 +1,48 @@
+package aggregate
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// With few groups, each update of a state waits for the one before it. So while there are few, each
+// group has several states, its lanes, which rows take in turn. They are merged before they are read.
+const (
+	lanes           = 8
+	mostLanedGroups = 64
+)
+
+// startLanes decides on the first batch, if that suggests enough rows to repay the merging.
+func (h *Hash) startLanes(rows int) {
+	h.laned = rows >= vector.BatchRows/4 && h.table.Len() > 1 && h.table.Len() <= mostLanedGroups &&
+		!slices.ContainsFunc(h.calls, func(c *Call) bool { return c.Bound.OrderSensitive })
+}
+
+func spreadOverLanes(groups []int32) {
+	for i, group := range groups {
+		groups[i] = group*lanes + int32(i%lanes)
+	}
+}
+
+// mergeLanes leaves one state for each of the first n groups.
+func (h *Hash) mergeLanes(n int) error {
+	h.laned = false
+	groups := memory.Make[int32](n*lanes, n*lanes)
+	for i := range groups {
+		groups[i] = int32(i / lanes)
+	}
+	for _, call := range h.calls {
+		if err := call.State(0, len(groups), &h.flat); err != nil {
+			return err
+		}
+		states := h.flat.Clone()
+		call.Resize(0)
+		call.Resize(n)
+		if err := call.Merge(groups, states); err != nil {
+			return err
+		}
+	}
+	return nil
+}
