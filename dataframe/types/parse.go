@@ -37,7 +37,7 @@ type parser struct {
 
 func (p *parser) fail(class, problem string) {
 	if p.err == nil {
-		p.err = fault.New(class, "%s at position %d of the type %q", problem, p.at+1, p.text)
+		p.err = fault.New(class, "%s at position %d of the type %.200q", problem, p.at+1, p.text)
 	}
 	p.at = len(p.text)
 }

@@ -37,7 +37,8 @@ func init() {
 	scalar("try_to_binary", "str, ['format']", "is to_binary, but NULL for text that is not in the format", try(toBinary))
 	scalar("encode", "str, 'charset'", "gives a string's bytes in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32",
 		typed(binary, recode(encodeText), str))
-	scalar("decode", "col, 'args'...", "reads bytes in a charset; or, given pairs of a search and a result and perhaps a default, picks the result whose search equals col", decode)
+	scalar("decode", "col, 'args'...", "reads bytes in a charset; or, given pairs of a search and a result and perhaps a default, picks the result whose search equals col",
+		typed(str, recode(decodeText), binary, str)) // the analyzer makes a CASE of the second form
 }
 
 func appendHex(dst []byte, r *row) []byte {
@@ -158,32 +159,5 @@ func recode(convert func(encoding.Encoding, []byte) ([]byte, bool)) step {
 			}
 			return append(dst, converted...)
 		})
-	})
-}
-
-func decode(b *binding) (types.Type, step) {
-	if !b.has(2) {
-		return typed(types.String, recode(decodeText), types.Binary, types.String)(b)
-	}
-	b.seesNulls, b.safe = true, true
-	// Searches stand at the odd places, but for a default at the end.
-	side := func(k int) int { return vector.Bit(k > 0 && (k%2 == 0 || k == b.last())) }
-	var common [2]types.Type
-	for k, t := range b.types {
-		common[side(k)] = b.widen(common[side(k)], t)
-	}
-	for k := range b.types {
-		b.cast(k, common[side(k)])
-	}
-	b.orderable(common[0])
-	return common[1], choose(func(r *row) int {
-		for k := 1; r.has(k); k += 2 {
-			if !r.has(k + 1) {
-				return k
-			} else if vector.Compare(r.Args[0], r.i, r.Args[k], r.i) == 0 {
-				return k + 1
-			}
-		}
-		return -1
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime/debug"
+	"strings"
 
 	"github.com/google/uuid"
 
@@ -57,6 +58,10 @@ func init() {
 	scalar("raise_error", "'message'", "fails the statement with a message", seesNulls(typed(types.Null, func(r *row) {
 		r.i = 0
 		r.fail("USER_RAISED_EXCEPTION", "%s", r.text(0))
+	}, types.String)), volatile)
+	scalar("raise_class", "'class', 'message'", "", seesNulls(typed(types.Null, func(r *row) {
+		r.i = 0
+		r.fail(strings.Clone(r.text(0)), "%s", r.text(1))
 	}, types.String)), volatile)
 	scalar("assert_true", "condition, ['message']", "fails the statement unless a condition is true", seesNulls(typed(types.Null, func(r *row) {
 		for r.i = 0; r.i < r.Len && r.err == nil; r.i++ {

@@ -19,12 +19,15 @@ import (
 // MaxDepth is how many clauses and operators may stand on each other, however they were written.
 const MaxDepth = 10_000
 
+// MaxSize is how many clauses and terms a query may have, counting each use of a view or an alias anew.
+const MaxSize = 2_000_000
+
 type analyzer struct {
 	*catalog.Statement
 	surroundings
 
 	site, goSite logical.Site // of what is being analyzed, and the innermost that is in a Go file
-	depth        int
+	depth, size  int
 	expanding    []string // the views and functions that are being analyzed
 
 	schemaOnly bool // no plan will run, so the scopes that queries remember may be used
@@ -35,7 +38,10 @@ type analyzer struct {
 	sources    map[*logical.Source]*logical.Source // as they have resolved themselves
 	needsTidy  bool                                // there are subqueries or common tables
 	seeds      int64
-	fieldPaths map[*logical.Term]string // how the names that reach into structs are shown
+
+	// What resolving has found out that the name of a column shows.
+	shown map[*logical.Term]string
+	specs map[*logical.Term]*logical.WindowSpec
 }
 
 // surroundings are what a query can see beside its inputs. A view starts without any.
@@ -83,7 +89,8 @@ func Expr(st *catalog.Statement, term *logical.Term, scope *logical.Scope) (*log
 func run[T any](st *catalog.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
-		a := &analyzer{Statement: st, metadata: metadata, sources: sources, fieldPaths: map[*logical.Term]string{}}
+		a := &analyzer{Statement: st, metadata: metadata, sources: sources}
+		a.shown, a.specs = map[*logical.Term]string{}, map[*logical.Term]*logical.WindowSpec{}
 		switch result, err := attempt(a, analyze); {
 		case errors.Is(err, errNeedsMetadata):
 			metadata = true
@@ -138,7 +145,14 @@ func (a *analyzer) enter(site logical.Site) place {
 	if a.depth++; a.depth > MaxDepth {
 		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query is more than %d levels deep", MaxDepth)
 	}
+	a.grow()
 	return before
+}
+
+func (a *analyzer) grow() {
+	if a.size++; a.size > MaxSize {
+		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query has more than %d parts once its views and aliases are spelled out", MaxSize)
+	}
 }
 
 func (a *analyzer) leave(before place) {
@@ -171,7 +185,7 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 	case *logical.Pinned:
 		return a.pinned(clause, q.Inputs[0])
 	case *logical.With:
-		return a.with(clause, q.Inputs[0])
+		return a.with(clause, func() *logical.Scope { return a.query(q.Inputs[0]) })
 	case *logical.Select:
 		return a.newSelect(q, clause).finish()
 	case *logical.OrderBy:
@@ -223,7 +237,7 @@ func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *log
 func (a *analyzer) finish(scope *logical.Scope) *logical.Scope {
 	plan := exactPlan(scope)
 	if a.needsTidy {
-		plan = unshareSingleUses(separateSubqueries(plan))
+		plan = unshareSingleUses(separateSubqueries(plan)).Transform(boundRecursion)
 	}
 	attributes := slices.DeleteFunc(slices.Clone(scope.Attributes), func(x *logical.Attribute) bool { return x.Visibility != logical.Visible })
 	return &logical.Scope{Plan: plan, Attributes: attributes, Inputs: []*logical.Scope{scope}}

@@ -31,6 +31,9 @@ func (a *analyzer) explicitCast(name string, e *logical.Expr, to types.Type) *lo
 	if e.Type.Equal(to) && e.Kind != logical.Literal { // a literal with a cast no longer narrows a decimal
 		return e
 	}
+	if e.Kind == logical.Literal && e.Type.Kind == types.KindString && !e.Value.Null && to.Kind >= types.KindDate && to.Kind <= types.KindTimestampNTZ {
+		e = stringLiteral(a.spellOut(e.Value.Text))
+	}
 	a.check(function.CheckCast(e.Type, to, name == "try_cast"))
 	return &logical.Expr{Kind: logical.Cast, Name: name, Type: to, Args: []*logical.Expr{e}}
 }

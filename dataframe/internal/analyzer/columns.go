@@ -75,7 +75,11 @@ func (a *analyzer) renameAll(input *logical.Scope, names []string, class string)
 
 func (a *analyzer) alias(name string, columns []string, input *logical.Scope) *logical.Scope {
 	if columns != nil {
-		input = a.renameAll(input, columns, "ASSIGNMENT_ARITY_MISMATCH")
+		class := "ASSIGNMENT_ARITY_MISMATCH"
+		if _, inline := input.Query.Clause.(*logical.Inline); inline {
+			class = "INVALID_INLINE_TABLE"
+		}
+		input = a.renameAll(input, columns, class)
 	}
 	scope := a.qualify(input, []string{name})
 	scope.Inputs = []*logical.Scope{input}

@@ -12,6 +12,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/text"
 )
 
+const lambdaVariable = "namedlambdavariable()"
+
 // columnName is the name that Spark gives a selected term, which has been resolved.
 func (a *analyzer) columnName(term *logical.Term) string {
 	inner := term
@@ -19,10 +21,12 @@ func (a *analyzer) columnName(term *logical.Term) string {
 		inner = inner.Args[0]
 	}
 	switch {
-	case inner.Kind == logical.NameTerm && len(inner.Path) == 1 && isNiladic(inner.Path[0]):
+	case inner.Kind == logical.NameTerm && strings.HasSuffix(a.shown[inner], "()"): // current_date
 		return a.display(term)
-	case inner.Kind == logical.AliasTerm || inner.Kind == logical.NameTerm:
+	case inner.Kind == logical.AliasTerm || inner.Kind == logical.NameTerm && (inner == term || a.shown[inner] == ""):
 		return inner.Path[len(inner.Path)-1]
+	case term.Kind == logical.FieldTerm && term.Args[0].Kind == logical.NameTerm:
+		return term.Name
 	case term.Kind == logical.CallTerm && strings.EqualFold(term.Name, "window"):
 		return "window"
 	}
@@ -33,17 +37,11 @@ func isCastFunction(name string) bool {
 	return slices.Contains([]string{"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string"}, name)
 }
 
-func isNiladic(name string) bool {
-	return strings.EqualFold(name, "current_date") || strings.EqualFold(name, "current_timestamp")
-}
-
 func (a *analyzer) display(term *logical.Term) string {
+	a.grow()
 	switch term.Kind {
 	case logical.NameTerm:
-		if name := term.Path[len(term.Path)-1]; !isNiladic(name) {
-			return cmp.Or(a.fieldPaths[term], name)
-		}
-		return strings.ToLower(term.Path[0]) + "()"
+		return cmp.Or(a.shown[term], term.Path[len(term.Path)-1])
 	case logical.StarTerm:
 		return "*"
 	case logical.LiteralTerm:
@@ -51,13 +49,16 @@ func (a *analyzer) display(term *logical.Term) string {
 	case logical.TypedTerm:
 		return a.displayLiteral(a.typedLiteral(term))
 	case logical.CastTerm:
-		return fmt.Sprintf("%s(%s AS %s)", strings.ToUpper(term.Name), a.display(term.Args[0]), displayType(term.Type))
+		if term.Type.IsNested() {
+			return a.display(term.Args[0])
+		}
+		return fmt.Sprintf("%s(%s AS %s)", strings.ToUpper(term.Name), a.display(term.Args[0]), strings.ToUpper(term.Type.String()))
 	case logical.CaseTerm:
 		return a.displayCase(term.Args)
 	case logical.FieldTerm:
 		return a.display(term.Args[0]) + "." + term.Name
 	case logical.LambdaTerm:
-		return "lambdafunction(" + a.display(term.Args[0]) + ", " + strings.Join(term.Path, ", ") + ")"
+		return "lambdafunction(" + a.display(term.Args[0]) + strings.Repeat(", "+lambdaVariable, len(term.Path)) + ")"
 	case logical.AliasTerm:
 		return a.display(term.Args[0]) + " AS " + term.Path[0]
 	case logical.NamedArgTerm:
@@ -65,11 +66,11 @@ func (a *analyzer) display(term *logical.Term) string {
 	case logical.SortTerm:
 		return a.displayOrder([]*logical.Term{term})
 	case logical.SubqueryTerm:
-		return "scalarsubquery()"
+		return "scalarsubquery(" + a.shown[term] + ")"
 	case logical.ExistsTerm:
-		return "exists()"
+		return "exists(" + a.shown[term] + ")"
 	case logical.InQueryTerm:
-		return "(" + a.displayAll(term.Args, ", ") + " IN (listquery()))"
+		return "(" + a.displayAll(term.Args, ", ") + " IN (listquery(" + a.shown[term] + ")))"
 	}
 	return a.displayCall(term) + a.displayModifiers(term)
 }
@@ -82,20 +83,6 @@ func (a *analyzer) displayAll(terms []*logical.Term, separator string) string {
 	return strings.Join(shown, separator)
 }
 
-func displayType(t types.Type) string {
-	parts := make([]string, len(t.Fields))
-	for i, field := range t.Fields {
-		if parts[i] = displayType(field.Type); t.Kind == types.KindStruct {
-			parts[i] = field.Name + ": " + parts[i]
-		}
-	}
-	name, _, nested := strings.Cut(strings.ToUpper(t.String()), "<")
-	if nested {
-		return name + "<" + strings.Join(parts, ", ") + ">"
-	}
-	return name
-}
-
 func (a *analyzer) displayLiteral(e *logical.Expr) string {
 	if e.Value.Null {
 		return "NULL"
@@ -103,7 +90,7 @@ func (a *analyzer) displayLiteral(e *logical.Expr) string {
 	spelled := text.Value(e.Type, *e.Value, a.Functions.Zone)
 	switch e.Type.Kind {
 	case types.KindDate, types.KindTimestamp, types.KindTimestampNTZ:
-		return displayType(e.Type) + " '" + spelled + "'"
+		return strings.ToUpper(e.Type.String()) + " '" + spelled + "'"
 	case types.KindBinary:
 		return "X'" + strings.ToUpper(hex.EncodeToString([]byte(spelled))) + "'"
 	}
@@ -135,7 +122,7 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 	name, args := strings.ToLower(term.Name), term.Args
 	arg := func(i int) string { return a.display(args[i]) }
 	switch name {
-	case "+", "-", "*", "/", "%", "div", "=", "<", "<=", ">", ">=", "<=>", "&", "|", "^":
+	case "+", "-", "*", "/", "%", "div", "=", "<", "<=", ">", ">=", "<=>", "&", "|", "^", "<<", ">>", ">>>":
 		return "(" + a.displayAll(args, " "+name+" ") + ")"
 	case "and", "or":
 		var shown strings.Builder
@@ -164,6 +151,9 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 	case "like":
 		return a.displayAll(args[:2], " LIKE ")
 	case "getitem":
+		if field, isField := a.shown[term]; isField {
+			return arg(0) + "." + field
+		}
 		return arg(0) + "[" + arg(1) + "]"
 	case "if":
 		return "(IF(" + a.displayAll(args, ", ") + "))"
@@ -173,13 +163,28 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 		if !term.Distinct && args[0].Kind == logical.StarTerm && isCountOfRows(args) {
 			return "count(1)"
 		}
+	case "trim", "ltrim", "rtrim":
+		if side := map[string]string{"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}[name]; len(args) == 2 {
+			return "TRIM(" + side + " " + a.displayAll(args, " FROM ") + ")"
+		}
+	case "first", "last", "first_value", "last_value", "any_value":
+		args = args[:1]
+	case "log":
+		if name = "LOG"; len(args) == 1 {
+			return "LOG(E(), " + arg(0) + ")"
+		}
+	case "current_database":
+		name = "current_schema"
 	case "array_agg":
 		name = "collect_list"
 	case "rank", "dense_rank", "percent_rank", "rlike", "sqrt", "exp", "log10", "log2", "log1p", "expm1", "ceil", "floor", "cbrt", "pi", "e",
-		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "degrees", "radians", "signum", "hypot", "power", "log":
+		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "degrees", "radians", "signum", "hypot", "power", "cot":
 		name = strings.ToUpper(name)
 	}
 	shown := a.displayAll(args, ", ")
+	if isCastFunction(name) {
+		return shown
+	}
 	if defaults := defaultArgs[name]; len(args) < len(defaults) && len(args) > 0 {
 		shown += ", " + defaults[len(args)]
 	}
@@ -191,15 +196,13 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 
 func (a *analyzer) displayModifiers(term *logical.Term) (shown string) {
 	if term.Within != nil {
-		shown += " WITHIN GROUP (ORDER BY " + a.displayOrder(term.Within) + ")"
+		shown += " WITHIN GROUP (ORDER BY " + strings.NewReplacer(" ASC NULLS FIRST", "", " NULLS LAST", "").Replace(a.displayOrder(term.Within)) + ")"
 	}
 	if term.Filter != nil {
 		shown += " FILTER (WHERE " + a.display(term.Filter) + ")"
 	}
-	if spec := term.Over; spec != nil && spec.Base != "" {
-		shown += " OVER " + spec.Base
-	} else if spec != nil {
-		shown += " OVER (" + a.displayWindow(strings.ToLower(term.Name), spec) + ")"
+	if term.Over != nil {
+		shown += " OVER (" + a.displayWindow(term, a.specs[term]) + ")"
 	}
 	return shown
 }
@@ -219,14 +222,24 @@ func (a *analyzer) displayOrder(keys []*logical.Term) string {
 	return strings.Join(shown, ", ")
 }
 
-func (a *analyzer) displayWindow(function string, spec *logical.WindowSpec) (shown string) {
+func (a *analyzer) displayWindow(call *logical.Term, spec *logical.WindowSpec) (shown string) {
 	if len(spec.PartitionBy) > 0 {
 		shown += "PARTITION BY " + a.displayAll(spec.PartitionBy, ", ") + " "
 	}
 	if len(spec.OrderBy) > 0 {
 		shown += "ORDER BY " + a.displayOrder(spec.OrderBy) + " "
 	}
-	frame := spec.Frame
+	frame, function := spec.Frame, strings.ToLower(call.Name)
+	if function == "lag" || function == "lead" {
+		offset := "1"
+		if len(call.Args) > 1 {
+			offset = a.display(call.Args[1])
+		}
+		if function == "lag" {
+			offset = strings.TrimPrefix("-"+offset, "--")
+		}
+		return fmt.Sprintf("%sROWS BETWEEN %s FOLLOWING AND %[2]s FOLLOWING", shown, offset)
+	}
 	if frame == nil {
 		ordered := len(spec.OrderBy) > 0
 		frame = &logical.Frame{
@@ -243,7 +256,7 @@ func (a *analyzer) displayWindow(function string, spec *logical.WindowSpec) (sho
 		case b.Offset == nil:
 			return "CURRENT ROW"
 		case b.Preceding:
-			return "(- " + a.display(b.Offset) + ") FOLLOWING"
+			return a.display(b.Offset) + " PRECEDING"
 		}
 		return a.display(b.Offset) + " FOLLOWING"
 	}

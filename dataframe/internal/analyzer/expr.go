@@ -27,7 +27,7 @@ func (a *analyzer) expr(in *env, term *logical.Term) *logical.Expr {
 	case logical.CastTerm:
 		return a.explicitCast(term.Name, a.expr(in, term.Args[0]), term.Type)
 	case logical.CaseTerm:
-		return a.conditional(a.exprs(in, term.Args))
+		return a.caseTerm(in, term.Args)
 	case logical.FieldTerm:
 		return a.field(a.expr(in, term.Args[0]), term.Name)
 	case logical.AliasTerm:
@@ -71,7 +71,14 @@ func (a *analyzer) expanded(in *env, terms []*logical.Term) []*logical.Expr {
 // condition resolves a term that must be a boolean.
 func (a *analyzer) condition(in *env, term *logical.Term) *logical.Expr {
 	defer a.leave(a.enter(term.Site))
-	return a.boolean(a.expr(in, term), in.clause)
+	e, class := a.expr(in, term), "DATATYPE_MISMATCH"
+	if in.clause == joinCondition {
+		class = "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE"
+	}
+	if e.Type.Kind != types.KindBoolean {
+		a.fail(class, "%s needs a boolean, but was given %s", in.clause, e.Type)
+	}
+	return e
 }
 
 func (a *analyzer) boolean(e *logical.Expr, user string) *logical.Expr {
@@ -126,39 +133,76 @@ func double(f float64) *logical.Expr { return logical.NewLiteral(types.Double, v
 
 func null(t types.Type) *logical.Expr { return logical.NewLiteral(t, vector.Null) }
 
-func (a *analyzer) typedLiteral(term *logical.Term) *logical.Expr {
-	spelled := term.Name
+// spellOut replaces a word such as today, which a constant may have for a date or a time.
+func (a *analyzer) spellOut(moment string) string {
 	now := time.UnixMicro(a.Functions.Now).In(a.Functions.Zone)
-	switch word := strings.ToLower(strings.TrimSpace(spelled)); word {
+	switch word := strings.ToLower(strings.TrimSpace(moment)); word {
 	case "epoch":
-		spelled = "1970-01-01 00:00:00Z"
+		return "1970-01-01 00:00:00Z"
 	case "now":
-		spelled = now.Format("2006-01-02 15:04:05.999999Z07:00")
+		return now.Format("2006-01-02 15:04:05.999999Z07:00")
 	case "yesterday", "today", "tomorrow":
-		spelled = now.AddDate(0, 0, slices.Index([]string{"yesterday", "today", "tomorrow"}, word)-1).Format(time.DateOnly)
+		return now.AddDate(0, 0, slices.Index([]string{"yesterday", "today", "tomorrow"}, word)-1).Format(time.DateOnly)
 	}
+	return moment
+}
+
+func (a *analyzer) typedLiteral(term *logical.Term) *logical.Expr {
 	out, parse := vector.New(term.Type, 1), text.Parser(term.Type, a.Functions.Zone)
-	if parse == nil || !parse([]byte(spelled), out, 0) {
+	if parse == nil || !parse([]byte(a.spellOut(term.Name)), out, 0) {
 		a.fail("INVALID_TYPED_LITERAL", "%q is not a valid %s", term.Name, term.Type)
 	}
 	return logical.NewLiteral(term.Type, out.Value(0))
 }
+
+func (a *analyzer) caseTerm(in *env, terms []*logical.Term) *logical.Expr {
+	subject := subjectOf(terms)
+	if subject == nil {
+		return a.conditional(a.exprs(in, terms))
+	}
+	value, args := a.expr(in, subject), make([]*logical.Expr, len(terms))
+	for i, term := range terms {
+		if isCondition(i, terms) {
+			term = term.Args[1]
+		}
+		args[i] = a.expr(in, term)
+	}
+	return a.let(value, func(value *logical.Expr) *logical.Expr {
+		branches := slices.Clone(args)
+		for i := 0; isCondition(i, args); i += 2 {
+			branches[i] = a.call("=", value, args[i])
+		}
+		return a.conditional(branches)
+	})
+}
+
+// subjectOf finds the x of CASE x WHEN, which the parser has put in each condition.
+func subjectOf(terms []*logical.Term) (subject *logical.Term) {
+	for i := 0; isCondition(i, terms); i += 2 {
+		if t := terms[i]; t.Kind != logical.CallTerm || t.Name != "=" || len(t.Args) != 2 || i > 0 && t.Args[0] != subject {
+			return nil
+		}
+		subject = terms[i].Args[0]
+	}
+	return subject
+}
+
+func isCondition[T any](i int, parts []T) bool { return i%2 == 0 && i < len(parts)-1 }
 
 // conditional makes a CASE from conditions and results in turn, and perhaps an else.
 func (a *analyzer) conditional(args []*logical.Expr) *logical.Expr {
 	if len(args)%2 == 0 {
 		args = append(args, null(types.Null))
 	}
-	isCondition := func(i int) bool { return i%2 == 0 && i < len(args)-1 }
 	result := types.Null
 	for i, arg := range args {
-		if !isCondition(i) {
+		if !isCondition(i, args) {
 			result = a.commonType(result, arg.Type, "the branches of a condition")
 		}
 	}
 	for i, arg := range args {
 		switch {
-		case !isCondition(i):
+		case !isCondition(i, args):
 			args[i] = a.cast(arg, result)
 		case arg.Type.Kind == types.KindString:
 			a.fail("DATATYPE_MISMATCH", "a condition needs a boolean, but was given a string")
@@ -240,7 +284,7 @@ func (a *analyzer) subquery(in *env, term *logical.Term) *logical.Expr {
 	outer := a.outer
 	a.outer, a.needsTidy = in, true
 	subquery := exactPlan(a.query(term.Query))
-	a.outer = outer
+	a.outer, a.shown[term] = outer, strings.Join(namesOf(subquery.OuterColumns()), ", ")
 	switch columns := subquery.Columns; {
 	case term.Kind == logical.ExistsTerm:
 		return &logical.Expr{Kind: logical.Exists, Type: types.Boolean, Plan: subquery}

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -218,19 +219,16 @@ func (b *block) regroup(e *logical.Expr, class string) *logical.Expr {
 	if e == nil || e.Kind == logical.Literal {
 		return e
 	}
-	if i := slices.IndexFunc(b.keys, e.Equal); i >= 0 {
+	if i := slices.IndexFunc(b.keys, func(key *logical.Expr) bool { return meansTheSame(e, key) }); i >= 0 {
 		return b.keyColumns[i]
 	}
-	if it := b.computed[e.ID]; it != nil {
-		return e
+	if e.Kind == logical.And || e.Kind == logical.Or {
+		e = b.bracketKeys(e)
 	}
 	if call := b.groupingCalls[e.ID]; call != nil {
 		return b.groupingBits(call)
 	}
 	if e.Kind == logical.Column && b.local[e.ID] {
-		if b.clause.Having != nil && class == "MISSING_AGGREGATION" && !b.selects(e) {
-			class = "UNRESOLVED_COLUMN"
-		}
 		b.fail(class, "the column %q is neither grouped nor inside an aggregate; add it to GROUP BY, or use any_value(%s)", e.Name, e.Name)
 	}
 	if e.Plan != nil {
@@ -248,9 +246,33 @@ func (b *block) regroup(e *logical.Expr, class string) *logical.Expr {
 	return e.MapArgs(func(arg *logical.Expr) *logical.Expr { return b.regroup(arg, class) })
 }
 
-// selects reports whether the select list reads the column outside its aggregates.
-func (b *block) selects(column *logical.Expr) bool {
-	return slices.ContainsFunc(b.items, func(it *item) bool { return it.expr.Contains(column.Equal) })
+// bracketKeys puts together the operands of a long AND or OR that make up a key.
+func (b *block) bracketKeys(e *logical.Expr) *logical.Expr {
+	for _, key := range b.keys {
+		rest := slices.DeleteFunc(slices.Clone(e.Args), func(arg *logical.Expr) bool { return slices.ContainsFunc(key.Args, arg.Equal) })
+		missing := slices.ContainsFunc(key.Args, func(arg *logical.Expr) bool { return !slices.ContainsFunc(e.Args, arg.Equal) })
+		if key.Kind == e.Kind && !missing && len(rest) > 0 {
+			e = &logical.Expr{Kind: e.Kind, Type: e.Type, Args: append([]*logical.Expr{key}, rest...)}
+		}
+	}
+	return e
+}
+
+// meansTheSame is Equal, but for the order of a sum's or a product's terms, and for a function's synonyms.
+func meansTheSame(x, y *logical.Expr) bool {
+	if x.Kind != logical.Call || y.Kind != logical.Call || !x.Type.Equal(y.Type) {
+		return x.Equal(y)
+	}
+	if cmp.Or(synonyms[x.Name], x.Name) != cmp.Or(synonyms[y.Name], y.Name) {
+		return false
+	}
+	return slices.EqualFunc(x.Args, y.Args, meansTheSame) ||
+		(x.Name == "+" || x.Name == "*" || x.Name == "=") && meansTheSame(x.Args[0], y.Args[1]) && meansTheSame(x.Args[1], y.Args[0])
+}
+
+var synonyms = map[string]string{
+	"substr": "substring", "ucase": "upper", "lcase": "lower", "len": "length", "char_length": "length", "character_length": "length",
+	"dayofmonth": "day", "ceiling": "ceil", "power": "pow", "mod": "%", "dateadd": "date_add", "date_diff": "datediff",
 }
 
 // regroupedIDs maps the input's columns that are keys to what they have become.

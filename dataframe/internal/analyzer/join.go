@@ -8,6 +8,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
+const joinCondition = "a join's condition"
+
 func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical.Query) *logical.Scope {
 	left, outer := a.query(leftQuery), a.outer
 	if clause.Lateral {
@@ -34,7 +36,7 @@ func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical
 	scope := &logical.Scope{Plan: node, Attributes: slices.Concat(left.Attributes, right.Attributes), Inputs: []*logical.Scope{left, right}}
 	if clause.On != nil {
 		a.checkBareStrings(clause.On, scope)
-		op.Condition = a.condition(a.newEnv(scope, "a join's condition"), clause.On)
+		op.Condition = a.condition(a.newEnv(scope, joinCondition), clause.On)
 	}
 	if clause.Using != nil {
 		a.using(scope, clause.Using)
@@ -91,7 +93,7 @@ func (a *analyzer) lateralGenerator(clause *logical.JoinWith, left *logical.Scop
 	view.Call = function.Call
 	scope := a.lateralView(view, left)
 	if clause.On != nil {
-		scope.Plan = filter(scope.Plan, a.condition(a.newEnv(scope, "a join's condition"), clause.On))
+		scope.Plan = filter(scope.Plan, a.condition(a.newEnv(scope, joinCondition), clause.On))
 	}
 	return scope
 }

@@ -55,10 +55,12 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 			continue
 		}
 		if found.Kind == logical.Variable && at != in {
-			a.unsupported("a subquery that uses a lambda's parameter")
+			a.fail("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "a subquery cannot use a lambda's parameter")
 		}
-		if len(fields) > 0 {
-			a.fieldPaths[term] = strings.Join(term.Path[len(term.Path)-len(fields)-1:], ".")
+		if found.Kind == logical.Variable {
+			a.shown[term] = strings.Join(append([]string{lambdaVariable}, fields...), ".")
+		} else if len(fields) > 0 {
+			a.shown[term] = strings.Join(term.Path[len(term.Path)-len(fields)-1:], ".")
 		}
 		for _, field := range fields {
 			found = a.field(found, field)
@@ -68,6 +70,7 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 	if term.Query == nil && len(term.Path) == 1 {
 		switch name := strings.ToLower(term.Path[0]); name {
 		case "current_date", "current_timestamp":
+			a.shown[term] = name + "()"
 			return a.call(name)
 		case "grouping__id":
 			return a.expr(in, logical.Apply("grouping_id"))

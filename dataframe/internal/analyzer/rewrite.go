@@ -54,10 +54,24 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.let(x[0], func(value *logical.Expr) *logical.Expr {
 			return a.conditional([]*logical.Expr{a.call("=", value, x[1]), null(value.Type), value})
 		})
+	case "<<":
+		return a.call("shiftleft", args(2, 2)...)
+	case ">>":
+		return a.call("shiftright", args(2, 2)...)
+	case ">>>":
+		return a.call("shiftrightunsigned", args(2, 2)...)
+	case "decode":
+		if len(term.Args) > 2 {
+			return a.decode(args(3, math.MaxInt))
+		}
 	case "typeof":
 		return stringLiteral(args(1, 1)[0].Type.String())
 	case "getitem":
-		return a.item(args(2, 2))
+		item := a.item(args(2, 2))
+		if item.Kind == logical.Field {
+			a.shown[term] = item.Name
+		}
+		return item
 	case "struct":
 		return a.structOf(a.namedArgs(in, term.Args, func(i int) string { return "col" + strconv.Itoa(i+1) }))
 	case "arrays_zip":
@@ -80,7 +94,22 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		args(0, 0)
 		return stringLiteral(catalog.Database)
 	}
+	if isCastFunction(name) {
+		t, _ := types.Parse(name) // each is a type's name
+		return a.explicitCast("cast", args(1, 1)[0], t)
+	}
 	return nil
+}
+
+// decode is decode(value, search, result, ..., default).
+func (a *analyzer) decode(args []*logical.Expr) *logical.Expr {
+	return a.let(args[0], func(value *logical.Expr) *logical.Expr {
+		branches := slices.Clone(args[1:])
+		for i := 0; i+1 < len(branches); i += 2 {
+			branches[i] = a.call("<=>", value, branches[i])
+		}
+		return a.conditional(branches)
+	})
 }
 
 // operands flattens the chain that the builder makes of a.And(b).And(c), which may be long.

@@ -161,7 +161,10 @@ func (b *block) inline(e *logical.Expr) *logical.Expr {
 			replacements[used.ID] = b.inline(it.expr)
 		}
 	})
-	return substitute(e, replacements)
+	if e = substitute(e, replacements); len(replacements) > 0 {
+		e.Walk(func(*logical.Expr) { b.grow() })
+	}
+	return e
 }
 
 // position is the item that an integer literal counts to, or nil if term is none.
@@ -199,8 +202,8 @@ func (b *block) finish() *logical.Scope {
 	}
 	if b.grouped {
 		node = b.aggregateNode(node)
-		having, qualify = b.regroup(having, "MISSING_AGGREGATION"), b.regroup(qualify, "MISSING_AGGREGATION")
 		b.regroupAll()
+		having, qualify = b.regroup(having, "UNRESOLVED_COLUMN"), b.regroup(qualify, "UNRESOLVED_COLUMN")
 	} else if len(b.groupingCalls) > 0 {
 		b.failWithoutSets()
 	}

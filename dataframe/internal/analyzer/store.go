@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"fmt"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -17,12 +19,27 @@ func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byNam
 		if !function.CanStore(value.Type, column.Type) {
 			a.fail("INCOMPATIBLE_DATA_FOR_TABLE", "the column %q is of type %s, and cannot take %s without a CAST", column.Name, column.Type, value.Type)
 		}
-		if value = a.cast(value, column.Type); column.NotNull {
-			complaint := "[NOT_NULL_ASSERT_VIOLATION] the column " + column.Name + " cannot be NULL"
-			value = a.coalesce(value, a.call("raise_error", stringLiteral(complaint)))
+		if value = a.narrow(value, column); column.NotNull {
+			value = a.coalesce(value, a.raise("NOT_NULL_ASSERT_VIOLATION", "the column %q cannot be NULL", column.Name))
 		}
 		return value
 	})
+}
+
+// narrow is a cast that names the column if a number does not fit it.
+func (a *analyzer) narrow(value *logical.Expr, column types.Field) *logical.Expr {
+	if wider, _ := function.CommonType(value.Type, column.Type); !column.Type.IsNumeric() || column.Type.IsFloating() || wider.Equal(column.Type) {
+		return a.cast(value, column.Type)
+	}
+	return a.let(value, func(value *logical.Expr) *logical.Expr {
+		overflow := a.raise("CAST_OVERFLOW_IN_TABLE_INSERT", "a value of type %s overflows the column %q, of type %s", value.Type, column.Name, column.Type)
+		return a.coalesce(a.explicitCast("try_cast", value, column.Type), a.conditional([]*logical.Expr{a.call("isnotnull", value), overflow}))
+	})
+}
+
+// raise fails the statement if a row reaches it.
+func (a *analyzer) raise(class, format string, args ...any) *logical.Expr {
+	return a.call("raise_class", stringLiteral(class), stringLiteral(fmt.Sprintf(format, args...)))
 }
 
 // alignFields puts the fields of structs, also within arrays, in the order that to has them in.

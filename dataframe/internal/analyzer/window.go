@@ -52,6 +52,7 @@ func (a *analyzer) windowCall(in *env, name string, term *logical.Term) *logical
 	defer func() { in.variables = variables }()
 
 	spec := b.windowSpec(term.Over, 0)
+	a.specs[term] = spec
 	window := &logical.Window{PartitionBy: a.exprs(in, spec.PartitionBy), OrderBy: a.sortKeys(in, spec.OrderBy)}
 	for _, key := range window.PartitionBy {
 		a.orderable(key)
@@ -60,8 +61,9 @@ func (a *analyzer) windowCall(in *env, name string, term *logical.Term) *logical
 	if isWindowFunction(name) && len(spec.OrderBy) == 0 {
 		a.fail("MISSING_ORDER_BY_FOR_WINDOW_FUNCTION", "the window of %s needs an ORDER BY", name)
 	}
-	if spec.Frame != nil && (name == "lag" || name == "lead") {
-		a.fail("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "the window of %s cannot have a frame", name)
+	if f := spec.Frame; f != nil && isWindowFunction(name) && name != "nth_value" &&
+		(name == "lag" || name == "lead" || !f.Start.Unbounded || f.End != logical.Bound{}) {
+		a.fail("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "%s has a frame of its own, so its window cannot give another", name)
 	}
 	a.frame(window, &call, spec.Frame)
 	window.Calls = []logical.WindowCall{call}
@@ -194,7 +196,7 @@ func (a *analyzer) frame(window *logical.Window, call *logical.WindowCall, frame
 		a.fail("DATATYPE_MISMATCH", "a RANGE frame needs an ORDER BY")
 	}
 	call.Start, call.End = a.frameBound(window, frame.Range, frame.Start), a.frameBound(window, frame.Range, frame.End)
-	if !frame.Range && call.Start.Kind == plan.AtOffset && call.End.Kind == plan.AtOffset && call.Start.Rows > call.End.Rows {
+	if frame.Start.Offset != nil && frame.End.Offset != nil && a.signedOffset(frame.Start) > a.signedOffset(frame.End) {
 		a.fail("DATATYPE_MISMATCH", "the window frame starts after it ends")
 	}
 	for _, edge := range []*logical.Expr{call.Start.Edge, call.End.Edge} {
@@ -207,6 +209,19 @@ func (a *analyzer) frame(window *logical.Window, call *logical.WindowCall, frame
 			bound.Edge = a.cast(bound.Edge, window.OrderBy[0].Expr.Type)
 		}
 	}
+}
+
+// signedOffset is only for comparing the two ends of a frame.
+func (a *analyzer) signedOffset(bound logical.Bound) float64 {
+	offset := a.expr(a.newEnv(nil, "a window frame"), bound.Offset)
+	if offset.Type.IsNumeric() {
+		offset = a.cast(offset, types.Double)
+	}
+	value := a.evaluate(offset, "DATATYPE_MISMATCH", "the offset of a frame")
+	if bound.Preceding {
+		return -value.Float - float64(value.Int)
+	}
+	return value.Float + float64(value.Int)
 }
 
 func (a *analyzer) frameBound(window *logical.Window, isRange bool, bound logical.Bound) logical.FrameBound {
@@ -236,9 +251,11 @@ func (a *analyzer) frameBound(window *logical.Window, isRange bool, bound logica
 	switch t := key.Expr.Type; {
 	case t.IsIntegral() && offset.Type.IsNumeric():
 		key.Expr, offset = a.cast(key.Expr, types.Long), a.cast(offset, types.Long)
+	case t.IsFloating() && offset.Type.IsNumeric():
+		offset = a.cast(offset, t)
 	case t.Kind == types.KindDate && offset.Type.IsIntegral():
 		offset = a.cast(offset, types.Int)
-	case t.IsNumeric() != offset.Type.IsNumeric() || t.Kind == types.KindString:
+	case t.IsNumeric() != offset.Type.IsNumeric() || t.Kind == types.KindString || t.Kind == types.KindDate && offset.Type.To > types.Day:
 		a.fail("DATATYPE_MISMATCH", "a RANGE frame over %s cannot have an offset of type %s", t, offset.Type)
 	}
 	return logical.FrameBound{Kind: plan.AtOffset, Edge: a.call(operator, key.Expr, offset)}

@@ -56,6 +56,7 @@ type Column struct {
 	Type    string `json:"type"`
 	NotNull bool   `json:"notNull,omitempty"`
 	Comment string `json:"comment,omitempty"`
+	Default string `json:"default,omitempty"` // in SQL
 }
 
 // IsView reports whether t is a view.

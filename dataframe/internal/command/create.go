@@ -29,7 +29,8 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 		return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "there is no table %q to replace", cmp.Or(table.Name, table.Location))
 	case existing != nil && (!s.Replace || existing.IsView()):
 		return nil, catalog.AlreadyExists(cmp.Or(table.Name, table.Location))
-	case existing != nil && table.Managed && !existing.Managed:
+	case existing != nil && table.Managed && !existing.Managed && tableFormats[table.Format] != nil:
+		// Only a format that keeps its history may replace, unasked, files outside the warehouse.
 		table.Managed, table.Location = false, existing.Location
 	}
 	inPlace := existing != nil && existing.Location == table.Location

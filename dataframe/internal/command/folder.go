@@ -27,13 +27,23 @@ func isStaged(below string) bool { return strings.HasPrefix(below, "_shoal/") }
 
 func (plainFolder) definition(st *catalog.Statement, table *catalog.Table) (*definition, error) {
 	if table.Columns != nil {
-		schema, err := table.Schema()
-		return &definition{schema, table.PartitionBy}, err
+		return definitionInCatalog(table)
 	}
 	// A statement of its own, so that this listing is not the one that a query of the write reads by.
 	look := st.Session.Begin(st.Context)
 	look.Exact = true
 	return definitionInFiles(look, table)
+}
+
+func definitionInCatalog(table *catalog.Table) (_ *definition, err error) {
+	found := &definition{partitionBy: table.PartitionBy, defaults: map[string]*logical.Term{}}
+	found.schema, err = table.Schema()
+	for _, column := range table.Columns {
+		if column.Default != "" && err == nil {
+			found.defaults[column.Name], err = sql.ParseExpr(column.Default)
+		}
+	}
+	return found, err
 }
 
 func definitionInFiles(st *catalog.Statement, table *catalog.Table) (*definition, error) {
@@ -76,8 +86,9 @@ func (f plainFolder) create(st *catalog.Statement, table *catalog.Table, s *sql.
 	} else {
 		var schema types.Schema
 		for _, column := range s.Columns {
-			if schema = append(schema, column.Field); column.Default != nil {
-				return nil, fault.Unsupported("a column's DEFAULT")
+			schema = append(schema, column.Field)
+			if _, err := defaultValue(st, column.Default, column.Field); err != nil {
+				return nil, err
 			}
 		}
 		if err := define(table, schema, s); err != nil {
@@ -134,7 +145,7 @@ func define(table *catalog.Table, schema types.Schema, s *sql.CreateTable) error
 	for _, i := range partitionsLast(schema, partitions) {
 		column := catalog.ColumnOf(schema[i])
 		if s.Columns != nil {
-			column.Comment = s.Columns[i].Comment
+			column.Comment, column.Default = s.Columns[i].Comment, s.Columns[i].DefaultText
 		}
 		table.Columns = append(table.Columns, column)
 	}
@@ -182,7 +193,9 @@ func folderTarget(table *catalog.Table, c change) folder.Target {
 	modes := [...]folder.Mode{ErrorIfExists: folder.ErrorIfExists, Append: folder.Append, Overwrite: folder.Overwrite, Ignore: folder.Ignore}
 	target := folder.Target{Dir: table.Location, Format: table.Format, Mode: modes[c.mode], PartitionBy: c.partitionBy}
 	if c.mode == Overwrite && len(c.partitionBy) > 0 && (c.dynamic || len(c.partition) > 0) {
-		target.Mode = folder.OverwritePartitions
+		if target.Mode = folder.OverwritePartitions; !c.dynamic {
+			target.Clear = c.partition
+		}
 	}
 	return target
 }
@@ -191,9 +204,6 @@ func folderTarget(table *catalog.Table, c change) folder.Target {
 func writeFolder(st *catalog.Statement, table *catalog.Table, c change, publish func(commit func() error) error) (*adaptive.Report, error) {
 	if c.replaceWhere != nil || c.options["replacewhere"] != "" {
 		return nil, fault.Unsupported("REPLACE WHERE on a %s table", table.Format)
-	}
-	if len(c.partition) > 0 && !c.dynamic {
-		return nil, fault.Unsupported("overwriting a named partition")
 	}
 	staged, err := folder.Begin(st.Context, st.Files.Store, folderTarget(table, c))
 	if err != nil || staged.Skipped {

@@ -41,6 +41,7 @@ func formatNamed(name string) (tableFormat, error) {
 type definition struct {
 	schema      types.Schema
 	partitionBy []string
+	defaults    map[string]*logical.Term // by the columns' names in schema
 }
 
 // change is a write of a query's rows.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -66,13 +67,7 @@ func insert(st *catalog.Statement, s *sql.Insert, options format.Options) (*adap
 		}
 		c.dynamic = overwritesDynamically(st, options) && len(constants) < len(t.partitionBy)
 	}
-	c.rows = func() (*logical.Node, error) {
-		rows, err := analyze(st, s.Query)
-		if err != nil {
-			return nil, err
-		}
-		return conform(st, rows, t.schema, s, constants)
-	}
+	c.rows = func() (*logical.Node, error) { return insertedRows(st, s, t.definition, constants) }
 	return t.format.write(st, t.table, c)
 }
 
@@ -102,13 +97,18 @@ func partitionConstants(st *catalog.Statement, table *definition, entries []sql.
 	return constants, nil
 }
 
-// conform gives rows the table's columns. Those that the statement leaves out are NULL.
-func conform(st *catalog.Statement, rows *logical.Node, schema types.Schema, s *sql.Insert, constants map[string]*logical.Expr) (*logical.Node, error) {
-	names := s.Columns
+// insertedRows gives the query's rows the table's columns. Those that the statement leaves out take their defaults.
+func insertedRows(st *catalog.Statement, s *sql.Insert, table *definition, constants map[string]*logical.Expr) (*logical.Node, error) {
+	names, schema := s.Columns, table.schema
+	if names == nil {
+		names = slices.DeleteFunc(schema.Names(), func(name string) bool { return constants[name] != nil })
+	}
+	rows, err := analyze(st, withDefaults(s.Query, names, table))
+	if err != nil {
+		return nil, err
+	}
 	if s.ByName {
 		names = rows.Schema().Names()
-	} else if names == nil {
-		names = slices.DeleteFunc(schema.Names(), func(name string) bool { return constants[name] != nil })
 	}
 	if len(names) != len(rows.Columns) {
 		return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH", "the query has %d columns, but must fill %d: %s", len(rows.Columns), len(names), strings.Join(names, ", "))
@@ -130,17 +130,52 @@ func conform(st *catalog.Statement, rows *logical.Node, schema types.Schema, s *
 		}
 	}
 	for i, field := range schema {
-		if constant := constants[field.Name]; constant != nil {
-			exprs[i] = constant
-		} else if exprs[i] == nil {
-			exprs[i] = logical.NewLiteral(field.Type, vector.Null)
+		if exprs[i] = cmp.Or(exprs[i], constants[field.Name]); exprs[i] == nil {
+			if exprs[i], err = defaultValue(st, table.defaults[field.Name], field); err != nil {
+				return nil, err
+			}
 		}
-		var err error
 		if exprs[i], err = analyzer.Store(st, exprs[i], field, s.ByName); err != nil {
 			return nil, err
 		}
 	}
 	return logical.NewProject(rows, logical.NewColumns(schema), exprs), nil
+}
+
+// withDefaults replaces the word DEFAULT in a query that is a list of VALUES for the named columns.
+func withDefaults(q *logical.Query, names []string, table *definition) *logical.Query {
+	values, ok := q.Clause.(*logical.Inline)
+	if !ok {
+		return q
+	}
+	rows := slices.Clone(values.Rows)
+	for r, row := range rows {
+		for i, term := range row[:min(len(row), len(names))] {
+			if term.Kind != logical.NameTerm || !strings.EqualFold(term.Path[0], "default") {
+				continue
+			}
+			rows[r] = slices.Clone(rows[r])
+			rows[r][i] = logical.Constant(types.Null, vector.Null)
+			if j := table.schema.Index(names[i]); j >= 0 {
+				rows[r][i] = cmp.Or(table.defaults[table.schema[j].Name], rows[r][i])
+			}
+		}
+	}
+	return &logical.Query{Clause: &logical.Inline{Rows: rows}, Site: q.Site}
+}
+
+// defaultValue is NULL if term is nil.
+func defaultValue(st *catalog.Statement, term *logical.Term, field types.Field) (*logical.Expr, error) {
+	if term == nil {
+		return logical.NewLiteral(field.Type, vector.Null), nil
+	}
+	value, err := analyzer.Expr(st, term, nil)
+	if err != nil {
+		return nil, err
+	} else if value.Contains((*logical.Expr).IsSubquery) {
+		return nil, fault.New("INVALID_DEFAULT_VALUE", "the default of %q cannot be a subquery", field.Name)
+	}
+	return analyzer.Store(st, value, field, false)
 }
 
 func truncate(st *catalog.Statement, s *sql.Truncate) (*adaptive.Report, error) {

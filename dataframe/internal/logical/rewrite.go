@@ -135,7 +135,7 @@ func Refresh(n *Node) (*Node, map[ID]ID) {
 		switch old := op.(type) {
 		case *plan.Recursive:
 			loops[old.ID] = int(NewID())
-			op = &plan.Recursive{ID: loops[old.ID], MaxRounds: old.MaxRounds}
+			op = &plan.Recursive{ID: loops[old.ID], MaxRounds: old.MaxRounds, Enough: old.Enough}
 		case *plan.Previous:
 			if id, inside := loops[old.ID]; inside {
 				op = &plan.Previous{ID: id}

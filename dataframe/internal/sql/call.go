@@ -65,18 +65,20 @@ func (p *parser) specialArguments(term *logical.Term) bool {
 		term.Type = p.dataType()
 	case "extract":
 		if !p.peek().isName() || p.ahead(1).key != "FROM" {
-			p.keywordArguments(term, p.expr, "FROM")
+			p.keywordArguments(term, "FROM")
 			break
 		}
 		term.Args = []*logical.Term{stringTerm(p.name())}
 		p.next()
 		term.Args = append(term.Args, p.expr())
 	case "substring", "substr":
-		p.keywordArguments(term, p.expr, "FROM", "FOR")
+		p.keywordArguments(term, "FROM", "FOR")
 	case "overlay":
-		p.keywordArguments(term, p.expr, "PLACING", "FROM", "FOR")
+		p.keywordArguments(term, "PLACING", "FROM", "FOR")
 	case "position":
-		p.keywordArguments(term, p.value, "IN")
+		if term.Args = list(p, p.value); len(term.Args) == 1 && p.accept("IN") {
+			term.Name, term.Args = "locate", append(term.Args, p.value())
+		}
 	case "trim":
 		p.trim(term)
 	case "timestampadd", "dateadd", "date_add":
@@ -90,11 +92,11 @@ func (p *parser) specialArguments(term *logical.Term) bool {
 }
 
 // keywordArguments reads arguments between commas, or between the given keywords.
-func (p *parser) keywordArguments(term *logical.Term, argument func() *logical.Term, keys ...string) {
-	term.Args = list(p, argument)
+func (p *parser) keywordArguments(term *logical.Term, keys ...string) {
+	term.Args = p.exprs()
 	for i, key := range keys {
 		if len(term.Args) == i+1 && p.accept(key) {
-			term.Args = append(term.Args, argument())
+			term.Args = append(term.Args, p.expr())
 		}
 	}
 }
@@ -110,7 +112,7 @@ func (p *parser) trim(term *logical.Term) {
 		}
 	}
 	p.accept("FROM")
-	p.keywordArguments(term, p.expr, "FROM")
+	p.keywordArguments(term, "FROM")
 }
 
 // unitArguments reads the form with three arguments, of which the first is a bare unit.

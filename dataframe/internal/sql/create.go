@@ -34,8 +34,9 @@ type CreateTable struct {
 // ColumnDefinition is a table's column or a function's parameter.
 type ColumnDefinition struct {
 	types.Field
-	Comment string
-	Default *logical.Term
+	Comment     string
+	Default     *logical.Term
+	DefaultText string
 }
 
 // CreateView names a query.
@@ -137,7 +138,9 @@ func (p *parser) columnDefinition() ColumnDefinition {
 		case p.accept("COMMENT"):
 			column.Comment = p.stringValue()
 		case p.accept("DEFAULT"):
+			first := p.at
 			column.Default = p.value()
+			column.DefaultText = p.since(first)
 		case p.seesAny("GENERATED", "PRIMARY", "UNIQUE", "REFERENCES"):
 			p.unsupported("a column that is " + p.peek().key)
 		default:

@@ -142,12 +142,8 @@ func binaryOperator(key string) (name string, precedence int) {
 		return key, 3
 	case "&":
 		return key, 4
-	case "<<":
-		return "shiftleft", 5
-	case ">>":
-		return "shiftright", 5
-	case ">>>":
-		return "shiftrightunsigned", 5
+	case "<<", ">>", ">>>":
+		return key, 5
 	case "+", "-":
 		return key, 6
 	case "||":

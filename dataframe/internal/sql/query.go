@@ -147,7 +147,12 @@ func (p *parser) selectBlock(from *logical.Query) *logical.Query {
 	site := p.next().site()
 	hints := p.hints()
 	block := &logical.Select{Distinct: p.acceptAny("DISTINCT", "ALL") == "DISTINCT"}
-	block.Items = list(p, p.selectItem)
+	block.Items = list(p, func() *logical.Term {
+		if p.sees("FROM") && p.tokens[p.at-1].key == "," {
+			p.fail("TRAILING_COMMA_IN_SELECT", "remove the comma before: %s", p.excerpt())
+		}
+		return p.selectItem()
+	})
 	if from == nil && p.accept("FROM") {
 		from = p.from()
 	} else if from == nil {
