@@ -64,6 +64,17 @@ func TestLeavingTheLoopStopsTheQuery(t *testing.T) {
 	}
 }
 
+func TestAPanicInTheLoopIsTheCallers(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "mine" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	for range dataframe.Rows[int64](t.Context(), dataframetest.Session(t).Range(endless)) {
+		panic("mine")
+	}
+}
+
 func TestCancellingOrClosingStopsAnAction(t *testing.T) {
 	s := dataframetest.Session(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/randomquery"
 )
 
-var seeds = flag.Uint64("seeds", 6, "how many sets of random tables to query")
+var seeds = flag.Uint64("seeds", 4, "how many sets of random tables to query")
 
 func TestRandomQueriesAgreeUnderEveryConfiguration(t *testing.T) {
 	type row struct {

@@ -56,6 +56,38 @@ func (p *pusher) impliedByKeys(conditions, facts []*expr) (implied []*expr) {
 	return implied
 }
 
+// notPadded spells out that the conditions reject NULL in those of n's columns that an outer join pads.
+func (p *pusher) notPadded(n *node, conditions []*expr) (implied []*expr) {
+	for _, c := range conditions {
+		c.Walk(func(e *expr) {
+			if isColumn(e) && isPadded(n, e) && p.rejectsNulls(c, logical.SetOf(e)) {
+				implied = append(implied, predicate("isnotnull", e))
+			}
+		})
+	}
+	return implied
+}
+
+// isPadded reports whether a column comes from a side of an outer join that is padded with NULLs.
+func isPadded(n *node, column *expr) bool {
+	at := n.Position(column.ID)
+	if at < 0 {
+		return false
+	}
+	switch op := n.Op.(type) {
+	case *logical.Project:
+		return isColumn(op.Exprs[at]) && isPadded(n.Inputs[0], op.Exprs[at])
+	case *logical.Filter:
+		return isPadded(n.Inputs[0], column)
+	case *logical.Join:
+		if at < len(n.Inputs[0].Columns) {
+			return op.Kind == plan.Right || op.Kind == plan.Full || isPadded(n.Inputs[0], column)
+		}
+		return op.Kind == plan.Left || op.Kind == plan.Full || isPadded(n.Inputs[1], column)
+	}
+	return false
+}
+
 // boundsColumn reports whether c compares a column with constants.
 func boundsColumn(c *expr) bool {
 	return (c.Kind == logical.In || c.IsCall("=", "<", "<=", ">", ">=") && isLiteral(c.Args[1])) && isColumn(c.Args[0])

@@ -34,6 +34,7 @@ var cases = []struct{ name, query, has, lacks string }{
 		"on shop = shop…amount in (1, 3)…region in (2, 4)", "",
 	},
 	{"an outer join becomes inner", "SELECT id FROM sales FULL JOIN shops USING (shop) WHERE region + amount = 2", "Join inner", ""},
+	{"a later join makes it inner too", "SELECT id FROM sales s LEFT JOIN shops p ON s.shop = p.shop JOIN items i ON p.region = i.item", "Join inner", "Join left"},
 	{"an outer join stays outer", "SELECT id FROM sales LEFT JOIN shops USING (shop) WHERE coalesce(region, 2) = 2", "Join left", ""},
 	{"unused columns and fields are not read", "SELECT place.point.y FROM (SELECT *, rank() OVER (ORDER BY day) FROM sales) WHERE place.city = 'c1'", "[place]", "Window"},
 	{"no cross product", "SELECT count(*) FROM shops p, items i, sales s WHERE s.shop = p.shop AND s.item = i.item", "Join inner on…Join inner on", ""},

@@ -141,15 +141,15 @@ func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
 		implied := p.impliedByKeys(own, slices.Concat(own, p.facts(left), p.facts(right)))
 		toLeft, own = p.split(own, inLeft.Covers)
 		toRight, own = p.split(own, inRight.Covers)
-		toLeft = appendNew(toLeft, p.impliedFor(inLeft, slices.Concat(implied, own))...)
-		toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own))...)
+		toLeft = appendNew(toLeft, p.impliedFor(inLeft, slices.Concat(implied, own, p.notPadded(left, own)))...)
+		toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own, p.notPadded(right, own)))...)
 	default:
 		toLeft, above = p.split(above, inLeft.Covers)
 		toLeft = appendNew(toLeft, p.impliedFor(inLeft, above)...)
 		if !op.NullAware {
 			implied := p.impliedByKeys(own, slices.Concat(toLeft, p.facts(left)))
 			toRight, own = p.split(own, inRight.Covers)
-			toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own))...)
+			toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own, p.notPadded(right, own)))...)
 		}
 	}
 	return filter(rejoin(n, p.push(left, toLeft), p.push(right, toRight), own), above...)
