@@ -69,20 +69,23 @@ const (
 	stagger  = 5 * 64 // keeps buffers that fill in step out of each other's cache sets
 )
 
-var slabs sync.Pool // of *[]byte: the unused ends
+var slab struct {
+	sync.Mutex
+	unused []byte
+}
 
 // fresh cuts small buffers from large slabs, which get huge pages.
 func fresh(size int) []byte {
 	if size > slabSize/4 {
 		return memory.Make[byte](size, size)
 	}
-	slab, _ := slabs.Get().(*[]byte)
-	if slab == nil || len(*slab) <= size+stagger {
-		slab = new(memory.Make[byte](slabSize, slabSize))
+	slab.Lock()
+	defer slab.Unlock()
+	if len(slab.unused) <= size+stagger {
+		slab.unused = memory.Make[byte](slabSize, slabSize)
 	}
-	defer slabs.Put(slab)
-	cut := (*slab)[:size:size]
-	*slab = (*slab)[size+stagger:]
+	cut := slab.unused[:size:size]
+	slab.unused = slab.unused[size+stagger:]
 	return cut
 }
 

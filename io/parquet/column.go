@@ -73,7 +73,8 @@ func (c *columnReader) seek(entry int64) error {
 			if c.dictionary.found {
 				return errors.New("it has two dictionary pages")
 			}
-			c.dictionary.found, c.dictionary.ref, c.dictionary.entries = true, c.ref, nil
+			c.dictionary.found, c.dictionary.ref = true, c.ref
+			c.dictionary.head = append(c.dictionary.head[:0], c.stream.buffered(c.ref.offset)...)
 		case meta.DataPage, meta.DataPageV2:
 			if c.first, c.end = c.end, c.end+int64(c.ref.values()); c.end > c.chunk.Values {
 				return errors.New("its pages hold more values than the footer states")

@@ -13,6 +13,7 @@ import (
 type dictionary struct {
 	found bool
 	ref   pageRef
+	head  []byte // what was read along with its header
 
 	entries *vector.Vector
 	id      uint64
@@ -27,7 +28,7 @@ func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMet
 	if !d.found {
 		return errors.New("its dictionary page is missing")
 	}
-	if _, err := stream.read(&d.ref, &d.body); err != nil {
+	if _, err := stream.read(&d.ref, d.head, &d.body); err != nil {
 		return err
 	}
 	l, c := column.leaf, &d.converter

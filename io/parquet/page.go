@@ -45,7 +45,7 @@ func (p *page) release() {
 }
 
 func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
-	levels, err := stream.read(ref, &p.body)
+	levels, err := stream.read(ref, stream.buffered(ref.offset), &p.body)
 	if err != nil {
 		return err
 	}
@@ -127,7 +127,7 @@ func (p *page) openValues(encoding meta.Encoding, l *leaf) (err error) {
 	isInteger, isBytes := l.physical == meta.Int32 || l.physical == meta.Int64, l.physical >= meta.ByteArray
 	p.form = fixedValues
 	switch {
-	case encoding == meta.PlainDictionary || encoding == meta.RLEDictionary:
+	case encoding == meta.PlainDictionary || encoding == meta.RLEDictionary: //nolint:staticcheck // many writers still use the old name
 		if len(p.data) == 0 || p.data[0] > 32 {
 			return errors.New("a page's dictionary codes are damaged")
 		}

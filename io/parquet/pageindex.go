@@ -19,12 +19,16 @@ type pageIndex struct {
 	bounds meta.ColumnIndex
 }
 
+func (f *footer) maySkipPages(group int, request format.Request) bool {
+	return request.MayMatch != nil && slices.ContainsFunc(f.groups[group].Columns, func(c columnChunk) bool { return c.ColumnIndexLength > 0 })
+}
+
 // matchingRanges finds the parts of a row group in which the page indexes allow a match. They are
 // counted from its first row.
 func (f *footer) matchingRanges(source io.ReaderAt, group int, b *binding, request format.Request) []rowRange {
 	rows := f.groups[group].Rows
 	whole := []rowRange{{0, rows}}
-	if request.MayMatch == nil || !slices.ContainsFunc(f.groups[group].Columns, func(c columnChunk) bool { return c.ColumnIndexLength > 0 }) {
+	if !f.maySkipPages(group, request) {
 		return whole
 	}
 	// Only the columns that the filter asks about have their indexes read.

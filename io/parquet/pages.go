@@ -67,8 +67,10 @@ func (s *pageStream) advance(page *pageRef) error {
 		if int64(len(known)) >= s.end-s.next {
 			return errors.New("its pages end before its rows do")
 		}
-		s.aheadAt = s.next
-		if err := readAt(s.source, s.ahead.resize(int(min(want-padding, s.end-s.next))), s.next); err != nil {
+		// No byte is read twice: a remote store lets go of a range once it has handed out that many.
+		s.ahead, s.aheadAt = s.ahead[:copy(s.ahead, known)], s.next
+		more := max(min(want-padding, s.end-s.next)-int64(len(known)), 0)
+		if err := readAt(s.source, s.ahead.grow(int(more)), s.next+int64(len(known))); err != nil {
 			s.ahead = s.ahead[:0]
 			return err
 		}
@@ -91,9 +93,9 @@ func (s *pageStream) buffered(offset int64) []byte {
 	return s.ahead[offset-s.aheadAt:]
 }
 
-// read expands a page's body into dst. The levels of a second-version page, which are never
-// compressed, come back apart, and last until another page is read.
-func (s *pageStream) read(page *pageRef, dst *buffer) (levels []byte, err error) {
+// read expands a page's body, of which head has been read already, into dst. The levels of a
+// second-version page, which are never compressed, come back apart, and last until another page is read.
+func (s *pageStream) read(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
 	codec, levelBytes, size := s.codec, 0, int(page.CompressedSize)
 	if v2 := &page.V2.V; page.Type == meta.DataPageV2 {
 		levelBytes = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)
@@ -110,7 +112,7 @@ func (s *pageStream) read(page *pageRef, dst *buffer) (levels []byte, err error)
 		room = dst
 	}
 	stored := room.resize(size)
-	have := copy(stored, s.buffered(page.offset))
+	have := copy(stored, head)
 	if err := readAt(s.source, stored[have:], page.offset+int64(have)); err != nil {
 		return nil, err
 	}

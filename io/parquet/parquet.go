@@ -27,6 +27,7 @@ func init() { format.Register("parquet", Format{}) }
 const (
 	remoteRequests = 64
 	smallestSplit  = 64 << 10  // rows; smaller row groups are read together
+	remoteSplit    = 8 << 20   // bytes that are fetched at once, so that the wait for a reply is shared
 	largestSplit   = 256 << 10 // rows; a row group of twice as many is cut
 )
 
@@ -117,7 +118,7 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 			skipped.Bytes += size
 			continue
 		}
-		if last := len(splits) - 1; last >= 0 && splits[last].End == start && f.firsts[i+1]-splits[last].Start <= smallestSplit {
+		if last := len(splits) - 1; last >= 0 && splits[last].End == start && readTogether(file, f.firsts[i+1]-splits[last].Start, splits[last].Bytes+size) {
 			splits[last].End += group.Rows
 			splits[last].Bytes += size
 			continue
@@ -133,6 +134,10 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 		}
 	}
 	return splits, skipped, nil
+}
+
+func readTogether(file store.Entry, rows, bytes int64) bool {
+	return rows <= smallestSplit || isRemote(file.Path) && bytes <= remoteSplit && rows <= 2*largestSplit
 }
 
 // groupAt finds the row group that holds a row.

@@ -137,6 +137,21 @@ func TestOnlyWantedPagesAreRead(t *testing.T) {
 	}
 }
 
+func TestNoByteIsReadTwice(t *testing.T) {
+	data, _ := peerFile(t, 9000, peer.PageBufferSize(700), peer.MaxRowsPerRowGroup(4000))
+	in, entries := stored(data)
+	described, counter := must(parquet.Format{}.Describe(t.Context(), in, entries, nil)), in.Store.(*files)
+	counter.read = 0
+	must(readAll(in, entries[0], format.Request{Columns: described.Schema}))
+	pages := 0
+	for _, group := range must(peer.OpenFile(bytes.NewReader(data), int64(len(data)))).Metadata().RowGroups {
+		pages += int(group.TotalCompressedSize)
+	}
+	if counter.read != pages {
+		t.Errorf("%d bytes were read for %d of pages", counter.read, pages)
+	}
+}
+
 func TestDictionariesAreKept(t *testing.T) {
 	schema := columns("full string, holed string")
 	data, _ := encode(t, format.Output{Schema: schema}, counting(schema, 50_000, func(row, c int) vector.Value {

@@ -127,9 +127,22 @@ func (r *reader) enterGroup() {
 			r.ranges = append(r.ranges, match)
 		}
 	}
-	for i := 0; i < len(r.leaves) && len(r.ranges) > 0 && isRemote(f.file.Path); i++ {
-		chunk := r.leaves[i].chunk
-		r.file.prefetch = append(r.file.prefetch, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})
+	if len(r.ranges) > 0 && isRemote(f.file.Path) {
+		r.announce()
+	}
+}
+
+// announce has this row group fetched, and those after it in the split that will be read whole.
+func (r *reader) announce() {
+	f := r.footer
+	for group := r.group; f.firsts[group] < r.split.end; group++ {
+		if f.groups[group].Rows == 0 || group > r.group && f.maySkipPages(group, r.request) {
+			continue
+		}
+		for _, c := range r.leaves {
+			chunk := &f.groups[group].Columns[c.leaf.index].Meta
+			r.file.prefetch = append(r.file.prefetch, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})
+		}
 	}
 }
 

@@ -75,7 +75,7 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 		o.target = settings.TargetFileSize.Get(task.Settings)
 	}
 	if o.chunkBytes = min(o.target/10, maxChunkBytes); op.FilePerUnit {
-		o.target = math.MaxInt64
+		o.target, o.chunkBytes = math.MaxInt64, max(o.chunkBytes, workingBytes)
 	} else if op.Ordered {
 		o.sequencer = newSequencer(task.Units)
 	}

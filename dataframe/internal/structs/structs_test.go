@@ -136,7 +136,7 @@ func TestSingleValues(t *testing.T) {
 	}
 	money := func(n int64) vector.Value { return vector.Value{Wide: vector.Wide(n)} }
 	for _, c := range [][2]string{
-		{one[struct{ Ordered_at int8 }](types.Long, vector.Value{Int: 127}), "{127}"}, //nolint:staticcheck // the spelling is under test
+		{one[struct{ Ordered_at int8 }](types.Long, vector.Value{Int: 127}), "{127}"},
 		{one[int8](types.Long, vector.Value{Int: 128}), `[CAST_OVERFLOW] column "OrderedAt" is 128`},
 		{one[uint64](types.Long, vector.Value{Int: -1}), "[CAST_OVERFLOW]"},
 		{one[int](types.Decimal(9, 2), money(-300)), "-3"},
