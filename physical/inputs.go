@@ -88,7 +88,7 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 
 func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 	schema, count := in.stages.Describe(stage)
-	rows, reader := vector.NewBatch(schema), in.stages.NewReader(ctx, stage)
+	rows, reader := vector.NewCollector(schema), in.stages.NewReader(ctx, stage)
 	defer reader.Close()
 	if err := reader.Start(shuffle.Everything); err != nil {
 		return nil, err
@@ -96,7 +96,7 @@ func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 	for {
 		batch, err := reader.Next()
 		if batch == nil || err != nil {
-			return rows, err
+			return &rows.Batch, err
 		}
 		first := rows.Len == 0
 		if rows.Append(batch); first {
@@ -109,7 +109,7 @@ func (in *Inputs) table(task *operator.Task, stage int, keyColumns []int) (table
 	err = in.withBroadcast(task, stage, func(b *broadcast) {
 		name := fmt.Sprint(keyColumns)
 		if table = b.tables[name]; table == nil {
-			table = join.NewTable(b.rows, keyColumns)
+			table = join.NewTable(b.rows, keyColumns, vector.NewPermanentDictID)
 			b.tables[name] = table
 			b.reserved.Resize(b.reserved.Bytes() + table.Size())
 		}
@@ -123,7 +123,7 @@ func (in *Inputs) Scan(task *operator.Task, op *plan.Scan) (scan.Scan, error) {
 	for _, filter := range op.KeyFilters {
 		err := in.withBroadcast(task, filter.Stage, func(b *broadcast) {
 			if b.sets[filter.Key] == nil {
-				b.sets[filter.Key] = keys.NewSet(b.rows.Columns[filter.Key])
+				b.sets[filter.Key] = keys.NewSet(b.rows.Columns[filter.Key].Flat(new(vector.Vector)))
 			}
 			s.Keys = append(s.Keys, b.sets[filter.Key])
 		})

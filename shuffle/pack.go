@@ -21,7 +21,7 @@ type packedColumn struct {
 	textStart  int  // the offset of text's first byte
 	sharedText bool // text is a few strings that all rows point at, and stays in memory when the rest is spilled
 
-	dict   *vector.Vector // if set, values are its codes; it is small, and is never spilled
+	dict   *vector.Vector // if set, values are its codes; it is never spilled
 	dictID uint64
 
 	fields []packedColumn
@@ -78,13 +78,12 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 }
 
 func (p *packer) codes(v *vector.Vector) packedColumn {
-	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: lane{width: 1 + vector.Bit(v.Dict.Len > 1<<8)}}
-	p.bytes += v.Dict.Size()
-	if c.values.data = p.allocate(c.values.width * len(p.rows)); c.values.width == 1 {
-		narrow(view[uint8](c.values.data), v.Codes, p.rows, 0)
-	} else {
-		narrow(view[uint16](c.values.data), v.Codes, p.rows, 0)
+	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: lane{width: widthFor(uint64(v.Dict.Len))}}
+	if !vector.IsPermanent(v.DictID) {
+		p.bytes += v.Dict.Size()
 	}
+	c.values.data = p.allocate(c.values.width * len(p.rows))
+	narrow(&c.values, v.Codes, p.rows)
 	return c
 }
 
@@ -103,25 +102,34 @@ func rawLane[T any](p *packer, values []T) lane {
 
 func (p *packer) integers(values []int64, rows []int32) lane {
 	low, high := vector.Extremes(values)
-	l := lane{base: low, width: [...]int{0, 1, 2, 4, 4, 8, 8, 8, 8}[(bits.Len64(uint64(high-low))+7)/8]}
-	switch l.data = p.allocate(l.width * len(rows)); l.width {
-	case 1:
-		narrow(view[uint8](l.data), values, rows, low)
-	case 2:
-		narrow(view[uint16](l.data), values, rows, low)
-	case 4:
-		narrow(view[uint32](l.data), values, rows, low)
-	case 8:
-		narrow(view[uint64](l.data), values, rows, low)
-	}
+	l := lane{base: low, width: widthFor(uint64(high - low))}
+	l.data = p.allocate(l.width * len(rows))
+	narrow(&l, values, rows)
 	return l
+}
+
+func widthFor(largest uint64) int {
+	return [...]int{0, 1, 2, 4, 4, 8, 8, 8, 8}[(bits.Len64(largest)+7)/8]
+}
+
+func narrow[V int32 | int64](l *lane, values []V, rows []int32) {
+	switch base := V(l.base); l.width {
+	case 1:
+		narrowTo(view[uint8](l.data), values, rows, base)
+	case 2:
+		narrowTo(view[uint16](l.data), values, rows, base)
+	case 4:
+		narrowTo(view[uint32](l.data), values, rows, base)
+	case 8:
+		narrowTo(view[uint64](l.data), values, rows, base)
+	}
 }
 
 type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-func narrow[T unsigned, V int32 | int64](dst []T, values []V, rows []int32, base V) {
+func narrowTo[T unsigned, V int32 | int64](dst []T, values []V, rows []int32, base V) {
 	dst = dst[:len(rows)]
 	for i, row := range rows {
 		dst[i] = T(values[row] - base)
@@ -166,11 +174,7 @@ type unpacked struct {
 func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.Vector {
 	v := &u.vector
 	if c.dict != nil {
-		if codes := v.ResetDictionary(c.dict, c.dictID, to-from); c.values.width == 1 {
-			widen(codes, c.values.rows(from, to), 0)
-		} else {
-			widen(codes, view[uint16](c.values.rows(from, to)), 0)
-		}
+		widen(v.ResetDictionary(c.dict, c.dictID, to-from), &c.values, from)
 		return v
 	}
 	*v = vector.Vector{Codes: v.Codes, Type: t, Class: c.class, Len: to - from, Nulls: view[bool](c.nulls.rows(from, to))}
@@ -205,24 +209,28 @@ func (l *lane) rows(from, to int) []byte { return l.data[from*l.width : to*l.wid
 
 func (l *lane) integers(from, to int, buffer *[]int64) []int64 {
 	*buffer = memory.Resize(*buffer, to-from)
-	switch dst, data := *buffer, l.rows(from, to); l.width {
-	case 0:
-		for i := range dst {
-			dst[i] = l.base
-		}
-	case 1:
-		widen(dst, view[uint8](data), l.base)
-	case 2:
-		widen(dst, view[uint16](data), l.base)
-	case 4:
-		widen(dst, view[uint32](data), l.base)
-	default:
-		widen(dst, view[uint64](data), l.base)
-	}
+	widen(*buffer, l, from)
 	return *buffer
 }
 
-func widen[T unsigned, V int32 | int64](dst []V, src []T, base V) {
+func widen[V int32 | int64](dst []V, l *lane, from int) {
+	switch data, base := l.rows(from, from+len(dst)), V(l.base); l.width {
+	case 0:
+		for i := range dst {
+			dst[i] = base
+		}
+	case 1:
+		widenFrom(dst, view[uint8](data), base)
+	case 2:
+		widenFrom(dst, view[uint16](data), base)
+	case 4:
+		widenFrom(dst, view[uint32](data), base)
+	default:
+		widenFrom(dst, view[uint64](data), base)
+	}
+}
+
+func widenFrom[T unsigned, V int32 | int64](dst []V, src []T, base V) {
 	dst = dst[:len(src)]
 	for i, x := range src {
 		dst[i] = V(x) + base

@@ -81,9 +81,9 @@ func (w *Writer) Flush() error {
 	if w.pending.Len == 0 {
 		return nil
 	}
-	b := &block{unit: w.firstUnit, number: w.blocks, bytes: w.pending.Size() + int64(w.pending.Len)}
+	b := &block{unit: w.firstUnit, number: w.blocks, bytes: w.pending.FlatSize() + int64(w.pending.Len)}
 	w.blocks++
-	w.reserved.Resize(max(w.reserved.Bytes(), 2*b.bytes))
+	w.reserved.Resize(max(w.reserved.Bytes(), 2*w.pending.Size()))
 	w.packer.rows, w.packer.bytes = w.arrange(b), 0
 	for _, column := range w.pending.Columns {
 		b.columns = append(b.columns, w.packer.column(column))

@@ -53,7 +53,11 @@ func (b *Batch) AppendRows(src *Batch, rows []int32) {
 // Take makes b the given rows of src, as Vector.Take does, and returns b.
 func (b *Batch) Take(src *Batch, rows []int32) *Batch {
 	for i, column := range b.resize(len(src.Columns), len(rows)) {
-		column.Take(src.Columns[i], rows)
+		if from := src.Columns[i]; i > 0 && from.SharesCodes(src.Columns[i-1]) {
+			column.Recode(b.Columns[i-1], from.Dict, from.DictID)
+		} else {
+			column.Take(from, rows)
+		}
 	}
 	return b
 }
@@ -95,7 +99,7 @@ func (b *Batch) Size() int64 {
 // Expect makes room for rows in all, if they are like those that b has.
 func (b *Batch) Expect(rows int) {
 	for _, column := range b.Columns {
-		if n := column.Len; n > 0 && n < rows && column.Class != Structs {
+		if n := column.Len; n > 0 && n < rows && column.Dict == nil && column.Class != Structs {
 			bytes := len(column.Data)
 			column.Data = memory.Extend(column.Data, min(bytes*rows/n*9/8, bytes+64*rows))[:bytes]
 			column.grow(column, rows-n)

@@ -9,7 +9,7 @@ import (
 const mostCollected = 1024
 
 // Collector copies batches into one, as Batch.Append does, but a string column that arrives as
-// small dictionaries stays a dictionary. Its codes are cheaper to move, sort and encode again.
+// small dictionaries, or as a permanent one, stays a dictionary. Its codes are cheaper to move, sort and encode again.
 type Collector struct {
 	Batch
 	coders []coder
@@ -56,7 +56,20 @@ func (c *Collector) Append(src *Batch) {
 
 // append adds src to dst as codes, if its dictionary and the joint one are small.
 func (c *coder) append(dst, src *Vector) bool {
-	if src.Dict == nil || src.DictID == 0 || src.Dict.Class != Strings || src.Dict.Len > mostCollected {
+	if src.Dict == nil || src.DictID == 0 || src.Dict.Class != Strings {
+		return false
+	}
+	if c.entries == nil && IsPermanent(src.DictID) && src.Dict.Len > mostCollected {
+		c.entries = src.Dict
+		dst.ResetDictionary(src.Dict, src.DictID, 0)
+	}
+	if c.entries != nil && IsPermanent(dst.DictID) {
+		if src.DictID == dst.DictID {
+			dst.Codes, dst.Len = append(dst.Codes, src.Codes...), dst.Len+src.Len
+		}
+		return src.DictID == dst.DictID
+	}
+	if src.Dict.Len > mostCollected {
 		return false
 	}
 	if c.entries == nil {
@@ -95,4 +108,15 @@ func (c *coder) remap(dict *Vector) {
 		}
 		c.remapped[i] = code
 	}
+}
+
+// FlatSize is about what the rows would take without dictionaries.
+func (c *Collector) FlatSize() int64 {
+	size := c.Size()
+	for _, column := range c.Columns {
+		if column.Dict != nil {
+			size += column.Dict.Size() * int64(c.Len) / int64(column.Dict.Len)
+		}
+	}
+	return size
 }

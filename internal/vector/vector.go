@@ -112,6 +112,19 @@ var lastDictID atomic.Uint64
 // NewDictID returns an id that no dictionary has had.
 func NewDictID() uint64 { return lastDictID.Add(1) }
 
+const permanent = 1 << 63
+
+// NewPermanentDictID is NewDictID for a dictionary whose memory is never reused, so that anyone may keep it.
+func NewPermanentDictID() uint64 { return NewDictID() | permanent }
+
+// IsPermanent reports whether id came from NewPermanentDictID.
+func IsPermanent(id uint64) bool { return id >= permanent }
+
+// SharesCodes reports whether two vectors, of one length, are dictionaries with the very same codes.
+func (v *Vector) SharesCodes(other *Vector) bool {
+	return v.Dict != nil && other.Dict != nil && unsafe.SliceData(v.Codes) == unsafe.SliceData(other.Codes)
+}
+
 // New makes a flat vector of n zero values.
 func New(t types.Type, n int) *Vector {
 	v := new(Vector)

@@ -20,6 +20,7 @@ type Hash struct {
 	groups  []int32
 	keys    vector.Batch
 	flat    vector.Vector
+	memo    memo
 	laned   bool
 	reading bool
 	cursor  operator.Cursor
@@ -58,7 +59,11 @@ func PartialSchema(env *function.Env, node *plan.Node) (types.Schema, error) {
 // Add takes in rows, or in the final step states.
 func (h *Hash) Add(batch *vector.Batch) error {
 	before := h.table.Len()
-	h.groups = h.table.Insert(h.keys.Pick(batch, h.op.Keys).Columns, batch.Len, h.groups)
+	if keys := h.keys.Pick(batch, h.op.Keys); h.memo.applies(keys) {
+		h.groups = h.memo.insert(h.table, keys, h.groups)
+	} else {
+		h.groups = h.table.Insert(keys.Columns, batch.Len, h.groups)
+	}
 	states := h.table.Len()
 	if before == 0 && h.op.Step == plan.Partial {
 		h.startLanes(batch.Len)
@@ -144,7 +149,7 @@ func (h *Hash) Next() (*vector.Batch, error) {
 
 // Reset forgets the groups.
 func (h *Hash) Reset() {
-	h.reading, h.laned = false, false
+	h.reading, h.laned, h.memo.table = false, false, nil
 	h.table.Reset()
 	for _, call := range h.calls {
 		call.Resize(0)
@@ -156,7 +161,7 @@ func (h *Hash) Len() int { return h.table.Len() }
 
 // Size is about the bytes that they take.
 func (h *Hash) Size() int64 {
-	size := h.table.Size()
+	size := h.table.Size() + h.memo.size()
 	for _, call := range h.calls {
 		size += call.Size()
 	}

@@ -52,6 +52,7 @@ func (o *output) of(probe *vector.Batch, probeRows []int32, table *Table, buildR
 	n := max(len(probeRows), len(buildRows))
 	whole := probe != nil && n == probe.Len && ascendsByOne(probeRows)
 	o.batch.Len, o.batch.Columns = n, o.batch.Columns[:0]
+	var lastCoded, lastTaken *vector.Vector // an earlier join's columns share their codes, and go on doing so
 	for i := range o.columns {
 		c := &o.columns[i]
 		v := &c.out
@@ -60,13 +61,20 @@ func (o *output) of(probe *vector.Batch, probeRows []int32, table *Table, buildR
 			v = &o.mark
 		case c.ofBuild && table == nil || !c.ofBuild && probe == nil:
 			v.Repeat(c.null, c.nullID, n)
+		case c.ofBuild && table.rows.Columns[c.index].Dict != nil:
+			v = &c.picked
+			v.Take(table.rows.Columns[c.index], buildRows)
 		case c.ofBuild:
 			v.Recode(&vector.Vector{Len: n, Codes: buildRows}, table.rows.Columns[c.index], table.dictIDs[c.index])
 		case whole:
 			v = probe.Columns[c.index]
+		case lastCoded != nil && probe.Columns[c.index].SharesCodes(lastCoded):
+			v.Recode(lastTaken, probe.Columns[c.index].Dict, probe.Columns[c.index].DictID)
 		default:
 			v = &c.picked
-			v.Take(probe.Columns[c.index], probeRows)
+			if v.Take(probe.Columns[c.index], probeRows); v.Dict != nil {
+				lastCoded, lastTaken = probe.Columns[c.index], v
+			}
 		}
 		o.batch.Columns = append(o.batch.Columns, v)
 	}

@@ -31,7 +31,7 @@ func (s *shuffled) Start(unit int) error {
 	if err := s.rows.Load(s.buildInput, unit); err != nil {
 		return err
 	}
-	table := NewTable(s.rows.Batch, s.build.Keys)
+	table := NewTable(s.rows.Batch, s.build.Keys, vector.NewDictID)
 	s.index.Resize(table.Size())
 	s.use(table, nil)
 	s.probing, s.cursor = true, operator.Over(0)

@@ -19,18 +19,25 @@ type Table struct {
 	dictIDs []uint64 // for each column
 }
 
-// Columns of a larger build side are not offered as lasting dictionaries: few of their rows would recur.
-const largestDictionary = 1 << 18
+// Larger columns are not offered as lasting dictionaries: few of their rows would recur, and whoever
+// kept them would hold much memory.
+const (
+	largestDictionary      = 1 << 18
+	largestDictionaryBytes = 8 << 20
+)
 
-// NewTable indexes rows, which must not change while the table is in use.
-func NewTable(rows *vector.Batch, keyColumns []int) *Table {
+// NewTable indexes rows, which must not change while the table is in use. newID gives the ids
+// under which their columns are dictionaries.
+func NewTable(rows *vector.Batch, keyColumns []int, newID func() uint64) *Table {
 	columns := new(vector.Batch).Pick(rows, keyColumns)
 	t := &Table{rows: rows, keys: keys.NewTable(columns.Types()), dictIDs: make([]uint64, len(rows.Columns))}
-	for i := 0; i < len(t.dictIDs) && rows.Len <= largestDictionary; i++ {
-		t.dictIDs[i] = vector.NewDictID()
+	for i, column := range rows.Columns {
+		if rows.Len <= largestDictionary && column.Size() <= largestDictionaryBytes {
+			t.dictIDs[i] = newID()
+		}
 	}
 	if len(keyColumns) > 0 {
-		t.hasNull = columns.Columns[0].HasNull()
+		t.hasNull = columns.Columns[0].Flat(new(vector.Vector)).HasNull()
 	}
 	ids := t.keys.Build(columns.Columns, rows.Len)
 	if t.keys.Len() == rows.Len {
