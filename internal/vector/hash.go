@@ -16,10 +16,17 @@ func Mix(x uint64) uint64 {
 type Hasher struct {
 	flat Vector
 	key  []byte
+
+	dictID  uint64
+	entries []uint64 // the word of each entry of that dictionary
 }
 
 // Add mixes each row of v into hashes.
 func (h *Hasher) Add(hashes []uint64, v *Vector) {
+	if v.Dict != nil && v.DictID != 0 && v.Dict.Class >= Strings && (v.DictID == h.dictID || v.Dict.Len <= 4*v.Len) {
+		h.addCoded(hashes, v)
+		return
+	}
 	v = v.Flat(&h.flat)
 	if v.Class == Ints && len(v.Nulls) == 0 {
 		for i, x := range v.Ints[:len(hashes)] {
@@ -32,7 +39,40 @@ func (h *Hasher) Add(hashes []uint64, v *Vector) {
 	}
 }
 
-func combine(hash, word uint64) uint64 { return Mix(bits.RotateLeft64(hash, 29) + Mix(word)) }
+func (h *Hasher) addCoded(hashes []uint64, v *Vector) {
+	if v.DictID != h.dictID {
+		h.dictID, h.entries = v.DictID, h.entries[:0]
+		for i := range v.Dict.Len {
+			h.entries = append(h.entries, h.word(v.Dict, i))
+		}
+	}
+	for i, code := range v.Codes[:len(hashes)] {
+		hashes[i] = combine(hashes[i], h.entries[code])
+	}
+}
+
+// TouchStrings loads the first byte of each string in a loop without branches, so that the cache
+// misses of scattered strings overlap, as they cannot in the work that follows.
+func (v *Vector) TouchStrings() {
+	const cached = 256 << 10
+	if len(v.Data) < cached {
+		return
+	}
+	var sum byte
+	for _, s := range v.Spans {
+		sum += v.Data[min(s.Offset(), len(v.Data)-1)]
+	}
+	Keep(uint64(sum))
+}
+
+// Keep stops the compiler from dropping the loads that made its argument.
+//
+//go:noinline
+func Keep(uint64) {}
+
+func combine(hash, word uint64) uint64 {
+	return Mix(bits.RotateLeft64(hash, 29)*0xbf58476d1ce4e5b9 + word)
+}
 
 func (h *Hasher) word(v *Vector, i int) uint64 {
 	switch {

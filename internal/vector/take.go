@@ -80,9 +80,14 @@ func (v *Vector) Slice(src *Vector, from, to int) {
 	}
 }
 
-// Gather sets dst[i] to src[rows[i]].
+// Gather sets dst[i] to src[rows[i]]. Inlined, its loop would share registers with its caller's variables.
+//
+//go:noinline
 func Gather[T any](dst, src []T, rows []int32) {
 	dst = dst[:len(rows)]
+	for ; len(rows) >= 4 && len(dst) >= 4; dst, rows = dst[4:], rows[4:] {
+		dst[0], dst[1], dst[2], dst[3] = src[rows[0]], src[rows[1]], src[rows[2]], src[rows[3]]
+	}
 	for i, row := range rows {
 		dst[i] = src[row]
 	}

@@ -63,6 +63,7 @@ type encoder struct {
 	flat         vector.Vector
 	words, nulls []int64
 	key          []byte
+	unseen       []int32
 	dictID       uint64
 	entries      []int32 // for each entry of that dictionary: 0 if not yet seen, else its word plus 2
 }
@@ -129,14 +130,31 @@ func (e *encoder) intern(in *interner, v *vector.Vector, insert bool) []int64 {
 	if v.DictID != e.dictID {
 		e.dictID, e.entries = v.DictID, memory.ExtendZero(e.entries[:0], v.Dict.Len)
 	}
-	entries := e.entries
-	for i, code := range v.Codes {
-		entry := entries[code]
-		if entry == 0 {
-			entry = in.lookup(v.Dict, int(code), insert, &e.key) + 2
-			entries[code] = entry
-		}
-		words[i] = int64(entry - 2)
+	if e.recall(v.Codes, words) {
+		return words
 	}
+	// The new entries are looked up together, so that their cache misses overlap.
+	e.unseen = e.unseen[:0]
+	for _, code := range v.Codes {
+		if e.entries[code] == 0 {
+			e.entries[code], e.unseen = 1, append(e.unseen, code)
+		}
+	}
+	e.flat.Take(v.Dict, e.unseen)
+	in.lookupAll(&e.flat, words[:len(e.unseen)], insert, &e.key)
+	for i, code := range e.unseen {
+		e.entries[code] = int32(words[i]) + 2
+	}
+	e.recall(v.Codes, words)
 	return words
+}
+
+// recall fills words from the entries, and reports whether all had been seen.
+func (e *encoder) recall(codes []int32, words []int64) bool {
+	entries, unseen := e.entries, int32(0)
+	for i, code := range codes[:len(words)] {
+		unseen |= entries[code] - 1
+		words[i] = int64(entries[code] - 2)
+	}
+	return unseen >= 0
 }

@@ -96,6 +96,7 @@ func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
 	}
 }
 
+//go:noinline
 func (x *index) insertDirect(keys []uint64, ids []int32) {
 	array, fresh, first, count := x.array, x.fresh, int32(x.count), int32(x.count)
 	for i, key := range keys[:len(ids)] {
@@ -248,20 +249,24 @@ func (x *index) touch(keys []uint64) {
 	for _, key := range keys[:min(len(keys), touchedRows)] {
 		sum += x.slots[x.home(key)].key
 	}
-	keep(sum)
+	vector.Keep(sum)
 }
-
-// keep stops the compiler from dropping the loads that made its argument.
-//
-//go:noinline
-func keep(uint64) {}
 
 // pack makes each row's key, and reports whether all the words were within the planned ranges.
 func (x *index) pack(words [][]int64, keys []uint64) bool {
+	if w := x.words; len(w) == 2 && words[1] == nil && x.mode != hashed {
+		var seen uint64
+		low := w[0].low
+		for i, value := range words[0][:len(keys)] {
+			keys[i] = uint64(value - low)
+			seen |= uint64(value - low)
+		}
+		return seen>>w[0].bits == 0
+	}
 	clear(keys)
 	inRange := true
-	for j, w := range x.words {
-		values := words[j]
+	for j := range x.words {
+		w, values := &x.words[j], words[j]
 		switch {
 		case values == nil: // zeros, which pack and hash as nothing
 		case !w.used:
@@ -273,14 +278,20 @@ func (x *index) pack(words [][]int64, keys []uint64) bool {
 				keys[i] += hi ^ lo
 			}
 		default:
-			var seen uint64
-			for i, value := range values[:len(keys)] {
-				offset := uint64(value - w.low)
-				seen |= offset
-				keys[i] |= offset << (w.shift & 63)
-			}
-			inRange = inRange && seen>>w.bits == 0
+			inRange = packWord(keys, values, w.low, w.shift)>>w.bits == 0 && inRange
 		}
 	}
 	return inRange
+}
+
+// packWord returns all the bits that it has seen. It is apart so that its variables stay in registers.
+//
+//go:noinline
+func packWord(keys []uint64, values []int64, low int64, shift uint8) (seen uint64) {
+	for i, value := range values[:len(keys)] {
+		offset := uint64(value - low)
+		seen |= offset
+		keys[i] |= offset << (shift & 63)
+	}
+	return seen
 }

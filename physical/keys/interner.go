@@ -79,6 +79,7 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 		}
 		return
 	}
+	v.TouchStrings()
 	for i := range words {
 		words[i] = int64(xxh3.Hash(v.Bytes(i)))
 	}
@@ -89,7 +90,7 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 			for _, hash := range hashes {
 				sum += in.slots[int(hash>>32)&(len(in.slots)-1)]
 			}
-			keep(sum)
+			vector.Keep(sum)
 		}
 		for i, hash := range hashes {
 			if v.IsNull(from + i) {

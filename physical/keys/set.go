@@ -40,7 +40,7 @@ func NewSet(keys *vector.Vector) *Set {
 		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
 	}
 	if s.exact {
-		words := int(s.high-s.low)/64 + 2 // the last stays clear, for values out of range
+		words := int(s.high-s.low)/64 + 1
 		s.bits = memory.Make[uint64](words, words)
 		for _, x := range keys.Ints {
 			s.bits[(x-s.low)>>6] |= 1 << ((x - s.low) & 63)
@@ -118,13 +118,7 @@ func (s *Sieve) selectFlat(v *vector.Vector, rows []int32) []int32 {
 	rows = memory.Resize(rows, v.Len)
 	words, n := s.set.bits, 0
 	if s.set.exact {
-		low, last := s.set.low, uint64(len(words)-1)
-		for i, x := range v.Ints {
-			offset := uint64(x - low)
-			rows[n] = int32(i)
-			n += int(words[min(offset>>6, last)] >> (offset & 63) & 1)
-		}
-		return rows[:n]
+		return rows[:selectInBitmap(rows, v.Ints, words, s.set.low)]
 	}
 	s.hashes = memory.ExtendZero(s.hashes[:0], v.Len)
 	s.hasher.Add(s.hashes, v)
@@ -134,4 +128,17 @@ func (s *Sieve) selectFlat(v *vector.Vector, rows []int32) []int32 {
 		n += vector.Bit(words[int(hash>>32)&(len(words)-1)]&want == want)
 	}
 	return rows[:n]
+}
+
+// selectInBitmap is apart so that its variables stay in registers.
+//
+//go:noinline
+func selectInBitmap(rows []int32, values []int64, words []uint64, low int64) (n int) {
+	for i, x := range values {
+		offset := uint64(x - low)
+		inRange := uint64(int64(offset>>6-uint64(len(words))) >> 63) // a mask, as a branch here would be guessed wrong
+		rows[n] = int32(i)
+		n += vector.Bit(words[offset>>6&inRange]&inRange&(1<<(offset&63)) != 0)
+	}
+	return n
 }
