@@ -252,20 +252,9 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 	case values == n:
 		return c.decodeValues(first, n, rows)
 	}
-	// A NULL takes the value before it, so that one gather spreads the values out.
 	c.ranks, c.nulls = memory.Resize(c.ranks, n), memory.Resize(c.nulls, n)
-	ranks, nulls, seen, full := c.ranks[:n], c.nulls[:n], int32(-1), c.leaf.maxDefinition
-	for i, level := range p.definitions[from : from+n] {
-		seen += int32(vector.Bit(level == full))
-		ranks[i], nulls[i] = seen, level != full
-	}
-	for i := 0; ranks[i] < 0; i++ {
-		ranks[i] = 0
-	}
-	if rows != nil {
-		vector.Gather(ranks, ranks, rows)
-		vector.Gather(nulls, nulls, rows)
-	}
+	ranks, nulls := c.ranks[:n], c.nulls[:n]
+	rankLevels(ranks, nulls, p.definitions[from:from+n], c.leaf.maxDefinition, rows)
 	v, err := c.decodeValues(first, values, ranks[:count])
 	if err != nil {
 		return nil, err

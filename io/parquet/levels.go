@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+
+	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 const everyByte = 0x0101010101010101
@@ -97,4 +99,39 @@ func passRows(levels []byte, at, n int) (end, passed int) {
 		}
 	}
 	return at, passed
+}
+
+// rankLevels says, for the given entries or for all, which are NULL and which value each has.
+// A NULL takes a neighbour's, so that one gather spreads the values out. ranks has room for all entries.
+func rankLevels(ranks []int32, nulls []bool, levels []byte, full uint8, rows []int32) {
+	if rows != nil && full == 1 && len(levels) <= vector.BatchRows && 2*len(rows) < len(levels) {
+		rankFew(ranks, nulls, levels, rows)
+		return
+	}
+	ranks, nulls = ranks[:len(levels)], nulls[:len(levels)]
+	seen := int32(-1)
+	for i, level := range levels {
+		seen += int32(vector.Bit(level == full))
+		ranks[i], nulls[i] = seen, level != full
+	}
+	for i := 0; ranks[i] < 0; i++ {
+		ranks[i] = 0
+	}
+	if rows != nil {
+		vector.Gather(ranks, ranks, rows)
+		vector.Gather(nulls, nulls, rows)
+	}
+}
+
+// rankFew sums levels that are 0 or 1 eight at a time, by multiplying. It reads into the padding.
+func rankFew(ranks []int32, nulls []bool, levels []byte, rows []int32) {
+	var before [vector.BatchRows / 8]int32
+	words, seen := view[uint64](levels[:(len(levels)+7)&^7]), int32(0)
+	for i, word := range words {
+		before[i], seen = seen, seen+int32(word*everyByte>>56)
+	}
+	for i, row := range rows {
+		upTo := int32(byte(words[row/8] * everyByte >> (8 * (row & 7))))
+		ranks[i], nulls[i] = max(before[row/8]+upTo-1, 0), levels[row] == 0
+	}
 }
