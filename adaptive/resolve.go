@@ -73,8 +73,7 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 		input, err := e.groupedBy(partial, op.Keys)
 		return node.With(&plan.Dedupe{Keys: op.Keys, Order: op.Order, Step: plan.Final}, input), err
 	case *plan.Window:
-		input, err := e.groupedBy(inputs[0], op.PartitionBy)
-		return node.With(op, input), err
+		return e.resolveWindow(node, op)
 	case *plan.Sort:
 		if op.Local {
 			return node, nil

@@ -235,3 +235,22 @@ func TestLimitStopsTheScanEarly(t *testing.T) {
 		t.Errorf("read %d rows for a result of %d", read, report.Rows)
 	}
 }
+
+func TestAWindowPartitionLargerThanMemory(t *testing.T) {
+	const rows = "(SELECT id, IF(id % 10 > 1, id % 2, id % 997) AS k, id * 7919 % 5003 AS o, nullif(id % 11, 3) AS x, string(id) AS s FROM range(120000))"
+	roomy, tight := engineSession(t), engineSession(t, "memory=4MB")
+	for _, calls := range []string{
+		"row_number() OVER w, ntile(7) OVER w, lag(s, 3, 'none') OVER w, lead(x) OVER w",
+		"rank() OVER ties, dense_rank() OVER ties, percent_rank() OVER ties, cume_dist() OVER ties, sum(x) OVER ties",
+		"min(s) OVER (w ROWS BETWEEN 40 PRECEDING AND 2 FOLLOWING), first_value(x, true) OVER w, last_value(s) OVER w",
+		"count(x) OVER (w ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING), nth_value(x, 2) OVER (w ROWS 4 PRECEDING)",
+		"avg(x) OVER (PARTITION BY k), max(s) OVER ()",
+		"sum(id) OVER (ORDER BY id DESC)",
+	} {
+		query := "SELECT id, " + calls + " FROM " + rows + " WINDOW w AS (PARTITION BY k ORDER BY o, id), ties AS (PARTITION BY k ORDER BY o DESC)"
+		got, want := fingerprint(t, tight, query), fingerprint(t, roomy, query)
+		if report := tight.LastReport().String(); got != want || !strings.Contains(report, "computed in ranges") {
+			t.Errorf("%s\ngot %s, want %s\n%s", calls, got, want, report)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package physical
 
 import (
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/aggregate"
 	"github.com/shoal-engine/shoal/physical/join"
 	"github.com/shoal-engine/shoal/physical/operator"
@@ -22,6 +23,10 @@ func (p *Pipeline) prepare(node *plan.Node) (factory, error) {
 	case *plan.Join:
 		if !op.Shuffled {
 			return p.prepareBroadcast(node, op)
+		}
+	case *plan.Window:
+		if op.Step == plan.Final {
+			return p.prepareCutWindow(node)
 		}
 	}
 	factories := make([]factory, len(node.Inputs))
@@ -46,6 +51,17 @@ func (p *Pipeline) prepareBroadcast(node *plan.Node, op *plan.Join) (factory, er
 	input, err := p.prepare(node.Inputs[probe.Input])
 	return over([]factory{input}, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
 		return shared.NewOperator(w, inputs[0])
+	}), err
+}
+
+func (p *Pipeline) prepareCutWindow(node *plan.Node) (factory, error) {
+	var edges *vector.Batch
+	if err := p.inputs.withBroadcast(p.task, node.Inputs[1].Op.(*plan.ShuffleRead).Stage, func(b *broadcast) { edges = b.rows }); err != nil {
+		return nil, err
+	}
+	input, err := p.prepare(node.Inputs[0])
+	return over([]factory{input}, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
+		return window.NewCut(w, node, inputs[0], edges)
 	}), err
 }
 
@@ -96,6 +112,9 @@ func (p *Pipeline) newOperator(w *operator.Worker, node *plan.Node, inputs []ope
 	case *plan.Sort:
 		return sort.New(w, inputs[0], node.Schema, op.Keys), nil
 	case *plan.Window:
+		if op.Step == plan.Partial {
+			return window.NewEdges(w, node, inputs[0])
+		}
 		return window.New(w, node, inputs[0])
 	case *plan.Join:
 		return join.NewShuffled(w, node, inputs)

@@ -154,6 +154,7 @@ type Window struct {
 	PartitionBy []int
 	OrderBy     []SortKey
 	Calls       []WindowCall
+	Step        Step // the final step has the partial one's whole output as a second input
 }
 
 // WindowCall is an aggregate over a frame, or one of row_number, rank, dense_rank, percent_rank,

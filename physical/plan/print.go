@@ -65,7 +65,7 @@ func (n *Node) details() string {
 	case *Limit:
 		return fmt.Sprintf("%s%d offset %d", op.Step.prefix(), op.Count, op.Offset)
 	case *Window:
-		return list(op.Calls, WindowCall.String) + prefixed(" partition by ", names(input, op.PartitionBy)) + prefixed(" order by ", order(input, op.OrderBy))
+		return op.Step.prefix() + list(op.Calls, WindowCall.String) + prefixed(" partition by ", names(input, op.PartitionBy)) + prefixed(" order by ", order(input, op.OrderBy))
 	case *Exchange:
 		how := [...]string{"gather", "hash ", "range ", "round robin"}[op.By] + names(input, op.Keys) + order(input, op.Order)
 		if op.Partitions > 0 {

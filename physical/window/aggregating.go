@@ -16,6 +16,8 @@ type frameAggregate struct {
 	frames frames
 	rows   *sortedRows
 
+	read func(from, to int, out *vector.Vector) error // Result, or State where more is to be merged
+
 	runs            []int32       // the first row of each run of rows that share a frame
 	results         vector.Vector // for each run
 	groups, sources []int32
@@ -30,19 +32,65 @@ func aggregating(w *operator.Worker, call plan.WindowCall) (evaluator, error) {
 	return func(rows *sortedRows, out *vector.Vector) error {
 		a.rows = rows
 		a.frames.find(rows, call)
+		before := call.Start.Kind == plan.Unbounded && rows.before.states.Len > 0
+		after := call.End.Kind == plan.Unbounded && rows.after.states.Len > 0
+		a.read = a.Result
 		a.results.Reset(a.Bound.Result, 0)
-		covered := a.findRuns(out.ResetDictionary(&a.results, 0, rows.Len))
-		switch {
-		case covered <= directRows*rows.Len:
-			return a.eachFrame(a.addRows, a.update)
-		case call.Start.Kind == plan.Unbounded:
-			return a.running()
+		if before || after {
+			a.read = a.State
+			a.results.Reset(a.Bound.State, 0)
 		}
-		if err := a.buildTree(); err != nil {
+		if err := a.compute(call, out.ResetDictionary(&a.results, 0, rows.Len)); err != nil || !before && !after {
 			return err
 		}
-		return a.eachFrame(a.addNodes, a.merge)
+		out.Type = a.Bound.Result
+		return a.addOutside(before, after)
 	}, err
+}
+
+func (a *frameAggregate) compute(call plan.WindowCall, codes []int32) error {
+	switch covered := a.findRuns(codes); {
+	case covered <= directRows*a.rows.Len:
+		return a.eachFrame(a.addRows, a.update)
+	case call.Start.Kind == plan.Unbounded:
+		return a.running()
+	}
+	if err := a.buildTree(); err != nil {
+		return err
+	}
+	return a.eachFrame(a.addNodes, a.merge)
+}
+
+// addOutside turns the runs' states into results, with what their frames cover of other units.
+func (a *frameAggregate) addOutside(before, after bool) error {
+	a.tree.Reset(a.Bound.State, 0)
+	a.tree.Append(&a.results)
+	for _, o := range []*outside{&a.rows.before, &a.rows.after} {
+		a.Resize(0)
+		a.Resize(1)
+		if o.states.Len > 0 {
+			if err := a.Merge(make([]int32, o.states.Len), &o.states); err != nil {
+				return err
+			}
+		}
+		if err := a.State(0, 1, &a.part); err != nil {
+			return err
+		}
+		a.tree.Append(&a.part)
+	}
+	a.read = a.Result
+	a.results.Reset(a.Bound.Result, 0)
+	run, runs, bounds := 0, len(a.runs), a.rows.partitions
+	return a.eachFrame(func(group int32, _, _ int) {
+		if before && a.runs[run] < bounds[1] {
+			a.addRows(group, runs, runs+1)
+		}
+		a.addRows(group, run, run+1)
+		if after && a.runs[run] >= bounds[len(bounds)-2] {
+			a.addRows(group, runs+1, runs+2)
+		}
+		run++
+	}, a.merge)
 }
 
 // directRows is the mean length of frames up to which going through each is quickest.
@@ -86,7 +134,7 @@ func (a *frameAggregate) eachFrame(list func(group int32, from, to int), apply f
 }
 
 func (a *frameAggregate) finish(groups int) error {
-	if err := a.Result(0, groups, &a.part); err != nil {
+	if err := a.read(0, groups, &a.part); err != nil {
 		return err
 	}
 	a.results.Append(&a.part)
@@ -140,7 +188,7 @@ func (a *frameAggregate) running() error {
 			if err := a.update(); err != nil {
 				return err
 			}
-			if err := a.Result(first, last, &a.part); err != nil {
+			if err := a.read(first, last, &a.part); err != nil {
 				return err
 			}
 			for group := first; group < last; group++ {
@@ -163,7 +211,7 @@ func (a *frameAggregate) running() error {
 			return err
 		}
 	}
-	inOrder := vector.New(a.Bound.Result, 0)
+	inOrder := vector.New(a.results.Type, 0)
 	inOrder.AppendRows(&a.results, places)
 	a.results = *inOrder
 	return nil

@@ -50,7 +50,14 @@ func ranking(rank func(peers, *vector.Vector, int), call plan.WindowCall, result
 	return func(rows *sortedRows, out *vector.Vector) error {
 		out.Reset(result, rows.Len)
 		rows.eachPartition(func(from, to int) {
-			for p := (peers{size: to - from, argument: argument}); p.to < p.size; {
+			p := peers{size: to - from, argument: argument}
+			if to == rows.Len {
+				p.size += rows.after.rows
+			}
+			if from == 0 { // the partition may start in an earlier unit
+				from, p.to, p.number, p.size = -rows.before.rows, rows.before.rows, rows.before.peers, p.size+rows.before.rows
+			}
+			for from+p.to < to {
 				p.from, p.to, p.number = p.to, rows.peersEnd(from+p.to)-from, p.number+1
 				rank(p, out, from)
 			}

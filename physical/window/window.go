@@ -1,15 +1,14 @@
-// Package window computes window functions. Each unit holds whole partitions.
+// Package window computes window functions. Each unit holds whole partitions, unless one is too large: see Cut.
 package window
 
 import (
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/keys"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/sort"
-
-	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 // evaluator computes one call for all the sorted rows of a unit.
@@ -21,6 +20,8 @@ type sortedRows struct {
 	orderBy    []plan.SortKey
 	partitions []int32 // where each starts, and then the number of rows
 	newPeers   []bool  // whether each row differs from the one before in partition or order
+
+	before, after outside // of the first and of the last partition
 }
 
 type window struct {
@@ -40,21 +41,28 @@ type window struct {
 
 // New makes one worker's operator for a node.
 func New(w *operator.Worker, node *plan.Node, input operator.Operator) (operator.Operator, error) {
+	win := newWindow(w, node, input)
+	return win, win.bind(node)
+}
+
+func newWindow(w *operator.Worker, node *plan.Node, input operator.Operator) *window {
 	op, schema := node.Op.(*plan.Window), node.Inputs[0].Schema
-	win := &window{
+	return &window{
 		op: op, worker: w, input: input, buffer: operator.NewBuffer(w, schema),
 		table: keys.NewTable(plan.Pick(schema, op.PartitionBy).Types()), rows: sortedRows{orderBy: op.OrderBy},
 	}
-	for i, call := range op.Calls {
-		result := node.Schema[len(schema)+i].Type
-		evaluate, err := newEvaluator(w, call, result)
+}
+
+func (w *window) bind(node *plan.Node) error {
+	for i, call := range w.op.Calls {
+		result := node.Schema[len(w.buffer.Columns)+i].Type
+		evaluate, err := newEvaluator(w.worker, call, result)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		win.evaluators = append(win.evaluators, evaluate)
-		win.results.Columns = append(win.results.Columns, vector.New(result, 0))
+		w.evaluators, w.results.Columns = append(w.evaluators, evaluate), append(w.results.Columns, vector.New(result, 0))
 	}
-	return win, nil
+	return nil
 }
 
 func newEvaluator(w *operator.Worker, call plan.WindowCall, result types.Type) (evaluator, error) {
@@ -67,14 +75,20 @@ func newEvaluator(w *operator.Worker, call plan.WindowCall, result types.Type) (
 	return aggregating(w, call)
 }
 
+// load reads and sorts a unit.
+func (w *window) load(unit int) error {
+	w.cursor = operator.Over(0)
+	err := w.buffer.Load(w.input, unit)
+	if err == nil && w.buffer.Len > 0 {
+		w.arrange()
+	}
+	return err
+}
+
 func (w *window) Start(unit int) error {
-	if err := w.buffer.Load(w.input, unit); err != nil {
+	if err := w.load(unit); err != nil || w.buffer.Len == 0 {
 		return err
 	}
-	if w.cursor = operator.Over(w.buffer.Len); w.buffer.Len == 0 {
-		return nil
-	}
-	w.arrange()
 	for i, evaluate := range w.evaluators {
 		if err := w.worker.Yield(); err != nil {
 			return err
@@ -83,8 +97,13 @@ func (w *window) Start(unit int) error {
 			return err
 		}
 	}
-	w.all.Columns = append(append(w.all.Columns[:0], w.rows.Columns...), w.results.Columns...)
+	w.finish()
 	return nil
+}
+
+func (w *window) finish() {
+	w.all.Columns = append(append(w.all.Columns[:0], w.rows.Columns...), w.results.Columns...)
+	w.cursor = operator.Over(w.rows.Len)
 }
 
 // arrange sorts the rows by the number of their partition, which is cheaper than by its keys, and then by the order.

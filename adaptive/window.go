@@ -1,0 +1,61 @@
+package adaptive
+
+import (
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/window"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+// resolveWindow brings each partition into one unit, unless it is too large for a worker's memory.
+func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node, error) {
+	input, err := e.groupedBy(node.Inputs[0], op.PartitionBy)
+	if err != nil {
+		return nil, err
+	}
+	read := input.Op.(*plan.ShuffleRead)
+	s := e.stages[read.Stage]
+	var small, large, parts []shuffle.Slice
+	// A window holds its rows about four times over.
+	sizes, limit := sizesOf(s), max(int64(e.shared().Budget())/int64(4*e.job.Shape().Slots), 2*smallestUnit)
+	for _, slice := range read.Slices {
+		if slice.To = min(slice.To, len(sizes)); sum(sizes[slice.From:slice.To]) <= limit {
+			small = append(small, slice)
+		} else {
+			large, parts = append(large, slice), append(parts, singly(slice.To)[slice.From:]...)
+		}
+	}
+	cut, possible := window.PlanCut(op)
+	if len(large) == 0 || !possible || !e.enabled(settings.SplitPartitions) {
+		return node.With(op, input), nil
+	}
+	e.decide(s, settings.SplitPartitions, "%d window partitions are over %s, and are computed in ranges", len(large), settings.FormatSize(limit))
+	s.pinned = true
+	ranges, err := e.cutWindow(node, s.read(parts...), cut)
+	s.pinned = false
+	return node.With(&plan.Union{}, node.With(op, s.read(small...)), ranges), err
+}
+
+// cutWindow sorts the rows into ranges, and reads those twice: for their edges, and for the result.
+func (e *execution) cutWindow(node, input *plan.Node, cut window.Cut) (*plan.Node, error) {
+	partial, final := *node.Op.(*plan.Window), *node.Op.(*plan.Window)
+	partial.Step, final.Step = plan.Partial, plan.Final
+	var keys []plan.SortKey
+	for _, column := range final.PartitionBy {
+		keys = append(keys, plan.SortKey{Column: column})
+	}
+	keys = append(keys, final.OrderBy...)
+	s, err := e.exchange(input, plan.Exchange{By: plan.ByRange, Order: keys, Splittable: !cut.NeedPeers}, 0)
+	if err != nil {
+		return nil, err
+	}
+	sorted := input.With(&plan.Sort{Keys: keys, Local: true}, e.readRanges(s, 0))
+	summary := input.With(&partial, sorted)
+	if summary.Schema, err = window.EdgeSchema(e.Functions, &partial, input.Schema); err != nil {
+		return nil, err
+	}
+	s.pinned = true
+	edges, err := e.single(summary, 0)
+	s.pinned = false
+	return node.With(&final, sorted, edges), err
+}
