@@ -140,9 +140,10 @@ func spellCell(t types.Type, value any) string {
 	case []byte:
 		return fmt.Sprintf("X'%X'", value)
 	case time.Time:
-		if t.Kind == types.KindDate {
+		switch t.Kind {
+		case types.KindDate:
 			return value.Format(time.DateOnly)
-		} else if t.Kind == types.KindTimestamp {
+		case types.KindTimestamp:
 			value = value.UTC()
 		}
 		return value.Format("2006-01-02 15:04:05.999999")

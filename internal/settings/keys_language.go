@@ -6,6 +6,10 @@ var (
 		Name: "recursion.max_rounds", Spark: "spark.sql.cteRecursionLevelLimit", Default: "100",
 		Doc: "The most rounds that a recursive CTE may take.",
 	})
+	_ = declare(oneOf("true"), Declaration{
+		Name: "ansi.enabled", Spark: "spark.sql.ansi.enabled", Default: "true",
+		Doc: "Always true. It is accepted so that scripts which set it for Spark can run.",
+	})
 	PartitionOverwrite = declare(oneOf("static", "dynamic"), Declaration{
 		Name: "write.partition_overwrite", Spark: "spark.sql.sources.partitionOverwriteMode", Default: "static",
 		Doc: "What an overwrite of a partitioned table replaces: all of it (static), or the partitions that get new rows (dynamic).",

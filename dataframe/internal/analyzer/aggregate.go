@@ -90,6 +90,9 @@ func (b *block) usesAggregate(e *logical.Expr) (uses bool) {
 func (a *analyzer) aggregateCall(in *env, name string, term *logical.Term) (logical.AggregateCall, types.Type) {
 	call := logical.AggregateCall{Name: name, Distinct: term.Distinct}
 	if name != "count" || term.Distinct || !isCountOfRows(term.Args) {
+		if name == "count" && !term.Distinct && len(term.Args) == 1 && term.Args[0].Kind == logical.StarTerm {
+			a.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "count takes a bare *, or the columns that must not be NULL")
+		}
 		call.Args = a.expanded(in, term.Args)
 		if len(call.Args) == 0 && name == "count" {
 			a.fail("WRONG_NUM_ARGS", "count needs an argument, or *")

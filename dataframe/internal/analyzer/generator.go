@@ -36,7 +36,11 @@ func (g *generator) over(input *logical.Node) *logical.Node {
 func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator {
 	defer a.leave(a.enter(term.Site))
 	name, suffixed := strings.CutSuffix(strings.ToLower(term.Name), "_outer")
-	args := a.expanded(in, term.Args)
+	terms := term.Args
+	if len(terms) == 1 && terms[0].Kind == logical.NamedArgTerm && slices.Contains([]string{"collection", "input"}, terms[0].Name) {
+		terms = terms[0].Args
+	}
+	args := a.expanded(in, terms)
 	if in.block != nil {
 		for i, arg := range args {
 			args[i] = in.block.inline(arg)

@@ -28,7 +28,27 @@ type env struct {
 	reaches bool
 	plan    *logical.Node
 
-	uses int // how many names have been found in scope
+	uses   int                             // how many names have been found in scope
+	byName map[string][]*logical.Attribute // of scope, once it has been searched often
+}
+
+// candidates are the attributes that path could mean, and perhaps others.
+func (in *env) candidates(path []string) (attributes []*logical.Attribute) {
+	const often = 32
+	if in.uses < often {
+		return in.scope.Attributes
+	}
+	if in.byName == nil {
+		in.byName = map[string][]*logical.Attribute{}
+		for _, attribute := range in.scope.Attributes {
+			name := strings.ToLower(attribute.Column.Name)
+			in.byName[name] = append(in.byName[name], attribute)
+		}
+	}
+	for _, part := range path {
+		attributes = append(attributes, in.byName[strings.ToLower(part)]...)
+	}
+	return attributes
 }
 
 // aliasRule says how a name may mean an item of the select list.
@@ -141,9 +161,9 @@ func (a *analyzer) lookup(in *env, term *logical.Term) (*logical.Expr, []string)
 			return found, fields
 		}
 	}
-	found, fields := a.find(in.scope.Attributes, path)
+	found, fields := a.find(in.candidates(path), path)
 	if in.aliases != noAliases && (found == nil || in.aliases == aliasesUnlessKey && !in.inAggregate && !in.block.isKey(found)) {
-		if alias := in.block.alias(path[0]); alias != nil {
+		if alias := in.block.alias(path[0], in.aliases == aliasesUnlessKey); alias != nil {
 			return alias, path[1:]
 		}
 	}
@@ -186,7 +206,7 @@ func (a *analyzer) find(attributes []*logical.Attribute, path []string) (*logica
 					continue
 				}
 				if found != nil && found.Column.ID != attribute.Column.ID {
-					a.fail("AMBIGUOUS_REFERENCE", "%q could be %s or %s; qualify or rename one", strings.Join(path, "."), fullName(found), fullName(attribute))
+					a.ambiguous(strings.Join(path, "."), fullName(found), fullName(attribute))
 				}
 				found = attribute
 			}
@@ -196,6 +216,13 @@ func (a *analyzer) find(attributes []*logical.Attribute, path []string) (*logica
 		}
 	}
 	return nil, nil
+}
+
+func (a *analyzer) ambiguous(name, one, other string) {
+	if one == other {
+		a.fail("AMBIGUOUS_REFERENCE", "several columns are called %q; rename one, or give each relation an alias and qualify it", name)
+	}
+	a.fail("AMBIGUOUS_REFERENCE", "%q could be %s or %s; qualify it", name, one, other)
 }
 
 func isQualifiedBy(attribute *logical.Attribute, qualifier []string) bool {

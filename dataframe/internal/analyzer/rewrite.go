@@ -8,7 +8,9 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
@@ -64,6 +66,10 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		if len(term.Args) > 2 {
 			return a.decode(args(3, math.MaxInt))
 		}
+	case "mask":
+		if slices.ContainsFunc(term.Args, func(arg *logical.Term) bool { return arg.Kind == logical.NamedArgTerm }) {
+			return a.call(name, a.arguments(in, maskSignature(), term)...)
+		}
 	case "typeof":
 		return stringLiteral(args(1, 1)[0].Type.String())
 	case "getitem":
@@ -99,6 +105,18 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.explicitCast("cast", args(1, 1)[0], t)
 	}
 	return nil
+}
+
+// maskSignature is that of the one scalar function that Spark lets take its arguments by name.
+func maskSignature() *sql.CreateFunction {
+	param := func(name string, otherwise vector.Value) sql.ColumnDefinition {
+		return sql.ColumnDefinition{Field: types.Field{Name: name, Type: types.String}, Default: logical.Constant(types.String, otherwise)}
+	}
+	return &sql.CreateFunction{Params: []sql.ColumnDefinition{
+		{Field: types.Field{Name: "str", Type: types.String}},
+		param("upperChar", vector.Value{Text: "X"}), param("lowerChar", vector.Value{Text: "x"}),
+		param("digitChar", vector.Value{Text: "n"}), param("otherChar", vector.Null),
+	}}
 }
 
 // decode is decode(value, search, result, ..., default).

@@ -97,11 +97,18 @@ func (b *block) addItem(in *env, term *logical.Term) {
 	default:
 		column := named{expr: b.expr(in, term)}
 		column.name = b.columnName(term)
-		if i := slices.IndexFunc(b.input.Attributes, func(x *logical.Attribute) bool { return x.Column == column.expr }); i >= 0 {
-			column.qualifier = b.input.Attributes[i].Qualifier
+		if term.Kind == logical.NameTerm {
+			column.qualifier = qualifierOf(column.expr, in.candidates(term.Path))
 		}
 		b.add(column, term.Kind == logical.AliasTerm)
 	}
+}
+
+func qualifierOf(column *logical.Expr, attributes []*logical.Attribute) []string {
+	if i := slices.IndexFunc(attributes, func(x *logical.Attribute) bool { return x.Column == column }); i >= 0 {
+		return attributes[i].Qualifier
+	}
+	return nil
 }
 
 // isBare reports whether the block has no FROM clause.
@@ -137,10 +144,10 @@ func (b *block) outputs() []*logical.Attribute {
 	return attributes
 }
 
-// alias is the column of the item so far that was given this name, or nil.
-func (b *block) alias(name string) (column *logical.Expr) {
+// alias is the column of the item so far that was given this name or, with derived, that came by it. It may be nil.
+func (b *block) alias(name string, derived bool) (column *logical.Expr) {
 	for _, it := range b.items {
-		if it.aliased && strings.EqualFold(it.Column.Name, name) {
+		if (it.aliased || derived && b.computed[it.Column.ID] != nil) && strings.EqualFold(it.Column.Name, name) {
 			if column != nil {
 				b.fail("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "several items of the select list are called %q", name)
 			}

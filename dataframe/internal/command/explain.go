@@ -1,6 +1,8 @@
 package command
 
 import (
+	"strings"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
@@ -15,7 +17,9 @@ func explain(st *catalog.Statement, s *sql.Explain) (Result, error) {
 	}
 	text, err := describe(st, s.Statement)
 	plan := newListing("plan")
-	plan.add(text)
+	for line := range strings.Lines(text) {
+		plan.add(strings.TrimSuffix(line, "\n"))
+	}
 	return plan.result(), err
 }
 

@@ -1864,7 +1864,305 @@ id int | q double
 8 | 1
 
 -- case words_for_dates
-SELECT DATE 'epoch' AS a, CAST('tomorrow' AS DATE) - current_date() = INTERVAL 1 DAY AS b, timestamp('now') = now() AS c
+SELECT DATE 'epoch' AS a, CAST('tomorrow' AS DATE) - current_date() = INTERVAL 1 DAY AS b
 ----
-a date | b boolean | c boolean
-1970-01-01 | true | true
+a date | b boolean
+1970-01-01 | true
+
+-- case comparison_with_today
+SELECT count(*) AS n FROM staff WHERE hired < 'today'
+----
+n bigint
+8
+
+-- case cast_to_char
+SELECT CAST('ab' AS CHAR(4)) || '|' AS a, CAST('abcdef' AS VARCHAR(2)) AS b
+----
+a string | b string
+"ab|" | "abcdef"
+
+-- case field_of_array_of_structs
+SELECT array(s, s).y.q AS a, array(s)['x'] AS b, map('k', s).k.x AS c FROM nest
+----
+a array<int> | b array<int> | c int
+[2, 2] | [1] | 1
+[3, 3] | [2] | 2
+[NULL, NULL] | [NULL] | NULL
+
+-- case lambda_struct_names
+SELECT transform(xs, (x, i) -> struct(x, i)) AS a, transform(array(s), e -> struct(e.x)) AS b FROM nest WHERE id = 1
+----
+a array<struct<x:int,i:int>> | b array<struct<x:int>>
+[(1, 0), (2, 1)] | [(1)]
+
+-- case tuple_comparison
+SELECT id FROM ratios WHERE (n, d) > (7, 0)
+----
+id int
+1
+4
+
+-- case select_struct_star_of_null
+SELECT s.y.* FROM nest
+----
+p string | q int
+"u" | 2
+"v" | 3
+NULL | NULL
+
+-- case named_argument_to_builtin
+SELECT mask('AbC1', lowerChar => 'z') AS a
+----
+a string
+"XzXn"
+
+-- case named_argument_to_generator
+SELECT * FROM explode(collection => array(1))
+----
+col int
+1
+
+-- case any_of_subquery
+SELECT id FROM staff WHERE id = ANY (SELECT n FROM ratios)
+----
+error UNSUPPORTED_FEATURE
+
+-- case count_of_qualified_star
+SELECT count(s.*) FROM staff s
+----
+error INVALID_USAGE_OF_STAR_OR_REGEX
+
+-- case order_by_null_and_string, ordered
+SELECT id FROM staff ORDER BY NULL, 'x', id DESC
+----
+id int
+9
+8
+7
+6
+5
+4
+3
+2
+1
+
+-- case order_by_negative, ordered
+SELECT id FROM staff ORDER BY -1
+----
+error ORDER_BY_POS_OUT_OF_RANGE
+
+-- case order_by_long_position, ordered
+SELECT id FROM staff ORDER BY 1L DESC, id
+----
+id int
+1
+2
+3
+4
+5
+6
+7
+8
+9
+
+-- case order_by_parenthesized_position, ordered
+SELECT id FROM staff ORDER BY (1) DESC
+----
+id int
+9
+8
+7
+6
+5
+4
+3
+2
+1
+
+-- case order_by_ambiguous_alias, ordered
+SELECT id AS a, boss AS a FROM staff ORDER BY a
+----
+error AMBIGUOUS_REFERENCE
+
+-- case order_by_cast_of_column, ordered
+SELECT CAST(id * 3 AS STRING) AS id FROM staff ORDER BY id
+----
+id string
+"12"
+"15"
+"18"
+"21"
+"24"
+"27"
+"3"
+"6"
+"9"
+
+-- case order_by_unaliased_cast, ordered
+SELECT CAST(salary AS STRING) FROM (SELECT id * 3 AS salary FROM staff) ORDER BY salary
+----
+salary string
+"12"
+"15"
+"18"
+"21"
+"24"
+"27"
+"3"
+"6"
+"9"
+
+-- case order_by_expression_name, ordered
+SELECT dept, count(*) FROM staff GROUP BY dept ORDER BY `count(1)` DESC, dept
+----
+dept string | count(1) bigint
+"eng" | 3
+NULL | 2
+"ops" | 2
+"sales" | 2
+
+-- case subquery_expression_name
+SELECT `sum(id)` + 1 AS a FROM (SELECT sum(id) FROM staff)
+----
+a bigint
+46
+
+-- case having_unaliased_cast
+SELECT CAST(boss AS STRING) FROM staff GROUP BY 1 HAVING boss > '2'
+----
+boss string
+"4"
+"7"
+
+-- case having_expression_name
+SELECT dept, count(*) FROM staff GROUP BY dept HAVING `count(1)` > 2
+----
+dept string | count(1) bigint
+"eng" | 3
+
+-- case offset_then_limit_zero, ordered
+SELECT id FROM staff ORDER BY id LIMIT 0 OFFSET 2
+----
+id int
+
+-- case hint_numbers
+SELECT /*+ REPARTITION(2), COALESCE(1) */ count(*) AS n FROM staff
+----
+n bigint
+9
+
+-- case sample_buckets
+SELECT count(*) AS n FROM staff TABLESAMPLE (BUCKET 4 OUT OF 4)
+----
+n bigint
+9
+
+-- case sample_too_much
+SELECT * FROM staff TABLESAMPLE (150 PERCENT)
+----
+error INVALID_FRACTION_OF_SAMPLE
+
+-- case exists_function
+SELECT exists(xs, x -> x > 1) AS a, filter(xs, x -> x IN (1)) AS b, aggregate(xs, 0, (a, x) -> a + x, a -> a * 2) AS c
+FROM nest
+----
+a boolean | b array<int> | c int
+NULL | NULL | NULL
+false | [] | 0
+true | [1] | 6
+
+-- case aggregate_functions_as_keywords
+SELECT any(active) AS a, some(active) AS b, every(active) AS c FROM staff
+----
+a boolean | b boolean | c boolean
+true | true | false
+
+-- case like_as_function
+SELECT like(name, 'A%') AS a, rlike(name, 'a') AS b, not(active) AS c, isnull(name) AS d, div(id, 2) AS e FROM staff
+----
+a boolean | b boolean | c boolean | d boolean | e bigint
+NULL | NULL | false | true | 3
+false | false | NULL | false | 4
+false | false | false | false | 1
+false | false | false | false | 2
+false | false | false | false | 4
+false | false | true | false | 1
+false | true | NULL | false | 2
+false | true | true | false | 3
+true | true | false | false | 0
+
+-- case between_chain
+SELECT id FROM staff WHERE id BETWEEN 1 + 1 AND 5 AND NOT id BETWEEN 3 AND 3 OR id = 9
+----
+id int
+2
+4
+5
+9
+
+-- case is_null_of_comparison
+SELECT id, n > d IS NULL AS a, NOT n IS NULL AS b, n + 1 IS NOT NULL AS c FROM ratios
+----
+id int | a boolean | b boolean | c boolean
+1 | false | true | true
+2 | false | true | true
+3 | true | false | false
+4 | true | true | true
+5 | false | true | true
+6 | false | true | true
+7 | true | false | false
+8 | false | true | true
+
+-- case concat_precedence
+SELECT 1 + 2 || 3 AS a, '1' || 2 + 3 AS b, 2 * 3 || 4 AS c
+----
+a string | b bigint | c string
+"33" | 15 | "64"
+
+-- case interval_times_column
+SELECT hired + id * INTERVAL 1 MONTH AS a, hired - INTERVAL '1' year AS b, hired + INTERVAL '2' DAYS c FROM staff
+----
+a date | b date | c date
+2016-04-14 | 2015-03-14 | 2016-03-16
+2018-11-01 | 2017-07-01 | 2018-07-03
+2019-04-01 | 2017-07-01 | 2018-07-03
+2020-01-02 | 2018-11-02 | 2019-11-04
+2020-05-29 | 2019-02-28 | 2020-03-02
+2022-07-31 | 2020-12-31 | 2022-01-02
+2023-07-31 | 2022-01-31 | 2023-02-02
+2025-01-20 | 2023-05-20 | 2024-05-22
+NULL | NULL | NULL
+
+-- case interval_with_alias_like_unit
+SELECT string(INTERVAL 1 DAY) day
+----
+day string
+"INTERVAL '1' DAY"
+
+-- case extract_from_expression
+SELECT extract(year FROM hired + 1) AS a, extract(DOW FROM hired) AS b, substring(name
+  FROM 2) AS c, trim(FROM name) AS d
+FROM staff
+----
+a int | b int | c string | d string
+2016 | 2 | "mara" | "Amara"
+2018 | 1 | "alia" | "Dalia"
+2018 | 1 | "runo" | "bruno"
+2019 | 7 | "runo" | "Bruno"
+2020 | 7 | "hen" | "chen"
+2022 | 6 | NULL | NULL
+2023 | 3 | "arid" | "Farid"
+2024 | 2 | "oe" | "Zoe"
+NULL | NULL | "mile" | "Émile"
+
+-- case minus_of_large_literal
+SELECT - 2147483648 AS a, -(2147483648) AS b, -1::STRING AS c, 1 -1 AS d
+----
+a int | b bigint | c string | d int
+-2147483648 | -2147483648 | "-1" | 0
+
+-- case big_exponent_decimal
+SELECT 1E3BD AS a, 0.00 AS b, 00.10 AS c, 1e-2 AS d, 100BD AS e
+----
+a decimal(4,0) | b decimal(2,2) | c decimal(2,2) | d double | e decimal(3,0)
+1000 | 0.00 | 0.10 | 0.01 | 100

@@ -225,3 +225,55 @@ k int | total int
 CREATE VIEW vt AS SELECT * FROM staff
 ----
 error INVALID_TEMP_OBJ_REFERENCE
+
+-- case insert_select_parenthesized
+CREATE TABLE ip (a INT, b INT) USING parquet;
+INSERT INTO TABLE ip (SELECT 1, 2);
+INSERT INTO ip (b, a) (SELECT 1, 2);
+INSERT INTO ip TABLE ip;
+SELECT * FROM ip
+----
+a int | b int
+1 | 2
+1 | 2
+2 | 1
+2 | 1
+
+-- case insert_struct_by_position
+CREATE TABLE isp (s STRUCT<a: BIGINT, b: STRING>) USING parquet;
+INSERT INTO isp VALUES (named_struct('b', 1, 'a', 2));
+SELECT * FROM isp
+----
+s struct<a:bigint,b:string>
+(1, "2")
+
+-- case insert_struct_with_column_list
+CREATE TABLE isl (s STRUCT<a: BIGINT, b: STRING>) USING parquet;
+INSERT INTO isl (s) VALUES (named_struct('b', 1, 'a', 2));
+SELECT * FROM isl
+----
+s struct<a:bigint,b:string>
+(1, "2")
+
+-- case insert_date_string
+CREATE TABLE ids (d DATE) USING parquet;
+INSERT INTO ids VALUES ('2024-01-01')
+----
+error INCOMPATIBLE_DATA_FOR_TABLE
+
+-- case insert_values_of_mixed_types
+CREATE TABLE imt (s STRING) USING parquet;
+INSERT INTO imt VALUES (1), (2.5);
+SELECT * FROM imt
+----
+s string
+"1.0"
+"2.5"
+
+-- case show_tables_like
+CREATE TABLE stl (a INT) USING parquet;
+SHOW TABLES LIKE 'st*'
+----
+namespace string | tableName string | isTemporary boolean
+"" | "staff" | true
+"default" | "stl" | false
