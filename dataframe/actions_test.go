@@ -70,7 +70,8 @@ func TestAPanicInTheLoopIsTheCallers(t *testing.T) {
 			t.Errorf("recovered %v", cause)
 		}
 	}()
-	for range dataframe.Rows[int64](t.Context(), dataframetest.Session(t).Range(endless)) {
+	for id, err := range dataframe.Rows[int64](t.Context(), dataframetest.Session(t).Range(endless)) {
+		must(id, err)(t)
 		panic("mine")
 	}
 }
@@ -130,16 +131,19 @@ func TestAWrongGuessIsNeverSeen(t *testing.T) {
 	text.WriteString("id,code\n")
 	for i := range 400_000 {
 		code := "1.50"
-		if i == 123_456 {
+		if i == 390_000 {
 			code = "n/a"
 		}
 		fmt.Fprintf(&text, "%d,%s\n", i, code)
 	}
 	path := writeFile(t, "codes.csv", text.String())
 	read := func() *dataframe.Frame { return dataframetest.Session(t).Read().CSV(path) }
+	if plan := must(read().Filter("code = 1").Explain(t.Context()))(t); !strings.Contains(plan, "code = 1.0") {
+		t.Fatalf("the sample was enough, so nothing is tested:\n%s", plan)
+	}
 	wantCSV(t, read().Limit(1), "id,code 0,1.50")
 	wantCSV(t, read().Filter("id = 7"), "id,code 7,1.50")
-	wantCSV(t, read().Filter("code = 'n/a'"), "id,code 123456,n/a")
+	wantCSV(t, read().Filter("code = 'n/a'"), "id,code 390000,n/a")
 	wantCSV(t, read().GroupBy("code").Count().OrderBy("code"), "code,count 1.50,399999 n/a,1")
 	if codes := must(dataframe.Collect[string](t.Context(), read().Select("code")))(t); len(codes) != 400_000 || codes[0] != "1.50" {
 		t.Errorf("got %d codes, the first %q", len(codes), codes[0])

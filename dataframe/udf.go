@@ -6,6 +6,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/optimizer"
 	"github.com/shoal-engine/shoal/dataframe/internal/udf"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -22,6 +23,9 @@ type UDF struct {
 }
 
 func newUDF(name string, f *function.Function, err error) UDF {
+	if err == nil && optimizer.ReliesOn(strings.ToLower(name)) {
+		err = misuse("the built-in function %s cannot be replaced; choose another name", name)
+	}
 	if err != nil {
 		return UDF{err: located(err, caller())}
 	}

@@ -58,6 +58,7 @@ func TestGoFunctions(t *testing.T) {
 	wantError(t, failure(t, s.SQL("SELECT half(1, 2)")), "WRONG_NUM_ARGS")
 	wantError(t, failure(t, s.SQL("SELECT half(2.5)")), "DATATYPE_MISMATCH")
 	wantError(t, s.Register(dataframe.Func("nothing", func() {})), "INVALID_PARAMETER_VALUE")
+	wantError(t, s.Register(dataframe.Func("Sum", strings.ToUpper)), "INVALID_PARAMETER_VALUE", "cannot be replaced")
 	type hidden struct{ Shown, total int }
 	wantError(t, s.Register(dataframe.AggregateFunc("lossy",
 		func(h hidden, _ int) hidden { return h }, func(h, _ hidden) hidden { return h }, func(h hidden) int { return h.total },
@@ -83,4 +84,19 @@ func TestMapBatches(t *testing.T) {
 	wantError(t, failure(t, s.Range(1).MapBatches("id bigint", func(context.Context, arrow.RecordBatch) (arrow.RecordBatch, error) {
 		panic("no")
 	})), "FAILED_EXECUTE_UDF")
+}
+
+func BenchmarkGoFunctions(b *testing.B) {
+	s := dataframetest.Session(b)
+	must(0, s.Register(
+		dataframe.Func1("typed", func(n int64) int64 { return n & 1 }),
+		dataframe.Func("reflected", func(n int64) int8 { return int8(n & 1) }),
+	))(b)
+	for _, name := range []string{"abs", "typed", "reflected"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				must(s.Range(1_000_000).SelectExpr("sum(" + name + "(id))").Run(b.Context()))(b)
+			}
+		})
+	}
 }

@@ -15,7 +15,7 @@ const (
 	hugeHeapBytes = 256 << 20
 )
 
-var ballast []byte
+var ballast []byte //nolint:unused // it is only held
 
 var shapeHeap = sync.OnceFunc(func() {
 	debug.SetGCPercent(-1) // or the allocations below would each start a collection

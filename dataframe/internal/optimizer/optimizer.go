@@ -71,6 +71,12 @@ func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ 
 	return &node{Op: root.Op, Inputs: root.Inputs, Columns: columns}, nil // under their own names
 }
 
+// ReliesOn reports whether the rules count on what a built-in function does, so that no other may take its name.
+func ReliesOn(name string) bool {
+	return mergers[name] != "" || comparisons[name].mirrored != "" ||
+		slices.Contains([]string{"avg", "first", "row_number", "try_divide", "not", "isnull", "isnotnull"}, name)
+}
+
 // everyNode applies a rewrite of one node from the leaves up. It may add columns or reorder them.
 func everyNode(rewrite func(*optimizer, *node) *node) func(*optimizer, *node) *node {
 	return func(o *optimizer, root *node) *node {

@@ -134,9 +134,9 @@ func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
 	inLeft, inRight := logical.SetOf(left.Columns...), logical.SetOf(right.Columns...)
 	_, own := partition(op.Condition.Conjuncts(), isTrue)
 	var toLeft, toRight []*expr
-	switch {
-	case op.Kind == plan.Full:
-	case op.Kind == plan.Inner || op.Kind == plan.Semi:
+	switch op.Kind {
+	case plan.Full:
+	case plan.Inner, plan.Semi:
 		own, above = appendNew(own, above...), nil
 		implied := p.impliedByKeys(own, slices.Concat(own, p.facts(left), p.facts(right)))
 		toLeft, own = p.split(own, inLeft.Covers)

@@ -53,7 +53,6 @@ type accumulator[In, State, Out any] struct {
 	states           []State
 	values, parts    *input
 	partial, results output
-	rows             []int32
 }
 
 func (a *accumulator[In, State, Out]) Resize(n int) {
@@ -73,19 +72,14 @@ func (a *accumulator[In, State, Out]) Merge(groups []int32, states *vector.Vecto
 }
 
 func fold[In, State, Out, T any](a *accumulator[In, State, Out], in *input, step func(State, T) State, groups []int32, v *vector.Vector) error {
-	a.rows = a.rows[:0]
-	for row := range groups {
-		if in.takes(v, row) {
-			a.rows = append(a.rows, int32(row))
-		}
-	}
-	values, err := in.decode(v, a.rows)
+	rows := in.narrow(v, vector.AllRows(len(groups)))
+	values, err := in.decode(v, rows)
 	if err != nil {
 		return err
 	}
 	return Guard(a.name, func() error {
 		for i, value := range sliceOf[T](values) {
-			state := &a.states[groups[a.rows[i]]]
+			state := &a.states[groups[rows[i]]]
 			*state = step(*state, value)
 		}
 		return nil

@@ -97,6 +97,7 @@ func (c column) resize(n int) reflect.Value {
 type input struct {
 	column
 	*structs.Decoder
+	rows  []int32
 	taken vector.Vector
 }
 
@@ -105,14 +106,33 @@ func newInput(t reflect.Type, from types.Type, zone *time.Location) *input {
 	return &input{column: newColumn(t), Decoder: decoder}
 }
 
-// takes reports whether the Go type can hold a row of v.
-func (in *input) takes(v *vector.Vector, row int) bool { return in.Nullable || !v.IsNull(row) }
+// narrow leaves, of some rows of v, those that the Go type can hold.
+func (in *input) narrow(v *vector.Vector, rows []int32) []int32 {
+	if in.Nullable || len(v.Nulls) == 0 {
+		return rows
+	}
+	in.rows = in.rows[:0]
+	for _, row := range rows {
+		if !v.Nulls[row] {
+			in.rows = append(in.rows, row)
+		}
+	}
+	return in.rows
+}
 
 // decode reads the given rows of v, which ascend.
 func (in *input) decode(v *vector.Vector, rows []int32) (reflect.Value, error) {
 	if len(rows) < v.Len {
 		in.taken.Take(v, rows)
 		v = &in.taken
+	}
+	if len(v.Nulls) == 0 { // these need no converting, and the user's code sees only copies of their elements
+		switch in.slice.Type() {
+		case reflect.TypeFor[[]int64]():
+			return reflect.ValueOf(v.Ints[:v.Len]), nil
+		case reflect.TypeFor[[]float64]():
+			return reflect.ValueOf(v.Floats[:v.Len]), nil
+		}
 	}
 	return in.slice, in.Decode(v, in.resize(v.Len))
 }
@@ -128,48 +148,58 @@ func newOutput(t reflect.Type) output {
 	return output{newColumn(t), encoder}
 }
 
+func (o output) encode(results reflect.Value, out *vector.Vector) error {
+	switch results := results.Interface().(type) {
+	case []int64:
+		out.Reset(o.Type, len(results))
+		copy(out.Ints, results)
+		return nil
+	case []float64:
+		out.Reset(o.Type, len(results))
+		copy(out.Floats, results)
+		return nil
+	}
+	return o.Encode(results, out)
+}
+
 type kernel struct {
 	name string
 	loop Loop
 	in   []*input
 	out  output
 
-	rows, places []int32
-	results      vector.Vector
+	places  []int32
+	results vector.Vector
 }
 
 func (k *kernel) run(c *function.Call) (err error) {
-	k.rows, k.places = k.rows[:0], k.places[:0]
-	for row := range c.Len {
-		called := true
-		for i, in := range k.in {
-			called = called && in.takes(c.Args[i], row)
-		}
-		if k.places = append(k.places, -1); called {
-			k.places[row], k.rows = int32(len(k.rows)), append(k.rows, int32(row))
-		}
+	rows := vector.AllRows(c.Len)
+	for i, in := range k.in {
+		rows = in.narrow(c.Args[i], rows)
 	}
 	args := make([]reflect.Value, len(k.in))
 	for i, in := range k.in {
-		if args[i], err = in.decode(c.Args[i], k.rows); err != nil {
+		if args[i], err = in.decode(c.Args[i], rows); err != nil {
 			return err
 		}
 	}
-	results := k.out.resize(len(k.rows))
+	results := k.out.resize(len(rows))
 	if err := Guard(k.name, func() error { return k.loop(args, results) }); err != nil {
 		return err
 	}
-	if len(k.rows) == c.Len {
-		return k.out.Encode(results, c.Out)
+	if len(rows) == c.Len {
+		return k.out.encode(results, c.Out)
 	}
-	if err := k.out.Encode(results, &k.results); err != nil {
+	if err := k.out.encode(results, &k.results); err != nil {
 		return err
 	}
 	k.results.AppendNulls(1)
-	for row, place := range k.places {
-		if place < 0 {
-			k.places[row] = int32(len(k.rows))
-		}
+	k.places = k.places[:0]
+	for range c.Len {
+		k.places = append(k.places, int32(len(rows)))
+	}
+	for place, row := range rows {
+		k.places[row] = int32(place)
 	}
 	c.Out.Take(&k.results, k.places)
 	return nil
