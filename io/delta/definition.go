@@ -1,0 +1,243 @@
+package delta
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+const (
+	clusteringDomain = "delta.clustering"
+	// ConstraintPrefix starts the property that holds a CHECK constraint, and its name follows.
+	ConstraintPrefix = "delta.constraints."
+	// MaxClusteringColumns is the most columns that a table can be clustered by.
+	MaxClusteringColumns = 4
+)
+
+// Definition is what a table is like, apart from its rows.
+type Definition struct {
+	Protocol Protocol
+	Metadata Metadata
+	Columns  Columns // Metadata.SchemaString, parsed
+	// Clustering has the path to each clustering column. It is nil if the table has never had any.
+	Clustering []Columns
+}
+
+// Edit returns a copy to change, or a blank definition for a new table. [Definition.Settle] completes it.
+func (d *Definition) Edit() *Definition {
+	edited := &Definition{Protocol: d.Protocol, Metadata: d.Metadata, Columns: d.Columns.Clone()}
+	m := &edited.Metadata
+	m.PartitionColumns, m.Configuration = append([]string{}, m.PartitionColumns...), map[string]string{}
+	maps.Copy(m.Configuration, d.Metadata.Configuration)
+	if m.ID == "" {
+		m.ID, m.CreatedTime, m.Format.Provider = uuid.NewString(), time.Now().UnixMilli(), "parquet"
+	}
+	if m.Format.Options == nil {
+		m.Format.Options = map[string]string{}
+	}
+	edited.findClustering(d.clusteringConfiguration())
+	return edited
+}
+
+// interpret fills in what follows from the metadata.
+func (d *Definition) interpret(clustering string) error {
+	root, err := parseColumn("", gjson.Parse(d.Metadata.SchemaString), gjson.Result{})
+	if err != nil {
+		return err
+	} else if root.Type.Kind != types.KindStruct {
+		return errors.New("the table's schema is not a struct")
+	}
+	if d.Columns = root.Children; !d.MapsColumns() {
+		d.Columns.Walk(func(c *Column) {
+			delete(c.Metadata, physicalNameKey)
+			delete(c.Metadata, columnIDKey)
+		})
+	}
+	d.findClustering(clustering)
+	for _, name := range d.Metadata.PartitionColumns {
+		if _, err := d.Columns.Find(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Definition) findClustering(configuration string) {
+	if d.Clustering = nil; configuration == "" {
+		return
+	}
+	d.Clustering = []Columns{}
+	for _, stored := range gjson.Get(configuration, "clusteringColumns").Array() {
+		var path Columns
+		within := d.Columns
+		for _, name := range stored.Array() {
+			if i := slices.Index(within.PhysicalNames(), name.Str); i >= 0 {
+				path, within = append(path, within[i]), within[i].Children
+			}
+		}
+		if len(path) > 0 && len(path) == len(stored.Array()) {
+			d.Clustering = append(d.Clustering, path)
+		}
+	}
+}
+
+func (d *Definition) clusteringConfiguration() string {
+	if d.Clustering == nil {
+		return ""
+	}
+	paths := [][]string{}
+	for _, path := range d.Clustering {
+		paths = append(paths, path.PhysicalNames())
+	}
+	spelled, _ := json.Marshal(paths) // strings always can be
+	return `{"clusteringColumns":` + string(spelled) + "}"
+}
+
+// Partitions are the partition columns, in their own order.
+func (d *Definition) Partitions() Columns {
+	columns := make(Columns, len(d.Metadata.PartitionColumns))
+	for i, name := range d.Metadata.PartitionColumns {
+		columns[i] = d.Columns[d.Columns.Index(name)]
+	}
+	return columns
+}
+
+// MapsColumns reports whether files know columns by physical names, so that they can be renamed and dropped.
+func (d *Definition) MapsColumns() bool {
+	mode := d.Property(ColumnMapping)
+	return strings.EqualFold(mode, "name") || strings.EqualFold(mode, "id")
+}
+
+// MatchesByID reports whether readers must find columns by their Parquet field ids.
+func (d *Definition) MatchesByID() bool { return strings.EqualFold(d.Property(ColumnMapping), "id") }
+
+// Constraints gives the conditions, in SQL and by name, that every row must make true.
+func (d *Definition) Constraints() map[string]string {
+	constraints := map[string]string{}
+	for key, value := range d.Metadata.Configuration {
+		if name, is := strings.CutPrefix(key, ConstraintPrefix); is {
+			constraints[name] = value
+		}
+	}
+	d.Columns.Walk(func(c *Column) {
+		if invariant := c.Text(invariantKey); invariant != "" {
+			constraints["invariant of "+c.Name] = gjson.Get(invariant, "expression.expression").Str
+		}
+	})
+	return constraints
+}
+
+// Settle checks an edited definition, maps its new columns and raises its protocol as far as
+// it must. base is the one whose files the table keeps, or nil.
+func (d *Definition) Settle(base *Definition) error {
+	if err := cmp.Or(checkColumns(d.Columns), d.checkLayout()); err != nil {
+		return err
+	}
+	if base != nil && !strings.EqualFold(d.Property(ColumnMapping), base.Property(ColumnMapping)) && (base.MapsColumns() || d.MatchesByID()) {
+		return fault.New("DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE", "%s can change only from none to name", ColumnMapping)
+	}
+	if d.MapsColumns() {
+		d.mapColumns(d.Columns, base != nil && !base.MapsColumns())
+	}
+	d.Metadata.SchemaString = string((&Column{Type: types.Struct(), Children: d.Columns}).appendType(nil))
+	if err := d.raiseProtocol(); err != nil {
+		return err
+	}
+	return d.CheckWritable()
+}
+
+func checkColumns(columns Columns) error {
+	seen := map[string]bool{}
+	for _, c := range columns {
+		switch kind, name := c.Type.Kind, strings.ToLower(c.Name); {
+		case seen[name]:
+			return fault.New("COLUMN_ALREADY_EXISTS", "the table would have two columns named %q", c.Name)
+		case kind == types.KindNull || kind >= types.KindYearMonth && kind <= types.KindInterval || kind == types.KindStruct && len(c.Children) == 0:
+			return fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "a Delta table cannot hold %q, which is of type %s; cast it", c.Name, c.Type)
+		default:
+			seen[name] = true
+		}
+		if err := checkColumns(c.Children); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Definition) checkLayout() error {
+	partitions := d.Metadata.PartitionColumns
+	for i, name := range partitions {
+		path, err := d.Columns.Find(name)
+		if err != nil {
+			return err
+		}
+		if partitions[i] = path[0].Name; path[0].Type.IsNested() || slices.Contains(partitions[:i], partitions[i]) {
+			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %q, which is nested or named twice", name)
+		}
+	}
+	switch {
+	case len(partitions) > 0 && len(partitions) == len(d.Columns):
+		return fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "the files need at least one column that is not a partition column")
+	case len(partitions) > 0 && len(d.Clustering) > 0:
+		return fault.New("DELTA_CLUSTER_BY_WITH_PARTITIONED_BY", "a table cannot be both partitioned and clustered")
+	case len(d.Clustering) > MaxClusteringColumns:
+		return fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS", "a table can be clustered by at most %d columns", MaxClusteringColumns)
+	}
+	return CheckOrderable(d.Clustering)
+}
+
+// CheckOrderable refuses to cluster by a column twice, or by one that has no bounds in the log.
+func CheckOrderable(paths []Columns) error {
+	for i, path := range paths {
+		inCollection := slices.ContainsFunc(path[:len(path)-1], func(c *Column) bool { return c.Type.Kind != types.KindStruct })
+		if c := path.Last(); inCollection || !hasBounds(c.Type) {
+			return fault.New("DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED", "cannot cluster by %q, as the log keeps no bounds for %s", c.Name, c.Field().Type)
+		} else if slices.ContainsFunc(paths[:i], func(other Columns) bool { return other.Last() == c }) {
+			return fault.New("COLUMN_ALREADY_EXISTS", "cannot cluster by %q twice", c.Name)
+		}
+	}
+	return nil
+}
+
+// mapColumns gives ids and physical names to the columns that lack them. Those in existing files keep their names.
+func (d *Definition) mapColumns(columns Columns, inFiles bool) {
+	last, _ := strconv.ParseInt(d.Property(maxColumnID), 10, 64)
+	columns.Walk(func(c *Column) { last = max(last, gjson.ParseBytes(c.Metadata[columnIDKey]).Int()) })
+	Columns{{Type: types.Struct(), Children: columns}}.Walk(func(parent *Column) {
+		for _, c := range parent.Children {
+			if parent.Type.Kind != types.KindStruct || c.Metadata[columnIDKey] != nil {
+				continue
+			}
+			last++
+			c.set(columnIDKey, strconv.AppendInt(nil, last, 10))
+			if c.SetText(physicalNameKey, c.Name); !inFiles {
+				c.SetText(physicalNameKey, "col-"+uuid.NewString())
+			}
+		}
+	})
+	d.Metadata.Configuration[maxColumnID] = strconv.FormatInt(last, 10)
+}
+
+// ContinueFrom keeps what a table must not lose when d takes the place of present: its identity,
+// its protocol, and the count of the column ids that it has used.
+func (d *Definition) ContinueFrom(present *Definition) {
+	d.Protocol, d.Metadata.ID = present.Protocol, cmp.Or(present.Metadata.ID, d.Metadata.ID)
+	used, _ := strconv.Atoi(present.Property(maxColumnID))
+	if own, _ := strconv.Atoi(d.Property(maxColumnID)); used > own {
+		d.Metadata.Configuration[maxColumnID] = strconv.Itoa(used)
+	}
+	if d.Clustering == nil && present.Clustering != nil {
+		d.Clustering = []Columns{}
+	}
+}

@@ -1,0 +1,142 @@
+package delta
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/text"
+)
+
+// The properties that change what Shoal does.
+const (
+	AppendOnly           = "delta.appendOnly"
+	AutoCompact          = "delta.autoOptimize.autoCompact"
+	ChangeDataFeed       = "delta.enableChangeDataFeed"
+	CheckpointInterval   = "delta.checkpointInterval"
+	ColumnMapping        = "delta.columnMapping.mode"
+	DeletedFileRetention = "delta.deletedFileRetentionDuration"
+	IndexedColumns       = "delta.dataSkippingNumIndexedCols"
+	LogCleanup           = "delta.enableExpiredLogCleanup"
+	LogRetention         = "delta.logRetentionDuration"
+	StatsColumns         = "delta.dataSkippingStatsColumns"
+	TargetFileSize       = "delta.targetFileSize"
+	TypeWidening         = "delta.enableTypeWidening"
+
+	featurePrefix      = "delta.feature."
+	inCommitTimestamps = "delta.enableInCommitTimestamps"
+	maxColumnID        = "delta.columnMapping.maxColumnId"
+	minReaderVersion   = "delta.minReaderVersion"
+	minWriterVersion   = "delta.minWriterVersion"
+)
+
+type property struct {
+	byDefault string
+	want      string
+	valid     func(string) bool
+}
+
+func oneOf(byDefault string, choices ...string) property {
+	return property{byDefault, strings.Join(choices, " or "), func(v string) bool {
+		return slices.ContainsFunc(choices, func(choice string) bool { return strings.EqualFold(choice, v) })
+	}}
+}
+
+func flag(byDefault string) property { return oneOf(byDefault, "true", "false") }
+
+func atLeast(byDefault string, least int) property {
+	return property{byDefault, "a whole number from " + strconv.Itoa(least), func(v string) bool {
+		n, err := strconv.Atoi(v)
+		return err == nil && n >= least
+	}}
+}
+
+func period(byDefault string) property {
+	return property{byDefault, "a time such as 'interval 7 days'", func(v string) bool { _, ok := parsePeriod(v); return ok }}
+}
+
+var properties = map[string]property{
+	AppendOnly: flag("false"), ChangeDataFeed: flag("false"), LogCleanup: flag("true"), TypeWidening: flag("false"),
+	AutoCompact: oneOf("false", "true", "false", "auto", "legacy"), ColumnMapping: oneOf("none", "none", "name", "id"),
+	CheckpointInterval: atLeast("10", 1), IndexedColumns: atLeast("32", -1),
+	DeletedFileRetention: period("interval 7 days"), LogRetention: period("interval 30 days"),
+	minReaderVersion: atLeast("1", 1), minWriterVersion: atLeast("2", 1), inCommitTimestamps: flag("false"),
+	StatsColumns: {valid: func(string) bool { return true }},
+	TargetFileSize: {want: "a size such as 128mb", valid: func(v string) bool {
+		size, err := settings.ParseSize(v)
+		return err == nil && size > 0
+	}},
+	// These are for other engines.
+	"delta.autoOptimize.optimizeWrite": flag("false"), "delta.checkpoint.writeStatsAsJson": flag("true"),
+	"delta.checkpoint.writeStatsAsStruct": flag("false"), "delta.checkpointPolicy": oneOf("classic", "classic", "v2"),
+	"delta.checkpointRetentionDuration": period("interval 2 days"), "delta.enableDeletionVectors": flag("false"),
+	"delta.enableIcebergCompatV1": flag("false"), "delta.enableIcebergCompatV2": flag("false"), "delta.enableRowTracking": flag("false"),
+	"delta.isolationLevel": oneOf("Serializable", "Serializable", "WriteSerializable"), "delta.randomPrefixLength": atLeast("2", 1),
+	"delta.randomizeFilePrefixes": flag("false"), "delta.setTransactionRetentionDuration": period(""), "delta.tuneFileSizesForRewrites": flag("false"),
+}
+
+func parsePeriod(value string) (time.Duration, bool) {
+	interval, ok := text.ParseInterval(value)
+	months, days, micros := interval.Calendar().Calendar()
+	const longest = 100 * 365
+	period := time.Duration(min(days, longest))*24*time.Hour + time.Duration(min(micros, longest*86400e6))*time.Microsecond
+	return period, ok && months == 0 && period >= 0
+}
+
+// PropertyName gives a property's own spelling, as Delta's are named in any letter case.
+func PropertyName(key string) string {
+	for name := range properties {
+		if strings.EqualFold(name, key) {
+			return name
+		}
+	}
+	return key
+}
+
+// SetProperty changes an edited definition. It refuses a key of Delta's that it does not know, and a value that does not fit.
+func (d *Definition) SetProperty(key, value string) error {
+	key = PropertyName(key)
+	switch known, found := properties[key]; {
+	case found && !known.valid(value):
+		return fault.New("DELTA_INVALID_PROPERTY_VALUE", "%s must be %s, not %q", key, known.want, value)
+	case strings.HasPrefix(strings.ToLower(key), ConstraintPrefix):
+		return fault.New("DELTA_CANNOT_MODIFY_TABLE_PROPERTY", "use ALTER TABLE ... ADD CONSTRAINT for %s", key)
+	case !found && strings.HasPrefix(strings.ToLower(key), "delta.") && !strings.HasPrefix(key, featurePrefix):
+		return fault.New("DELTA_UNKNOWN_CONFIGURATION", "the table property %s is not supported%s", key, fault.DidYouMean(key, slices.Sorted(maps.Keys(properties))))
+	}
+	d.Metadata.Configuration[key] = value
+	return nil
+}
+
+// Property is a property's value, or its default.
+func (d *Definition) Property(key string) string {
+	if value, set := d.Metadata.Configuration[key]; set {
+		return value
+	}
+	return properties[key].byDefault
+}
+
+// Enabled reports whether a property is true.
+func (d *Definition) Enabled(key string) bool { return strings.EqualFold(d.Property(key), "true") }
+
+// Period reads a property that is a length of time. One that cannot be read is an error, as a guess could delete too much.
+func (d *Definition) Period(key string) (time.Duration, error) {
+	period, ok := parsePeriod(d.Property(key))
+	if !ok {
+		return 0, fault.New("DELTA_INVALID_PROPERTY_VALUE", "%s must be %s, not %q", key, properties[key].want, d.Property(key))
+	}
+	return period, nil
+}
+
+func (d *Definition) number(key string) int {
+	value := d.Property(key)
+	if !properties[key].valid(value) {
+		value = properties[key].byDefault
+	}
+	n, _ := strconv.Atoi(value)
+	return n
+}

@@ -1,0 +1,150 @@
+package delta
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// VacuumOptions say what [Table.Vacuum] keeps.
+type VacuumOptions struct {
+	Retain *time.Duration // nil is the table's delta.deletedFileRetentionDuration
+	Unsafe bool           // allows a shorter time than that, which can delete the files of a running write
+	DryRun bool
+}
+
+// Vacuum deletes the data files that no version within the retention needs, and returns them. It
+// deletes only Parquet files and deletion vectors, follows no link, and spares hidden folders and nested tables.
+func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entry, error) {
+	began := time.Now()
+	s, err := t.Latest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.retention(options); err != nil {
+		return nil, err
+	}
+	entries, err := t.store.List(ctx, t.dir, store.ListOptions{Recursive: true})
+	if err != nil {
+		return nil, err
+	}
+	if s, err = t.Latest(ctx); err != nil { // so that a listed file whose commit came meanwhile is known
+		return nil, err
+	}
+	retention, err := s.retention(options)
+	if err != nil {
+		return nil, err
+	}
+	expired := began.Add(-retention)
+	fates, err := s.fates(ctx, expired)
+	if err != nil {
+		return nil, err
+	}
+	garbage := slices.DeleteFunc(s.dataFiles(entries), func(e store.Entry) bool {
+		needed, tracked := fates[e.Path]
+		return needed || fates[store.Base(e.Path)] || !tracked && !e.Modified.Before(expired)
+	})
+	if options.DryRun {
+		return garbage, nil
+	}
+	if err := store.Each(garbage, func(_ int, e store.Entry) error { return t.store.Delete(ctx, e.Path) }); err != nil {
+		return nil, err
+	}
+	t.removeEmptyFolders(ctx, garbage)
+	return garbage, nil
+}
+
+func (s *Snapshot) retention(options VacuumOptions) (time.Duration, error) {
+	least, err := s.Period(DeletedFileRetention)
+	if err = cmp.Or(s.CheckWritable(), err); err != nil || options.Retain == nil {
+		return least, err
+	}
+	if *options.Retain < 0 || *options.Retain < least && !options.Unsafe {
+		return 0, fault.New("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT", "a retention under the table's %g hours can delete files that a running "+
+			"query or write needs; if none is running, set delta.retention_check to false", least.Hours())
+	}
+	return *options.Retain, nil
+}
+
+// fates says of each path that the log knows whether it is still needed. A needed file that the log
+// names by an absolute path is also listed by its bare name, since that path may lead here through a link.
+func (s *Snapshot) fates(ctx context.Context, expired time.Time) (_ map[string]bool, err error) {
+	t, fates := s.Table, make(map[string]bool, len(s.Files))
+	note := func(uri string, dv *DeletionVector, needed bool) {
+		deleted, failed := t.vectorPath(dv)
+		err = cmp.Or(err, failed)
+		for path, absolute := range map[string]bool{t.Locate(uri): isAbsolute(uri), deleted: dv != nil && dv.StorageType == "p"} {
+			if fates[path] = fates[path] || needed; needed && absolute {
+				fates[store.Base(path)] = true
+			}
+		}
+	}
+	for _, f := range s.Files {
+		note(f.Path, f.DeletionVector, true)
+	}
+	forgotten, failed := s.forgottenTombstones(ctx, expired)
+	for _, r := range slices.Concat(s.Tombstones, forgotten) {
+		note(r.Path, r.DeletionVector, r.DeletionTimestamp > expired.UnixMilli())
+	}
+	return fates, cmp.Or(err, failed)
+}
+
+// forgottenTombstones reads those that checkpoints have dropped, for a retention longer than the table's own.
+func (s *Snapshot) forgottenTombstones(ctx context.Context, expired time.Time) ([]*Tombstone, error) {
+	own, _ := s.Period(DeletedFileRetention)
+	dropped := time.Now().Add(-own)
+	if dropped.Sub(expired) < time.Minute {
+		return nil, nil
+	}
+	l, err := s.Table.list(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	commits := slices.DeleteFunc(l.commits, func(f logFile) bool { return f.Modified.Before(expired) })
+	found := make([][]*Tombstone, len(commits))
+	err = store.Each(commits, func(i int, file logFile) error {
+		c, err := s.Table.readCommit(ctx, file.version)
+		if err == nil {
+			found[i] = c.removes
+		}
+		return err
+	})
+	return slices.Concat(found...), err
+}
+
+// dataFiles keeps the entries that could be the table's own data.
+func (s *Snapshot) dataFiles(entries []store.Entry) []store.Entry {
+	dir, nested := s.Table.dir, map[string]bool{}
+	for _, e := range entries {
+		if at := strings.LastIndex(e.Path, "/"+logFolder+"/"); at > len(dir) {
+			nested[e.Path[:at]] = true
+		}
+	}
+	return slices.DeleteFunc(entries, func(e store.Entry) bool {
+		name := store.Base(e.Path)
+		isData := strings.HasSuffix(name, ".parquet") || strings.HasPrefix(name, "deletion_vector_") && strings.HasSuffix(name, ".bin")
+		for path := e.Path; isData && len(path) > len(dir); path = store.Dir(path) {
+			name := store.Base(path)
+			hidden := name[0] == '.' || name[0] == '_' && name != "_change_data" && !strings.Contains(name, "=")
+			isData = !hidden && !nested[path]
+		}
+		return !isData || e.IsLink || e.IsDir
+	})
+}
+
+func (t *Table) removeEmptyFolders(ctx context.Context, deleted []store.Entry) {
+	if !store.IsLocal(t.dir) {
+		return
+	}
+	for _, e := range deleted {
+		dir := store.Dir(e.Path)
+		for len(dir) > len(t.dir) && t.store.Delete(ctx, dir) == nil { // one that holds anything stays
+			dir = store.Dir(dir)
+		}
+	}
+}
