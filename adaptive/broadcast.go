@@ -23,19 +23,27 @@ func (e *execution) keepBroadcastable(j *joining) {
 }
 
 // broadcastLimit is the largest table that all workers may share.
-func (e *execution) broadcastLimit() int64 {
-	limit := int64(e.shared().Budget()) / 6
-	if e.job.Shape().Distributed || settings.BroadcastLimit.IsSet(e.Settings) {
-		limit = min(limit, settings.BroadcastLimit.Get(e.Settings))
+func (e *execution) broadcastLimit(j *joining) int64 {
+	shape, limit := e.job.Shape(), settings.BroadcastLimit.Get(e.Settings)
+	switch probe, _ := j.op.Sides(); {
+	case settings.BroadcastLimit.IsSet(e.Settings):
+	case shape.Distributed: // a copy for each executor may still be less than a shuffle of the other side
+		limit = max(limit, int64(min(guessedBytes(j.inputs[probe.Input])/float64(shape.Processes), anyUnit)))
+	default:
+		limit = anyUnit
 	}
-	return limit
+	return min(limit, shape.Memory/6)
+}
+
+func guessedBytes(node *plan.Node) float64 {
+	return node.Rows * float64(len(node.Schema)) * guessedColumnBytes
 }
 
 func (e *execution) fitsBroadcast(j *joining) bool {
 	_, build := j.op.Sides()
 	s := j.measured[build.Input]
 	size := s.Bytes + tableBytesPerRow*s.Rows
-	return s.Rows < 1<<30 && (size <= e.broadcastLimit() || j.op.Broadcast && size <= int64(e.shared().Budget())/2)
+	return s.Rows < 1<<30 && (size <= e.broadcastLimit(j) || j.op.Broadcast && size <= e.job.Shape().Memory/2)
 }
 
 // chooseBroadcast decides between one shared table and a shuffle of both sides.
@@ -48,8 +56,7 @@ func (e *execution) chooseBroadcast(j *joining) bool {
 	case build.Alone != plan.Never && e.job.Shape().Distributed:
 		return false // one process would have to see every probe row to know which build rows are unmatched
 	case !e.enabled(settings.MeasuredBroadcast):
-		planned := j.node.Inputs[build.Input]
-		guess := planned.Rows * float64(len(planned.Schema)) * guessedColumnBytes
+		guess := guessedBytes(j.node.Inputs[build.Input])
 		return e.fitsBroadcast(j) && (j.op.Broadcast || guess > 0 && guess <= float64(settings.BroadcastLimit.Get(e.Settings)))
 	case e.fitsBroadcast(j):
 		e.decide(s, settings.MeasuredBroadcast, "%s join broadcast: %s measured", j.op.Kind, settings.FormatSize(s.Bytes))

@@ -16,7 +16,8 @@ const (
 
 // largestUnit is the most bytes that a worker can hold, copy and index within its share of the budget.
 func (e *execution) largestUnit() int64 {
-	share := int64(e.shared().Budget()) / int64(e.job.Shape().Slots)
+	shape := e.job.Shape()
+	share := shape.Memory * int64(shape.Processes) / int64(shape.Slots)
 	return min(settings.PartitionSize.Get(e.Settings), max(share/8, smallestUnit))
 }
 

@@ -1,6 +1,7 @@
 package adaptive
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -12,17 +13,31 @@ import (
 // Explain shows a plan as a tree.
 func Explain(root *plan.Node) string { return root.String() }
 
+// Placement says, in a line, why some of a query will not run on its cluster's executors. It is empty if all may.
+func Placement(ctx context.Context, query Query) string {
+	if query.Cluster == nil {
+		return ""
+	}
+	return query.Cluster.Explain(ctx, query.shared())
+}
+
 // String is the text of EXPLAIN ANALYZE.
 func (r *Report) String() string {
 	var b strings.Builder
 	size := settings.FormatSize
 	fmt.Fprintf(&b, "%d stages in %s, %s of it queued\n", len(r.Stages), rounded(r.Elapsed), rounded(r.Queued))
+	if r.Restarts > 0 {
+		fmt.Fprintf(&b, "Restarts after the loss of an executor: %d\n", r.Restarts)
+	}
 	for _, s := range r.Stages {
 		fmt.Fprintf(&b, "\nStage %d: %d tasks in %s (wait %s, run %s; slowest task %s, median %s)\n",
 			s.ID, s.Tasks, rounded(s.Elapsed), rounded(s.Wait), rounded(s.Run), rounded(s.Slowest), rounded(s.Median))
 		fmt.Fprintf(&b, "  in %d rows, %s; out %d rows; shuffled %s; spilled %s\n", s.RowsIn, size(s.BytesIn), s.RowsOut, size(s.ShuffleBytes), size(s.SpillBytes))
 		for line := range strings.Lines(s.Plan()) {
 			b.WriteString("    " + line)
+		}
+		for _, note := range s.Notes {
+			fmt.Fprintf(&b, "  * %s\n", note)
 		}
 		for _, d := range s.Decisions {
 			fmt.Fprintf(&b, "  * %s\n", d.Reason)

@@ -10,13 +10,14 @@ import (
 
 // Report says what a query did.
 type Report struct {
-	Start   time.Time
-	Elapsed time.Duration
-	Queued  time.Duration // before it was admitted
-	Rows    int64         // handed to the caller
-	Stages  []Stage       // in the order in which they ran
-	Scans   []Scan
-	Files   []plan.WrittenFile
+	Start    time.Time
+	Elapsed  time.Duration
+	Queued   time.Duration // before it was admitted
+	Rows     int64         // handed to the caller
+	Stages   []Stage       // in the order in which they ran
+	Scans    []Scan
+	Files    []plan.WrittenFile
+	Restarts int // after the loss of an executor; the rest describes the last run
 }
 
 // Stage is the work between two shuffles.
@@ -34,6 +35,7 @@ type Stage struct {
 	Slowest, Median          time.Duration // of the tasks
 	Timeline                 []TaskRun
 	Decisions                []Decision // taken from what this stage measured
+	Notes                    []string   // on a cluster: why it ran on the driver, and what was retried
 }
 
 // TaskRun places one task in time.

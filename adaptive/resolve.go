@@ -125,7 +125,12 @@ func (e *execution) resolveAggregate(node *plan.Node, op *plan.Aggregate) (*plan
 	for i := range keys {
 		keys[i] = i
 	}
-	input, err := e.groupedBy(partial, keys)
+	var input *plan.Node
+	if len(keys) == 0 {
+		input, err = e.tree(partial, &plan.Aggregate{Calls: finalCalls(op.Calls), Step: plan.Mix})
+	} else {
+		input, err = e.groupedBy(partial, keys)
+	}
 	return node.With(&plan.Aggregate{Keys: keys, Calls: finalCalls(op.Calls), Step: plan.Final}, input), err
 }
 
@@ -180,7 +185,7 @@ func (e *execution) resolveTopN(input *plan.Node, op *plan.TopN) (*plan.Node, er
 	}
 	var err error
 	if input.Units() != 1 {
-		input, err = e.single(input.With(&plan.TopN{Keys: op.Keys, Count: op.Count, Step: plan.Partial}, input), 0)
+		input, err = e.tree(input.With(&plan.TopN{Keys: op.Keys, Count: op.Count, Step: plan.Partial}, input), op)
 	}
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ package adaptive
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -29,7 +30,7 @@ type Query struct {
 }
 
 func (q Query) shared() cluster.Query {
-	return cluster.Query{Settings: q.Settings, Functions: q.Functions, Files: q.Files}
+	return cluster.Query{Plan: q.Plan, Settings: q.Settings, Functions: q.Functions, Files: q.Files}
 }
 
 // execution is the state of one running query.
@@ -62,28 +63,42 @@ func Run(ctx context.Context, query Query, emit func(*vector.Batch) error) (*Rep
 	if query.Cluster == nil {
 		query.Cluster = cluster.Local{}
 	}
+	counted := func(batch *vector.Batch) error {
+		leave() // the caller may run other queries as it reads, and must not queue behind itself
+		report.Rows += int64(batch.Len)
+		if emit == nil {
+			return nil
+		}
+		return emit(batch)
+	}
+	for {
+		err := runJob(ctx, query, report, counted)
+		if !errors.Is(err, cluster.ErrOutputLost) || report.Rows > 0 || report.Restarts == mostRestarts {
+			return report, err
+		}
+		*report = Report{Start: report.Start, Queued: report.Queued, Restarts: report.Restarts + 1}
+	}
+}
+
+// mostRestarts bounds how often a query begins again after losing output.
+const mostRestarts = 3
+
+func runJob(ctx context.Context, query Query, report *Report, emit func(*vector.Batch) error) error {
 	job, err := query.Cluster.Begin(ctx, query.shared())
 	if err != nil {
-		return report, err
+		return err
 	}
 	defer job.Close()
 	e := &execution{Query: query, ctx: ctx, job: job, report: report, computed: map[*plan.Node]*stage{}, previous: map[int]*stage{}}
 	last, err := e.lastStage()
 	if err != nil {
-		return report, err
+		return err
 	}
 	if _, writes := last.Root.Op.(*plan.Write); !writes {
-		last.Emit = func(batch *vector.Batch) error {
-			leave() // the caller may run other queries as it reads, and must not queue behind itself
-			report.Rows += int64(batch.Len)
-			if emit == nil {
-				return nil
-			}
-			return emit(batch)
-		}
+		last.Emit = emit
 	}
 	_, err = e.run(last)
-	return report, err
+	return err
 }
 
 // lastStage runs all the others.

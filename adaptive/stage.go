@@ -85,7 +85,7 @@ func newRecord(work cluster.Stage, outcome cluster.Outcome) Stage {
 	record := Stage{
 		ID: work.ID, root: work.Root, Tasks: len(outcome.Timeline), Timeline: outcome.Timeline,
 		BytesIn: outcome.BytesIn, RowsOut: outcome.RowsOut, ShuffleBytes: outcome.Stats.Bytes, SpillBytes: outcome.SpillBytes,
-		Wait: outcome.Wait, Run: outcome.Run,
+		Wait: outcome.Wait, Run: outcome.Run, Notes: outcome.Notes,
 	}
 	times := make([]time.Duration, record.Tasks)
 	for i, run := range record.Timeline {

@@ -3,6 +3,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -17,10 +18,17 @@ import (
 // Cluster is somewhere that queries run.
 type Cluster interface {
 	Begin(ctx context.Context, query Query) (Job, error)
+	// Explain says what of a query only the driver can run, if there are other processes.
+	Explain(ctx context.Context, query Query) string
 }
+
+// ErrOutputLost says that a job cannot go on, since output is gone that might come out
+// differently if it were made again. The query may begin again, if it has yielded no rows.
+var ErrOutputLost = errors.New("a stage's output was lost")
 
 // Query is what all the stages of a query share.
 type Query struct {
+	Plan      *plan.Node // before it is cut into stages
 	Settings  settings.Values
 	Functions *function.Env
 	Files     format.Input
@@ -41,7 +49,9 @@ type Job interface {
 // Shape is what a job has to work with.
 type Shape struct {
 	Slots       int
-	Distributed bool // a stage may be shared among processes
+	Processes   int
+	Memory      int64 // the least budget of any of them
+	Distributed bool  // a stage may be shared among processes
 }
 
 // Stage is a plan without inner exchanges. Its root is an Exchange with its Partitions settled,
@@ -55,6 +65,8 @@ type Stage struct {
 	Emit func(*vector.Batch) error
 	// Finished, if set, is told of each unit that ends, from any goroutine.
 	Finished func()
+	// Attempt, if set, is what the names of the stage's files end with.
+	Attempt string
 }
 
 // Outcome is what a stage, or one task of it, measured and made. It is plain data.
@@ -66,6 +78,7 @@ type Outcome struct {
 	PartialBypassed  bool
 	Wait, Run        time.Duration // summed over workers: for a slot, and in one
 	Timeline         []TaskRun
+	Notes            []string // where it ran and what went wrong, if that is worth saying
 }
 
 // TaskRun places the work on one unit in time.

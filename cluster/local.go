@@ -14,15 +14,18 @@ type Local struct{}
 
 // Begin starts a job.
 func (Local) Begin(_ context.Context, query Query) (Job, error) {
-	slots, err := slotsFor(query.Settings)
+	slots, err := SlotsFor(query.Settings)
 	job := &localJob{query: query, slots: slots, outputs: map[int]localOutput{}}
 	job.inputs = physical.NewInputs(job)
 	return job, err
 }
 
+// Explain has nothing to say.
+func (Local) Explain(context.Context, Query) string { return "" }
+
 type localJob struct {
 	query   Query
-	slots   *pool
+	slots   *Slots
 	inputs  *physical.Inputs
 	mutex   sync.Mutex
 	outputs map[int]localOutput
@@ -33,15 +36,14 @@ type localOutput struct {
 	rows int64
 }
 
-func (j *localJob) Shape() Shape             { return Shape{Slots: j.slots.size()} }
+func (j *localJob) Shape() Shape {
+	return Shape{Slots: j.slots.Size(), Processes: 1, Memory: int64(j.query.Budget())}
+}
+
 func (j *localJob) Inputs() *physical.Inputs { return j.inputs }
 
 func (j *localJob) Run(ctx context.Context, stage Stage) (Outcome, error) {
-	units := make([]int, stage.Root.Units())
-	for i := range units {
-		units[i] = i
-	}
-	outcome, output, err := runTask(ctx, j.query, j.slots, j.inputs, stage, units)
+	outcome, output, err := RunTask(ctx, j.query, j.slots, j.inputs, stage, Units(0, stage.Root.Units()))
 	if output != nil {
 		j.mutex.Lock()
 		defer j.mutex.Unlock()

@@ -15,11 +15,19 @@ import (
 // turn is how long a worker keeps its slot while others wait.
 const turn = 4 * time.Millisecond
 
-// pool is a number of slots, which go to those who wait in order of arrival.
-type pool struct {
+// Slots is a pool of them, which go to those who wait in order of arrival.
+type Slots struct {
 	taken   chan struct{}
 	waiting atomic.Int32
+	whole   *Slots // if this is a share of another pool
 }
+
+// NewSlots makes a pool.
+func NewSlots(size int) *Slots { return &Slots{taken: make(chan struct{}, size)} }
+
+// Share is one user's way into the pool. It may have all the slots while nobody else wants them, and
+// otherwise as many turns as each other share, however many workers it has.
+func (p *Slots) Share() *Slots { return &Slots{taken: make(chan struct{}, p.Size()), whole: p} }
 
 type poolKey struct {
 	name string
@@ -29,16 +37,16 @@ type poolKey struct {
 // pools are shared by all the sessions of the process.
 var pools sync.Map
 
-func poolOf(name string, size int) *pool {
+func poolOf(name string, size int) *Slots {
 	p, ok := pools.Load(poolKey{name, size})
 	if !ok {
-		p, _ = pools.LoadOrStore(poolKey{name, size}, &pool{taken: make(chan struct{}, size)})
+		p, _ = pools.LoadOrStore(poolKey{name, size}, NewSlots(size))
 	}
-	return p.(*pool)
+	return p.(*Slots)
 }
 
-// slotsFor finds a session's reservation, or the slots that are in none.
-func slotsFor(values settings.Values) (*pool, error) {
+// SlotsFor finds a session's reservation, or the slots that are in none.
+func SlotsFor(values settings.Values) (*Slots, error) {
 	reservations := settings.Reservations.Get(values)
 	if name := settings.Reservation.Get(values); name != "" {
 		if reservations[name] == 0 {
@@ -53,20 +61,32 @@ func slotsFor(values settings.Values) (*pool, error) {
 	return poolOf("shared", max(slots, 1)), nil
 }
 
-func (p *pool) size() int { return cap(p.taken) }
+// Size is the number of slots.
+func (p *Slots) Size() int { return cap(p.taken) }
 
-func (p *pool) acquire(ctx context.Context) bool {
+func (p *Slots) acquire(ctx context.Context) bool {
 	p.waiting.Add(1)
 	defer p.waiting.Add(-1)
 	select {
 	case p.taken <- struct{}{}:
-		return true
 	case <-ctx.Done():
 		return false
 	}
+	if p.whole != nil && !p.whole.acquire(ctx) {
+		<-p.taken
+		return false
+	}
+	return true
 }
 
-func (p *pool) release() { <-p.taken }
+func (p *Slots) release() {
+	if p.whole != nil {
+		p.whole.release()
+	}
+	<-p.taken
+}
+
+func (p *Slots) isWanted() bool { return p.waiting.Load() > 0 || p.whole != nil && p.whole.isWanted() }
 
 // Admit waits until fewer than slots.max_queries queries run in the process. leave may be called more than once.
 func Admit(ctx context.Context, values settings.Values) (leave func(), err error) {
@@ -80,7 +100,7 @@ func Admit(ctx context.Context, values settings.Values) (leave func(), err error
 // seat is one worker's claim on a pool. Once its context has ended it may hold no slot.
 type seat struct {
 	ctx         context.Context
-	pool        *pool
+	pool        *Slots
 	held        bool
 	since       time.Time
 	waited, ran time.Duration
@@ -107,7 +127,7 @@ func (s *seat) wait(block func()) {
 }
 
 func (s *seat) yield() error {
-	if s.pool.waiting.Load() > 0 && time.Since(s.since) > turn {
+	if s.pool.isWanted() && time.Since(s.since) > turn {
 		s.wait(func() {})
 	}
 	return s.ctx.Err()

@@ -33,7 +33,7 @@ func (q Query) NewTask(ctx context.Context) *operator.Task {
 type attempt struct {
 	stage    Stage
 	task     *operator.Task
-	slots    *pool
+	slots    *Slots
 	pipeline *physical.Pipeline
 	fail     context.CancelCauseFunc
 
@@ -42,14 +42,23 @@ type attempt struct {
 	outcome Outcome
 }
 
-// runTask runs some units of a stage. The output, if the stage has one, is the caller's to close.
-func runTask(ctx context.Context, query Query, slots *pool, inputs *physical.Inputs, stage Stage, units []int) (Outcome, *shuffle.Output, error) {
+// Units lists those from up to to.
+func Units(from, to int) []int {
+	units := make([]int, to-from)
+	for i := range units {
+		units[i] = from + i
+	}
+	return units
+}
+
+// RunTask runs some units of a stage. The output, if the stage has one, is the caller's to close.
+func RunTask(ctx context.Context, query Query, slots *Slots, inputs *physical.Inputs, stage Stage, units []int) (Outcome, *shuffle.Output, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	a := &attempt{stage: stage, task: query.NewTask(ctx), slots: slots, fail: fail, queue: units}
-	a.task.Units, a.task.Attempt = units, strings.ToLower(rand.Text()[:8])
-	a.task.Workers = min(slots.size(), len(units))
-	if isTiny(stage.Root) {
+	a.task.Units, a.task.Attempt = units, cmp.Or(stage.Attempt, strings.ToLower(rand.Text()[:8]))
+	a.task.Workers = min(slots.Size(), len(units))
+	if IsTiny(stage.Root) {
 		a.task.Workers = min(a.task.Workers, 1)
 	}
 	results := newResults(a.task, stage.Emit)
@@ -88,8 +97,8 @@ func runTask(ctx context.Context, query Query, slots *pool, inputs *physical.Inp
 	return outcome, product.Shuffle, err
 }
 
-// isTiny spots a union of a few rows in memory. One worker is quicker for it, and keeps its order.
-func isTiny(node *plan.Node) bool {
+// IsTiny spots a union of a few rows in memory. One worker is quicker for it, and keeps its order.
+func IsTiny(node *plan.Node) bool {
 	const tinyRows = 1 << 12
 	switch op := node.Op.(type) {
 	case *plan.Range:
@@ -100,7 +109,7 @@ func isTiny(node *plan.Node) bool {
 		return len(op.Slices) <= 1 && node.Rows <= tinyRows
 	}
 	for _, input := range node.Inputs {
-		if !isTiny(input) {
+		if !IsTiny(input) {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shoal-engine/shoal/cluster/driver"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -22,6 +23,7 @@ import (
 type Session struct {
 	catalog    *catalog.Session
 	engine     query.Engine
+	cluster    *driver.Cluster // nil without one
 	logger     *slog.Logger
 	lastReport atomic.Pointer[Report]
 
@@ -38,6 +40,8 @@ type config struct {
 	logger      *slog.Logger
 	clock       func() time.Time
 	progress    func(Progress)
+	cluster     []string
+	watchers    []func(QueryState)
 }
 
 // Set gives a setting its value. docs/settings.md lists them.
@@ -70,7 +74,10 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	}
 	s := &Session{catalog: catalog.NewSession(values), logger: c.logger}
 	s.catalog.Clock = c.clock
-	s.engine = query.Engine{Progress: c.progress, Finished: s.record}
+	s.engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&audience{watchers: c.watchers}).watch}
+	if err := s.connect(ctx, c.cluster); err != nil {
+		return nil, err
+	}
 	s.lifetime, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	return s, nil
 }
@@ -91,7 +98,9 @@ var errClosed = fault.New("SESSION_CLOSED", "the session has been closed")
 
 // Close cancels the actions that are still running.
 func (s *Session) Close() error {
-	s.end(errClosed)
+	if s.end(errClosed); s.cluster != nil {
+		s.cluster.Close()
+	}
 	return nil
 }
 

@@ -15,13 +15,14 @@ import (
 
 // Pipeline is one attempt at a task, ready for its workers.
 type Pipeline struct {
-	task    *operator.Task
-	inputs  *Inputs
-	source  factory
-	partial *plan.Node // the step that reduces rows on their way to the sink, if any
-	newSink func(w *operator.Worker) operator.Sink
-	shuffle *shuffle.Output
-	files   *write.Output
+	task       *operator.Task
+	inputs     *Inputs
+	source     factory
+	partial    *plan.Node // the step that reduces rows on their way to the sink, if any
+	newSink    func(w *operator.Worker) operator.Sink
+	shuffle    *shuffle.Output
+	files      *write.Output
+	remainders *plan.Node // where the rows go that fill no file, on a cluster
 }
 
 // Product is what a task leaves behind.
@@ -56,7 +57,13 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(
 		if p.files, err = write.New(task, root); err != nil {
 			return nil, err
 		}
-		p.newSink = p.files.NewSink
+		if p.newSink = p.files.NewSink; op.Packs {
+			p.newSink = p.files.NewPackingSink
+		}
+		if op.Holds {
+			p.files.HoldRemainders()
+			p.remainders = RemaindersOf(root)
+		}
 	}
 	return p, nil
 }
@@ -122,6 +129,11 @@ func (c *countingSink) Add(batch *vector.Batch) error {
 // Finish follows the workers, if all have succeeded.
 func (p *Pipeline) Finish() (product Product, err error) {
 	defer fault.Recover(&err)
+	if p.remainders != nil {
+		if err := p.shuffleRemainders(); err != nil {
+			return product, err
+		}
+	}
 	if p.files != nil {
 		product.Files, err = p.files.Finish()
 	}

@@ -23,6 +23,7 @@ type app struct {
 	formulaGuard bool
 	settings     []string
 	memory       string
+	join         []string
 	cpuProfile   string
 
 	progress *progressBar // nil unless standard error is a terminal
@@ -34,6 +35,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&a.formulaGuard, "formula-guard", true, "in csv, put ' before text that a spreadsheet would run as a formula")
 	flags.StringArrayVar(&a.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.StringVar(&a.memory, "memory", "", "spill to disk past this `size`, such as 2GB")
+	flags.StringSliceVar(&a.join, "join", nil, "use the cluster that has an executor at this `address`; may be repeated")
 	flags.StringVar(&a.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flags.Lookup("cpuprofile").Hidden = true
 }
@@ -70,7 +72,7 @@ func (a *app) stop() (err error) {
 
 // sessionOptions turns the environment and the shared flags into options.
 func (a *app) sessionOptions() ([]dataframe.Option, error) {
-	options := []dataframe.Option{dataframe.FromEnvironment()}
+	options := []dataframe.Option{dataframe.FromEnvironment(), dataframe.Cluster(a.join...)}
 	if a.progress != nil {
 		options = append(options, dataframe.OnProgress(a.progress.update))
 	}

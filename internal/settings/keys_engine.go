@@ -21,7 +21,7 @@ var (
 var (
 	BroadcastLimit = declare(ParseSize, Declaration{
 		Name: "join.broadcast_limit", Spark: "spark.sql.autoBroadcastJoinThreshold", Default: "64MB",
-		Doc: "The largest build side that is sent to every executor of a cluster. In one process, memory is the limit unless this is set.",
+		Doc: "The largest build side that is sent to every executor of a cluster. Unless this is set, a larger one is sent where a shuffle would move more, and in one process memory is the limit.",
 	})
 	SpillDir = declare(text, Declaration{
 		Name: "spill.dir", Spark: "spark.local.dir",

@@ -80,7 +80,7 @@ func (h *Hash) Add(batch *vector.Batch) error {
 	for i, call := range h.calls {
 		call.Resize(states)
 		var err error
-		if h.op.Step == plan.Final {
+		if h.op.Step >= plan.Final {
 			err = call.Merge(h.groups, batch.Columns[len(h.op.Keys)+i].Flat(&h.flat))
 		} else {
 			err = call.Add(h.groups, batch)
@@ -137,7 +137,7 @@ func (h *Hash) Next() (*vector.Batch, error) {
 	}
 	for i, call := range h.calls {
 		read := call.Result
-		if h.op.Step == plan.Partial {
+		if h.op.Step == plan.Partial || h.op.Step == plan.Mix {
 			read = call.State
 		}
 		if err := read(from, to, h.out.Columns[len(h.op.Keys)+i]); err != nil {

@@ -90,6 +90,7 @@ const (
 	Whole Step = iota
 	Partial
 	Final
+	Mix // of an Aggregate on a large cluster: merges partial results into fewer
 )
 
 // Dedupe keeps, of the rows with equal Keys, the first by Order: row_number() = 1.

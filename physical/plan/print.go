@@ -91,7 +91,7 @@ func (j *Join) details(left, right types.Schema) string {
 	return j.Kind.String() + prefixed(" on ", list(terms, identity)) + how
 }
 
-func (s Step) prefix() string { return [...]string{"", "partial ", "final "}[s] }
+func (s Step) prefix() string { return [...]string{"", "partial ", "final ", "mixing "}[s] }
 
 func (c AggregateCall) String() string { return c.Name + "(" + list(c.Args, (*Expr).String) + ")" }
 

@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/shoal-engine/shoal/io/format"
+import (
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/format"
+)
 
 // Write stores its input as files under Dir. It is a plan's root, and yields no rows: the files
 // are in the report, and count only once the caller has committed them. It writes no empty file.
@@ -12,8 +15,12 @@ type Write struct {
 	PartitionBy []int  // these columns become key=value folders, and stay out of the files
 	TargetSize  int64
 	Compression string
-	// The node's Schema is the input's, with the names and field ids to write.
+	Stored      types.Schema // the input's columns with the names and field ids to write; nil keeps the node's Schema
 
 	Ordered     bool // the input is sorted, and the files, by name, must keep the order
 	FilePerUnit bool // each unit of the stage writes one file for each table partition, whatever its size
+
+	// Set by a cluster, whose tasks cannot share an open file.
+	Holds bool // what fills no file becomes the task's output, still encoded; if Ordered, everything does
+	Packs bool // the input is such output
 }

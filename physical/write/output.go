@@ -84,6 +84,9 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	}
 	o.holder = holder{task: task, memory: task.Memory.Reserve()}
 	o.closing.SetLimit(closingFiles)
+	if op.Stored != nil {
+		return o, o.chooseLayout(op.Stored)
+	}
 	return o, o.chooseLayout(node.Schema)
 }
 
@@ -175,7 +178,12 @@ func (o *Output) seriesOf(partition []vector.Value, unit int) (*series, error) {
 
 // HoldRemainders, called before any rows come, keeps back what does not fill a file. On a cluster
 // each executor then passes its Remainders to one that adds them with AddChunk.
-func (o *Output) HoldRemainders() { o.streams.Store(0) }
+// An ordered output keeps back everything, since each task's remainder belongs before the next one's files.
+func (o *Output) HoldRemainders() {
+	if o.streams.Store(0); o.op.Ordered {
+		o.target = math.MaxInt64
+	}
+}
 
 // Remainders lends out, and then forgets, the chunks that are in no file. It comes before Finish.
 func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Chunk) error) error {

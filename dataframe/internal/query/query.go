@@ -18,7 +18,8 @@ import (
 type Engine struct {
 	Cluster  cluster.Cluster
 	Progress func(adaptive.Progress)
-	Finished func(*adaptive.Report) // also after a failure
+	Finished func(*adaptive.Report)                    // also after a failure
+	Watch    func(context.Context, *plan.Node) Watcher // called as each query starts; may return nil
 }
 
 type engineKey struct{}
@@ -51,7 +52,7 @@ func run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error)
 	if err != nil {
 		return nil, err
 	}
-	report, err := adaptive.Run(st.Context, q, emit)
+	report, err := runWatched(st, q, emit)
 	if finished := engineOf(st).Finished; finished != nil {
 		finished(report)
 	}
@@ -64,7 +65,7 @@ func Explain(st *catalog.Statement, n *logical.Node) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return adaptive.Explain(q.Plan), nil
+	return adaptive.Explain(q.Plan) + adaptive.Placement(st.Context, q), nil
 }
 
 // DryRun says what the plan would scan. It counts nothing for a cached frame.

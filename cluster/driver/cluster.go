@@ -1,0 +1,144 @@
+// Package driver runs queries on a cluster's executors: it deals out tasks, keeps track of their
+// output, and makes up for executors that die or lag.
+package driver
+
+import (
+	"context"
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/shoal-engine/shoal/cluster/peer"
+	"github.com/shoal-engine/shoal/cluster/protocol"
+	"github.com/shoal-engine/shoal/cluster/transfer"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+)
+
+// listEvery is how old a list of executors may be.
+const listEvery = 500 * time.Millisecond
+
+// network is the driver's way to the executors, which a simulation replaces.
+type network interface {
+	Members(ctx context.Context, maxAge time.Duration) ([]peer.Member, error)
+	// open starts a query's stream, which lasts as long as ctx.
+	open(ctx context.Context, member peer.Member) (stream, error)
+}
+
+type stream interface {
+	Send(protocol.Order) error
+	Receive() (protocol.Reply, error)
+}
+
+type flightNetwork struct {
+	*peer.Directory
+	dialer *peer.Dialer
+}
+
+func (n flightNetwork) open(ctx context.Context, member peer.Member) (stream, error) {
+	client, err := n.dialer.Client(member.Address)
+	if err != nil {
+		return nil, err
+	}
+	call, err := client.DoExchange(ctx)
+	return protocol.Stream[protocol.Order, protocol.Reply]{Flight: call}, err
+}
+
+// Cluster is one driver's connection to the executors. It is safe for concurrent use.
+type Cluster struct {
+	name        string
+	host        string
+	identity    *peer.Identity
+	dialer      *peer.Dialer
+	network     network
+	shelf       *transfer.Shelf // the output of the stages that ran here
+	lastAttempt atomic.Uint64
+	mostUnits   int // in a task, for each slot
+
+	mutex   sync.Mutex
+	known   []peer.Member
+	server  *grpc.Server
+	address string
+}
+
+// Connect fails unless one of the seeds answers.
+func Connect(ctx context.Context, values settings.Values, seeds []string) (*Cluster, error) {
+	identity, err := peer.NewIdentity(values)
+	if err != nil {
+		return nil, err
+	}
+	dialer := identity.NewDialer()
+	c := newCluster(flightNetwork{peer.NewDirectory(dialer, seeds), dialer})
+	c.identity, c.dialer = identity, dialer
+	members, err := c.Members(ctx)
+	if err == nil && len(members) == 0 {
+		err = fault.New("CLUSTER_UNREACHABLE", "the cluster's last executor is leaving")
+	}
+	if err == nil {
+		c.host, err = facing(members[0].Address)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func newCluster(n network) *Cluster {
+	c := &Cluster{name: "driver " + rand.Text(), network: n, shelf: transfer.NewShelf(), mostUnits: 128}
+	c.lastAttempt.Store(mathrand.Uint64())
+	return c
+}
+
+// Members lists the live executors.
+func (c *Cluster) Members(ctx context.Context) ([]peer.Member, error) { return c.list(ctx, 0) }
+
+// list gives the last list again if it fails.
+func (c *Cluster) list(ctx context.Context, maxAge time.Duration) ([]peer.Member, error) {
+	members, err := c.network.Members(ctx, maxAge)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if err == nil {
+		c.known = members
+	}
+	return c.known, err
+}
+
+// facing finds this machine's address on the way to another.
+func facing(address string) (host string, err error) {
+	route, err := net.Dial("udp", address) // this sends nothing
+	if err != nil {
+		return "", peer.Explain(address, err)
+	}
+	defer route.Close()
+	host, _, err = net.SplitHostPort(route.LocalAddr().String())
+	return host, err
+}
+
+// listen serves the shelf, from the first time that an executor needs it.
+func (c *Cluster) listen() (address string, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.server == nil {
+		listener, err := net.Listen("tcp", net.JoinHostPort(c.host, "0"))
+		if err != nil {
+			return "", fault.New("CLUSTER_CANNOT_LISTEN", "the driver cannot serve its rows to the executors: %w", err)
+		}
+		c.server, c.address = c.identity.Serve(listener, c.shelf), listener.Addr().String()
+	}
+	return c.address, nil
+}
+
+// Close ends all calls.
+func (c *Cluster) Close() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.dialer.Close(); c.server != nil {
+		c.server.Stop()
+	}
+}

@@ -1,0 +1,143 @@
+package driver
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/cluster"
+	"github.com/shoal-engine/shoal/cluster/peer"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// largestValues is the most bytes of the driver's own rows that travel inside a plan.
+const largestValues = 256 << 10
+
+func (j *job) belongsOnDriver(s *stage) bool {
+	reason := needsDriver(s.Root, s.functions, j.members)
+	if reason == "" && j.isSmall(s) {
+		reason = "it is small"
+	}
+	if reason != "" {
+		j.note("ran on the driver: %s", reason)
+	}
+	return reason != ""
+}
+
+// Explain says what of a plan will not run on the executors, or nothing.
+func (c *Cluster) Explain(ctx context.Context, query cluster.Query) string {
+	members, _ := c.list(ctx, listEvery) // the old list serves
+	if reason := needsDriver(query.Plan, goFunctions(query.Functions, query.Plan), members); reason != "" {
+		return "A stage will run on the driver: " + reason + "\n"
+	}
+	return ""
+}
+
+// needsDriver gives the reason why no executor can run a plan, if there is one.
+func needsDriver(root *plan.Node, functions []string, members []peer.Member) (reason string) {
+	var ownRows int64
+	walkOnce(root, func(node *plan.Node) {
+		switch op := node.Op.(type) {
+		case *plan.Values:
+			for _, batch := range op.Batches {
+				if ownRows += batch.Size(); ownRows > largestValues {
+					reason = "it reads rows in the driver's memory"
+				}
+			}
+		case *plan.Scan:
+			if slices.ContainsFunc(op.Files, func(f plan.File) bool { return store.IsInherited(f.Path) }) {
+				reason = "it reads the driver's standard input"
+			}
+		case *plan.Recursive, *plan.Previous: // these are gone before anything runs
+		default:
+			if !plan.IsPortable(op) {
+				reason = fmt.Sprintf("%s is Go code in the driver", op.Name())
+			}
+		}
+	})
+	if reason != "" || len(functions) == 0 || slices.ContainsFunc(members, func(m peer.Member) bool { return canCall(m, functions) }) {
+		return reason
+	}
+	if slices.ContainsFunc(members, func(m peer.Member) bool { return hasAll(m, functions) }) {
+		return "the executors have " + strings.Join(functions, ", ") + " from another build"
+	}
+	return "the executors lack " + strings.Join(functions, ", ")
+}
+
+func hasAll(m peer.Member, functions []string) bool {
+	return !slices.ContainsFunc(functions, func(name string) bool { return !slices.Contains(m.Functions, name) })
+}
+
+func canCall(m peer.Member, functions []string) bool {
+	return len(functions) == 0 || hasAll(m, functions) && m.Build == peer.Build()
+}
+
+// isSmall is true of a stage that only one worker could run, and that reads little.
+func (j *job) isSmall(s *stage) bool {
+	if s.units > 1 && !cluster.IsTiny(s.Root) {
+		return false
+	}
+	var bytes float64
+	for _, input := range s.inputs {
+		bytes += float64(input.measured.Stats.Bytes)
+	}
+	s.Root.Walk(func(node *plan.Node) {
+		switch op := node.Op.(type) {
+		case *plan.Range:
+			bytes += 8 * float64(op.Len())
+		case *plan.Scan:
+			for _, split := range op.Splits {
+				bytes += float64(split.Bytes)
+			}
+		}
+	})
+	return s.units == 0 || bytes < float64(settings.DriverStageSize.Get(j.query.Settings))
+}
+
+// walkOnce visits each node once, however many parents it has.
+func walkOnce(root *plan.Node, visit func(*plan.Node)) {
+	seen := map[*plan.Node]bool{}
+	for queue := []*plan.Node{root}; len(queue) > 0; queue = queue[1:] {
+		if node := queue[0]; !seen[node] {
+			seen[node], queue = true, append(queue, node.Inputs...)
+			visit(node)
+		}
+	}
+}
+
+// goFunctions lists the session's own functions that a plan calls.
+func goFunctions(env *function.Env, root *plan.Node) (names []string) {
+	if len(env.User) == 0 {
+		return nil
+	}
+	calls := func(name string) {
+		if name = strings.ToLower(name); env.User[name] != nil {
+			names = append(names, name)
+		}
+	}
+	walkOnce(root, func(node *plan.Node) {
+		for _, e := range node.Exprs() {
+			e.Walk(func(e *plan.Expr) {
+				if e.Kind == plan.Call {
+					calls(e.Name)
+				}
+			})
+		}
+		switch op := node.Op.(type) {
+		case *plan.Aggregate:
+			for _, call := range op.Calls {
+				calls(call.Name)
+			}
+		case *plan.Window:
+			for _, call := range op.Calls {
+				calls(call.Name)
+			}
+		}
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
+}

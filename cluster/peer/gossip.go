@@ -1,0 +1,182 @@
+package peer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/memberlist"
+)
+
+const (
+	// DefaultPort is that of an address that names none.
+	DefaultPort = "7946"
+	// rejoinEvery mends a partition, which gossip gives up on after half a minute.
+	rejoinEvery = 2 * time.Second
+	// remembered is how many of the members that have gone are tried again.
+	remembered = 64
+)
+
+// Member is what an executor says of itself.
+type Member struct {
+	Name      string // new at each start
+	Address   string
+	Slots     int
+	Memory    int64
+	Version   Version
+	Build     string   // of its Go functions
+	Functions []string // their names
+	Abridged  bool     // the names did not fit in gossip, and must be asked for
+}
+
+// Gossip is an executor's knowledge of the others.
+type Gossip struct {
+	self   Member
+	meta   []byte
+	list   *memberlist.Memberlist
+	dialer *Dialer
+	logger *slog.Logger
+
+	mutex   sync.Mutex
+	members map[string]Member
+	gone    []string // addresses
+}
+
+// NewGossip founds a cluster of one.
+func (id *Identity) NewGossip(port *Port, self Member, dialer *Dialer, logger *slog.Logger) (*Gossip, error) {
+	g := &Gossip{self: self, dialer: dialer, logger: logger, members: map[string]Member{}}
+	var err error
+	if g.meta, err = Encode(self); len(g.meta) > memberlist.MetaMaxSize {
+		self.Functions, self.Abridged = nil, true
+		g.meta, err = Encode(self)
+	}
+	if err != nil {
+		return nil, err
+	}
+	config := memberlist.DefaultLANConfig()
+	config.Name, config.Transport, config.SecretKey = self.Name, port, id.gossipKey
+	config.Delegate, config.Events, config.LogOutput = delegate{g}, delegate{g}, io.Discard
+	config.TCPTimeout, config.PushPullInterval = connectTimeout, 10*time.Second
+	g.list, err = memberlist.Create(config)
+	return g, err
+}
+
+// Members lists the live executors by address.
+func (g *Gossip) Members() []Member {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return slices.SortedFunc(maps.Values(g.members), func(a, b Member) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
+	})
+}
+
+// Join meets those of the seeds that are not members yet. It fails if there were some, and none could be met.
+func (g *Gossip) Join(ctx context.Context, seeds []string) error {
+	addresses, err := resolve(ctx, seeds)
+	members := g.Members()
+	failures := []error{err}
+	for _, address := range addresses {
+		if slices.ContainsFunc(members, func(m Member) bool { return m.Address == address }) {
+			continue
+		}
+		// Gossip would drop a stranger in silence. A call says what is wrong.
+		_, err := g.dialer.Members(ctx, address)
+		if err == nil {
+			_, err = g.list.Join([]string{address})
+		}
+		if err == nil {
+			return nil
+		}
+		failures = append(failures, err)
+	}
+	if i := slices.IndexFunc(failures, IsRefusal); i >= 0 {
+		return failures[i]
+	}
+	return errors.Join(failures...)
+}
+
+// resolve gives every address of each seed, in a random order.
+func resolve(ctx context.Context, seeds []string) (addresses []string, failure error) {
+	for _, seed := range seeds {
+		host, port, _ := net.SplitHostPort(withPort(seed, DefaultPort)) // a bad one has no host to find
+		ips, err := net.DefaultResolver.LookupHost(ctx, host)
+		if err != nil {
+			failure = Explain(seed, err)
+		}
+		for _, ip := range ips {
+			addresses = append(addresses, net.JoinHostPort(ip, port))
+		}
+	}
+	rand.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+	return addresses, failure
+}
+
+// Rejoin keeps trying the seeds, and members that have gone, until ctx ends.
+func (g *Gossip) Rejoin(ctx context.Context, seeds []string) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(rejoinEvery):
+		}
+		candidates := slices.Clone(seeds)
+		g.mutex.Lock()
+		if len(g.gone) > 0 {
+			candidates = append(candidates, g.gone[rand.IntN(len(g.gone))])
+		}
+		g.mutex.Unlock()
+		if err := g.Join(ctx, candidates); IsRefusal(err) {
+			g.logger.Warn("cannot join", slog.String("error", err.Error()))
+		}
+	}
+}
+
+// Leave tells the others that this executor is going.
+func (g *Gossip) Leave() { _ = g.list.Leave(time.Second) } // those who miss it will notice
+
+// Close stops gossiping, and closes the port.
+func (g *Gossip) Close() { _ = g.list.Shutdown() } // it reports no error
+
+// delegate keeps its own list, as memberlist changes its nodes in place.
+type delegate struct{ *Gossip }
+
+func (d delegate) NodeMeta(int) []byte                { return d.meta }
+func (delegate) NotifyMsg([]byte)                     {}
+func (delegate) GetBroadcasts(int, int) [][]byte      { return nil }
+func (delegate) LocalState(bool) []byte               { return nil }
+func (delegate) MergeRemoteState([]byte, bool)        {}
+func (d delegate) NotifyUpdate(node *memberlist.Node) { d.NotifyJoin(node) }
+
+func (d delegate) NotifyJoin(node *memberlist.Node) {
+	member, err := Decode[Member](node.Meta)
+	if err != nil {
+		return
+	}
+	if member.Name == d.self.Name {
+		member = d.self
+	} else {
+		d.logger.Info("executor joined", slog.String("address", member.Address))
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.members[node.Name] = member
+	d.gone = slices.DeleteFunc(d.gone, func(address string) bool { return address == member.Address })
+}
+
+func (d delegate) NotifyLeave(node *memberlist.Node) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if member, ok := d.members[node.Name]; ok && member.Name != d.self.Name {
+		d.logger.Info("executor gone", slog.String("address", member.Address))
+		d.gone = append(d.gone[max(0, len(d.gone)-remembered):], member.Address)
+	}
+	delete(d.members, node.Name)
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"log/slog"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
+
+func init() { commands = append(commands, executorCommand) }
+
+func executorCommand(a *app) *cobra.Command {
+	var serve dataframe.ServeConfig
+	var slots int
+	cmd := &cobra.Command{
+		Use:     "executor [--bind HOST:PORT] [--join HOST:PORT]",
+		Short:   "Join or found a cluster, and run its tasks until stopped",
+		Example: "  shoal executor --bind 10.0.0.2:7946 --join 10.0.0.1:7946",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("slots") {
+				a.settings = append(a.settings, "slots.count="+strconv.Itoa(slots))
+			}
+			options, err := a.sessionOptions()
+			if err != nil {
+				return err
+			}
+			if !cmd.Flags().Changed("bind") && len(a.join) > 0 {
+				serve.Bind = "127.0.0.1:0" // the usual port is the seed's
+			}
+			serve.Ready = func(self dataframe.Executor) { tuneCollector(self.Memory) }
+			return dataframe.Serve(cmd.Context(), serve, append(options, dataframe.Logger(slog.New(slog.NewTextHandler(a.stderr, nil))))...)
+		},
+	}
+	cmd.Flags().StringVar(&serve.Bind, "bind", "", "listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join any free port)")
+	cmd.Flags().StringVar(&serve.Advertise, "advertise", "", "the `address` at which others reach it, if not the one that is bound")
+	cmd.Flags().StringVar(&serve.Monitor, "monitor", "", "serve /healthz and /metrics at this `address`")
+	cmd.Flags().IntVar(&slots, "slots", 0, "how many workers run at once (default one for each core)")
+	return cmd
+}

@@ -1,0 +1,37 @@
+package physical
+
+import (
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/write"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+const remainderPartitions = 256
+
+// RemaindersOf describes the output of a Write that Holds, as an Exchange: it is dealt out by table
+// partition, or keeps its order if the write has one.
+func RemaindersOf(node *plan.Node) *plan.Node {
+	op, exchange := node.Op.(*plan.Write), &plan.Exchange{}
+	if !op.Ordered {
+		exchange.By, exchange.Partitions = plan.ByHash, remainderPartitions
+		for key := range op.PartitionBy {
+			exchange.Keys = append(exchange.Keys, key)
+		}
+	}
+	return &plan.Node{Op: exchange, Schema: write.ChunkSchema(plan.Pick(node.Schema, op.PartitionBy))}
+}
+
+func (p *Pipeline) shuffleRemainders() error {
+	p.shuffle = shuffle.NewOutput(layoutOf(p.remainders), p.task.Memory/2, settings.SpillDir.Get(p.task.Settings))
+	writer := p.shuffle.NewWriter(newDealer(&operator.Worker{Task: p.task}, p.remainders.Op.(*plan.Exchange)), p.task.Share())
+	defer writer.Close()
+	if err := writer.Start(p.task.Units[0]); err != nil {
+		return err
+	}
+	if err := p.files.RemainderRows(writer.Add); err != nil {
+		return err
+	}
+	return writer.Flush()
+}
