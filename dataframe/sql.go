@@ -77,7 +77,7 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 		changesSession = statement.Temporary
 	case *sql.Set, *sql.Reset:
 		changesSession = true
-	case *sql.Drop, *sql.Describe, *sql.Show:
+	case *sql.Drop, *sql.Describe, *sql.Show, *sql.DescribeHistory, *sql.DescribeDetail:
 	default:
 		return Cost{}, fault.Unsupported("a dry run of this statement")
 	}
@@ -112,11 +112,14 @@ func parse(text string, args []any) (sql.Statement, error) {
 
 // execute runs a statement and keeps its result.
 func (s *Session) execute(ctx context.Context, statement sql.Statement) (*Frame, error) {
-	rows, written := new(plan.Values), (*Report)(nil)
+	rows, written := new(plan.Values), (*WriteReport)(nil)
 	source := &logical.Source{Op: rows}
 	err := s.statement(ctx, func(st *catalog.Statement) error {
 		result, err := command.Run(st, statement)
-		if written = result.Report; err != nil || result.Plan == nil {
+		if result.Report != nil || st.Committed != nil {
+			written = reportOf(st, result.Report)
+		}
+		if err != nil || result.Plan == nil {
 			return err
 		}
 		source.Schema = result.Plan.Schema()
@@ -133,10 +136,10 @@ func (s *Session) execute(ctx context.Context, statement sql.Statement) (*Frame,
 	if err != nil {
 		return s.failed(err), err
 	}
-	return &Frame{session: s, query: logical.NewQuery(source), written: newWriteReport(written)}, nil
+	return &Frame{session: s, query: logical.NewQuery(source), written: written}, nil
 }
 
-// Written says what the statement wrote whose result f is. It is nil if that wrote no files.
+// Written says what the statement wrote whose result f is. It is nil if that changed no table.
 func (f *Frame) Written() *WriteReport { return f.written }
 
 // CreateTempView names the frame in SQL for the rest of the session. The name must be free.

@@ -31,9 +31,10 @@ var saveModes = map[SaveMode]command.Mode{
 
 // Writer stores a frame's rows. Its methods return a changed copy.
 type Writer struct {
-	frame *Frame
-	write command.Write
-	err   error
+	frame  *Frame
+	write  command.Write
+	commit commitOptions
+	err    error
 }
 
 // Write starts a write, whose files come out at the size of the setting write.target_file_size.
@@ -121,19 +122,21 @@ func (w Writer) InsertInto(ctx context.Context, name string) (*WriteReport, erro
 }
 
 func (w Writer) run(ctx context.Context) (*WriteReport, error) {
-	if err := cmp.Or(w.frame.Err(), w.err); err != nil {
+	if err := cmp.Or(w.frame.Err(), w.err, w.commit.check()); err != nil {
 		return nil, err
 	}
 	w.write.Query = w.frame.query
-	var result command.Result
-	err := w.frame.statement(ctx, func(st *catalog.Statement) (err error) {
-		result, err = w.write.Run(st)
+	var report *WriteReport
+	err := w.frame.statement(ctx, func(st *catalog.Statement) error {
+		st.Commit = w.commit.CommitOptions
+		result, err := w.write.Run(st)
+		report = reportOf(st, result.Report)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return cmp.Or(newWriteReport(result.Report), &WriteReport{Execution: new(Report)}), nil
+	return report, nil
 }
 
 // WriteReport says what a write did.
@@ -142,6 +145,7 @@ type WriteReport struct {
 	Rows, Bytes int64
 	FileSizes   []int64
 	Execution   *Report
+	Commit      *Committed // to a Delta table; nil for a plain folder
 }
 
 func newWriteReport(execution *Report) *WriteReport {

@@ -253,4 +253,6 @@ func appendComma(b []byte) []byte {
 	return append(b, ',')
 }
 
-func appendKey(b []byte, key string) []byte { return append(append(appendComma(b), quote(key)...), ':') }
+func appendKey(b []byte, key string) []byte {
+	return append(append(appendComma(b), quote(key)...), ':')
+}

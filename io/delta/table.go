@@ -214,7 +214,9 @@ func (l *listing) first() int64 {
 	return l.checkpoints[0][0].version
 }
 
-func (t *Table) noTable() error { return fault.New("DELTA_TABLE_NOT_FOUND", "%w at %s", ErrNoTable, t.dir) }
+func (t *Table) noTable() error {
+	return fault.New("DELTA_TABLE_NOT_FOUND", "%w at %s", ErrNoTable, t.dir)
+}
 
 // load trusts _last_checkpoint only as a place to start looking.
 func (t *Table) load(ctx context.Context, version int64) (*Snapshot, error) {

@@ -48,9 +48,14 @@ type ScanColumn struct {
 type File struct {
 	store.Entry
 	Partition []vector.Value
-	Stats     []format.Stats `msgpack:"-"` // from a table's log; may be nil
-	Rows      int64          // from a table's log, not counting deleted rows; 0 if unknown
-	Deleted   []byte         // the positions of deleted rows, as a portable 64-bit roaring bitmap
+	Stats     FileStats `msgpack:"-"` // from a table's log; may be nil
+	Rows      int64     // from a table's log, not counting deleted rows; 0 if unknown
+	Deleted   []byte    // the positions of deleted rows, as a portable 64-bit roaring bitmap
+}
+
+// FileStats bounds a file's columns, by their ScanColumn.Index. It is asked only for those that are filtered on.
+type FileStats interface {
+	Column(index int) format.Stats
 }
 
 // ScanSplit is one unit of a scan's work.

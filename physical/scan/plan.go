@@ -47,14 +47,18 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 	}
 	splits, skipped := make([][]format.Split, len(s.Files)), make([]format.Skipped, len(s.Files))
 	needsRows := slices.ContainsFunc(s.Columns, func(c plan.ScanColumn) bool { return !isFileConstant(c) })
-	err = store.Each(wanted, func(_ int, f int32) (err error) {
+	var toOpen []int32
+	for _, f := range wanted {
 		switch file := &s.Files[f]; {
 		case !s.mayMatch(func(c int) format.Stats { return s.fileStats(file, c) }):
 		case !needsRows && file.Rows > 0:
 			splits[f] = []format.Split{{Start: countOnly, End: file.Rows}}
 		default:
-			splits[f], skipped[f], err = source.Split(ctx, s.Input, file.Entry, s.request(file))
+			toOpen = append(toOpen, f)
 		}
+	}
+	err = store.Each(toOpen, func(_ int, f int32) (err error) {
+		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, s.request(&s.Files[f]))
 		return err
 	})
 	for f, file := range s.Files {
@@ -134,8 +138,8 @@ func (s Scan) fileStats(file *plan.File, column int) format.Stats {
 	case c.Origin == plan.FromPartition:
 		x := file.Partition[c.Index]
 		return format.Stats{HasMin: !x.Null, HasMax: !x.Null, Min: x, Max: x, NoNulls: !x.Null, AllNull: x.Null}
-	case c.Origin == plan.FromData && c.Index >= 0 && c.Index < len(file.Stats):
-		return file.Stats[c.Index]
+	case c.Origin == plan.FromData && file.Stats != nil:
+		return file.Stats.Column(c.Index)
 	}
 	return format.Stats{}
 }

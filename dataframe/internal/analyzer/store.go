@@ -26,6 +26,20 @@ func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byNam
 	})
 }
 
+// Align orders the fields of a value's structs as another type does, and makes NULL those that it lacks.
+func Align(st *catalog.Statement, value *logical.Expr, to types.Type) (*logical.Expr, error) {
+	return run(st, func(a *analyzer) *logical.Expr { return a.alignFields(value, to, true) })
+}
+
+// Struct puts values together.
+func Struct(st *catalog.Statement, names []string, values []*logical.Expr) (*logical.Expr, error) {
+	fields := make([]named, len(names))
+	for i, name := range names {
+		fields[i] = named{name: name, expr: values[i]}
+	}
+	return run(st, func(a *analyzer) *logical.Expr { return a.structOf(fields) })
+}
+
 // narrow is a cast that names the column if a number does not fit it.
 func (a *analyzer) narrow(value *logical.Expr, column types.Field) *logical.Expr {
 	if wider, _ := function.CommonType(value.Type, column.Type); !column.Type.IsNumeric() || column.Type.IsFloating() || wider.Equal(column.Type) {

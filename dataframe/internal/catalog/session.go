@@ -15,6 +15,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/delta"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -27,6 +28,7 @@ type Session struct {
 
 	initial      settings.Values
 	descriptions descriptionCache
+	deltaLogs    deltaLogs
 
 	mutex sync.Mutex
 	state state
@@ -152,9 +154,13 @@ type Statement struct {
 	Files     format.Input // without options
 	Exact     bool         // find the types of text files from all their rows, and not from a sample
 
-	state  state
-	tables map[string]*Table
-	opened map[string]*logical.Node
+	Commit    CommitOptions // for a change to a Delta table
+	Committed *Committed    // what that did
+
+	snapshots map[string]*delta.Snapshot
+	state     state
+	tables    map[string]*Table
+	opened    map[string]*logical.Node
 }
 
 // Begin starts a statement.

@@ -8,7 +8,6 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -51,7 +50,7 @@ func Run(st *catalog.Statement, statement sql.Statement) (Result, error) {
 	case *sql.DescribeFunction:
 		return describeFunction(st, s.Name)
 	}
-	return Result{}, fault.Unsupported("the statement %T", statement)
+	return runDelta(st, statement)
 }
 
 func analyze(st *catalog.Statement, q *logical.Query) (*logical.Node, error) {

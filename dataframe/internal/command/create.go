@@ -17,6 +17,11 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 	if err != nil {
 		return nil, err
 	}
+	if s.Replace && s.Format == "" && table.Name != "" {
+		if replaced, _ := st.Find(s.Name); replaced != nil && !replaced.IsView() { // an error comes again below
+			table.Format = replaced.Format
+		}
+	}
 	target, err := formatNamed(table.Format)
 	if err != nil {
 		return nil, err
@@ -86,7 +91,7 @@ func findExisting(st *catalog.Statement, target tableFormat, table *catalog.Tabl
 func checkVacant(st *catalog.Statement, table *catalog.Table) error {
 	entries, err := st.Files.Store.List(st.Context, table.Location, store.ListOptions{Recursive: true})
 	for _, entry := range entries {
-		if below, _ := store.Rel(table.Location, entry.Path); !isStaged(below) {
+		if below, _ := store.Rel(table.Location, entry.Path); !isStaged(below) && !isDeltaLeftover(below) {
 			return fault.New("LOCATION_ALREADY_EXISTS", "cannot make the table %q, because its folder already holds %s; "+
 				"move that away, or adopt the folder with LOCATION", table.Name, entry.Path)
 		}

@@ -25,6 +25,9 @@ func describe(st *catalog.Statement, s *sql.Describe) (Result, error) {
 		}
 	}
 	if stored && !table.IsView() {
+		if table, err = withLog(st, table); err != nil {
+			return Result{}, err
+		}
 		t, err := findTarget(st, s.Table)
 		if err != nil {
 			return Result{}, err

@@ -13,7 +13,7 @@ import (
 )
 
 // defaultFormat is that of a named table whose statement gives none.
-const defaultFormat = "parquet"
+const defaultFormat = catalog.Delta
 
 // tableFormat changes the tables of one format. Reading them is up to a [catalog.Opener].
 type tableFormat interface {
@@ -50,6 +50,7 @@ type change struct {
 	rows        func() (*logical.Node, error)
 	mode        Mode
 	partitionBy []string
+	clusterBy   []string
 	options     format.Options
 
 	// What an Overwrite replaces, if not all.

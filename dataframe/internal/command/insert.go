@@ -68,6 +68,9 @@ func insert(st *catalog.Statement, s *sql.Insert, options format.Options) (*adap
 		c.dynamic = overwritesDynamically(st, options) && len(constants) < len(t.partitionBy)
 	}
 	c.rows = func() (*logical.Node, error) { return insertedRows(st, s, t.definition, constants) }
+	if s.ByName && len(constants) == 0 && t.table.Format == catalog.Delta && mergesSchema(st, options) {
+		c.rows = func() (*logical.Node, error) { return analyze(st, s.Query) }
+	}
 	return t.format.write(st, t.table, c)
 }
 

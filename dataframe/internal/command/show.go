@@ -77,6 +77,9 @@ func showTables(st *catalog.Statement, s *sql.Show) (Result, error) {
 
 func showProperties(st *catalog.Statement, name []string) (Result, error) {
 	table, err := st.Get(name)
+	if err == nil {
+		table, err = withLog(st, table)
+	}
 	if err != nil {
 		return Result{}, err
 	}

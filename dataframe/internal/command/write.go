@@ -34,14 +34,37 @@ type Write struct {
 	PartitionBy []string
 	Options     format.Options
 	ByPosition  bool // as INSERT does; the Table must exist
+
+	// For Delta tables.
+	ClusterBy    []string
+	ReplaceWhere *logical.Term
 }
 
 // Run carries out the write.
 func (w Write) Run(st *catalog.Statement) (Result, error) {
+	if err := w.checkDeltaOnly(st); err != nil {
+		return Result{}, err
+	}
 	if w.Table == nil {
 		return wrote(w.toPath(st))
 	}
 	return wrote(w.toTable(st))
+}
+
+// checkDeltaOnly refuses what another format would ignore.
+func (w Write) checkDeltaOnly(st *catalog.Statement) error {
+	if w.ClusterBy == nil && w.ReplaceWhere == nil && st.Commit.App == nil && st.Commit.Expectations == nil && w.Options["txnappid"] == "" {
+		return nil
+	}
+	if w.Table != nil && w.Format == "" {
+		if existing, _ := st.Find(w.Table); existing != nil { // an error comes again in the write
+			w.Format = existing.Format
+		}
+	}
+	if w.Format != "" && w.Format != catalog.Delta {
+		return fault.New("UNSUPPORTED_FEATURE", "Once, Expect, ReplaceWhere and ClusterBy need a Delta table, not %s", w.Format)
+	}
+	return nil
 }
 
 func (w Write) toPath(st *catalog.Statement) (*adaptive.Report, error) {
@@ -52,6 +75,7 @@ func (w Write) toPath(st *catalog.Statement) (*adaptive.Report, error) {
 	return target.write(st, &catalog.Table{Format: w.Format, Location: w.Path}, change{
 		rows: func() (*logical.Node, error) { return analyze(st, w.Query) },
 		mode: w.Mode, partitionBy: w.PartitionBy, options: w.Options, dynamic: overwritesDynamically(st, w.Options),
+		clusterBy: w.ClusterBy, replaceWhere: w.ReplaceWhere,
 	})
 }
 
@@ -60,7 +84,9 @@ func (w Write) toTable(st *catalog.Statement) (*adaptive.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if existing != nil && existing.Name == "" && !w.ByPosition {
+	// A Delta table keeps its definition through an overwrite.
+	changesDelta := existing != nil && existing.Format == catalog.Delta && cmp.Or(w.Format, catalog.Delta) == catalog.Delta && (w.Mode == Append || w.Mode == Overwrite)
+	if existing != nil && (existing.Name == "" || changesDelta) && !w.ByPosition {
 		w.Format, w.Path = existing.Format, existing.Location
 		return w.toPath(st)
 	}
@@ -70,7 +96,7 @@ func (w Write) toTable(st *catalog.Statement) (*adaptive.Report, error) {
 		}
 		return createTable(st, &sql.CreateTable{
 			Creation: sql.Creation{Name: w.Table, Replace: w.Mode == Overwrite, IfNotExists: w.Mode == Ignore},
-			Format:   w.Format, Options: w.Options, PartitionBy: w.PartitionBy, Query: w.Query,
+			Format:   w.Format, Options: w.Options, PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy, Query: w.Query,
 		})
 	}
 	if existing != nil && w.Format != "" && w.Format != existing.Format {
@@ -79,5 +105,5 @@ func (w Write) toTable(st *catalog.Statement) (*adaptive.Report, error) {
 	if existing != nil && w.PartitionBy != nil && existing.Columns != nil && !slices.EqualFunc(w.PartitionBy, existing.PartitionBy, strings.EqualFold) {
 		return nil, fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "the table %q is partitioned by %v, not %v", existing.Name, existing.PartitionBy, w.PartitionBy)
 	}
-	return insert(st, &sql.Insert{Table: w.Table, Overwrite: w.Mode == Overwrite, ByName: !w.ByPosition, Query: w.Query}, w.Options)
+	return insert(st, &sql.Insert{Table: w.Table, Overwrite: w.Mode == Overwrite, ByName: !w.ByPosition, ReplaceWhere: w.ReplaceWhere, Query: w.Query}, w.Options)
 }

@@ -98,7 +98,7 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 		case p.accept("PARTITIONED", "BY"):
 			table.PartitionBy = enclosed(p, func() string { return p.partitionColumn(table) })
 		case p.accept("CLUSTER", "BY"):
-			table.ClusterBy = p.names()
+			table.ClusterBy = enclosed(p, func() string { return strings.Join(p.path(), ".") })
 		case p.accept("LOCATION"):
 			table.Location = p.stringValue()
 		case p.accept("COMMENT"):

@@ -42,6 +42,9 @@ func (*Use) statement()     {}
 
 func (p *parser) statement() Statement {
 	defer p.descend().ascend()
+	if statement := p.deltaStatement(); statement != nil {
+		return statement
+	}
 	switch p.peek().key {
 	case "SELECT", "VALUES", "TABLE", "FROM", "(":
 		return &Select{p.query()}
@@ -73,7 +76,7 @@ func (p *parser) statement() Statement {
 		return p.show()
 	case "DESCRIBE", "DESC":
 		return p.describe()
-	case "ALTER", "DELETE", "UPDATE", "MERGE", "CACHE", "UNCACHE", "CLEAR", "REFRESH", "ANALYZE", "MSCK", "LOAD", "DECLARE",
+	case "ALTER", "CACHE", "UNCACHE", "CLEAR", "REFRESH", "ANALYZE", "MSCK", "LOAD", "DECLARE",
 		"EXECUTE", "BEGIN", "COMMIT", "ROLLBACK", "GRANT", "REVOKE", "CALL", "COMMENT":
 		p.unsupported("the statement " + p.peek().key)
 	}
@@ -84,10 +87,14 @@ func (p *parser) statement() Statement {
 	return nil
 }
 
-// withStatement reads common tables and the query or INSERT that uses them.
+// withStatement reads common tables and the query, INSERT or MERGE that uses them.
 func (p *parser) withStatement() Statement {
 	site, with := p.site(), p.with()
-	if !p.sees("INSERT") {
+	if p.sees("MERGE") {
+		merge := p.merge()
+		merge.Source = over(site, with, merge.Source)
+		return merge
+	} else if !p.sees("INSERT") {
 		return &Select{over(site, with, p.query())}
 	}
 	insert := p.insert()
@@ -135,12 +142,7 @@ func (p *parser) properties() map[string]string {
 	properties := map[string]string{}
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
-		var key string
-		if p.peek().kind == stringToken {
-			key = unquote(p.next().text)
-		} else {
-			key = strings.Join(p.path(), ".")
-		}
+		key := p.propertyKey()
 		p.accept("=")
 		if kind := p.peek().kind; kind == numberToken || kind == wordToken {
 			properties[key] = p.next().text

@@ -1,0 +1,194 @@
+package sql
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+// Optimize compacts or clusters a table's files.
+type Optimize struct {
+	Table    []string
+	Where    *logical.Term
+	ZOrderBy [][]string
+	Full     bool
+}
+
+// Vacuum deletes the files that a table no longer needs.
+type Vacuum struct {
+	Table  []string
+	Retain *time.Duration
+	DryRun bool
+}
+
+// Restore makes an earlier version the newest.
+type Restore struct{ To *logical.Table }
+
+// Convert makes a Delta table of a folder of Parquet files.
+type Convert struct {
+	Table        []string
+	PartitionBy  []ColumnDefinition
+	NoStatistics bool
+}
+
+// CopyInto loads the files that a table has not had yet.
+type CopyInto struct {
+	Table         []string
+	Source        string
+	Select        []*logical.Term // over the files' columns; nil takes them as they are
+	Format        string
+	Files         []string
+	Pattern       string
+	FormatOptions format.Options
+	CopyOptions   format.Options
+}
+
+// DescribeHistory lists a table's commits: at most Limit, unless that is negative.
+type DescribeHistory struct {
+	Table []string
+	Limit int
+}
+
+// DescribeDetail sums a table up.
+type DescribeDetail struct{ Table []string }
+
+func (*Optimize) statement()        {}
+func (*Vacuum) statement()          {}
+func (*Restore) statement()         {}
+func (*Convert) statement()         {}
+func (*CopyInto) statement()        {}
+func (*DescribeHistory) statement() {}
+func (*DescribeDetail) statement()  {}
+
+// deltaStatement is nil if no statement of Delta's comes next.
+func (p *parser) deltaStatement() Statement {
+	describes := func(what string) bool {
+		after := p.ahead(2)
+		return (after.isName() || after.kind == stringToken) && (p.accept("DESCRIBE", what) || p.accept("DESC", what))
+	}
+	switch {
+	case p.sees("DELETE"):
+		return p.delete()
+	case p.sees("UPDATE"):
+		return p.update()
+	case p.sees("MERGE"):
+		return p.merge()
+	case p.accept("ALTER", "TABLE"):
+		return p.alterTable()
+	case p.accept("OPTIMIZE"):
+		return p.optimize()
+	case p.accept("VACUUM"):
+		return p.vacuum()
+	case p.accept("RESTORE"):
+		return p.restore()
+	case p.accept("CONVERT", "TO", "DELTA"):
+		return p.convert()
+	case p.accept("COPY", "INTO"):
+		return p.copyInto()
+	case describes("DETAIL"):
+		return &DescribeDetail{p.deltaTable()}
+	case describes("HISTORY"):
+		history := &DescribeHistory{Table: p.deltaTable(), Limit: -1}
+		if p.accept("LIMIT") {
+			history.Limit = int(p.wholeNumber())
+		}
+		return history
+	}
+	return nil
+}
+
+// deltaTable reads a table's name, or its path in quotes.
+func (p *parser) deltaTable() []string {
+	if p.peek().kind == stringToken {
+		return []string{"delta", p.stringValue()}
+	}
+	return p.path()
+}
+
+func (p *parser) optimize() *Optimize {
+	optimize := &Optimize{Table: p.deltaTable(), Full: p.accept("FULL"), Where: p.conditionAfter("WHERE")}
+	if p.accept("ZORDER", "BY") {
+		if p.sees("(") {
+			optimize.ZOrderBy = enclosed(p, p.path)
+		} else {
+			optimize.ZOrderBy = list(p, p.path)
+		}
+	}
+	optimize.Full = p.accept("FULL") || optimize.Full
+	return optimize
+}
+
+func (p *parser) vacuum() *Vacuum {
+	const longest = 1e6 // hours
+	vacuum := &Vacuum{Table: p.deltaTable()}
+	for {
+		switch {
+		case p.accept("RETAIN"):
+			hours, err := strconv.ParseFloat(p.peek().text, 64)
+			if err != nil || p.peek().kind != numberToken {
+				p.expected("a number of hours")
+			}
+			p.next()
+			p.expectAny("HOURS", "HOUR")
+			vacuum.Retain = new(time.Duration(min(hours, longest) * float64(time.Hour)))
+		case p.accept("DRY", "RUN"):
+			vacuum.DryRun = true
+		case !p.accept("FULL"):
+			return vacuum
+		}
+	}
+}
+
+func (p *parser) restore() *Restore {
+	p.accept("TABLE")
+	name := p.deltaTable()
+	p.accept("TO")
+	to := p.table(name)
+	if to.Version == nil && to.Timestamp == nil {
+		p.expected("VERSION AS OF or TIMESTAMP AS OF")
+	}
+	return &Restore{to}
+}
+
+func (p *parser) convert() *Convert {
+	convert := &Convert{Table: p.path(), NoStatistics: p.accept("NO", "STATISTICS")}
+	if p.accept("PARTITIONED", "BY") {
+		convert.PartitionBy = enclosed(p, p.columnDefinition)
+	}
+	return convert
+}
+
+func (p *parser) copyInto() *CopyInto {
+	c := &CopyInto{Table: p.deltaTable()}
+	if p.expect("FROM"); p.accept("(", "SELECT") {
+		c.Select = list(p, p.selectItem)
+		p.expect("FROM")
+		c.Source = p.stringValue()
+		p.expect(")")
+	} else {
+		c.Source = p.stringValue()
+	}
+	p.expect("FILEFORMAT")
+	p.accept("=")
+	for c.Format = strings.ToLower(p.name()); ; {
+		switch {
+		case p.accept("FILES"):
+			p.accept("=")
+			c.Files = enclosed(p, p.stringValue)
+		case p.accept("PATTERN"):
+			p.accept("=")
+			c.Pattern = p.stringValue()
+		case p.accept("FORMAT_OPTIONS"):
+			c.FormatOptions = p.options()
+		case p.accept("COPY_OPTIONS"):
+			c.CopyOptions = p.options()
+		case p.sees("VALIDATE"):
+			p.unsupported("COPY INTO ... VALIDATE")
+		default:
+			return c
+		}
+	}
+}
