@@ -50,6 +50,13 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 		return e.resolveScan(node, op)
 	case *plan.Join:
 		return e.resolveJoin(node, op)
+	case *plan.Filter:
+		node = e.boundRanks(node, op)
+	case *plan.TopN:
+		var err error
+		if node, err = e.pushTopKeys(node, op); err != nil {
+			return nil, err
+		}
 	case *plan.Recursive:
 		return e.resolveRecursive(node, op)
 	case *plan.Previous:
@@ -116,6 +123,10 @@ func (e *execution) resolveExchange(input *plan.Node, op *plan.Exchange) (*plan.
 }
 
 func (e *execution) resolveAggregate(node *plan.Node, op *plan.Aggregate) (*plan.Node, error) {
+	if aggregate.IsHolistic(e.Functions, op) {
+		input, err := e.groupedBy(node.Inputs[0], op.Keys)
+		return node.With(op, input), err
+	}
 	partial := node.With(&plan.Aggregate{Keys: op.Keys, Calls: op.Calls, Step: plan.Partial}, node.Inputs[0])
 	var err error
 	if partial.Schema, err = aggregate.PartialSchema(e.Functions, node); err != nil {

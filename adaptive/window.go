@@ -9,7 +9,11 @@ import (
 
 // resolveWindow brings each partition into one unit, unless it is too large for a worker's memory.
 func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node, error) {
-	input, err := e.groupedBy(node.Inputs[0], op.PartitionBy)
+	input := node.Inputs[0]
+	if op.Leaders > 0 && len(op.OrderBy) > 0 {
+		input = input.With(&plan.Leaders{Keys: op.PartitionBy, Order: op.OrderBy, Count: op.Leaders}, input)
+	}
+	input, err := e.groupedBy(input, op.PartitionBy)
 	if err != nil {
 		return nil, err
 	}

@@ -254,3 +254,28 @@ func TestAWindowPartitionLargerThanMemory(t *testing.T) {
 		}
 	}
 }
+
+// Each query has a shortcut that the one beside it, which means the same, is denied.
+func TestShortcutsKeepTheAnswer(t *testing.T) {
+	s, path := engineSession(t, "write.target_file_size=1MB"), filepath.Join(t.TempDir(), "t")
+	exec(t, s, "CREATE TABLE parquet.`"+path+"` USING parquet AS SELECT id, id % 7 AS k, nullif(id * 7919 % 5003, 17) AS x, "+
+		"double(id * 31 % 9973) / 8 AS f, md5(string(id)) AS s FROM range(120000)",
+		"CREATE TEMP VIEW t AS SELECT * FROM parquet.`"+path+"`",
+		"CREATE TEMP VIEW few AS SELECT * FROM t WHERE id % 200 = 17")
+	for _, pair := range [][2]string{
+		{"SELECT * FROM t ORDER BY x %s, id LIMIT 5", "DESC|+ 0 DESC"},
+		{"SELECT * FROM t ORDER BY x %s, id LIMIT 5", "|+ 0"},
+		{"SELECT * FROM t WHERE k = 3 OR f > 9 ORDER BY %s LIMIT 2", "s|upper(s)"},
+		{"SELECT k, x, r FROM (SELECT *, rank() OVER (PARTITION BY k ORDER BY x DESC) AS r FROM t) WHERE r %s <= 9", "|+ 0"},
+		{"SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY x ORDER BY f, id) AS r FROM t) WHERE r %s < 4", "|+ 0"},
+		{"SELECT a.id, b.id AS b FROM few a LEFT JOIN few b ON (a.x BETWEEN b.x - 9 AND b.x + b.k) %s", "|IS TRUE"},
+		{"SELECT a.id, b.id AS b FROM few a FULL JOIN few b ON a.k = b.k AND (a.f > b.f AND a.f - 20 <= b.f) %s", "|IS TRUE"},
+		{"SELECT id FROM few a ANTI JOIN few b ON (b.x > a.x + 4900) %s", "|IS TRUE"},
+		{"SELECT b.s, b.k, upper(b.s), count(*), sum(a.f) FROM t a JOIN (SELECT id, k, s FROM t WHERE id < 5003) b ON a.x = b.id GROUP BY 3, b.s, b.k %s", "|, b.id + 0"},
+	} {
+		short, long, _ := strings.Cut(pair[1], "|")
+		if got, want := fingerprint(t, s, fmt.Sprintf(pair[0], short)), fingerprint(t, s, fmt.Sprintf(pair[0], long)); got != want {
+			t.Errorf("%s\ngot %s, want %s", pair[0], got, want)
+		}
+	}
+}

@@ -19,6 +19,7 @@ func (p *Pipeline) prepare(node *plan.Node) (factory, error) {
 	switch op := node.Op.(type) {
 	case *plan.Scan:
 		scan, err := p.inputs.Scan(p.task, op)
+		scan.Schema = node.Schema
 		return scan.NewOperator, err
 	case *plan.Join:
 		if !op.Shuffled {
@@ -47,7 +48,7 @@ func (p *Pipeline) prepareBroadcast(node *plan.Node, op *plan.Join) (factory, er
 	if err != nil {
 		return nil, err
 	}
-	shared := join.NewBroadcast(node, table)
+	shared := join.NewBroadcast(p.task.Functions, node, table)
 	input, err := p.prepare(node.Inputs[probe.Input])
 	return over([]factory{input}, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
 		return shared.NewOperator(w, inputs[0])
@@ -130,6 +131,8 @@ func newReducer(w *operator.Worker, node *plan.Node) (operator.Reducer, error) {
 		return aggregate.NewHash(w, node)
 	case *plan.Dedupe:
 		return aggregate.NewDedupe(node), nil
+	case *plan.Leaders:
+		return window.NewLeaders(node), nil
 	case *plan.TopN:
 		return sort.NewTopN(node.Schema, op.Keys, int(op.Count)), nil
 	default:

@@ -74,6 +74,8 @@ func isPartial(node *plan.Node) bool {
 		return op.Step == plan.Partial
 	case *plan.Dedupe:
 		return op.Step == plan.Partial
+	case *plan.Leaders:
+		return true
 	case *plan.TopN:
 		return op.Step == plan.Partial
 	default:

@@ -220,3 +220,16 @@ func (v *Vector) Clone() *Vector {
 
 // Truncate keeps the first n rows of a flat vector that is not a struct.
 func (v *Vector) Truncate(n int) { v.grow(v, n-v.Len) }
+
+// AppendBytes adds a row to a string or binary vector, and returns its position.
+func (v *Vector) AppendBytes(b []byte) int {
+	row, start := v.Len, len(v.Data)
+	if row == cap(v.Spans) || start+len(b) > cap(v.Data) || len(v.Nulls) > 0 {
+		v.grow(v, 1)
+		v.Data = memory.Extend(v.Data, start+len(b))
+	}
+	v.Len, v.Spans, v.Data = row+1, v.Spans[:row+1], v.Data[:start+len(b)]
+	copy(v.Data[start:], b)
+	v.EndBytes(row, start)
+	return row
+}

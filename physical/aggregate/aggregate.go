@@ -2,6 +2,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
@@ -40,6 +42,14 @@ func NewHash(w *operator.Worker, node *plan.Node) (*Hash, error) {
 		h.calls = append(h.calls, call)
 	}
 	return h, nil
+}
+
+// IsHolistic reports whether a partial step would only copy the rows, as some call needs them all.
+func IsHolistic(env *function.Env, op *plan.Aggregate) bool {
+	return slices.ContainsFunc(op.Calls, func(call plan.AggregateCall) bool {
+		bound, err := expr.BindAggregate(env, call)
+		return err == nil && bound.Holistic
+	})
 }
 
 // PartialSchema is what the partial step of an aggregate yields.

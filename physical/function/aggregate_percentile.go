@@ -94,7 +94,7 @@ func (p percentiles) bind() Aggregate {
 	if p.asArray {
 		result = types.Array(result)
 	}
-	return Aggregate{Result: result, State: samplesState, New: func() Accumulator {
+	return Aggregate{Result: result, State: samplesState, Holistic: p.accuracy == 0, New: func() Accumulator {
 		return &skipNulls{Accumulator: &sampler{percentiles: p, result: result}, first: p.argument, end: p.argument + 1}
 	}}
 }
@@ -166,10 +166,10 @@ func (s *sampler) add(g int32, x sample) {
 	const worthCondensing = 1 << 10
 	samples := s.groups[g]
 	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<16) { // many distinct values are not worth sorting
+		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<12) { // many distinct values are not worth sorting
 			samples = s.condense(samples)
 		}
-		samples = slices.Grow(samples, len(samples)+1)
+		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]
 		s.held += int64(cap(samples) - room)
 	}
 	if s.groups[g] = append(samples, x); s.rows >= 0 {

@@ -93,7 +93,9 @@ type Aggregate struct {
 	State  types.Type // of the partial result that crosses a shuffle
 	// OrderSensitive says that the result depends on the order of the rows, as with first.
 	OrderSensitive bool
-	New            func() Accumulator
+	// Holistic says that the state holds every row, so that a partial step saves nothing.
+	Holistic bool
+	New      func() Accumulator
 }
 
 // Accumulator holds one aggregate's state for many groups, in columns.

@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -15,6 +16,7 @@ import (
 type Broadcast struct {
 	node       *plan.Node
 	table      *Table
+	ranges     *ranges
 	marks      marks
 	probeUnits int
 	unprobed   atomic.Int64
@@ -22,10 +24,10 @@ type Broadcast struct {
 }
 
 // NewBroadcast prepares a join for one task.
-func NewBroadcast(node *plan.Node, table *Table) *Broadcast {
+func NewBroadcast(env *function.Env, node *plan.Node, table *Table) *Broadcast {
 	op := node.Op.(*plan.Join)
 	probe, build := op.Sides()
-	b := &Broadcast{node: node, table: table, probeUnits: node.Inputs[probe.Input].Units(), probed: make(chan struct{})}
+	b := &Broadcast{node: node, table: table, ranges: newRanges(env, node, table), probeUnits: node.Inputs[probe.Input].Units(), probed: make(chan struct{})}
 	if build.Alone != plan.Never {
 		b.marks = newMarks(table.rows.Len)
 	}
@@ -56,7 +58,7 @@ type broadcastOperator struct {
 
 func (o *broadcastOperator) Start(unit int) error {
 	o.stopProbing()
-	o.prober.use(o.table, o.marks)
+	o.prober.use(o.table, o.ranges, o.marks)
 	if o.cursor = operator.Over(0); unit < o.probeUnits {
 		o.probing = true
 		return o.prober.input.Start(unit)

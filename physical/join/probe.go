@@ -24,6 +24,9 @@ type prober struct {
 	table  *Table
 	marks  marks // nil unless the build side's matches matter
 	finder *keys.Finder
+	ranges *ranges // may be nil
+	bounds [2]*bound
+	limits [2][]int64 // of the batch in hand
 
 	batch   *vector.Batch // in hand, or nil
 	keys    vector.Batch
@@ -50,9 +53,12 @@ func newProber(w *operator.Worker, node *plan.Node, input operator.Operator) (*p
 	return p, err
 }
 
-func (p *prober) use(table *Table, m marks) {
+func (p *prober) use(table *Table, r *ranges, m marks) {
 	if p.table != table {
-		p.table, p.finder = table, table.keys.NewFinder()
+		p.table, p.finder, p.ranges = table, table.keys.NewFinder(), r
+		for i := 0; r != nil && i < len(p.bounds); i++ {
+			p.bounds[i], _ = newBound(p.worker.Functions, r.probe[i]) // without a program it narrows nothing
+		}
 	}
 	p.marks, p.batch = m, nil
 }
@@ -94,6 +100,10 @@ func (p *prober) lookUp(batch *vector.Batch) {
 			p.ids[i] |= -int32(vector.Bit(null))
 		}
 	}
+	for i := 0; p.ranges != nil && i < len(p.bounds); i++ {
+		p.limits[i] = p.bounds[i].eval(batch)
+	}
+	p.table.touch(p.ids)
 	if p.probe.Alone == plan.Never {
 		return
 	}
@@ -142,6 +152,9 @@ func (p *prober) pairUnique() int {
 
 func (p *prober) pairRepeated() int {
 	starts, byKey, n := p.table.starts, p.table.byKey, 0
+	if p.ranges != nil {
+		byKey = p.ranges.byKey
+	}
 	// Where only the fact of a match counts, pairs that could tell nothing new are left out.
 	probeOnce := !p.op.YieldsPairs() && p.marks == nil
 	buildOnce := !p.op.YieldsPairs() && p.marks != nil && p.condition == nil
@@ -150,12 +163,19 @@ func (p *prober) pairRepeated() int {
 		if id < 0 || probeOnce && p.matched[p.row] || buildOnce && p.paired == 0 && p.marks.set(byKey[starts[id]]) {
 			continue
 		}
-		for _, row := range byKey[starts[id]+p.paired : starts[id+1]] {
-			p.probeRows[n], p.buildRows[n] = int32(p.row), row
-			p.paired++
-			if n++; n == vector.BatchRows {
-				return n
-			}
+		from, to := starts[id], starts[id+1]
+		if p.ranges != nil {
+			from, to = p.ranges.narrow(from, to, &p.limits, p.row)
+		}
+		rows := byKey[from+p.paired : to]
+		rows = rows[:min(len(rows), vector.BatchRows-n)]
+		probeRows, buildRows, probeRow := p.probeRows[n:n+len(rows)], p.buildRows[n:n+len(rows)], int32(p.row)
+		for i, row := range rows {
+			probeRows[i], buildRows[i] = probeRow, row
+		}
+		if n += len(rows); n == vector.BatchRows {
+			p.paired += int32(len(rows))
+			return n
 		}
 	}
 	return n

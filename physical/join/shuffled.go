@@ -10,6 +10,7 @@ import (
 // shuffled joins inputs that are partitioned alike, with a table for each unit.
 type shuffled struct {
 	*prober
+	node       *plan.Node
 	buildInput operator.Operator
 	rows       operator.Buffer
 	index      *memory.Reservation
@@ -22,7 +23,7 @@ func NewShuffled(w *operator.Worker, node *plan.Node, inputs []operator.Operator
 	probe, build := node.Op.(*plan.Join).Sides()
 	p, err := newProber(w, node, inputs[probe.Input])
 	return &shuffled{
-		prober: p, buildInput: inputs[build.Input],
+		prober: p, node: node, buildInput: inputs[build.Input],
 		rows: operator.NewBuffer(w, node.Inputs[build.Input].Schema), index: w.Memory.Reserve(),
 	}, err
 }
@@ -33,7 +34,7 @@ func (s *shuffled) Start(unit int) error {
 	}
 	table := NewTable(s.rows.Batch, s.build.Keys, vector.NewDictID)
 	s.index.Resize(table.Size())
-	s.use(table, nil)
+	s.use(table, newRanges(s.worker.Functions, s.node, table), nil)
 	s.probing, s.cursor = true, operator.Over(0)
 	if s.build.Alone != plan.Never {
 		s.marks, s.cursor = newMarks(s.rows.Len), operator.Over(s.rows.Len)

@@ -61,6 +61,18 @@ func NewTable(rows *vector.Batch, keyColumns []int, newID func() uint64) *Table 
 // Size is about the bytes of the index, without the rows.
 func (t *Table) Size() int64 { return t.keys.Size() + 4*int64(len(t.starts)+len(t.byKey)) }
 
+// touch loads the rows of some keys in loops without branches, so that their cache misses overlap.
+func (t *Table) touch(ids []int32) {
+	if len(t.starts) < 1<<15 {
+		return
+	}
+	var sum int32
+	for _, id := range ids {
+		sum += t.byKey[t.starts[id&^(id>>31)]]
+	}
+	vector.Keep(uint64(sum))
+}
+
 // marks records which build rows have found a match, for all the workers that probe.
 type marks []atomic.Uint32
 

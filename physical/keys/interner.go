@@ -113,10 +113,7 @@ func (in *interner) probe(key []byte, hash uint64, insert bool) int32 {
 	if !insert {
 		return -1
 	}
-	id, start := in.keys.Grow(1), len(in.keys.Data)
-	in.keys.Data = memory.Extend(in.keys.Data, start+len(key))
-	copy(in.keys.Data[start:], key)
-	in.keys.EndBytes(id, start)
+	id := in.keys.AppendBytes(key)
 	in.slots[at] = hash>>32<<32 | uint64(id+1)
 	if 2*id > mask {
 		in.grow()

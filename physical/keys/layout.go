@@ -7,6 +7,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
+const mostDirectBits = 26
+
 // plan chooses the layout that holds the present keys and n more rows, and fills it again.
 func (x *index) plan(words [][]int64, n int) {
 	total := 0
@@ -25,10 +27,13 @@ func (x *index) plan(words [][]int64, n int) {
 		w.shift = uint8(min(total, 64))
 		total += int(w.bits)
 	}
+	if x.mode != hashed && total > mostDirectBits && total < 48 {
+		x.shareSpareBits(48 - total)
+	}
 	switch {
 	case total > 64 || x.mode == hashed:
 		x.mode = hashed
-	case total <= 26 && 1<<total <= max(4096, min(32*x.rows, max(1<<21, 32*(x.count+n)))):
+	case total <= mostDirectBits && 1<<total <= max(4096, min(32*x.rows, max(1<<21, 32*(x.count+n)))):
 		x.mode, x.array = direct, memory.ExtendZero(x.array[:0], 1<<total)
 	default:
 		x.mode = packed
@@ -43,6 +48,19 @@ func (x *index) plan(words [][]int64, n int) {
 		x.slots, x.shift = memory.ExtendZero(x.slots[:0], 1<<size), uint8(64-size)
 	}
 	x.refill()
+}
+
+// shareSpareBits widens the ranges of a key that has no hope of indexing an array, so that it is planned less often.
+func (x *index) shareSpareBits(spare int) {
+	extra, shift := uint8(spare/(len(x.words)/2)), uint8(0)
+	for j := 0; extra > 0 && j < len(x.words); j++ {
+		w := &x.words[j]
+		if j%2 == 0 {
+			w.low -= (1<<(w.bits+extra) - 1<<w.bits) / 4
+			w.bits += extra
+		}
+		w.shift, shift = shift, shift+w.bits
+	}
 }
 
 // cover widens the word's range to hold values. It at least doubles, so that this happens seldom.

@@ -100,6 +100,13 @@ type Dedupe struct {
 	Step  Step
 }
 
+// Leaders is a partial step that may drop rows ranked after the first Count of their Keys.
+type Leaders struct {
+	Keys  []int
+	Order []SortKey
+	Count int
+}
+
 // JoinKind says which rows a join yields.
 type JoinKind uint8
 
@@ -155,6 +162,7 @@ type Window struct {
 	PartitionBy []int
 	OrderBy     []SortKey
 	Calls       []WindowCall
+	Leaders     int  // unless 0, only rows of at most this rank are needed
 	Step        Step // the final step has the partial one's whole output as a second input
 }
 
@@ -232,6 +240,7 @@ func (*Expand) Name() string     { return "Expand" }
 func (*Generate) Name() string   { return "Generate" }
 func (*Aggregate) Name() string  { return "Aggregate" }
 func (*Dedupe) Name() string     { return "Dedupe" }
+func (*Leaders) Name() string    { return "Leaders" }
 func (*Join) Name() string       { return "Join" }
 func (*Sort) Name() string       { return "Sort" }
 func (*TopN) Name() string       { return "TopN" }

@@ -56,6 +56,8 @@ func (n *Node) details() string {
 		return op.Step.prefix() + list(op.Calls, AggregateCall.String) + prefixed(" by ", names(input, op.Keys))
 	case *Dedupe:
 		return op.Step.prefix() + "by " + names(input, op.Keys) + prefixed(" first by ", order(input, op.Order))
+	case *Leaders:
+		return fmt.Sprintf("%d by %s", op.Count, order(input, op.Order)) + prefixed(" for each ", names(input, op.Keys))
 	case *Join:
 		return op.details(input, n.Inputs[1].Schema)
 	case *Sort:

@@ -137,3 +137,11 @@ func (n *Node) Exprs() []*Expr {
 	}
 	return nil
 }
+
+// Conjuncts lists the terms that must all be true for e to be.
+func (e *Expr) Conjuncts() []*Expr {
+	if e.Kind == And {
+		return e.Args
+	}
+	return []*Expr{e}
+}
