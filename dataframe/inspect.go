@@ -38,6 +38,24 @@ type SizeBucket struct {
 	Bytes int64
 }
 
+// BucketSizes makes a histogram of file sizes, from the smallest file's bucket to the largest's.
+func BucketSizes(sizes []int64) []SizeBucket {
+	const tinyBits = 12
+	var buckets []SizeBucket
+	for _, size := range sizes {
+		bucket := max(bits.Len64(uint64(size))-tinyBits, 0)
+		for len(buckets) <= bucket {
+			buckets = append(buckets, SizeBucket{Below: 1 << (tinyBits + len(buckets))})
+		}
+		buckets[bucket].Files++
+		buckets[bucket].Bytes += size
+	}
+	for len(buckets) > 0 && buckets[0].Files == 0 {
+		buckets = buckets[1:]
+	}
+	return buckets
+}
+
 // Fragmented is a partition with a small-files problem: four or more files below half the target size.
 type Fragmented struct {
 	Partition  string // as "day=2024-01-31/region=north", or "" for the whole table
@@ -45,8 +63,17 @@ type Fragmented struct {
 	SmallBytes int64
 }
 
-// Inspect looks at a file, folder or glob, whose format it finds, or else at the table of that name.
+// Inspect looks at what [Session.Locate] finds.
 func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection, error) {
+	frame, err := s.Locate(ctx, pathOrTable)
+	if err != nil {
+		return nil, err
+	}
+	return frame.Inspect(ctx)
+}
+
+// Locate reads a file, folder or glob, whose format it finds, or else the table of that name.
+func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error) {
 	var listing *folder.Listing
 	err := s.statement(ctx, func(st *catalog.Statement) (err error) {
 		listing, err = folder.List(st.Context, st.Files, []string{pathOrTable}, nil)
@@ -59,11 +86,11 @@ func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection,
 		if len(listing.Files) > 0 {
 			name = cmp.Or(folder.FormatOf(listing.Files[0].Path), name)
 		}
-		return s.Read().Format(name).Load(pathOrTable).Inspect(ctx)
+		return s.Read().Format(name).Load(pathOrTable), nil
 	case known != nil && known.Class == "DELTA_INVALID_FORMAT":
-		return s.Read().Delta(pathOrTable).Inspect(ctx)
+		return s.Read().Delta(pathOrTable), nil
 	case known != nil && known.Class == "PATH_NOT_FOUND" && !strings.Contains(pathOrTable, "/") && folder.FormatOf(pathOrTable) == "":
-		return s.Table(pathOrTable).Inspect(ctx)
+		return s.Table(pathOrTable), nil
 	}
 	return nil, located(err, caller())
 }
@@ -96,16 +123,10 @@ func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error)
 }
 
 func inspectFiles(st *catalog.Statement, scan *logical.Files) *Inspection {
-	const tinyBits, tooMany = 12, 4
+	const tooMany = 4
 	in := &Inspection{Format: scan.Format, Files: len(scan.Files), TargetSize: settings.TargetFileSize.Get(st.Settings)}
 	partitions := map[string]Fragmented{}
 	for _, file := range scan.Files {
-		bucket := max(bits.Len64(uint64(file.Size))-tinyBits, 0)
-		for len(in.Sizes) <= bucket {
-			in.Sizes = append(in.Sizes, SizeBucket{Below: 1 << (tinyBits + len(in.Sizes))})
-		}
-		in.Sizes[bucket].Files++
-		in.Sizes[bucket].Bytes += file.Size
 		in.Bytes += file.Size
 
 		var names []string
@@ -125,9 +146,7 @@ func inspectFiles(st *catalog.Statement, scan *logical.Files) *Inspection {
 		}
 		partitions[p.Partition] = p
 	}
-	for len(in.Sizes) > 0 && in.Sizes[0].Files == 0 {
-		in.Sizes = in.Sizes[1:]
-	}
+	in.Sizes = BucketSizes(each(scan.Files, func(file plan.File) int64 { return file.Size }))
 	in.Partitions = len(partitions)
 	for _, p := range partitions {
 		if p.SmallFiles >= tooMany {

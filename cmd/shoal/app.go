@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
@@ -25,6 +26,7 @@ type app struct {
 	memory       string
 	join         []string
 	cpuProfile   string
+	ui           executionPage
 
 	progress *progressBar // nil unless standard error is a terminal
 	cleanups []func() error
@@ -36,6 +38,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&a.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.StringVar(&a.memory, "memory", "", "spill to disk past this `size`, such as 2GB")
 	flags.StringSliceVar(&a.join, "join", nil, "use the cluster that has an executor at this `address`; may be repeated")
+	a.ui.addFlags(flags)
 	flags.StringVar(&a.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flags.Lookup("cpuprofile").Hidden = true
 }
@@ -45,7 +48,7 @@ func (a *app) start() error {
 	if !slices.Contains([]string{"table", "csv", "jsonl", "arrow"}, a.format) {
 		return misuse("--format cannot be %q: want table, csv, jsonl or arrow", a.format)
 	}
-	if isTerminal(a.stderr) {
+	if terminal.Is(a.stderr) {
 		a.progress = &progressBar{terminal: a.stderr}
 	}
 	if a.cpuProfile == "" {
@@ -99,7 +102,11 @@ func (a *app) open(ctx context.Context, more ...dataframe.Option) (*dataframe.Se
 	if err != nil {
 		return nil, err
 	}
-	session, err := dataframe.Open(ctx, append(options, more...)...)
+	watchers, err := a.openPage()
+	if err != nil {
+		return nil, err
+	}
+	session, err := dataframe.Open(ctx, slices.Concat(options, watchers, more)...)
 	if err != nil {
 		return nil, err
 	}

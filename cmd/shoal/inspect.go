@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
@@ -40,7 +41,7 @@ func inspectCommand(a *app) *cobra.Command {
 					Schema string
 				}{inspection, inspection.Schema.String()})
 			}
-			_, err = io.WriteString(a.stdout, strings.Map(harmless, inspection.String()))
+			_, err = io.WriteString(a.stdout, strings.Map(terminal.Harmless, inspection.String()))
 			return err
 		},
 	}

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"unicode"
 
-	"golang.org/x/term"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
@@ -19,11 +16,11 @@ import (
 func (a *app) print(ctx context.Context, frame *dataframe.Frame) (err error) {
 	defer a.progress.clear(false)
 	out := a.stdout
-	if isTerminal(out) {
+	if terminal.Is(out) {
 		if a.format == "arrow" {
 			return misuse("--format arrow is binary: send it to a file or a pipe")
 		}
-		filter := transform.NewWriter(belowBar{out, a.progress}, runes.Map(harmless))
+		filter := transform.NewWriter(belowBar{out, a.progress}, runes.Map(terminal.Harmless))
 		defer func() { err = errors.Join(err, filter.Close()) }()
 		out = filter
 	}
@@ -37,19 +34,6 @@ func (a *app) print(ctx context.Context, frame *dataframe.Frame) (err error) {
 // note writes a line to standard error. Messages quote users' data, so it is made harmless.
 func (a *app) note(format string, args ...any) {
 	a.progress.clear(false)
-	line, _, _ := transform.String(runes.Map(harmless), fmt.Sprintf(format, args...)) // mapping cannot fail
+	line, _, _ := transform.String(runes.Map(terminal.Harmless), fmt.Sprintf(format, args...)) // mapping cannot fail
 	fmt.Fprintln(a.stderr, line)
-}
-
-// harmless replaces the characters that a terminal would obey.
-func harmless(r rune) rune {
-	if unicode.IsControl(r) && r != '\n' && r != '\t' {
-		return unicode.ReplacementChar
-	}
-	return r
-}
-
-func isTerminal(stream io.Writer) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

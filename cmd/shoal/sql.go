@@ -62,6 +62,7 @@ func (a *app) runScript(ctx context.Context, session *dataframe.Session, script 
 		return a.print(ctx, session.Empty(nil))
 	}
 	for i, statement := range statements {
+		ctx := dataframe.WithLabel(ctx, statement)
 		result, err := session.Statement(ctx, statement)
 		if err != nil {
 			return numbered(err, i, len(statements))

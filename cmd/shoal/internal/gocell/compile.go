@@ -1,0 +1,176 @@
+package gocell
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goplus/ixgo"
+	_ "github.com/goplus/reflectx/icall/icall2048" // room for the methods of cells' types
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/gocell/bindings"
+)
+
+// header starts each unit. All have one package path, so they see each other's unexported fields.
+const header = "package main;"
+
+// unit is a type-checked piece.
+type unit struct {
+	file      *ast.File
+	pkg       *types.Package
+	info      *types.Info
+	variables map[*types.Package]bool // the homes of the earlier variables that it uses
+}
+
+func (r *Runtime) parse(text string) (*ast.File, error) {
+	file, err := parser.ParseFile(r.ixgo.FileSet, "", header+text, parser.SkipObjectResolution)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		return nil, list[0] // the others mostly follow from it
+	}
+	return file, err
+}
+
+func (r *Runtime) addImports(p piece) error {
+	file, err := r.parse(p.text)
+	if err != nil {
+		return err
+	}
+	for _, spec := range file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		imported, err := r.importPackage(path)
+		if err != nil {
+			return fmt.Errorf("%s: %w", r.ixgo.FileSet.Position(spec.Pos()), err)
+		}
+		name := imported.Name()
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if name == "." {
+			return fmt.Errorf("%s: cells cannot import with a dot", r.ixgo.FileSet.Position(spec.Pos()))
+		}
+		r.imports[name] = path
+		delete(r.names, name)
+	}
+	return nil
+}
+
+// importPackage refuses what is not built in, for which ixgo would run the go command.
+func (r *Runtime) importPackage(path string) (*types.Package, error) {
+	if available := slices.Compact(slices.Sorted(maps.Values(bindings.Paths))); !slices.Contains(available, path) {
+		return nil, fmt.Errorf("cells cannot import %q; they have %s", path, strings.Join(available, ", "))
+	}
+	imported, err := r.ixgo.Importer.Import(path)
+	if err == nil && !slices.Contains(r.imported, imported) {
+		r.imported = append(r.imported, imported)
+	}
+	return imported, err
+}
+
+// newPackage starts a package with the earlier names that code mentions, but for those that it declares again.
+func (r *Runtime) newPackage(code ast.Node, declared map[string]bool) (*types.Package, error) {
+	pkg := types.NewPackage("main", "main")
+	for node := range ast.Preorder(code) {
+		switch node := node.(type) {
+		case *ast.Ident:
+			if object := r.names[node.Name]; object != nil && !declared[node.Name] {
+				pkg.Scope().Insert(object)
+			}
+		case *ast.SelectorExpr:
+			x, ok := node.X.(*ast.Ident)
+			if !ok || r.imports[x.Name] == "" || r.names[x.Name] != nil || declared[x.Name] {
+				continue
+			}
+			imported, err := r.importPackage(r.imports[x.Name])
+			if err != nil {
+				return nil, err
+			}
+			pkg.Scope().Insert(types.NewPkgName(token.NoPos, pkg, x.Name, imported))
+		}
+	}
+	pkg.SetImports(slices.Clone(r.imported))
+	return pkg, nil
+}
+
+func (r *Runtime) check(file *ast.File, declared map[string]bool) (*unit, error) {
+	pkg, err := r.newPackage(file, declared)
+	if err != nil {
+		return nil, err
+	}
+	u := &unit{file: file, pkg: pkg, variables: map[*types.Package]bool{}, info: &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
+	}}
+	var problems []error
+	config := types.Config{Error: func(err error) {
+		problem, _ := errors.AsType[types.Error](err)
+		if !tolerated(problem, file) && len(problems) < 10 {
+			problems = append(problems, errors.New(plainNames.Replace(err.Error())))
+		}
+	}}
+	_ = types.NewChecker(&config, r.ixgo.FileSet, pkg, u.info).Files([]*ast.File{file}) // Error hears of each
+	for _, object := range u.info.Uses {
+		if object.Pkg() != nil && r.loader.variables[object.Pkg().Path()] != nil {
+			u.variables[object.Pkg()] = true
+		}
+	}
+	return u, errors.Join(problems...)
+}
+
+var plainNames = strings.NewReplacer("undefined: "+lastName, "_ has no value yet", lastName, "_", `"main".`, "", "main.", "")
+
+// tolerated is true of the compiler's complaints that make no sense in a cell: a later one may use a
+// variable or declare it again, and the value of its last expression is shown.
+func tolerated(problem types.Error, file *ast.File) bool {
+	if cell, ok := file.Decls[0].(*ast.FuncDecl); ok && cell.Name.Name == cellName && strings.HasSuffix(problem.Msg, " is not used") {
+		last, ok := cell.Body.List[len(cell.Body.List)-1].(*ast.ExprStmt)
+		return ok && problem.Pos >= last.Pos()
+	}
+	return strings.Contains(problem.Msg, "declared and not used") || strings.HasPrefix(problem.Msg, "no new variables")
+}
+
+// load makes an interpreter for a unit, and for all the declarations before it.
+func (r *Runtime) load(u *unit, h *hooks) (interp *ixgo.Interp, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the interpreter cannot run this cell: %v", cause)
+		}
+	}()
+	if err := checkRoomForMethods(u); err != nil {
+		return nil, err
+	}
+	builder := r.ixgo.Builder
+	defer builder.Reset()
+	builder.BuildImports(u.pkg, true)
+	var built *ssa.Package
+	for _, part := range append(slices.Clip(r.declarations), u) {
+		builder.BuildPackages(slices.Collect(maps.Keys(part.variables)))
+		built = builder.Program().CreatePackage(part.pkg, []*ast.File{part.file}, part.info, false)
+		built.Build()
+	}
+	h.install(r.ixgo)
+	return r.ixgo.NewInterp(built)
+}
+
+// checkRoomForMethods fails before the interpreter would run out of method stubs, which ends the process.
+func checkRoomForMethods(u *unit) error {
+	needed := 64 // for instances of generic types
+	for _, object := range u.info.Defs {
+		if _, ok := object.(*types.TypeName); ok {
+			needed += 2 * types.NewMethodSet(types.NewPointer(object.Type())).Len()
+		}
+	}
+	if _, _, available := ixgo.IcallStat(); available < needed {
+		return errors.New("the notebook has declared too many methods: save it, and start it again")
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package gocell
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"io"
+	"math/rand/v2"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/goplus/ixgo"
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/types/typeutil"
+)
+
+// hookSource declares the functions that rewritten cells call. hooks.install gives the empty ones their bodies.
+const hookSource = `
+func _tick() {}
+func _keep(name string, address any) {}
+func _show(values ...any) {}
+func _must(err error) {}
+func _assigned(err error) {}
+func _recovering(function any) any { return nil }
+func _guard[F any](function F) F { return _recovering(function).(F) }
+`
+
+// deepestStack is the most frames that the interpreter may pile up. Go's own limit ends the process.
+const deepestStack = 500_000
+
+// failure is a panic that ends a cell with a plain error.
+type failure struct{ error }
+
+var errInterrupted = failure{errors.New("interrupted")}
+
+// hooks connect one interpreter to the runtime.
+type hooks struct {
+	interrupted *atomic.Bool
+	abandoned   atomic.Bool // its cell was interrupted, and has yet to end
+	warnings    io.Writer
+
+	mutex  sync.Mutex
+	kept   map[string]any // variables' addresses
+	result Result
+}
+
+func (r *Runtime) newHooks() *hooks {
+	return &hooks{interrupted: r.interrupted, warnings: r.warnings, kept: map[string]any{}}
+}
+
+func (h *hooks) install(interpreter *ixgo.Context) {
+	locked := func(change func()) {
+		h.mutex.Lock()
+		defer h.mutex.Unlock()
+		change()
+	}
+	fatal := func(values ...any) { panic(failure{errors.New(fmt.Sprint(values...))}) }
+	for name, function := range map[string]any{
+		"main._tick":       h.tick,
+		"main._keep":       func(name string, address any) { locked(func() { h.kept[name] = address }) },
+		"main._show":       func(values ...any) { locked(func() { h.result.Values = values }) },
+		"main._assigned":   func(err error) { locked(func() { h.result.Err = err }) },
+		"main._recovering": h.recovering,
+		"main._must": func(err error) {
+			if err != nil {
+				panic(failure{err})
+			}
+		},
+		// What would end a program ends only the cell.
+		"os.Exit":     func(status int) { fatal("exit status ", status) },
+		"log.Fatal":   fatal,
+		"log.Fatalln": fatal,
+		"log.Fatalf":  func(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) },
+	} {
+		interpreter.RegisterExternal(name, function)
+	}
+}
+
+// tick stops code by a panic. The interpreter's own Abort would have a UDF return zeros, which a query could write.
+func (h *hooks) tick() {
+	if h.interrupted.Load() || h.abandoned.Load() {
+		panic(errInterrupted)
+	}
+	if rand.Uint32()%16384 == 0 && runtime.Callers(deepestStack, make([]uintptr, 1)) > 0 {
+		panic(failure{errors.New("stack overflow: the calls nest too deeply")})
+	}
+}
+
+// recovering wraps the function of a goroutine, so that its panic is only reported.
+func (h *hooks) recovering(function any) any {
+	value := reflect.ValueOf(function)
+	return reflect.MakeFunc(value.Type(), func(args []reflect.Value) (results []reflect.Value) {
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			if cause != errInterrupted {
+				fmt.Fprintf(h.warnings, "panic in a goroutine: %v\n", cause)
+			}
+			for result := range value.Type().Outs() {
+				results = append(results, reflect.Zero(result))
+			}
+		}()
+		if value.Type().IsVariadic() {
+			return value.CallSlice(args)
+		}
+		return value.Call(args)
+	}).Interface()
+}
+
+func call(name string, args ...ast.Expr) *ast.ExprStmt {
+	return &ast.ExprStmt{X: &ast.CallExpr{Fun: ast.NewIdent(name), Args: args}}
+}
+
+// instrument puts a tick in each function and loop, and a guard around what starts on a new goroutine.
+func instrument(u *unit) {
+	tick := func(body *ast.BlockStmt) {
+		if body != nil {
+			body.List = slices.Insert(body.List, 0, ast.Stmt(call("_tick")))
+		}
+	}
+	astutil.Apply(u.file, nil, func(c *astutil.Cursor) bool {
+		switch node := c.Node().(type) {
+		case *ast.FuncDecl:
+			tick(node.Body)
+		case *ast.FuncLit:
+			tick(node.Body)
+		case *ast.ForStmt:
+			tick(node.Body)
+		case *ast.RangeStmt:
+			tick(node.Body)
+		case *ast.BranchStmt:
+			if node.Tok == token.GOTO {
+				c.Replace(&ast.BlockStmt{List: []ast.Stmt{call("_tick"), node}})
+			}
+		case *ast.GoStmt:
+			callee := typeutil.Callee(u.info, node.Call)
+			_, builtin := callee.(*types.Builtin)
+			if function, ok := callee.(*types.Func); !builtin && (!ok || function.Signature().TypeParams().Len() == 0) {
+				node.Call.Fun = call("_guard", node.Call.Fun).X
+			}
+		case *ast.CallExpr:
+			callee := typeutil.StaticCallee(u.info, node)
+			if callee != nil && slices.Contains([]string{"(*sync.WaitGroup).Go", "time.AfterFunc", "context.AfterFunc"}, callee.FullName()) {
+				node.Args[len(node.Args)-1] = call("_guard", node.Args[len(node.Args)-1]).X
+			}
+		}
+		return true
+	})
+}
+
+// nameLastResult renames "_" wherever it is read, which Go does not allow.
+func nameLastResult(code ast.Node) {
+	astutil.Apply(code, func(c *astutil.Cursor) bool {
+		name, ok := c.Node().(*ast.Ident)
+		if !ok || name.Name != "_" {
+			return true
+		}
+		_, inRange := c.Parent().(*ast.RangeStmt)
+		if !slices.Contains([]string{"Lhs", "Names", "Name", "Label", "Sel", "Indices"}, c.Name()) && (!inRange || c.Name() == "X") {
+			name.Name = lastName
+		}
+		return true
+	}, nil)
+}

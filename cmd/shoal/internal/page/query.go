@@ -1,0 +1,160 @@
+package page
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
+
+const longestLabel = 4000
+
+// query is a query as the template sees it. The drawings are methods, so only shown queries pay for them.
+type query struct {
+	dataframe.QueryState
+	Current bool
+}
+
+func newQuery(state dataframe.QueryState) *query {
+	state.Report = cmp.Or(state.Report, &dataframe.Report{Start: state.Start})
+	state.Label = shorten(cmp.Or(strings.TrimSpace(state.Label), "Query"), longestLabel)
+	if !state.Done {
+		state.Elapsed = time.Since(state.Start)
+	}
+	return &query{QueryState: state}
+}
+
+func (q *query) Status() string {
+	switch {
+	case !q.Done:
+		return "running"
+	case errors.Is(q.Err, context.Canceled):
+		return "cancelled"
+	case q.Err != nil:
+		return "failed"
+	}
+	return "done"
+}
+
+func (q *query) Title() string { return shorten(strings.Join(strings.Fields(q.Label), " "), 90) }
+
+type totals struct{ Tasks, Scanned, Shuffled, Spilled, Written, RowsWritten int64 }
+
+func (q *query) Totals() (t totals) {
+	for _, stage := range q.Report.Stages {
+		t.Tasks, t.Shuffled, t.Spilled = t.Tasks+int64(stage.Tasks), t.Shuffled+stage.ShuffleBytes, t.Spilled+stage.SpillBytes
+	}
+	for _, scan := range q.Report.Scans {
+		t.Scanned += scan.Bytes
+	}
+	for _, file := range q.Report.Files {
+		t.Written, t.RowsWritten = t.Written+file.Size, t.RowsWritten+file.Rows
+	}
+	return t
+}
+
+type decision struct {
+	dataframe.Decision
+	Stage  int
+	Charts []bars // before and after, if it changed partitions
+}
+
+func (q *query) Decisions() (all []decision) {
+	for _, stage := range q.Report.Stages {
+		for _, d := range stage.Decisions {
+			shown := decision{Decision: d, Stage: stage.ID}
+			if len(d.Before) > 0 && len(d.After) > 0 {
+				shown.Charts = []bars{newBars("Before", "partition", d.Before, 0), newBars("After", "partition", d.After, 0)}
+			}
+			all = append(all, shown)
+		}
+	}
+	return all
+}
+
+func (q *query) Files() bars {
+	var sizes []int64
+	for _, file := range q.Report.Files {
+		sizes = append(sizes, file.Size)
+	}
+	slices.SortFunc(sizes, func(a, b int64) int { return cmp.Compare(b, a) })
+	return newBars("Written", "file", sizes, q.TargetFileSize)
+}
+
+// bars is a row of sizes, in percent of the drawing's width and height.
+type bars struct {
+	Name, Summary string
+	Bars          []box
+	Target        int64
+	TargetY       float64
+}
+
+type box struct {
+	X, Y, Width, Height float64
+	Tip                 string
+	Colour              int
+}
+
+func newBars(name, noun string, sizes []int64, target int64) bars {
+	const most, fewest = 200, 12
+	sorted := slices.Sorted(slices.Values(sizes))
+	largest := sorted[len(sorted)-1]
+	b := bars{Name: name, Target: target, Summary: plural(int64(len(sizes)), noun) + " of " + dataframe.FormatSize(largest)}
+	if sorted[0] < largest {
+		b.Summary = fmt.Sprintf("%s, median %s, largest %s", plural(int64(len(sizes)), noun), dataframe.FormatSize(sorted[len(sorted)/2]), dataframe.FormatSize(largest))
+	}
+	ceiling := float64(max(largest, target, 1)) * 1.05
+	b.TargetY = 100 - 100*float64(target)/ceiling
+	groups := slices.Collect(slices.Chunk(sizes, (len(sizes)+most-1)/most)) // a bar is the largest of its group, so skew shows
+	slot := 100 / float64(max(len(groups), fewest))
+	for i, group := range groups {
+		size := slices.Max(group)
+		height := 100 * float64(size) / ceiling
+		if size > 0 {
+			height = max(height, 2)
+		}
+		b.Bars = append(b.Bars, box{X: slot * float64(i), Y: 100 - height, Width: slot * 0.85, Height: height, Tip: dataframe.FormatSize(size)})
+	}
+	return b
+}
+
+func shorten(text string, most int) string {
+	if letters := []rune(text[:min(len(text), 4*most+4)]); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return text
+}
+
+// count groups a number's digits in threes.
+func count(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for at := len(digits) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+func plural(n int64, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return count(n) + " " + noun + "s"
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d >= time.Minute:
+		return d.Round(time.Second).String()
+	case d >= time.Second:
+		return fmt.Sprintf("%.2f s", d.Seconds())
+	case d >= 100*time.Millisecond:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+}

@@ -1,0 +1,90 @@
+// Package plot draws bar charts, histograms and lines, as text for a terminal and as SVG.
+package plot
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind is the shape of a chart.
+type Kind string
+
+// The kinds.
+const (
+	Bar       Kind = "bar"
+	Histogram Kind = "histogram" // bars that touch
+	Line      Kind = "line"
+)
+
+// Chart is one series of at least one point.
+type Chart struct {
+	Kind   Kind
+	XTitle string
+	YTitle string
+	Points []Point
+}
+
+// Point is a bar, or a point of a line. Its numbers are finite.
+type Point struct {
+	Label string
+	X     float64 // on a line, whose points ascend by it
+	Y     float64
+}
+
+// Step is the roundest number that cuts a span into at most so many parts.
+func Step(span float64, parts int) float64 {
+	least := span / float64(parts)
+	if least <= 0 {
+		return 1
+	}
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, multiple := range []float64{1, 2, 5} {
+		if multiple*power >= least {
+			return multiple * power
+		}
+	}
+	return 10 * power
+}
+
+// Number spells a value without the noise of floating point.
+func Number(value float64) string {
+	if size := math.Abs(value); size >= 1e15 || size < 1e-6 {
+		return strconv.FormatFloat(value+0, 'g', 6, 64)
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+// brief spells a measurement, with at most two decimals unless it is small.
+func brief(value float64) string {
+	if math.Abs(value) < 1 || math.Abs(value) >= 1e15 {
+		return strconv.FormatFloat(value, 'g', 3, 64)
+	}
+	return strings.TrimSuffix(strconv.FormatFloat(value, 'f', 2, 64), ".00")
+}
+
+// scale maps an interval of values onto 0 to 1.
+type scale struct{ low, high float64 }
+
+func (s scale) at(value float64) float64 {
+	if s.high == s.low {
+		return 0.5
+	}
+	return (value/2 - s.low/2) / (s.high/2 - s.low/2) // halved, so that no difference overflows
+}
+
+// yScale holds every point, and for bars zero too.
+func (c Chart) yScale() scale {
+	var values []float64
+	for _, p := range c.Points {
+		values = append(values, p.Y)
+	}
+	if c.Kind != Line {
+		values = append(values, 0)
+	}
+	return scale{slices.Min(values), slices.Max(values)}
+}
+
+func (c Chart) xScale() scale { return scale{c.Points[0].X, c.Points[len(c.Points)-1].X} }

@@ -1,0 +1,86 @@
+package dataframe
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/render"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// What a shell or a notebook needs of a session, beyond what a program does.
+
+// Preview holds the first and the last rows of a result, as text that is safe on a terminal.
+type Preview = render.Preview
+
+// Preview runs the frame, and keeps at most keep of its rows. Once it has counted more than countTo, it stops.
+func (f *Frame) Preview(ctx context.Context, keep int, countTo int64) (*Preview, error) {
+	var preview *Preview
+	err := f.each(ctx, func(result resultInfo) (batchSink, error) {
+		preview = render.NewPreview(result.schema, result.zone, keep, countTo)
+		return func(batch *vector.Batch) error {
+			if preview.Add(batch); preview.More {
+				return errStop
+			}
+			return nil
+		}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return preview, nil
+}
+
+// ScanBatches is [Rows] for a type that is not known at compile time. It fills a slice, given by its
+// address, with one batch of rows after another, for as long as next returns true.
+func (f *Frame) ScanBatches(ctx context.Context, slice any, next func() bool) error {
+	pointer := reflect.ValueOf(slice)
+	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Slice {
+		return misuse("ScanBatches takes the address of a slice, not a %T", slice)
+	}
+	rows := pointer.Elem()
+	rows.SetZero()
+	return f.decode(ctx, rows, func() error {
+		if !next() {
+			return errStop
+		}
+		rows.SetZero()
+		return nil
+	})
+}
+
+// TableInfo names a table or a view. Format and Location are those of a table.
+type TableInfo = catalog.Listing
+
+// Tables lists the session's tables and views.
+func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
+	err = s.statement(ctx, func(st *catalog.Statement) (err error) {
+		tables, err = st.Tables()
+		return err
+	})
+	return tables, located(err, caller())
+}
+
+// FunctionNames lists the functions that SQL can call.
+func (s *Session) FunctionNames() []string {
+	return slices.Concat(analyzer.FunctionNames(), s.catalog.Begin(s.lifetime).UserFunctions())
+}
+
+// IsBlank reports whether the frame is the result of a statement that has none, such as CREATE VIEW.
+func (f *Frame) IsBlank() bool {
+	if f.Err() != nil {
+		return false
+	}
+	source, ok := f.query.Clause.(*logical.Source)
+	return ok && len(source.Schema) == 0
+}
+
+// SettingKeys lists the keys that [Set] takes.
+func SettingKeys() []string {
+	return each(settings.All(), func(d settings.Declaration) string { return d.Name })
+}

@@ -1,0 +1,90 @@
+package dataframe
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// QueryState is a query at one moment. A statement may run no query, or several.
+type QueryState struct {
+	ID             int64  // counts the session's queries from 1
+	Label          string // from [WithLabel]
+	Start          time.Time
+	Schema         types.Schema // of its result, or of what it writes
+	TargetFileSize int64        // 0 unless it writes files
+	Progress                    // whose Report is nil until the first stage starts
+	Done           bool
+	Err            error
+}
+
+// OnQuery has watch called when each query starts, as its tasks finish, and when it ends.
+// Queries that run at once call it at once.
+func OnQuery(watch func(QueryState)) Option {
+	return func(c *config) { c.watchers = append(c.watchers, watch) }
+}
+
+type labelKey struct{}
+
+// WithLabel gives the queries that run under the returned context a label, such as their text.
+func WithLabel(ctx context.Context, label string) context.Context {
+	return context.WithValue(ctx, labelKey{}, label)
+}
+
+// FormatSize spells a number of bytes as reports do, such as "3.4 MB".
+func FormatSize(bytes int64) string { return settings.FormatSize(bytes) }
+
+// audience is those who hear of a session's queries.
+type audience struct {
+	watchers []func(QueryState)
+	queries  atomic.Int64
+}
+
+// watch is the session's query.Engine.Watch.
+func (a *audience) watch(ctx context.Context, root *plan.Node) query.Watcher {
+	if len(a.watchers) == 0 {
+		return nil
+	}
+	w := &watchedQuery{watchers: a.watchers, state: QueryState{ID: a.queries.Add(1), Start: time.Now(), Schema: root.Schema}}
+	w.state.Label, _ = ctx.Value(labelKey{}).(string)
+	if write, ok := root.Op.(*plan.Write); ok {
+		w.state.TargetFileSize = write.TargetSize
+	}
+	w.Progress(Progress{})
+	return w
+}
+
+type watchedQuery struct {
+	watchers []func(QueryState)
+	mutex    sync.Mutex
+	state    QueryState
+}
+
+func (w *watchedQuery) Progress(progress Progress) {
+	w.tell(func(state *QueryState) { state.Progress = progress })
+}
+
+func (w *watchedQuery) End(report *Report, err error) {
+	w.tell(func(state *QueryState) {
+		state.Report, state.Elapsed, state.Done = report, time.Since(state.Start), true
+		if !errors.Is(err, errStop) {
+			state.Err = err
+		}
+	})
+}
+
+func (w *watchedQuery) tell(change func(*QueryState)) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	change(&w.state)
+	for _, watch := range w.watchers {
+		watch(w.state)
+	}
+}
