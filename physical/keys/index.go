@@ -46,10 +46,19 @@ type word struct {
 	bits, shift uint8
 }
 
+// reset keeps the layout of a table that was well filled, since the next keys are likely to be alike.
 func (x *index) reset() {
-	x.count, x.rows, x.mode = 0, 0, unplanned
+	keep := x.mode > direct && x.count > len(x.slots)/16
+	x.count, x.rows = 0, 0
 	for i := range x.words {
-		x.words[i] = word{values: x.words[i].values[:0]}
+		if x.words[i].values = x.words[i].values[:0]; !keep {
+			x.words[i] = word{values: x.words[i].values}
+		}
+	}
+	if keep {
+		clear(x.slots)
+	} else {
+		x.mode = unplanned
 	}
 }
 
