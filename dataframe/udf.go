@@ -89,6 +89,16 @@ func ArrowFunc(name string, params []types.Type, result types.Type, fn func(args
 // joins the states of two parts of a group, and finish gives its result without changing the state.
 // A State must map to a SQL type, since it crosses shuffles. NULLs that In cannot hold are skipped.
 func AggregateFunc[In, State, Out any](name string, add func(State, In) State, merge func(State, State) State, finish func(State) Out) UDF {
-	f, err := udf.Aggregate(name, add, merge, finish)
+	f, err := udf.Aggregate(name, udf.DirectSteps(add, merge, finish))
+	return newUDF(name, f, err)
+}
+
+// AggregateOf is [AggregateFunc] for functions whose types are not known at compile time. It calls them by reflection.
+func AggregateOf(name string, add, merge, finish any) UDF {
+	steps, err := udf.ReflectedSteps(add, merge, finish)
+	if err != nil {
+		return newUDF(name, nil, err)
+	}
+	f, err := udf.Aggregate(name, steps)
 	return newUDF(name, f, err)
 }

@@ -47,6 +47,9 @@ func (e *Engine) Complete(ctx context.Context, text string, cursor int) (start i
 	switch {
 	case part.Language == syntax.Magic:
 		c.magic(part, before)
+	case inQuotes && (strings.Contains(quoted, "/") || strings.HasSuffix(before, ".`"+quoted)):
+		c.prefix = quoted
+		c.addPaths()
 	case inQuotes:
 		c.addColumns(part, false)
 		if c.addTables(); len(c.found) == 0 || c.prefix == quoted {

@@ -135,7 +135,8 @@ func tolerated(problem types.Error, file *ast.File) bool {
 		last, ok := cell.Body.List[len(cell.Body.List)-1].(*ast.ExprStmt)
 		return ok && problem.Pos >= last.Pos()
 	}
-	return strings.Contains(problem.Msg, "declared and not used") || strings.HasPrefix(problem.Msg, "no new variables")
+	return strings.Contains(problem.Msg, "declared and not used") || strings.HasPrefix(problem.Msg, "no new variables") ||
+		strings.HasPrefix(problem.Msg, "implicit assignment to unexported field") // see nameFields
 }
 
 // load makes an interpreter for a unit, and for all the declarations before it.

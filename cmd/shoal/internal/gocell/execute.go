@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
-	"go/token"
-	"go/types"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/goplus/ixgo"
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 // cellName is the function whose body is a unit's statements.
@@ -58,91 +54,6 @@ func (r *Runtime) execute(ctx context.Context, p piece) (Result, error) {
 		r.define(name, scope.Lookup(name).Type(), address)
 	}
 	return h.result, err
-}
-
-// topLevel rewrites one of a cell's own statements, to hand its variables, values and error to the hooks.
-func topLevel(statement ast.Stmt, info *types.Info, last bool) []ast.Stmt {
-	statements := []ast.Stmt{statement}
-	var declared []*ast.Ident
-	switch statement := statement.(type) {
-	case *ast.ExprStmt:
-		return expression(statement, info, last)
-	case *ast.DeclStmt:
-		declared = specNames(statement.Decl)
-	case *ast.AssignStmt:
-		for _, target := range statement.Lhs {
-			if name, ok := target.(*ast.Ident); ok && statement.Tok == token.DEFINE {
-				declared = append(declared, name)
-			}
-		}
-		name, ok := statement.Lhs[len(statement.Lhs)-1].(*ast.Ident)
-		if ok && last && len(statement.Lhs) > len(statement.Rhs) && name.Name != "_" && isError(info.TypeOf(name)) {
-			statements = append(statements, call("_assigned", ast.NewIdent(name.Name)))
-		}
-	}
-	for _, name := range declared {
-		if name.Name != "_" {
-			statements = append(statements, keep(name.Name))
-		}
-	}
-	return append(statements, call("_tick"))
-}
-
-// expression has an error that a statement would drop fail the cell, and shows the values of the last one.
-func expression(statement *ast.ExprStmt, info *types.Info, last bool) []ast.Stmt {
-	results := resultsOf(info.Types[statement.X])
-	fallible := len(results) > 0 && isError(results[len(results)-1])
-	if _, isCall := ast.Unparen(statement.X).(*ast.CallExpr); !isCall {
-		fallible = false // the user asks to see an error
-	}
-	if len(results) == 0 || prints(statement.X, info) {
-		return []ast.Stmt{statement, call("_tick")}
-	}
-	assign := &ast.AssignStmt{Tok: token.DEFINE, TokPos: statement.Pos(), Rhs: []ast.Expr{statement.X}}
-	var values []ast.Expr
-	for i := range results {
-		name := fmt.Sprintf("_value%d_%d", statement.Pos(), i)
-		assign.Lhs, values = append(assign.Lhs, ast.NewIdent(name)), append(values, ast.NewIdent(name))
-	}
-	statements := []ast.Stmt{assign}
-	if fallible {
-		statements, values = append(statements, call("_must", values[len(values)-1])), values[:len(values)-1]
-	}
-	if last && len(values) > 0 {
-		first := ast.NewIdent(values[0].(*ast.Ident).Name)
-		statements = append(statements, call("_show", values...),
-			&ast.AssignStmt{Lhs: []ast.Expr{ast.NewIdent(lastName)}, Tok: token.DEFINE, Rhs: []ast.Expr{first}}, keep(lastName))
-	}
-	return append(statements, call("_tick"))
-}
-
-func resultsOf(value types.TypeAndValue) (results []types.Type) {
-	tuple, several := value.Type.(*types.Tuple)
-	if !several {
-		return []types.Type{value.Type}
-	}
-	for result := range tuple.Variables() {
-		results = append(results, result.Type())
-	}
-	return results
-}
-
-func isError(t types.Type) bool {
-	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
-}
-
-// prints is true of fmt.Println and its like, whose count of bytes nobody wants to see.
-func prints(x ast.Expr, info *types.Info) bool {
-	called, ok := x.(*ast.CallExpr)
-	if !ok {
-		return false
-	}
-	callee := typeutil.StaticCallee(info, called)
-	return callee != nil && (strings.HasPrefix(callee.FullName(), "fmt.Print") || strings.HasPrefix(callee.FullName(), "fmt.Fprint"))
-}
-
-func keep(name string) ast.Stmt {
-	return call("_keep", &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(name)}, &ast.UnaryExpr{Op: token.AND, X: ast.NewIdent(name)})
 }
 
 // run runs the cell's function, on a goroutine that can be left behind.

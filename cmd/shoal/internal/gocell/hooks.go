@@ -3,20 +3,14 @@ package gocell
 import (
 	"errors"
 	"fmt"
-	"go/ast"
-	"go/token"
-	"go/types"
 	"io"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/goplus/ixgo"
-	"golang.org/x/tools/go/ast/astutil"
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 // hookSource declares the functions that rewritten cells call. hooks.install gives the empty ones their bodies.
@@ -112,60 +106,4 @@ func (h *hooks) recovering(function any) any {
 		}
 		return value.Call(args)
 	}).Interface()
-}
-
-func call(name string, args ...ast.Expr) *ast.ExprStmt {
-	return &ast.ExprStmt{X: &ast.CallExpr{Fun: ast.NewIdent(name), Args: args}}
-}
-
-// instrument puts a tick in each function and loop, and a guard around what starts on a new goroutine.
-func instrument(u *unit) {
-	tick := func(body *ast.BlockStmt) {
-		if body != nil {
-			body.List = slices.Insert(body.List, 0, ast.Stmt(call("_tick")))
-		}
-	}
-	astutil.Apply(u.file, nil, func(c *astutil.Cursor) bool {
-		switch node := c.Node().(type) {
-		case *ast.FuncDecl:
-			tick(node.Body)
-		case *ast.FuncLit:
-			tick(node.Body)
-		case *ast.ForStmt:
-			tick(node.Body)
-		case *ast.RangeStmt:
-			tick(node.Body)
-		case *ast.BranchStmt:
-			if node.Tok == token.GOTO {
-				c.Replace(&ast.BlockStmt{List: []ast.Stmt{call("_tick"), node}})
-			}
-		case *ast.GoStmt:
-			callee := typeutil.Callee(u.info, node.Call)
-			_, builtin := callee.(*types.Builtin)
-			if function, ok := callee.(*types.Func); !builtin && (!ok || function.Signature().TypeParams().Len() == 0) {
-				node.Call.Fun = call("_guard", node.Call.Fun).X
-			}
-		case *ast.CallExpr:
-			callee := typeutil.StaticCallee(u.info, node)
-			if callee != nil && slices.Contains([]string{"(*sync.WaitGroup).Go", "time.AfterFunc", "context.AfterFunc"}, callee.FullName()) {
-				node.Args[len(node.Args)-1] = call("_guard", node.Args[len(node.Args)-1]).X
-			}
-		}
-		return true
-	})
-}
-
-// nameLastResult renames "_" wherever it is read, which Go does not allow.
-func nameLastResult(code ast.Node) {
-	astutil.Apply(code, func(c *astutil.Cursor) bool {
-		name, ok := c.Node().(*ast.Ident)
-		if !ok || name.Name != "_" {
-			return true
-		}
-		_, inRange := c.Parent().(*ast.RangeStmt)
-		if !slices.Contains([]string{"Lhs", "Names", "Name", "Label", "Sel", "Indices"}, c.Name()) && (!inRange || c.Name() == "X") {
-			name.Name = lastName
-		}
-		return true
-	}, nil)
 }

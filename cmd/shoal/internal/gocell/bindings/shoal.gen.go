@@ -11,6 +11,7 @@ import (
 func init() {
 	bind("github.com/shoal-engine/shoal/dataframe", "dataframe", func() members {
 		return members{
+			"AggregateOf":        dataframe.AggregateOf,
 			"Anti":               dataframe.Anti,
 			"Append":             dataframe.Append,
 			"ArrowFunc":          dataframe.ArrowFunc,
