@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"database/sql"
 	"encoding/csv"
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -17,14 +20,29 @@ func runDuckDB(script io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	records, err := askDuckDB(string(text))
+	records, err := query(string(text))
 	if err != nil {
 		return err
 	}
 	return csv.NewWriter(out).WriteAll(records)
 }
 
-func askDuckDB(script string) (records [][]string, err error) {
+// askDuckDB runs a script in another process. This one stays small, as a child's peak memory is never less than its parent's.
+func askDuckDB(script string) ([][]string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	process := exec.Command(self, "-duckdb")
+	process.Stdin, process.Stderr = strings.NewReader(script), os.Stderr
+	output, err := process.Output()
+	if err != nil {
+		return nil, err
+	}
+	return csv.NewReader(bytes.NewReader(output)).ReadAll()
+}
+
+func query(script string) (records [][]string, err error) {
 	db, err := sql.Open("duckdb", "?autoinstall_known_extensions=false")
 	if err != nil {
 		return nil, err

@@ -94,6 +94,7 @@ func (r *race) best(e *engine, script string, runs int) (best measure, err error
 		if best.rows, err = csv.NewReader(&output).ReadAll(); len(best.rows) > 0 {
 			best.rows = best.rows[1:] // the engines name computed columns differently
 		}
+		best.rows = slices.DeleteFunc(best.rows, func(row []string) bool { return slices.Equal(row, []string{""}) }) // DuckDB's is a blank line
 	}
 	return best, err
 }
