@@ -32,7 +32,18 @@ func (o *options) newDecoder(f types.Field) *decoder {
 	case f.Type.IsFloating() || f.Type.Kind == types.KindDecimal:
 		d.quick, d.parse = !o.decimalComma, o.numberParser(f.Type, o.decimalComma)
 	}
+	if o.decimalGiven && !o.decimalComma && f.Type.IsNumeric() {
+		d.parse = ungrouping(d.parse)
+	}
 	return d
+}
+
+// ungrouping lets a parser of numbers take commas between thousands.
+func ungrouping(parse textfile.Parser) textfile.Parser {
+	room := make([]byte, 0, 64)
+	return func(s []byte, out *vector.Vector, row int) bool {
+		return parse(withoutGroups(room, text.Trim(s)), out, row)
+	}
 }
 
 func (o *options) numberParser(t types.Type, decimalComma bool) textfile.Parser {
@@ -62,6 +73,8 @@ func (o *options) newInferredDecoder(f types.Field, e evidence) *decoder {
 	switch spelling {
 	case asCommaDouble:
 		d.quick, d.parse = false, o.numberParser(t, true)
+	case asGroupedLong, asGroupedDouble:
+		d.parse = ungrouping(d.parse)
 	case asPlainDate, asDayFirst, asMonthFirst:
 		d.quick, d.parse = true, func(s []byte, out *vector.Vector, row int) bool {
 			date, ok := splitDate(text.Trim(s))
@@ -74,7 +87,6 @@ func (o *options) newInferredDecoder(f types.Field, e evidence) *decoder {
 	}
 	if parse := d.parse; o.guessed && e&anything != 0 {
 		d.parse = func(s []byte, out *vector.Vector, row int) bool {
-
 			other, otherSpelling := e.with(o, s).resolve()
 			return other.Kind == t.Kind && otherSpelling == spelling && (parse == nil || parse(s, out, row))
 		}

@@ -25,6 +25,7 @@ type head struct {
 	dataStart     int
 	spare         bool // the last column has no name
 	keepEmptyRows bool
+	mayHaveTotals bool
 }
 
 // row is a line of the head that is not blank.
@@ -64,7 +65,11 @@ func (o *options) readHead(source *textfile.Source) (*head, error) {
 		} else if len(best.rows) == 0 {
 			return h, nil
 		}
-		return h, h.takeNames(source, best.rows, o.header)
+		if err := h.takeNames(source, best.rows, o.header); err != nil || !o.header || generated {
+			return h, err
+		}
+		h.mayHaveTotals = o.totalsRow != keepRow
+		return h, o.checkUnits(source, h, best.rows[1:])
 	}
 }
 

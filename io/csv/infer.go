@@ -10,14 +10,16 @@ import (
 )
 
 // evidence is what a column's values have shown: the spellings that all of them fit, and what any of them had.
-type evidence uint16
+type evidence uint32
 
 // The spellings.
 const (
 	asBoolean evidence = 1 << iota
 	asLong
 	asDouble
-	asCommaDouble // 1.234,5
+	asCommaDouble   // 1.234,5
+	asGroupedLong   // 1,234
+	asGroupedDouble // 1,234.5
 	asDatePattern
 	asTimePattern
 	asPlainDate // with the year first, or with the month's name
@@ -28,9 +30,11 @@ const (
 	sawTime
 	sawDecimalComma // one that could not be between thousands
 	sawMark         // a point or a comma, in a number that asCommaDouble fits
+	sawGrouping     // a comma that can only be between thousands, and not in a list or before decimals
 
-	anything = sawValue - 1
-	anyDate  = asPlainDate | asDayFirst | asMonthFirst
+	anything   = sawValue - 1
+	anyGrouped = asGroupedLong | asGroupedDouble
+	anyDate    = asPlainDate | asDayFirst | asMonthFirst
 )
 
 // candidates is the evidence before any value.
@@ -40,8 +44,10 @@ func (o *options) candidates(h *head) evidence {
 	case !o.inferTypes:
 		return 0
 	case o.decimalComma:
-		e = e&^asDouble | sawDecimalComma
-	case h.separator != ";" || o.decimalGiven:
+		e = e&^(asDouble|anyGrouped) | sawDecimalComma
+	case o.decimalGiven:
+		e = e&^asCommaDouble | sawGrouping
+	case h.separator != ";":
 		e &^= asCommaDouble
 	}
 	if o.Date != nil {
@@ -77,6 +83,10 @@ func (e evidence) resolve() (types.Type, evidence) {
 		return types.Double, asDouble
 	case e&asCommaDouble != 0 && e&sawDecimalComma != 0:
 		return types.Double, asCommaDouble
+	case e&asGroupedLong != 0 && e&sawGrouping != 0:
+		return types.Long, asGroupedLong
+	case e&asGroupedDouble != 0 && e&sawGrouping != 0:
+		return types.Double, asGroupedDouble
 	case e&asDatePattern != 0:
 		return types.Date, asDatePattern
 	case e&asTimePattern != 0:
@@ -89,16 +99,22 @@ func (e evidence) resolve() (types.Type, evidence) {
 	return types.String, 0
 }
 
-// settleMarks decides the columns whose numbers, such as 12.000, can be read both ways. They follow the other
+// settleMarks decides the columns whose numbers, such as 12.000 or 12,000, can be read both ways. They follow the other
 // columns if those agree on the decimal mark, and otherwise stay text. It reports whether there were any.
 func settleMarks(columns []column) (found bool) {
-	var points, commas bool
+	var points, commas, groups bool
 	for _, c := range columns {
+		groups = groups || c.evidence&(asGroupedDouble|sawGrouping) == asGroupedDouble|sawGrouping
 		points = points || c.evidence&(asDouble|asCommaDouble) == asDouble
 		commas = commas || c.evidence&(asCommaDouble|sawDecimalComma) == asCommaDouble|sawDecimalComma
 	}
 	for i := range columns {
 		e := &columns[i].evidence
+		if *e&anyGrouped != 0 && *e&(asLong|asDouble|sawGrouping|sawDecimalComma) == 0 {
+			if found = true; groups && !commas {
+				*e |= sawGrouping
+			}
+		}
 		if *e&(asCommaDouble|sawMark|sawDecimalComma) != asCommaDouble|sawMark {
 			continue
 		}
@@ -120,7 +136,7 @@ func (e evidence) with(o *options, value []byte) evidence {
 	if e&asBoolean != 0 && (bytes.EqualFold(value, []byte("true")) || bytes.EqualFold(value, []byte("false"))) {
 		fits |= asBoolean
 	}
-	if e&(asLong|asDouble|asCommaDouble) != 0 {
+	if e&(asLong|asDouble|asCommaDouble|anyGrouped) != 0 {
 		fits |= o.numberFits(value, e)
 	}
 	if e&asDatePattern != 0 {
@@ -143,7 +159,7 @@ func (e evidence) with(o *options, value []byte) evidence {
 func (o *options) numberFits(value []byte, wanted evidence) evidence {
 	const phoneDigits = 7
 	if _, ok := o.special(value); ok {
-		return asDouble | asCommaDouble
+		return asDouble | asCommaDouble | asGroupedDouble
 	}
 	unsigned := value
 	if value[0] == '-' || value[0] == '+' {
@@ -158,18 +174,25 @@ func (o *options) numberFits(value []byte, wanted evidence) evidence {
 		if !ok {
 			return 0
 		} else if n > 1<<53 || n < -1<<53 {
-			return asLong
+			return asLong | asGroupedLong
 		}
-		return asLong | asDouble | asCommaDouble
+		return asLong | asDouble | asCommaDouble | anyGrouped
 	}
 	var fits evidence
 	if isDecimalNumber(value) {
-		fits = asDouble
+		fits = asDouble | asGroupedDouble
+	} else if plain := withoutGroups(nil, value); len(plain) < len(value) {
+		if fits = o.numberFits(bytes.TrimPrefix(plain, []byte("+")), 0) & anyGrouped; bytes.IndexByte(plain, '.') >= 0 {
+			fits |= sawGrouping
+		}
 	}
 	if wanted&asCommaDouble != 0 {
 		if _, ok := parseCommaDouble(value); ok {
 			if fits |= asCommaDouble; bytes.ContainsAny(value, ".,") {
 				fits |= sawMark
+			}
+			if bytes.ContainsAny(value, groupSpaces) {
+				fits |= sawDecimalComma
 			}
 			if at := bytes.IndexByte(unsigned, ','); at >= 0 && (len(unsigned)-at != len(",000") || at > 3 || unsigned[0] == '0') {
 				fits |= sawDecimalComma
@@ -211,8 +234,34 @@ func (o *options) special(value []byte) (float64, bool) {
 	return 0, false
 }
 
-// withDecimalPoint writes -1.234,5 as -1234.5. A point must stand before three digits.
+// withoutGroups writes -1,234.5 as -1234.5, in dst. It returns any value whose commas are not between thousands as it is.
+func withoutGroups(dst, value []byte) []byte {
+	rest := bytes.TrimLeft(value, "+-")
+	first := leadingDigits(rest)
+	if first == 0 || first > 3 || rest[0] == '0' {
+		return value
+	}
+	rest = rest[first:]
+	dst = append(dst, value[:len(value)-len(rest)]...)
+	for ; len(rest) > 0 && rest[0] == ',' && leadingDigits(rest[1:]) == 3; rest = rest[4:] {
+		dst = append(dst, rest[1:4]...)
+	}
+	if len(rest) > 0 && (rest[0] != '.' || leadingDigits(rest[1:]) != len(rest)-1) {
+		return value
+	}
+	return append(dst, rest...)
+}
+
+// groupSpaces are the unbreakable spaces that some spreadsheets put between thousands.
+const groupSpaces = "\u00a0\u202f"
+
+// withDecimalPoint writes -1.234,5 as -1234.5. A point, or one of groupSpaces, must stand before three digits.
 func withDecimalPoint(dst, value []byte) ([]byte, bool) {
+	if bytes.ContainsAny(value, groupSpaces) && bytes.IndexByte(value, '.') < 0 {
+		for _, space := range groupSpaces {
+			value = bytes.ReplaceAll(value, []byte(string(space)), []byte("."))
+		}
+	}
 	fraction := false
 	for i, c := range value {
 		switch {

@@ -21,6 +21,7 @@ type options struct {
 	inferTypes, preferDate    bool
 	decimalComma              bool
 	decimalGiven              bool
+	unitsRow, totalsRow       string // skipRow, keepRow, or empty to refuse one
 	null, empty               string
 	specials                  [3]string // NaN and the infinities
 
@@ -72,7 +73,8 @@ func parseOptions(in format.Input) (*options, error) {
 		inferTypes: given.Flag("inferSchema", true), preferDate: given.Flag("preferDate", true),
 		decimalComma: given.Text("decimalSeparator", ".") == ",",
 		decimalGiven: given.Has("decimalSeparator"),
-		null:         given.Text("nullValue", ""), empty: given.Text("emptyValue", ""),
+		unitsRow:     rowChoice(given, "unitsRow"), totalsRow: rowChoice(given, "totalsRow"),
+		null: given.Text("nullValue", ""), empty: given.Text("emptyValue", ""),
 		specials: [3]string{given.Text("nanValue", "NaN"), given.Text("positiveInf", "Inf"), given.Text("negativeInf", "-Inf")},
 		inferred: given.Has(evidenceOption), guessed: given.Has(guessedOption),
 	}

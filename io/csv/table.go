@@ -75,7 +75,10 @@ func (t *table) advance(limit int64) (more bool, err error) {
 	}
 	t.hasQuotes = memory.Resize(t.hasQuotes, t.width)
 	t.markQuoted(t.hasQuotes)
-	return true, t.findRows()
+	if err := t.findRows(); err != nil {
+		return false, err
+	}
+	return true, t.checkTotals()
 }
 
 func (t *table) cutRegular() bool {

@@ -120,7 +120,7 @@ func (Values) TypeOf(in format.Input, s []byte) (types.Type, error) {
 	}
 	var fields []types.Field
 	for i, cell := range o.splitter()(s) {
-		t, _ := o.candidates(&head{}).with(o, cell).resolve()
+		t, _ := (o.candidates(&head{}) &^ anyGrouped).with(o, cell).resolve()
 		digits := bytes.TrimLeft(cell, "+-0")
 		if n, ok := text.ParseInt(cell); ok && n == int64(int32(n)) {
 			t = types.Int
