@@ -36,6 +36,7 @@ func (p *Pipeline) prepare(node *plan.Node) (factory, error) {
 		if factories[i], err = p.prepare(input); err != nil {
 			return nil, err
 		}
+		factories[i] = p.pacedFor(node, factories[i])
 	}
 	return over(factories, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
 		return p.newOperator(w, node, inputs)

@@ -48,6 +48,9 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(
 	if p.source, err = p.prepare(body); err != nil {
 		return nil, err
 	}
+	if p.partial != nil {
+		p.source = p.pacedFor(p.partial, p.source)
+	}
 	switch op := root.Op.(type) {
 	case *plan.Exchange:
 		// Half of the budget stays free for the tables and buffers that cannot spill.

@@ -14,6 +14,7 @@ type call struct {
 	flats     []vector.Vector
 	result    types.Type
 	seesNulls bool
+	swells    bool
 	kernel    function.Kernel
 	call      function.Call
 	in        *vector.Batch // the batch in hand, for lambdas
@@ -39,7 +40,7 @@ func (s *scope) compileCall(e *plan.Expr) (node, error) {
 	n := len(e.Args)
 	c := &call{
 		args: make([]node, n), flats: make([]vector.Vector, n),
-		result: e.Type, seesNulls: bound.SeesNulls, kernel: bound.NewKernel(),
+		result: e.Type, seesNulls: bound.SeesNulls, swells: swells(s.env, e), kernel: bound.NewKernel(),
 		call: function.Call{Args: make([]*vector.Vector, n), Out: new(vector.Vector), Lambdas: make([]function.Lambda, n), Position: s.position},
 	}
 	for i, arg := range e.Args {
@@ -97,5 +98,8 @@ func (c *call) eval(in *vector.Batch) (*vector.Vector, error) {
 	}
 	err := c.kernel(&c.call)
 	out.Type = c.result // a kernel that aliased an argument has taken its type too
+	if c.swells {
+		c.call.Position.Swollen += spannedBytes(out)
+	}
 	return out, err
 }

@@ -23,6 +23,7 @@ type facts struct {
 	input    *plan.Expr // a column or variable that it reads
 	several  bool       // it reads others too
 	volatile bool
+	swells   bool // so it must not run on dictionary entries that no row uses
 }
 
 func (c *compiler) factsOf(e *plan.Expr) facts {
@@ -39,6 +40,7 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	case plan.Call:
 		called := c.env.Lookup(e.Name)
 		f.volatile = called != nil && called.Volatile
+		f.swells = swells(c.env, e)
 		fallthrough
 	default:
 		key = append(append(key, e.Name...), e.Type.String()...)
@@ -46,7 +48,7 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	for _, arg := range e.Args {
 		a := c.factsOf(arg)
 		key = strconv.AppendInt(append(key, ' '), int64(a.id), 10)
-		f.volatile = f.volatile || a.volatile
+		f.volatile, f.swells = f.volatile || a.volatile, f.swells || a.swells
 		f.several = f.several || a.several || f.input != nil && a.input != nil && leafOf(f.input) != leafOf(a.input)
 		if f.input == nil {
 			f.input = a.input
@@ -104,7 +106,7 @@ func (s *scope) compile(e *plan.Expr) (node, error) {
 		return done, nil
 	}
 	compile := s.compileForm
-	if s.peel && f.input != nil && !f.several && !f.volatile {
+	if s.peel && f.input != nil && !f.several && !f.volatile && !f.swells {
 		compile = s.compilePeeled
 	}
 	compiled, err := compile(e)

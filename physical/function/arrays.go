@@ -64,7 +64,7 @@ func init() {
 		}
 		return int(r.int(1)) - 1
 	}))
-	scalar("array_repeat", "col, count", "makes an array of so many copies", arrayRepeat)
+	scalar("array_repeat", "col, count", "makes an array of so many copies", arrayRepeat, sizedBy(1))
 	scalar("flatten", "arrays", "joins an array of arrays into one", flatten)
 	scalar("array_join", "array, 'separator', ['nullText']", "joins the elements as text, and skips NULLs unless nullText is given", arrayJoin)
 	scalar("arrays_zip", "[arrays...]", "pairs up the arrays' elements in structs, with NULL where one is shorter", func(b *binding) (types.Type, step) {

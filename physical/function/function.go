@@ -29,6 +29,8 @@ type Position struct {
 	// SourceUnit is Unit as counted within an input of a union, so that a seed gives that input the same values as when alone.
 	SourceUnit int
 	Epoch      int // changes whenever a unit starts, so that a kernel can reset its counter or generator
+	// Swollen counts about the bytes that calls which swell have made.
+	Swollen int64
 }
 
 // Arg is what is known of an argument before any row is seen.
@@ -53,6 +55,8 @@ type Function struct {
 
 	Volatile bool // may differ between calls with equal arguments: never folded, shared or moved
 	Clock    bool // reads Env.Now
+	// Swells, if set, reports whether a call's result may be far larger than its arguments.
+	Swells func(args []Arg) bool
 }
 
 // Scalar is a scalar function bound to its arguments' types.

@@ -81,10 +81,10 @@ func init() {
 	scalar("elt", "index, cols...", "is the argument at index, counting from 1", elt)
 	scalar("repeat", "str, count", "repeats a string", typed(str, texts(func(dst []byte, r *row) []byte {
 		return r.appendRepeated(dst, r.text(0), r.int(1))
-	}), str, integer))
-	scalar("space", "count", "is so many spaces", typed(str, texts(func(dst []byte, r *row) []byte { return r.appendRepeated(dst, " ", r.int(0)) }), integer))
-	scalar("lpad", "str, length, ['pad']", "pads at the start, or cuts, to a length", pad(true))
-	scalar("rpad", "str, length, ['pad']", "pads at the end, or cuts, to a length", pad(false))
+	}), str, integer), sizedBy(1))
+	scalar("space", "count", "is so many spaces", typed(str, texts(func(dst []byte, r *row) []byte { return r.appendRepeated(dst, " ", r.int(0)) }), integer), sizedBy(0))
+	scalar("lpad", "str, length, ['pad']", "pads at the start, or cuts, to a length", pad(true), sizedBy(1))
+	scalar("rpad", "str, length, ['pad']", "pads at the end, or cuts, to a length", pad(false), sizedBy(1))
 	scalar("replace", "str, 'search', ['replacement']", "replaces every occurrence of search", total(str, texts(func(dst []byte, r *row) []byte {
 		return appendReplaced(dst, r.text(0), r.text(1), r.textOr(2, ""))
 	}), str))

@@ -77,6 +77,18 @@ func family(family string) func(names, params, doc string, r rule, options ...fu
 func volatile(f *Function)   { f.Volatile = true }
 func readsClock(f *Function) { f.Clock = true }
 
+// sizedBy marks a function whose result is as long as these arguments say.
+func sizedBy(positions ...int) func(*Function) {
+	const small = 256
+	return func(f *Function) {
+		f.Swells = func(args []Arg) bool {
+			return slices.ContainsFunc(positions, func(i int) bool {
+				return i < len(args) && (args[i].Const == nil || args[i].Const.Int > small)
+			})
+		}
+	}
+}
+
 // aggregate enters an aggregate function in the table.
 func aggregate(names, params, doc string, r aggregateRule) {
 	for name := range strings.FieldsSeq(names) {

@@ -1,0 +1,26 @@
+package dataframe_test
+
+import (
+	"runtime"
+	"testing"
+)
+
+func TestLongSequencesAndStringsAreMadeAFewAtATime(t *testing.T) {
+	t.Chdir(t.TempDir())
+	s := engineSession(t)
+	exec(t, s, "CREATE TABLE counts USING parquet AS SELECT IF(id % 100 = 0, 20000000, 3) AS n FROM range(20000)")
+	for query, want := range map[string]string{
+		"SELECT count(*) AS n FROM (SELECT explode(sequence(1, 5000 + id % 2)) FROM range(4096))": "20482048",
+		"SELECT sum(length(repeat(string(id % 10), 30000))) AS n FROM range(4096)":                "122880000",
+		// The long sequence is in the column's dictionary, but in no row that passes.
+		"SELECT sum(size(sequence(1, n))) AS n FROM counts WHERE n < 10": "59400",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got := csvOf(t, s.SQL(query))
+		runtime.ReadMemStats(&after)
+		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; got != "n "+want || allocated > 64 {
+			t.Errorf("%s gave %q and allocated %d MB; want %s in little memory", query, got, allocated, want)
+		}
+	}
+}
