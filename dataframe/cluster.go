@@ -1,7 +1,6 @@
 package dataframe
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"net"
@@ -61,7 +60,8 @@ func (s *Session) Executors(ctx context.Context) (executors []Executor, err erro
 
 // ServeConfig says where an executor listens, and what it can call.
 type ServeConfig struct {
-	// Bind is the HOST:PORT for gossip and tasks, over TCP and UDP. The default is 127.0.0.1:7946.
+	// Bind is the HOST:PORT for gossip and tasks, over TCP and UDP. The default is 127.0.0.1:7946,
+	// or with Join this machine's address on the way there.
 	Bind string
 	// Advertise is where the others reach it, if not at Bind.
 	Advertise string
@@ -97,7 +97,7 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 	}
 	st := s.catalog.Begin(ctx)
 	e, err := executor.Start(ctx, executor.Config{
-		Bind: cmp.Or(serve.Bind, "127.0.0.1:"+peer.DefaultPort), Advertise: serve.Advertise, Join: serve.Join,
+		Bind: serve.Bind, Advertise: serve.Advertise, Join: serve.Join,
 		Settings: st.Settings, Functions: st.Functions.User, Store: st.Files.Store, Logger: s.logger,
 	})
 	if err != nil {

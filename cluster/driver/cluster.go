@@ -80,7 +80,7 @@ func Connect(ctx context.Context, values settings.Values, seeds []string) (*Clus
 		err = fault.New("CLUSTER_UNREACHABLE", "the cluster's last executor is leaving")
 	}
 	if err == nil {
-		c.host, err = facing(members[0].Address)
+		c.host, err = peer.Facing(members[0].Address)
 	}
 	if err != nil {
 		c.Close()
@@ -107,17 +107,6 @@ func (c *Cluster) list(ctx context.Context, maxAge time.Duration) ([]peer.Member
 		c.known = members
 	}
 	return c.known, err
-}
-
-// facing finds this machine's address on the way to another.
-func facing(address string) (host string, err error) {
-	route, err := net.Dial("udp", address) // this sends nothing
-	if err != nil {
-		return "", peer.Explain(address, err)
-	}
-	defer route.Close()
-	host, _, err = net.SplitHostPort(route.LocalAddr().String())
-	return host, err
 }
 
 // listen serves the shelf, from the first time that an executor needs it.

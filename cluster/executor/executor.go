@@ -35,6 +35,13 @@ type Config struct {
 	Logger          *slog.Logger
 }
 
+func (c Config) listen() (*peer.Port, error) {
+	if c.Bind == "" {
+		return peer.ListenFor(c.Join, c.Advertise)
+	}
+	return peer.Listen(c.Bind, c.Advertise)
+}
+
 // Executor is a running member of a cluster.
 type Executor struct {
 	config Config
@@ -66,7 +73,7 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	port, err := peer.Listen(config.Bind, config.Advertise)
+	port, err := config.listen()
 	if err != nil {
 		return nil, err
 	}

@@ -15,8 +15,10 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical"
 	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
@@ -164,7 +166,7 @@ func (j *job) start(task *protocol.Task) {
 		defer cancel()
 		outcome, output, err := cluster.RunTask(ctx, j.query, j.slots, j.inputs, stage, cluster.Units(task.From, task.To))
 		j.counters.count(outcome, err)
-		j.keep(task.Attempt, output, outcome.Stats.Rows)
+		wanted := j.keep(task.Attempt, output, outcome.Stats.Rows)
 		result := &protocol.Result{Attempt: task.Attempt, Outcome: outcome}
 		if err != nil {
 			result.Failure = protocol.FailureOf(err)
@@ -173,21 +175,31 @@ func (j *job) start(task *protocol.Task) {
 		for len(*sizes) > 0 && (*sizes)[0].Rows == 0 {
 			*sizes, result.Skipped = (*sizes)[1:], result.Skipped+1
 		}
-		_ = j.reply(protocol.Reply{Result: result}) // if the stream has ended, so has the job
+		if !wanted || j.reply(protocol.Reply{Result: result}) != nil {
+			j.deleteFiles(stage.Root, outcome.Files)
+		}
+	})
+}
+
+// deleteFiles removes, as far as it can, those of an attempt that the driver will never hear of.
+func (j *job) deleteFiles(root *plan.Node, files []plan.WrittenFile) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	_ = store.Each(files, func(_ int, file plan.WrittenFile) error {
+		return j.config.Store.Delete(ctx, store.Join(root.Op.(*plan.Write).Dir, file.Path))
 	})
 }
 
 // keep shelves a finished attempt's output, unless it is empty or has been dropped meanwhile.
-func (j *job) keep(attempt transfer.Attempt, output *shuffle.Output, rows int64) {
+func (j *job) keep(attempt transfer.Attempt, output *shuffle.Output, rows int64) (wanted bool) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if j.attempts[attempt] != nil && rows > 0 {
+	if wanted = j.attempts[attempt] != nil; wanted && rows > 0 {
 		j.shelf.Put(attempt, output)
-		return
-	}
-	if delete(j.attempts, attempt); output != nil {
+	} else if delete(j.attempts, attempt); output != nil {
 		output.Close()
 	}
+	return wanted
 }
 
 func (j *job) drop(attempt transfer.Attempt) {

@@ -32,6 +32,7 @@ type Port struct {
 // Listen opens a port. Others are told the address advertise, or if that is empty the one that was bound.
 func Listen(bind, advertise string) (*Port, error) {
 	p := &Port{packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), calls: make(chan net.Conn), closed: make(chan struct{})}
+	bind = withPort(bind, DefaultPort)
 	err := p.bind(bind)
 	for tries := 0; err != nil && tries < 10 && portOf(bind) == "0"; tries++ { // the number may be free for TCP alone
 		err = p.bind(bind)
@@ -46,6 +47,34 @@ func Listen(bind, advertise string) (*Port, error) {
 	go p.readPackets()
 	go p.acceptAll()
 	return p, nil
+}
+
+// Facing finds this machine's address on the way to another.
+func Facing(address string) (host string, err error) {
+	route, err := net.Dial("udp", withPort(address, DefaultPort)) // this sends nothing
+	if err != nil {
+		return "", Explain(address, err)
+	}
+	defer route.Close()
+	host, _, err = net.SplitHostPort(route.LocalAddr().String())
+	return host, err
+}
+
+// ListenFor opens the port of an executor that was given none: on loopback, unless it is to join another machine.
+func ListenFor(seeds []string, advertise string) (*Port, error) {
+	if len(seeds) == 0 {
+		return Listen("127.0.0.1", advertise)
+	}
+	host, err := Facing(seeds[0])
+	if err != nil {
+		return nil, err
+	}
+	if !net.ParseIP(host).IsLoopback() { // there the usual port is the seed's, even if it is yet to start
+		if port, err := Listen(host, advertise); err == nil {
+			return port, nil
+		}
+	}
+	return Listen(net.JoinHostPort(host, "0"), advertise)
 }
 
 func portOf(address string) string {

@@ -168,9 +168,10 @@ func (r *reader) nextReceived(t turn) (*vector.Batch, error) {
 			return nil, nil
 		}
 		var err error
-		if r.received, err = arrowconv.FromRecord(r.source.Schema, t.arrow.RecordBatch()); err != nil {
+		if r.received, err = arrowconv.FromRecord(onTheWire(r.source.Schema), t.arrow.RecordBatch()); err != nil {
 			return nil, err
 		}
+		relabel(r.received.Columns, r.source.Schema)
 		t.ahead, r.cursor = false, operator.Over(r.received.Len)
 	}
 }

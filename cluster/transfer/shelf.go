@@ -165,17 +165,19 @@ func (c countingStream) Send(data *flight.FlightData) error {
 
 // sender writes an Arrow stream, or nothing at all if there are no rows.
 type sender struct {
-	stream  flight.DataStreamWriter
-	options []ipc.Option
-	label   []byte
-	schema  *arrow.Schema
-	writer  *flight.Writer
-	pending *vector.Batch
+	stream    flight.DataStreamWriter
+	options   []ipc.Option
+	label     []byte
+	own, wire types.Schema
+	schema    *arrow.Schema
+	writer    *flight.Writer
+	pending   *vector.Batch
 }
 
 func (s *sender) add(schema types.Schema, batch *vector.Batch) error {
 	if s.writer == nil {
-		s.schema, s.pending = arrowconv.Schema(schema), vector.NewBatch(schema)
+		s.own, s.wire = schema, onTheWire(schema)
+		s.schema, s.pending = arrowconv.Schema(s.wire), vector.NewBatch(schema)
 		s.writer = flight.NewRecordWriter(s.stream, append([]ipc.Option{ipc.WithSchema(s.schema)}, s.options...)...)
 	}
 	if s.pending.Append(batch); s.pending.Size()+int64(s.pending.Len) < messageBytes {
@@ -188,8 +190,10 @@ func (s *sender) flush() error {
 	if s.pending == nil || s.pending.Len == 0 {
 		return nil
 	}
-	defer s.pending.Reset()
+	relabel(s.pending.Columns, s.wire)
 	record, err := arrowconv.Record(s.schema, s.pending)
+	relabel(s.pending.Columns, s.own)
+	s.pending.Reset()
 	if err != nil {
 		return err
 	}

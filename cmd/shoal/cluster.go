@@ -22,9 +22,6 @@ func clusterCommand(a *app) *cobra.Command {
 				return err
 			}
 			executors, err := session.Executors(cmd.Context())
-			if err == nil {
-				err = session.Set("cluster.driver_stage_size", "1GB") // the list needs no executor
-			}
 			if err != nil {
 				return err
 			}

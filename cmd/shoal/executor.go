@@ -27,14 +27,11 @@ func executorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !cmd.Flags().Changed("bind") && len(a.join) > 0 {
-				serve.Bind = "127.0.0.1:0" // the usual port is the seed's
-			}
 			serve.Ready = func(self dataframe.Executor) { tuneCollector(self.Memory) }
 			return dataframe.Serve(cmd.Context(), serve, append(options, dataframe.Logger(slog.New(slog.NewTextHandler(a.stderr, nil))))...)
 		},
 	}
-	cmd.Flags().StringVar(&serve.Bind, "bind", "", "listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join any free port)")
+	cmd.Flags().StringVar(&serve.Bind, "bind", "", "listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join the one that faces it)")
 	cmd.Flags().StringVar(&serve.Advertise, "advertise", "", "the `address` at which others reach it, if not the one that is bound")
 	cmd.Flags().StringVar(&serve.Monitor, "monitor", "", "serve /healthz and /metrics at this `address`")
 	cmd.Flags().IntVar(&slots, "slots", 0, "how many workers run at once (default one for each core)")
