@@ -41,6 +41,7 @@ type config struct {
 	clock       func() time.Time
 	progress    func(Progress)
 	cluster     []string
+	remote      string
 	watchers    []func(QueryState)
 }
 
@@ -75,6 +76,9 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	s := &Session{catalog: catalog.NewSession(values), logger: c.logger}
 	s.catalog.Clock = c.clock
 	s.engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&audience{watchers: c.watchers}).watch}
+	if err := s.dial(ctx, c); err != nil {
+		return nil, err
+	}
 	if err := s.connect(ctx, c.cluster); err != nil {
 		return nil, err
 	}
@@ -100,6 +104,9 @@ var errClosed = fault.New("SESSION_CLOSED", "the session has been closed")
 func (s *Session) Close() error {
 	if s.end(errClosed); s.cluster != nil {
 		s.cluster.Close()
+	}
+	if remote := s.catalog.Remote; remote != nil {
+		return remote.Close()
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, e
 	if err != nil {
 		return s.failed(err), located(err, caller())
 	}
-	result, err := s.execute(ctx, statement)
+	result, err := s.execute(ctx, statement, verbatim(text, args))
 	return result, located(err, caller())
 }
 
@@ -50,7 +50,7 @@ func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Fra
 	if selection, isQuery := statement.(*sql.Select); isQuery {
 		return &Frame{session: s, query: s.catalog.Pin(selection.Query), fromShell: true}, nil
 	}
-	result, err := s.execute(ctx, statement)
+	result, err := s.execute(ctx, statement, verbatim(text, args))
 	result.fromShell = true
 	return result, located(err, logical.Site{})
 }
@@ -82,7 +82,7 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 		return Cost{}, fault.Unsupported("a dry run of this statement")
 	}
 	if changesSession {
-		_, err = s.execute(ctx, statement)
+		_, err = s.execute(ctx, statement, verbatim(text, args))
 	}
 	if source.query == nil {
 		return Cost{}, err
@@ -111,10 +111,11 @@ func parse(text string, args []any) (sql.Statement, error) {
 }
 
 // execute runs a statement and keeps its result.
-func (s *Session) execute(ctx context.Context, statement sql.Statement) (*Frame, error) {
+func (s *Session) execute(ctx context.Context, statement sql.Statement, text string) (*Frame, error) {
 	rows, written := new(plan.Values), (*WriteReport)(nil)
 	source := &logical.Source{Op: rows}
 	err := s.statement(ctx, func(st *catalog.Statement) error {
+		st.Text = text
 		result, err := command.Run(st, statement)
 		if result.Report != nil || st.Committed != nil {
 			written = reportOf(st, result.Report)

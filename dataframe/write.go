@@ -153,6 +153,9 @@ func newWriteReport(execution *Report) *WriteReport {
 		return nil
 	}
 	r := &WriteReport{Files: len(execution.Files), Execution: execution}
+	if len(execution.Stages) == 0 { // Spark gives only the total
+		r.Rows = execution.Rows
+	}
 	for _, file := range execution.Files {
 		r.Rows, r.Bytes, r.FileSizes = r.Rows+file.Rows, r.Bytes+file.Size, append(r.FileSizes, file.Size)
 	}

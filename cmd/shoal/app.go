@@ -25,6 +25,7 @@ type app struct {
 	settings     []string
 	memory       string
 	join         []string
+	remote       remoteAddress
 	cpuProfile   string
 	ui           executionPage
 
@@ -38,6 +39,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&a.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.StringVar(&a.memory, "memory", "", "spill to disk past this `size`, such as 2GB")
 	flags.StringSliceVar(&a.join, "join", nil, "use the cluster that has an executor at this `address`; may be repeated")
+	a.remote.addFlag(flags)
 	a.ui.addFlags(flags)
 	flags.StringVar(&a.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flags.Lookup("cpuprofile").Hidden = true
@@ -75,7 +77,10 @@ func (a *app) stop() (err error) {
 
 // sessionOptions turns the environment and the shared flags into options.
 func (a *app) sessionOptions() ([]dataframe.Option, error) {
-	options := []dataframe.Option{dataframe.FromEnvironment(), dataframe.Cluster(a.join...)}
+	if err := a.remote.check(a.join); err != nil {
+		return nil, err
+	}
+	options := []dataframe.Option{dataframe.FromEnvironment(), dataframe.Cluster(a.join...), dataframe.Remote(string(a.remote))}
 	if a.progress != nil {
 		options = append(options, dataframe.OnProgress(a.progress.update))
 	}

@@ -37,6 +37,11 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a lasting view cannot use the temporary view %q", name)
 		}
 	}
+	if remote := a.Session.Remote; remote != nil && catalog.AtPath(path) == nil {
+		node, err := remote.Table(a.Statement, path, options)
+		a.check(err)
+		return a.qualify(scopeOf(node), path)
+	}
 	table, err := a.Get(path)
 	a.check(err)
 	qualifier := []string{catalog.Name, catalog.Database, name}

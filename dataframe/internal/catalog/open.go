@@ -51,7 +51,9 @@ func (st *Statement) Open(read *logical.Read) (*logical.Node, error) {
 		return again, nil
 	}
 	open := openers[name]
-	if open == nil {
+	if remote := st.Session.Remote; remote != nil {
+		open = remote.Open
+	} else if open == nil {
 		open = openFolder
 	}
 	opened, err := open(st, read)

@@ -23,8 +23,9 @@ import (
 
 // Session is safe for concurrent use, once its fields are set.
 type Session struct {
-	Store store.Store
-	Clock func() time.Time
+	Store  store.Store
+	Clock  func() time.Time
+	Remote Remote // nil on Shoal's own engine
 
 	initial      settings.Values
 	descriptions descriptionCache
@@ -148,6 +149,7 @@ func (s *Session) DropFunction(name string) { s.CreateFunction(name, nil) }
 // clock, and one state of each table. It serves one goroutine.
 type Statement struct {
 	Context   context.Context
+	Text      string // as the user wrote it, if it is SQL without parameters
 	Session   *Session
 	Settings  settings.Values
 	Functions *function.Env

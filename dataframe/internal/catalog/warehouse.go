@@ -39,6 +39,7 @@ type Table struct {
 	Format string `json:"format,omitempty"`
 	// Managed says that the table lives in the warehouse's folder of its name, which DROP deletes.
 	Managed     bool              `json:"managed,omitempty"`
+	Folder      string            `json:"folder,omitempty"`   // in place of the name, where a crash left that folder occupied
 	Location    string            `json:"location,omitempty"` // not stored if Managed, so that a warehouse can move
 	Options     format.Options    `json:"options,omitempty"`
 	Columns     []Column          `json:"columns,omitempty"` // none if the format keeps them itself
@@ -77,17 +78,17 @@ func (t *Table) Schema() (types.Schema, error) {
 
 // ColumnOf describes a field.
 func ColumnOf(field types.Field) Column {
-	return Column{Name: field.Name, Type: spell(field.Type), NotNull: field.NotNull}
+	return Column{Name: field.Name, Type: SpellType(field.Type), NotNull: field.NotNull}
 }
 
-// spell is Type.String with the names of fields quoted, so that it reads back.
-func spell(t types.Type) string {
+// SpellType is Type.String with the names of fields quoted, so that it reads back.
+func SpellType(t types.Type) string {
 	if !t.IsNested() {
 		return t.String()
 	}
 	parts := make([]string, len(t.Fields))
 	for i, field := range t.Fields {
-		if parts[i] = spell(field.Type); t.Kind == types.KindStruct {
+		if parts[i] = SpellType(field.Type); t.Kind == types.KindStruct {
 			parts[i] = sql.Quote(field.Name) + ":" + parts[i]
 		}
 	}
@@ -186,7 +187,7 @@ func (st *Statement) load(name string) (*Table, error) {
 		return nil, fault.New("CORRUPTED_CATALOG_ENTRY", "%s has format version %d, and this Shoal reads version %d", path, table.Version, entryVersion)
 	}
 	if table.Name = name; table.Managed {
-		table.Location, err = st.ManagedLocation(name)
+		table.Location, err = st.ManagedLocation(cmp.Or(table.Folder, name))
 	}
 	return table, err
 }
@@ -227,10 +228,15 @@ func (st *Statement) Remove(table *Table) error {
 		return err
 	}
 	delete(st.tables, table.Name)
-	if err := st.Files.Store.Delete(st.Context, path); err != nil || !table.Managed {
-		return err
+	if !table.Managed {
+		return st.Files.Store.Delete(st.Context, path)
 	}
-	return store.DeleteAll(st.Context, st.Files.Store, table.Location)
+	return st.Unnamed(table, func() error {
+		if err := st.Files.Store.Delete(st.Context, path); err != nil {
+			return err
+		}
+		return store.DeleteAll(st.Context, st.Files.Store, table.Location)
+	})
 }
 
 func (st *Statement) names() ([]string, error) {
@@ -259,6 +265,19 @@ type Listing struct {
 
 // Tables lists the lasting tables and views by name, and then the temporary views.
 func (st *Statement) Tables() ([]Listing, error) {
+	lasting, err := st.lastingTables()
+	var temporary []Listing
+	for name := range st.state.views {
+		temporary = append(temporary, Listing{Name: name, View: true, Temporary: true})
+	}
+	slices.SortFunc(temporary, func(a, b Listing) int { return cmp.Compare(a.Name, b.Name) })
+	return append(lasting, temporary...), err
+}
+
+func (st *Statement) lastingTables() (lasting []Listing, err error) {
+	if remote := st.Session.Remote; remote != nil {
+		return remote.Tables(st)
+	}
 	names, err := st.names()
 	if err != nil {
 		return nil, err
@@ -268,15 +287,10 @@ func (st *Statement) Tables() ([]Listing, error) {
 		tables[i], err = st.load(name)
 		return err
 	})
-	var lasting, temporary []Listing
 	for _, table := range tables {
 		if table != nil {
 			lasting = append(lasting, Listing{Name: table.Name, View: table.IsView(), Format: table.Format, Location: table.Location})
 		}
 	}
-	for name := range st.state.views {
-		temporary = append(temporary, Listing{Name: name, View: true, Temporary: true})
-	}
-	slices.SortFunc(temporary, func(a, b Listing) int { return cmp.Compare(a.Name, b.Name) })
-	return append(lasting, temporary...), err
+	return lasting, err
 }

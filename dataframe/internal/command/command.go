@@ -19,6 +19,9 @@ type Result struct {
 
 // Run carries out a statement.
 func Run(st *catalog.Statement, statement sql.Statement) (Result, error) {
+	if remote, ok := st.Session.Remote.(Remote); ok && !staysInSession(st, statement) {
+		return remote.Execute(st, statement)
+	}
 	switch s := statement.(type) {
 	case *sql.Select:
 		plan, err := analyze(st, s.Query)

@@ -45,6 +45,9 @@ func (w Write) Run(st *catalog.Statement) (Result, error) {
 	if err := w.checkDeltaOnly(st); err != nil {
 		return Result{}, err
 	}
+	if remote, ok := st.Session.Remote.(Remote); ok {
+		return remote.Write(st, w)
+	}
 	if w.Table == nil {
 		return wrote(w.toPath(st))
 	}

@@ -122,7 +122,8 @@ func replaceCaches(root *logical.Node, source func(*Cache, types.Schema) logical
 	})
 }
 
-func fillCaches(st *catalog.Statement, root *logical.Node) (_ *logical.Node, err error) {
+// FillCaches computes the cached frames that a plan reads, and gives a plan that reads their rows.
+func FillCaches(st *catalog.Statement, root *logical.Node) (_ *logical.Node, err error) {
 	root = replaceCaches(root, func(cache *Cache, schema types.Schema) (op logical.Op) {
 		if err == nil {
 			op, err = cache.source(st, schema)

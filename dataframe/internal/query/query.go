@@ -10,6 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/optimizer"
 	"github.com/shoal-engine/shoal/dataframe/internal/planner"
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -37,9 +38,12 @@ func engineOf(st *catalog.Statement) Engine {
 // Run runs a plan. emit, which may be nil, borrows each batch of the result in order.
 // An error for which [NeedsExactTypes] holds comes before any batch.
 func Run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
-	n, err := fillCaches(st, n)
+	n, err := FillCaches(st, n)
 	if err != nil {
 		return nil, err
+	}
+	if remote := st.Session.Remote; remote != nil {
+		return remote.Run(st, n, emit)
 	}
 	if !st.Exact && hasGuessedTypes(n) {
 		return runGuessed(st, n, emit)
@@ -61,6 +65,9 @@ func run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error)
 
 // Explain shows the physical plan.
 func Explain(st *catalog.Statement, n *logical.Node) (string, error) {
+	if remote := st.Session.Remote; remote != nil {
+		return remote.Explain(st, hideCaches(n))
+	}
 	q, err := prepare(st, hideCaches(n))
 	if err != nil {
 		return "", err
@@ -70,6 +77,9 @@ func Explain(st *catalog.Statement, n *logical.Node) (string, error) {
 
 // DryRun says what the plan would scan. It counts nothing for a cached frame.
 func DryRun(st *catalog.Statement, n *logical.Node) ([]adaptive.Scan, error) {
+	if st.Session.Remote != nil {
+		return nil, fault.Unsupported("a dry run on Spark")
+	}
 	q, err := prepare(st, hideCaches(n))
 	if err != nil {
 		return nil, err

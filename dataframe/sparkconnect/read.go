@@ -1,0 +1,173 @@
+package sparkconnect
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// table is a leaf that reads one of the server's tables or views.
+type table struct{ relation *relation }
+
+// Name implements logical.Op.
+func (*table) Name() string { return "Table" }
+
+func (b *backend) schemaOf(st *catalog.Statement, r *relation) (types.Schema, error) {
+	schema, _, err := b.collect(st, selecting("*", r, "LIMIT 0"))
+	return schema, err
+}
+
+// Table implements catalog.Remote.
+func (b *backend) Table(st *catalog.Statement, path []string, options format.Options) (*logical.Node, error) {
+	read := &relation{Read: &readRelation{Table: &namedTable{Name: sparksql.Name(path...), Options: options}}}
+	schema, err := b.schemaOf(st, read)
+	return &logical.Node{Op: &table{read}, Columns: logical.NewColumns(schema)}, err
+}
+
+// Tables implements catalog.Remote.
+func (b *backend) Tables(st *catalog.Statement) (tables []catalog.Listing, err error) {
+	_, views, err := b.collect(st, sqlOf("SHOW VIEWS"))
+	if err != nil {
+		return nil, err
+	}
+	isView := map[string]bool{}
+	for _, row := range views {
+		isView[row[1].Text] = true
+	}
+	_, all, err := b.collect(st, sqlOf("SHOW TABLES"))
+	for _, row := range all {
+		if name, temporary := row[1].Text, row[2].Int != 0; !temporary {
+			tables = append(tables, catalog.Listing{Name: name, View: isView[name]})
+		}
+	}
+	return tables, err
+}
+
+// path is as the server is to see it. One on this machine shares the working folder's files.
+func (b *backend) path(path string) (string, error) {
+	switch {
+	case store.IsInherited(path) || path == "-":
+		return "", sparksql.Unsupported("reading a stream of this process")
+	case b.loopback && store.IsLocal(path):
+		return store.Canonical(path)
+	}
+	return path, nil
+}
+
+// Open implements catalog.Remote. The leaf's Files are the paths as given, which the server lists.
+func (b *backend) Open(st *catalog.Statement, read *logical.Read) (*logical.Node, error) {
+	files := &logical.Files{Label: strings.Join(read.Paths, ", "), Format: strings.ToLower(read.Format), Declared: read.Schema}
+	for _, path := range read.Paths {
+		path, err := b.path(path)
+		if err != nil {
+			return nil, err
+		}
+		files.Files = append(files.Files, plan.File{Entry: store.Entry{Path: path}})
+	}
+	var err error
+	if files.Options, err = withDefaults(files.Format, readDefaults, read.Options); err != nil {
+		return nil, err
+	}
+	if base := files.Options["basepath"]; base != "" {
+		if files.Options["basepath"], err = b.path(base); err != nil {
+			return nil, err
+		}
+	}
+	schema, err := b.describe(st, files, read.Options)
+	for _, f := range schema {
+		files.Sources = append(files.Sources, logical.FileColumn{ScanColumn: plan.ScanColumn{Field: f}})
+	}
+	return &logical.Node{Op: files, Columns: logical.NewColumns(schema)}, err
+}
+
+// describe finds the columns, and settles what the user's options leave open.
+func (b *backend) describe(st *catalog.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
+	if err := b.checkNotDelta(st, files.Format, files.Files[0].Path); err != nil {
+		return nil, err
+	}
+	switch files.Format {
+	case "csv":
+		return b.describeCSV(st, files, given)
+	case "json":
+		return b.describeJSON(st, files, given)
+	}
+	return b.schemaOf(st, filesOf(files))
+}
+
+// originColumns spells the columns that say where a row came from.
+var originColumns = map[plan.Origin]string{
+	plan.FromPath: "_metadata.file_path", plan.FromSize: "_metadata.file_size",
+	plan.FromModified: "_metadata.file_modification_time", plan.FromRowIndex: "_metadata.row_index",
+}
+
+// filesOf reads files, as the columns of their Sources if those are known.
+func filesOf(files *logical.Files) *relation {
+	source := &dataSource{Format: files.Format, Options: files.Options, Schema: columnList(files.Declared)}
+	for _, file := range files.Files {
+		source.Paths = append(source.Paths, file.Path)
+	}
+	read := &relation{Read: &readRelation{Source: source}}
+	if len(files.Sources) == 0 {
+		return read
+	}
+	items, names := make([]string, len(files.Sources)), make([]string, len(files.Sources))
+	for i, column := range files.Sources {
+		if items[i], names[i] = originColumns[column.Origin], "c"+strconv.Itoa(i); items[i] == "" {
+			items[i] = sparksql.Name(column.Field.Name)
+		}
+	}
+	return &relation{Renamed: &renaming{Input: &relation{Project: &projection{read, expressions(items...)}}, Names: names}}
+}
+
+func columnList(schema types.Schema) string {
+	return joined(schema, func(f types.Field) string { return sparksql.Name(f.Name) + " " + sparksql.Type(f.Type) })
+}
+
+func joined[T any](items []T, spell func(T) string) string {
+	spelled := make([]string, len(items))
+	for i, item := range items {
+		spelled[i] = spell(item)
+	}
+	return strings.Join(spelled, ", ")
+}
+
+// Shoal's defaults for text files, where Spark's lose or garble data.
+var (
+	readDefaults = map[string]format.Options{
+		"csv":  {"header": "true", "escape": `"`, "multiline": "true", "mode": "FAILFAST", "enforceschema": "false", "inferschema": "true"},
+		"json": {"mode": "FAILFAST"},
+	}
+	writeDefaults = map[string]format.Options{
+		"csv": {
+			"header": "true", "escape": `"`, "ignoreleadingwhitespace": "false", "ignoretrailingwhitespace": "false",
+			"timestampformat": microseconds + "XXX", "timestampntzformat": microseconds,
+		},
+		"json": {"timestampformat": microseconds + "XXX", "timestampntzformat": microseconds},
+	}
+)
+
+const microseconds = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"
+
+// ownOptions are those that Spark would ignore.
+var ownOptions = []string{"skiprows", "skipemptyrows", "decimalseparator", "escapeformulas"}
+
+func withDefaults(name string, defaults map[string]format.Options, given format.Options) (format.Options, error) {
+	options := format.Options{}
+	maps.Copy(options, defaults[name])
+	for key, value := range given {
+		if slices.Contains(ownOptions, key) {
+			return nil, sparksql.Unsupported("the option %s", key)
+		}
+		options[key] = value
+	}
+	return options, nil
+}

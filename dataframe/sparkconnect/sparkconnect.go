@@ -1,0 +1,171 @@
+// Package sparkconnect lets a session run on a Spark 4 cluster, through Spark Connect.
+// Import it for its effect, and give the session the server's address:
+//
+//	import _ "github.com/shoal-engine/shoal/dataframe/sparkconnect"
+//
+//	s, err := dataframe.Open(ctx, dataframe.Remote("sc://spark.example.com:15002"))
+//
+// The session still parses and analyzes each query, asking the server only for the columns of files and
+// tables. The plan then goes there as Spark SQL, and rows come back as Arrow. docs/connect.md has the rest.
+package sparkconnect
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+)
+
+func init() { command.Dial = dial }
+
+// backend implements command.Remote.
+type backend struct {
+	*client
+	finished func(*adaptive.Report)
+
+	mutex    sync.Mutex
+	database string // as USE chose it
+	// Statements that run at once may differ in their settings, so each set has its own session on the server.
+	sessions map[string]string
+	closed   bool
+}
+
+func dial(ctx context.Context, address string, values settings.Values, finished func(*adaptive.Report)) (command.Remote, error) {
+	const greetingTimeout = 30 * time.Second // a server's first session takes some seconds
+	c, err := newClient(address, settings.RemoteToken.Get(values))
+	if err != nil {
+		return nil, err
+	}
+	b := &backend{client: c, finished: finished, sessions: map[string]string{}}
+	ctx, cancel := context.WithTimeoutCause(ctx, greetingTimeout, fault.New("CONNECT_UNAVAILABLE", "the Spark Connect server at %s does not answer", c.server))
+	defer cancel()
+	if _, err := b.session(ctx, values); err != nil {
+		_ = c.conn.Close()
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		return nil, err
+	}
+	return b, nil
+}
+
+// Close frees the sessions on the server.
+func (b *backend) Close() error {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.closed {
+		return nil
+	}
+	b.closed = true
+	for _, session := range b.sessions {
+		b.cleanUp("ReleaseSession", request{SessionID: session})
+	}
+	return b.conn.Close()
+}
+
+// required are the server's settings on which the meaning of the rendered SQL, and Shoal's defaults, rest.
+var required = map[string]string{
+	"spark.sql.ansi.enabled":                     "true",
+	"spark.sql.caseSensitive":                    "false",
+	"spark.sql.storeAssignmentPolicy":            "ANSI",
+	"spark.sql.timestampType":                    "TIMESTAMP_LTZ",
+	"spark.sql.variable.substitute":              "false",
+	"spark.sql.parser.escapedStringLiterals":     "false",
+	"spark.sql.cteRecursionRowLimit":             "-1",
+	"spark.sql.csv.parser.columnPruning.enabled": "false", // or a row with too many cells would pass
+	"spark.sql.parquet.outputTimestampType":      "TIMESTAMP_MICROS",
+}
+
+// sparkSettings are those that have a key in Spark. One that the user has not set stays as the server has it.
+func sparkSettings(values settings.Values) map[string]string {
+	passed := map[string]string{}
+	for _, declared := range settings.All() {
+		value, set := values[declared.Name]
+		switch declared.Name {
+		case settings.Warehouse.Name, settings.SpillDir.Name: // the server's own
+			continue
+		case settings.TimeZone.Name, settings.PartitionOverwrite.Name: // these change results
+			if !set {
+				value, set = declared.Default, true
+			}
+		case settings.PartitionSize.Name, settings.BroadcastLimit.Name: // Spark reads no fractions
+			if size, err := settings.ParseSize(value); err == nil {
+				value = strconv.FormatInt(size, 10)
+			}
+		}
+		if set && declared.Spark != "" {
+			passed[declared.Spark] = value
+		}
+	}
+	maps.Copy(passed, required)
+	return passed
+}
+
+// session names a session on the server that has these settings. They are sent every time,
+// because a server that has restarted makes the session anew without a word.
+func (b *backend) session(ctx context.Context, values settings.Values) (string, error) {
+	passed, operation := sparkSettings(values), new(configSet)
+	for _, key := range slices.Sorted(maps.Keys(passed)) {
+		operation.Set.Pairs = append(operation.Set.Pairs, keyValue{key, passed[key]})
+	}
+	for renewed := false; ; renewed = true {
+		b.mutex.Lock()
+		database := b.database
+		key := fmt.Sprintf("%q %q", database, operation.Set.Pairs)
+		if b.sessions[key] == "" || renewed {
+			b.sessions[key] = uuid.NewString()
+		}
+		session := b.sessions[key]
+		b.mutex.Unlock()
+		if _, err := b.call(ctx, "Config", request{SessionID: session, Operation: operation}); err != nil {
+			if err = b.failure(ctx, session, err); hasClass(err, "INVALID_HANDLE") && !renewed { // it was idle for too long
+				continue
+			}
+			return "", err
+		}
+		if database == "" {
+			return session, nil
+		}
+		return session, b.execute(ctx, session, planMessage{Root: sqlOf("USE " + database)}, ignore)
+	}
+}
+
+func ignore(protoreflect.Message) error { return nil }
+
+// send runs a plan under the statement's settings.
+func (b *backend) send(st *catalog.Statement, plan planMessage, receive func(protoreflect.Message) error) error {
+	if settings.MaxBytesScanned.Get(st.Settings) > 0 {
+		return sparksql.Unsupported("the setting %s", settings.MaxBytesScanned.Name)
+	}
+	session, err := b.session(st.Context, st.Settings)
+	if err != nil {
+		return err
+	}
+	return b.execute(st.Context, session, plan, receive)
+}
+
+func (b *backend) use(st *catalog.Statement, name []string) error {
+	// The trial leaves the present sessions as they are.
+	trial := uuid.NewString()
+	defer b.cleanUp("ReleaseSession", request{SessionID: trial})
+	if err := b.execute(st.Context, trial, planMessage{Root: sqlOf("USE " + sparksql.Name(name...))}, ignore); err != nil {
+		return err
+	}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.database = sparksql.Name(name...)
+	return nil
+}

@@ -1,0 +1,183 @@
+package sparkconnect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+// Execute implements command.Remote. A statement that holds a query or an expression is spelled anew,
+// since those may use the session's views, functions and parameters. Any other goes as it was written.
+func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (result command.Result, err error) {
+	if c := st.Commit; c.App != nil || c.Expectations != nil || c.UserMetadata != "" {
+		return result, sparksql.Unsupported("Once, Expect or UserMetadata on anything but a write")
+	}
+	defer fault.Recover(&err)
+	s := &speller{backend: b, draft: newDraft(st)}
+	defer func() {
+		if s.forget != nil {
+			s.forget()
+		}
+	}()
+	text := st.Text
+	switch statement := statement.(type) {
+	case *sql.Use:
+		return result, b.use(st, statement.Name)
+	case *sql.CreateTable:
+		if w, isWrite := asWrite(statement); isWrite {
+			return b.Write(st, w)
+		}
+		text = s.createTable(statement)
+	case *sql.Insert:
+		text = s.insert(statement)
+	case *sql.Delete:
+		text = s.delete(statement)
+	case *sql.Update:
+		text = s.update(statement)
+	case *sql.Merge:
+		text = s.merge(statement)
+	case *sql.Optimize:
+		text = s.optimize(statement)
+	case *sql.Restore:
+		text = s.restore(statement)
+	}
+	if text == "" {
+		return result, sparksql.Unsupported("this statement, with parameters or from Go,")
+	}
+	schema, rows, err := b.collect(st, s.finish(text))
+	if len(schema) > 0 {
+		result.Plan = logical.NewValues(schema, rows...)
+	}
+	return result, err
+}
+
+// speller spells one statement. A failure unwinds it with a panic, which Execute recovers.
+type speller struct {
+	backend *backend
+	*draft
+	forget func() // frees the rows that were computed first
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(fault.From(err, "SPARK_ERROR"))
+	}
+	return value
+}
+
+// target spells the name of a table that is to change.
+func (b *backend) target(st *catalog.Statement, name []string) (string, error) {
+	switch at := catalog.AtPath(name); {
+	case len(name) == 1 && st.TemporaryView(name[0]) != nil:
+		return "", fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a temporary view, which cannot be changed", name[0])
+	case at == nil:
+		return sparksql.Name(name...), nil
+	case at.Format != catalog.Delta:
+		return "", sparksql.Unsupported("changing a %s folder by a statement, and not by a write,", at.Format)
+	default:
+		path, err := b.path(at.Location)
+		return sparksql.Name(at.Format, path), err
+	}
+}
+
+func (s *speller) name(table []string) string { return must(s.backend.target(s.st, table)) }
+
+func (s *speller) query(q *logical.Query) string { return must(s.Query(must(s.analyze(q)))) }
+
+// asWrite is for the forms of CREATE TABLE ... AS that Spark has only in its writer.
+func asWrite(c *sql.CreateTable) (w command.Write, isWrite bool) {
+	at := catalog.AtPath(c.Name)
+	if c.Query == nil || c.Format == catalog.Delta || at != nil && at.Format == catalog.Delta || at == nil && !c.Replace ||
+		c.MustExist || c.Columns != nil || c.Location != "" || c.Comment != "" || len(c.Properties) > 0 {
+		return w, false
+	}
+	w = command.Write{Query: c.Query, Table: c.Name, Format: c.Format, PartitionBy: c.PartitionBy, ClusterBy: c.ClusterBy, Options: c.Options}
+	if c.Replace {
+		w.Mode = command.Overwrite
+	} else if c.IfNotExists {
+		w.Mode = command.Ignore
+	}
+	return w, true
+}
+
+// clause is left out if it has no content.
+func clause(before, content, after string) string {
+	if content == "" {
+		return ""
+	}
+	return " " + before + content + after
+}
+
+func when(condition bool, text string) string {
+	if !condition {
+		return ""
+	}
+	return " " + text
+}
+
+func names(all []string) string { return joined(all, sql.Quote) }
+
+func optionalString(s string) string { return when(s != "", sparksql.String(s)) }
+
+func pairs(entries map[string]string) string {
+	return joined(slices.Sorted(maps.Keys(entries)), func(key string) string { return sparksql.String(key) + " = " + sparksql.String(entries[key]) })
+}
+
+func (s *speller) createTable(c *sql.CreateTable) string {
+	verb, name, location := "CREATE"+when(c.Replace, "OR REPLACE"), c.Format, ""
+	if c.MustExist {
+		verb = "REPLACE"
+	}
+	if at := catalog.AtPath(c.Name); at != nil {
+		name = cmp.Or(name, at.Format)
+	}
+	if c.Location != "" {
+		location = must(s.backend.path(c.Location))
+	}
+	columns := joined(c.Columns, func(column sql.ColumnDefinition) string {
+		return sql.Quote(column.Name) + " " + sparksql.Type(column.Type) + when(column.NotNull, "NOT NULL") +
+			clause("DEFAULT ", column.DefaultText, "") + clause("COMMENT", optionalString(column.Comment), "")
+	})
+	text := verb + " TABLE" + when(c.IfNotExists, "IF NOT EXISTS") + " " + s.name(c.Name) + clause("(", columns, ")") +
+		when(name != "", "USING "+sql.Quote(name)) + clause("OPTIONS (", pairs(must(writeOptions(s.st, name, true, c.Options))), ")") +
+		clause("PARTITIONED BY (", names(c.PartitionBy), ")") + clause("CLUSTER BY (", names(c.ClusterBy), ")") +
+		clause("LOCATION", optionalString(location), "") + clause("COMMENT", optionalString(c.Comment), "") +
+		clause("TBLPROPERTIES (", pairs(c.Properties), ")")
+	if c.Query != nil {
+		text += " AS " + s.query(c.Query)
+	}
+	return text
+}
+
+func (s *speller) insert(i *sql.Insert) string {
+	table := s.name(i.Table)
+	partition := joined(i.Partition, func(p sql.PartitionValue) string {
+		if p.Value == nil {
+			return sql.Quote(p.Column)
+		}
+		return sql.Quote(p.Column) + " = " + sparksql.String(s.constantText(p.Value))
+	})
+	target := table + clause("PARTITION (", partition, ")") + clause("(", names(i.Columns), ")") + when(i.ByName, "BY NAME")
+	switch {
+	case i.ReplaceWhere != nil:
+		return "INSERT INTO " + target + " REPLACE WHERE " + must(s.condition(tableQuery(i.Table), i.ReplaceWhere)) + " " + s.query(i.Query)
+	case !i.Overwrite:
+		return "INSERT INTO " + target + " " + s.query(i.Query)
+	}
+	own := newDraft(s.st)
+	plan := must(own.analyze(i.Query))
+	rows, forget, err := s.backend.computeFirst(s.st, own.finish(must(own.Query(plan))))
+	if s.forget = must(forget, err); !i.ByName {
+		rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(plan.Schema()).Names()}}
+	}
+	return "INSERT OVERWRITE " + target + " SELECT * FROM " + s.view(rows)
+}
+
+func tableQuery(name []string) *logical.Query { return logical.NewQuery(&logical.Table{Path: name}) }
