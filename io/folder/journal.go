@@ -61,6 +61,11 @@ func journalNumber(path string) uint64 {
 	return 0
 }
 
+// IsUnfinishedCommit reports whether a file is the journal of a write whose rows count, but may not be in place yet.
+func IsUnfinishedCommit(e store.Entry) bool {
+	return e.Size > 0 && journalNumber(e.Path) > 0 && store.Base(store.Dir(e.Path)) == stateFolder
+}
+
 func stagingPath(dir, id string) string { return store.Join(dir, stateFolder, stagingPrefix+id) }
 
 func readHead(ctx context.Context, s store.Store, dir string) (head, error) {

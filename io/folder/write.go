@@ -166,6 +166,10 @@ func (w *Write) admit(existing, foreign []string) error {
 		return fault.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: it holds %s, which is not one of a table's %s files; "+
 			"move that away, or write to a folder of its own", w.Dir, foreign[0], w.target.Format)
 	case mode != Overwrite:
+		if at := slices.IndexFunc(foreign, w.isPartOfOtherTable); at >= 0 {
+			return fault.New("CONFLICTING_DIRECTORY_STRUCTURES", "will not add %s files to %s: it holds %s, and a folder of two formats can be read as neither",
+				w.target.Format, w.Dir, foreign[at])
+		}
 		for _, name := range existing {
 			if columns, _ := partitionsIn(folderOf(name)); !isPlaceholder(name) && !sameColumns(columns, w.target.PartitionBy) {
 				return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by %v, and this write by %v", w.Dir, columns, w.target.PartitionBy)
@@ -173,6 +177,14 @@ func (w *Write) admit(existing, foreign []string) error {
 		}
 	}
 	return nil
+}
+
+// isPartOfOtherTable is true of a file that Shoal or Spark wrote into the target in another format.
+func (w *Write) isPartOfOtherTable(file string) bool {
+	below, _ := store.Rel(w.Dir, file)
+	names, found := strings.Split(below, "/"), FormatOf(file)
+	return found != "" && !strings.EqualFold(found, w.target.Format) && strings.HasPrefix(store.Base(file), "part-") &&
+		!slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return !isPartition(name) })
 }
 
 // FormatOf names the format that a file's extension stands for, or is "".

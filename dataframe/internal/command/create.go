@@ -8,6 +8,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/store"
 )
 
@@ -37,18 +38,23 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 	case existing != nil && table.Managed && !existing.Managed && tableFormats[table.Format] != nil:
 		// Only a format that keeps its history may replace, unasked, files outside the warehouse.
 		table.Managed, table.Location = false, existing.Location
+	case existing != nil && table.Managed && existing.Managed:
+		table.Folder, table.Location = existing.Folder, existing.Location
 	}
 	inPlace := existing != nil && existing.Location == table.Location
-	if table.Managed && !inPlace {
-		if err := checkVacant(st, table); err != nil {
-			return nil, err
+	var report *adaptive.Report
+	create := func() (err error) {
+		if report, err = target.create(st, table, s, inPlace); err != nil || table.Name == "" {
+			return err
 		}
+		return st.Save(*table, existing != nil)
 	}
-	report, err := target.create(st, table, s, inPlace)
-	if err != nil || table.Name == "" {
-		return report, err
+	if !table.Managed || inPlace {
+		err = create()
+	} else if err = checkVacant(st, table); err == nil || st.MoveBesideLeftovers(table) {
+		err = st.Unnamed(table, create)
 	}
-	return report, st.Save(*table, existing != nil)
+	return report, err
 }
 
 func newTable(st *catalog.Statement, s *sql.CreateTable) (table *catalog.Table, err error) {
@@ -91,7 +97,8 @@ func findExisting(st *catalog.Statement, target tableFormat, table *catalog.Tabl
 func checkVacant(st *catalog.Statement, table *catalog.Table) error {
 	entries, err := st.Files.Store.List(st.Context, table.Location, store.ListOptions{Recursive: true})
 	for _, entry := range entries {
-		if below, _ := store.Rel(table.Location, entry.Path); !isStaged(below) && !isDeltaLeftover(below) {
+		below, _ := store.Rel(table.Location, entry.Path)
+		if !isStaged(below) && !isDeltaLeftover(below) || folder.IsUnfinishedCommit(entry) {
 			return fault.New("LOCATION_ALREADY_EXISTS", "cannot make the table %q, because its folder already holds %s; "+
 				"move that away, or adopt the folder with LOCATION", table.Name, entry.Path)
 		}
