@@ -166,7 +166,12 @@ func (f *Frame) Limit(n int) *Frame { return f.then(&logical.Slice{Limit: Lit(n)
 func (f *Frame) Offset(n int) *Frame { return f.then(&logical.Slice{Offset: Lit(n).term}, nil) }
 
 // Transform is step(f), for keeping a chain of calls unbroken.
-func (f *Frame) Transform(step func(*Frame) *Frame) *Frame { return step(f) }
+func (f *Frame) Transform(step func(*Frame) *Frame) *Frame {
+	if step == nil {
+		return f
+	}
+	return step(f)
+}
 
 // Scalar is the value of the frame's one column in its one row, or NULL if it has no row.
 // Like Exists and IsIn it makes a subquery, which may use the columns of the frame that it is used on.

@@ -47,12 +47,14 @@ func (s *Session) Register(functions ...UDF) error {
 	return nil
 }
 
-// Call applies the function, with arguments as for the function [Call].
+// Call applies the function, which the session must have registered, with arguments as for the function [Call].
 func (f UDF) Call(args ...any) Column {
 	if f.function == nil {
 		return Column{err: f.err}
 	}
-	return Call(f.function.Name, args...)
+	call := Call(f.function.Name, args...)
+	call.term.OfUser = true
+	return call
 }
 
 // Func makes a UDF of any Go function that returns a value, or a value and an error. Common

@@ -12,6 +12,9 @@ import (
 
 func (a *analyzer) callTerm(in *env, term *logical.Term) *logical.Expr {
 	name := strings.ToLower(term.Name)
+	if term.OfUser && a.Functions.User[name] == nil {
+		a.fail("UNRESOLVED_ROUTINE", "the Go function %s is not registered; pass it to the session's Register first", name)
+	}
 	if term.Over != nil {
 		return a.windowCall(in, name, term)
 	}

@@ -62,6 +62,7 @@ type Term struct {
 	Bare                  bool // a literal that was a plain Go string, and so may have been meant as a column
 
 	// Of a call.
+	OfUser      bool // made by a Go function's own Call, so no built-in of its name will do
 	Distinct    bool
 	IgnoreNulls bool
 	Filter      *Term

@@ -1,0 +1,28 @@
+package dataframe_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
+
+func TestAnUnregisteredFunctionIsNotTakenForABuiltIn(t *testing.T) {
+	s := engineSession(t)
+	mask := dataframe.Func1("mask", func(text string) string { return strings.Repeat("*", len(text)) })
+	masked := s.SQL("SELECT 'Ab1' AS text").Select(mask.Call("text").As("text"))
+	wantError(t, failure(t, masked), "UNRESOLVED_ROUTINE", "Register")
+	if err := s.Register(mask); err != nil {
+		t.Fatal(err)
+	}
+	wantCSV(t, masked.Transform(nil), "text ***")
+}
+
+func TestAppendingAnotherFormatIsRefused(t *testing.T) {
+	s, dir := engineSession(t), t.TempDir()
+	appending := s.Range(2).Write().Mode(dataframe.Append)
+	must(appending.Parquet(t.Context(), dir))(t)
+	_, err := appending.CSV(t.Context(), dir)
+	wantError(t, err, "CONFLICTING_DIRECTORY_STRUCTURES", ".parquet")
+	wantCSV(t, s.Read().Parquet(dir), "id 0 1")
+}
