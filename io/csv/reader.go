@@ -66,7 +66,7 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 		}
 	}
 	if corrupt >= 0 {
-		r.corrupt = r.decoders[corrupt]
+		r.corrupt, r.keepsOrigins = r.decoders[corrupt], true
 	}
 	return r, nil
 }
@@ -217,7 +217,8 @@ func (r *reader) decode(window []int32) (int, error) {
 	for i, row := range window {
 		if span, isMalformed := r.malformed[row]; !isMalformed || r.mode == textfile.Permissive {
 			if kept = append(kept, int32(i)); isMalformed && r.corrupt != nil {
-				r.corrupt.out.Spans[i], r.corrupt.out.Nulls[i] = span, false
+				r.corrupt.out.Spans[i], r.corrupt.out.Nulls[i] = r.asWritten(span), false
+				r.corrupt.out.SharePayload(&r.text)
 			}
 		}
 	}

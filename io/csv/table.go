@@ -18,6 +18,8 @@ type table struct {
 	head    *head
 	width   int
 
+	keepsOrigins bool // the text of malformed rows is wanted
+
 	index
 	text      vector.Vector // only its Data: the indexed text, and then values that had to be rewritten
 	textEnd   int
@@ -26,11 +28,12 @@ type table struct {
 	rows      []int32               // the position in marks just before each row
 	malformed map[int32]vector.Span // the text of those rows that are kept though malformed
 
-	to        int            // how much of the source's buffer has been cut
-	regular   []byte         // the rewritten text, where that was needed
-	rewritten bool           // text is regular
-	flaws     map[int32]flaw // by the row's position in regular
-	comments  map[int32]bool // likewise
+	to        int                   // how much of the source's buffer has been cut
+	regular   []byte                // the rewritten text, where that was needed
+	rewritten bool                  // text is regular
+	flaws     map[int32]flaw        // by the row's position in regular
+	comments  map[int32]bool        // likewise
+	origins   map[int32]vector.Span // likewise, each row's place in the source's buffer
 	scratch   []byte
 	ended     bool
 }
@@ -102,8 +105,9 @@ func (t *table) cutRegular() bool {
 func (t *table) cutIrregular() error {
 	data, out := t.source.Data, t.regular[:0]
 	if t.flaws == nil {
-		t.flaws, t.comments = map[int32]flaw{}, map[int32]bool{}
+		t.flaws, t.comments, t.origins = map[int32]flaw{}, map[int32]bool{}, map[int32]vector.Span{}
 	}
+	clear(t.origins)
 	var l line
 	for t.to = 0; t.to < len(data); t.to = l.next {
 		switch t.head.read(&l, data, t.to, t.source.EOF); {
@@ -117,6 +121,9 @@ func (t *table) cutIrregular() error {
 			t.flaws[int32(len(out))] = l.flaw
 		case len(l.fields) == 0 && t.head.keepEmptyRows:
 			t.comments[int32(len(out))] = true
+		}
+		if t.keepsOrigins {
+			t.origins[int32(len(out))] = vector.MakeSpan(l.start, l.end-l.start)
 		}
 		out = t.head.appendRegular(out, data, &l, &t.scratch)
 	}
@@ -206,6 +213,16 @@ func (t *table) markMalformed(row int32, text vector.Span) {
 	if _, known := t.malformed[row]; !known {
 		t.malformed[row] = text
 	}
+}
+
+// asWritten gives a row's span in text, with the spelling that the file has.
+func (t *table) asWritten(row vector.Span) vector.Span {
+	if !t.rewritten {
+		return row
+	}
+	origin, at := t.origins[int32(row.Offset())], len(t.text.Data)
+	t.text.Data = append(t.text.Data, t.source.Data[origin.Offset():origin.End()]...)
+	return vector.MakeSpan(at, origin.Len())
 }
 
 // original is the first line of a row as the file has it.

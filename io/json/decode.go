@@ -130,7 +130,7 @@ func (d *decoder) value(n *node, at, row, depth int) int {
 func endsNumber(c byte) bool { return c == ',' || c == '}' || c == ']' || c <= ' ' }
 
 func (d *decoder) reject(n *node, at, end int) {
-	if d.misfit == "" {
+	if n.rejected++; d.misfit == "" {
 		d.misfit, d.misfitAt = fmt.Sprintf("the value %s of %s is not of type %s", textfile.Excerpt(bytes.Trim(d.data[at:end], `"`)), n.label, n.out.Type), at
 		if d.data[at] == '"' {
 			d.misfit += " (it is a JSON string)"
@@ -148,6 +148,7 @@ func (d *decoder) unescaped(at, end int) vector.Span {
 func (d *decoder) list(n *node, at, row, depth int) int {
 	closer, start := d.data[at]+2, n.children[0].out.Len
 	values := n.children[len(n.children)-1]
+	rejected := values.rejected
 	at, more := d.first(at, closer)
 	for more {
 		if n.kind == types.KindMap {
@@ -158,6 +159,10 @@ func (d *decoder) list(n *node, at, row, depth int) int {
 		at, more = d.following(d.value(values, at, values.out.Grow(1), depth+1), closer)
 	}
 	n.out.EndList(row, start)
+	if n.kind == types.KindArray && values.rejected > rejected { // as in Spark, one such element spoils its array
+		n.rejected++
+		n.setNull(row)
+	}
 	return at
 }
 

@@ -11,6 +11,8 @@ import (
 
 // node is one place in a record, and the vector that its values go to.
 type node struct {
+	rejected int // how many of its values did not fit
+
 	kind      types.Kind
 	label     string         // for messages
 	out       *vector.Vector // nil for a field that is not read
