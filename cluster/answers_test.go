@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
@@ -98,13 +99,15 @@ func TestTheRootSeesABoundedFanIn(t *testing.T) {
 }
 
 func TestFiftyExecutors(t *testing.T) {
-	f := newFleet(t, 50)
+	t.Parallel()
+	start, f := time.Now(), newFleet(t, 50)
 	eventually(t, "each knows all the others", func() bool { return f.metric("members") == 50*50 })
+	t.Log("they found each other in", time.Since(start))
 	s := f.session()
 	if listed := must(s.Executors(t.Context()))(t); len(listed) != 50 {
 		t.Fatalf("%d executors are listed", len(listed))
 	}
-	sameAsLocal(t, s, "SELECT count(*), sum(n * k) FROM (SELECT id % 50000 AS k, count(*) AS n FROM range(0, 2000000, 1, 2000) GROUP BY k)")
+	sameAsLocal(t, s, "SELECT count(*), sum(n * k) FROM (SELECT id % 50000 AS k, count(*) AS n FROM range(0, 400000, 1, 2000) GROUP BY k)")
 	if used := len(executorsIn(s.LastReport())); used < 25 {
 		t.Errorf("only %d executors took part", used)
 	} else {

@@ -20,7 +20,7 @@ const (
 	// DefaultPort is that of an address that names none.
 	DefaultPort = "7946"
 	// rejoinEvery mends a partition, which gossip gives up on after half a minute.
-	rejoinEvery = 2 * time.Second
+	rejoinEvery = time.Second
 	// remembered is how many of the members that have gone are tried again.
 	remembered = 64
 )
@@ -121,12 +121,18 @@ func resolve(ctx context.Context, seeds []string) (addresses []string, failure e
 
 // Rejoin keeps trying the seeds, and members that have gone, until ctx ends.
 func (g *Gossip) Rejoin(ctx context.Context, seeds []string) {
-	for {
+	for known := 0; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(rejoinEvery):
 		}
+		// When many join at once some news is missed, and the routine comparison of lists is slow to come.
+		members := g.Members()
+		if len(members) > known {
+			_, _ = g.list.Join([]string{members[rand.IntN(len(members))].Address}) // that one will still come
+		}
+		known = len(members)
 		candidates := slices.Clone(seeds)
 		g.mutex.Lock()
 		if len(g.gone) > 0 {
