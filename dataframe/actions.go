@@ -53,7 +53,7 @@ var errStop = errors.New("the caller wants no more rows")
 
 // each runs the frame. It calls start once, when the result's types are certain, even if it has no rows.
 func (f *Frame) each(ctx context.Context, start func(resultInfo) (batchSink, error)) error {
-	return f.act(ctx, func(st *catalog.Statement, n *logical.Node) error {
+	return f.act(f.unwatchedIfKnown(ctx), func(st *catalog.Statement, n *logical.Node) error {
 		info := resultInfo{n.Schema(), st.Functions.Zone}
 		var sink batchSink
 		_, err := query.Run(st, n, func(batch *vector.Batch) (err error) {

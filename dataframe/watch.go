@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -38,6 +39,21 @@ func WithLabel(ctx context.Context, label string) context.Context {
 	return context.WithValue(ctx, labelKey{}, label)
 }
 
+type unwatchedKey struct{}
+
+// unwatchedIfKnown keeps watchers from hearing of a frame that only holds rows, such as a statement's result.
+func (f *Frame) unwatchedIfKnown(ctx context.Context) context.Context {
+	if f.Err() != nil {
+		return ctx
+	}
+	if source, ok := f.query.Clause.(*logical.Source); ok {
+		if _, known := source.Op.(*plan.Values); known {
+			return context.WithValue(ctx, unwatchedKey{}, true)
+		}
+	}
+	return ctx
+}
+
 // FormatSize spells a number of bytes as reports do, such as "3.4 MB".
 func FormatSize(bytes int64) string { return settings.FormatSize(bytes) }
 
@@ -49,7 +65,7 @@ type audience struct {
 
 // watch is the session's query.Engine.Watch.
 func (a *audience) watch(ctx context.Context, root *plan.Node) query.Watcher {
-	if len(a.watchers) == 0 {
+	if len(a.watchers) == 0 || ctx.Value(unwatchedKey{}) != nil {
 		return nil
 	}
 	w := &watchedQuery{watchers: a.watchers, state: QueryState{ID: a.queries.Add(1), Start: time.Now(), Schema: root.Schema}}

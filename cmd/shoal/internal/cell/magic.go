@@ -61,12 +61,12 @@ func worthSaving(cell syntax.Part) bool {
 
 func (e *Engine) help(context.Context, string) error {
 	var out strings.Builder
-	out.WriteString("A cell is SQL, ended by ;, or Go, with s, ctx and fn ready. _ is the last result.\n\n")
+	out.WriteString("A cell is SQL ending in ; or Go with s, ctx and fn ready. _ is the last result.\n\n")
 	for _, m := range magics() {
 		fmt.Fprintf(&out, "  %-21s %s\n", "%"+m.name+" "+m.arguments, m.help)
 	}
 	out.WriteString("\nA SOURCE is a table, a path, a query or a Go variable, and by default _.\n" +
-		"Tab completes, Ctrl-R searches the history, Ctrl-C cancels a cell, Ctrl-D leaves.")
+		"Tab completes, Ctrl-R searches, Ctrl-C cancels a cell, Ctrl-D leaves.")
 	e.showText(out.String())
 	return nil
 }

@@ -11,8 +11,8 @@ import (
 
 // A node's size, and the distance from one to the next, in pixels.
 const (
-	nodeWidth, nodeHeight = 216, 78
-	columnStep, rowStep   = 336, 98
+	nodeWidth, nodeHeight = 184, 78
+	columnStep, rowStep   = 296, 98
 	colours               = 6
 )
 
@@ -120,5 +120,5 @@ func operators(plan string) string {
 		}
 	}
 	slices.Reverse(names)
-	return shorten(strings.Join(names, " › "), 31)
+	return shorten(strings.Join(names, " › "), 25)
 }

@@ -70,7 +70,8 @@ func (q *query) Decisions() (all []decision) {
 		for _, d := range stage.Decisions {
 			shown := decision{Decision: d, Stage: stage.ID}
 			if len(d.Before) > 0 && len(d.After) > 0 {
-				shown.Charts = []bars{newBars("Before", "partition", d.Before, 0), newBars("After", "partition", d.After, 0)}
+				ceiling := max(slices.Max(d.Before), slices.Max(d.After))
+				shown.Charts = []bars{newBars("Before", "partition", d.Before, ceiling), newBars("After", "partition", d.After, ceiling)}
 			}
 			all = append(all, shown)
 		}
@@ -84,7 +85,10 @@ func (q *query) Files() bars {
 		sizes = append(sizes, file.Size)
 	}
 	slices.SortFunc(sizes, func(a, b int64) int { return cmp.Compare(b, a) })
-	return newBars("Written", "file", sizes, q.TargetFileSize)
+	ceiling := max(sizes[0], q.TargetFileSize)
+	b := newBars("Written", "file", sizes, ceiling)
+	b.Target, b.TargetY = q.TargetFileSize, 100-heightOf(q.TargetFileSize, ceiling)
+	return b
 }
 
 // bars is a row of sizes, in percent of the drawing's width and height.
@@ -101,28 +105,28 @@ type box struct {
 	Colour              int
 }
 
-func newBars(name, noun string, sizes []int64, target int64) bars {
+func newBars(name, noun string, sizes []int64, ceiling int64) bars {
 	const most, fewest = 200, 12
 	sorted := slices.Sorted(slices.Values(sizes))
 	largest := sorted[len(sorted)-1]
-	b := bars{Name: name, Target: target, Summary: plural(int64(len(sizes)), noun) + " of " + dataframe.FormatSize(largest)}
+	b := bars{Name: name, Summary: plural(int64(len(sizes)), noun) + " of " + dataframe.FormatSize(largest)}
 	if sorted[0] < largest {
 		b.Summary = fmt.Sprintf("%s, median %s, largest %s", plural(int64(len(sizes)), noun), dataframe.FormatSize(sorted[len(sorted)/2]), dataframe.FormatSize(largest))
 	}
-	ceiling := float64(max(largest, target, 1)) * 1.05
-	b.TargetY = 100 - 100*float64(target)/ceiling
 	groups := slices.Collect(slices.Chunk(sizes, (len(sizes)+most-1)/most)) // a bar is the largest of its group, so skew shows
 	slot := 100 / float64(max(len(groups), fewest))
 	for i, group := range groups {
 		size := slices.Max(group)
-		height := 100 * float64(size) / ceiling
+		height := heightOf(size, ceiling)
 		if size > 0 {
-			height = max(height, 2)
+			height = max(height, 4)
 		}
 		b.Bars = append(b.Bars, box{X: slot * float64(i), Y: 100 - height, Width: slot * 0.85, Height: height, Tip: dataframe.FormatSize(size)})
 	}
 	return b
 }
+
+func heightOf(size, ceiling int64) float64 { return 95 * float64(size) / float64(max(ceiling, 1)) }
 
 func shorten(text string, most int) string {
 	if letters := []rune(text[:min(len(text), 4*most+4)]); len(letters) > most {

@@ -27,14 +27,14 @@ func (c Chart) SVG() string {
 	text(left, 20, "start", clip(c.YTitle, 80))
 	text(left+across/2, 310, "middle", clip(c.XTitle, 80))
 
-	y := c.yScale()
-	step := 2 * Step(y.high/2-y.low/2, 5)
-	if !math.IsInf(y.high-y.low, 0) {
+	y, step, ticks := c.yScale(), 0.0, 0.0
+	if max(y.high, -y.low) < 1e300 { // so that rounding outward cannot overflow
 		step = Step(y.high-y.low, 5)
 		y = scale{math.Floor(y.low/step) * step, math.Ceil(y.high/step) * step}
+		ticks = min(math.Round((y.high-y.low)/step)+1, 9)
 	}
 	height := func(value float64) float64 { return top + down*(1-y.at(value)) }
-	for i := 0.0; i < 9 && y.low+i*step <= y.high+step/100; i++ {
+	for i := 0.0; i < ticks; i++ {
 		at := height(y.low + i*step)
 		fmt.Fprintf(&out, `<path d="M%g %.1fh%g" stroke="#e3e6ea"/>`, left, at, across)
 		text(left-8, at+4, "end", Number(y.low+i*step))

@@ -71,7 +71,7 @@ func (d Detector) looksLikeSQL(code string) bool {
 	case strings.HasPrefix(next, ":") && !strings.HasPrefix(next, ":="):
 		return true // SELECT :name
 	}
-	return !strings.HasPrefix(after, ".") && strings.IndexAny(next, ":=,[{") != 0
+	return !strings.HasPrefix(after, ".") && strings.IndexAny(next, ":=,[{") != 0 && !strings.HasPrefix(next, "+=")
 }
 
 // Complete reports whether text is ready to run, or else wants another line.

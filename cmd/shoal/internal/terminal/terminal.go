@@ -8,17 +8,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/reeflective/readline"
-	"golang.org/x/term"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/cell"
-	"github.com/shoal-engine/shoal/cmd/shoal/internal/syntax"
 )
 
 // slowCell is the time from which a cell's is shown.
@@ -35,7 +31,7 @@ func Interact(ctx context.Context, engine *cell.Engine, screen *Screen) error {
 	editor := newEditor(ctx, engine, screen)
 	screen.Say(dim, "Shoal. Type SQL ending in ; or Go. %help lists the commands, and Ctrl-D leaves.")
 	for {
-		source, err := readCell(ctx, editor)
+		source, err := editor.read()
 		switch word := strings.Trim(source, "%.; \n"); {
 		case errors.Is(err, readline.ErrInterrupt):
 			continue
@@ -75,87 +71,4 @@ func runCell(ctx context.Context, engine *cell.Engine, source string, interrupts
 		}
 	}()
 	return engine.Run(ctx, source)
-}
-
-// readCell gives up when ctx ends, which the editor by itself cannot.
-func readCell(ctx context.Context, editor *readline.Shell) (string, error) {
-	state, err := term.GetState(int(os.Stdin.Fd()))
-	if err != nil {
-		return "", err
-	}
-	var source string
-	read := make(chan error, 1)
-	go func() {
-		var err error
-		source, err = editor.Readline()
-		read <- err
-	}()
-	select {
-	case err := <-read:
-		return source, err
-	case <-ctx.Done():
-		fmt.Println("\x1b[?2004l\r") // ends bracketed paste
-		return "", errors.Join(ctx.Err(), term.Restore(int(os.Stdin.Fd()), state))
-	}
-}
-
-func newEditor(ctx context.Context, engine *cell.Engine, screen *Screen) *readline.Shell {
-	editor := readline.NewShell()
-	for option, value := range map[string]bool{
-		"enable-bracketed-paste": true, "completion-ignore-case": true,
-		"cursor-position-probe": false,                                          // a terminal that does not answer would hang the prompt
-		"convert-meta":          false, "input-meta": true, "output-meta": true, // text beyond ASCII
-	} {
-		editor.Config.Vars[option] = value
-	}
-	editor.Prompt.Primary(func() string { return screen.paint(prompt, fmt.Sprintf("[%d]", engine.Count()+1)) + " " })
-	editor.Prompt.Secondary(func() string { return screen.paint(dim, "│ ") })
-	editor.AcceptMultiline = func(line []rune) bool { return engine.Syntax.Complete(string(line)) }
-	editor.SyntaxHighlighter = func(line []rune) string { return screen.highlight(engine.Syntax, string(line)) }
-	editor.PasteTransformer = func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) && r != '\n' && r != '\t' {
-				return -1
-			}
-			return r
-		}, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
-	}
-	editor.Completer = func(line []rune, cursor int) readline.Completions {
-		before := string(line[:cursor])
-		start, candidates := engine.Complete(ctx, string(line), len(before))
-		values := make([]readline.Completion, len(candidates))
-		for i, c := range candidates {
-			values[i] = readline.Completion{Value: c.Text, Display: c.Text, Tag: c.Kind}
-		}
-		completions := readline.CompleteRaw(values).NoSpace()
-		completions.PREFIX = before[start:]
-		return completions
-	}
-	if history := openHistory(); history != nil {
-		editor.History.Add("history", history)
-	}
-	return editor
-}
-
-// openHistory is nil where there is no place for a file, and the history then lasts only for the sitting.
-func openHistory() readline.History {
-	folder, err := os.UserConfigDir()
-	if folder = filepath.Join(folder, "shoal"); err != nil || os.MkdirAll(folder, 0o700) != nil {
-		return nil
-	}
-	history, _ := readline.NewHistoryFromFile(filepath.Join(folder, "history")) // the first cell makes the file
-	return history
-}
-
-func (s *Screen) highlight(detector syntax.Detector, text string) string {
-	styles := map[syntax.Class]style{syntax.Keyword: "34", syntax.String: "32", syntax.Number: "35", syntax.Comment: dim}
-	var out strings.Builder
-	end := 0
-	for _, span := range detector.Spans(text) {
-		if span.Start >= end {
-			out.WriteString(text[end:span.Start] + s.paint(styles[span.Class], text[span.Start:span.End]))
-			end = span.End
-		}
-	}
-	return out.String() + text[end:]
 }

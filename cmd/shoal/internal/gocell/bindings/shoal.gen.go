@@ -66,6 +66,7 @@ func init() {
 			"Progress":           typeOf[dataframe.Progress](),
 			"QueryState":         typeOf[dataframe.QueryState](),
 			"Reader":             typeOf[dataframe.Reader](),
+			"Remote":             dataframe.Remote,
 			"Report":             typeOf[dataframe.Report](),
 			"Right":              dataframe.Right,
 			"SaveMode":           typeOf[dataframe.SaveMode](),

@@ -1,0 +1,65 @@
+"""Drives the installed kernel with Jupyter's own client: jupyter_test.py NOTEBOOK."""
+
+import sys
+
+import nbformat
+from jupyter_client.manager import start_new_kernel
+from jupyter_client.session import Session
+
+manager, client = start_new_kernel(kernel_name="shoal")
+
+
+def run(code):
+    messages = []
+    reply = client.execute_interactive(code, timeout=60, output_hook=messages.append)
+    kinds = ("stream", "display_data", "error")
+    outputs = [nbformat.v4.output_from_msg(m) for m in messages if m["msg_type"] in kinds]
+    return reply["content"], outputs
+
+
+def await_text(text):
+    while text not in client.get_iopub_msg(timeout=60)["content"].get("text", ""):
+        pass
+
+
+try:
+    notebook = nbformat.read(sys.argv[1], as_version=4)
+    nbformat.validate(notebook)
+    shown = []
+    for count, cell in enumerate((c for c in notebook.cells if c.cell_type == "code"), 1):
+        reply, outputs = run(cell.source)
+        assert (reply["status"], reply["execution_count"]) == ("ok", count), reply
+        shown += outputs
+    data = [output.get("data", {}) for output in shown]
+    assert any("<td" in d.get("text/html", "") and "서울" in d["text/html"] for d in data)
+    assert sum(d.get("image/svg+xml", "").startswith("<svg") for d in data) == 4
+    assert shown[-1].text == "The best day was in Oslo: 96524\n", shown[-1]
+
+    reply = client.complete("SELECT '서울', reven FROM daily", 18, reply=True, timeout=60)["content"]
+    assert (reply["matches"], reply["cursor_start"], reply["cursor_end"]) == (["revenue"], 13, 18), reply
+
+    reply, outputs = run("SELECT 1 / 0")
+    assert reply["ename"] == outputs[0].ename == "DIVIDE_BY_ZERO", reply
+
+    # An interrupt, as a message and as a signal, ends the cell and those that wait behind it.
+    for interrupt in (manager.interrupt_kernel, lambda: manager.signal_kernel(2)):
+        client.execute("fmt.Println(`started`)\nSELECT sum(hash(id)) FROM range(1e13)")
+        client.execute("out = `overwritten`")
+        await_text("started")
+        interrupt()
+        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Interrupted"
+        assert client.get_shell_msg(timeout=60)["content"]["status"] == "aborted"
+
+    Session(key=b"wrong").send(client.shell_channel.socket, "execute_request", {"code": "out = `forged`"})
+    assert run("out")[1][0].data["text/plain"] == "out"
+
+    assert run("%save saved")[0]["status"] == "ok"
+    nbformat.validate(nbformat.read("saved.ipynb", as_version=4))
+    assert client.hb_channel.is_beating()
+
+    process = manager.provisioner.process
+    assert client.shutdown(reply=True, timeout=60)["content"]["status"] == "ok"
+    assert process.wait(60) == 0
+finally:
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
