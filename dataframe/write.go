@@ -165,6 +165,13 @@ func newWriteReport(execution *Report) *WriteReport {
 // String gives the files, rows and bytes, and then a line for each adaptive decision.
 func (r *WriteReport) String() string {
 	lines := []string{fmt.Sprintf("wrote %s, %s, %s", counted(int64(r.Files), "file"), counted(r.Rows, "row"), settings.FormatSize(r.Bytes))}
+	if c := r.Commit; c != nil && c.Skipped {
+		lines[0] = "nothing to commit"
+	} else if c != nil && r.Files == 0 {
+		lines[0] = fmt.Sprint("committed version ", c.Version)
+	} else if c != nil {
+		lines[0] += fmt.Sprint(", as version ", c.Version)
+	}
 	for _, decision := range r.Execution.Decisions() {
 		lines = append(lines, decision.Reason)
 	}

@@ -46,8 +46,9 @@ func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entr
 		return nil, err
 	}
 	garbage := slices.DeleteFunc(s.dataFiles(entries), func(e store.Entry) bool {
-		needed, tracked := fates[e.Path]
-		return needed || fates[store.Base(e.Path)] || !tracked && !e.Modified.Before(expired)
+		needed, tracked := fates.byPath[e.Path]
+		name := store.Base(e.Path)
+		return needed || fates.absolute[name] || !tracked && (fates.names[name] || !e.Modified.Before(expired))
 	})
 	if options.DryRun {
 		return garbage, nil
@@ -71,17 +72,30 @@ func (s *Snapshot) retention(options VacuumOptions) (time.Duration, error) {
 	return *options.Retain, nil
 }
 
-// fates says of each path that the log knows whether it is still needed. A needed file that the log
-// names by an absolute path is also listed by its bare name, since that path may lead here through a link.
-func (s *Snapshot) fates(ctx context.Context, expired time.Time) (_ map[string]bool, err error) {
-	t, fates := s.Table, make(map[string]bool, len(s.Files))
+// fileFates says which of the files that the log knows are still needed.
+type fileFates struct {
+	byPath map[string]bool
+	// The bare names of the needed ones, since a listing may spell a path otherwise than the log: in
+	// another letter case on some disks, or through a link where the log's path is absolute.
+	names, absolute map[string]bool
+}
+
+func (f fileFates) note(path string, needed, absolute bool) {
+	if f.byPath[path] = f.byPath[path] || needed; needed {
+		name := store.Base(path)
+		if f.names[name] = true; absolute {
+			f.absolute[name] = true
+		}
+	}
+}
+
+func (s *Snapshot) fates(ctx context.Context, expired time.Time) (_ fileFates, err error) {
+	t, fates := s.Table, fileFates{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	note := func(uri string, dv *DeletionVector, needed bool) {
 		deleted, failed := t.vectorPath(dv)
 		err = cmp.Or(err, failed)
-		for path, absolute := range map[string]bool{t.Locate(uri): isAbsolute(uri), deleted: dv != nil && dv.StorageType == "p"} {
-			if fates[path] = fates[path] || needed; needed && absolute {
-				fates[store.Base(path)] = true
-			}
+		if fates.note(t.Locate(uri), needed, isAbsolute(uri)); deleted != "" {
+			fates.note(deleted, needed, dv.StorageType == "p")
 		}
 	}
 	for _, f := range s.Files {

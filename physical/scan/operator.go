@@ -104,10 +104,33 @@ func (r *reading) Next() (*vector.Batch, error) {
 			return nil, err
 		}
 		if r.window.Len > 0 {
-			err := r.decode(r.Output)
-			return r.out.Pick(&r.window, r.Output), err
+			if err := r.decode(r.Output); err != nil {
+				return nil, err
+			}
+			r.out.Pick(&r.window, r.Output)
+			for i, field := range r.Schema {
+				r.out.Columns[i] = renamed(r.out.Columns[i], field.Type)
+			}
+			return &r.out, nil
 		}
 	}
+}
+
+// renamed is a view of v in which the fields of structs have t's names.
+func renamed(v *vector.Vector, t types.Type) *vector.Vector {
+	if !t.IsNested() || v.Type.Equal(t) {
+		return v
+	}
+	view := new(vector.Vector)
+	view.Alias(v)
+	if view.Type, view.Children = t, nil; v.Dict != nil {
+		view.Dict = renamed(v.Dict, t)
+		return view
+	}
+	for i, child := range v.Children {
+		view.Children = append(view.Children, renamed(child, t.Fields[i].Type))
+	}
+	return view
 }
 
 func (r *reading) advance() (err error) {

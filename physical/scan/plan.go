@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
@@ -19,7 +20,8 @@ type Scan struct {
 	*plan.Scan
 	Functions *function.Env
 	Input     format.Input
-	Keys      []*keys.Set // for each of KeyFilters
+	Keys      []*keys.Set  // for each of KeyFilters
+	Schema    types.Schema // of the output, whose structs may name their fields otherwise than the files do
 }
 
 // Summary says what a scan will read, and what it has skipped.

@@ -34,7 +34,9 @@ func convert(st *catalog.Statement, s *sql.Convert) error {
 	if err != nil || table.Name == "" || table.Format == catalog.Delta {
 		return err
 	}
-	return st.Save(catalog.Table{Name: table.Name, Comment: table.Comment, Format: catalog.Delta, Managed: table.Managed, Location: table.Location}, true)
+	converted := *table
+	converted.Format, converted.Options, converted.Columns, converted.PartitionBy, converted.Properties = catalog.Delta, nil, nil, nil, nil
+	return st.Save(converted, true)
 }
 
 func (a *attempt) convert(table *catalog.Table, s *sql.Convert) error {

@@ -206,6 +206,10 @@ func (a *attempt) rearrange(keys []delta.Columns) error {
 	if len(keys) == 0 {
 		return a.add(scan.Node())
 	}
+	// Without adaptive execution, each of the sort's partitions would be a file.
+	if a.st.Settings, err = a.st.Settings.With("adaptive.enabled", "true"); err != nil {
+		return err
+	}
 	rows, err := a.alongCurve(scan, keys)
 	if err != nil {
 		return err

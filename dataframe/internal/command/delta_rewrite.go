@@ -83,13 +83,14 @@ func (r *rewrite) mark(file, row int64) bool {
 // finish replaces the files that lose rows. added has the table's columns, and may be nil.
 func (r *rewrite) finish(added *logical.Node) (copied int64, err error) {
 	carry := r.newScan()
+	var touched []plan.File
 	for i, gone := range r.gone {
 		if gone == nil {
 			continue
 		}
 		r.Remove = append(r.Remove, r.files[i])
 		file := r.scan.Files.Files[i]
-		if file.Rows > 0 {
+		if touched = append(touched, file); file.Rows > 0 {
 			if file.Rows -= int64(gone.GetCardinality()); file.Rows == 0 {
 				continue
 			}
@@ -106,6 +107,7 @@ func (r *rewrite) finish(added *logical.Node) (copied int64, err error) {
 		}
 		carry.Files.Files, carry.Rows = append(carry.Files.Files, file), carry.Rows+file.Rows
 	}
+	r.scan.Files.Files = touched // if added reads the target again, it finds rows only in these
 	rows := carry.Node()
 	if added != nil {
 		if added, err = r.checked(added); err != nil {

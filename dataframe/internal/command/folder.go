@@ -205,6 +205,9 @@ func writeFolder(st *catalog.Statement, table *catalog.Table, c change, publish 
 	if c.replaceWhere != nil || c.options["replacewhere"] != "" {
 		return nil, fault.Unsupported("REPLACE WHERE on a %s table", table.Format)
 	}
+	if st.Commit.App != nil {
+		return nil, fault.Unsupported("writing a %s table exactly once", table.Format)
+	}
 	staged, err := folder.Begin(st.Context, st.Files.Store, folderTarget(table, c))
 	if err != nil || staged.Skipped {
 		return nil, err

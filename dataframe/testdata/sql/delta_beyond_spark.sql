@@ -1063,7 +1063,7 @@ UPDATE t SET s.a = 5 WHERE s.b.z = 'x';
 SELECT s, to_json(s), s.b.z FROM t
 ----
 s struct<a:int,b:struct<z:string,d:int>> | to_json(s) string | z string
-(5, (NULL, 2)) | "{\"a\":5,\"b\":{\"z\":\"x\",\"d\":2}}" | "x"
+(5, ("x", 2)) | "{\"a\":5,\"b\":{\"z\":\"x\",\"d\":2}}" | "x"
 NULL | NULL | NULL
 
 -- case rename-partition-column
