@@ -15,12 +15,14 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	_ "github.com/shoal-engine/shoal/dataframe/sparkconnect"
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 var (
 	rewriteSQL  = flag.Bool("rewrite", false, "put the results that the SQL files now give in place of those they expect")
 	sqlSettings = flag.String("settings", "", "run the SQL files only under these settings: key=value, parted by spaces")
+	sqlRemote   = flag.String("remote", "", "run the SQL files on the Spark Connect server at this address")
 )
 
 // No setting may change an answer.
@@ -35,7 +37,7 @@ var sqlConfigurations = []struct{ name, settings string }{
 func TestSQL(t *testing.T) {
 	paths := must(filepath.Glob("testdata/sql/*.sql"))(t)
 	configurations := slices.Clone(sqlConfigurations)
-	if *rewriteSQL || *sqlSettings != "" || testing.Short() {
+	if *rewriteSQL || *sqlSettings != "" || *sqlRemote != "" || testing.Short() {
 		configurations = configurations[:1]
 		configurations[0].settings = *sqlSettings
 	}
@@ -83,7 +85,7 @@ func runSQLFile(t *testing.T, path, settings string) {
 }
 
 func openSQLSession(t *testing.T, settings string) *dataframe.Session {
-	options := []dataframe.Option{dataframe.Set("warehouse", t.TempDir())}
+	options := []dataframe.Option{dataframe.Set("warehouse", t.TempDir()), dataframe.Remote(*sqlRemote)}
 	for setting := range strings.FieldsSeq(settings) {
 		key, value, _ := strings.Cut(setting, "=")
 		options = append(options, dataframe.Set(key, value))

@@ -47,7 +47,7 @@ type client struct {
 func newClient(address, token string) (*client, error) {
 	invalid := fault.New("INVALID_CONNECT_URL", "the address of a Spark Connect server is sc://HOST:PORT, or sc://HOST:PORT/;key=value;key=value")
 	base, parameters, _ := strings.Cut(address, ";")
-	kept, secure := strings.TrimSuffix(base, "/")+"/", false
+	kept, secure := strings.TrimSuffix(base, "/")+"/;", false
 	// The library would drop a token that ends in "=", and knows no use_ssl.
 	for parameter := range strings.SplitSeq(parameters, ";") {
 		key, value, isPair := strings.Cut(parameter, "=")

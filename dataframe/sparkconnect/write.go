@@ -63,7 +63,7 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 		return nil
 	})
 	if err == nil && isFolder {
-		after, _ = b.list(st, operation.Path) // the write stands even if its files cannot be counted
+		after, _ = b.list(st, literally(operation.Path)) // the write stands even if its files cannot be counted
 	}
 	for _, path := range slices.Sorted(maps.Keys(after)) {
 		if _, old := before[path]; !old {
@@ -147,12 +147,16 @@ func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *re
 	}, err
 }
 
-// list gives the sizes of the files below a folder, but for hidden and empty ones.
+// literally is the pattern that matches just one path. To Spark's readers a path is a pattern, but not to its writers.
+func literally(path string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
+}
+
+// list gives the sizes of the files below the folders that match a pattern, but for hidden and empty ones.
 func (b *backend) list(st *catalog.Statement, dir string) (map[string]int64, error) {
-	// To a reader a path is a pattern, but not to a writer.
 	files := &logical.Files{
 		Format: "binaryFile", Files: []plan.File{{Entry: store.Entry{Path: dir}}},
-		Options: format.Options{"recursivefilelookup": "true", "__globPaths__": "false"},
+		Options: format.Options{"recursivefilelookup": "true"},
 	}
 	_, rows, err := b.collect(st, selecting("path, length", filesOf(files), ""))
 	if hasClass(err, "PATH_NOT_FOUND") {
@@ -179,11 +183,11 @@ func (b *backend) checkNotDelta(st *catalog.Statement, name, dir string) error {
 
 // checkFolder lists what a folder holds before a write, and keeps an overwrite from deleting files of another kind.
 func (b *backend) checkFolder(st *catalog.Statement, w *writeOperation, mode command.Mode) (map[string]int64, error) {
-	files, err := b.list(st, w.Path)
+	files, err := b.list(st, literally(w.Path))
 	if err != nil {
 		return nil, err
 	}
-	if err := b.checkNotDelta(st, w.Format, w.Path+"/"); err != nil || mode != command.Overwrite {
+	if err := b.checkNotDelta(st, w.Format, literally(w.Path)+"/"); err != nil || mode != command.Overwrite {
 		return files, err
 	}
 	name := store.Base(strings.TrimRight(w.Path, "/"))

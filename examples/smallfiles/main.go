@@ -16,24 +16,26 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	fn "github.com/shoal-engine/shoal/dataframe/functions"
+	_ "github.com/shoal-engine/shoal/dataframe/sparkconnect" // for -remote
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 func main() {
 	by := flag.String("by", "", "the `column` of your file to group by; by default its first date or timestamp, or else its first")
+	remote := flag.String("remote", "", "run on the Spark Connect server at this `address`")
 	flag.Parse()
-	if err := run(context.Background(), os.Stdout, flag.Arg(0), *by); err != nil {
+	if err := run(context.Background(), os.Stdout, flag.Arg(0), *by, dataframe.Remote(*remote)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, out io.Writer, path, by string) error {
+func run(ctx context.Context, out io.Writer, path, by string, options ...dataframe.Option) error {
 	dir, err := os.MkdirTemp("", "smallfiles")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s, err := dataframe.Open(ctx)
+	s, err := dataframe.Open(ctx, options...)
 	if err != nil {
 		return err
 	}

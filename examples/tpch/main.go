@@ -14,17 +14,19 @@ import (
 	"path/filepath"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	_ "github.com/shoal-engine/shoal/dataframe/sparkconnect" // for -remote
 )
 
 func main() {
+	remote := flag.String("remote", "", "run on the Spark Connect server at this `address`")
 	flag.Parse()
-	if err := run(context.Background(), os.Stdout, flag.Arg(0)); err != nil {
+	if err := run(context.Background(), os.Stdout, flag.Arg(0), dataframe.Remote(*remote)); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, out io.Writer, dir string) error {
-	s, err := dataframe.Open(ctx)
+func run(ctx context.Context, out io.Writer, dir string, options ...dataframe.Option) error {
+	s, err := dataframe.Open(ctx, options...)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package sparksql
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -59,6 +60,12 @@ func Literal(t types.Type, v vector.Value) string {
 		return fmt.Sprintf("X'%X'", v.Text)
 	case types.KindTimestamp:
 		return fmt.Sprintf("timestamp_micros(%dL)", v.Int)
+	case types.KindDecimal:
+		return cast(text.Value(t, v, nil)+"BD", t)
+	case types.KindDouble: // a cast from text may be NULL for all Spark knows, which some functions mind
+		if v.Float > 1e-300 && v.Float < 1e300 || math.Float64bits(v.Float) == 0 {
+			return text.Value(t, v, nil) + "D"
+		}
 	case types.KindBoolean:
 		return text.Value(t, v, nil)
 	case types.KindYearMonth, types.KindDayTime:
@@ -76,5 +83,8 @@ func nested(t types.Type, items []vector.Value) string {
 		spelled[i] = Literal(t.Fields[i%len(t.Fields)].Type, item)
 	}
 	maker, _, _ := strings.Cut(t.String(), "<")
+	if t.Kind == types.KindArray && len(items) > 0 {
+		return "array(" + list(spelled) + ")"
+	}
 	return cast(maker+"("+list(spelled)+")", t)
 }

@@ -20,8 +20,10 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// maxInlineRows is the most local rows that are spelled as VALUES.
-const maxInlineRows = 100
+const (
+	maxInlineRows = 100 // the most local rows that are spelled as VALUES
+	maxNesting    = 24
+)
 
 // Renderer spells the parts of one statement.
 type Renderer struct {
@@ -30,6 +32,7 @@ type Renderer struct {
 
 	columns map[logical.ID]string
 	aliases int
+	depth   int
 	shared  map[logical.ID]string // the common tables that with has collected; nil outside it
 	common  []string
 }
@@ -185,14 +188,12 @@ func (r *Renderer) relation(n *logical.Node) string {
 		return "((" + strings.Join(spell(n.Inputs, r.positional), ") UNION ALL (") + "))" + r.as(n.Columns)
 	case *logical.Shared:
 		if r.shared[op.ID] == "" {
-			text := r.positional(n.Inputs[0])
-			r.shared[op.ID] = r.alias()
-			r.common = append(r.common, r.shared[op.ID]+" AS ("+text+")")
+			r.shared[op.ID] = r.commonTable(r.positional(n.Inputs[0]))
 		}
 		return r.shared[op.ID] + r.as(n.Columns)
 	}
 	if len(n.Inputs) > 0 {
-		return "(" + r.query(n) + ")"
+		return r.nested(n)
 	}
 	name, err := r.view(n)
 	if err != nil {
@@ -201,6 +202,31 @@ func (r *Renderer) relation(n *logical.Node) string {
 	// Rows that were sent as Arrow have lost the fields of their intervals.
 	typed := spell(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) })
 	return "(" + selectFrom(r.defined(n.Columns, typed), Name(name)+r.as(n.Columns)) + ")"
+}
+
+// nested is n as a subquery or, where that would lie too deep for Spark's parser, as a common table.
+func (r *Renderer) nested(n *logical.Node) string {
+	defer func(depth int) { r.depth = depth }(r.depth)
+	if r.depth++; r.depth < maxNesting || !standsAlone(n) {
+		return "(" + r.query(n) + ")"
+	}
+	r.depth = 0
+	return r.commonTable(r.query(n))
+}
+
+func standsAlone(n *logical.Node) bool {
+	recurses := false
+	n.Walk(func(n *logical.Node) {
+		_, previous := n.Op.(*plan.Previous)
+		recurses = recurses || previous
+	})
+	return !recurses && len(n.OuterColumns()) == 0
+}
+
+func (r *Renderer) commonTable(query string) (name string) {
+	name = r.alias()
+	r.common = append(r.common, name+" AS ("+query+")")
+	return name
 }
 
 func recursionName(id int) string { return "shoal_recursion_" + strconv.Itoa(id) }
