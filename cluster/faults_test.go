@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -15,13 +16,13 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// slowToStart keeps the first executor that is ready from taking all the tasks.
-const slowToStart = "range(0, 600000, 1, 60)"
+// manyUnits are enough that every executor gets some.
+const manyUnits = "range(0, 600000, 1, 60)"
 
 func TestLostOutputIsComputedAgainFromItsInputs(t *testing.T) {
 	f := newFleet(t, 3)
 	s := f.session(atStage(2, func() { f.fullest().Close() }))
-	sameAsLocal(t, s, "SELECT k % 70000 AS j, sum(n) FROM (SELECT id % 200000 AS k, count(*) AS n FROM "+slowToStart+" GROUP BY k) GROUP BY j ORDER BY j")
+	sameAsLocal(t, s, "SELECT k % 70000 AS j, sum(n) FROM (SELECT id % 200000 AS k, count(*) AS n FROM "+manyUnits+" GROUP BY k) GROUP BY j ORDER BY j")
 	wantInReport(t, s, "computed lost output of stage 0 again")
 	wantInReport(t, s, "computed lost output of stage 1 again")
 	if s.LastReport().Restarts > 0 {
@@ -31,8 +32,8 @@ func TestLostOutputIsComputedAgainFromItsInputs(t *testing.T) {
 
 func TestOutputThatMayDifferIsNeverMixed(t *testing.T) {
 	for name, rows := range map[string]string{
-		"round robin": "SELECT /*+ REPARTITION(9) */ id FROM " + slowToStart,
-		"random keys": "SELECT /*+ REPARTITION(9, k) */ id, uuid() AS k FROM " + slowToStart,
+		"round robin": "SELECT /*+ REPARTITION(9) */ id FROM " + manyUnits,
+		"random keys": "SELECT /*+ REPARTITION(9, k) */ id, uuid() AS k FROM " + manyUnits,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t, 3)
@@ -56,10 +57,10 @@ func TestALossWhileReadingTheResult(t *testing.T) {
 		}
 		return rows, sum, nil
 	}
-	if rows, sum, err := read(t, "SELECT /*+ REPARTITION(90, id) */ id FROM "+slowToStart); rows != 600000 || sum != 600000*599999/2 || err != nil {
+	if rows, sum, err := read(t, "SELECT /*+ REPARTITION(90, id) */ id FROM "+manyUnits); rows != 600000 || sum != 600000*599999/2 || err != nil {
 		t.Errorf("of repeatable output: %d rows, whose sum is %d: %v", rows, sum, err)
 	}
-	_, _, err := read(t, "SELECT /*+ REPARTITION(90) */ id FROM "+slowToStart)
+	_, _, err := read(t, "SELECT /*+ REPARTITION(90) */ id FROM "+manyUnits)
 	wantError(t, err, "SHUFFLE_OUTPUT_LOST")
 }
 
@@ -70,6 +71,21 @@ func TestAnErrorInTheQueryIsNotRetried(t *testing.T) {
 	if failed := f.metric("tasks_failed_total"); failed != 1 {
 		t.Errorf("%d tasks failed", failed)
 	}
+}
+
+func TestCancellingStopsTheExecutors(t *testing.T) {
+	f := newFleet(t, 2)
+	ctx, cancel := context.WithCancel(t.Context())
+	s := f.session(dataframe.OnProgress(func(p dataframe.Progress) {
+		if p.Stage == 1 && p.TasksDone > 0 {
+			cancel()
+		}
+	}))
+	_, err := s.SQL("SELECT count(*) FROM range(0, 100000000000, 1, 1000000) a JOIN range(9) b ON a.id % 10 = b.id").Run(ctx)
+	if !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+	eventually(t, "the work stops", func() bool { return f.metric("tasks_running")+f.metric("shuffle_outputs") == 0 })
 }
 
 func TestWithNoExecutorLeft(t *testing.T) {

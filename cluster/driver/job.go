@@ -88,7 +88,6 @@ func (j *job) Shape() cluster.Shape     { return j.shape }
 func (j *job) Inputs() *physical.Inputs { return j.inputs }
 
 func (j *job) Run(ctx context.Context, work cluster.Stage) (outcome cluster.Outcome, err error) {
-	defer fault.Recover(&err)
 	j.notes = nil
 	if _, writes := work.Root.Op.(*plan.Write); writes {
 		outcome, err = j.write(ctx, work)
@@ -106,7 +105,9 @@ func (j *job) Run(ctx context.Context, work cluster.Stage) (outcome cluster.Outc
 			j.Release(s.ID)
 		}
 	}
-	outcome.Notes = j.notes
+	if outcome.Notes = j.notes; err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx) // which ends the links too, and so looks like the loss of every executor
+	}
 	return outcome, err
 }
 

@@ -76,9 +76,12 @@ func canCall(m peer.Member, functions []string) bool {
 	return len(functions) == 0 || hasAll(m, functions) && m.Build == peer.Build()
 }
 
-// isSmall is true of a stage that only one worker could run, and that reads little.
+// isSmall is true of a stage that only one worker could run, and that reads little. What a Go function costs is not known.
 func (j *job) isSmall(s *stage) bool {
-	if s.units > 1 && !cluster.IsTiny(s.Root) {
+	switch {
+	case s.units == 0:
+		return true
+	case s.units > 1 && !cluster.IsTiny(s.Root) || len(s.functions) > 0:
 		return false
 	}
 	var bytes float64
@@ -95,7 +98,7 @@ func (j *job) isSmall(s *stage) bool {
 			}
 		}
 	})
-	return s.units == 0 || bytes < float64(settings.DriverStageSize.Get(j.query.Settings))
+	return bytes < float64(settings.DriverStageSize.Get(j.query.Settings))
 }
 
 // walkOnce visits each node once, however many parents it has.

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -11,15 +12,15 @@ var (
 		Name: "cluster.secret", Secret: true,
 		Doc: "What all members of a cluster share, of at least 32 characters. By default a random one is kept in the user's config folder.",
 	})
-	ClusterWait = declare(positiveDuration, Declaration{
+	ClusterWait = declare(atLeast(0), Declaration{
 		Name: "cluster.wait", Default: "30s",
 		Doc: "How long a query waits for an executor when none is left, before it fails.",
 	})
-	ClusterTimeout = declare(positiveDuration, Declaration{
+	ClusterTimeout = declare(atLeast(time.Second), Declaration{
 		Name: "cluster.timeout", Default: "10s",
 		Doc: "How long an executor may be silent before its work goes to others.",
 	})
-	ClusterDrain = declare(positiveDuration, Declaration{
+	ClusterDrain = declare(atLeast(0), Declaration{
 		Name: "cluster.drain", Default: "20s",
 		Doc: "How long an executor that is leaving, and has finished its tasks, still serves their output.",
 	})
@@ -44,10 +45,12 @@ func longSecret(s string) (string, error) {
 	return s, nil
 }
 
-func positiveDuration(s string) (time.Duration, error) {
-	d, err := time.ParseDuration(s)
-	if err != nil || d <= 0 {
-		return 0, errors.New("want a time such as 30s")
+func atLeast(least time.Duration) func(string) (time.Duration, error) {
+	return func(s string) (time.Duration, error) {
+		d, err := time.ParseDuration(s)
+		if err != nil || d < least {
+			return 0, fmt.Errorf("want a time such as 30s, of at least %s", least)
+		}
+		return d, nil
 	}
-	return d, nil
 }
