@@ -12,6 +12,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/io/folder"
@@ -98,6 +99,9 @@ func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error
 // Inspect describes the files of a frame that reads one folder or table, and counts its rows.
 func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error) {
 	err = f.act(ctx, func(st *catalog.Statement, root *logical.Node) error {
+		if st.Session.Remote != nil {
+			return fault.Unsupported("Inspect on Spark")
+		}
 		var scans []*logical.Files
 		root.Walk(func(n *logical.Node) {
 			if files, ok := n.Op.(*logical.Files); ok {

@@ -27,7 +27,7 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 	case codes.Unimplemented:
 		class, message = "CONNECT_UNAVAILABLE", c.server+" is not a Spark 4 Connect server: "+message
 	default:
-		class, _, _ = strings.Cut(cmp.Or(reported.ErrorClass, class), ".") // the message keeps the subclass
+		class, _, _ = strings.Cut(cmp.Or(reported.ErrorClass, leadingClass(message), class), ".") // the message keeps the subclass
 		message = strings.TrimPrefix(brief(message), "["+class+"] ")
 		if cause := c.rootCause(ctx, session, reported.ErrorId); !strings.Contains(reported.Message, cause) {
 			message += " Caused by: " + cause
@@ -37,6 +37,15 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 		message = strings.ReplaceAll(message, c.token, "(the token)")
 	}
 	return fault.New(class, "%s", message)
+}
+
+// leadingClass is for an error whose details were too long to be sent.
+func leadingClass(message string) string {
+	class, _, closed := strings.Cut(message, "] ")
+	if class, opened := strings.CutPrefix(class, "["); opened && closed && class == strings.ToUpper(class) {
+		return class
+	}
+	return ""
 }
 
 // brief leaves out where in the SQL or the plan it happened, since users wrote neither.

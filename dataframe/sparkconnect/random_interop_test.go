@@ -27,7 +27,7 @@ var sparkRefuses = []string{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOL
 func testRandomQueries(t *testing.T, address string) {
 	tally := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		generator, local, remote := randomquery.New(seed), dataframetest.Session(t), open(t, address)
+		generator, local, remote := randomquery.New(seed), dataframetest.Session(t), open(t, address, dataframe.Set("shuffle.partitions", "1"), dataframe.Set("adaptive.enabled", "false"))
 		for _, name := range randomquery.Tables {
 			rows := generator.Table()
 			exec(t, local, "CREATE TEMP VIEW "+name+" AS "+rows)

@@ -185,7 +185,9 @@ func testTables(t *testing.T, address string) {
 	dataframetest.Equal(t, s.SQL("SELECT copied.id FROM default.copied"), []int64{0, 2, 4, 6})
 	shown, _ := s.Exec(t.Context(), "SHOW TABLES LIKE 'stock|numbers'") // the frame carries the error
 	dataframetest.Equal(t, shown.Select("tableName"), []string{"stock", "numbers"})
-	exec(t, s, "DROP TABLE stock", "DROP TABLE copied", "DROP VIEW numbers")
+	exec(t, s, "CREATE TEMP VIEW copied AS SELECT max(id) AS id FROM copied")
+	dataframetest.Equal(t, s.Table("copied"), []int64{6})
+	exec(t, s, "DROP VIEW copied", "DROP TABLE stock", "DROP TABLE copied", "DROP VIEW numbers")
 	_, err := s.Table("stock").Count(t.Context())
 	wantFailure(t, err, "TABLE_OR_VIEW_NOT_FOUND", "stock")
 }

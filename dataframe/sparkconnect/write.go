@@ -1,6 +1,7 @@
 package sparkconnect
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -75,6 +76,12 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 
 func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *writeOperation, err error) {
 	operation := &writeOperation{Format: w.Format, Path: w.Path, Mode: saveModes[w.Mode], PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy}
+	if w.ReplaceWhere != nil || w.Options["replacewhere"] != "" || st.Commit.App != nil || w.Options["txnappid"] != "" {
+		// Any other format would ignore them, and so replace all rows or repeat some.
+		if operation.Format = cmp.Or(w.Format, catalog.Delta); w.ByPosition || operation.Format != catalog.Delta {
+			return nil, sparksql.Unsupported("ReplaceWhere or Once with InsertInto, or with a format other than Delta,")
+		}
+	}
 	if w.Table != nil {
 		switch at := catalog.AtPath(w.Table); {
 		case at != nil && !w.ByPosition:

@@ -53,6 +53,10 @@ func createTemporaryView(st *catalog.Statement, s *sql.CreateView) error {
 		query = shadowing(st, name, query)
 	}
 	scope, err := analyzer.AnalyzeView(st, name, query)
+	if err != nil && st.Session.Remote != nil && st.TemporaryView(name) == nil { // the table that it shadows may be the server's
+		query = st.Session.Pin(query)
+		scope, err = analyzer.AnalyzeView(st, name, query)
+	}
 	if err != nil {
 		return err
 	}
