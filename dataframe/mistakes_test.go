@@ -26,3 +26,14 @@ func TestAppendingAnotherFormatIsRefused(t *testing.T) {
 	wantError(t, err, "CONFLICTING_DIRECTORY_STRUCTURES", ".parquet")
 	wantCSV(t, s.Read().Parquet(dir), "id 0 1")
 }
+
+func TestAScanReportsRowGroupsHoweverItSplitsThem(t *testing.T) {
+	s, dir := engineSession(t, "write.target_file_size=1MB"), t.TempDir()
+	must(s.SQL("SELECT id, md5(string(id)) AS text FROM range(20000)").Write().Parquet(t.Context(), dir))(t)
+	scan := func(condition string) dataframe.ScanReport {
+		return must(s.Read().Parquet(dir).Filter(condition).Run(t.Context()))(t).Scans[0]
+	}
+	if all, none := scan("id >= 0"), scan("id < 0"); all.RowGroups < 2 || all.RowGroups != none.RowGroupsSkipped {
+		t.Errorf("read %d row groups, but skipping them all skips %d", all.RowGroups, none.RowGroupsSkipped)
+	}
+}

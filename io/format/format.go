@@ -44,6 +44,7 @@ type Split struct {
 	File       store.Entry
 	Start, End int64 // the format's own: row groups, or bytes
 	Bytes      int64 // about how much will be read
+	RowGroups  int64 // how many start in it, for reports
 }
 
 // Request says what a scan wants of each file.

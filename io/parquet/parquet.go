@@ -121,17 +121,19 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 		if last := len(splits) - 1; last >= 0 && splits[last].End == start && readTogether(file, f.firsts[i+1]-splits[last].Start, splits[last].Bytes+size) {
 			splits[last].End += group.Rows
 			splits[last].Bytes += size
+			splits[last].RowGroups++
 			continue
 		}
 		// Starting inside a row group means walking its page headers, which is cheap only on
 		// local disk, and only where they count rows.
-		pieces := int64(1)
+		pieces, firstPiece := int64(1), len(splits)
 		if !isRemote(file.Path) && !b.repeated {
 			pieces = min(max(1, group.Rows/largestSplit), 1024)
 		}
 		for step := (group.Rows + pieces - 1) / pieces; start < f.firsts[i+1]; start += step {
 			splits = append(splits, format.Split{File: file, Start: start, End: min(start+step, f.firsts[i+1]), Bytes: size / pieces})
 		}
+		splits[firstPiece].RowGroups = 1
 	}
 	return splits, skipped, nil
 }

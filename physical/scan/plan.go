@@ -73,7 +73,7 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 		summary.BytesSkipped += skipped[f].Bytes
 		for _, split := range splits[f] {
 			planned.Splits = append(planned.Splits, plan.ScanSplit{File: f, Start: split.Start, End: split.End, Bytes: split.Bytes})
-			summary.RowGroups++
+			summary.RowGroups += split.RowGroups
 			summary.Bytes += split.Bytes
 		}
 	}
