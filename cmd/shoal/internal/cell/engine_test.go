@@ -103,6 +103,18 @@ func TestCells(t *testing.T) {
 			"type Number interface{ ~int | ~float64 }\ntype E struct{}\nfunc (E) Error() string { return `mine` }", "",
 			"var e error = fmt.Errorf(`a: %w`, E{})", "", "errors.As(e, new(E))", "true", "e", "a: mine",
 		},
+		"types across cells": {
+			"type shape interface{ area() int }", "", "type square struct{ side int }", "", "func (q *square) area() int { return q.side * q.side }", "",
+			"var one shape = &square{3}", "", "type framed struct{ *square }", "", "one.area() + shape(framed{&square{2}}).area()", "13",
+			"func total[S shape](all ...S) (n int) { for _, x := range all { n += x.area() }; return n }", "", "total(&square{1}, &square{2})", "5",
+			"type color int\nconst (\nred color = iota\nblue\n)\nfunc (c color) String() string { return []string{`red`, `blue`}[c] }", "", "[]color{blue}", "[blue]",
+			"type node struct{ next *node; Tag string `json:\"tag\"` }", "", "n := &node{next: &node{Tag: `b`}}", "", "text, _ := json.Marshal(n.next); string(text)", `{"tag":"b"}`,
+			"type pair[T any] struct{ a, b T }\nfunc (p pair[T]) String() string { return fmt.Sprint(p.b, p.a) }", "", "pairs := map[int]pair[int]{0: {1, 2}}", "", "pairs[0]", "2 1",
+			"type byLen []string\nfunc (b byLen) Len() int { return len(b) }\nfunc (b byLen) Less(i, j int) bool { return len(b[i]) < len(b[j]) }", "",
+			"func (b byLen) Swap(i, j int) { b[i], b[j] = b[j], b[i] }", "", "words := byLen{`ccc`, `a`}; sort.Sort(words); words", "[a ccc]",
+			"keys := maps.Keys(map[int]int{1: 2})", "", "slices.Collect(keys)", "[1]",
+			"report, _ := s.Range(2).Run(ctx)", "", "report.Stages[0].Plan()", "~Range", "s.Range(2).Schema(ctx)", "~id bigint",
+		},
 		"imports": {
 			"import (\n\"fmt\"\nre \"regexp\"\n)", "", `re.MustCompile("a+").FindString("baa")`, "aa",
 			`import "example.com/nothing"`, `~error: cell 3:1:8: cells cannot import "example.com/nothing"`,

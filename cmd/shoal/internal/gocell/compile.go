@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/goplus/ixgo"
 	_ "github.com/goplus/reflectx/icall/icall2048" // room for the methods of cells' types
@@ -29,6 +30,7 @@ type unit struct {
 	pkg       *types.Package
 	info      *types.Info
 	variables map[*types.Package]bool // the homes of the earlier variables that it uses
+	uses      map[*unit]bool          // the earlier declarations that it uses
 }
 
 func (r *Runtime) parse(text string) (*ast.File, error) {
@@ -63,16 +65,14 @@ func (r *Runtime) addImports(p piece) error {
 	return nil
 }
 
+var importable = sync.OnceValue(func() []string { return slices.Compact(slices.Sorted(maps.Values(bindings.Paths))) })
+
 // importPackage refuses what is not built in, for which ixgo would run the go command.
 func (r *Runtime) importPackage(path string) (*types.Package, error) {
-	if available := slices.Compact(slices.Sorted(maps.Values(bindings.Paths))); !slices.Contains(available, path) {
+	if available := importable(); !slices.Contains(available, path) {
 		return nil, fmt.Errorf("cells cannot import %q; they have %s", path, strings.Join(available, ", "))
 	}
-	imported, err := r.ixgo.Importer.Import(path)
-	if err == nil && !slices.Contains(r.imported, imported) {
-		r.imported = append(r.imported, imported)
-	}
-	return imported, err
+	return r.ixgo.Importer.Import(path)
 }
 
 // newPackage starts a package with the earlier names that code mentions, but for those that it declares again.
@@ -93,10 +93,11 @@ func (r *Runtime) newPackage(code ast.Node, declared map[string]bool) (*types.Pa
 			if err != nil {
 				return nil, err
 			}
-			pkg.Scope().Insert(types.NewPkgName(token.NoPos, pkg, x.Name, imported))
+			if pkg.Scope().Insert(types.NewPkgName(token.NoPos, pkg, x.Name, imported)) == nil {
+				pkg.SetImports(append(pkg.Imports(), imported))
+			}
 		}
 	}
-	pkg.SetImports(slices.Clone(r.imported))
 	return pkg, nil
 }
 
@@ -105,7 +106,7 @@ func (r *Runtime) check(file *ast.File, declared map[string]bool) (*unit, error)
 	if err != nil {
 		return nil, err
 	}
-	u := &unit{file: file, pkg: pkg, variables: map[*types.Package]bool{}, info: &types.Info{
+	u := &unit{file: file, pkg: pkg, variables: map[*types.Package]bool{}, uses: map[*unit]bool{}, info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
 		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
 		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
@@ -121,6 +122,8 @@ func (r *Runtime) check(file *ast.File, declared map[string]bool) (*unit, error)
 	for _, object := range u.info.Uses {
 		if object.Pkg() != nil && r.loader.variables[object.Pkg().Path()] != nil {
 			u.variables[object.Pkg()] = true
+		} else if earlier := r.declarations[object.Pkg()]; earlier != nil {
+			u.uses[earlier] = true
 		}
 	}
 	return u, errors.Join(problems...)
@@ -139,7 +142,7 @@ func tolerated(problem types.Error, file *ast.File) bool {
 		strings.HasPrefix(problem.Msg, "implicit assignment to unexported field") // see nameFields
 }
 
-// load makes an interpreter for a unit, and for all the declarations before it.
+// load makes an interpreter for a unit, and for the declarations that it may reach.
 func (r *Runtime) load(u *unit, h *hooks) (interp *ixgo.Interp, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -151,15 +154,29 @@ func (r *Runtime) load(u *unit, h *hooks) (interp *ixgo.Interp, err error) {
 	}
 	builder := r.ixgo.Builder
 	defer builder.Reset()
-	builder.BuildImports(u.pkg, true)
-	var built *ssa.Package
-	for _, part := range append(slices.Clip(r.declarations), u) {
+	// A value of any compiled type may turn up, and its methods are found only if its package is there.
+	builder.BuildPackages(slices.DeleteFunc(r.loader.Packages(), func(p *types.Package) bool { return r.ixgo.SourcePackage(p.Path()) != nil }))
+	created := map[*unit]*ssa.Package{}
+	var create func(*unit)
+	create = func(part *unit) {
+		if created[part] != nil {
+			return
+		}
+		builder.BuildImports(part.pkg, true)
 		builder.BuildPackages(slices.Collect(maps.Keys(part.variables)))
-		built = builder.Program().CreatePackage(part.pkg, []*ast.File{part.file}, part.info, false)
-		built.Build()
+		created[part] = builder.Program().CreatePackage(part.pkg, []*ast.File{part.file}, part.info, false)
+		for earlier := range part.uses {
+			create(earlier)
+		}
+	}
+	for _, part := range append(slices.Clip(r.withMethods), u) {
+		create(part)
+	}
+	for _, pkg := range created {
+		pkg.Build()
 	}
 	h.install(r.ixgo)
-	return r.ixgo.NewInterp(built)
+	return r.ixgo.NewInterp(created[u])
 }
 
 // checkRoomForMethods fails before the interpreter would run out of method stubs, which ends the process.

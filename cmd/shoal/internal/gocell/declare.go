@@ -37,6 +37,7 @@ func (r *Runtime) declare(p piece) error {
 	}
 	if text != hookSource {
 		instrument(u)
+		exposeMethods(u)
 		if u, err = r.check(file, declared); err != nil {
 			return err
 		}
@@ -45,25 +46,44 @@ func (r *Runtime) declare(p piece) error {
 	if err != nil {
 		return err
 	}
-	r.declarations = append(r.declarations, u)
+	if r.declarations[u.pkg] = u; len(methodsOf(file)) > 0 {
+		r.withMethods = append(r.withMethods, u)
+	}
 	for name := range declared {
 		object := u.pkg.Scope().Lookup(name)
 		if object == nil {
 			continue // "_" or init
 		}
 		r.name(object)
-		if named, ok := object.Type().(*types.Named); ok && named.Obj() == object && named.TypeParams().Len() == 0 && !isConstraint(named) {
+		if isConcreteType(object) {
 			actual, _ := interp.GetType(name)
-			r.loader.remember(named, actual)
+			r.loader.remember(object.Type(), actual)
 		}
 	}
 	maps.Copy(r.typeSources, sources)
 	return nil
 }
 
-func isConstraint(t types.Type) bool {
-	methods, ok := t.Underlying().(*types.Interface)
-	return ok && !methods.IsMethodSet()
+// isConcreteType is true of a defined type that values can have.
+func isConcreteType(object types.Object) bool {
+	named, ok := object.Type().(*types.Named)
+	if !ok || named.Obj() != object || named.TypeParams().Len() > 0 {
+		return false
+	}
+	constraint, ok := named.Underlying().(*types.Interface)
+	return !ok || constraint.IsMethodSet()
+}
+
+// exposeMethods adds a function, never called, that puts each of a unit's types in an interface. Only then does
+// the interpreter compile their methods, which compiled code such as fmt will call on behalf of later cells.
+func exposeMethods(u *unit) {
+	body := new(ast.BlockStmt)
+	for name := range declaredNames(u.file) {
+		if object := u.pkg.Scope().Lookup(name); object != nil && isConcreteType(object) {
+			body.List = append(body.List, call("_show", call("new", ast.NewIdent(name)).X))
+		}
+	}
+	u.file.Decls = append(u.file.Decls, &ast.FuncDecl{Name: ast.NewIdent("_expose"), Type: &ast.FuncType{Params: new(ast.FieldList)}, Body: body})
 }
 
 func declaredNames(file *ast.File) map[string]bool {

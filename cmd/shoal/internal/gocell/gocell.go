@@ -29,9 +29,9 @@ type Runtime struct {
 	warnings io.Writer
 
 	imports      map[string]string // paths, by the name that cells use
-	imported     []*types.Package
 	names        map[string]types.Object
-	declarations []*unit
+	declarations map[*types.Package]*unit
+	withMethods  []*unit // which an interface may reach without naming them
 	typeSources  map[string]*typeSource
 
 	ctx         context.Context // the variable ctx
@@ -46,6 +46,7 @@ func New(session *dataframe.Session, params map[string]string, interrupted *atom
 		ixgo:     ixgo.NewContext(ixgo.SupportMultipleInterp | ixgo.DisableMemo),
 		warnings: warnings, interrupted: interrupted,
 		imports: maps.Clone(bindings.Paths), names: map[string]types.Object{}, typeSources: map[string]*typeSource{},
+		declarations: map[*types.Package]*unit{},
 	}
 	r.loader = newLoader(r.ixgo.Loader)
 	r.ixgo.Loader = r.loader
