@@ -3,6 +3,7 @@ package delta
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,10 +18,20 @@ const (
 
 func (t *Table) priorityFolder() string { return store.Join(t.dir, "_shoal", "priority") }
 
-// ClaimPriority asks compactions, in any process, to hold back until release is called. A change
-// that has lost to one does this so as not to lose again. It is only a courtesy: commits are safe without it.
-func (t *Table) ClaimPriority(ctx context.Context) (release func()) {
-	path := store.Join(t.priorityFolder(), uuid.NewString())
+// Priority ranks the writers of a table. A compaction holds back while a higher one has a claim.
+type Priority int
+
+// The ranks.
+const (
+	NoPriority       Priority = iota
+	OptimizePriority          // of a compaction that a user asked for, and that has lost to another
+	ChangePriority            // of a change to rows that has lost to a compaction
+)
+
+// ClaimPriority asks the compactions of lower rank, in any process, to hold back until release is
+// called. It is only a courtesy: commits are safe without it.
+func (t *Table) ClaimPriority(ctx context.Context, rank Priority) (release func()) {
+	path := store.Join(t.priorityFolder(), strconv.Itoa(int(rank))+"-"+uuid.NewString())
 	renew := func() { _ = store.WriteFile(ctx, t.store, path, []byte(`{"version":1}`), store.Replace) }
 	renew()
 	stop, stopped := make(chan struct{}), make(chan struct{})
@@ -44,8 +55,11 @@ func (t *Table) ClaimPriority(ctx context.Context) (release func()) {
 	}
 }
 
-// HasPriorityClaim reports whether a compaction should hold back.
-func (t *Table) HasPriorityClaim(ctx context.Context) bool {
+// IsOutranked reports whether a compaction of a rank should hold back.
+func (t *Table) IsOutranked(ctx context.Context, own Priority) bool {
 	claims, _ := t.store.List(ctx, t.priorityFolder(), store.ListOptions{})
-	return slices.ContainsFunc(claims, func(claim store.Entry) bool { return time.Since(claim.Modified).Abs() < priorityExpiry })
+	return slices.ContainsFunc(claims, func(claim store.Entry) bool {
+		rank, _ := strconv.Atoi(store.Base(claim.Path)[:1])
+		return Priority(rank) > own && time.Since(claim.Modified).Abs() < priorityExpiry
+	})
 }

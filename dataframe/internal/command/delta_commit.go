@@ -28,6 +28,7 @@ type deltaChange struct {
 	operation string
 	options   format.Options
 	creates   bool // there need not be a table yet
+	optional  bool // it gives up when it loses
 	// prepare runs the queries and fills in the transaction. It is called again after a lost commit.
 	prepare func(*attempt) error
 	// survives says which conflicts are cause for another attempt, beside those that are for every statement.
@@ -38,10 +39,11 @@ type deltaChange struct {
 // attempt is a change against one version of the table.
 type attempt struct {
 	delta.Transaction
-	st     *catalog.Statement
-	commit catalog.CommitOptions
-	report *adaptive.Report
-	staged []string // the paths that it has written
+	st       *catalog.Statement
+	commit   catalog.CommitOptions
+	report   *adaptive.Report
+	priority delta.Priority
+	staged   []string // the paths that it has written
 	// keep has files that the next attempt would only write again, and kept those of the last one.
 	keep, kept *stagedRows
 }
@@ -71,16 +73,16 @@ func (c deltaChange) run(st *catalog.Statement) (*attempt, error) {
 // persist makes attempts until one commits, or loses in a way that the user must hear of.
 func (c deltaChange) persist(st *catalog.Statement, log *catalog.DeltaLog, commit catalog.CommitOptions) (*attempt, error) {
 	var kept *stagedRows
-	hasPriority := false
+	priority := delta.NoPriority
 	for losses := 0; ; losses++ {
-		a := &attempt{st: st, commit: commit, kept: kept}
+		a := &attempt{st: st, commit: commit, kept: kept, priority: priority}
 		a.Operation, a.UserMetadata, a.Parameters, a.Metrics = c.operation, commit.UserMetadata, map[string]string{}, map[string]int64{}
 		err := c.try(a, log, losses)
 		if err == nil && !st.Committed.Skipped || errors.Is(err, delta.ErrUnknownOutcome) {
 			return a, err
 		}
 		conflict, lost := errors.AsType[*delta.Conflict](err)
-		again := lost && (commit.Retry || conflict.Kind == delta.ConcurrentCompact && !a.Rearranges || conflict.Kind == delta.ConcurrentApp ||
+		again := lost && (commit.Retry || conflict.Kind == delta.ConcurrentCompact && !c.optional || conflict.Kind == delta.ConcurrentApp ||
 			!a.Base.Exists() || c.survives != nil && c.survives(conflict))
 		if kept != nil {
 			a.staged = append(a.staged, kept.paths...)
@@ -92,9 +94,11 @@ func (c deltaChange) persist(st *catalog.Statement, log *catalog.DeltaLog, commi
 		if !again {
 			return a, err
 		}
-		if conflict.Kind == delta.ConcurrentCompact && !a.Rearranges && !hasPriority {
-			hasPriority = true
-			defer log.ClaimPriority(st.Context)()
+		if conflict.Kind == delta.ConcurrentCompact && priority == delta.NoPriority {
+			if priority = delta.ChangePriority; a.Rearranges {
+				priority = delta.OptimizePriority
+			}
+			defer log.ClaimPriority(st.Context, priority)()
 		}
 		time.Sleep(rand.N(time.Duration(min(losses, 20))*5*time.Millisecond + 1))
 		st.Unpin()

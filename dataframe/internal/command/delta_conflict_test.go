@@ -68,18 +68,19 @@ func TestRacingCreators(t *testing.T) {
 	l.want(allIDs, "2")
 }
 
-func TestCompactionCannotStarveAChange(t *testing.T) {
-	l := newLake(t, "CREATE TABLE {t} AS SELECT 0L AS id", "SET delta.auto_compact_files=2")
-	var attempts atomic.Int64
-	check(t, l.through(&storetest.Faulty{Store: store.Local, Before: func(c storetest.Call) error {
-		if c.Op == "Create" && strings.HasSuffix(c.Path, ".snappy.parquet") && attempts.Add(1) < 10 {
-			l.exec("INSERT INTO {t} VALUES (5)") // which compacts, if it may
+func TestCompactionCannotStarveAStatement(t *testing.T) {
+	for _, statement := range []string{"UPDATE {t} SET id = 1 WHERE id = 0", "OPTIMIZE {t} ZORDER BY (id)"} {
+		l := newLake(t, "CREATE TABLE {t} AS SELECT 0L AS id", "SET delta.auto_compact_files=2")
+		var attempts atomic.Int64
+		check(t, l.through(&storetest.Faulty{Store: store.Local, Before: func(c storetest.Call) error {
+			if c.Op == "Create" && strings.HasSuffix(c.Path, ".snappy.parquet") && attempts.Add(1) < 10 {
+				return l.try("INSERT INTO {t} VALUES (5)") // which compacts, if it may
+			}
+			return nil
+		}}, statement))
+		if l.want("SELECT count(*) FROM {t}", "3"); attempts.Load() != 2 {
+			t.Errorf("%s took %d attempts", statement, attempts.Load())
 		}
-		return nil
-	}}, "UPDATE {t} SET id = 1 WHERE id = 0"))
-	l.want("SELECT min(id) FROM {t}", "1")
-	if attempts.Load() != 2 {
-		t.Errorf("the update took %d attempts", attempts.Load())
 	}
 }
 

@@ -94,7 +94,7 @@ func (a *attempt) optimize(s *sql.Optimize) error {
 	if err := a.rearrange(keys); err != nil {
 		return err
 	}
-	for a.Base.Table.HasPriorityClaim(a.st.Context) { // which is false once the context has ended
+	for a.Base.Table.IsOutranked(a.st.Context, a.priority) { // which is false once the context has ended
 		time.Sleep(20 * time.Millisecond)
 	}
 	return nil
@@ -239,7 +239,7 @@ func autoCompact(done *attempt) {
 	}
 	st := done.st.Session.Begin(done.st.Context)
 	st.Settings = done.st.Settings
-	_, _ = deltaChange{location: done.Base.Table.Dir(), operation: optimizeOperation, prepare: func(a *attempt) error {
+	_, _ = deltaChange{location: done.Base.Table.Dir(), operation: optimizeOperation, optional: true, prepare: func(a *attempt) error {
 		a.Rearranges, a.Parameters["auto"] = true, "true"
 		partitions, touched := deltafiles.NewPartitions(&a.Base.Definition, st.Files.Zone), map[string]bool{}
 		for _, f := range done.Add {
@@ -254,10 +254,10 @@ func autoCompact(done *attempt) {
 				a.Remove = append(a.Remove, smallestTier(files)...)
 			}
 		}
-		if len(a.Remove) == 0 || a.Base.Table.HasPriorityClaim(st.Context) {
+		if len(a.Remove) == 0 || a.Base.Table.IsOutranked(st.Context, a.priority) {
 			return errNothingToDo
 		}
-		if err := a.rearrange(nil); err != nil || !a.Base.Table.HasPriorityClaim(st.Context) {
+		if err := a.rearrange(nil); err != nil || !a.Base.Table.IsOutranked(st.Context, a.priority) {
 			return err
 		}
 		return errNothingToDo
