@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -86,7 +87,7 @@ type chaos struct {
 	t         *testing.T
 	root      string
 	executors []*process
-	usual     time.Duration // that a write takes
+	steps     int // of progress in a calm write
 	want      []string
 	recovered map[string]int
 }
@@ -101,10 +102,8 @@ const (
 func newChaos(t *testing.T, root string, executors []*process) *chaos {
 	c := &chaos{t: t, root: root, executors: executors, recovered: map[string]int{}}
 	c.want = must(rowsOf(t.Context(), dataframetest.Session(t), checksum+"("+fmt.Sprintf(heavyRows, "REBALANCE")+")"))(t)
-	for _, name := range []string{"cold", "calm"} {
-		c.usual = c.write(name, "REBALANCE", nil)
-	}
-	t.Cleanup(func() { t.Logf("%d runs; a calm one takes %s; runs that %v", *runs, c.usual, c.recovered) })
+	c.steps = c.write("calm", "REBALANCE", 1, func() {})
+	t.Cleanup(func() { t.Logf("of %d runs, so many reported each recovery: %v", *runs, c.recovered) })
 	return c
 }
 
@@ -118,16 +117,24 @@ func (c *chaos) addresses() (addresses []string) {
 // strike writes a table, with a fault at a random moment. Half of the runs have a shuffle that is not repeatable.
 func (c *chaos) strike(seed uint64, random *rand.Rand, fault func()) {
 	hint := []string{"REPARTITION(k)", "REBALANCE"}[random.IntN(2)]
-	c.write(fmt.Sprint("seed-", seed), hint, func() {
-		time.Sleep(time.Duration(random.Float64() * float64(c.usual)))
+	c.write(fmt.Sprint("seed-", seed), hint, 1+random.IntN(c.steps), func() {
+		time.Sleep(time.Duration(random.IntN(20_000)) * time.Microsecond)
 		fault()
 	})
 }
 
-func (c *chaos) write(name, hint string, meanwhile func()) time.Duration {
+// write calls meanwhile after so many steps of progress, which keeps a fault within the write on a machine of any speed.
+func (c *chaos) write(name, hint string, after int, meanwhile func()) (steps int) {
 	t, table := c.t, store.Join(c.root, name)
+	moment := make(chan struct{})
+	reach := sync.OnceFunc(func() { close(moment) })
+	progress := dataframe.OnProgress(func(dataframe.Progress) {
+		if steps++; steps == after {
+			reach()
+		}
+	})
 	s := dataframetest.Session(t, dataframe.Cluster(c.addresses()...), dataframe.Set("cluster.secret", secret), dataframe.Set("cluster.timeout", "3s"),
-		dataframe.Set("join.broadcast_limit", "0"), dataframe.Set("write.target_file_size", "1MB"))
+		dataframe.Set("join.broadcast_limit", "0"), dataframe.Set("write.target_file_size", "1MB"), progress)
 	defer s.Close()
 	eventually(t, "all the executors are listed", func() bool {
 		listed, _ := s.Executors(t.Context())
@@ -136,19 +143,18 @@ func (c *chaos) write(name, hint string, meanwhile func()) time.Duration {
 		})
 	})
 	var report *dataframe.WriteReport
-	ended, start := make(chan error), time.Now()
+	ended := make(chan error)
 	go func() {
 		var err error
 		report, err = s.SQL(fmt.Sprintf(heavyRows, hint)).Write().PartitionBy("p").Delta(t.Context(), table)
+		reach()
 		ended <- err
 	}()
-	if meanwhile != nil {
-		meanwhile()
-	}
+	<-moment
+	meanwhile()
 	if err := <-ended; err != nil {
 		t.Fatal(name, ": ", err)
 	}
-	elapsed := time.Since(start)
 	for _, recovery := range []string{"retried a task", "second attempt", "computed lost output", "wrote the files again", "Restarts"} {
 		if strings.Contains(report.Execution.String(), recovery) {
 			c.recovered[recovery]++
@@ -161,7 +167,7 @@ func (c *chaos) write(name, hint string, meanwhile func()) time.Duration {
 	if commits := slices.DeleteFunc(log, func(e store.Entry) bool { return !strings.HasSuffix(e.Path, ".json") }); len(commits) != 1 {
 		t.Fatalf("%s: the commits are %v", name, commits)
 	}
-	return elapsed
+	return steps
 }
 
 func TestWritesSurviveExecutorsThatDieStopOrJoin(t *testing.T) {
@@ -180,10 +186,11 @@ func TestWritesSurviveExecutorsThatDieStopOrJoin(t *testing.T) {
 			c.strike(seed, random, victim.kill)
 			c.executors[i] = start(c.addresses())
 		case 1: // it wakes in the middle of the recovery, or after the commit
-			wake := time.AfterFunc(c.usual+time.Duration(random.IntN(6000))*time.Millisecond, func() { victim.signal(t, syscall.SIGCONT) })
-			c.strike(seed, random, func() { victim.signal(t, syscall.SIGSTOP) })
-			wake.Stop()
-			victim.signal(t, syscall.SIGCONT)
+			c.strike(seed, random, func() {
+				victim.signal(t, syscall.SIGSTOP)
+				time.Sleep(time.Duration(random.IntN(6000)) * time.Millisecond)
+				victim.signal(t, syscall.SIGCONT)
+			})
 		case 2:
 			c.strike(seed, random, func() { c.executors[i] = start(c.addresses()) })
 			if victim.signal(t, syscall.SIGTERM); victim.Wait() != nil {
