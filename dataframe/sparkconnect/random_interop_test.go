@@ -12,6 +12,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
 	"github.com/shoal-engine/shoal/dataframe/internal/randomquery"
+	"github.com/shoal-engine/shoal/dataframe/sparkconnect"
 )
 
 var (
@@ -23,24 +24,29 @@ var (
 var sparkRefuses = []string{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOLVED_COLUMN", "UNSUPPORTED_FEATURE"}
 
 // testRandomQueries holds the local engine against Spark twice: on the plan as it is rendered, and,
-// so that Shoal's analyzer has no part in the answer, on the query's own text as a lasting view.
+// so that Shoal's analyzer has no part in the answer, on the query's own text.
 func testRandomQueries(t *testing.T, address string) {
-	tally := map[string]int{}
+	tally, verbatim := map[string]int{}, sparkconnect.Verbatim(t, address)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		generator, local, remote := randomquery.New(seed), dataframetest.Session(t), open(t, address, dataframe.Set("shuffle.partitions", "1"), dataframe.Set("adaptive.enabled", "false"))
 		for _, name := range randomquery.Tables {
 			rows := generator.Table()
+			t.Logf("seed %d, table %s: %s", seed, name, rows)
 			exec(t, local, "CREATE TEMP VIEW "+name+" AS "+rows)
-			exec(t, remote, "CREATE TEMP VIEW "+name+" AS "+rows, "CREATE OR REPLACE VIEW "+name+" AS "+rows)
+			exec(t, remote, "CREATE TEMP VIEW "+name+" AS "+rows)
+			if _, err := verbatim("CREATE OR REPLACE TEMP VIEW " + name + " AS " + rows); err != nil {
+				t.Fatal(err)
+			}
 		}
 		for i := range 40 {
 			query := generator.Query()
-			want, err := sortedRows(t, local.SQL(query))
+			table, err := local.SQL(query).CollectTable(t.Context())
 			if err != nil {
 				t.Fatal(query, err)
 			}
-			compare := func(form string, frame *dataframe.Frame, departs bool) {
-				switch got, err := sortedRows(t, frame); {
+			want := sortedRows(table)
+			compare := func(form string, table dataframe.Table, err error, departs bool) {
+				switch got := sortedRows(table); {
 				case slices.Contains(sparkRefuses, classOf(err)):
 					tally[form+" refused"]++
 				case err == nil && got == want:
@@ -52,25 +58,23 @@ func testRandomQueries(t *testing.T, address string) {
 					t.Errorf("seed %d, query %d, %s: %s\nlocal %s\nSpark %s %.400v", seed, i, form, query, want, got, err)
 				}
 			}
-			compare("rendered", remote.SQL(query), false)
-			frame, err := remote.Exec(t.Context(), "CREATE OR REPLACE VIEW verbatim AS "+query)
-			if err == nil {
-				frame = remote.Table("verbatim")
-			}
-			compare("verbatim", frame, strings.Contains(query, "ROLLUP") || strings.Contains(query, "IN (SELECT")) // see docs/spark.md
+			table, err = remote.SQL(query).CollectTable(t.Context())
+			compare("rendered", table, err, false)
+			table, err = verbatim(query)
+			compare("verbatim", table, err, strings.Contains(query, "ROLLUP") || strings.Contains(query, "IN (SELECT")) // see docs/spark.md
 		}
+		t.Log("after seed", seed, tally)
 	}
-	if t.Log(tally); tally["rendered agreed"] < tally["rendered refused"] {
+	if tally["rendered agreed"] < tally["rendered refused"] {
 		t.Error("Spark refuses most queries")
 	}
 }
 
-func sortedRows(t *testing.T, frame *dataframe.Frame) (string, error) {
-	table, err := frame.CollectTable(t.Context())
+func sortedRows(table dataframe.Table) string {
 	var rows []string
 	for _, row := range table.Rows {
 		rows = append(rows, fmt.Sprint(row))
 	}
 	slices.Sort(rows)
-	return fmt.Sprint(table.Schema, rows), err
+	return fmt.Sprint(table.Schema, rows)
 }

@@ -83,8 +83,8 @@ func nested(t types.Type, items []vector.Value) string {
 		spelled[i] = Literal(t.Fields[i%len(t.Fields)].Type, item)
 	}
 	maker, _, _ := strings.Cut(t.String(), "<")
-	if t.Kind == types.KindArray && len(items) > 0 {
-		return "array(" + list(spelled) + ")"
+	if t.Kind != types.KindStruct && len(items) > 0 { // a function's options must be a plain map()
+		return maker + "(" + list(spelled) + ")"
 	}
 	return cast(maker+"("+list(spelled)+")", t)
 }
