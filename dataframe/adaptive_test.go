@@ -159,8 +159,10 @@ func TestCancellingStopsAllWork(t *testing.T) {
 		}
 		cancel()
 	}
-	for range dataframe.Rows[int64](t.Context(), s.Range(1e15)) {
-		break
+	for id, err := range dataframe.Rows[int64](t.Context(), s.Range(1e15)) {
+		if must(id, err)(t) > 0 {
+			break
+		}
 	}
 	for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -179,7 +181,9 @@ func occupy(t testing.TB, settings ...string) {
 	}()
 	t.Cleanup(func() {
 		cancel()
-		<-done
+		if err := <-done; !errors.Is(err, context.Canceled) {
+			t.Errorf("the long query ended with %v", err)
+		}
 	})
 	time.Sleep(100 * time.Millisecond)
 }
@@ -206,7 +210,8 @@ func BenchmarkShortQuery(b *testing.B) {
 
 func TestQueriesPastTheLimitQueue(t *testing.T) {
 	s := engineSession(t, "slots.max_queries=1")
-	for range dataframe.Rows[int64](t.Context(), s.Range(2)) {
+	for id, err := range dataframe.Rows[int64](t.Context(), s.Range(2)) {
+		must(id, err)(t)
 		wantCSV(t, s.SQL("SELECT 1 AS nested"), "nested 1")
 	}
 	occupy(t, "slots.max_queries=1")

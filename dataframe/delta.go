@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
@@ -34,6 +35,14 @@ func (s *Session) Delta(path string) DeltaTable {
 func (s *Session) DeltaByName(name string) DeltaTable {
 	path, err := sql.ParseName(name)
 	return DeltaTable{session: s, target: sql.Target{Table: path}, commit: commitOptions{err: located(err, caller())}}
+}
+
+// DeltaAt is Delta for text that looks like a path, and DeltaByName for any other.
+func (s *Session) DeltaAt(nameOrPath string) DeltaTable {
+	if !strings.Contains(nameOrPath, "`") && (strings.ContainsAny(nameOrPath, `/\`) || strings.HasPrefix(nameOrPath, ".")) {
+		return s.Delta(nameOrPath)
+	}
+	return s.DeltaByName(nameOrPath)
 }
 
 // As lets conditions name the table's columns as "alias.column".

@@ -15,7 +15,10 @@ import (
 // its Site is the line of Go or the place in SQL that caused it, and it unwraps to its cause.
 type Error = fault.Error
 
-const packagePath = "github.com/shoal-engine/shoal/dataframe"
+const (
+	packagePath  = "github.com/shoal-engine/shoal/dataframe"
+	notebookPath = "github.com/shoal-engine/shoal/cmd/shoal/internal/"
+)
 
 // caller is the innermost line of the user's own code.
 func caller() logical.Site {
@@ -24,8 +27,14 @@ func caller() logical.Site {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
+		if strings.HasPrefix(frame.Function, "reflect.") || strings.HasPrefix(frame.Function, notebookPath) {
+			break // a notebook's cell has no compiled line
+		}
+		if strings.HasPrefix(frame.Function, "golang.org/x/sync/errgroup.") {
+			break // nor has work that the library has started by itself
+		}
 		name, inside := strings.CutPrefix(frame.Function, packagePath)
-		if !inside || !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "/functions.") && !strings.HasPrefix(name, "/dataframetest.") {
+		if !inside || !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "/functions.") && !strings.HasPrefix(name, "/dataframetest.") && !strings.HasPrefix(name, "/backfill.") {
 			return logical.Site{File: filepath.Base(frame.File), Line: int32(frame.Line)}
 		}
 	}

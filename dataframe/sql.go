@@ -102,6 +102,9 @@ func parse(text string, args []any) (sql.Statement, error) {
 			named = stdsql.Named(strconv.Itoa(positional), arg)
 		}
 		value, err := literal(named.Value)
+		if column, ok := named.Value.(Column); ok { // such as Lit("2024-01-31").Cast("date")
+			value, err = termOf(column)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -12,14 +12,19 @@ import (
 	"time"
 )
 
-// TestAKilledOverwriteLeavesTheOldRowsOrTheNew kills the real binary at random moments. Each write has a
-// generation of its own, and every other one starts on whatever a killed one left.
-func TestAKilledOverwriteLeavesTheOldRowsOrTheNew(t *testing.T) {
-	const kills, rows = 100, 20000
+func buildBinary(t *testing.T) string {
 	binary := filepath.Join(t.TempDir(), "shoal")
 	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+	return binary
+}
+
+// TestAKilledOverwriteLeavesTheOldRowsOrTheNew kills the real binary at random moments. Each write has a
+// generation of its own, and every other one starts on whatever a killed one left.
+func TestAKilledOverwriteLeavesTheOldRowsOrTheNew(t *testing.T) {
+	const kills, rows = 100, 20000
+	binary := buildBinary(t)
 	// Many small files make publishing a good share of the write.
 	for name, layout := range map[string]struct{ clause, hint string }{
 		"plain":       {"", "/*+ REPARTITION(60) */"},

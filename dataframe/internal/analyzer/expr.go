@@ -140,8 +140,10 @@ func (a *analyzer) spellOut(moment string) string {
 	case "epoch":
 		return "1970-01-01 00:00:00Z"
 	case "now":
+		a.SpelledClock = true
 		return now.Format("2006-01-02 15:04:05.999999Z07:00")
 	case "yesterday", "today", "tomorrow":
+		a.SpelledClock = true
 		return now.AddDate(0, 0, slices.Index([]string{"yesterday", "today", "tomorrow"}, word)-1).Format(time.DateOnly)
 	}
 	return moment

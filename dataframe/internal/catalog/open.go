@@ -41,6 +41,12 @@ func (t *Table) Read(options format.Options) (*logical.Read, error) {
 	return &logical.Read{Format: t.Format, Paths: []string{t.Location}, Options: merged, Schema: schema}, err
 }
 
+// Source is files or a table, as a statement found them.
+type Source struct {
+	*logical.Read
+	Plan *logical.Node
+}
+
 // Open gives a plan that reads some files. However often a statement asks, they are listed
 // and described once, but each plan has columns of its own.
 func (st *Statement) Open(read *logical.Read) (*logical.Node, error) {
@@ -57,7 +63,9 @@ func (st *Statement) Open(read *logical.Read) (*logical.Node, error) {
 		open = openFolder
 	}
 	opened, err := open(st, read)
-	st.opened[key] = opened
+	if st.opened[key] = opened; err == nil {
+		st.Sources = append(st.Sources, Source{read, opened})
+	}
 	return opened, err
 }
 

@@ -159,6 +159,9 @@ type Statement struct {
 	Commit    CommitOptions // for a change to a Delta table
 	Committed *Committed    // what that did
 
+	Sources      []Source // what it has opened to read
+	SpelledClock bool     // a constant in it is a word such as 'today'
+
 	snapshots map[string]*delta.Snapshot
 	state     state
 	tables    map[string]*Table

@@ -30,6 +30,16 @@ func WithEngine(ctx context.Context, engine Engine) context.Context {
 	return context.WithValue(ctx, engineKey{}, engine)
 }
 
+// Guard sees each analyzed plan before it is optimized, and may refuse it.
+type Guard func(st *catalog.Statement, n *logical.Node) error
+
+type guardKey struct{}
+
+// WithGuard has guard see the plans of the statements that begin with the returned context.
+func WithGuard(ctx context.Context, guard Guard) context.Context {
+	return context.WithValue(ctx, guardKey{}, guard)
+}
+
 func engineOf(st *catalog.Statement) Engine {
 	engine, _ := st.Context.Value(engineKey{}).(Engine)
 	return engine
@@ -88,6 +98,11 @@ func DryRun(st *catalog.Statement, n *logical.Node) ([]adaptive.Scan, error) {
 }
 
 func prepare(st *catalog.Statement, n *logical.Node) (adaptive.Query, error) {
+	if guard, ok := st.Context.Value(guardKey{}).(Guard); ok {
+		if err := guard(st, n); err != nil {
+			return adaptive.Query{}, err
+		}
+	}
 	var physical *plan.Node
 	n, err := optimizer.Optimize(st.Functions, st.Settings, n)
 	if err == nil {

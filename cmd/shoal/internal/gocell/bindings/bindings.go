@@ -10,6 +10,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/goplus/ixgo"
@@ -24,10 +25,15 @@ import (
 // DataFrame is the import path of package dataframe.
 const DataFrame = "github.com/shoal-engine/shoal/dataframe"
 
-// Generics is the source of the generic functions of package dataframe, written over its plain ones.
-//
 //go:embed generics.go.txt
-var Generics string
+var frameGenerics string
+
+// Generics holds, by import path, the source of a package's generic functions, written over its plain ones.
+var Generics = map[string]string{
+	DataFrame: frameGenerics,
+	"errors": `package errors; import "errors"
+		func AsType[E error](err error) (found E, ok bool) { ok = errors.As(err, &found); return found, ok }`,
+}
 
 // Paths gives the import path of each package that cells can use, by its name.
 var Paths = map[string]string{
@@ -46,16 +52,59 @@ func bind(path, name string, table func() members) {
 	Paths[name] = path
 	ixgo.RegisterPackageLazy(path, func() *ixgo.Package {
 		p := &ixgo.Package{
-			Name: name, Path: path,
+			Name: name, Path: path, Deps: map[string]string{},
 			Interfaces: map[string]reflect.Type{}, NamedTypes: map[string]reflect.Type{}, AliasTypes: map[string]reflect.Type{},
 			Vars: map[string]reflect.Value{}, Funcs: map[string]reflect.Value{},
 			TypedConsts: map[string]ixgo.TypedConst{}, UntypedConsts: map[string]ixgo.UntypedConst{},
 		}
+		seen := map[reflect.Type]bool{}
 		for name, member := range table() {
 			add(p, name, member)
+			t, isType := member.(reflect.Type)
+			if !isType {
+				t = reflect.TypeOf(member)
+			}
+			addDependencies(p, t, seen)
 		}
 		return p
 	})
+}
+
+// addDependencies has the packages of the types within t loaded before p. If ixgo first meets
+// a package in the middle of one of its types, it ends up with two types of that name.
+func addDependencies(p *ixgo.Package, t reflect.Type, seen map[reflect.Type]bool) {
+	if seen[t] {
+		return
+	}
+	seen[t] = true
+	if home := t.PkgPath(); home != p.Path && home != "" {
+		name, _, _ := strings.Cut(t.String(), ".")
+		p.Deps[home] = name
+	}
+	var within []reflect.Type
+	switch t.Kind() {
+	case reflect.Map:
+		within = []reflect.Type{t.Key(), t.Elem()}
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Chan:
+		within = []reflect.Type{t.Elem()}
+	case reflect.Func:
+		within = slices.AppendSeq(slices.Collect(t.Ins()), t.Outs())
+	case reflect.Struct:
+		for field := range t.Fields() {
+			within = append(within, field.Type)
+		}
+	}
+	if t.Name() != "" {
+		within = append(within, reflect.PointerTo(t))
+	}
+	for method := range t.Methods() {
+		if method.Type != nil { // the linker drops that of a method that nothing can call
+			within = append(within, method.Type)
+		}
+	}
+	for _, inner := range within {
+		addDependencies(p, inner, seen)
+	}
 }
 
 func add(p *ixgo.Package, name string, member any) {

@@ -51,6 +51,8 @@ func init() {
 			"JoinType":           typeOf[dataframe.JoinType](),
 			"Left":               dataframe.Left,
 			"Lit":                dataframe.Lit,
+			"LoadOptions":        typeOf[dataframe.LoadOptions](),
+			"LoadReport":         typeOf[dataframe.LoadReport](),
 			"Logger":             dataframe.Logger,
 			"Merge":              typeOf[dataframe.Merge](),
 			"Missing":            typeOf[dataframe.Missing](),

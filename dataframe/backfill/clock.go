@@ -1,0 +1,91 @@
+package backfill
+
+import (
+	"errors"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+)
+
+const clockClass = "BACKFILL_READS_CLOCK"
+
+func isClockError(err error) bool {
+	known, ok := errors.AsType[*fault.Error](err)
+	return ok && known.Class == clockClass
+}
+
+// checkClock refuses a plan whose rows depend on when it runs, unless the time is only stored, for
+// auditing. With follow, such a column is followed, so that a later use of it is refused too.
+func checkClock(st *catalog.Statement, root *logical.Node, follow bool) error {
+	c := clockCheck{st: st, follow: follow, stamps: map[logical.ID]bool{}}
+	if st.SpelledClock {
+		c.found = "a constant such as 'today'"
+	}
+	if root.Walk(c.node); c.found == "" {
+		return nil
+	}
+	return fault.New(clockClass, "%s would give other rows on another day; use :start and :end, the interval's own time. Only a bare current_timestamp() column may be stored", c.found)
+}
+
+type clockCheck struct {
+	st     *catalog.Statement
+	follow bool
+	stamps map[logical.ID]bool
+	found  string
+}
+
+func (c *clockCheck) node(n *logical.Node) {
+	project, ok := n.Op.(*logical.Project)
+	if !ok {
+		n.EachExpr(c.refuse)
+		return
+	}
+	for i, e := range project.Exprs {
+		if c.stores(e) && c.follow {
+			c.stamps[n.Columns[i].ID] = true
+		}
+	}
+}
+
+// stores reports whether e may be the time as it is, and refuses any other use of the clock in it.
+func (c *clockCheck) stores(e *logical.Expr) (stamp bool) {
+	switch {
+	case c.isStamp(e):
+		return true
+	case e.Kind == logical.Case && !c.follow: // how UPDATE and MERGE choose between the old value and the new
+		for i, arg := range e.Args {
+			if i%2 == 0 && i < len(e.Args)-1 {
+				c.refuse(arg)
+			} else {
+				stamp = c.stores(arg) || stamp
+			}
+		}
+	default:
+		c.refuse(e)
+	}
+	return stamp
+}
+
+func (c *clockCheck) isStamp(e *logical.Expr) bool {
+	return e.Kind == logical.Column && c.stamps[e.ID] || c.readsClock(e) && e.Type.Kind == types.KindTimestamp
+}
+
+func (c *clockCheck) readsClock(e *logical.Expr) bool {
+	if e.Kind != logical.Call || len(e.Args) > 0 {
+		return false
+	}
+	f := c.st.Functions.Lookup(e.Name)
+	return f != nil && f.Clock || e.Name == "unix_timestamp"
+}
+
+func (c *clockCheck) refuse(top *logical.Expr) {
+	top.Walk(func(e *logical.Expr) {
+		if c.readsClock(e) {
+			c.found = e.Name + "()"
+		} else if c.isStamp(e) {
+			c.found = "the use of " + e.Name + ", which is current_timestamp(),"
+		}
+	})
+}

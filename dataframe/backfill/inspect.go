@@ -1,0 +1,106 @@
+package backfill
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+var errInspected = errors.New("the plan has been seen")
+
+// inspectAll fingerprints each interval before any runs, so that a source that changes meanwhile counts as changed.
+func (r *run) inspectAll(ctx context.Context) error {
+	for i, o := range r.report.Outcomes {
+		if i > 0 && r.SQL != "" { // the same text reads the same sources
+			r.prints = append(r.prints, r.prints[0])
+			continue
+		}
+		fingerprint, err := r.inspect(ctx, o.Interval)
+		// A Go job may read other files in each interval, and only those that are at fault should fail.
+		if err != nil && (r.SQL != "" || isClockError(err) || ctx.Err() != nil) {
+			return err
+		}
+		r.prints = append(r.prints, fingerprint)
+	}
+	return nil
+}
+
+// inspect analyzes an interval's work without running it.
+func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err error) {
+	digest := sha256.New()
+	fmt.Fprintln(digest, r.SQL, r.Revision, r.whole, r.whole.Start.Location(), r.report.Outcomes[0].Interval, r.MissingOnly)
+	comparable := r.SQL != "" || r.Revision != ""
+	ctx = query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error {
+		comparable = comparable && (r.Revision != "" || !readsGoData(n))
+		describe(digest, n)
+		return cmp.Or(checkClock(st, n, r.statement == ""), r.addSources(digest, st), errInspected)
+	})
+	if r.statement != "" {
+		_, err = r.table.Exec(ctx, r.statement, in.arguments()...)
+	} else {
+		_, err = r.Rows(r.session, in).Explain(ctx)
+	}
+	if errors.Is(err, errInspected) {
+		err = nil
+	}
+	if !comparable || err != nil {
+		fmt.Fprint(digest, rand.Text())
+	}
+	return int64(binary.BigEndian.Uint64(digest.Sum(nil)) >> (64 - fingerprintBits)), err
+}
+
+// describe spells a plan's operators and expressions, so that a changed view counts as a changed query.
+func describe(digest io.Writer, root *logical.Node) {
+	root.Walk(func(n *logical.Node) {
+		fmt.Fprint(digest, n.Op.Name(), n.Schema())
+		if join, ok := n.Op.(*logical.Join); ok {
+			fmt.Fprint(digest, join.Kind)
+		}
+		n.EachExpr(func(top *logical.Expr) {
+			top.Walk(func(e *logical.Expr) { fmt.Fprint(digest, e.Kind, e.Name, e.Type, e.Value) })
+		})
+	})
+}
+
+func readsGoData(root *logical.Node) (found bool) {
+	root.Walk(func(n *logical.Node) {
+		switch n.Op.(type) {
+		case *plan.External, *plan.MapBatches:
+			found = true
+		}
+	})
+	return found
+}
+
+// addSources lists the files that the statement reads, but for those of the target, which the run itself changes.
+func (r *run) addSources(digest io.Writer, st *catalog.Statement) error {
+	for _, source := range st.Sources {
+		location, err := store.Canonical(source.Paths[0])
+		if err != nil {
+			return err
+		}
+		if r.snapshot != nil && location == r.snapshot.Table.Dir() && source.Options["versionasof"]+source.Options["timestampasof"] == "" {
+			r.readsTarget = true
+			continue
+		}
+		source.Plan.Walk(func(n *logical.Node) {
+			if files, ok := n.Op.(*logical.Files); ok {
+				for _, file := range files.Files {
+					fmt.Fprintln(digest, file.Path, file.Size, file.Modified.UnixNano(), file.Deleted)
+				}
+			}
+		})
+	}
+	return nil
+}

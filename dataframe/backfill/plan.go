@@ -1,0 +1,221 @@
+package backfill
+
+import (
+	"cmp"
+	"context"
+	stdsql "database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/delta"
+)
+
+// run is one run of a job.
+type run struct {
+	Job
+	Options
+	session   *dataframe.Session
+	table     dataframe.DeltaTable
+	snapshot  *delta.Snapshot // when the run began; nil if there was no table
+	statement string          // an UPDATE or MERGE, in place of Rows
+	whole     Interval
+
+	prints      []int64 // for each interval, a fingerprint of all that its rows depend on
+	generation  int64
+	readsTarget bool
+
+	mutex  sync.Mutex
+	report *Report
+	ended  int
+}
+
+func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options) (*run, error) {
+	r := &run{Job: job, Options: options, session: s, table: s.DeltaAt(job.Table), report: new(Report)}
+	if (job.Rows == nil) == (job.SQL == "") || job.Table == "" || job.Column == "" || options.Parallel < 0 || options.Retries < 0 {
+		return nil, invalid("a job needs a table, a column, and one of Rows and SQL, and no count may be negative")
+	}
+	if job.SQL != "" {
+		if err := r.readScript(ctx); err != nil {
+			return nil, err
+		}
+	}
+	zone, err := zoneOf(s)
+	if err != nil {
+		return nil, err
+	}
+	intervals, err := cut(options.Start.In(zone), options.End.In(zone), cmp.Or(options.Every, Day))
+	if err != nil {
+		return nil, err
+	}
+	r.whole = Interval{intervals[0].Start, intervals[len(intervals)-1].End, intervals[0].wholeDays}
+	for _, in := range intervals {
+		r.report.Outcomes = append(r.report.Outcomes, Outcome{Interval: in, Status: Planned})
+	}
+	if r.snapshot, err = r.table.Snapshot(ctx); isMissing(err) && r.statement == "" {
+		err = nil
+	}
+	return r, err
+}
+
+func isMissing(err error) bool {
+	known, ok := errors.AsType[*dataframe.Error](err)
+	return errors.Is(err, delta.ErrNoTable) || ok && known.Class == "TABLE_OR_VIEW_NOT_FOUND"
+}
+
+func zoneOf(s *dataframe.Session) (*time.Location, error) {
+	name, err := s.Setting(settings.TimeZone.Name)
+	if err != nil {
+		return nil, err
+	}
+	return settings.ParseZone(name)
+}
+
+func (in Interval) arguments() []any {
+	start, end := in.Bounds()
+	return []any{stdsql.Named("start", start), stdsql.Named("end", end)}
+}
+
+// readScript runs the statements that set the session up, and keeps the last one for the intervals.
+func (r *run) readScript(ctx context.Context) error {
+	statements := dataframe.SplitStatements(r.SQL)
+	if len(statements) == 0 {
+		return invalid("the SQL holds no statement")
+	}
+	last := statements[len(statements)-1]
+	for _, text := range statements[:len(statements)-1] {
+		parsed, err := sql.Parse(text, nil)
+		if err != nil {
+			return err
+		}
+		if !changesOnlySession(parsed) {
+			return invalid("only temporary views and functions, and SET for anything but the time zone, may come before the last statement")
+		}
+		if _, err := r.session.Exec(ctx, text); err != nil {
+			return err
+		}
+	}
+	anyDay := sql.ParseColumn("day")
+	switch parsed, err := sql.Parse(last, map[string]*logical.Term{"start": anyDay, "end": anyDay}); parsed.(type) {
+	case *sql.Select:
+		r.Rows = func(s *dataframe.Session, in Interval) *dataframe.Frame { return s.SQL(last, in.arguments()...) }
+	case *sql.Update, *sql.Merge:
+		r.statement = last
+	default:
+		return cmp.Or(err, invalid("the last statement must be a query, an UPDATE or a MERGE"))
+	}
+	return nil
+}
+
+func changesOnlySession(statement sql.Statement) bool {
+	switch statement := statement.(type) {
+	case *sql.CreateView:
+		return statement.Temporary
+	case *sql.CreateFunction:
+		return statement.Temporary
+	case *sql.Set:
+		return !strings.Contains(strings.ToLower(statement.Key), "zone") // the range has been read in the zone that the session had
+	default:
+		return false
+	}
+}
+
+// column is the job's column, as an expression would name it.
+func (r *run) column() string { return "`" + strings.ReplaceAll(r.Column, "`", "``") + "`" }
+
+func (r *run) note(format string, args ...any) {
+	if r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...)); r.OnNote != nil {
+		r.OnNote(r.report.Notes[len(r.report.Notes)-1])
+	}
+}
+
+// plan checks the job, and decides which intervals are to run.
+func (r *run) plan(ctx context.Context) error {
+	if err := r.inspectAll(ctx); err != nil {
+		return err
+	}
+	if r.readsTarget && !r.Sequential {
+		r.Sequential = true
+		r.note("The job reads its own table, so the intervals run in order.")
+	}
+	r.resume()
+	if r.snapshot == nil {
+		return nil
+	}
+	schema, err := r.table.Frame().Schema(ctx)
+	if err == nil {
+		_, err = r.isByDate(schema)
+	}
+	if err == nil && r.MissingOnly {
+		err = r.skipPresent(ctx)
+	}
+	if err == nil && !r.AllowEmpty && !r.MissingOnly && r.statement == "" {
+		err = r.refuseClearing(ctx)
+	}
+	return err
+}
+
+// isByDate checks the job's column among some columns, and reports whether it is a date.
+func (r *run) isByDate(schema types.Schema) (bool, error) {
+	i := schema.Index(r.Column)
+	if i < 0 {
+		return false, invalid("there is no column %q among %s", r.Column, strings.Join(schema.Names(), ", "))
+	}
+	switch t := schema[i].Type; {
+	case t.Kind == types.KindDate && !r.whole.wholeDays:
+		return false, invalid("%q is a date, so the intervals must be whole days in the session's time zone", r.Column)
+	case !slices.Contains([]types.Kind{types.KindDate, types.KindTimestamp, types.KindTimestampNTZ}, t.Kind):
+		return false, invalid("%q is of type %s, and must be a date or a timestamp", r.Column, t)
+	case t.Kind == types.KindTimestampNTZ && r.hasRepeatedHour():
+		return false, invalid("%q has no time zone, so it cannot tell apart the hours that the session's zone repeats; set time_zone to UTC", r.Column)
+	default:
+		return t.Kind == types.KindDate, nil
+	}
+}
+
+func (r *run) hasRepeatedHour() bool {
+	return slices.ContainsFunc(r.report.Outcomes, func(o Outcome) bool { return o.End.Format(time.DateTime) <= o.Start.Format(time.DateTime) })
+}
+
+func (r *run) hasRows(ctx context.Context, in Interval) (bool, error) {
+	empty, err := r.table.Frame().Filter(in.Contains(r.column())).IsEmpty(ctx)
+	return !empty, err
+}
+
+func (r *run) skipPresent(ctx context.Context) error {
+	for i, o := range r.report.Outcomes {
+		if present, err := r.hasRows(ctx, o.Interval); err != nil {
+			return err
+		} else if present {
+			r.report.Outcomes[i].Status = Present
+		}
+	}
+	return nil
+}
+
+// refuseClearing stops a run that would only delete rows: a source that has gone astray is the likelier cause.
+func (r *run) refuseClearing(ctx context.Context) error {
+	if present, err := r.hasRows(ctx, r.whole); err != nil || !present {
+		return err
+	}
+	clears := false
+	for _, o := range r.report.Outcomes {
+		empty, err := r.Rows(r.session, o.Interval).IsEmpty(ctx)
+		if err == nil && !empty {
+			return nil
+		}
+		clears = clears || err == nil // one that fails will say so when it runs
+	}
+	if !clears {
+		return ctx.Err()
+	}
+	return invalid("the job gives no rows from %s, where the table has some; pass --allow-empty to clear them", r.whole)
+}

@@ -1,0 +1,176 @@
+package dataframe
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/io/folder"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// LoadOptions say how [DeltaTable.Load] picks files up.
+type LoadOptions struct {
+	Format        string            // csv, json or parquet; by default as the files' names say
+	FormatOptions map[string]string // as for [Reader.Option]
+	Pattern       string            // only the files that match this glob, below the source
+	BatchFiles    int               // the most files in one commit; 0 is 1,000
+
+	Watch bool          // go on until the context ends
+	Poll  time.Duration // between looks at the source; 0 is a second
+	// Settle is how long a local file must have been unchanged before it counts as whole; 0 is two seconds.
+	Settle time.Duration
+
+	// OnBatch, if set, hears of each commit, and once of each file that is bad or has changed.
+	OnBatch func(*CopyReport)
+}
+
+// LoadReport adds up the batches of a load.
+type LoadReport struct {
+	Files   int
+	Rows    int64
+	Bad     []BadFile
+	Changed []store.Entry // since they were loaded; they are not loaded again
+	Waiting []store.Entry // still being written when the load ended
+}
+
+// Load adds the new files of a folder, bucket or glob to the table, each exactly once, in batches. It makes
+// the table if there is none, and adds new columns. A bad file is reported, and does not hold up the others.
+// With Watch, the end of ctx is no error.
+func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*LoadReport, error) {
+	l := &loader{LoadOptions: o, table: t, source: source, reported: map[fileState]bool{}}
+	l.Settle, l.Poll = cmp.Or(o.Settle, 2*time.Second), cmp.Or(o.Poll, time.Second)
+	if err := t.createIfNamed(ctx); err != nil {
+		return &l.report, err
+	}
+	// A single pass still waits for the files that it found too young, but not for ever.
+	for patience := time.Now().Add(l.Settle); ; {
+		patient := time.Now().Before(patience)
+		more, err := l.batch(ctx)
+		switch {
+		case o.Watch && ctx.Err() != nil:
+			return &l.report, nil
+		case err != nil:
+			return &l.report, err
+		case more:
+			continue
+		case !o.Watch && (len(l.report.Waiting) == 0 || !patient):
+			return &l.report, nil
+		}
+		select {
+		case <-time.After(min(l.Poll, l.Settle)):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// createIfNamed makes a missing named table without columns, which the first load gives it.
+func (t DeltaTable) createIfNamed(ctx context.Context) error {
+	return t.statement(ctx, func(st *catalog.Statement) error {
+		if path := t.target.Table; len(path) == 2 && path[0] == catalog.Delta {
+			return nil
+		}
+		_, err := command.Run(st, &sql.CreateTable{Creation: sql.Creation{Name: t.target.Table, IfNotExists: true}, Format: catalog.Delta})
+		return err
+	})
+}
+
+type loader struct {
+	LoadOptions
+	table    DeltaTable
+	source   string
+	report   LoadReport
+	reported map[fileState]bool      // as bad or changed
+	young    map[fileState]time.Time // when each file that is not ready was first seen as it is
+}
+
+type fileState struct {
+	path           string
+	size, modified int64
+}
+
+func stateOf(file store.Entry) fileState {
+	return fileState{file.Path, file.Size, file.Modified.UnixNano()}
+}
+
+// batch makes at most one commit, and reports whether more files are ready.
+func (l *loader) batch(ctx context.Context) (more bool, err error) {
+	if l.Format == "" {
+		if l.Format, err = l.findFormat(ctx); l.Format == "" {
+			return false, err
+		}
+	}
+	waiting, young := map[string]store.Entry{}, map[fileState]time.Time{}
+	copied, err := l.table.CopyInto(ctx, l.source, CopyOptions{
+		Format: l.Format, FormatOptions: l.FormatOptions, Pattern: l.Pattern, MaxFiles: cmp.Or(l.BatchFiles, 1000),
+		MergeSchema: true, Create: true, SkipBad: true,
+		Ready: func(file store.Entry) bool {
+			state := stateOf(file)
+			since := cmp.Or(l.young[state], time.Now())
+			if l.reported[state] || l.isWhole(file, since) {
+				return !l.reported[state]
+			}
+			waiting[file.Path], young[state] = file, since
+			return false
+		},
+	})
+	if err != nil {
+		return false, err
+	}
+	l.young, l.report.Waiting = young, slices.Collect(maps.Values(waiting))
+	l.record(copied)
+	return copied.Left > 0, nil
+}
+
+// isWhole goes by the file's time, or by how long it has been seen unchanged, in case its clock is ahead. An object appears only when whole.
+func (l *loader) isWhole(file store.Entry, unchangedSince time.Time) bool {
+	settled := max(time.Since(file.Modified), time.Since(unchangedSince)) >= l.Settle
+	return !store.IsLocal(file.Path) || settled && !store.IsOpenForWriting(file.Path)
+}
+
+func (l *loader) record(copied *CopyReport) {
+	copied.Changed = slices.DeleteFunc(copied.Changed, func(file store.Entry) bool { return l.reported[stateOf(file)] })
+	for _, file := range copied.Changed {
+		l.reported[stateOf(file)] = true
+	}
+	for _, file := range copied.Bad {
+		l.reported[stateOf(file.Entry)] = true
+	}
+	r := &l.report
+	r.Files, r.Rows = r.Files+len(copied.Loaded), r.Rows+copied.Rows
+	r.Bad, r.Changed = append(r.Bad, copied.Bad...), append(r.Changed, copied.Changed...)
+	if l.OnBatch != nil && len(copied.Loaded)+len(copied.Bad)+len(copied.Changed) > 0 {
+		l.OnBatch(copied)
+	}
+}
+
+// findFormat takes the format that most of the files' names give. It is empty while there are no files.
+func (l *loader) findFormat(ctx context.Context) (format string, err error) {
+	if format = cmp.Or(folder.FormatOf(l.Pattern), folder.FormatOf(l.source)); format != "" {
+		return format, nil
+	}
+	err = l.table.statement(ctx, func(st *catalog.Statement) error {
+		listing, err := folder.List(st.Context, st.Files, []string{l.source}, nil)
+		if err != nil {
+			return err
+		}
+		votes := map[string]int{}
+		for _, file := range listing.Files {
+			if name := folder.FormatOf(file.Path); name != "" {
+				if votes[name]++; votes[name] > votes[format] {
+					format = name
+				}
+			}
+		}
+		if format == "" && len(listing.Files) > 0 {
+			return misuse("the names of the files in %s do not say their format; give it", l.source)
+		}
+		return nil
+	})
+	return format, err
+}
