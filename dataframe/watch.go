@@ -23,6 +23,7 @@ type QueryState struct {
 	TargetFileSize int64        // 0 unless it writes files
 	Progress                    // whose Report is nil until the first stage starts
 	Done           bool
+	Restarted      bool // it ended because a text file's types must be read exactly, and another query follows
 	Err            error
 }
 
@@ -90,7 +91,7 @@ func (w *watchedQuery) Progress(progress Progress) {
 func (w *watchedQuery) End(report *Report, err error) {
 	w.tell(func(state *QueryState) {
 		state.Report, state.Elapsed, state.Done = report, time.Since(state.Start), true
-		if !errors.Is(err, errStop) {
+		if state.Restarted = query.NeedsExactTypes(err); !state.Restarted && !errors.Is(err, errStop) {
 			state.Err = err
 		}
 	})

@@ -174,7 +174,7 @@ func (c *completion) addColumns(part syntax.Part, quote bool) {
 		columns = append(columns, names...)
 	}
 	if len(columns) == 0 {
-		columns = c.columns
+		columns = c.columns.Names()
 	}
 	first := len(c.found)
 	c.add("columns", columns)

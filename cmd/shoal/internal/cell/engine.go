@@ -15,6 +15,7 @@ import (
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/syntax"
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 // lastView is the name of the last result in SQL.
@@ -52,7 +53,7 @@ type Engine struct {
 	count   int
 	history []ipynb.Cell // the cells that succeeded
 	last    *dataframe.Frame
-	columns []string // of last, if it has been previewed
+	columns types.Schema // of last, if it has been previewed
 	saved   map[string]bool
 	nesting int // of %run
 

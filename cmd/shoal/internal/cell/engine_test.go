@@ -145,6 +145,8 @@ func TestCells(t *testing.T) {
 			`s.SQL("SELECT :n AS n", sql.Named("n", 7))`, "~│   7 │",
 			`df.Select(fn.Transform(fn.Array("id"), func(c dataframe.Column) dataframe.Column { return c.Add(1) }).As("a"))`, "~│ [3] ",
 			`for r := range df.Records(ctx) { fmt.Print(r.Column(0).(*array.Int64).Value(1)) }`, "2",
+			`df.MapBatches("id bigint, name string", func(_ context.Context, r arrow.RecordBatch) (arrow.RecordBatch, error) { return r.NewSlice(0, 1), nil })`, "~1 row",
+			"_, err := df.Select(`nope`).Count(ctx); e, _ := errors.AsType[*dataframe.Error](err); e.Class", "UNRESOLVED_COLUMN",
 			"type Sums struct{ N, Total int64 }\n" + `s.Register(dataframe.AggregateFunc("middle", func(s Sums, n int64) Sums { return Sums{s.N + 1, s.Total + n} },
 				func(a, b Sums) Sums { return Sums{a.N + b.N, a.Total + b.Total} }, func(s Sums) float64 { return float64(s.Total) / float64(s.N) }))`, "",
 			"SELECT id % 2 AS k, middle(id) AS m FROM range(10000) GROUP BY k ORDER BY k", "~│      0 │ 4999.0 │\n│      1 │ 5000.0 │",
@@ -166,9 +168,9 @@ func TestCells(t *testing.T) {
 			"SELECT k, count(*) AS n FROM t GROUP BY k ORDER BY k;", "~3 rows", "%tables", "~parquet table", "%stages", "~Aggregate",
 			"%schema", "~│ n      │ bigint │", "%schema t", "~│ id     │ bigint │", "%schema warehouse/t", "~│ k ", "%schema nope", "~TABLE_OR_VIEW_NOT_FOUND",
 			"%explain SELECT k FROM t WHERE id > 1;", "~Scan", "df := s.Range(3)", "", "%explain df", "~Range",
-			"%plot bar", "~n by k\n0  100 ███", "%plot line k n", "~100 │", "%plot pie", "~%plot wants", "%plot bar k nope", "~UNRESOLVED_COLUMN",
-			"FROM t;", "~300 rows", "%plot histogram id", "~280 to <300  20 █", "%plot bar", "~at most 100 rows",
-			"VALUES (0.3), (0.1), (NULL), (double('NaN')), (2.0)", "~5 rows", "%plot hist", "~0.3 to <0.4  1 █", "%ui q.html", "~Saved",
+			"%plot bar", "~n by k\n0  100 ▇▇▇", "%plot line k n", "~100 │", "%plot pie", "~%plot wants", "%plot bar k nope", "~UNRESOLVED_COLUMN",
+			"FROM t;", "~300 rows", "%plot histogram id", "~280 to <300  20 ▇", "%plot bar", "~at most 100 rows",
+			"VALUES (0.3), (0.1), (NULL), (double('NaN')), (2.0)", "~5 rows", "%plot hist", "~0.3 to <0.4  1 ▇", "%ui q.html", "~Saved",
 		},
 	} {
 		t.Run(name, func(t *testing.T) { open(t).expect(pairs...) })

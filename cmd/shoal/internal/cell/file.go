@@ -20,7 +20,7 @@ func ReadFile(path string) ([]ipynb.Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := strings.TrimPrefix(string(data), "\ufeff")
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if strings.EqualFold(filepath.Ext(path), ".ipynb") {
 		cells, err := ipynb.Parse(data)
 		if err != nil {

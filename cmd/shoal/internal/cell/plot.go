@@ -24,8 +24,8 @@ const (
 
 var errNothingToPlot = errors.New("the last result has no numbers to plot")
 
-func (e *Engine) showChart(chart plot.Chart) {
-	e.show(ipynb.Output{Data: map[string]string{ipynb.Plain: strings.TrimRight(chart.Text(e.display.Width()), "\n"), ipynb.SVG: chart.SVG()}})
+func (e *Engine) showChart(asText, asPicture plot.Chart) {
+	e.show(ipynb.Output{Data: map[string]string{ipynb.Plain: strings.TrimRight(asText.Text(e.display.Width()), "\n"), ipynb.SVG: asPicture.SVG()}})
 }
 
 func (e *Engine) plot(ctx context.Context, argument string) error {
@@ -38,9 +38,11 @@ func (e *Engine) plot(ctx context.Context, argument string) error {
 	if err != nil {
 		return err
 	}
-	schema, err := frame.Schema(ctx)
-	if err != nil {
-		return err
+	schema := e.columns // finding them again could read a whole text file
+	if len(schema) == 0 {
+		if schema, err = frame.Schema(ctx); err != nil || len(schema) == 0 {
+			return cmp.Or(err, errNothingToPlot)
+		}
 	}
 	chart, names := plot.Chart{Kind: kinds[words[0]]}, words[1:]
 	if chart.Kind == plot.Histogram {
@@ -53,14 +55,14 @@ func (e *Engine) plot(ctx context.Context, argument string) error {
 			chart.XTitle, names = names[0], names[1:]
 		}
 		if chart.YTitle, err = numericColumn(schema, names, chart.XTitle); err == nil {
-			chart.Points, err = series(ctx, frame, chart)
+			chart.Points, err = series(ctx, frame, schema, chart)
 		}
 	}
 	if err == nil && len(chart.Points) == 0 {
 		err = errNothingToPlot
 	}
 	if err == nil {
-		e.showChart(chart)
+		e.showChart(chart, chart)
 	}
 	return err
 }
@@ -97,15 +99,13 @@ func numericColumn(schema types.Schema, chosen []string, taken string) (string, 
 }
 
 // series leaves out the rows without a number. A line is ordered by x, if that is a number or a time.
-func series(ctx context.Context, frame *dataframe.Frame, chart plot.Chart) ([]plot.Point, error) {
+func series(ctx context.Context, frame *dataframe.Frame, schema types.Schema, chart plot.Chart) ([]plot.Point, error) {
 	x, y := column(chart.XTitle), column(chart.YTitle).Cast("double")
-	schema, err := frame.Select(x).Schema(ctx)
-	if err != nil {
-		return nil, err
-	}
+	at := slices.IndexFunc(schema, func(field types.Field) bool { return strings.EqualFold(field.Name, chart.XTitle) })
 	position, most, placed := fn.Lit(0.0), mostBars, false
-	if t := schema[0].Type; chart.Kind == plot.Line {
-		switch most, placed = mostPoints, true; {
+	if at >= 0 && chart.Kind == plot.Line {
+		most, placed = mostPoints, true
+		switch t := schema[at].Type; {
 		case t.IsNumeric():
 			position = x.Cast("double")
 		case t.Kind == types.KindDate || t.Kind == types.KindTimestamp || t.Kind == types.KindTimestampNTZ:
@@ -195,7 +195,12 @@ func (e *Engine) files(ctx context.Context, argument string) error {
 		chart.Points = append(chart.Points, plot.Point{Label: "< " + dataframe.FormatSize(bucket.Below), Y: float64(bucket.Files)})
 	}
 	if files > 0 {
-		e.showChart(chart)
+		// The picture has room to go on to the target, and so to show how far away that is.
+		wide := chart
+		for below := 2 * buckets[len(buckets)-1].Below; below/2 < target && below > 0; below *= 2 {
+			wide.Points = append(wide.Points, plot.Point{Label: "< " + dataframe.FormatSize(below)})
+		}
+		e.showChart(chart, wide)
 	}
 	noun := "files"
 	if files == 1 {

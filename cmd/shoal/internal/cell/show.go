@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/ipynb"
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 const (
@@ -83,7 +84,7 @@ func (e *Engine) showResult(ctx context.Context, frame *dataframe.Frame) error {
 	return frame.CreateOrReplaceTempView(lastView)
 }
 
-func (e *Engine) showFrame(ctx context.Context, frame *dataframe.Frame, rows int) (columns []string, err error) {
+func (e *Engine) showFrame(ctx context.Context, frame *dataframe.Frame, rows int) (columns types.Schema, err error) {
 	if e.Print != nil {
 		return nil, e.Print(ctx, frame)
 	}
@@ -95,7 +96,7 @@ func (e *Engine) showFrame(ctx context.Context, frame *dataframe.Frame, rows int
 		ipynb.Plain: strings.TrimRight(preview.Text(e.display.Width()), "\n"),
 		ipynb.HTML:  tableHTML(preview),
 	}})
-	return preview.Schema.Names(), nil
+	return preview.Schema, nil
 }
 
 func tableHTML(p *dataframe.Preview) string {

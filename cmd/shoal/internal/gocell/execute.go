@@ -58,26 +58,26 @@ func (r *Runtime) execute(ctx context.Context, p piece) (Result, error) {
 
 // run runs the cell's function, on a goroutine that can be left behind.
 func (h *hooks) run(ctx context.Context, interp *ixgo.Interp) error {
-	done := make(chan error, 1)
-	go func() {
-		_, err := interp.RunFunc(cellName)
-		done <- explain(err)
-	}()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-	}
-	h.abandoned.Store(true)
+	var err error
 	ended := make(chan struct{})
 	go func() {
-		<-done
-		h.abandoned.Store(false) // the closures that the cell made work again
+		_, err = interp.RunFunc(cellName)
 		close(ended)
 	}()
 	select {
 	case <-ended:
+		return explain(err)
+	case <-ctx.Done():
+	}
+	h.abandoned.Store(true)
+	select {
+	case <-ended:
+		h.abandoned.Store(false) // the closures that the cell made work again
 	case <-time.After(patience):
+		go func() {
+			<-ended
+			h.abandoned.Store(false)
+		}()
 	}
 	return ctx.Err()
 }

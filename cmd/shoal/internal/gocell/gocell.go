@@ -51,8 +51,10 @@ func New(session *dataframe.Session, params map[string]string, interrupted *atom
 	r.loader = newLoader(r.ixgo.Loader)
 	r.ixgo.Loader = r.loader
 	r.ixgo.RunContext = context.Background() // with one, ixgo lets no goroutine's panic end the process
-	if err := r.ixgo.RegisterPatch(bindings.DataFrame, bindings.Generics); err != nil {
-		return nil, err
+	for path, source := range bindings.Generics {
+		if err := r.ixgo.RegisterPatch(path, source); err != nil {
+			return nil, err
+		}
 	}
 	frames, err := r.importPackage(bindings.DataFrame)
 	if err != nil {

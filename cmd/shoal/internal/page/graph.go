@@ -93,7 +93,7 @@ func (q *query) endNode() *node {
 	switch {
 	case !q.Done:
 		return &node{Title: fmt.Sprint("Stage ", q.Stage), Operators: "running", Detail: fmt.Sprintf("%d of %d tasks", q.TasksDone, q.Tasks), Colour: -1}
-	case q.Err != nil:
+	case q.Status() != "done":
 		return &node{Title: "No result", Operators: q.Status(), Colour: -1}
 	case q.TargetFileSize > 0:
 		return &node{Title: "Files", Operators: plural(int64(len(q.Report.Files)), "file"), Detail: "target " + dataframe.FormatSize(q.TargetFileSize), Colour: -1}

@@ -80,8 +80,8 @@ func TestPageFollowsAQuery(t *testing.T) {
 		t.Errorf("with no change, the status is %d", status)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	for range dataframe.Rows[int64](ctx, session.Range(1e12)) {
-		if ctx.Err() == nil {
+	for _, err := range dataframe.Rows[int64](ctx, session.Range(1e12)) {
+		if err == nil && ctx.Err() == nil {
 			_, body := get(t, url+"&since=0")
 			contains(t, body, `status running`, "<progress", "</html>")
 			cancel()

@@ -34,6 +34,8 @@ func (q *query) Status() string {
 	switch {
 	case !q.Done:
 		return "running"
+	case q.Restarted:
+		return "restarted"
 	case errors.Is(q.Err, context.Canceled):
 		return "cancelled"
 	case q.Err != nil:

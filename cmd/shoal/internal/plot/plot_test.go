@@ -13,7 +13,7 @@ import (
 
 func TestBarsStartAtZero(t *testing.T) {
 	chart := plot.Chart{Kind: plot.Bar, XTitle: "city", YTitle: "n", Points: []plot.Point{{Label: "서울", Y: 6}, {Label: "a\x1b", Y: -2}}}
-	if got, want := chart.Text(18), "n by city\n서울   6   ██████\na\ufffd    -2 ██\n"; got != want {
+	if got, want := chart.Text(18), "n by city\n서울   6   ▇▇▇▇▇▇\na\ufffd    -2 ▇▇\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

@@ -13,6 +13,7 @@ const (
 	across, down  = 612.0, 232.0
 	letterWidth   = 7.0
 	mostLineTicks = 5
+	widestSlot    = 130.0
 	ink           = "#2f7fb8"
 )
 
@@ -29,7 +30,9 @@ func (c Chart) SVG() string {
 
 	y, step, ticks := c.yScale(), 0.0, 0.0
 	if max(y.high, -y.low) < 1e300 { // so that rounding outward cannot overflow
-		step = Step(y.high-y.low, 5)
+		if step = Step(y.high-y.low, 5); c.Kind == Histogram {
+			step = max(step, 1) // it counts
+		}
 		y = scale{math.Floor(y.low/step) * step, math.Ceil(y.high/step) * step}
 		ticks = min(math.Round((y.high-y.low)/step)+1, 9)
 	}
@@ -57,7 +60,7 @@ func (c Chart) SVG() string {
 		return out.String() + "</svg>"
 	}
 
-	slot, gap := across/float64(len(c.Points)), 0.15
+	slot, gap := min(across/float64(len(c.Points)), widestSlot), 0.15
 	if c.Kind == Histogram {
 		gap = 0.02
 	}

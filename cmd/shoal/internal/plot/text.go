@@ -9,6 +9,9 @@ import (
 	"github.com/rivo/uniseg"
 )
 
+// Block is what bars of text are made of. It leaves a gap to the bar above.
+const Block = "▇"
+
 const (
 	widestChart = 100
 	lineRows    = 14
@@ -31,13 +34,12 @@ func (c Chart) barText(width int) string {
 		valueWidth = max(valueWidth, len(brief(p.Y)))
 	}
 	y, room := c.yScale(), float64(max(1, width-labelWidth-valueWidth-4))
-	eighths := []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 	var out strings.Builder
 	for _, p := range c.Points {
-		start, length := int(y.at(min(p.Y, 0))*room), int(math.Ceil(math.Abs(y.at(p.Y)-y.at(0))*room*8))
+		start, length := int(y.at(min(p.Y, 0))*room), int(math.Ceil(math.Abs(y.at(p.Y)-y.at(0))*room))
 		label := clip(p.Label, width/3)
-		line := fmt.Sprintf("%s%s  %*s %s%s%s", label, strings.Repeat(" ", labelWidth-uniseg.StringWidth(label)),
-			valueWidth, brief(p.Y), strings.Repeat(" ", start), strings.Repeat("█", length/8), eighths[length%8])
+		line := fmt.Sprintf("%s%s  %*s %s%s", label, strings.Repeat(" ", labelWidth-uniseg.StringWidth(label)),
+			valueWidth, brief(p.Y), strings.Repeat(" ", start), strings.Repeat(Block, length))
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return out.String()

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/ipynb"
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/plot"
 )
 
 // style is the parameter of a terminal's escape for colours.
@@ -19,6 +20,7 @@ type style string
 const (
 	dim    style = "90"
 	red    style = "31"
+	bar    style = "36"
 	prompt style = "1;36"
 )
 
@@ -66,6 +68,9 @@ func (s *Screen) Show(output ipynb.Output) {
 	}
 	if Is(to) {
 		text = strings.Map(Harmless, strings.ReplaceAll(text, "\r\n", "\n"))
+		if output.Data[ipynb.SVG] != "" {
+			text = strings.ReplaceAll(text, plot.Block, s.paint(bar, plot.Block))
+		}
 	}
 	s.write(to, text, output.Stream == "")
 }
