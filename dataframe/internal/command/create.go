@@ -47,7 +47,10 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 		if report, err = target.create(st, table, s, inPlace); err != nil || table.Name == "" {
 			return err
 		}
-		return st.Save(*table, existing != nil)
+		if err = st.Save(*table, existing != nil); s.IfNotExists && hasClass(err, "TABLE_OR_VIEW_ALREADY_EXISTS") {
+			return nil // another has made it meanwhile
+		}
+		return err
 	}
 	if !table.Managed || inPlace {
 		err = create()

@@ -113,7 +113,7 @@ type model map[int64][3]int64
 
 func TestRandomHistoryWithDeltaRS(t *testing.T) {
 	rs := startDeltaRS(t)
-	for seed := range uint64(sized(2, 4)) {
+	for seed := range uint64(sized(2, 10)) {
 		random, next := rand.New(rand.NewPCG(seed, 6)), int64(0)
 		l := newLake(t, "SET delta.auto_compact_files=4", "CREATE TABLE {t} (id BIGINT, p BIGINT, n BIGINT) "+[]string{"PARTITIONED BY (p)", ""}[seed%2])
 		present, versions := model{}, map[int64]model{0: {}}

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -141,7 +142,7 @@ func (l *loading) newFiles(loads *delta.Loads) (files []store.Entry, err error) 
 		}
 	}
 	listing, err := folder.List(l.st.Context, in, paths, l.Base.Columns.Schema())
-	if failure := fault.From(cmp.Or(err, errNothingToDo), ""); failure.Class == "PATH_NOT_FOUND" && l.Pattern != "" {
+	if hasClass(err, "PATH_NOT_FOUND") && l.Pattern != "" {
 		_, err = in.Store.Stat(l.st.Context, source) // a pattern need not match anything yet
 		return nil, err
 	} else if err != nil {
@@ -178,6 +179,11 @@ func (l *loading) load(files []store.Entry) error {
 	return l.append(rows, nil, l.isStrict())
 }
 
+func hasClass(err error, class string) bool {
+	failure, ok := errors.AsType[*fault.Error](err)
+	return ok && failure.Class == class
+}
+
 // isStrict is true where the files have types of their own, which must not be cut down unasked.
 func (l *loading) isStrict() bool { return l.Select == nil && l.Format == "parquet" }
 
@@ -211,7 +217,10 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 		read.Paths = append(read.Paths, file.Path)
 	}
 	found, err := l.st.Open(read)
-	if err != nil {
+	if hasClass(err, "UNABLE_TO_INFER_SCHEMA") && len(l.Base.Columns) > 0 { // the files have no rows
+		l.Definition = nil
+		return logical.NewValues(l.Base.Columns.Schema()), nil
+	} else if err != nil {
 		return nil, err
 	}
 	source := logical.NewQuery(read)

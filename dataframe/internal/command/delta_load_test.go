@@ -22,6 +22,10 @@ func TestLoadParsesToTheTablesTypes(t *testing.T) {
 	l.exec("COPY INTO {t} FROM '"+source+"/bare' FILEFORMAT = CSV FORMAT_OPTIONS ('header' = 'false')",
 		"COPY INTO {t} FROM (SELECT key AS id, _metadata.file_name AS code FROM '"+source+"/odd') FILEFORMAT = CSV PATTERN = '*.csv'",
 		"COPY INTO {t} FROM '"+source+"/odd' FILEFORMAT = CSV PATTERN = 'none*'")
+	put(t, source+"/csv/day=2024-01-02/blank.csv", "\n")
+	l.want(from("csv"), "0,0,0")
+	put(t, source+"/serial.csv", "id,day\n5,45322\n")
+	l.refuses("COPY INTO {t} FROM '"+source+"/serial.csv' FILEFORMAT = CSV", "MALFORMED_RECORD")
 	l.refuses(from("json"), "DELTA_SCHEMA_MISMATCH")
 	l.exec(from("json") + " COPY_OPTIONS ('mergeSchema' = 'true')")
 	l.want("SELECT id, code, price, day, more.x FROM {t} ORDER BY id", "1,1.10,2.50,2024-01-02, 2,1.10,,2024-01-03,1 3,007,1.00,2024-01-04, 4,a.csv,,,")

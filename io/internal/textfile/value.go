@@ -28,6 +28,14 @@ func (c *Common) Parser(t types.Type) Parser {
 			out.EndBytes(row, start)
 			return err == nil
 		}
+	case pattern == nil && t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ:
+		// CAST would take a spreadsheet's day number, such as 45322, for a year.
+		parse := text.Parser(t, c.Zone)
+		return func(s []byte, out *vector.Vector, row int) bool {
+			s = text.Trim(s)
+			_, isNumber := text.ParseInt(s)
+			return (len(s) <= len("2024") || !isNumber) && parse(s, out, row)
+		}
 	case pattern == nil:
 		return text.Parser(t, c.Zone)
 	default:
