@@ -1,8 +1,6 @@
 package backfill
 
 import (
-	"errors"
-
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -10,11 +8,6 @@ import (
 )
 
 const clockClass = "BACKFILL_READS_CLOCK"
-
-func isClockError(err error) bool {
-	known, ok := errors.AsType[*fault.Error](err)
-	return ok && known.Class == clockClass
-}
 
 // checkClock refuses a plan whose rows depend on when it runs, unless the time is only stored, for
 // auditing. With follow, such a column is followed, so that a later use of it is refused too.

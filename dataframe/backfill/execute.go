@@ -32,7 +32,7 @@ func (r *run) execute(ctx context.Context) {
 	r.ended = len(r.report.Outcomes) - len(pending)
 	var running errgroup.Group
 	running.SetLimit(cmp.Or(r.Parallel, defaultParallel))
-	exists := r.snapshot != nil
+	exists := r.exists
 	for _, i := range pending {
 		switch {
 		case ctx.Err() != nil:
@@ -77,7 +77,10 @@ func (r *run) runInterval(ctx context.Context, i int, create bool) bool {
 func (r *run) attempt(ctx context.Context, i int, create bool) (rows int64, err error) {
 	defer fault.Recover(&err)
 	in := r.report.Outcomes[i].Interval
-	table := r.table.UserMetadata("backfill of "+in.String()).Once(r.appID(in), r.version(i))
+	table := r.table.UserMetadata("backfill of " + in.String())
+	if !r.onSpark {
+		table = table.Once(r.appID(in), r.version(i))
+	}
 	ctx = dataframe.WithLabel(ctx, "backfill of "+in.String())
 	var report *dataframe.WriteReport
 	if r.statement != "" {
@@ -112,7 +115,7 @@ func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interv
 // checkRecorded makes sure that a commit which was skipped as done was done by this very job,
 // and that a statement changed the job's table.
 func (r *run) checkRecorded(ctx context.Context, i int, report *dataframe.WriteReport) error {
-	if r.statement == "" && !report.Commit.Skipped {
+	if r.onSpark || r.statement == "" && !report.Commit.Skipped {
 		return nil
 	}
 	stored, err := r.table.AppVersion(ctx, r.appID(r.report.Outcomes[i].Interval))

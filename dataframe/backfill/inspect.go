@@ -28,7 +28,7 @@ func (r *run) inspectAll(ctx context.Context) error {
 		}
 		fingerprint, err := r.inspect(ctx, o.Interval)
 		// A Go job may read other files in each interval, and only those that are at fault should fail.
-		if err != nil && (r.SQL != "" || isClockError(err) || ctx.Err() != nil) {
+		if err != nil && (r.SQL != "" || hasClass(err, clockClass) || ctx.Err() != nil) {
 			return err
 		}
 		r.prints = append(r.prints, fingerprint)

@@ -23,11 +23,12 @@ import (
 type run struct {
 	Job
 	Options
-	session   *dataframe.Session
-	table     dataframe.DeltaTable
-	snapshot  *delta.Snapshot // when the run began; nil if there was no table
-	statement string          // an UPDATE or MERGE, in place of Rows
-	whole     Interval
+	session         *dataframe.Session
+	table           dataframe.DeltaTable
+	snapshot        *delta.Snapshot // when the run began; nil if there was no table, and on Spark
+	exists, onSpark bool
+	statement       string // an UPDATE or MERGE, in place of Rows
+	whole           Interval
 
 	prints      []int64 // for each interval, a fingerprint of all that its rows depend on
 	generation  int64
@@ -60,15 +61,24 @@ func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options)
 	for _, in := range intervals {
 		r.report.Outcomes = append(r.report.Outcomes, Outcome{Interval: in, Status: Planned})
 	}
-	if r.snapshot, err = r.table.Snapshot(ctx); isMissing(err) && r.statement == "" {
-		err = nil
-	}
-	return r, err
+	return r, r.findTable(ctx)
 }
 
-func isMissing(err error) bool {
+func (r *run) findTable(ctx context.Context) (err error) {
+	// Spark keeps the log to itself, so a run there cannot record its progress or see what it reads.
+	if r.snapshot, err = r.table.Snapshot(ctx); hasClass(err, "UNSUPPORTED_FEATURE") && r.statement == "" {
+		r.onSpark, r.Sequential = true, true
+		_, err = r.table.Frame().Schema(ctx)
+	}
+	if r.exists = err == nil; r.statement == "" && (errors.Is(err, delta.ErrNoTable) || hasClass(err, "TABLE_OR_VIEW_NOT_FOUND", "PATH_NOT_FOUND", "DELTA_TABLE_NOT_FOUND")) {
+		return nil
+	}
+	return err
+}
+
+func hasClass(err error, classes ...string) bool {
 	known, ok := errors.AsType[*dataframe.Error](err)
-	return errors.Is(err, delta.ErrNoTable) || ok && known.Class == "TABLE_OR_VIEW_NOT_FOUND"
+	return ok && slices.Contains(classes, known.Class)
 }
 
 func zoneOf(s *dataframe.Session) (*time.Location, error) {
@@ -147,7 +157,7 @@ func (r *run) plan(ctx context.Context) error {
 		r.note("The job reads its own table, so the intervals run in order.")
 	}
 	r.resume()
-	if r.snapshot == nil {
+	if !r.exists {
 		return nil
 	}
 	schema, err := r.table.Frame().Schema(ctx)

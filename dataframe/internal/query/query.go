@@ -40,6 +40,13 @@ func WithGuard(ctx context.Context, guard Guard) context.Context {
 	return context.WithValue(ctx, guardKey{}, guard)
 }
 
+func askGuard(st *catalog.Statement, n *logical.Node) error {
+	if guard, ok := st.Context.Value(guardKey{}).(Guard); ok {
+		return guard(st, n)
+	}
+	return nil
+}
+
 func engineOf(st *catalog.Statement) Engine {
 	engine, _ := st.Context.Value(engineKey{}).(Engine)
 	return engine
@@ -76,6 +83,9 @@ func run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error)
 // Explain shows the physical plan.
 func Explain(st *catalog.Statement, n *logical.Node) (string, error) {
 	if remote := st.Session.Remote; remote != nil {
+		if err := askGuard(st, n); err != nil {
+			return "", err
+		}
 		return remote.Explain(st, hideCaches(n))
 	}
 	q, err := prepare(st, hideCaches(n))
@@ -98,10 +108,8 @@ func DryRun(st *catalog.Statement, n *logical.Node) ([]adaptive.Scan, error) {
 }
 
 func prepare(st *catalog.Statement, n *logical.Node) (adaptive.Query, error) {
-	if guard, ok := st.Context.Value(guardKey{}).(Guard); ok {
-		if err := guard(st, n); err != nil {
-			return adaptive.Query{}, err
-		}
+	if err := askGuard(st, n); err != nil {
+		return adaptive.Query{}, err
 	}
 	var physical *plan.Node
 	n, err := optimizer.Optimize(st.Functions, st.Settings, n)
