@@ -16,8 +16,7 @@ const (
 
 // largestUnit is the most bytes that a worker can hold, copy and index within its share of the budget.
 func (e *execution) largestUnit() int64 {
-	shape := e.job.Shape()
-	share := shape.Memory * int64(shape.Processes) / int64(shape.Slots)
+	share := e.job.Shape().Share()
 	return min(settings.PartitionSize.Get(e.Settings), max(share/8, smallestUnit))
 }
 

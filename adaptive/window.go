@@ -21,7 +21,7 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 	s := e.stages[read.Stage]
 	var small, large, parts []shuffle.Slice
 	// A window holds its rows about four times over.
-	sizes, limit := sizesOf(s), max(int64(e.shared().Budget())/int64(4*e.job.Shape().Slots), 2*smallestUnit)
+	sizes, limit := sizesOf(s), max(e.job.Shape().Share()/4, 2*smallestUnit)
 	for _, slice := range read.Slices {
 		if slice.To = min(slice.To, len(sizes)); sum(sizes[slice.From:slice.To]) <= limit {
 			small = append(small, slice)

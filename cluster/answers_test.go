@@ -11,6 +11,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
+	"github.com/shoal-engine/shoal/io/store"
 )
 
 func TestAnswersAreThoseOfOneProcess(t *testing.T) {
@@ -24,6 +25,8 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 		"global":         "SELECT count(*), sum(id), min(string(id)), count(DISTINCT id % 100) FROM range(0, 50000, 1, 9)",
 		"sort":           "SELECT id * 7919 % 100003 AS k FROM range(0, 100000, 1, 9) ORDER BY k DESC",
 		"window":         "SELECT id, sum(id) OVER (PARTITION BY id % 50 ORDER BY id) FROM range(0, 40000, 1, 9) ORDER BY id",
+		"one window":     "SELECT id, sum(id) OVER (ORDER BY id), rank() OVER (ORDER BY id DIV 3) FROM range(0, 90000, 1, 9) ORDER BY id",
+		"leaders":        "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 9 ORDER BY id DESC) AS r FROM range(0, 40000, 1, 9)) WHERE r <= 2 ORDER BY id",
 		"full join":      "SELECT * FROM range(0, 30000, 2, 5) a FULL JOIN range(0, 30000, 3, 5) b ON a.id = b.id ORDER BY 1, 2",
 		"without keys":   "SELECT * FROM range(0, 300, 2, 5) a FULL JOIN range(0, 400, 3, 5) b ON a.id > b.id + 290 ORDER BY 1, 2",
 		"skew":           "SELECT count(*), sum(b.id) FROM range(0, 200000, 1, 8) a JOIN range(0, 5000, 1, 3) b ON if(a.id % 9 > 0, 1, a.id) = b.id",
@@ -43,7 +46,7 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 		"not adaptive": {dataframe.Set("adaptive.enabled", "false"), dataframe.Set("shuffle.partitions", "7"), dataframe.Set("cluster.compression", "zstd")},
 		"small": {
 			dataframe.Set("join.broadcast_limit", "0"), dataframe.Set("adaptive.partition_size", "64KB"), dataframe.Set("cluster.fan_in", "2"),
-			dataframe.Set("cluster.compression", "lz4"), dataframe.Set("cluster.driver_stage_size", "4MB"),
+			dataframe.Set("cluster.compression", "lz4"), dataframe.Set("cluster.driver_stage_size", "4MB"), dataframe.Set("memory", "2MB"),
 		},
 	} {
 		s := f.session(options...)
@@ -52,6 +55,17 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 		}
 	}
 	eventually(t, "the executors let go of everything", func() bool { return f.metric("shuffle_outputs")+f.metric("queries") == 0 })
+}
+
+func TestExecutorsSpillWithinTheirOwnBudget(t *testing.T) {
+	f := &fleet{t: t, memory: "1MB"}
+	f.add(store.Default)
+	f.add(store.Default)
+	s := f.session()
+	sameAsLocal(t, s, "SELECT max(n), sum(n * length(s)) FROM (SELECT s, row_number() OVER (ORDER BY s) AS n FROM (SELECT md5(string(id)) AS s FROM range(0, 100000, 1, 8)))")
+	if wantInReport(t, s, "computed in ranges"); f.metric("spilled_bytes_total") == 0 {
+		t.Error("nothing was spilled")
+	}
 }
 
 func TestAResultStreams(t *testing.T) {
@@ -99,6 +113,9 @@ func TestTheRootSeesABoundedFanIn(t *testing.T) {
 }
 
 func TestFiftyExecutors(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too heavy for the race detector")
+	}
 	t.Parallel()
 	start, f := time.Now(), newFleet(t, 50)
 	eventually(t, "each knows all the others", func() bool { return f.metric("members") == 50*50 })

@@ -54,6 +54,9 @@ type Shape struct {
 	Distributed bool  // a stage may be shared among processes
 }
 
+// Share is the memory that a worker can count on.
+func (s Shape) Share() int64 { return s.Memory / int64(max(s.Slots/s.Processes, 1)) }
+
 // Stage is a plan without inner exchanges. Its root is an Exchange with its Partitions settled,
 // a Write, or else an operator whose rows go to Emit.
 type Stage struct {

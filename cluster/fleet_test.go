@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -26,6 +27,7 @@ const secret = "a secret that serves only these tests"
 type fleet struct {
 	t         *testing.T
 	executors []*executor.Executor
+	memory    string // of those that are added from now on
 }
 
 func newFleet(t *testing.T, size int) *fleet {
@@ -39,7 +41,7 @@ func newFleet(t *testing.T, size int) *fleet {
 func (f *fleet) config(files store.Store) executor.Config {
 	return executor.Config{
 		Bind: "127.0.0.1:0", Join: f.addresses()[:min(len(f.executors), 1)], Store: files, Logger: slog.New(slog.DiscardHandler),
-		Settings: settings.Values{"cluster.secret": secret, "slots.count": "1"},
+		Settings: settings.Values{"cluster.secret": secret, "slots.count": "1", "memory": cmp.Or(f.memory, "0")},
 	}
 }
 

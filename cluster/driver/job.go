@@ -165,11 +165,10 @@ func (j *job) Release(id int) {
 	for _, t := range s.tasks {
 		j.discard(t)
 	}
-	if j.inputs.Release(id); s.broadcast {
-		for _, l := range j.links {
-			if l.installed != nil && !l.lost {
-				l.orders.put(protocol.Order{Release: []int{id}})
-			}
+	j.inputs.Release(id)
+	for _, l := range j.links {
+		if l.installed != nil && !l.lost {
+			l.orders.put(protocol.Order{Release: []int{id}})
 		}
 	}
 }

@@ -29,7 +29,8 @@ type stage struct {
 	rows     int64   // that those have yielded
 	measured cluster.Outcome
 
-	broadcast, released, revived bool
+	released bool
+	revived  bool // it was released, and has been computed again for the running stage
 }
 
 // task is a run of units.
@@ -58,9 +59,9 @@ func (s *stage) isWhole() bool {
 
 func (j *job) newStage(work cluster.Stage) *stage {
 	s := &stage{Stage: work, output: work.Root, units: work.Root.Units(), functions: goFunctions(j.query.Functions, work.Root)}
-	reads := func(id int, broadcast bool) *stage {
+	reads := func(id int) *stage {
 		input := j.stages[id]
-		if input.broadcast = input.broadcast || broadcast; !slices.Contains(s.inputs, input) {
+		if !slices.Contains(s.inputs, input) {
 			s.inputs = append(s.inputs, input)
 		}
 		return input
@@ -69,18 +70,16 @@ func (j *job) newStage(work cluster.Stage) *stage {
 		switch op := node.Op.(type) {
 		case *plan.ShuffleRead:
 			// Which rows fall in a piece depends on how they were cut into blocks.
-			if input := reads(op.Stage, false); slices.ContainsFunc(op.Slices, func(s shuffle.Slice) bool { return s.Pieces > 1 }) {
+			if input := reads(op.Stage); slices.ContainsFunc(op.Slices, func(s shuffle.Slice) bool { return s.Pieces > 1 }) {
 				input.repeatable = false
 			}
 		case *plan.Scan:
 			for _, filter := range op.KeyFilters {
-				reads(filter.Stage, true)
+				reads(filter.Stage)
 			}
 		case *plan.Join:
-			if _, build := op.Sides(); !op.Shuffled {
-				reads(node.Inputs[build.Input].Op.(*plan.ShuffleRead).Stage, true)
-				s.indivisible = s.indivisible || build.Alone != plan.Never
-			}
+			_, build := op.Sides()
+			s.indivisible = s.indivisible || !op.Shuffled && build.Alone != plan.Never
 		}
 	})
 	s.indivisible = s.indivisible || cluster.IsTiny(work.Root)

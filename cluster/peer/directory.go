@@ -19,7 +19,7 @@ const (
 
 // Members asks the executor at an address whom it knows.
 func (d *Dialer) Members(ctx context.Context, address string) ([]Member, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	client, err := d.Client(address)
 	if err != nil {
