@@ -97,7 +97,7 @@ func (r *run) addSources(digest io.Writer, st *catalog.Statement) error {
 		source.Plan.Walk(func(n *logical.Node) {
 			if files, ok := n.Op.(*logical.Files); ok {
 				for _, file := range files.Files {
-					fmt.Fprintln(digest, file.Path, file.Size, file.Modified.UnixNano(), file.Deleted)
+					fmt.Fprintf(digest, "%q %d %d %x\n", file.Path, file.Size, file.Modified.UnixNano(), file.Deleted)
 				}
 			}
 		})

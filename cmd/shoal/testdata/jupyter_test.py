@@ -5,6 +5,7 @@ import sys
 import nbformat
 from jupyter_client.manager import start_new_kernel
 from jupyter_client.session import Session
+from jupyter_client.provisioning import LocalProvisioner
 
 manager, client = start_new_kernel(kernel_name="shoal")
 
@@ -57,7 +58,9 @@ try:
     nbformat.validate(nbformat.read("saved.ipynb", as_version=4))
     assert client.hb_channel.is_beating()
 
+    assert isinstance(manager.provisioner, LocalProvisioner)
     process = manager.provisioner.process
+    assert process is not None
     assert client.shutdown(reply=True, timeout=60)["content"]["status"] == "ok"
     assert process.wait(60) == 0
 finally:
