@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
+
+	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
 )
 
 type outcome struct {
@@ -51,6 +53,9 @@ func TestSQL(t *testing.T) {
 		"unknown flag":         {[]string{"--nope"}, outcome{2, "", "--nope"}},
 		"unknown format":       {[]string{"--format", "xml", "-e", query}, outcome{2, "", "xml"}},
 		"misspelt setting":     {[]string{"--set", "adaptiv.enabled=false", "-e", query}, outcome{2, "", `"adaptive.enabled"`}},
+		"token in a flag":      {[]string{"--remote", "sc://127.0.0.1/;token=abc", "-e", query}, outcome{2, "", "SHOAL_REMOTE_TOKEN"}},
+		"remote and join":      {[]string{"--remote", "sc://127.0.0.1", "--join", "127.0.0.1", "-e", query}, outcome{2, "", "give one"}},
+		"Spark is away":        {[]string{"--remote", sparktest.Nobody(t), "-e", query}, outcome{1, "", "[CONNECT_UNAVAILABLE]"}},
 		"size that is no size": {[]string{"--memory", "lots", "-e", query}, outcome{2, "", "lots"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,6 +24,9 @@ func (r *Renderer) expr(e *logical.Expr) string {
 	case logical.Call:
 		return r.call(e)
 	case logical.Cast:
+		if from := e.Args[0]; from.Kind == logical.Literal && from.Type.IsNumeric() && e.Type.Kind == types.KindDouble {
+			return r.folded(e) // some functions want a bare literal
+		}
 		return strings.ToUpper(e.Name) + "(" + r.expr(e.Args[0]) + " AS " + Type(e.Type) + ")"
 	case logical.And:
 		return "(" + strings.Join(r.exprs(e.Args), " AND ") + ")"
