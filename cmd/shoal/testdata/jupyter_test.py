@@ -4,8 +4,8 @@ import sys
 
 import nbformat
 from jupyter_client.manager import start_new_kernel
-from jupyter_client.session import Session
 from jupyter_client.provisioning import LocalProvisioner
+from jupyter_client.session import Session
 
 manager, client = start_new_kernel(kernel_name="shoal")
 
