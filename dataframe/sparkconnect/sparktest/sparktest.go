@@ -32,7 +32,8 @@ func Start(t testing.TB, settings ...string) string {
 	for _, setting := range append([]string{
 		"spark.connect.grpc.binding.address=127.0.0.1", fmt.Sprint("spark.connect.grpc.binding.port=", address.Port),
 		"spark.driver.bindAddress=127.0.0.1", "spark.ui.enabled=false", "spark.sql.shuffle.partitions=4", "spark.log.level=ERROR",
-		"spark.sql.codegen.wholeStage=false", // compiling takes longer than small queries do
+		"spark.sql.codegen.wholeStage=false",      // compiling takes longer than small queries do
+		"spark.sql.autoBroadcastJoinThreshold=-1", // with it, Spark loses rows of some correlated queries
 	}, settings...) {
 		args = append(args, "--conf", setting)
 	}
