@@ -28,7 +28,7 @@ import (
 
 const (
 	service        = "/spark.connect.SparkConnectService/"
-	connectTimeout = 5 * time.Second
+	connectTimeout = 10 * time.Second
 	cleanupTimeout = 2 * time.Second
 	pingInterval   = 5 * time.Minute // a gRPC server hangs up on a client that pings more often
 )

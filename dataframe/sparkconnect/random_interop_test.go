@@ -20,8 +20,8 @@ var (
 	seeds     = flag.Uint64("seeds", 1, "how many sets of random tables to query")
 )
 
-// sparkRefuses are the classes with which Spark turns down a correlation that Shoal accepts.
-var sparkRefuses = []string{"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOLVED_COLUMN", "UNSUPPORTED_FEATURE"}
+// sparkRefuses are the classes with which Spark turns down a correlation that Shoal accepts, or with which its optimizer gives up.
+var sparkRefuses = []string{"PLAN_VALIDATION_FAILED_RULE_IN_BATCH", "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOLVED_COLUMN", "UNSUPPORTED_FEATURE"}
 
 // testRandomQueries holds the local engine against Spark twice: on the plan as it is rendered, and,
 // so that Shoal's analyzer has no part in the answer, on the query's own text.
