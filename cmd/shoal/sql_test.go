@@ -107,7 +107,7 @@ func TestDryRunWritesNothing(t *testing.T) {
 	}
 	got := shoal(t.Context(), "", "sql", "--dry-run", "--format", "csv", "-e",
 		"CREATE TEMP VIEW v AS SELECT * FROM csv.`in.csv`; CREATE TABLE t USING parquet LOCATION 'out' AS SELECT * FROM v")
-	if left, _ := filepath.Glob("*"); got != (outcome{0, "statement,source,files,row_groups,bytes\n2,in.csv,1,1,4\n", ""}) || len(left) != 1 {
+	if left, _ := filepath.Glob("*"); got != (outcome{0, "statement,source,files,row_groups,bytes\n2,in.csv,1,0,4\n", ""}) || len(left) != 1 {
 		t.Errorf("got %+v, and the files %v", got, left)
 	}
 }
