@@ -62,7 +62,7 @@ const (
 type Outcome struct {
 	Interval
 	Status  Status
-	Rows    int64 // that were written
+	Rows    int64 // that were written, or that an UPDATE or MERGE changed
 	Elapsed time.Duration
 	Err     error
 }

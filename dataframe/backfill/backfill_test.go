@@ -222,3 +222,23 @@ func TestIntervalsFollowTheSessionsCalendar(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUpdateKeepsToItsIntervalAndItsTable(t *testing.T) {
+	f := newFixture(t)
+	f.exec("CREATE TABLE other AS SELECT day, amount, timestamp(day) AS at FROM sales")
+	job := func(text string) backfill.Job { return backfill.Job{Table: "sales", Column: "day", SQL: text} }
+	const double = " SET amount = 2 * amount"
+	f.run(job("UPDATE sales"+double), fiveDays, "", "neither :start nor :end")
+	f.run(job("UPDATE sales"+double+" WHERE day BETWEEN :start AND :end"), fiveDays, "fffff", "2 rows outside its interval")
+	f.run(job("UPDATE other"+double+" WHERE day = :start"), fiveDays, "", "the job's table is")
+	f.run(job("MERGE INTO other t USING (SELECT :start AS day) s ON t.day = s.day WHEN MATCHED THEN DELETE"), fiveDays, "", "the job's table is")
+	f.run(job("CREATE TEMPORARY VIEW v AS SELECT :start AS day; SELECT * FROM v"), fiveDays, "", "WITH")
+	f.want("SELECT (SELECT sum(amount) FROM sales), sum(amount) FROM other", "605:605")
+
+	hourly := backfill.Job{Table: "other", Column: "at", SQL: "UPDATE other o" + double + " WHERE o.at >= :start AND o.at < :end"}
+	report, err := backfill.Run(t.Context(), f.s, hourly, f.options("--start 2024-01-01T23:00:00 --end 2024-01-02T01:00:00 --every hour"))
+	if f.check(err); report.Outcomes[0].Rows != 0 || report.Outcomes[1].Rows != 2 {
+		t.Errorf("got %+v, want 0 and 2 changed rows", report.Outcomes)
+	}
+	f.want("SELECT sum(amount) FROM other", "627")
+}

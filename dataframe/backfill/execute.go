@@ -11,8 +11,10 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
@@ -84,15 +86,27 @@ func (r *run) attempt(ctx context.Context, i int, create bool) (rows int64, err 
 	ctx = dataframe.WithLabel(ctx, "backfill of "+in.String())
 	var report *dataframe.WriteReport
 	if r.statement != "" {
-		guarded := query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error { return checkClock(st, n, false) })
-		report, err = table.RetryConflicts().Exec(guarded, r.statement, in.arguments()...)
+		report, err = r.change(ctx, table, in)
 	} else {
 		report, err = r.replace(ctx, table, in, create)
 	}
 	if err != nil {
 		return 0, err
 	}
-	return report.Rows, r.checkRecorded(ctx, i, report)
+	if rows = report.Rows; r.statement != "" { // which counts the rows that were only copied
+		m := report.Commit.Metrics
+		rows = m["numUpdatedRows"] + m["numTargetRowsUpdated"] + m["numTargetRowsInserted"] + m["numTargetRowsDeleted"]
+	}
+	return rows, r.checkRecorded(ctx, i, report)
+}
+
+func (r *run) change(ctx context.Context, table dataframe.DeltaTable, in Interval) (*dataframe.WriteReport, error) {
+	inside, err := sql.ParseExpr(in.condition(r.column()))
+	if err != nil {
+		return nil, err
+	}
+	ctx = query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error { return checkClock(st, n, false) })
+	return table.RetryConflicts().Exec(command.ConfineUpdates(ctx, inside), r.statement, in.arguments()...)
 }
 
 func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interval, create bool) (*dataframe.WriteReport, error) {
@@ -105,22 +119,21 @@ func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interv
 		}
 		if byDate, err := r.isByDate(schema); err != nil {
 			return nil, err
-		} else if byDate {
+		} else if byDate && len(schema) > 1 { // files need a column of their own
 			write = write.PartitionBy(r.Column)
 		}
 	}
 	return table.Write(ctx, write)
 }
 
-// checkRecorded makes sure that a commit which was skipped as done was done by this very job,
-// and that a statement changed the job's table.
+// checkRecorded makes sure that a commit which was skipped as done was done by this very job.
 func (r *run) checkRecorded(ctx context.Context, i int, report *dataframe.WriteReport) error {
-	if r.onSpark || r.statement == "" && !report.Commit.Skipped {
+	if r.onSpark || !report.Commit.Skipped {
 		return nil
 	}
 	stored, err := r.table.AppVersion(ctx, r.appID(r.report.Outcomes[i].Interval))
 	if err == nil && stored != r.version(i) {
-		err = invalid("%s does not show this interval as done: another backfill has written it meanwhile, or the statement changes another table", r.Table)
+		err = invalid("%s does not show this interval as done: another backfill has written it meanwhile", r.Table)
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package backfill
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
@@ -37,6 +38,15 @@ func (in Interval) Bounds() (start, end dataframe.Column) {
 func (in Interval) Contains(column string) dataframe.Column {
 	start, end := in.Bounds()
 	return dataframe.Col(column).Ge(start).And(dataframe.Col(column).Lt(end))
+}
+
+// condition is Contains in SQL.
+func (in Interval) condition(column string) string {
+	kind := "TIMESTAMP"
+	if in.wholeDays {
+		kind = "DATE"
+	}
+	return fmt.Sprintf("%[1]s >= %[2]s '%[3]s' AND %[1]s < %[2]s '%[4]s'", column, kind, in.spell(in.Start), in.spell(in.End))
 }
 
 func (in Interval) spell(t time.Time) string {

@@ -27,7 +27,8 @@ type run struct {
 	table           dataframe.DeltaTable
 	snapshot        *delta.Snapshot // when the run began; nil if there was no table, and on Spark
 	exists, onSpark bool
-	statement       string // an UPDATE or MERGE, in place of Rows
+	statement       string   // an UPDATE or MERGE, in place of Rows
+	changed         []string // the name of the table that it changes
 	whole           Interval
 
 	prints      []int64 // for each interval, a fingerprint of all that its rows depend on
@@ -102,9 +103,11 @@ func (r *run) readScript(ctx context.Context) error {
 	}
 	last := statements[len(statements)-1]
 	for _, text := range statements[:len(statements)-1] {
-		parsed, err := sql.Parse(text, nil)
+		parsed, usesInterval, err := parse(text)
 		if err != nil {
 			return err
+		} else if usesInterval {
+			return invalid("only the last statement can use :start and :end, as the others run once; make the view a WITH clause")
 		}
 		if !changesOnlySession(parsed) {
 			return invalid("only temporary views and functions, and SET for anything but the time zone, may come before the last statement")
@@ -113,16 +116,47 @@ func (r *run) readScript(ctx context.Context) error {
 			return err
 		}
 	}
-	anyDay := sql.ParseColumn("day")
-	switch parsed, err := sql.Parse(last, map[string]*logical.Term{"start": anyDay, "end": anyDay}); parsed.(type) {
+	parsed, usesInterval, err := parse(last)
+	switch parsed := parsed.(type) {
 	case *sql.Select:
 		r.Rows = func(s *dataframe.Session, in Interval) *dataframe.Frame { return s.SQL(last, in.arguments()...) }
-	case *sql.Update, *sql.Merge:
-		r.statement = last
+		return nil
+	case *sql.Update:
+		r.statement, r.changed = last, parsed.Table
+	case *sql.Merge:
+		r.statement, r.changed = last, parsed.Table
 	default:
 		return cmp.Or(err, invalid("the last statement must be a query, an UPDATE or a MERGE"))
 	}
+	if !usesInterval {
+		return invalid("the statement uses neither :start nor :end, so each interval would change the same rows again")
+	}
 	return nil
+}
+
+func parse(text string) (statement sql.Statement, usesInterval bool, err error) {
+	if statement, err = sql.Parse(text, nil); err == nil {
+		return statement, false, nil
+	}
+	anyDay := sql.ParseColumn("day")
+	statement, err = sql.Parse(text, map[string]*logical.Term{"start": anyDay, "end": anyDay})
+	return statement, true, err
+}
+
+// checkChanged refuses a statement that changes another table than the job's, which is the one that keeps its progress.
+func (r *run) checkChanged(ctx context.Context) error {
+	if r.changed == nil {
+		return nil
+	}
+	var parts []string
+	for _, part := range r.changed {
+		parts = append(parts, quoted(part))
+	}
+	changed, err := r.session.DeltaByName(strings.Join(parts, ".")).Snapshot(ctx)
+	if err == nil && changed.Table.Dir() != r.snapshot.Table.Dir() {
+		err = invalid("the statement changes %s, but the job's table is %s", changed.Table.Dir(), r.snapshot.Table.Dir())
+	}
+	return err
 }
 
 func changesOnlySession(statement sql.Statement) bool {
@@ -139,7 +173,9 @@ func changesOnlySession(statement sql.Statement) bool {
 }
 
 // column is the job's column, as an expression would name it.
-func (r *run) column() string { return "`" + strings.ReplaceAll(r.Column, "`", "``") + "`" }
+func (r *run) column() string { return quoted(r.Column) }
+
+func quoted(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
 func (r *run) note(format string, args ...any) {
 	if r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...)); r.OnNote != nil {
@@ -149,6 +185,9 @@ func (r *run) note(format string, args ...any) {
 
 // plan checks the job, and decides which intervals are to run.
 func (r *run) plan(ctx context.Context) error {
+	if err := r.checkChanged(ctx); err != nil {
+		return err
+	}
 	if err := r.inspectAll(ctx); err != nil {
 		return err
 	}
