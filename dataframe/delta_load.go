@@ -37,6 +37,7 @@ type CopyReport struct {
 	Loaded  []store.Entry
 	Bad     []BadFile
 	Changed []store.Entry // since they were loaded; they are not loaded again
+	Nested  []store.Entry // not loaded, as they are in subfolders that are not named key=value
 	Left    int           // the new files beyond MaxFiles
 }
 
@@ -56,7 +57,7 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	err = t.statement(ctx, func(st *catalog.Statement) error {
 		loaded, err := load.Run(st)
 		if err == nil {
-			report = &CopyReport{reportOf(st, loaded.Report), loaded.Files, loaded.Bad, loaded.Changed, loaded.Left}
+			report = &CopyReport{reportOf(st, loaded.Report), loaded.Files, loaded.Bad, loaded.Changed, loaded.Nested, loaded.Left}
 		}
 		return err
 	})

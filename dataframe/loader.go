@@ -3,8 +3,12 @@ package dataframe
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
@@ -16,7 +20,7 @@ import (
 
 // LoadOptions say how [DeltaTable.Load] picks files up.
 type LoadOptions struct {
-	Format        string            // csv, json or parquet; by default as the files' names say
+	Format        string            // csv, json or parquet; by default as each file's name says
 	FormatOptions map[string]string // as for [Reader.Option]
 	Pattern       string            // only the files that match this glob, below the source
 	BatchFiles    int               // the most files in one commit; 0 is 1,000
@@ -28,6 +32,8 @@ type LoadOptions struct {
 
 	// OnBatch, if set, hears of each commit, and once of each file that is bad or has changed.
 	OnBatch func(*CopyReport)
+	// OnSkip, if set, hears once of each file in [LoadReport.Skipped].
+	OnSkip func(BadFile)
 }
 
 // LoadReport adds up the batches of a load.
@@ -37,6 +43,7 @@ type LoadReport struct {
 	Bad     []BadFile
 	Changed []store.Entry // since they were loaded; they are not loaded again
 	Waiting []store.Entry // still being written when the load ended
+	Skipped []BadFile     // not taken for data, by their names or places
 }
 
 // Load adds the new files of a folder, bucket or glob to the table, each exactly once, in batches. It makes
@@ -45,9 +52,6 @@ type LoadReport struct {
 func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*LoadReport, error) {
 	l := &loader{LoadOptions: o, table: t, source: source, reported: map[fileState]bool{}}
 	l.Settle, l.Poll = cmp.Or(o.Settle, 2*time.Second), cmp.Or(o.Poll, time.Second)
-	if err := t.createIfNamed(ctx); err != nil {
-		return &l.report, err
-	}
 	// A single pass still waits for the files that it found too young, but not for ever.
 	for patience := time.Now().Add(l.Settle); ; {
 		patient := time.Now().Before(patience)
@@ -84,8 +88,9 @@ type loader struct {
 	LoadOptions
 	table    DeltaTable
 	source   string
+	format   string // of the next batch
 	report   LoadReport
-	reported map[fileState]bool      // as bad or changed
+	reported map[fileState]bool      // as bad, changed or skipped
 	young    map[fileState]time.Time // when each file that is not ready was first seen as it is
 }
 
@@ -100,22 +105,33 @@ func stateOf(file store.Entry) fileState {
 
 // batch makes at most one commit, and reports whether more files are ready.
 func (l *loader) batch(ctx context.Context) (more bool, err error) {
-	if l.Format == "" {
-		if l.Format, err = l.findFormat(ctx); l.Format == "" {
+	if l.format == "" {
+		if l.format, err = l.findFormat(ctx); l.format == "" {
+			return false, err
+		}
+		if err := l.table.createIfNamed(ctx); err != nil {
 			return false, err
 		}
 	}
+	next := l.format
 	waiting, young := map[string]store.Entry{}, map[fileState]time.Time{}
 	copied, err := l.table.CopyInto(ctx, l.source, CopyOptions{
-		Format: l.Format, FormatOptions: l.FormatOptions, Pattern: l.Pattern, MaxFiles: cmp.Or(l.BatchFiles, 1000),
+		Format: l.format, FormatOptions: l.FormatOptions, Pattern: l.Pattern, MaxFiles: cmp.Or(l.BatchFiles, 1000),
 		MergeSchema: true, Create: true, SkipBad: true,
 		Ready: func(file store.Entry) bool {
 			state := stateOf(file)
 			since := cmp.Or(l.young[state], time.Now())
-			if l.reported[state] || l.isWhole(file, since) {
-				return !l.reported[state]
+			switch format, err := l.formatOf(file); {
+			case l.reported[state]:
+			case err != nil:
+				l.skip(file, err)
+			case !l.isWhole(file, since):
+				waiting[file.Path], young[state] = file, since
+			case format != l.format:
+				next, young[state] = format, since
+			default:
+				return true
 			}
-			waiting[file.Path], young[state] = file, since
 			return false
 		},
 	})
@@ -124,7 +140,41 @@ func (l *loader) batch(ctx context.Context) (more bool, err error) {
 	}
 	l.young, l.report.Waiting = young, slices.Collect(maps.Values(waiting))
 	l.record(copied)
-	return copied.Left > 0, nil
+	more, l.format = copied.Left > 0 || next != l.format, next
+	return more, nil
+}
+
+// temporaryEndings are those that uploaders, browsers and editors give a file until they rename it.
+var temporaryEndings = []string{".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload", ".download", ".inprogress", "._copying_", ".swp"}
+
+func isTemporary(name string) bool {
+	return slices.Contains(temporaryEndings, strings.ToLower(path.Ext(name))) || strings.HasSuffix(name, "~")
+}
+
+// formatOf says how to read a file, or why it is not to be loaded.
+func (l *loader) formatOf(file store.Entry) (string, error) {
+	switch given, named := strings.ToLower(l.Format), folder.FormatOf(file.Path); {
+	case isTemporary(file.Path):
+		return "", errors.New("its name is a temporary one, and it would be loaded again once renamed")
+	case given == "" && named == "":
+		return "", errors.New("its name does not say its format; give that, if it is data")
+	case given != "" && named != "" && named != given && l.Pattern == "":
+		return "", fmt.Errorf("its name says %s, not %s; give a pattern that matches it, if the name is wrong", named, given)
+	default:
+		return cmp.Or(given, named), nil
+	}
+}
+
+func (l *loader) skip(file store.Entry, why error) {
+	name := fileState{path: file.Path} // whatever it may come to hold
+	if l.reported[name] {
+		return
+	}
+	l.reported[name] = true
+	skipped := BadFile{Entry: file, Err: why}
+	if l.report.Skipped = append(l.report.Skipped, skipped); l.OnSkip != nil {
+		l.OnSkip(skipped)
+	}
 }
 
 // isWhole goes by the file's time, or by how long it has been seen unchanged, in case its clock is ahead. An object appears only when whole.
@@ -141,6 +191,9 @@ func (l *loader) record(copied *CopyReport) {
 	for _, file := range copied.Bad {
 		l.reported[stateOf(file.Entry)] = true
 	}
+	for _, file := range copied.Nested {
+		l.skip(file, errors.New("it is in a subfolder that is not named key=value; the option recursiveFileLookup loads those"))
+	}
 	r := &l.report
 	r.Files, r.Rows = r.Files+len(copied.Loaded), r.Rows+copied.Rows
 	r.Bad, r.Changed = append(r.Bad, copied.Bad...), append(r.Changed, copied.Changed...)
@@ -149,16 +202,24 @@ func (l *loader) record(copied *CopyReport) {
 	}
 }
 
-// findFormat takes the format that most of the files' names give. It is empty while there are no files.
+// findFormat takes, for the first batch, the format that most of the files' names give. It is empty while there are no files.
 func (l *loader) findFormat(ctx context.Context) (format string, err error) {
-	if format = cmp.Or(folder.FormatOf(l.Pattern), folder.FormatOf(l.source)); format != "" {
+	if format = cmp.Or(strings.ToLower(l.Format), folder.FormatOf(l.Pattern), folder.FormatOf(l.source)); format != "" {
 		return format, nil
 	}
 	err = l.table.statement(ctx, func(st *catalog.Statement) error {
-		listing, err := folder.List(st.Context, st.Files, []string{l.source}, nil)
+		in := st.Files
+		for key, value := range l.FormatOptions {
+			in.Options = withOption(in.Options, key, value)
+		}
+		if l.Pattern != "" { // which may lead into subfolders
+			in.Options = withOption(in.Options, "recursiveFileLookup", "true")
+		}
+		listing, err := folder.List(st.Context, in, []string{l.source}, nil)
 		if err != nil {
 			return err
 		}
+		listing.Files = slices.DeleteFunc(listing.Files, func(file folder.File) bool { return isTemporary(file.Path) })
 		votes := map[string]int{}
 		for _, file := range listing.Files {
 			if name := folder.FormatOf(file.Path); name != "" {

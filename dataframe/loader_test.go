@@ -2,10 +2,13 @@ package dataframe_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,4 +66,70 @@ func TestLoadWatchesUntilItIsStopped(t *testing.T) {
 	next(nil)
 	must(table.Load(ctx, source, dataframe.LoadOptions{Watch: true, Poll: time.Millisecond, Settle: time.Millisecond, OnBatch: next}))(t)
 	wantCSV(t, table.Frame().OrderBy("id"), "id 1 2 3")
+}
+
+// landing writes files, each older than the next, and returns their folder.
+func landing(t *testing.T, namesAndTexts ...string) string {
+	source := t.TempDir()
+	for i := 0; i < len(namesAndTexts); i += 2 {
+		path, when := filepath.Join(source, namesAndTexts[i]), time.Unix(int64(1e9+i), 0)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(namesAndTexts[i+1]), 0o600), os.Chtimes(path, when, when)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return source
+}
+
+func wantFiles(t *testing.T, files []dataframe.BadFile, want string) {
+	t.Helper()
+	var names []string
+	for _, file := range files {
+		names = append(names, filepath.Base(file.Path))
+	}
+	if slices.Sort(names); strings.Join(names, " ") != want {
+		t.Errorf("got %v, want %s", files, want)
+	}
+}
+
+func TestLoadTakesOnlyDataFromAMessyFolder(t *testing.T) {
+	for _, batch := range []int{2, 100} {
+		source := landing(t, "a.csv", "id\n1\n", "error.csv", "<html>\n502 Bad Gateway\n", "b.CSV", "ID,note\n2,x\n", "headless.csv", "7,y\n8,z\n",
+			"c.json", `{"id": 3}`, "d.csv.part", "id\n4\n", "README.txt", "Exports\nof the shop\n", "2024/e.csv", "id\n5\n")
+		table := engineSession(t).Delta(filepath.Join(t.TempDir(), "t"))
+		options := dataframe.LoadOptions{BatchFiles: batch, Settle: time.Nanosecond}
+		report := must(table.Load(t.Context(), source, options))(t)
+		wantFiles(t, report.Bad, "error.csv headless.csv")
+		wantFiles(t, report.Skipped, "README.txt d.csv.part e.csv")
+		wantCSV(t, table.Frame().OrderBy("id"), "id,note 1, 2,x 3,")
+
+		if err := os.Rename(filepath.Join(source, "d.csv.part"), filepath.Join(source, "d.csv")); err != nil {
+			t.Fatal(err)
+		}
+		options.Format, options.FormatOptions = "csv", map[string]string{"recursiveFileLookup": "true"}
+		must(table.Load(t.Context(), source, options))(t)
+		wantCSV(t, table.Frame().Select("id").OrderBy("id"), "id 1 2 3 4 5")
+	}
+}
+
+func TestLoadFindsTheFormatInSubfolders(t *testing.T) {
+	source := landing(t, "2024/a.csv", "id\n1\n")
+	for _, options := range []dataframe.LoadOptions{{FormatOptions: map[string]string{"recursiveFileLookup": "true"}}, {Pattern: "2024/*"}} {
+		table := engineSession(t).Delta(filepath.Join(t.TempDir(), "t"))
+		must(table.Load(t.Context(), source, options))(t)
+		wantCSV(t, table.Frame(), "id 1")
+	}
+}
+
+func TestFilesThatClashWithEachOtherDoNotBlockALoad(t *testing.T) {
+	s := engineSession(t)
+	var files []string
+	for i, value := range []string{"1", "array(2)", "3"} {
+		dir := filepath.Join(t.TempDir(), "p")
+		must(s.SQL("SELECT "+value+" AS id").Write().Parquet(t.Context(), dir))(t)
+		written := must(filepath.Glob(filepath.Join(dir, "*.parquet")))(t)
+		files = append(files, fmt.Sprint(i, ".parquet"), string(must(os.ReadFile(written[0]))(t)))
+	}
+	table := s.Delta(filepath.Join(t.TempDir(), "t"))
+	wantFiles(t, must(table.Load(t.Context(), landing(t, files...), dataframe.LoadOptions{}))(t).Bad, "1.parquet")
+	wantCSV(t, table.Frame().OrderBy("id"), "id 1 3")
 }

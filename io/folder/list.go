@@ -30,6 +30,7 @@ type File struct {
 type Listing struct {
 	Files      []File
 	Partitions types.Schema
+	Nested     []store.Entry // left out, as they are in subfolders that are no partitions
 }
 
 // Entries lists the files for format.Format's Describe.
@@ -75,6 +76,10 @@ func List(ctx context.Context, in format.Input, paths []string, declared types.S
 		if seen[f.name] || !wanted(f.Entry) {
 			continue
 		}
+		if f.nested {
+			listing.Nested = append(listing.Nested, f.Entry)
+			continue
+		}
 		seen[f.name] = true
 		below, ok := store.Rel(cmp.Or(base, f.base), f.name)
 		if !ok {
@@ -90,6 +95,8 @@ type located struct {
 	store.Entry
 	name string // where it belongs, which is not Path while it is still staged
 	base string
+
+	nested bool
 }
 
 // folderOf is the folder in a relative path, or "".
@@ -128,7 +135,7 @@ func find(ctx context.Context, in format.Input, written string) ([]located, erro
 	case err == nil && entry.IsDir:
 		return findBelow(ctx, in, p, nil)
 	case err == nil:
-		return []located{{entry, p, store.Dir(p)}}, nil
+		return []located{{Entry: entry, name: p, base: store.Dir(p)}}, nil
 	case !errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(p, wildcards+"{"):
 		return nil, err
 	}
@@ -187,7 +194,7 @@ func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]loc
 		} else if matched > 0 {
 			f.base = store.Join(root, names[:matched]...)
 		}
-		if !recursive && matched < len(names)-1 && !isPartition(names[matched]) {
+		if f.nested = !recursive && matched < len(names)-1 && !isPartition(names[matched]); f.nested {
 			nested = append(nested, f)
 		} else {
 			found = append(found, f)
@@ -198,7 +205,7 @@ func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]loc
 		return nil, fault.New("UNABLE_TO_INFER_SCHEMA", "%s has files only in subfolders that are not named key=value, such as %s; "+
 			"name the subfolder, use a glob, or set the option recursiveFileLookup", nested[0].base, store.Dir(nested[0].name))
 	}
-	return found, nil
+	return append(found, nested...), nil
 }
 
 // tableFolders lists dir, and the folders above it of which it is a partition.

@@ -10,7 +10,6 @@ import (
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -36,6 +35,7 @@ type Loaded struct {
 	Files   []store.Entry
 	Bad     []BadFile
 	Changed []store.Entry
+	Nested  []store.Entry
 	Left    int // beyond MaxFiles
 	Report  *adaptive.Report
 }
@@ -110,10 +110,10 @@ func (l *loading) run() error {
 	if err != nil {
 		return err
 	}
-	if err = l.load(files); err != nil && l.SkipBad && l.st.Context.Err() == nil {
-		if good := l.sortOut(files); len(good) < len(files) && l.st.Context.Err() == nil {
-			files, err = good, l.load(good)
-		}
+	if l.SkipBad {
+		files, err = l.loadGood(files)
+	} else {
+		err = l.load(files)
 	}
 	if l.keep = nil; err != nil || len(files) == 0 {
 		return cmp.Or(err, errNothingToDo)
@@ -151,6 +151,10 @@ func (l *loading) newFiles(loads *delta.Loads) (files []store.Entry, err error) 
 	if depth := len(listing.Partitions); depth > 0 && l.options["basepath"] == "" {
 		l.options["basepath"] = store.Join(listing.Files[0].Path, strings.Repeat("../", depth+1))
 	}
+	l.outcome.Nested = slices.DeleteFunc(listing.Nested, func(file store.Entry) bool {
+		_, isLoaded := loads.Lookup(file.Path)
+		return isLoaded
+	})
 	for _, file := range listing.Entries() {
 		before, isLoaded := loads.Lookup(file.Path)
 		if !isLoaded || isSet(l.CopyOptions, "force") {
@@ -187,35 +191,17 @@ func hasClass(err error, class string) bool {
 // isStrict is true where the files have types of their own, which must not be cut down unasked.
 func (l *loading) isStrict() bool { return l.Select == nil && l.Format == "parquet" }
 
-// sortOut tries halves of the files until it has found those that fail alone, and returns the others.
-func (l *loading) sortOut(files []store.Entry) []store.Entry {
-	rows, err := l.rowsOf(files)
-	if err == nil {
-		rows, err = l.byName(rows, l.isStrict())
-	}
-	if err == nil {
-		rows, err = l.checked(rows)
-	}
-	if err == nil {
-		_, err = query.Run(l.st, rows, nil)
-	}
-	switch half := len(files) / 2; {
-	case err == nil || l.st.Context.Err() != nil:
-		return files
-	case half == 0:
-		l.outcome.Bad = append(l.outcome.Bad, BadFile{files[0], err})
-		return nil
-	default:
-		return slices.Concat(l.sortOut(files[:half]), l.sortOut(files[half:]))
-	}
-}
-
-// rowsOf reads the files, and gives the table whatever definition they call for.
-func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
+func (l *loading) readOf(files []store.Entry) *logical.Read {
 	read := &logical.Read{Format: l.Format, Options: l.options}
 	for _, file := range files {
 		read.Paths = append(read.Paths, file.Path)
 	}
+	return read
+}
+
+// rowsOf reads the files, and gives the table whatever definition they call for.
+func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
+	read := l.readOf(files)
 	found, err := l.st.Open(read)
 	if hasClass(err, "UNABLE_TO_INFER_SCHEMA") && len(l.Base.Columns) > 0 { // the files have no rows
 		l.Definition = nil
