@@ -112,6 +112,9 @@ func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error)
 			return misuse("Inspect needs a frame that reads one folder or table, and this one reads %d", len(scans))
 		}
 		inspection = inspectFiles(st, scans[0])
+		if len(st.Sources) > 0 && strings.EqualFold(st.Sources[0].Format, catalog.Delta) {
+			inspection.Format = catalog.Delta
+		}
 		return nil
 	})
 	if err == nil {

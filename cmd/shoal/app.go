@@ -29,9 +29,12 @@ type app struct {
 	cpuProfile   string
 	ui           executionPage
 
+	started  bool         // the command line has been understood
 	progress *progressBar // nil unless standard error is a terminal
 	cleanups []func() error
 }
+
+var outputFormats = []string{"table", "csv", "jsonl", "arrow"}
 
 func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&a.format, "format", "table", "print results as table, csv, jsonl or arrow")
@@ -47,7 +50,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 
 // start runs before any command.
 func (a *app) start() error {
-	if !slices.Contains([]string{"table", "csv", "jsonl", "arrow"}, a.format) {
+	if !slices.Contains(outputFormats, a.format) {
 		return misuse("--format cannot be %q: want table, csv, jsonl or arrow", a.format)
 	}
 	if terminal.Is(a.stderr) {
@@ -99,6 +102,27 @@ func (a *app) sessionOptions() ([]dataframe.Option, error) {
 		options = append(options, dataframe.Set(key, value))
 	}
 	return options, nil
+}
+
+// parsePairs reads the values of a repeated flag.
+func parsePairs(flag string, pairs []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return nil, misuse("%s wants name=value", flag)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+// withoutSite is for the errors of commands that call the Go API, as a line of this program would tell the user nothing.
+func withoutSite(err error) error {
+	if known, ok := errors.AsType[*dataframe.Error](err); ok && strings.Contains(known.Site, ".go:") {
+		known.Site = ""
+	}
+	return err
 }
 
 // open starts a session, which is closed when the command ends.

@@ -26,6 +26,9 @@ func backfillCommand(a *app) *cobra.Command {
 			if job.SQL, err = a.readScript(file); err != nil {
 				return err
 			}
+			if job.SQL == "" {
+				return misuse("%s is empty", file)
+			}
 			session, err := a.open(cmd.Context())
 			if err != nil {
 				return err
@@ -35,9 +38,12 @@ func backfillCommand(a *app) *cobra.Command {
 				return usageError{err}
 			}
 			options.OnNote = func(note string) { a.note("%s", note) }
-			options.OnOutcome = func(o backfill.Outcome, ended, all int) { a.note("%s", o.Line(ended, all)) }
+			options.OnOutcome = func(o backfill.Outcome, ended, all int) {
+				o.Err = withoutSite(o.Err)
+				a.note("%s", o.Line(ended, all))
+			}
 			report, err := backfill.Run(cmd.Context(), session, job, options)
-			if report != nil {
+			if err = withoutSite(err); report != nil {
 				err = errors.Join(err, a.print(context.WithoutCancel(cmd.Context()), report.Summary(session)))
 			}
 			return err

@@ -10,9 +10,10 @@ func init() { commands = append(commands, clusterCommand) }
 
 func clusterCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "cluster --join HOST:PORT",
-		Short: "List a cluster's live executors",
-		Args:  cobra.NoArgs,
+		Use:     "cluster --join HOST:PORT",
+		Short:   "List a cluster's live executors",
+		Example: "  shoal cluster --join 10.0.0.1",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if len(a.join) == 0 {
 				return misuse("--join must name one of the cluster's executors")

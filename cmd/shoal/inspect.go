@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"strings"
 
@@ -29,11 +28,8 @@ func inspectCommand(a *app) *cobra.Command {
 				return err
 			}
 			inspection, err := session.Inspect(cmd.Context(), args[0])
-			if known, ok := errors.AsType[*dataframe.Error](err); ok {
-				known.Site = "" // a line of this file would tell the user nothing
-			}
 			if a.progress.clear(false); err != nil {
-				return err
+				return withoutSite(err)
 			}
 			if a.format == "jsonl" {
 				return json.NewEncoder(a.stdout).Encode(struct {

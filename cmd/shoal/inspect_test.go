@@ -17,6 +17,10 @@ func TestInspect(t *testing.T) {
 	if got := shoal(t.Context(), "", "inspect", "--format", "jsonl", "a.csv"); !strings.Contains(got.stdout, `"Schema":"n bigint,`) {
 		t.Errorf("got %+v", got)
 	}
+	wantRows(t, "CREATE TABLE delta.`t` AS SELECT 1 AS n", "")
+	if got := shoal(t.Context(), "", "inspect", "t"); !strings.Contains(got.stdout, "Format      delta") {
+		t.Errorf("got %+v", got)
+	}
 	if got := shoal(t.Context(), "", "inspect", "b.csv"); got.status != 1 || !strings.HasPrefix(got.stderr, "[PATH_NOT_FOUND] path") {
 		t.Errorf("got %+v", got)
 	}

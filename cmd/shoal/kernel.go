@@ -12,13 +12,18 @@ import (
 func init() { commands = append(commands, kernelCommand) }
 
 func kernelCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "kernel", Short: "Run the notebook in Jupyter", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
-		return misuse("kernel wants install or serve")
-	}}
+	cmd := &cobra.Command{
+		Use:     "kernel",
+		Short:   "Run the notebook in Jupyter",
+		Example: "  shoal kernel install",
+		Args:    cobra.NoArgs,
+		RunE:    func(*cobra.Command, []string) error { return misuse("kernel wants install or serve") },
+	}
 	cmd.AddCommand(installKernelCommand(a), &cobra.Command{
-		Use:   "serve CONNECTION_FILE",
-		Short: "Be a kernel; Jupyter runs this",
-		Args:  cobra.ExactArgs(1),
+		Use:     "serve CONNECTION_FILE",
+		Short:   "Be a kernel; Jupyter runs this",
+		Example: "  shoal kernel serve kernel-1234.json",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.progress = nil // the terminal is the Jupyter server's
 			config, err := a.notebookConfig(cmd.Context(), nil)

@@ -25,29 +25,8 @@ func main() {
 // run returns the exit status: 0, 1 for a failed job, or 2 for wrong usage.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	started := false
-	root := &cobra.Command{
-		Use:           "shoal",
-		Short:         "Spark's way of working, in one binary",
-		RunE:          a.repl,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
-				return err
-			}
-			started = true
-			return a.start()
-		},
-	}
-	a.addFlags(root.PersistentFlags())
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	root := rootCommand(a)
 	root.SetArgs(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
 	err = errors.Join(err, a.stop())
@@ -55,7 +34,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	switch {
 	case err == nil:
 		return 0
-	case misused || !started:
+	case misused || !a.started:
 		a.note("%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
 		return 2
 	case ctx.Err() != nil:
@@ -64,6 +43,35 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		a.note("%v", err)
 	}
 	return 1
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "shoal",
+		Short:         "Spark's way of working, in one binary",
+		Long:          "Spark's way of working, in one binary. With no command, it opens a notebook of SQL and Go cells.",
+		Example:       "  shoal sql -e 'SELECT count(*) FROM csv.`orders.csv`'",
+		Version:       version(),
+		RunE:          a.repl,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			a.started = true
+			return a.start()
+		},
+	}
+	a.addFlags(root.PersistentFlags())
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	addCompletion(root)
+	return root
 }
 
 // usageError is a mistake on the command line.

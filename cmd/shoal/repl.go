@@ -15,11 +15,12 @@ func init() { commands = append(commands, replCommand) }
 
 func replCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "repl",
-		Short: "Open the notebook of SQL and Go cells, as shoal by itself does",
-		Long:  "Open the notebook of SQL and Go cells. If standard input is not a terminal, run the cells that it holds.",
-		Args:  cobra.NoArgs,
-		RunE:  a.repl,
+		Use:     "repl",
+		Short:   "Open the notebook of SQL and Go cells, as shoal by itself does",
+		Long:    "Open the notebook of SQL and Go cells. If standard input is not a terminal, run the cells that it holds.",
+		Example: "  echo 'SELECT 1;' | shoal repl",
+		Args:    cobra.NoArgs,
+		RunE:    a.repl,
 	}
 }
 

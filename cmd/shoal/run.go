@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/cell"
@@ -21,13 +19,9 @@ func runCommand(a *app) *cobra.Command {
 		Example: "  shoal run report.ipynb --param day=2024-01-31",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			params := map[string]string{}
-			for _, pair := range pairs {
-				name, value, ok := strings.Cut(pair, "=")
-				if !ok || name == "" {
-					return misuse("--param wants name=value")
-				}
-				params[name] = value
+			params, err := parsePairs("--param", pairs)
+			if err != nil {
+				return err
 			}
 			cells, err := cell.ReadFile(args[0])
 			if err != nil {
