@@ -40,6 +40,7 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	if remote := a.Session.Remote; remote != nil && catalog.AtPath(path) == nil {
 		node, err := remote.Table(a.Statement, path, options)
 		a.check(err)
+		a.RemoteTables[strings.ToLower(name)] = true
 		return a.qualify(scopeOf(node), path)
 	}
 	table, err := a.Get(path)

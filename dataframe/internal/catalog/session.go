@@ -156,6 +156,8 @@ type Statement struct {
 	Files     format.Input // without options
 	Exact     bool         // find the types of text files from all their rows, and not from a sample
 
+	RemoteTables map[string]bool // the lower-case names of those that it has read from a Remote
+
 	Commit    CommitOptions // for a change to a Delta table
 	Committed *Committed    // what that did
 
@@ -173,7 +175,7 @@ func (s *Session) Begin(ctx context.Context) *Statement {
 	now := s.snapshot()
 	zone := settings.TimeZone.Get(now.settings)
 	return &Statement{
-		Context: ctx, Session: s, Settings: now.settings,
+		Context: ctx, Session: s, RemoteTables: map[string]bool{}, Settings: now.settings,
 		Functions: &function.Env{Zone: zone, Now: s.Clock().UnixMicro(), Seed: rand.Int64(), User: now.goFunctions},
 		Files:     format.Input{Store: s.Store, Zone: zone, Cache: new(format.Cache)},
 		state:     now, tables: map[string]*Table{}, opened: map[string]*logical.Node{},

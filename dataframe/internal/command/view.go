@@ -53,9 +53,8 @@ func createTemporaryView(st *catalog.Statement, s *sql.CreateView) error {
 		query = shadowing(st, name, query)
 	}
 	scope, err := analyzer.AnalyzeView(st, name, query)
-	if err != nil && st.Session.Remote != nil && st.TemporaryView(name) == nil { // the table that it shadows may be the server's
+	if st.TemporaryView(name) == nil && st.RemoteTables[strings.ToLower(name)] { // it shadows one of the server's tables
 		query = st.Session.Pin(query)
-		scope, err = analyzer.AnalyzeView(st, name, query)
 	}
 	if err != nil {
 		return err
