@@ -133,3 +133,17 @@ func TestFilesThatClashWithEachOtherDoNotBlockALoad(t *testing.T) {
 	wantFiles(t, must(table.Load(t.Context(), landing(t, files...), dataframe.LoadOptions{}))(t).Bad, "1.parquet")
 	wantCSV(t, table.Frame().OrderBy("id"), "id 1 3")
 }
+
+func TestACodeDoesNotLoseItsZerosToAGuessedType(t *testing.T) {
+	s, source := engineSession(t, "warehouse="+t.TempDir()), landing(t, "a.csv", "id,zip\n1,12345\n", "b.csv", "id,zip\n2,01234\n", "c.csv", "id,zip\n3,\n")
+	options := dataframe.LoadOptions{BatchFiles: 1}
+	for _, table := range []dataframe.DeltaTable{s.DeltaAt("guessed"), s.Delta(filepath.Join(t.TempDir(), "t"))} {
+		wantFiles(t, must(table.Load(t.Context(), source, options))(t).Bad, "b.csv")
+		wantCSV(t, table.Frame().OrderBy("id"), "id,zip 1,12345 3,")
+	}
+	for declared, want := range map[string]string{"STRING": "01234", "INT": "1234"} {
+		must(s.Exec(t.Context(), "CREATE OR REPLACE TABLE guessed (id INT, zip "+declared+")"))(t)
+		must(s.DeltaAt("guessed").Load(t.Context(), source, options))(t)
+		wantCSV(t, s.Table("guessed").OrderBy("id"), "id,zip 1,12345 2,"+want+" 3,")
+	}
+}

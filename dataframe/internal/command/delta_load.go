@@ -213,6 +213,9 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 	if l.Definition = nil; l.Select != nil {
 		source = logical.NewQuery(&logical.Select{Items: l.Select}, source)
 	} else if l.Base.Exists() {
+		if err := l.checkGuesses(files, found.Schema()); err != nil {
+			return nil, err
+		}
 		if read.Schema = l.declared(found); read.Schema != nil {
 			if found, err = l.st.Open(read); err != nil {
 				return nil, err
@@ -229,6 +232,9 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 		err = l.define(delta.ColumnsOf(rows.Schema()), new(sql.CreateTable))
 	case mergesSchema(l.st, l.CopyOptions):
 		err = l.evolve(withTypesOf(l.Base.Columns, rows.Schema()))
+	}
+	if err == nil && l.Definition != nil && l.Select == nil && l.Format != "parquet" {
+		err = l.markGuesses()
 	}
 	return rows, err
 }
