@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 // addCompletion adds the command that prints a shell's script, and says what flags can be given.
@@ -26,10 +26,8 @@ func addCompletion(root *cobra.Command) {
 }
 
 func completeSetting(*cobra.Command, []string, string) (keys []string, _ cobra.ShellCompDirective) {
-	for _, setting := range settings.All() {
-		if !setting.Secret {
-			keys = append(keys, setting.Name+"=")
-		}
+	for _, key := range dataframe.SettingKeys() {
+		keys = append(keys, key+"=")
 	}
 	return keys, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 }
