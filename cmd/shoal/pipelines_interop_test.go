@@ -119,7 +119,7 @@ func TestTwoLoadersThatAreKilledLoadEachFileOnce(t *testing.T) {
 	arrive(files, files+10)
 	time.Sleep(200 * time.Millisecond)
 	start := time.Now()
-	if got := shoal(t.Context(), "", load...); !strings.HasSuffix(got.stdout, "\n10,20,0,0,0\n") {
+	if got := shoal(t.Context(), "", load...); !strings.HasSuffix(got.stdout, "\n10,20,0,0,0,0\n") {
 		t.Fatalf("ten more files gave %+v", got)
 	}
 	t.Logf("ten more files took %s", time.Since(start))
