@@ -20,7 +20,12 @@ import (
 
 func TestConformance(t *testing.T) { storetest.Conformance(t, s3test.Fake(t).Store(), s3test.Root) }
 
+var environmentRead atomic.Bool
+
 func TestTheEnvironmentNamesTheStore(t *testing.T) {
+	if environmentRead.Swap(true) {
+		t.Skip("a process reads the environment once for each bucket, so this cannot be repeated with -count")
+	}
 	server := s3test.Fake(t)
 	for _, setting := range server.Environment() {
 		name, value, _ := strings.Cut(setting, "=")
