@@ -108,15 +108,9 @@ func (w *bytesWriter) addPlain(spans []vector.Span, data []byte) {
 		lengths[i] = int32(span.Len())
 		total += span.Len()
 	}
-	const short = 48 // a move of fixed size is much cheaper than a call, and the padding has room for it
-	dst, at := w.text.grow(total)[:total+short], 0
+	dst, at := w.text.grow(total)[:total+vector.ShortString], 0 // the padding has room for it
 	for _, span := range spans {
-		if from := span.Offset(); span.Len() <= short && from+short <= len(data) {
-			moved := *(*[short]byte)(data[from:])
-			*(*[short]byte)(dst[at:]) = moved
-		} else {
-			copy(dst[at:], data[from:span.End()])
-		}
+		vector.MoveString(dst, at, data, span.Offset(), span.Len())
 		at += span.Len()
 	}
 }

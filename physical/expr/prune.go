@@ -8,12 +8,11 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
-	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // MayMatch is false only if no row within the statistics can pass all the filters.
-func MayMatch(_ *function.Env, filters []*plan.Expr, stats func(column int) format.Stats) bool {
+func MayMatch(filters []*plan.Expr, stats func(column int) format.Stats) bool {
 	return !slices.ContainsFunc(filters, func(e *plan.Expr) bool { return !pruner(stats).mayBe(true, e) })
 }
 

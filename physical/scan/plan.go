@@ -152,7 +152,7 @@ func (s Scan) mayMatch(stats func(column int) format.Stats) bool {
 			return false
 		}
 	}
-	return expr.MayMatch(s.Functions, s.Filters, stats)
+	return expr.MayMatch(s.Filters, stats)
 }
 
 // dataPositions gives each column's position among those that come from the files.

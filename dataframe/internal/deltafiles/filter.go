@@ -80,7 +80,7 @@ func (f *Filter) MayMatch(file *delta.File) bool {
 		})
 		f.settled[partition.key] = passes
 	}
-	return passes && expr.MayMatch(f.env, f.byRows, func(column int) format.Stats {
+	return passes && expr.MayMatch(f.byRows, func(column int) format.Stats {
 		if source := f.scan.Sources[column]; source.Origin == plan.FromPartition {
 			return exactly(partition.values[source.Index])
 		}
