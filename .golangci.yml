@@ -35,7 +35,7 @@ linters:
           files: ["${base-path}/io/**", "${base-path}/internal/**", "!$test"]
           deny: [{pkg: github.com/shoal-engine/shoal/shuffle, desc: is a higher layer}]
         below-io:
-          files: ["${base-path}/internal/**", "!$test"]
+          files: ["${base-path}/internal/**", "!${base-path}/internal/testserver/**", "!$test"]
           deny: [{pkg: github.com/shoal-engine/shoal/io, desc: is a higher layer}]
 issues:
   max-issues-per-linter: 0

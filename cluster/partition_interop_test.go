@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 )
 
 // hub is the address of the bridge, the driver and MinIO, in a network that only the test can reach.

@@ -3,56 +3,15 @@
 package dataframe_test
 
 import (
-	"database/sql"
-	"os"
-	process "os/exec"
-	"path/filepath"
-	"syscall"
 	"testing"
-	"time"
-
-	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/internal/testserver/postgrestest"
 )
 
-// startPostgres runs initdb and postgres from PATH, on a socket in a folder of their own.
-func startPostgres(t *testing.T) *sql.DB {
-	dir := must(os.MkdirTemp("", "postgres"))(t)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	attributes := &syscall.SysProcAttr{}
-	if os.Getuid() == 0 { // PostgreSQL does not run as root
-		const nobody = 65534
-		attributes.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
-		if err := os.Chown(dir, nobody, nobody); err != nil {
-			t.Fatal(err)
-		}
-	}
-	command := func(name string, args ...string) *process.Cmd {
-		cmd := process.Command(name, append(args, "-D", filepath.Join(dir, "data"))...)
-		cmd.Dir, cmd.SysProcAttr = dir, attributes
-		return cmd
-	}
-	if out, err := command("initdb", "--auth=trust", "--username=shoal", "--no-sync", "--encoding=UTF8", "--locale=C").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	server := command("postgres", "-k", dir, "-h", "", "-F")
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Process.Signal(os.Interrupt); _ = server.Wait() })
-	db := must(sql.Open("pgx", "user=shoal dbname=postgres timezone=Asia/Tokyo host="+dir))(t)
-	t.Cleanup(func() { _ = db.Close() })
-	for deadline := time.Now().Add(time.Minute); db.Ping() != nil; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal(db.Ping())
-		}
-	}
-	return db
-}
-
 func TestPostgres(t *testing.T) {
-	db, s := startPostgres(t), must(dataframe.Open(t.Context()))(t)
+	db, _ := postgrestest.Start(t)
+	s := must(dataframe.Open(t.Context()))(t)
 	defer s.Close()
 
 	kinds := s.Read().Database(db, dataframe.DatabaseQuery{Args: []any{"é"}, SQL: `SELECT true b, 1::int2 s, 2 i, 9007199254740993 l, 0.1::float4 f, 'NaN'::float8 d,

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
 )
 
 func TestObjectStoreThroughABadNetwork(t *testing.T) {

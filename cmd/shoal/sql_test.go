@@ -10,7 +10,7 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 
-	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
+	"github.com/shoal-engine/shoal/internal/testserver/sparktest"
 )
 
 type outcome struct {

@@ -18,7 +18,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
 	fn "github.com/shoal-engine/shoal/dataframe/functions"
-	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
+	"github.com/shoal-engine/shoal/internal/testserver/sparktest"
 )
 
 func TestOnSpark(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	_ "github.com/shoal-engine/shoal/dataframe/sparkconnect"
-	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
+	"github.com/shoal-engine/shoal/internal/testserver/sparktest"
 )
 
 const token = "c2VjcmV0IHRva2Vu=="

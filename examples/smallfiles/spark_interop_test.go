@@ -9,7 +9,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
-	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
+	"github.com/shoal-engine/shoal/internal/testserver/sparktest"
 )
 
 func TestSparkGivesTheSameRows(t *testing.T) {

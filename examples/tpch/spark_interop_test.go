@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/sparkconnect/sparktest"
+	"github.com/shoal-engine/shoal/internal/testserver/sparktest"
 )
 
 func TestSparkPrintsTheSame(t *testing.T) {

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/io/csv"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
 	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 

@@ -22,7 +22,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 )
 
 // deltaRS is a Python process with the package deltalake.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
 	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/io/store/s3"
-	"github.com/shoal-engine/shoal/io/store/s3/s3test"
 	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 
