@@ -21,7 +21,7 @@ func TestDamagedQueriesGetClearErrors(t *testing.T) {
 	for _, file := range []string{"core", "language", "compound", "windows", "nested"} {
 		cases := strings.Split(string(must(os.ReadFile("testdata/sql/"+file+".sql"))(t)), caseMark)
 		s := openSQLSession(t, "")
-		exec(t, s, dataframe.SplitStatements(cases[0])...)
+		exec(t, s, setupStatements(t, cases[0])...)
 		for _, text := range cases[1:] {
 			question, _, _ := strings.Cut(text, resultMark)
 			_, query, _ := strings.Cut(question, "\n")

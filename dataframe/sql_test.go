@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +62,7 @@ const (
 
 func runSQLFile(t *testing.T, path, settings string) {
 	cases := strings.Split(strings.ReplaceAll(string(must(os.ReadFile(path))(t)), "\r\n", "\n"), caseMark)
-	setup := dataframe.SplitStatements(cases[0])
+	setup := setupStatements(t, cases[0])
 	for i := 1; i < len(cases); i++ {
 		question, want, _ := strings.Cut(cases[i], resultMark)
 		title, script, _ := strings.Cut(question, "\n")
@@ -82,6 +83,12 @@ func runSQLFile(t *testing.T, path, settings string) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func setupStatements(t *testing.T, head string) []string {
+	return dataframe.SplitStatements(regexp.MustCompile(`(?m)^-- include \S+`).ReplaceAllStringFunc(head, func(line string) string {
+		return string(must(os.ReadFile("testdata/sql/" + strings.Fields(line)[2]))(t))
+	}))
 }
 
 func openSQLSession(t *testing.T, settings string) *dataframe.Session {

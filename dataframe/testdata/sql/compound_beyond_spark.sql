@@ -1,22 +1,5 @@
 -- Spark refuses these queries or, where docs/spark.md says so, answers otherwise.
-CREATE TEMPORARY VIEW shops AS SELECT * FROM VALUES
-  (1, 'Alder', 'north', 100), (2, 'Birch', 'north', 40), (3, 'Cedar', 'south', NULL), (4, 'Damson', 'south', 0),
-  (5, 'Elm', NULL, 25), (6, 'Fir', 'east', 60), (NULL, 'Ghost', 'north', 10)
-  AS t(shop, name, zone, goal);
-CREATE TEMPORARY VIEW sales AS SELECT * FROM VALUES
-  (1, 1, 'tea', 60, DATE '2024-01-03'), (2, 1, 'jam', 40, DATE '2024-01-09'), (3, 1, 'tea', 60, DATE '2024-02-01'),
-  (4, 2, 'tea', 15, DATE '2024-01-03'), (5, 2, 'oil', NULL, DATE '2024-01-20'), (6, 3, 'jam', NULL, DATE '2024-02-11'),
-  (7, 5, NULL, 25, NULL), (8, NULL, 'tea', 10, DATE '2024-03-01'), (9, 9, 'oil', 70, DATE '2024-01-15')
-  AS t(sale, shop, item, amount, day);
-CREATE TEMPORARY VIEW refunds AS SELECT * FROM VALUES
-  (1, 20), (1, 5), (4, 15), (9, NULL), (NULL, 3)
-  AS t(sale, back);
-CREATE TEMPORARY VIEW zones AS SELECT * FROM VALUES
-  ('north', 'Nia', 30), ('south', 'Sol', NULL), ('west', 'Wen', 5), (NULL, 'Nobody', 1)
-  AS t(zone, lead, quota);
-CREATE TEMPORARY VIEW pairs AS SELECT * FROM VALUES
-  (1, 1, 1), (2, 1, 2), (3, 2, 2), (4, 1, NULL), (5, NULL, 2), (6, NULL, NULL), (7, 3, 3), (8, 3, NULL), (9, 4, 9)
-  AS t(id, a, b);
+-- include views/shops.sql
 
 -- case scalar_in_scalar
 SELECT zone, (SELECT sum((SELECT count(*) FROM sales x WHERE x.shop = s.shop))
