@@ -10,7 +10,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/settings.md")
 
-const docsIntroduction = `<!-- Generated from internal/settings by: go test ./internal/settings -update -->
+const docsIntroduction = `<!-- Generated from internal/settings by: go generate ./internal/settings -->
 # Settings
 
 A setting comes from the last of these that gives it:
@@ -45,6 +45,6 @@ func TestTheDocsListEverySetting(t *testing.T) {
 		}
 	}
 	if got, err := os.ReadFile(path); string(got) != want {
-		t.Errorf("docs/settings.md is out of date (%v); run go test ./internal/settings -update", err)
+		t.Errorf("docs/settings.md is out of date (%v); run go generate ./internal/settings", err)
 	}
 }

@@ -2,6 +2,8 @@
 // A feature adds its keys in a keys*.go file here; docs/settings.md is generated from them.
 package settings
 
+//go:generate go test . -update
+
 import (
 	"maps"
 	"slices"
