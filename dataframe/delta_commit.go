@@ -8,9 +8,12 @@ import (
 	"github.com/shoal-engine/shoal/io/delta"
 )
 
-// Committed says what a change did to a Delta table: the Version that it left the table at, whether it was
-// Skipped because there was nothing to do or it had been done before, and the Metrics that the history shows.
-type Committed = catalog.Committed
+// Committed says what a change did to a Delta table.
+type Committed struct {
+	Version int64            // that it left the table at
+	Skipped bool             // there was nothing to do, or it had been done before
+	Metrics map[string]int64 // as the history shows them
+}
 
 // commitOptions are a builder's wishes for its commit, and the first error in them.
 type commitOptions struct {
@@ -38,7 +41,7 @@ func (c *commitOptions) check() error {
 
 func reportOf(st *catalog.Statement, execution *Report) *WriteReport {
 	report := newWriteReport(cmp.Or(execution, new(Report)))
-	report.Commit = st.Committed
+	report.Commit = (*Committed)(st.Committed)
 	return report
 }
 

@@ -29,7 +29,10 @@ type CopyOptions struct {
 }
 
 // BadFile is a file that could not be loaded, and why. A later call tries it again.
-type BadFile = command.BadFile
+type BadFile struct {
+	store.Entry
+	Err error
+}
 
 // CopyReport says what became of the source's files.
 type CopyReport struct {
@@ -57,7 +60,8 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	err = t.statement(ctx, func(st *catalog.Statement) error {
 		loaded, err := load.Run(st)
 		if err == nil {
-			report = &CopyReport{reportOf(st, loaded.Report), loaded.Files, loaded.Bad, loaded.Changed, loaded.Nested, loaded.Left}
+			bad := each(loaded.Bad, func(file command.BadFile) BadFile { return BadFile(file) })
+			report = &CopyReport{reportOf(st, loaded.Report), loaded.Files, bad, loaded.Changed, loaded.Nested, loaded.Left}
 		}
 		return err
 	})

@@ -12,7 +12,8 @@ import (
 )
 
 // Error is what every action fails with. Its Class is Spark's error class, such as DIVIDE_BY_ZERO,
-// its Site is the line of Go or the place in SQL that caused it, and it unwraps to its cause.
+// its Site is the line of Go or the place in SQL that caused it, its Message says the rest,
+// and it unwraps to its cause.
 type Error = fault.Error
 
 const (

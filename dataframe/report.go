@@ -12,18 +12,19 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
+// The engine fills these in, so their fields are documented there. They are part of this package's API.
 type (
-	// Report holds a query's execution details. Its String is the text of EXPLAIN ANALYZE.
+	// Report holds a query's execution details: see [adaptive.Report]. Its String is the text of EXPLAIN ANALYZE.
 	Report = adaptive.Report
-	// StageReport says what the work between two shuffles did.
+	// StageReport says what the work between two shuffles did: see [adaptive.Stage].
 	StageReport = adaptive.Stage
-	// TaskRun places one of a stage's tasks in time.
+	// TaskRun places one of a stage's tasks in time: see [adaptive.TaskRun].
 	TaskRun = adaptive.TaskRun
-	// Decision is one change that an adaptive rule made, with its reason.
+	// Decision is one change that an adaptive rule made, with its reason: see [adaptive.Decision].
 	Decision = adaptive.Decision
-	// ScanReport says how much one scan read, and how much it skipped.
+	// ScanReport says how much one scan read, and how much it skipped: see [adaptive.Scan].
 	ScanReport = adaptive.Scan
-	// Progress says how far a query has come.
+	// Progress says how far a query has come: see [adaptive.Progress].
 	Progress = adaptive.Progress
 )
 
@@ -63,6 +64,7 @@ type Cost struct {
 	Scans []ScanReport
 }
 
+// String gives the bytes and the number of scans.
 func (c Cost) String() string {
 	return fmt.Sprintf("%s in %d scans", settings.FormatSize(c.Bytes), len(c.Scans))
 }

@@ -16,6 +16,7 @@ import (
 // What a shell or a notebook needs of a session, beyond what a program does.
 
 // Preview holds the first and the last rows of a result, as text that is safe on a terminal.
+// Its Text(width) is a table, and Schema, Lines() and Count() are the parts of that.
 type Preview = render.Preview
 
 // Preview runs the frame, and keeps at most keep of its rows. Once it has counted more than countTo, it stops.
@@ -24,7 +25,7 @@ func (f *Frame) Preview(ctx context.Context, keep int, countTo int64) (*Preview,
 	err := f.each(ctx, func(result resultInfo) (batchSink, error) {
 		preview = render.NewPreview(result.schema, result.zone, keep, countTo)
 		return func(batch *vector.Batch) error {
-			if preview.Add(batch); preview.More {
+			if render.AddToPreview(preview, batch); preview.More {
 				return errStop
 			}
 			return nil
@@ -54,13 +55,20 @@ func (f *Frame) ScanBatches(ctx context.Context, slice any, next func() bool) er
 	})
 }
 
-// TableInfo names a table or a view. Format and Location are those of a table.
-type TableInfo = catalog.Listing
+// TableInfo names a table or a view.
+type TableInfo struct {
+	Name      string
+	View      bool
+	Temporary bool
+	Format    string // of a table
+	Location  string // likewise
+}
 
 // Tables lists the session's tables and views.
 func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
-	err = s.statement(ctx, func(st *catalog.Statement) (err error) {
-		tables, err = st.Tables()
+	err = s.statement(ctx, func(st *catalog.Statement) error {
+		listed, err := st.Tables()
+		tables = each(listed, func(table catalog.Listing) TableInfo { return TableInfo(table) })
 		return err
 	})
 	return tables, located(err, caller())

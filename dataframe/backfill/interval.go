@@ -56,6 +56,7 @@ func (in Interval) spell(t time.Time) string {
 	return t.Format(time.RFC3339Nano)
 }
 
+// String gives the bounds, as "2024-01-01 to 2024-01-02".
 func (in Interval) String() string { return in.spell(in.Start) + " to " + in.spell(in.End) }
 
 func invalid(format string, args ...any) error { return fault.New("INVALID_BACKFILL", format, args...) }

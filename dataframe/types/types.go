@@ -132,6 +132,7 @@ var kindNames = [...]string{
 
 var unitNames = [...]string{"year", "month", "day", "hour", "minute", "second"}
 
+// String spells the unit as SQL does.
 func (u Unit) String() string { return unitNames[u] }
 
 // String spells the type as Spark's typeof does.

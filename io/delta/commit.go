@@ -60,6 +60,7 @@ type Conflict struct {
 	Winner Commit
 }
 
+// Error says which commit won.
 func (c *Conflict) Error() string {
 	did := map[ConflictKind]string{
 		MetadataChanged: "changed the table's definition", ConcurrentApp: "came from the same application",

@@ -17,12 +17,12 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
+// ConstraintPrefix starts the property that holds a CHECK constraint, and its name follows.
+const ConstraintPrefix = "delta.constraints."
+
 const (
-	clusteringDomain = "delta.clustering"
-	// ConstraintPrefix starts the property that holds a CHECK constraint, and its name follows.
-	ConstraintPrefix = "delta.constraints."
-	// MaxClusteringColumns is the most columns that a table can be clustered by.
-	MaxClusteringColumns = 4
+	clusteringDomain     = "delta.clustering"
+	maxClusteringColumns = 4
 )
 
 // Definition is what a table is like, apart from its rows.
@@ -191,8 +191,8 @@ func (d *Definition) checkLayout() error {
 		return fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "the files need at least one column that is not a partition column")
 	case len(partitions) > 0 && len(d.Clustering) > 0:
 		return fault.New("DELTA_CLUSTER_BY_WITH_PARTITIONED_BY", "a table cannot be both partitioned and clustered")
-	case len(d.Clustering) > MaxClusteringColumns:
-		return fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS", "a table can be clustered by at most %d columns", MaxClusteringColumns)
+	case len(d.Clustering) > maxClusteringColumns:
+		return fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS", "a table can be clustered by at most %d columns", maxClusteringColumns)
 	}
 	return CheckOrderable(d.Clustering)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// StandardInput is the path that "-" stands for.
-const StandardInput = "/dev/stdin"
+// standardInput is the path that "-" stands for.
+const standardInput = "/dev/stdin"
 
 // SplitURL takes a path apart. A local path has no scheme or bucket, and is its own key.
 func SplitURL(p string) (scheme, bucket, key string) {
@@ -31,7 +31,7 @@ func IsLocal(p string) bool {
 // slash, local rather than file://, and s3:// rather than s3a://. It does not resolve links.
 func Canonical(p string) (string, error) {
 	if p == "-" {
-		return StandardInput, nil
+		return standardInput, nil
 	}
 	scheme, bucket, key := SplitURL(p)
 	if scheme != "" && strings.Contains(bucket, ":") && strings.Contains(p, "@") {

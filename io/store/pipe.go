@@ -11,7 +11,7 @@ import (
 
 // IsInherited reports whether path is standard input or a shell's <(command), which only this process can read.
 func IsInherited(path string) bool {
-	return path == StandardInput || strings.HasPrefix(path, "/dev/fd/")
+	return path == standardInput || strings.HasPrefix(path, "/dev/fd/")
 }
 
 // spool is a pipe's contents in a nameless temporary file, which can be read twice and in parallel.
@@ -45,7 +45,7 @@ func spoolOf(path string) (*spool, error) {
 		}
 	}
 	source := os.Stdin
-	if path != StandardInput {
+	if path != standardInput {
 		if source, err = os.Open(path); err != nil {
 			return nil, err
 		}

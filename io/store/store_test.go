@@ -15,7 +15,7 @@ func TestLocal(t *testing.T) { storetest.Conformance(t, store.Default, t.TempDir
 func TestCanonical(t *testing.T) {
 	here, _ := os.Getwd()
 	for written, want := range map[string]string{
-		"a/../b/": here + "/b", "file:///x//y": "/x/y", "file:/x": "/x", "-": store.StandardInput,
+		"a/../b/": here + "/b", "file:///x//y": "/x/y", "file:/x": "/x", "-": "/dev/stdin",
 		"S3A://lake/a/./b/": "s3://lake/a/b", "s3://lake/": "s3://lake", "abfss://c@a.dfs.core.windows.net/k": "abfss://c@a.dfs.core.windows.net/k",
 	} {
 		if got, err := store.Canonical(written); got != want {

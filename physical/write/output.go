@@ -119,9 +119,6 @@ func (o *Output) chooseLayout(schema types.Schema) error {
 	return err
 }
 
-// Layout makes the output's files. If it is a format.Copier, its chunks suit AddChunk.
-func (o *Output) Layout() format.Layout { return o.layout }
-
 // AddChunk takes over rows that are encoded already, for a table partition. To keep the promised
 // sizes, a chunk must be under a fifth of the target. The output is not Ordered or FilePerUnit.
 func (o *Output) AddChunk(partition []vector.Value, chunk *format.Chunk) error {

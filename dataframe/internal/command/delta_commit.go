@@ -42,7 +42,7 @@ type attempt struct {
 	st       *catalog.Statement
 	commit   catalog.CommitOptions
 	report   *adaptive.Report
-	priority delta.Priority
+	priority rank
 	staged   []string // the paths that it has written
 	// keep has files that the next attempt would only write again, and kept those of the last one.
 	keep, kept *stagedRows
@@ -73,7 +73,7 @@ func (c deltaChange) run(st *catalog.Statement) (*attempt, error) {
 // persist makes attempts until one commits, or loses in a way that the user must hear of.
 func (c deltaChange) persist(st *catalog.Statement, log *catalog.DeltaLog, commit catalog.CommitOptions) (*attempt, error) {
 	var kept *stagedRows
-	priority := delta.NoPriority
+	priority := noPriority
 	for losses := 0; ; losses++ {
 		a := &attempt{st: st, commit: commit, kept: kept, priority: priority}
 		a.Operation, a.UserMetadata, a.Parameters, a.Metrics = c.operation, commit.UserMetadata, map[string]string{}, map[string]int64{}
@@ -94,11 +94,11 @@ func (c deltaChange) persist(st *catalog.Statement, log *catalog.DeltaLog, commi
 		if !again {
 			return a, err
 		}
-		if conflict.Kind == delta.ConcurrentCompact && priority == delta.NoPriority {
-			if priority = delta.ChangePriority; a.Rearranges {
-				priority = delta.OptimizePriority
+		if conflict.Kind == delta.ConcurrentCompact && priority == noPriority {
+			if priority = changePriority; a.Rearranges {
+				priority = optimizePriority
 			}
-			defer log.ClaimPriority(st.Context, priority)()
+			defer a.claimPriority(priority)()
 		}
 		time.Sleep(rand.N(time.Duration(min(losses, 20))*5*time.Millisecond + 1))
 		st.Unpin()

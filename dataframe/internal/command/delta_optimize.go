@@ -94,7 +94,7 @@ func (a *attempt) optimize(s *sql.Optimize) error {
 	if err := a.rearrange(keys); err != nil {
 		return err
 	}
-	for a.Base.Table.IsOutranked(a.st.Context, a.priority) { // which is false once the context has ended
+	for a.isOutranked() { // which is false once the context has ended
 		time.Sleep(20 * time.Millisecond)
 	}
 	return nil
@@ -254,10 +254,10 @@ func autoCompact(done *attempt) {
 				a.Remove = append(a.Remove, smallestTier(files)...)
 			}
 		}
-		if len(a.Remove) == 0 || a.Base.Table.IsOutranked(st.Context, a.priority) {
+		if len(a.Remove) == 0 || a.isOutranked() {
 			return errNothingToDo
 		}
-		if err := a.rearrange(nil); err != nil || !a.Base.Table.IsOutranked(st.Context, a.priority) {
+		if err := a.rearrange(nil); err != nil || !a.isOutranked() {
 			return err
 		}
 		return errNothingToDo

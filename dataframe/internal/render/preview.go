@@ -33,8 +33,8 @@ func NewPreview(schema types.Schema, zone *time.Location, keep int, countTo int6
 	return &Preview{Schema: schema, speller: table{zone: zone}, keep: keep, countTo: countTo}
 }
 
-// Add borrows the result's next batch.
-func (p *Preview) Add(batch *vector.Batch) {
+// AddToPreview borrows the result's next batch. It is no method, since users see those of a Preview.
+func AddToPreview(p *Preview, batch *vector.Batch) {
 	tail := p.keep / 2
 	row := 0
 	for ; row < batch.Len && len(p.Head) < p.keep-tail; row++ {

@@ -78,15 +78,7 @@ func isRow(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !isSingleValue(t)
 }
 
-// SchemaOf gives a struct's fields as columns, and any other type as one column, "value".
-func SchemaOf(t reflect.Type) (types.Schema, error) {
-	e, err := NewEncoder(t)
-	if err != nil {
-		return nil, err
-	}
-	return e.schema(), nil
-}
-
+// schema gives a struct's fields as columns, and any other type as one column, "value".
 func (e *Encoder) schema() types.Schema {
 	if isRow(e.goType) {
 		return e.Type.Fields
