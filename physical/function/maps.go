@@ -109,7 +109,7 @@ func mapFromEntries(b *binding) (types.Type, step) {
 }
 
 var stringToMap = perWorker(func() step {
-	pairs, keys := memo[*regex]{compile: compileRegex}, memo[*regex]{compile: compileRegex}
+	pairs, keys := memo[*expression]{compile: compileRegex}, memo[*expression]{compile: compileRegex}
 	var entries, halves []string
 	return lists(func(r *row) {
 		betweenPairs, ok := pairs.get(r, r.textOr(1, ","))

@@ -1,14 +1,14 @@
 package function
 
 import (
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/regex"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -17,10 +17,15 @@ func init() {
 	const two = "str, 'pattern'"
 	str, integer, strs := types.String, types.Int, types.Array(types.String)
 	scalar("rlike regexp regexp_like", two, "tells whether a regular expression matches some part of str",
-		matching(types.Boolean, func(r *row, re *regex) { r.Out.Bools[r.i] = re.MatchString(r.text(0)) }, str))
+		matching(types.Boolean, func(r *row, re *expression) { r.Out.Bools[r.i] = re.Matches(r.text(0)) }, str))
 	scalar("regexp_count", two, "counts the matches of a regular expression",
-		matching(integer, func(r *row, re *regex) { r.Out.Ints[r.i] = int64(len(re.all(r.text(0)))) }, str))
-	scalar("regexp_instr", two+", [group]", "is where the first match starts, counting from 1, or 0", matching(integer, func(r *row, re *regex) {
+		matching(integer, func(r *row, re *expression) {
+			r.Out.Ints[r.i] = 0
+			for range re.all(r.text(0)) {
+				r.Out.Ints[r.i]++
+			}
+		}, str))
+	scalar("regexp_instr", two+", [group]", "is where the first match starts, counting from 1, or 0", matching(integer, func(r *row, re *expression) {
 		r.Out.Ints[r.i] = 0
 		if m := re.first(r.text(0)); m != nil {
 			r.Out.Ints[r.i] = 1
@@ -29,22 +34,22 @@ func init() {
 			}
 		}
 	}, str, str, integer))
-	scalar("regexp_substr", two, "is the first match, or NULL", matching(str, func(r *row, re *regex) {
+	scalar("regexp_substr", two, "is the first match, or NULL", matching(str, func(r *row, re *expression) {
 		if m := re.first(r.text(0)); m != nil && m[1] > m[0] {
 			r.Out.SetText(r.i, m.group(r.text(0), 0))
 		} else {
 			r.null()
 		}
 	}, str))
-	scalar("regexp_extract", two+", [group]", "is a group, by default the first, of the first match, or an empty string", matching(str, func(r *row, re *regex) {
+	scalar("regexp_extract", two+", [group]", "is a group, by default the first, of the first match, or an empty string", matching(str, func(r *row, re *expression) {
 		if m := re.first(r.text(0)); m != nil {
 			r.Out.SetText(r.i, r.chosenGroup(m))
 		}
 	}, str, str, integer))
-	scalar("regexp_extract_all", two+", [group]", "lists a group, by default the first, of every match", matching(strs, func(r *row, re *regex) {
+	scalar("regexp_extract_all", two+", [group]", "lists a group, by default the first, of every match", matching(strs, func(r *row, re *expression) {
 		out := r.Out.Children[0]
 		start := out.Len
-		for _, m := range re.all(r.text(0)) {
+		for m := range re.all(r.text(0)) {
 			out.SetText(out.Grow(1), r.chosenGroup(m))
 		}
 		r.Out.EndList(r.i, start)
@@ -59,16 +64,11 @@ func init() {
 		typed(strs, splitAround, str, str, integer))
 }
 
-// regex is a regular expression that matches as Java's does. It serves one worker.
-type regex struct {
-	*regexp.Regexp
-	literal  string         // if the expression is no more than plain text
-	afterOne *regexp.Regexp // the same, anchored after one character, if it can match no text
-	names    []string       // of the user's groups
-	class    *class         // if it is one
-
-	bounds  []int
-	matches []match
+// expression is a regular expression that matches as Java's does. It serves one worker.
+type expression struct {
+	*regex.Matcher
+	literal string   // if the expression is no more than plain text
+	names   []string // of the user's groups
 }
 
 // match is the start and the end of each group.
@@ -81,27 +81,24 @@ func (m match) group(s string, n int) string {
 	return s[m[2*n]:m[2*n+1]]
 }
 
-func compileRegex(source string) (*regex, error) {
+func compileRegex(source string) (*expression, error) {
 	translated, err := translateRegex(source)
 	if err != nil {
 		return nil, err
 	}
-	re := &regex{class: asClass(translated)}
-	if re.Regexp, err = regexp.Compile(translated); err != nil {
+	re := new(expression)
+	if re.Matcher, err = regex.Compile(translated); err != nil {
 		return nil, fault.New("INVALID_PARAMETER_VALUE", "%q is not a regular expression: %w", source, err)
 	}
 	re.names = slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == lineEnd })
 	if prefix, whole := re.LiteralPrefix(); whole && len(re.names) == 1 && re.MatchString(" "+prefix+" ") {
 		re.literal = prefix
 	}
-	if re.MatchString("") {
-		re.afterOne, err = regexp.Compile(`\A(?s:.)(?:` + translated + `)`)
-	}
-	return re, err
+	return re, nil
 }
 
 // tidy gives back a line break that $ took, and drops the groups that stand for it.
-func (re *regex) tidy(m match) match {
+func (re *expression) tidy(m match) match {
 	if m == nil || len(m) == 2*len(re.names) {
 		return m
 	}
@@ -119,44 +116,23 @@ func (re *regex) tidy(m match) match {
 	return kept
 }
 
-func (re *regex) first(s string) match { return re.tidy(re.FindStringSubmatchIndex(s)) }
+func (re *expression) first(s string) match { return re.tidy(re.First(s)) }
 
-// all finds every match, and also an empty one right after another, which Go would skip. They last until the next call.
-func (re *regex) all(s string) []match {
-	if re.class == nil {
-		re.matches = re.appendMatches(re.matches[:0], s)
-		return re.matches
-	}
-	re.bounds, re.matches = re.class.appendBounds(re.bounds[:0], s), re.matches[:0]
-	for m := range slices.Chunk(re.bounds, 2) {
-		re.matches = append(re.matches, m)
-	}
-	return re.matches
-}
-
-func (re *regex) appendMatches(matches []match, s string) []match {
-	found := re.FindAllStringSubmatchIndex(s, -1)
-	for i, m := range found {
-		start, end := m[0], m[1]
-		matches = append(matches, re.tidy(m))
-		if re.afterOne == nil || start == end || i+1 < len(found) && found[i+1][0] == end {
-			continue
-		}
-		_, size := utf8.DecodeLastRuneInString(s[:end])
-		if empty := re.afterOne.FindStringSubmatchIndex(s[end-size:]); empty != nil {
-			for j, at := range empty {
-				if at >= 0 {
-					empty[j] = end
-				}
+// all finds every match. Each lasts until the next.
+func (re *expression) all(s string) iter.Seq[match] {
+	return func(yield func(match) bool) {
+		for m := re.First(s); m != nil; {
+			start, end := m[0], m[1]
+			if !yield(re.tidy(m)) {
+				return
 			}
-			matches = append(matches, re.tidy(empty))
+			m = re.Next(s, start, end)
 		}
 	}
-	return matches
 }
 
 // split appends the parts of s to parts. An empty match at the start makes none.
-func (re *regex) split(parts []string, s string, limit int) []string {
+func (re *expression) split(parts []string, s string, limit int) []string {
 	more := func() bool { return len(parts)+1 != limit }
 	switch {
 	case re.literal != "":
@@ -169,7 +145,7 @@ func (re *regex) split(parts []string, s string, limit int) []string {
 		}
 	default:
 		at := 0
-		for _, m := range re.all(s) {
+		for m := range re.all(s) {
 			if m[1] > 0 && more() {
 				parts, at = append(parts, s[at:m[0]]), m[1]
 			}
@@ -179,8 +155,8 @@ func (re *regex) split(parts []string, s string, limit int) []string {
 	return append(parts, s)
 }
 
-func withRegex(f func(r *row, re *regex)) step {
-	return compiled(1, "", compileRegex, func(pattern func(*row) (*regex, bool)) step {
+func withRegex(f func(r *row, re *expression)) step {
+	return compiled(1, "", compileRegex, func(pattern func(*row) (*expression, bool)) step {
 		return each(func(r *row) {
 			if re, ok := pattern(r); ok {
 				f(r, re)
@@ -189,11 +165,11 @@ func withRegex(f func(r *row, re *regex)) step {
 	})
 }
 
-func matching(result types.Type, f func(r *row, re *regex), params ...types.Type) rule {
+func matching(result types.Type, f func(r *row, re *expression), params ...types.Type) rule {
 	return typed(result, withRegex(f), params...)
 }
 
-var splitAround = compiled(1, "", compileRegex, func(pattern func(*row) (*regex, bool)) step {
+var splitAround = compiled(1, "", compileRegex, func(pattern func(*row) (*expression, bool)) step {
 	var parts []string
 	return func(r *row) {
 		out, data := r.Out.Children[0], r.Args[0].Data
@@ -222,7 +198,7 @@ func (r *row) chosenGroup(m match) string {
 	return m.group(r.text(0), int(n))
 }
 
-func replaceMatches(r *row, re *regex) {
+func replaceMatches(r *row, re *expression) {
 	start, s, replacement := len(r.Out.Data), r.text(0), r.text(2)
 	skipped := offsetOf(s, r.intOr(3, 1)-1)
 	dst, s := append(r.Out.Data, s[:skipped]...), s[skipped:]
@@ -232,7 +208,7 @@ func replaceMatches(r *row, re *regex) {
 		dst = appendReplaced(dst, s, re.literal, replacement)
 	default:
 		at := 0
-		for _, m := range re.all(s) {
+		for m := range re.all(s) {
 			dst, at = re.expand(append(dst, s[at:m[0]]...), r, s, m), m[1]
 			if r.err != nil || !r.fitsLength(int64(len(dst)-start)) {
 				return
@@ -245,7 +221,7 @@ func replaceMatches(r *row, re *regex) {
 }
 
 // expand appends the replacement, in which $1 and ${name} are groups and a backslash quotes what follows.
-func (re *regex) expand(dst []byte, r *row, s string, m match) []byte {
+func (re *expression) expand(dst []byte, r *row, s string, m match) []byte {
 	for rest := r.text(2); rest != ""; {
 		c, n := rest[0], -1
 		switch rest = rest[1:]; {

@@ -1,0 +1,93 @@
+// Package regex runs the programs of regexp/syntax on many short strings. It finds what package regexp
+// finds, in time that is linear too, but several times sooner and without allocating.
+package regex
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"strings"
+)
+
+// Matcher is a compiled expression. It serves one goroutine.
+type Matcher struct {
+	*regexp.Regexp
+	program  *syntax.Prog
+	prefix   string // of every match
+	anchored bool   // to the start of the text
+
+	automaton *automaton
+	searcher  *searcher
+	later     *regexp.Regexp // skips one character, and then finds the expression as its first group
+}
+
+// Compile reads an expression in the syntax of package regexp.
+func Compile(source string) (*Matcher, error) {
+	general, err := regexp.Compile(source)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	m := &Matcher{Regexp: general}
+	if m.program, err = syntax.Compile(tree.Simplify()); err != nil {
+		return nil, err
+	}
+	m.prefix, _ = m.program.Prefix()
+	m.anchored = m.program.StartCond()&syntax.EmptyBeginText != 0
+	m.later, err = regexp.Compile(`\A(?s:..*?)(` + source + `)`)
+	return m, err
+}
+
+// Matches reports whether some part of s matches.
+func (m *Matcher) Matches(s string) bool {
+	if m.automaton == nil {
+		m.automaton = newAutomaton(m.program, m.anchored)
+	}
+	if m.prefix != "" {
+		at := strings.Index(s, m.prefix)
+		if at < 0 {
+			return false
+		}
+		s = s[at:]
+	}
+	return m.automaton.matches(s)
+}
+
+// First gives the start and the end of each group of the first match, or nil. They last until the next call.
+func (m *Matcher) First(s string) []int {
+	if m.searcher == nil {
+		m.searcher = newSearcher(m)
+	}
+	if !m.searcher.start(s) {
+		return m.FindStringSubmatchIndex(s)
+	}
+	return m.searcher.find(s, 0)
+}
+
+// Next is First for the match after one in s that ran from start to end. As in Java, and unlike in
+// package regexp, an empty match may come right after another.
+func (m *Matcher) Next(s string, start, end int) []int {
+	if start == end {
+		if end == len(s) {
+			return nil
+		}
+		_, size := next(s, end)
+		end += size
+	}
+	if m.searcher.fits(s) {
+		return m.searcher.find(s, end)
+	}
+	_, size := previous(s, end)
+	groups := m.later.FindStringSubmatchIndex(s[end-size:])
+	if groups == nil {
+		return nil
+	}
+	for i, at := range groups {
+		if at >= 0 {
+			groups[i] += end - size
+		}
+	}
+	return groups[2:]
+}
