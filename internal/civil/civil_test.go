@@ -58,3 +58,23 @@ func TestZoneAcrossClockChanges(t *testing.T) {
 		}
 	}
 }
+
+func TestOffsetsOfTimesInNoOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, name := range []string{"Europe/Paris", "Australia/Lord_Howe", "Etc/GMT+5"} {
+		location, err := time.LoadLocation(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		zone := civil.In(location)
+		for range 30_000 {
+			instant := random.Int64N(100_000*civil.Day) - 50_000*civil.Day
+			if _, want := time.UnixMicro(instant).In(location).Zone(); zone.Offset(instant) != int64(want)*civil.Second {
+				t.Fatalf("wrong offset in %s at %s", name, time.UnixMicro(instant).UTC())
+			}
+		}
+		if _, fixed := zone.Fixed(); fixed != (name == "Etc/GMT+5") {
+			t.Errorf("%s is fixed: %t", name, fixed)
+		}
+	}
+}

@@ -2,7 +2,9 @@ package civil
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
+	"unsafe"
 )
 
 // Zone converts between instants and wall clocks. It remembers the last offset and the span in
@@ -31,10 +33,23 @@ func (z *Zone) Offset(instant int64) int64 {
 	return z.offset
 }
 
+// recent holds what was last found for each zone and stretch of three days, for times that come in no order.
+var recent [1 << 14]atomic.Pointer[Zone]
+
 func (z *Zone) seek(instant int64) {
-	t := time.UnixMicro(instant).In(z.location)
+	slot := &recent[(uintptr(instant>>38)+uintptr(unsafe.Pointer(z.location))*61)%uintptr(len(recent))]
+	found := slot.Load()
+	if found == nil || found.location != z.location || instant < found.from || instant >= found.to {
+		found = lookUp(z.location, instant)
+		slot.Store(found)
+	}
+	z.from, z.to, z.offset = found.from, found.to, found.offset
+}
+
+func lookUp(location *time.Location, instant int64) *Zone {
+	t := time.UnixMicro(instant).In(location)
 	_, seconds := t.Zone()
-	z.from, z.to, z.offset = math.MinInt64, math.MaxInt64, int64(seconds)*Second
+	z := &Zone{location, math.MinInt64, math.MaxInt64, int64(seconds) * Second}
 	start, end := t.ZoneBounds()
 	if !start.IsZero() {
 		z.from = start.UnixMicro()
@@ -42,6 +57,13 @@ func (z *Zone) seek(instant int64) {
 	if !end.IsZero() {
 		z.to = end.UnixMicro()
 	}
+	return z
+}
+
+// Fixed gives the offset of a zone that never changes it.
+func (z *Zone) Fixed() (offset int64, ok bool) {
+	offset = z.Offset(0)
+	return offset, z.from == math.MinInt64 && z.to == math.MaxInt64
 }
 
 // Wall is what the clock shows at an instant.

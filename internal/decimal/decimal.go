@@ -35,8 +35,14 @@ func Sign(x Int) int { return x.Compare(Int{}) }
 
 // Fits reports whether x has at most precision digits.
 func Fits(x Int, precision int) bool {
-	x = Abs(x)
-	return x.Hi >= 0 && x.Compare(powers[precision]) < 0
+	return below(Abs(x), powers[precision]) == 1
+}
+
+// below is 1 if one magnitude is less than another, and otherwise 0.
+func below(x, y Int) uint64 {
+	_, borrow := bits.Sub64(x.Lo, y.Lo, 0)
+	_, borrow = bits.Sub64(uint64(x.Hi), uint64(y.Hi), borrow)
+	return borrow
 }
 
 // Digits is the precision that x needs, at least 1.
@@ -55,10 +61,9 @@ func Product(x, y int64) Int {
 }
 
 func withSign(x Int, negative bool) Int {
-	if negative {
-		return x.Neg()
-	}
-	return x
+	mask := -uint64(vector.Bit(negative))
+	lo, borrow := bits.Sub64(x.Lo^mask, mask, 0)
+	return Int{Lo: lo, Hi: int64(uint64(x.Hi) ^ mask - mask - borrow)}
 }
 
 func mulMagnitudes(x, y Int) (Int, bool) {
@@ -94,19 +99,22 @@ func Quotient(x, y Int, mode Rounding) Int {
 	negative := x.Hi^y.Hi < 0
 	y = Abs(y)
 	q, r := divMagnitudes(Abs(x), y)
-	if r != (Int{}) {
-		half := r.Compare(y.Add(r.Neg()))
-		if mode == HalfUp && half >= 0 || mode == HalfEven && half+int(q.Lo&1) > 0 ||
-			mode == Floor && negative || mode == Ceiling && !negative {
-			q = q.Add(Int{Lo: 1})
-		}
+	var up uint64
+	switch {
+	case mode == HalfUp:
+		up = 1 - below(r.Add(r), y)
+	case mode == HalfEven:
+		up = below(y, r.Add(r).Add(Int{Lo: q.Lo & 1}))
+	case mode == Floor && negative, mode == Ceiling && !negative:
+		up = below(Int{}, r)
 	}
-	return withSign(q, negative)
+	return withSign(q.Add(Int{Lo: up}), negative)
 }
 
 func divMagnitudes(x, y Int) (q, r Int) {
-	if x.Hi|y.Hi == 0 {
-		return Int{Lo: x.Lo / y.Lo}, Int{Lo: x.Lo % y.Lo}
+	if y.Hi == 0 && uint64(x.Hi) < y.Lo {
+		q.Lo, r.Lo = bits.Div64(uint64(x.Hi), x.Lo, y.Lo)
+		return q, r
 	}
 	if y.Hi == 0 {
 		lo, rest := bits.Div64(uint64(x.Hi)%y.Lo, x.Lo, y.Lo)
@@ -149,8 +157,12 @@ func Convert(x Int, scale int, t types.Type) (Int, bool) {
 // Add is x + y as a value of type t.
 func Add(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 	scale := max(xScale, yScale)
-	a, aFits := Shift(x, scale-xScale, Down)
-	b, bFits := Shift(y, scale-yScale, Down)
+	a, b, aFits, bFits := x, y, true, true
+	if xScale < scale {
+		a, aFits = Shift(x, scale-xScale, Down)
+	} else if yScale < scale {
+		b, bFits = Shift(y, scale-yScale, Down)
+	}
 	if sum := a.Add(b); aFits && bFits && (a.Hi^sum.Hi)&(b.Hi^sum.Hi) >= 0 {
 		return Convert(sum, scale, t)
 	}
@@ -170,9 +182,13 @@ func Mul(x, y Int, scale int, t types.Type) (Int, bool) {
 // Div is x / y as a value of type t. y is not zero.
 func Div(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 	shift := int(t.Scale) + yScale - xScale
-	a, aFits := Shift(x, max(shift, 0), Down)
-	b, bFits := Shift(y, max(-shift, 0), Down)
-	if aFits && bFits {
+	a, b, fits := x, y, false
+	if shift >= 0 {
+		a, fits = Shift(x, shift, Down)
+	} else {
+		b, fits = Shift(y, -shift, Down)
+	}
+	if fits {
 		q := Quotient(a, b, HalfUp)
 		return q, Fits(q, int(t.Precision))
 	}

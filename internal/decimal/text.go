@@ -125,14 +125,17 @@ func Float(x Int, scale, size int) float64 {
 	return f
 }
 
+// Nearest rounds a product of floats, unless it is so large, or so near a half, that its error might change the result.
+func Nearest(product float64) (float64, bool) {
+	whole := math.RoundToEven(product)
+	return whole, math.Abs(product) < 1e13 && math.Abs(product-whole) < 0.49
+}
+
 // FromFloat rounds the shortest spelling of f to type t, so that 1.005 rounds as it reads.
 func FromFloat(f float64, t types.Type) (Int, bool) {
-	if scaled := f * math.Pow10(int(t.Scale)); math.Abs(scaled) < 1e13 {
-		// Well away from a half, the error of the product cannot change the result.
-		if rounded := math.RoundToEven(scaled); math.Abs(scaled-rounded) < 0.49 {
-			x := vector.Wide(int64(rounded))
-			return x, Fits(x, int(t.Precision))
-		}
+	if whole, ok := Nearest(f * math.Pow10(int(t.Scale))); ok {
+		x := vector.Wide(int64(whole))
+		return x, Fits(x, int(t.Precision))
 	}
 	var buffer [32]byte
 	x, err := Parse(strconv.AppendFloat(buffer[:0], f, 'e', -1, 64), t)

@@ -40,7 +40,10 @@ func appendYear(dst []byte, year int64, width int) []byte {
 	return decimal.AppendPadded(dst, uint64(year), width)
 }
 
-func appendTwo(dst []byte, n int64) []byte { return append(dst, byte('0'+n/10), byte('0'+n%10)) }
+func appendTwo(dst []byte, n int64) []byte {
+	tens := byte(uint32(n) * 103 >> 10) // exact below 100
+	return append(dst, '0'+tens, '0'+byte(n)-10*tens)
+}
 
 func appendFraction(dst []byte, micros int64) []byte {
 	if micros == 0 {

@@ -117,9 +117,18 @@ func ParseInt(s []byte) (int64, bool) {
 	return n, len(s) > 0
 }
 
+// parseAnyInt does without strconv, whose errors are costly where most of a column is not a number.
 func parseAnyInt(s []byte) (int64, bool) {
-	n, err := strconv.ParseInt(view(Trim(s)), 10, 64)
-	return n, err == nil
+	c := cursor{rest: Trim(s)}
+	sign := c.sign()
+	var n uint64
+	for _, digit := range c.rest {
+		if digit -= '0'; digit > 9 || n > math.MaxInt64/10 {
+			return 0, false
+		}
+		n = n*10 + uint64(digit)
+	}
+	return sign * int64(n), len(c.rest) > 0 && n <= math.MaxInt64+uint64(vector.Bit(sign < 0))
 }
 
 // ParseDouble reads a number as Java does, and also inf and nan in any letter case.

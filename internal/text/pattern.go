@@ -21,8 +21,11 @@ type part struct {
 	letter  byte
 	count   int
 	literal string
-	reserve int // digits to leave for the numbers that follow with nothing between
+	reserve int  // digits to leave for the numbers that follow with nothing between
+	pair    slot // unless 0, the field is this slot's value in two digits
 }
+
+var pairSlots = [256]slot{'M': slotMonth, 'd': slotDay, 'H': slotHour, 'm': slotMinute, 's': slotSecond}
 
 // mostLetters is how often a letter may be repeated.
 func mostLetters(letter byte) int {
@@ -57,7 +60,9 @@ func CompilePattern(source string) (*Pattern, error) {
 			if n > mostLetters(c) || c == 'V' && n != 2 || c == 'O' && n != 1 && n != 4 {
 				return nil, p.refuse(rest[:n], "is not a field")
 			}
-			next.count, p.hasEra = n, p.hasEra || c == 'G'
+			if next.count, p.hasEra = n, p.hasEra || c == 'G'; n == 2 {
+				next.pair = pairSlots[c]
+			}
 		default:
 			next = part{literal: rest[:1]}
 		}
@@ -137,8 +142,19 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 	if p.hasEra && year < 1 {
 		era, year = 0, 1-year
 	}
+	seconds := uint32(uint64(clock) / civil.Second)
+	values := [slots]uint8{slotMonth: uint8(month), slotDay: uint8(day), slotHour: uint8(hour), slotMinute: uint8(seconds / 60 % 60), slotSecond: uint8(seconds % 60)}
 	for i := range p.parts {
-		switch f := &p.parts[i]; f.letter {
+		f := &p.parts[i]
+		if f.pair != 0 {
+			dst = appendTwo(dst, int64(values[f.pair]))
+			continue
+		}
+		if len(f.literal) == 1 {
+			dst = append(dst, f.literal[0])
+			continue
+		}
+		switch f.letter {
 		case 0:
 			dst = append(dst, f.literal...)
 		case 'G':
@@ -172,9 +188,9 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 		case 'h':
 			dst = f.appendNumber(dst, (hour+11)%12+1)
 		case 'm':
-			dst = f.appendNumber(dst, clock/civil.Minute%60)
+			dst = f.appendNumber(dst, int64(values[slotMinute]))
 		case 's':
-			dst = f.appendNumber(dst, clock/civil.Second%60)
+			dst = f.appendNumber(dst, int64(values[slotSecond]))
 		case 'S':
 			dst = f.appendNumber(dst, clock%civil.Second*1000/decimal.Pow10(9-f.count).Int64())
 		case 'V':

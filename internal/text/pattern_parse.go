@@ -49,6 +49,8 @@ const (
 	slots
 )
 
+var pairRanges = [slots][2]int64{slotMonth: {1, 12}, slotDay: {1, 31}, slotHour: {0, 23}, slotMinute: {0, 59}, slotSecond: {0, 59}}
+
 // reading holds the fields that have been read so far.
 type reading struct {
 	cursor
@@ -60,7 +62,12 @@ type reading struct {
 // section reads parts up to the bracket that closes them, and returns how many that took.
 func (r *reading) section(parts []part) int {
 	for i := 0; i < len(parts); i++ {
-		switch f := &parts[i]; {
+		switch f, s := &parts[i], r.rest; {
+		case len(f.literal) == 1 && len(s) > 0 && s[0] == f.literal[0]:
+			r.rest = s[1:]
+		case f.pair != 0 && len(s) > 1 && s[0]-'0' <= 9 && s[1]-'0' <= 9:
+			r.rest = s[2:]
+			r.set(f.pair, int64(s[0]-'0')*10+int64(s[1]-'0'), pairRanges[f.pair][0], pairRanges[f.pair][1])
 		case f.letter == ']':
 			return i + 1
 		case f.letter == '[':

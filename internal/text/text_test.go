@@ -2,6 +2,7 @@ package text_test
 
 import (
 	"math/rand/v2"
+	"strconv"
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -47,6 +48,17 @@ func TestPatternReadsWhatItWrites(t *testing.T) {
 			s := pattern.AppendTimestamp(nil, want, zone)
 			if got, ok := pattern.ParseTimestamp(s, nil); !ok || got != want {
 				t.Fatalf("%s by %s gave %d, %t; want %d", s, source, got, ok, want)
+			}
+		}
+	}
+}
+
+func TestParseIntAgreesWithTheLibrary(t *testing.T) {
+	for _, sign := range []string{"", "+", "-", "--", "+-"} {
+		for _, digits := range []string{"", "0", "007", "1x", "1_0", "9223372036854775807", "9223372036854775808", "9223372036854775809", "18446744073709551617", "000000000000000000000012"} {
+			want, err := strconv.ParseInt(sign+digits, 10, 64)
+			if got, ok := text.ParseInt([]byte(" " + sign + digits)); ok != (err == nil) || ok && got != want {
+				t.Errorf("%q gave %d, %t", sign+digits, got, ok)
 			}
 		}
 	}

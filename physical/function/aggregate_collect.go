@@ -25,14 +25,21 @@ func init() {
 // collector keeps each group's rows, chained in one store. Its state is an array of them.
 type collector struct {
 	collection
-	store       *vector.Vector // a struct of the kept arguments and, if distinct, a count
-	next        []int32        // 1 + the following row of the same group, or 0
-	first, last []int32        // likewise, for each group
+	store  *vector.Vector // a struct of the kept arguments and, if distinct, a count
+	next   []int32        // 1 + the following row of the same group, or 0
+	chains []chain
+	walks  []walk
 
 	table      *keys.Table // numbers the distinct pairs of group and value, as store does
 	owners     vector.Vector
 	ids, picks []int32
 }
+
+// chain is a group's first and last row, counted as next counts them.
+type chain struct{ first, last, length int32 }
+
+// walk is a row of a chain, and its place in picks.
+type walk struct{ row, at int32 }
 
 // collection says what a collector keeps, and what it makes of that.
 type collection struct {
@@ -61,7 +68,7 @@ func (k collection) bind(b *binding) Aggregate {
 }
 
 func (c *collector) Resize(n int) {
-	if c.first, c.last = memory.ExtendZero(c.first, n), memory.ExtendZero(c.last, n); n > 0 {
+	if c.chains = memory.ExtendZero(c.chains, n); n > 0 {
 		return
 	}
 	if c.store.Reset(c.store.Type, 0); c.distinct {
@@ -71,21 +78,27 @@ func (c *collector) Resize(n int) {
 }
 
 func (c *collector) Size() int64 {
-	size := c.store.Size() + int64(4*len(c.next)+8*len(c.first))
+	size := c.store.Size() + int64(4*len(c.next)+12*len(c.chains))
 	if c.distinct {
 		size += c.table.Size()
 	}
 	return size
 }
 
-func (c *collector) link(g int32) {
-	c.next = memory.ExtendZero(c.next, len(c.next)+1)
-	if last := c.last[g]; last > 0 {
-		c.next[last-1] = int32(len(c.next))
-	} else {
-		c.first[g] = int32(len(c.next))
+// link adds a row to each of some groups.
+func (c *collector) link(groups []int32) {
+	row := int32(len(c.next))
+	c.next = memory.ExtendZero(c.next, len(c.next)+len(groups))
+	for _, g := range groups {
+		chain := &c.chains[g]
+		if row++; chain.last > 0 {
+			c.next[chain.last-1] = row
+		} else {
+			chain.first = row
+		}
+		chain.last = row
+		chain.length++
 	}
-	c.last[g] = int32(len(c.next))
 }
 
 func (c *collector) Update(groups []int32, args []*vector.Vector) error {
@@ -104,9 +117,7 @@ func (c *collector) add(groups []int32, columns []*vector.Vector) {
 		for i, child := range c.store.Children {
 			child.Append(columns[i])
 		}
-		for _, g := range groups {
-			c.link(g)
-		}
+		c.link(groups)
 	}
 	c.store.Len = len(c.next)
 }
@@ -122,8 +133,7 @@ func (c *collector) addDistinct(groups []int32, columns []*vector.Vector) {
 	clear(counts.Ints[added:])
 	c.picks = c.picks[:0]
 	for i, id := range c.ids {
-		if int(id) == len(c.next) {
-			c.link(groups[i])
+		if int(id) == added+len(c.picks) {
 			c.picks = append(c.picks, int32(i))
 		}
 		if len(columns) > 1 {
@@ -133,6 +143,8 @@ func (c *collector) addDistinct(groups []int32, columns []*vector.Vector) {
 		}
 	}
 	c.store.Children[0].AppendRows(columns[0], c.picks)
+	vector.Gather(c.picks, groups, c.picks)
+	c.link(c.picks)
 }
 
 func (c *collector) Merge(groups []int32, states *vector.Vector) error {
@@ -154,16 +166,27 @@ func (c *collector) Merge(groups []int32, states *vector.Vector) error {
 
 // list puts the rows of some groups in picks, and each one's part of that in spans.
 func (c *collector) list(from int, spans []vector.Span) {
-	c.picks = c.picks[:0]
-	for i := range spans {
-		start := len(c.picks)
-		for at := c.first[from+i]; at > 0; at = c.next[at-1] {
-			c.picks = append(c.picks, at-1)
-		}
-		if len(c.picks)-start > vector.MaxSpan {
+	walks, total := c.walks[:0], 0
+	for i, chain := range c.chains[from:][:len(spans)] {
+		if chain.length > vector.MaxSpan {
 			panic(vector.ErrTooLong)
+		} else if chain.length > 0 {
+			walks = append(walks, walk{chain.first, int32(total)})
 		}
-		spans[i] = vector.MakeSpan(start, len(c.picks)-start)
+		spans[i] = vector.MakeSpan(total, int(chain.length))
+		total += int(chain.length)
+	}
+	c.walks, c.picks = walks, memory.Resize(c.picks, total)
+	// Chains are walked side by side, so that their waits for memory overlap.
+	for open := range slices.Chunk(walks, 64) {
+		for len(open) > 0 {
+			n := 0
+			for _, w := range open {
+				c.picks[w.at], open[n] = w.row-1, walk{c.next[w.row-1], w.at + 1}
+				n += vector.Bit(open[n].row > 0)
+			}
+			open = open[:n]
+		}
 	}
 }
 
@@ -223,21 +246,32 @@ func listagg(b *binding) Aggregate {
 		arguments = append(arguments, k)
 	}
 	return collection{arguments, false, t, func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+		var parts vector.Vector
 		out.Grow(len(spans))
 		for g, s := range spans {
 			rows, start := picks[s.Offset():s.End()], len(out.Data)
-			slices.SortStableFunc(rows, func(i, j int32) (result int) {
-				for k := 0; k < len(terms) && result == 0; k++ {
-					result = order(columns[terms[k].Column], i, j, terms[k].Descending, terms[k].NullsLast)
-				}
-				return result
-			})
-			for n, row := range rows {
-				out.Data = append(append(out.Data, separator[:min(n, 1)*len(separator)]...), columns[0].Bytes(int(row))...)
-			}
-			if out.EndBytes(g, start); len(rows) == 0 {
+			if len(rows) == 0 {
 				out.SetNull(g)
+				continue
 			}
+			if len(terms) > 0 {
+				slices.SortStableFunc(rows, func(i, j int32) (result int) {
+					for k := 0; k < len(terms) && result == 0; k++ {
+						result = order(columns[terms[k].Column], i, j, terms[k].Descending, terms[k].NullsLast)
+					}
+					return result
+				})
+			}
+			parts.Take(columns[0], rows)
+			end := start - len(separator)
+			for _, part := range parts.Spans {
+				end += len(separator) + part.Len()
+			}
+			out.Data = append(memory.Extend(out.Data, end)[:start], parts.Bytes(0)...)
+			for i := 1; i < parts.Len; i++ {
+				out.Data = append(append(out.Data, separator...), parts.Bytes(i)...)
+			}
+			out.EndBytes(g, start)
 		}
 	}}.bind(b)
 }

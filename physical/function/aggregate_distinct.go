@@ -17,7 +17,7 @@ func init() {
 			b.refuse("INVALID_PARAMETER_VALUE", "needs a relative error from 0.0003 to 0.39")
 		}
 		return Aggregate{Result: types.Long, State: types.Binary, New: func() Accumulator {
-			return withoutNulls(&sketcher{indexBits: int(indexBits), hasher: hasher{hash: xxHash}})
+			return withoutNulls(&sketcher{indexBits: int(indexBits)})
 		}}
 	})
 }
@@ -25,7 +25,7 @@ func init() {
 // sketcher is HyperLogLog with Spark's hash and registers, so that small counts agree with Spark's.
 type sketcher struct {
 	indexBits int
-	hasher    hasher
+	hashes    []int64
 	registers []byte // for each group and index, the most leading zeros in a hash, plus one
 }
 
@@ -36,8 +36,10 @@ func (s *sketcher) Resize(n int) { s.registers = memory.ExtendZero(s.registers, 
 func (s *sketcher) Size() int64 { return int64(len(s.registers)) }
 
 func (s *sketcher) Update(groups []int32, args []*vector.Vector) error {
+	s.hashes = memory.Resize(s.hashes, len(groups))
+	xxHasher.rows(s.hashes, args[:1])
 	for i, g := range groups {
-		h := s.hasher.value(args[0], i, hashSeed)
+		h := uint64(s.hashes[i])
 		register := &s.group(int(g))[h>>(64-s.indexBits)]
 		*register = max(*register, byte(bits.LeadingZeros64(h<<s.indexBits|1<<(s.indexBits-1))+1))
 	}

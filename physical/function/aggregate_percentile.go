@@ -1,10 +1,8 @@
 package function
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -145,6 +143,28 @@ func partition(samples []sample, bound int64) (n int) {
 	return n
 }
 
+// sortSamples is several times quicker than slices.SortFunc, which calls and branches for each comparison.
+func sortSamples(samples []sample) {
+	for len(samples) > 12 {
+		pivot := samples[rand.IntN(len(samples))].bits
+		less := partition(samples, pivot)
+		if less > 0 {
+			sortSamples(samples[:less])
+		} else if pivot == math.MaxInt64 {
+			return
+		} else {
+			less = partition(samples, pivot+1)
+		}
+		samples = samples[less:]
+	}
+	for i, x := range samples {
+		for ; i > 0 && samples[i-1].bits > x.bits; i-- {
+			samples[i] = samples[i-1]
+		}
+		samples[i] = x
+	}
+}
+
 type sampler struct {
 	percentiles
 	result types.Type
@@ -182,7 +202,7 @@ var errTooFrequent = fault.New("ARITHMETIC_OVERFLOW", "the frequencies given to 
 // condense sorts the samples and joins equal ones. If they may be approximate and are many, it joins
 // neighbours too, keeps the value in the middle of each run, and leaves the ends exact.
 func (s *sampler) condense(samples []sample) []sample {
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.bits, b.bits) })
+	sortSamples(samples)
 	var heaviest int64
 	if s.accuracy > 0 && int64(len(samples)) > 8*s.accuracy {
 		heaviest = weigh(samples) / (2 * s.accuracy)

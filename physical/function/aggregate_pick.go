@@ -1,7 +1,9 @@
 package function
 
 import (
+	"encoding/binary"
 	"math"
+	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -150,13 +152,38 @@ func (e *extremeValue) Update(groups []int32, args []*vector.Vector) error {
 }
 
 func (e *extremeValue) Merge(groups []int32, v *vector.Vector) error {
+	first := 0
+	if len(e.at) == 1 && len(groups) > 0 && v.Class == vector.Strings {
+		first, groups = extremeString(v, e.sign), groups[:1]
+	}
 	for i, g := range groups {
-		if !e.has(g) || e.compare(v, i, g) == e.sign {
-			e.offer(g, i)
+		if !e.has(g) || e.compare(v, first+i, g) == e.sign {
+			e.offer(g, first+i)
 		}
 	}
 	e.commit(v)
 	return nil
+}
+
+// extremeString finds the row of the largest string or, if sign is -1, the smallest. Most rows
+// lose by their first eight bytes, or are the best one's entry of a dictionary.
+func extremeString(v *vector.Vector, sign int) (best int) {
+	data, flip := v.Data, uint64(sign>>1)
+	bestSpan, bestHead := v.Spans[0], uint64(0)
+	for i, s := range v.Spans {
+		var head uint64
+		if s.Offset()+8 <= len(data) {
+			head = binary.BigEndian.Uint64(data[s.Offset():]) &^ (math.MaxUint64 >> (8 * uint(s.Len())))
+		} else {
+			var padded [8]byte
+			copy(padded[:], v.Bytes(i))
+			head = binary.BigEndian.Uint64(padded[:])
+		}
+		if head ^= flip; vector.Bit(head >= bestHead)&vector.Bit(s != bestSpan) != 0 && strings.Compare(v.Text(i), v.Text(best)) == sign || i == 0 {
+			best, bestSpan, bestHead = i, s, head
+		}
+	}
+	return best
 }
 
 func (e *extremeValue) State(from, to int, out *vector.Vector) error {

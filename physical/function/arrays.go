@@ -1,6 +1,7 @@
 package function
 
 import (
+	"math"
 	"slices"
 	"strconv"
 
@@ -27,13 +28,13 @@ func init() {
 	scalar("array_contains", "array, 'value'", "tells whether an array holds a value; it is NULL if a NULL element might be the one", func(b *binding) (types.Type, step) {
 		b.notVoid()
 		b.searchedArray(mixesText)
-		return types.Boolean, bools(func(r *row) bool {
-			found := r.find() >= 0
-			if !found && r.holdsNull(0) {
-				r.null()
+		return types.Boolean, func(r *row) {
+			for anyNull := r.Args[0].Children[0].HasNull(); r.next(); {
+				if r.Out.Bools[r.i] = r.find() >= 0; anyNull && !r.Out.Bools[r.i] && r.holdsNull(0) {
+					r.null()
+				}
 			}
-			return found
-		})
+		}
 	})
 	scalar("array_position", "array, 'value'", "is where a value first occurs, counting from 1, or 0", func(b *binding) (types.Type, step) {
 		b.searchedArray(needsWidening)
@@ -123,6 +124,8 @@ func (r *row) holdsNull(k int) bool {
 }
 
 // rearrange takes a function that reorders or drops, in place, the rows of a list's elements.
+//
+//go:noinline
 func rearrange(f func(r *row, items *vector.Vector, rows []int32) []int32) step {
 	return func(r *row) {
 		in := r.Args[0]
@@ -144,17 +147,35 @@ func (r *row) takeElements() {
 	}
 }
 
+//go:noinline
 func extremeElement(sign int) rule {
 	return safe(func(b *binding) (types.Type, step) {
-		return b.orderable(b.array(0).Element()), element(func(r *row) int {
-			items, best := r.Args[0].Children[0], -1
-			for j := r.span(0).Offset(); j < r.span(0).End(); j++ {
+		general := element(func(r *row) int {
+			items, s, best := r.Args[0].Children[0], r.span(0), -1
+			for j := s.Offset(); j < s.End(); j++ {
 				if !items.IsNull(j) && (best < 0 || vector.Compare(items, j, items, best) == sign) {
 					best = j
 				}
 			}
 			return best
 		})
+		return b.orderable(b.array(0).Element()), func(r *row) {
+			items := r.Args[0].Children[0]
+			if items.Class != vector.Ints || items.HasNull() {
+				general(r)
+				return
+			}
+			flip := int64(sign >> 1) // turns the smallest into the largest
+			for i, s := range r.Args[0].Spans {
+				best := int64(math.MinInt64)
+				for _, x := range items.Ints[s.Offset():s.End()] {
+					best = max(best, x^flip)
+				}
+				if r.Out.Ints[i] = best ^ flip; s.Len() == 0 {
+					r.Out.SetNull(i)
+				}
+			}
+		}
 	})
 }
 
@@ -188,15 +209,7 @@ func reverse(b *binding) (types.Type, step) {
 			return rows
 		})
 	}
-	return b.as(0, types.String), texts(func(dst []byte, r *row) []byte {
-		s := r.text(0)
-		for dst = append(dst, s...); s != ""; {
-			n := offsetOf(s, 1)
-			copy(dst[len(dst)-len(r.text(0))+len(s)-n:], s[:n])
-			s = s[n:]
-		}
-		return dst
-	})
+	return b.as(0, types.String), texts(func(dst []byte, r *row) []byte { return appendReversed(dst, r.bytes(0)) })
 }
 
 func slice(b *binding) (types.Type, step) {

@@ -34,7 +34,7 @@ func (b *binding) finish(result types.Type, run step) (Scalar, error) {
 		return Scalar{}, b.err
 	}
 	return Scalar{Args: b.types, Result: result, SeesNulls: b.seesNulls, Safe: b.safe, NewKernel: func() Kernel {
-		r := &row{env: b.env, zone: civil.In(b.env.Zone), utc: civil.In(nil), lenient: b.lenient}
+		r := &row{env: b.env, bound: b.args, zone: civil.In(b.env.Zone), utc: civil.In(nil), lenient: b.lenient}
 		return func(c *Call) error {
 			r.Call, r.i, r.err = c, -1, nil
 			run(r)

@@ -135,6 +135,7 @@ func (r *row) castFails(class string) {
 	r.fail(class, "the %s %q cannot be cast to %s; use try_cast to get NULL instead", r.Args[0].Type, r.shown(0), r.Out.Type)
 }
 
+//go:noinline
 func parseAs(t types.Type) step {
 	return perWorker(func() step {
 		var parse func([]byte, *vector.Vector, int) bool
@@ -144,7 +145,7 @@ func parseAs(t types.Type) step {
 			}
 			for r.next() {
 				if s := r.bytes(0); !parse(s, r.Out, r.i) && (t.Kind != types.KindTimestamp || !parse(r.onToday(s), r.Out, r.i)) {
-					if r.null(); t.Kind != types.KindInterval {
+					if r.null(); t.Kind != types.KindInterval && !r.lenient {
 						r.castFails(parseFault(s, t))
 					}
 				}
@@ -187,14 +188,14 @@ func castDatetime(r *row) int64 {
 // saturate converts as Java does: NaN is 0, and what is out of range is the nearest end.
 func saturate(f float64) int64 {
 	switch {
-	case f >= math.MaxInt64:
-		return math.MaxInt64
-	case f <= math.MinInt64:
-		return math.MinInt64
-	case f != f:
-		return 0
-	default:
+	case f < math.MaxInt64 && f > math.MinInt64:
 		return int64(f)
+	case f > 0:
+		return math.MaxInt64
+	case f < 0:
+		return math.MinInt64
+	default:
+		return 0
 	}
 }
 
@@ -208,7 +209,11 @@ func castFloating(to types.Type) step {
 			roundFloats(r.Out)
 		}
 	case types.KindDecimal:
+		factor, limit := math.Pow10(int(to.Scale)), math.Pow10(int(to.Precision))
 		return decimals(func(r *row) (decimal.Int, bool) {
+			if whole, ok := decimal.Nearest(r.float(0) * factor); ok && math.Abs(whole) < limit {
+				return vector.Wide(int64(whole)), true
+			}
 			if !isFinite(r.float(0)) {
 				r.null()
 				return decimal.Int{}, true
@@ -310,10 +315,13 @@ func scaleUp(in, out *vector.Vector) bool {
 
 // castExact casts among booleans, integers, decimals, timestamps and intervals.
 func castExact(r *row) {
-	if scaleUp(r.Args[0], r.Out) || dropDigits(r.Args[0], r.Out) {
+	to, mode := r.Out.Type, decimal.HalfUp
+	if to.IsIntegral() {
+		mode = decimal.Down
+	}
+	if scaleUp(r.Args[0], r.Out) || dropDigits(r.Args[0], r.Out, mode) {
 		return
 	}
-	to := r.Out.Type
 	for r.next() {
 		x, scale := r.exact(0)
 		if to.Kind != types.KindDecimal {

@@ -109,3 +109,24 @@ func appendTitle(dst []byte, s string) []byte {
 	}
 	return dst
 }
+
+// appendReversed moves eight characters at once for as long as they are ASCII.
+func appendReversed(dst, s []byte) []byte {
+	for end := len(s); end > 0; {
+		if end >= 8 {
+			if w := binary.BigEndian.Uint64(s[end-8:]); w&highs == 0 {
+				dst, end = binary.LittleEndian.AppendUint64(dst, w), end-8
+				continue
+			}
+		}
+		start := end - 1
+		for start > 0 && !utf8.RuneStart(s[start]) {
+			start--
+		}
+		for _, c := range s[start:end] {
+			dst = append(dst, c)
+		}
+		end = start
+	}
+	return dst
+}

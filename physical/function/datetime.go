@@ -58,12 +58,7 @@ func init() {
 			})
 		}), date, str))
 	scalar("date_trunc", "'unit', timestamp", "cuts a timestamp back to the start of a unit, from YEAR down to MICROSECOND",
-		total(timestamp, compiled(0, "", truncationUnit, func(unit func(*row) (period, bool)) step {
-			return ints(func(r *row) int64 {
-				p, _ := unit(r)
-				return r.truncate(r.int(1), p)
-			})
-		}), str, timestamp))
+		safe(truncateTimestamps))
 
 	scalar("unix_date", "date", "counts the days since 1970", sinceEpoch(date, types.Int, 1))
 	scalar("unix_seconds", "timestamp", "counts the seconds since 1970", sinceEpoch(timestamp, types.Long, civil.Second))
@@ -132,6 +127,9 @@ func truncationUnit(name string) (period, error) {
 
 func truncateDate(days int64, unit period) int64 {
 	switch {
+	case unit.months == 1:
+		_, _, day := civil.Date(days)
+		return days - day + 1
 	case unit.months > 0:
 		year, month, _ := civil.Date(days)
 		return civil.Days(year, month-(month-1)%unit.months, 1)
@@ -139,6 +137,39 @@ func truncateDate(days int64, unit period) int64 {
 		return days - civil.Weekday(days)
 	default:
 		return days
+	}
+}
+
+func truncateTimestamps(b *binding) (types.Type, step) {
+	b.from(0, types.String, types.Timestamp)
+	zone := civil.In(b.env.Zone)
+	if offset, fixed := zone.Fixed(); fixed && b.args[0].Const != nil {
+		if unit, _ := truncationUnit(b.args[0].Const.Text); unit != (period{}) {
+			return types.Timestamp, func(r *row) { truncateAll(r.Out.Ints, r.Args[1].Ints, offset, unit) }
+		}
+	}
+	return types.Timestamp, compiled(0, "", truncationUnit, func(unit func(*row) (period, bool)) step {
+		return ints(func(r *row) int64 {
+			p, _ := unit(r)
+			return r.truncate(r.int(1), p)
+		})
+	})
+}
+
+// truncateAll is truncate in a zone whose offset never changes.
+func truncateAll(out, instants []int64, offset int64, unit period) {
+	if unit.micros > 0 {
+		for i, instant := range instants[:len(out)] {
+			out[i] = instant - civil.FloorMod(instant+offset, unit.micros)
+		}
+		return
+	}
+	for i, instant := range instants[:len(out)] {
+		days := civil.FloorDiv(instant+offset, civil.Day)
+		if unit.days != 1 {
+			days = truncateDate(days, unit)
+		}
+		out[i] = days*civil.Day - offset
 	}
 }
 
@@ -237,6 +268,7 @@ func nextDay(r *row) int64 {
 	return 0
 }
 
+//go:noinline
 func sinceEpoch(from, to types.Type, unit int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.exactly(0, from)
@@ -245,12 +277,19 @@ func sinceEpoch(from, to types.Type, unit int64) rule {
 }
 
 // fromEpoch reads an exact number of units, each ten to the power digits microseconds long.
+//
+//go:noinline
 func fromEpoch(digits int) step {
-	return ints(func(r *row) int64 {
+	slow := ints(func(r *row) int64 {
 		micros, ok := decimal.Shift(r.decimal(0), digits-r.scale(0), decimal.Down)
 		if !ok || !micros.IsInt64() {
 			r.outOfTime()
 		}
 		return micros.Int64()
 	})
+	return func(r *row) {
+		if shift := digits - r.scale(0); shift < 0 || r.Args[0].Class != vector.Ints || !shiftInts(r.Out.Ints, r.Args[0].Ints, shift) {
+			slow(r)
+		}
+	}
 }

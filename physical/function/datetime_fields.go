@@ -27,8 +27,8 @@ var (
 	weekField      = dateField(func(days int64) int64 { _, week := civil.Week(days); return week })
 	dayOfYearField = dateField(civil.YearDay)
 	dayOfWeekField = dateField(func(days int64) int64 { return civil.Weekday(days+1) + 1 })
-	hourField      = timeField(types.Int, civil.Day, civil.Hour)
-	minuteField    = timeField(types.Int, civil.Hour, civil.Minute)
+	hourField      = timeField(types.Int, civil.Hour)
+	minuteField    = timeField(types.Int, civil.Minute)
 )
 
 func init() {
@@ -43,7 +43,7 @@ func init() {
 	scalar("weekofyear", "date", "is the ISO week", weekField)
 	scalar("hour", "timestamp", "is the hour of a timestamp", hourField)
 	scalar("minute", "timestamp", "is the minute of a timestamp", minuteField)
-	scalar("second", "timestamp", "is the whole second of a timestamp", timeField(types.Int, civil.Minute, civil.Second))
+	scalar("second", "timestamp", "is the whole second of a timestamp", timeField(types.Int, civil.Second))
 	scalar("dayname", "date", "names the day of the week in three letters", total(types.String, texts(func(dst []byte, r *row) []byte {
 		return append(dst, time.Weekday(civil.Weekday(r.int(0) + 1)).String()[:3]...)
 	}), types.Date))
@@ -58,6 +58,7 @@ func monthOf(days int64) int64 {
 	return month
 }
 
+//go:noinline
 func dateField(f func(days int64) int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.as(b.last(), types.Date)
@@ -70,12 +71,28 @@ func dateField(f func(days int64) int64) rule {
 	})
 }
 
-// timeField counts the units that have passed in the current cycle.
-func timeField(t types.Type, cycle, unit int64) rule {
+// timeField counts the hours of the day, the minutes of the hour, or the seconds or microseconds of the minute.
+//
+//go:noinline
+func timeField(t types.Type, unit int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		k := b.last()
 		b.timestamp(k)
-		return t, ints(func(r *row) int64 { return civil.FloorMod(r.wall(k), cycle) / unit })
+		return t, func(r *row) {
+			zone, out := r.clock(k), r.Out.Ints
+			for i, instant := range r.Args[k].Ints[:len(out)] {
+				switch wall := zone.Wall(instant); unit { // constants divide without a division
+				case civil.Hour:
+					out[i] = civil.FloorMod(wall, civil.Day) / civil.Hour
+				case civil.Minute:
+					out[i] = civil.FloorMod(wall, civil.Hour) / civil.Minute
+				case civil.Second:
+					out[i] = civil.FloorMod(wall, civil.Minute) / civil.Second
+				default:
+					out[i] = civil.FloorMod(wall, civil.Minute)
+				}
+			}
+		}
 	})
 }
 
@@ -93,7 +110,7 @@ func extract(b *binding) (types.Type, step) {
 	if unit, ok := unitNamed(field); ok && isAnyInterval(b.types[1]) {
 		return intervalField(b, unit)
 	} else if ok {
-		return [...]rule{yearField, monthField, dayField, hourField, minuteField, timeField(secondsType, civil.Minute, 1)}[unit](b)
+		return [...]rule{yearField, monthField, dayField, hourField, minuteField, timeField(secondsType, 1)}[unit](b)
 	}
 	switch {
 	case isAnyInterval(b.types[1]):

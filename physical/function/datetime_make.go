@@ -103,13 +103,17 @@ func makeTimestamp(t types.Type) rule {
 // zoneAt gives the zone that argument k names, or the session's if there is no such argument.
 type zoneAt func(k int) *civil.Zone
 
+//go:noinline
 func inZones(f func(r *row, zone zoneAt) int64) step {
 	return perWorker(func() step {
-		zones := memo[*civil.Zone]{compile: namedZone}
+		var zones [7]memo[*civil.Zone] // by argument
+		for k := range zones {
+			zones[k].compile = namedZone
+		}
 		return func(r *row) {
 			zone := func(k int) *civil.Zone {
 				if k >= 0 && r.has(k) {
-					if z, ok := zones.get(r, r.text(k)); ok {
+					if z, ok := zones[k].get(r, k, ""); ok {
 						return z
 					}
 				}

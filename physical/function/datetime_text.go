@@ -28,6 +28,7 @@ func dateFormat(b *binding) (types.Type, step) {
 	return types.String, formatting(1)
 }
 
+//go:noinline
 func formatting(unit int64) step {
 	return compiled(1, defaultPattern, text.CompilePattern, func(pattern func(*row) (*text.Pattern, bool)) step {
 		return texts(func(dst []byte, r *row) []byte {
@@ -49,6 +50,8 @@ func parsingPattern(source string) (*text.Pattern, error) {
 }
 
 // parsing reads the first argument by the pattern in the second, and converts the moment.
+//
+//go:noinline
 func parsing(convert func(r *row, m text.Moment) int64) step {
 	return compiled(1, defaultPattern, parsingPattern, func(pattern func(*row) (*text.Pattern, bool)) step {
 		return ints(func(r *row) int64 {

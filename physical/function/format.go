@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -24,12 +25,15 @@ func init() {
 const maxPlaces = 340
 
 // digits spells the magnitude of the finite number in argument k, times ten to the power shift, with so many places.
+// The strings last until the next call.
 func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fraction string, negative bool) {
 	var x decimal.Int
 	scale := r.scale(k)
 	if r.Args[k].Class != vector.Floats {
 		x = r.decimal(k)
 		negative = x.Hi < 0
+	} else if n, ok := decimal.Nearest(r.float(k) * math.Pow10(shift+places)); ok && shift+places >= 0 && shift+places <= 22 && mode <= decimal.HalfEven {
+		x, scale, negative = vector.Wide(int64(n)), shift+places, math.Signbit(n)
 	} else {
 		f := r.float(k)
 		negative = math.Signbit(f)
@@ -44,26 +48,28 @@ func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fracti
 		scale = places
 	}
 	r.buffer = decimal.Append(r.buffer[:0], decimal.Abs(x), max(scale, 0))
-	whole, fraction, _ = strings.Cut(string(r.buffer), ".")
-	if whole != "0" {
-		whole += strings.Repeat("0", max(-scale, 0))
+	if scale < 0 && x != (decimal.Int{}) {
+		r.buffer = r.appendRepeated(r.buffer, "0", int64(-scale))
 	}
-	return whole, fraction + strings.Repeat("0", places-len(fraction)), negative
+	if scale <= 0 {
+		r.buffer = append(r.buffer, '.')
+	}
+	r.buffer = r.appendRepeated(r.buffer, "0", int64(places-max(scale, 0)))
+	point := len(r.buffer) - places - 1
+	return view(r.buffer[:point]), view(r.buffer[point+1:]), negative
 }
 
-// grouped puts a comma before every size digits, unless size is 0.
-func grouped(digits string, size int) string {
-	var out []byte
-	for i := range len(digits) {
-		if i > 0 && size > 0 && (len(digits)-i)%size == 0 {
-			out = append(out, ',')
-		}
-		out = append(out, digits[i])
+// appendNumber puts a comma before every group digits of whole, unless group is 0.
+func appendNumber(dst []byte, whole, fraction string, group int) []byte {
+	for group > 0 && len(whole) > group {
+		n := (len(whole)-1)%group + 1
+		dst, whole = append(append(dst, whole[:n]...), ','), whole[n:]
 	}
-	return string(out)
+	if dst = append(dst, whole...); fraction != "" {
+		dst = append(append(dst, '.'), fraction...)
+	}
+	return dst
 }
-
-func pointed(whole, fraction string) string { return strings.TrimSuffix(whole+"."+fraction, ".") }
 
 // numberPattern is one of Java's DecimalFormat patterns.
 type numberPattern struct {
@@ -104,23 +110,23 @@ func compileNumberPattern(source string) (p numberPattern, err error) {
 }
 
 func (p *numberPattern) append(dst []byte, r *row) []byte {
-	var number string
-	var negative bool
+	whole, fraction, negative, group := "∞", "", false, 0
 	switch {
 	case r.Args[0].Class == vector.Floats && isNaN(r.float(0)):
 		return append(dst, "NaN"...)
 	case r.Args[0].Class == vector.Floats && !isFinite(r.float(0)):
-		number, negative = "∞", r.float(0) < 0
+		negative = r.float(0) < 0
 	default:
-		var whole, fraction string
 		whole, fraction, negative = r.digits(0, p.shift, p.mostPlaces, decimal.HalfEven)
 		fraction = fraction[:max(p.leastPlaces, len(strings.TrimRight(fraction, "0")))]
 		if whole == "0" && fraction != "" {
 			whole = ""
 		}
-		number = pointed(grouped(strings.Repeat("0", max(p.leastWhole-len(whole), 0))+whole, p.group), fraction)
+		if group = p.group; len(whole) < p.leastWhole {
+			whole = strings.Repeat("0", p.leastWhole-len(whole)) + whole
+		}
 	}
-	return append(append(append(dst, p.prefix[vector.Bit(negative)]...), number...), p.suffix[vector.Bit(negative)]...)
+	return append(appendNumber(append(dst, p.prefix[vector.Bit(negative)]...), whole, fraction, group), p.suffix[vector.Bit(negative)]...)
 }
 
 func formatNumber(b *binding) (types.Type, step) {
@@ -149,7 +155,8 @@ type directive struct {
 	before           string
 	argument         int
 	flags            string
-	width, precision int // -1 if not given
+	plus             string // the sign of a positive number
+	width, precision int    // -1 if not given
 	conversion       byte
 }
 
@@ -183,7 +190,7 @@ func compileFormat(source string) (all []directive, err error) {
 		if rest == "" || !strings.Contains("sSdfeEgGxXocCbBn%", rest[:1]) || d.argument == 0 {
 			return nil, fault.New("INVALID_PARAMETER_VALUE", "the format %q has a %% that is not understood; write %%%% for a percent sign", source)
 		}
-		d.conversion, rest = rest[0], rest[1:]
+		d.conversion, d.plus, rest = rest[0], without(d.flags, "-#0,(<"), rest[1:]
 		switch {
 		case d.conversion == '%' || d.conversion == 'n':
 			d = directive{before: d.before + strings.ReplaceAll(string(d.conversion), "n", "\n")}
@@ -222,56 +229,73 @@ func (d *directive) append(dst []byte, r *row) []byte {
 		r.fail("INVALID_PARAMETER_VALUE", "the format %q needs more arguments", r.text(0))
 		return dst
 	}
-	s, ok := d.convert(r, d.argument)
+	start := len(dst)
+	dst, ok := d.convert(dst, r, d.argument)
 	if !ok {
 		r.fail("INVALID_PARAMETER_VALUE", "in the format %q, %%%c cannot write a value of type %s", r.text(0), d.conversion, r.Args[d.argument].Type)
 	}
 	if d.conversion < 'a' {
-		s = strings.ToUpper(s)
+		dst = append(dst[:start], strings.ToUpper(view(dst[start:]))...)
 	}
+	if d.width <= 0 {
+		return dst
+	}
+	missing := d.width - int(countCharacters(view(dst[start:])))
 	if d.has('-') {
-		dst = append(dst, s...)
-		return r.appendRepeated(dst, " ", int64(d.width)-countCharacters(s))
+		start = len(dst)
 	}
-	return append(r.appendRepeated(dst, " ", int64(d.width)-countCharacters(s)), s...)
+	return insertRepeated(dst, start, ' ', missing)
 }
 
-func (d *directive) convert(r *row, k int) (string, bool) {
-	v := r.Args[k]
+func insertRepeated(dst []byte, at int, c byte, n int) []byte {
+	if n > 0 {
+		dst = append(dst, make([]byte, n)...)
+		copy(dst[at+n:], dst[at:])
+		for i := range n {
+			dst[at+i] = c
+		}
+	}
+	return dst
+}
+
+func (d *directive) convert(dst []byte, r *row, k int) ([]byte, bool) {
+	v, start := r.Args[k], len(dst)
 	whole := v.Class == vector.Ints && v.Type.Kind != types.KindDecimal
 	switch c := d.conversion | 0x20; {
 	case c == 'b':
-		return strconv.FormatBool(!r.isNull(k) && (v.Class != vector.Bools || r.bool(k))), true
+		return strconv.AppendBool(dst, !r.isNull(k) && (v.Class != vector.Bools || r.bool(k))), true
 	case c == 's' || r.isNull(k):
-		s := string(text.Append(nil, v, r.i, r.env.Zone))
-		if d.precision >= 0 {
-			s = s[:offsetOf(s, int64(d.precision))]
+		if dst = text.Append(dst, v, r.i, r.env.Zone); d.precision >= 0 {
+			dst = dst[:start+offsetOf(view(dst[start:]), int64(d.precision))]
 		}
-		return s, true
+		return dst, true
 	case c == 'c' && whole:
-		return string(rune(r.int(k))), true
+		return utf8.AppendRune(dst, rune(r.int(k))), true
 	case c == 'd' && whole:
-		return d.fixed(r, k, 0), true
-	case c == 'x' && whole:
-		return d.signed("0x"[:2*vector.Bit(d.has('#'))], strconv.FormatUint(unsigned(r.int(k), bitsOf(v.Type)), 16), ""), true
-	case c == 'o' && whole:
-		return d.signed("0"[:vector.Bit(d.has('#'))], strconv.FormatUint(unsigned(r.int(k), bitsOf(v.Type)), 8), ""), true
-	case whole || !v.Type.IsNumeric() || !strings.Contains("feg", string(c)):
-		return "", false
+		return d.fixed(dst, r, k, 0), true
+	case (c == 'x' || c == 'o') && whole:
+		prefix, base := "0x", 16
+		if c == 'o' {
+			prefix, base = "0", 8
+		}
+		dst = append(dst, prefix[:len(prefix)*vector.Bit(d.has('#'))]...)
+		return d.withZeros(strconv.AppendUint(dst, unsigned(r.int(k), bitsOf(v.Type)), base), start, len(dst)), true
+	case whole || !v.Type.IsNumeric() || c < 'e' || c > 'g':
+		return dst, false
 	case v.Class == vector.Floats && !isFinite(r.float(k)):
-		return r.shown(k), true
+		return append(dst, r.shown(k)...), true
 	default:
-		return d.floating(r, k), true
+		return d.floating(dst, r, k), true
 	}
 }
 
-func (d *directive) floating(r *row, k int) string {
+func (d *directive) floating(dst []byte, r *row, k int) []byte {
 	precision := d.precision
 	if precision < 0 {
 		precision = 6
 	}
 	if d.conversion == 'f' {
-		return d.fixed(r, k, precision)
+		return d.fixed(dst, r, k, precision)
 	}
 	general := d.conversion|0x20 == 'g'
 	if general {
@@ -286,33 +310,33 @@ func (d *directive) floating(r *row, k int) string {
 		exponent++
 	}
 	if general && exponent >= -4 && exponent <= precision {
-		return d.fixed(r, k, precision-exponent)
+		return d.fixed(dst, r, k, precision-exponent)
 	}
 	whole, fraction, negative := r.digits(k, -exponent, precision, decimal.HalfUp)
 	power := decimal.AppendPadded([]byte{'e', "+-"[vector.Bit(exponent < 0)]}, uint64(max(exponent, -exponent)), 2)
-	return d.withSign(pointed(whole, fraction)+string(power), negative)
+	return d.signed(dst, whole, fraction, string(power), negative)
 }
 
-func (d *directive) fixed(r *row, k, places int) string {
+func (d *directive) fixed(dst []byte, r *row, k, places int) []byte {
 	whole, fraction, negative := r.digits(k, 0, places, decimal.HalfUp)
-	return d.withSign(pointed(grouped(whole, 3*vector.Bit(d.has(','))), fraction), negative)
+	return d.signed(dst, whole, fraction, "", negative)
 }
 
-func (d *directive) withSign(number string, negative bool) string {
-	switch {
-	case negative && d.has('('):
-		return d.signed("(", number, ")")
-	case negative:
-		return d.signed("-", number, "")
-	default:
-		return d.signed(without(d.flags, "-#0,(<"), number, "")
+func (d *directive) signed(dst []byte, whole, fraction, power string, negative bool) []byte {
+	start, before, after := len(dst), d.plus, ""
+	if negative && d.has('(') {
+		before, after = "(", ")"
+	} else if negative {
+		before = "-"
 	}
+	dst = appendNumber(append(dst, before...), whole, fraction, 3*vector.Bit(d.has(',')))
+	return d.withZeros(append(append(dst, power...), after...), start, start+len(before))
 }
 
-// signed joins a number's parts, with the zeros that the flag 0 asks for.
-func (d *directive) signed(before, number, after string) string {
+// withZeros pads the number that lies from start on, if the flag 0 asks for that.
+func (d *directive) withZeros(dst []byte, start, firstDigit int) []byte {
 	if d.has('0') {
-		before += strings.Repeat("0", max(0, d.width-len(before)-len(number)-len(after)))
+		return insertRepeated(dst, firstDigit, '0', d.width-(len(dst)-start))
 	}
-	return before + number + after
+	return dst
 }

@@ -35,8 +35,8 @@ func init() {
 	scalar("sha2", "col, bits", "is the SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal; 0 means 256", digest(sha2))
 	scalar("crc32", "col", "is the CRC-32 checksum",
 		total(types.Long, ints(func(r *row) int64 { return int64(crc32.ChecksumIEEE(r.bytes(0))) }), types.Binary))
-	scalar("hash", "cols...", "is Spark's 32-bit Murmur3 hash of the arguments", hashOf(types.Int, murmur3))
-	scalar("xxhash64", "cols...", "is Spark's 64-bit xxHash of the arguments", hashOf(types.Long, xxHash))
+	scalar("hash", "cols...", "is Spark's 32-bit Murmur3 hash of the arguments", hashOf(types.Int, murmurHasher))
+	scalar("xxhash64", "cols...", "is Spark's 64-bit xxHash of the arguments", hashOf(types.Long, xxHasher))
 }
 
 func sha2(dst []byte, r *row) []byte {
@@ -62,37 +62,51 @@ const hashSeed = 42
 
 // hasher feeds values to a hash function in Spark's way: each one's hash is the next one's seed.
 type hasher struct {
-	hash func(data []byte, seed uint64) uint64
-	word [8]byte
+	hash   func(data []byte, seed uint64) uint64
+	number func(x int64, size int, seed uint64) uint64 // hash of the low 4 or 8 bytes, lowest first
 }
 
-func hashOf(result types.Type, hash func([]byte, uint64) uint64) rule {
+var murmurHasher, xxHasher = &hasher{murmur3, murmur3Number}, &hasher{xxHash, xxHashNumber}
+
+//go:noinline
+func hashOf(result types.Type, h *hasher) rule {
 	return seesNulls(safe(func(b *binding) (types.Type, step) {
 		for i, t := range b.types {
 			if holdsMap(t) {
 				b.mismatch(i, "a value without maps")
 			}
 		}
-		return result, perWorker(func() step {
-			h := hasher{hash: hash}
-			return ints(func(r *row) int64 {
-				seed := uint64(hashSeed)
-				for _, arg := range r.Args {
-					seed = h.value(arg, r.i, seed)
+		return result, func(r *row) {
+			h.rows(r.Out.Ints, r.Args)
+			if result.Kind == types.KindInt {
+				for i, x := range r.Out.Ints {
+					r.Out.Ints[i] = int64(int32(x))
 				}
-				return wrap(int64(seed), bitsOf(result))
-			})
-		})
+			}
+		}
 	}))
+}
+
+func (h *hasher) rows(out []int64, columns []*vector.Vector) {
+	for i := range out {
+		out[i] = hashSeed
+	}
+	for _, v := range columns {
+		if v.Class == vector.Ints && v.Type.Precision <= decimal.MaxNarrow && len(v.Nulls) == 0 {
+			size := max(bitsOf(v.Type)/8, 4)
+			for i, x := range v.Ints[:len(out)] {
+				out[i] = int64(h.number(x, size, uint64(out[i])))
+			}
+			continue
+		}
+		for i, seed := range out {
+			out[i] = int64(h.value(v, i, uint64(seed)))
+		}
+	}
 }
 
 func holdsMap(t types.Type) bool {
 	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsMap(f.Type) })
-}
-
-func (h *hasher) number(x int64, size int, seed uint64) uint64 {
-	binary.LittleEndian.PutUint64(h.word[:], uint64(x))
-	return h.hash(h.word[:size], seed)
 }
 
 func (h *hasher) value(v *vector.Vector, i int, seed uint64) uint64 {
@@ -140,15 +154,30 @@ func (h *hasher) value(v *vector.Vector, i int, seed uint64) uint64 {
 // murmur3 differs from the standard one as Spark's does: each byte after the last word is a word of its own.
 func murmur3(data []byte, seed uint64) uint64 {
 	h := uint32(seed)
-	for rest := data; len(rest) > 0; {
-		k, n := uint32(int8(rest[0])), 1
-		if len(rest) >= 4 {
-			k, n = binary.LittleEndian.Uint32(rest), 4
-		}
-		h = bits.RotateLeft32(h^bits.RotateLeft32(k*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
-		rest = rest[n:]
+	rest := data
+	for ; len(rest) >= 4; rest = rest[4:] {
+		h = murmurMix(h, binary.LittleEndian.Uint32(rest))
 	}
-	h ^= uint32(len(data))
+	for _, c := range rest {
+		h = murmurMix(h, uint32(int8(c)))
+	}
+	return murmurFinish(h, len(data))
+}
+
+func murmur3Number(x int64, size int, seed uint64) uint64 {
+	h := murmurMix(uint32(seed), uint32(x))
+	if size == 8 {
+		h = murmurMix(h, uint32(x>>32))
+	}
+	return murmurFinish(h, size)
+}
+
+func murmurMix(h, word uint32) uint32 {
+	return bits.RotateLeft32(h^bits.RotateLeft32(word*0xcc9e2d51, 15)*0x1b873593, 13)*5 + 0xe6546b64
+}
+
+func murmurFinish(h uint32, size int) uint64 {
+	h ^= uint32(size)
 	h = (h ^ h>>16) * 0x85ebca6b
 	h = (h ^ h>>13) * 0xc2b2ae35
 	return uint64(h ^ h>>16)
@@ -159,4 +188,17 @@ func xxHash(data []byte, seed uint64) uint64 {
 	d.ResetWithSeed(seed)
 	_, _ = d.Write(data) // it never fails
 	return d.Sum64()
+}
+
+func xxHashNumber(x int64, size int, seed uint64) uint64 {
+	const p1, p2, p3, p4, p5 = 0x9e3779b185ebca87, 0xc2b2ae3d27d4eb4f, 0x165667b19e3779f9, 0x85ebca77c2b2ae63, 0x27d4eb2f165667c5
+	h := seed + p5 + uint64(size)
+	if size == 8 {
+		h = bits.RotateLeft64(h^bits.RotateLeft64(uint64(x)*p2, 31)*p1, 27)*p1 + p4
+	} else {
+		h = bits.RotateLeft64(h^uint64(uint32(x))*p1, 23)*p2 + p3
+	}
+	h = (h ^ h>>33) * p2
+	h = (h ^ h>>29) * p3
+	return h ^ h>>32
 }

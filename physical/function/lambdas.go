@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -155,6 +156,8 @@ func keepWhere(b *binding) step {
 }
 
 // quantifier gives decisive if the lambda does for some element, and else NULL if it is NULL for one.
+//
+//go:noinline
 func quantifier(decisive bool) rule {
 	return func(b *binding) (types.Type, step) {
 		b.array(0)
@@ -189,11 +192,12 @@ func quantifier(decisive bool) rule {
 // advance keeps the rows whose array has an element at position, puts those elements in column c, and reports whether there are any.
 func (in *lambdaInput) advance(r *row, c, position int) bool {
 	spans := r.Args[0].Spans
-	in.outer = slices.DeleteFunc(in.outer, func(i int32) bool { return spans[i].Len() <= position })
-	r.picks = r.picks[:0]
-	for _, i := range in.outer {
-		r.picks = append(r.picks, int32(spans[i].Offset()+position))
+	outer, picks, n := in.outer, memory.Resize(r.picks, len(in.outer)), 0
+	for _, i := range outer {
+		outer[n], picks[n] = i, int32(spans[i].Offset()+position)
+		n += vector.Bit(spans[i].Len() > position)
 	}
+	in.outer, r.picks = outer[:n], picks[:n]
 	in.columns[c].Take(r.Args[0].Children[0], r.picks)
 	return len(in.outer) > 0
 }
@@ -267,8 +271,10 @@ func reduce(b *binding) (types.Type, step) {
 	return result, perWorker(func() step {
 		var in lambdaInput
 		var rows, at []int32
+		running, finals := newCells(state), newCells(result)
 		return func(r *row) {
-			states := newCells(state)
+			states := &running
+			states.resize(0)
 			states.resize(r.Len)
 			keep := func(v *vector.Vector) {
 				for j, i := range in.outer {
@@ -302,7 +308,8 @@ func reduce(b *binding) (types.Type, step) {
 				if finished == nil {
 					return
 				}
-				states = newCells(result)
+				states = &finals
+				states.resize(0)
 				states.resize(r.Len)
 				keep(finished)
 			}

@@ -63,6 +63,8 @@ func (b *binding) newMap(key, value types.Type) types.Type {
 }
 
 // checkingKeys refuses the maps that build makes if a key is NULL or repeated.
+//
+//go:noinline
 func checkingKeys(build step) step {
 	return func(r *row) {
 		var seen valueSet
@@ -112,8 +114,8 @@ var stringToMap = perWorker(func() step {
 	pairs, keys := memo[*expression]{compile: compileRegex}, memo[*expression]{compile: compileRegex}
 	var entries, halves []string
 	return lists(func(r *row) {
-		betweenPairs, ok := pairs.get(r, r.textOr(1, ","))
-		afterKey, alsoOK := keys.get(r, r.textOr(2, ":"))
+		betweenPairs, ok := pairs.get(r, 1, ",")
+		afterKey, alsoOK := keys.get(r, 2, ":")
 		if !ok || !alsoOK {
 			return
 		}

@@ -23,7 +23,7 @@ func init() {
 	scalar("cbrt", "col", "is the cube root", of(math.Cbrt))
 	scalar("exp", "col", "is e to the given power", of(math.Exp))
 	scalar("expm1", "col", "is exp(col) - 1, exact near zero", of(math.Expm1))
-	scalar("pow power", "base, exponent", "raises base to a power", of2(power))
+	scalar("pow power", "base, exponent", "raises base to a power", total(double, powers, double))
 	scalar("hypot", "x, y", "is the square root of x*x + y*y", of2(math.Hypot))
 	scalar("ln", "col", "is the natural logarithm, or NULL unless col is positive", logarithm(math.Log, 0))
 	scalar("log10", "col", "is the logarithm to base 10, or NULL unless col is positive", logarithm(log10, 0))
@@ -96,16 +96,6 @@ func init() {
 
 func unsigned(x int64, width int) uint64 { return uint64(x) << (64 - width) >> (64 - width) }
 
-func power(x, y float64) float64 {
-	if math.Abs(x) == 1 && !isFinite(y) {
-		return math.NaN()
-	}
-	if x == 10 && y == math.Trunc(y) && math.Abs(y) <= 308 {
-		return math.Pow10(int(y))
-	}
-	return math.Pow(x, y)
-}
-
 // log10 takes out the power of two, in two parts, so that it is exact at the powers of ten as math.Log10 is not.
 func log10(x float64) float64 {
 	const high = 0x1.34413509f6p-2
@@ -117,13 +107,16 @@ func log10(x float64) float64 {
 	return float64(exponent)*low + math.Log10E*math.Log(fraction) + float64(exponent)*high
 }
 
+//go:noinline
 func logarithm(f func(float64) float64, asymptote float64) rule {
-	return total(types.Double, floats(func(r *row) float64 {
-		if r.float(0) <= asymptote {
-			r.null()
+	return total(types.Double, func(r *row) {
+		out := r.Out.Floats
+		for i, x := range r.Args[0].Floats[:len(out)] {
+			if out[i] = f(x); x <= asymptote {
+				r.Out.SetNull(i)
+			}
 		}
-		return f(r.float(0))
-	}), types.Double)
+	}, types.Double)
 }
 
 // asDouble reads argument k, which is a double or an interval.
@@ -217,15 +210,29 @@ func bitwise(f func(x, y int64) int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.common(0, 1)
 		b.integral(0)
-		return b.integral(1), ints(func(r *row) int64 { return f(r.int(0), r.int(1)) })
+		return b.integral(1), combineInts(f)
 	})
 }
 
+//go:noinline
 func shift(f func(x int64, n, width int) int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		t := b.as(0, types.Int, types.Long)
 		b.as(1, types.Int)
 		width := bitsOf(t)
-		return t, ints(func(r *row) int64 { return wrap(f(r.int(0), int(r.int(1))&(width-1), width), width) })
+		return t, combineInts(func(x, n int64) int64 { return wrap(f(x, int(n)&(width-1), width), width) })
 	})
+}
+
+// combineInts combines two whole numbers, even under a NULL.
+//
+//go:noinline
+func combineInts(f func(x, y int64) int64) step {
+	return func(r *row) {
+		out := r.Out.Ints
+		ys := r.Args[1].Ints[:len(out)]
+		for i, x := range r.Args[0].Ints[:len(out)] {
+			out[i] = f(x, ys[i])
+		}
+	}
 }

@@ -7,8 +7,6 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -26,10 +24,7 @@ func init() {
 	scalar("randstr", "length, [seed]", "is a random string of letters and digits", randomString, volatile)
 	scalar("uuid", "[seed]", "is a random UUID", func(b *binding) (types.Type, step) {
 		return types.String, b.seeded(0, func(g *generator) step {
-			return texts(func(dst []byte, _ *row) []byte {
-				id, _ := uuid.NewRandomFromReader(&g.wide) // reading never fails
-				return append(dst, id.String()...)
-			})
+			return texts(func(dst []byte, _ *row) []byte { return g.appendUUID(dst) })
 		})
 	}, volatile)
 	scalar("shuffle", "array, [seed]", "puts an array in a random order", func(b *binding) (types.Type, step) {
@@ -109,6 +104,21 @@ func (g *generator) bits(n int) uint64 {
 }
 
 func (g *generator) float() float64 { return float64(g.bits(26)<<27+g.bits(27)) / (1 << 53) }
+
+// appendUUID writes one of version 4.
+func (g *generator) appendUUID(dst []byte) []byte {
+	var id [16]byte
+	binary.LittleEndian.PutUint64(id[:], g.wide.Uint64())
+	binary.LittleEndian.PutUint64(id[8:], g.wide.Uint64())
+	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
+	dst = append(dst, "00000000-0000-0000-0000-000000000000"...)
+	spelled := (*[36]byte)(dst[len(dst)-36:])
+	for i, at := range [...]uint8{0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34} {
+		const digits = "0123456789abcdef"
+		spelled[at], spelled[at+1] = digits[id[i]>>4], digits[id[i]&15]
+	}
+	return dst
+}
 
 // normal uses Marsaglia's polar method, which makes two at a time.
 func (g *generator) normal() float64 {

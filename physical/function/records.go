@@ -47,6 +47,7 @@ func init() {
 	}), str))
 }
 
+//go:noinline
 func extractJSON(parse func(string) json.Path) step {
 	return compiled(1, "", func(s string) (json.Path, error) { return parse(s), nil }, func(path func(*row) (json.Path, bool)) step {
 		var d json.Document

@@ -13,10 +13,11 @@ func init() {
 	scalar := family(Numbers)
 	scalar("round", "col, [places]", "rounds to so many places after the point, and a half away from zero", round(decimal.HalfUp))
 	scalar("bround", "col, [places]", "rounds to so many places after the point, and a half to the even digit", round(decimal.HalfEven))
-	scalar("floor", "col, [places]", "rounds down", roundToward(decimal.Floor, math.Floor))
-	scalar("ceil ceiling", "col, [places]", "rounds up", roundToward(decimal.Ceiling, math.Ceil))
+	scalar("floor", "col, [places]", "rounds down", roundToward(decimal.Floor))
+	scalar("ceil ceiling", "col, [places]", "rounds up", roundToward(decimal.Ceiling))
 }
 
+//go:noinline
 func round(mode decimal.Rounding) rule {
 	return func(b *binding) (types.Type, step) {
 		t, given := b.number(0), b.constant(1, types.Int, vector.Value{})
@@ -28,8 +29,13 @@ func round(mode decimal.Rounding) rule {
 		case t.IsFloating():
 			b.safe = true
 			run = func(r *row) {
-				for i, x := range r.Args[0].Floats {
-					r.Out.Floats[i] = roundFloat(x, places, mode)
+				out, factor := r.Out.Floats, math.Pow10(places)
+				for i, x := range r.Args[0].Floats[:len(out)] {
+					if whole, ok := decimal.Nearest(x * factor); ok && places >= 0 && places <= 22 {
+						out[i] = whole/factor + 0 // adding 0 turns -0 into 0
+					} else {
+						out[i] = roundFloat(x, places, mode)
+					}
 				}
 				roundFloats(r.Out)
 			}
@@ -58,23 +64,28 @@ func roundDecimal(t types.Type, places int, mode decimal.Rounding) (types.Type, 
 		return decimal.Convert(x, places, result)
 	})
 	return result, func(r *row) {
-		if mode != decimal.HalfUp || places < 0 || !dropDigits(r.Args[0], r.Out) {
+		if mode == decimal.HalfEven || places < 0 || !dropDigits(r.Args[0], r.Out, mode) {
 			slow(r)
 		}
 	}
 }
 
-// dropDigits rounds a batch of narrow decimals half up to out's scale, and reports whether it could and all surely fit.
-func dropDigits(in, out *vector.Vector) bool {
+// dropDigits rounds a batch of narrow decimals to out's scale, in any way but half to even. It reports whether it could and all surely fit.
+func dropDigits(in, out *vector.Vector, mode decimal.Rounding) bool {
 	dropped := int(in.Type.Scale) - int(out.Type.Scale)
-	if in.Type.Kind != types.KindDecimal || out.Type.Kind != types.KindDecimal || in.Class != vector.Ints || dropped < 0 || dropped > decimal.MaxNarrow {
+	if in.Type.Kind != types.KindDecimal || !isExact(out.Type) || in.Class != vector.Ints || dropped < 0 || dropped > decimal.MaxNarrow {
 		return false
 	}
 	divisor, largest := decimal.Pow10(dropped).Lo, uint64(0)
+	// What is added to the magnitude of a positive number, and of a negative one.
+	bias := [...][2]uint64{decimal.HalfUp: {divisor / 2, divisor / 2}, decimal.Floor: {0, divisor - 1}, decimal.Ceiling: {divisor - 1, 0}}[mode]
 	for i, x := range in.Ints[:len(out.Ints)] {
 		sign := x >> 63
-		rounded := (uint64(x^sign-sign) + divisor/2) / divisor
+		rounded := (uint64(x^sign-sign) + bias[sign&1]) / divisor
 		out.Ints[i], largest = int64(rounded)^sign-sign, max(largest, rounded)
+	}
+	if out.Type.IsIntegral() {
+		return largest < 1<<(bitsOf(out.Type)-1)
 	}
 	return decimal.Fits(decimal.Int{Lo: largest}, int(out.Type.Precision))
 }
@@ -83,11 +94,6 @@ func dropDigits(in, out *vector.Vector) bool {
 func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
 	if !isFinite(x) {
 		return x
-	}
-	if factor := math.Pow10(places); places >= 0 && places <= 22 && math.Abs(x*factor) < 1e13 {
-		if whole := math.RoundToEven(x * factor); math.Abs(x*factor-whole) < 0.49 {
-			return whole/factor + 0 // adding 0 turns -0 into 0
-		}
 	}
 	digits, scale := decimal.Shortest(x)
 	if scale <= places {
@@ -100,7 +106,8 @@ func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
 	return x
 }
 
-func roundToward(mode decimal.Rounding, f func(float64) float64) rule {
+//go:noinline
+func roundToward(mode decimal.Rounding) rule {
 	return func(b *binding) (types.Type, step) {
 		t := b.number(0)
 		switch {
@@ -115,7 +122,16 @@ func roundToward(mode decimal.Rounding, f func(float64) float64) rule {
 			return roundDecimal(b.cast(0, asDecimal(t)), int(places.Int), mode)
 		case t.IsFloating():
 			b.safe = true
-			return types.Long, ints(func(r *row) int64 { return saturate(f(r.float(0))) })
+			return types.Long, func(r *row) {
+				out := r.Out.Ints
+				for i, x := range r.Args[0].Floats[:len(out)] {
+					if mode == decimal.Floor {
+						out[i] = saturate(math.Floor(x))
+					} else {
+						out[i] = saturate(math.Ceil(x))
+					}
+				}
+			}
 		case t.IsIntegral():
 			return types.Long, unchanged
 		case t.Scale == 0:

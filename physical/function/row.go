@@ -12,7 +12,8 @@ import (
 )
 
 // A step computes one batch. Hot ones loop over whole slices; the others are made by ints, texts
-// and the like from a function of one row.
+// and the like from a function of one row. What makes a hot step is marked noinline, since the
+// compiler inlines nothing into its copy of a closure whose maker it has inlined.
 type step func(r *row)
 
 // row is one worker's cursor over a call, and its scratch space.
@@ -23,6 +24,7 @@ type row struct {
 	lenient bool
 
 	env       *Env
+	bound     []Arg
 	zone, utc civil.Zone
 	own       step
 	buffer    []byte
@@ -101,6 +103,7 @@ func (r *row) fitsLength(n int64) bool {
 	return n <= vector.MaxSpan || !r.abort(vector.ErrTooLong)
 }
 
+//go:noinline
 func each(f func(r *row)) step {
 	return func(r *row) {
 		for r.next() {
@@ -109,6 +112,7 @@ func each(f func(r *row)) step {
 	}
 }
 
+//go:noinline
 func bools(f func(r *row) bool) step {
 	return func(r *row) {
 		for r.next() {
@@ -117,6 +121,7 @@ func bools(f func(r *row) bool) step {
 	}
 }
 
+//go:noinline
 func ints(f func(r *row) int64) step {
 	return func(r *row) {
 		for r.next() {
@@ -125,6 +130,7 @@ func ints(f func(r *row) int64) step {
 	}
 }
 
+//go:noinline
 func floats(f func(r *row) float64) step {
 	return func(r *row) {
 		for r.next() {
@@ -134,6 +140,8 @@ func floats(f func(r *row) float64) step {
 }
 
 // decimals takes a function that says whether its value fits the result's type.
+//
+//go:noinline
 func decimals(f func(r *row) (decimal.Int, bool)) step {
 	return func(r *row) {
 		for r.next() {
@@ -147,6 +155,8 @@ func decimals(f func(r *row) (decimal.Int, bool)) step {
 }
 
 // texts takes a function that appends the row's string to dst.
+//
+//go:noinline
 func texts(f func(dst []byte, r *row) []byte) step {
 	return func(r *row) {
 		for r.next() {
@@ -158,6 +168,8 @@ func texts(f func(dst []byte, r *row) []byte) step {
 }
 
 // parts takes a function that returns a part of argument k's string, which is then shared and not copied.
+//
+//go:noinline
 func parts(k int, f func(s string, r *row) string) step {
 	return func(r *row) {
 		in := r.Args[k]
@@ -178,6 +190,8 @@ func spanOf(part string, data []byte) vector.Span {
 }
 
 // lists takes a function that appends the row's elements to the result's children.
+//
+//go:noinline
 func lists(f func(r *row)) step {
 	return func(r *row) {
 		for r.next() {
@@ -218,7 +232,7 @@ func allNull(r *row) {
 func compiled[T any](k int, otherwise string, compile func(string) (T, error), run func(get func(*row) (T, bool)) step) step {
 	return perWorker(func() step {
 		cache := memo[T]{compile: compile}
-		return run(func(r *row) (T, bool) { return cache.get(r, r.textOr(k, otherwise)) })
+		return run(func(r *row) (T, bool) { return cache.get(r, k, otherwise) })
 	})
 }
 
@@ -227,10 +241,15 @@ type memo[T any] struct {
 	source  string
 	last    T
 	known   map[string]T
+	settled bool // the argument is the same in every row
 }
 
-// get ends the batch if source does not compile.
-func (m *memo[T]) get(r *row, source string) (T, bool) {
+// get compiles argument k, or else ends the batch.
+func (m *memo[T]) get(r *row, k int, otherwise string) (T, bool) {
+	if m.settled {
+		return m.last, true
+	}
+	source := r.textOr(k, otherwise)
 	if source == m.source && m.known != nil {
 		return m.last, true
 	}
@@ -246,6 +265,6 @@ func (m *memo[T]) get(r *row, source string) (T, bool) {
 		}
 		m.known[source] = x
 	}
-	m.source, m.last = source, x
+	m.source, m.last, m.settled = source, x, !r.has(k) || r.bound[k].Const != nil
 	return x, true
 }

@@ -109,6 +109,7 @@ func (b *binding) stringsOrBinaries(first, end int) types.Type {
 	return t
 }
 
+//go:noinline
 func measure(f func(r *row) int64) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.stringOrBinary(0)
@@ -116,10 +117,12 @@ func measure(f func(r *row) int64) rule {
 	})
 }
 
+//go:noinline
 func rewrite(f func(dst []byte, s string) []byte) rule {
 	return total(types.String, texts(func(dst []byte, r *row) []byte { return f(dst, r.text(0)) }), types.String)
 }
 
+//go:noinline
 func cut(f func(s string, r *row) string) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.from(1, types.Int)
@@ -127,6 +130,7 @@ func cut(f func(s string, r *row) string) rule {
 	})
 }
 
+//go:noinline
 func search(test func(s, part string) bool) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.stringsOrBinaries(0, 2)
@@ -134,6 +138,7 @@ func search(test func(s, part string) bool) rule {
 	})
 }
 
+//go:noinline
 func trim(f func(s, characters string) string) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		if b.from(0, types.String); b.has(1) {
@@ -355,6 +360,7 @@ func (r *row) appendRepeated(dst []byte, s string, n int64) []byte {
 	return dst
 }
 
+//go:noinline
 func pad(before bool) rule {
 	return func(b *binding) (types.Type, step) {
 		t, blank := types.String, " "
