@@ -35,10 +35,6 @@ type lane struct {
 	data  []byte
 }
 
-func view[T any](data []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(*new(T))))
-}
-
 // packer copies columns in a given order of rows.
 type packer struct {
 	rows             []int32
@@ -96,7 +92,7 @@ func (p *packer) allocate(bytes int) []byte {
 func rawLane[T any](p *packer, values []T) lane {
 	l := lane{width: int(unsafe.Sizeof(values[0]))}
 	l.data = p.allocate(l.width * len(p.rows))
-	vector.Gather(view[T](l.data), values, p.rows)
+	vector.Gather(memory.View[T](l.data), values, p.rows)
 	return l
 }
 
@@ -115,13 +111,13 @@ func widthFor(largest uint64) int {
 func narrow[V int32 | int64](l *lane, values []V, rows []int32) {
 	switch base := V(l.base); l.width {
 	case 1:
-		narrowTo(view[uint8](l.data), values, rows, base)
+		narrowTo(memory.View[uint8](l.data), values, rows, base)
 	case 2:
-		narrowTo(view[uint16](l.data), values, rows, base)
+		narrowTo(memory.View[uint16](l.data), values, rows, base)
 	case 4:
-		narrowTo(view[uint32](l.data), values, rows, base)
+		narrowTo(memory.View[uint32](l.data), values, rows, base)
 	case 8:
-		narrowTo(view[uint64](l.data), values, rows, base)
+		narrowTo(memory.View[uint64](l.data), values, rows, base)
 	}
 }
 
@@ -177,19 +173,19 @@ func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.V
 		widen(v.ResetDictionary(c.dict, c.dictID, to-from), &c.values, from)
 		return v
 	}
-	*v = vector.Vector{Codes: v.Codes, Type: t, Class: c.class, Len: to - from, Nulls: view[bool](c.nulls.rows(from, to))}
+	*v = vector.Vector{Codes: v.Codes, Type: t, Class: c.class, Len: to - from, Nulls: memory.View[bool](c.nulls.rows(from, to))}
 	switch c.class {
 	case vector.Bools:
-		v.Bools = view[bool](c.values.rows(from, to))
+		v.Bools = memory.View[bool](c.values.rows(from, to))
 	case vector.Floats:
-		v.Floats = view[float64](c.values.rows(from, to))
+		v.Floats = memory.View[float64](c.values.rows(from, to))
 	case vector.Wides:
-		v.Wides = view[vector.Int128](c.values.rows(from, to))
+		v.Wides = memory.View[vector.Int128](c.values.rows(from, to))
 	case vector.Ints:
 		v.Ints = c.values.integers(from, to, &u.ints)
 	case vector.Strings:
 		offsets := c.values.integers(from, to, &u.ints)
-		v.Spans, v.Data = view[vector.Span](memory.Bytes(offsets)), c.text
+		v.Spans, v.Data = memory.View[vector.Span](memory.Bytes(offsets)), c.text
 		for i, length := range c.lengths.integers(from, to, &u.lengths) {
 			v.Spans[i] = vector.MakeSpan(int(offsets[i])-c.textStart, int(length))
 		}
@@ -220,13 +216,13 @@ func widen[V int32 | int64](dst []V, l *lane, from int) {
 			dst[i] = base
 		}
 	case 1:
-		widenFrom(dst, view[uint8](data), base)
+		widenFrom(dst, memory.View[uint8](data), base)
 	case 2:
-		widenFrom(dst, view[uint16](data), base)
+		widenFrom(dst, memory.View[uint16](data), base)
 	case 4:
-		widenFrom(dst, view[uint32](data), base)
+		widenFrom(dst, memory.View[uint32](data), base)
 	default:
-		widenFrom(dst, view[uint64](data), base)
+		widenFrom(dst, memory.View[uint64](data), base)
 	}
 }
 

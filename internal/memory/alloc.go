@@ -48,3 +48,23 @@ func ExtendZero[T any](s []T, n int) []T {
 func Bytes[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(*new(T))))
 }
+
+// View sees bytes as little-endian numbers, which is how every supported machine stores them.
+func View[T any](data []byte) []T {
+	n := len(data) / int(unsafe.Sizeof(*new(T)))
+	if n == 0 {
+		return nil
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), n)
+}
+
+// Fill sets every element of s to x.
+func Fill[T any](s []T, x T) {
+	const byHand = 32
+	for i := range min(len(s), byHand) {
+		s[i] = x
+	}
+	for done := byHand; done < len(s); done *= 2 {
+		copy(s[done:], s[:done])
+	}
+}

@@ -95,7 +95,7 @@ func (v *Vector) AppendRow(src *Vector, row int) { v.AppendRange(src, row, row+1
 // AppendNulls adds n NULL rows.
 func (v *Vector) AppendNulls(n int) {
 	at := v.Grow(n)
-	fill(v.MakeNulls()[at:], true)
+	memory.Fill(v.MakeNulls()[at:], true)
 }
 
 // Grow adds n rows for the caller to set, as Reset would leave them, and returns the first one's position.
@@ -110,7 +110,7 @@ func (v *Vector) Grow(n int) int {
 		}
 	default:
 		if v.Type.Kind == types.KindNull {
-			fill(v.MakeNulls()[at:], true)
+			memory.Fill(v.MakeNulls()[at:], true)
 		}
 	}
 	return at

@@ -2,6 +2,8 @@ package vector
 
 import (
 	"bytes"
+	"math/bits"
+	"unsafe"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
@@ -18,12 +20,44 @@ func Bit(b bool) int {
 // Where lists the positions of flags that equal want, reusing rows.
 func Where(rows []int32, flags []bool, want bool) []int32 {
 	rows = memory.Resize(rows, len(flags))
-	n := 0
+	return rows[:listFlags(rows, flags, want, 0)]
+}
+
+// listFlags writes first plus the position of each flag that equals want, and returns how many there are.
+func listFlags(rows []int32, flags []bool, want bool, first int32) (n int) {
+	// In a block with more, a step for each flag costs less than a step for each that is wanted.
+	const sparse = 20
+	for ; len(flags) >= 64; flags, first = flags[64:], first+64 {
+		mask := packFlags((*[64]bool)(flags)) ^ (uint64(Bit(want)) - 1)
+		if count := bits.OnesCount64(mask); count > sparse {
+			n += listDense(rows[n:], flags[:64], want, first, count)
+			continue
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			rows[n] = first + int32(bits.TrailingZeros64(mask))
+			n++
+		}
+	}
+	return n + listDense(rows[n:], flags, want, first, -1)
+}
+
+func packFlags(flags *[64]bool) uint64 {
+	const spread = 0x0102040810204080 // moves the low bit of each byte into the top byte
+	w := (*[8]uint64)(unsafe.Pointer(flags))
+	return w[0]*spread>>56 | w[1]*spread>>56<<8 | w[2]*spread>>56<<16 | w[3]*spread>>56<<24 |
+		w[4]*spread>>56<<32 | w[5]*spread>>56<<40 | w[6]*spread>>56<<48 | w[7]*spread>>56<<56
+}
+
+//go:noinline
+func listDense(rows []int32, flags []bool, want bool, first int32, count int) (n int) {
+	if count == len(flags) {
+		return copy(rows, AllRows(int(first) + count)[first:])
+	}
 	for i, flag := range flags {
-		rows[n] = int32(i)
+		rows[n] = first + int32(i)
 		n += Bit(flag == want)
 	}
-	return rows[:n]
+	return n
 }
 
 // True lists the rows of a boolean vector that are true, and so not NULL, reusing rows.
@@ -32,28 +66,32 @@ func (v *Vector) True(rows []int32) []int32 {
 		return Where(rows, v.Bools, true)
 	}
 	rows = memory.Resize(rows, v.Len)
+	var flagRoom, nullRoom [512]bool
 	n := 0
-	switch {
-	case v.Dict == nil:
-		nulls := v.Nulls[:len(v.Bools)]
-		for i, flag := range v.Bools {
-			rows[n] = int32(i)
-			n += Bit(flag) &^ Bit(nulls[i])
+	for from := 0; from < v.Len; from += len(flagRoom) {
+		to := min(from+len(flagRoom), v.Len)
+		flags, nulls := flagRoom[:to-from], nullRoom[:0]
+		if v.Dict == nil {
+			copy(flags, v.Bools[from:to])
+			nulls = v.Nulls[from:to]
+		} else if Gather(flags, v.Dict.Bools, v.Codes[from:to]); len(v.Dict.Nulls) > 0 {
+			nulls = nullRoom[:to-from]
+			Gather(nulls, v.Dict.Nulls, v.Codes[from:to])
 		}
-	case len(v.Dict.Nulls) == 0:
-		flags := v.Dict.Bools
-		for i, code := range v.Codes {
-			rows[n] = int32(i)
-			n += Bit(flags[code])
-		}
-	default:
-		flags, nulls := v.Dict.Bools, v.Dict.Nulls
-		for i, code := range v.Codes {
-			rows[n] = int32(i)
-			n += Bit(flags[code]) &^ Bit(nulls[code])
-		}
+		clearWhere(memory.Bytes(flags), memory.Bytes(nulls))
+		n += listFlags(rows[n:], flags, true, int32(from))
 	}
 	return rows[:n]
+}
+
+func clearWhere(flags, nulls []byte) {
+	words := memory.View[uint64](flags)
+	for i, null := range memory.View[uint64](nulls) {
+		words[i] &^= null
+	}
+	for i := len(nulls) &^ 7; i < len(nulls); i++ {
+		flags[i] &^= nulls[i]
+	}
 }
 
 // AddNulls also makes NULL each row that nulls marks.

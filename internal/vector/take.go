@@ -85,12 +85,36 @@ func (v *Vector) Slice(src *Vector, from, to int) {
 //go:noinline
 func Gather[T any](dst, src []T, rows []int32) {
 	dst = dst[:len(rows)]
-	for ; len(rows) >= 4 && len(dst) >= 4; dst, rows = dst[4:], rows[4:] {
-		dst[0], dst[1], dst[2], dst[3] = src[rows[0]], src[rows[1]], src[rows[2]], src[rows[3]]
+	i := 0
+	for ; i < len(rows)-7; i += 8 {
+		d, r := (*[8]T)(dst[i:i+8]), (*[8]int32)(rows[i:i+8])
+		d[0] = src[r[0]]
+		d[1] = src[r[1]]
+		d[2] = src[r[2]]
+		d[3] = src[r[3]]
+		d[4] = src[r[4]]
+		d[5] = src[r[5]]
+		d[6] = src[r[6]]
+		d[7] = src[r[7]]
 	}
-	for i, row := range rows {
-		dst[i] = src[row]
+	for ; i < len(rows); i++ {
+		dst[i] = src[rows[i]]
 	}
+}
+
+// Narrow is Gather for rows that strictly ascend. Where few are left out, it copies whole runs.
+func Narrow[T any](dst, src []T, rows []int32) {
+	const run = 32
+	if len(rows) > run && int(rows[len(rows)-1]-rows[0]) < len(rows)+len(rows)/run {
+		for ; len(rows) >= run; dst, rows = dst[run:], rows[run:] {
+			if rows[run-1]-rows[0] == run-1 {
+				copy(dst[:run], src[rows[0]:])
+			} else {
+				Gather(dst, src, rows[:run])
+			}
+		}
+	}
+	Gather(dst, src, rows)
 }
 
 var ascending atomic.Pointer[[]int32]

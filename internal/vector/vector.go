@@ -150,7 +150,7 @@ func (v *Vector) Reset(t types.Type, n int) {
 		}
 	default:
 		if t.Kind == types.KindNull {
-			fill(v.MakeNulls(), true)
+			memory.Fill(v.MakeNulls(), true)
 		}
 	}
 }
@@ -322,9 +322,3 @@ func (v *Vector) Size() int64 {
 }
 
 var classWidth = [...]int{Bools: 1, Ints: 8, Floats: 8, Wides: 16, Strings: 8, Lists: 8, Structs: 0}
-
-func fill[T any](s []T, x T) {
-	for i := range s {
-		s[i] = x
-	}
-}

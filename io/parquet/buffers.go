@@ -52,7 +52,9 @@ func (b *buffer) grow(n int) []byte {
 }
 
 // grown is grow for a buffer of numbers.
-func grown[T any](b *buffer, n int) []T { return view[T](b.grow(n * int(unsafe.Sizeof(*new(T))))) }
+func grown[T any](b *buffer, n int) []T {
+	return memory.View[T](b.grow(n * int(unsafe.Sizeof(*new(T)))))
+}
 
 // pooled prefers a somewhat larger buffer that is warm to a fresh one that fits.
 func pooled(class int) []byte {
@@ -100,13 +102,4 @@ func release(buffers ...*buffer) {
 	for _, b := range buffers {
 		b.release()
 	}
-}
-
-// view sees bytes as little-endian numbers, which is how every supported machine stores them.
-func view[T any](data []byte) []T {
-	n := len(data) / int(unsafe.Sizeof(*new(T)))
-	if n == 0 {
-		return nil
-	}
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), n)
 }

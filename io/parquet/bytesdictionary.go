@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -33,7 +34,7 @@ const (
 )
 
 func (d *bytesDictionary) len() int             { return len(d.entries) / 8 }
-func (d *bytesDictionary) spans() []vector.Span { return view[vector.Span](d.entries) }
+func (d *bytesDictionary) spans() []vector.Span { return memory.View[vector.Span](d.entries) }
 
 // keep drops all but the first n entries. Nothing may be looked up afterwards.
 func (d *bytesDictionary) keep(n int) {
@@ -62,7 +63,7 @@ func (d *bytesDictionary) remap(codes []int32, v *vector.Vector, rows []int32) b
 	} else {
 		vector.Gather(codes, v.Codes, rows)
 	}
-	remapped := view[int32](d.remapped)
+	remapped := memory.View[int32](d.remapped)
 	for i, from := range codes {
 		if remapped[from] == 0 {
 			if !d.code(codes[i:i+1], v.Dict.Spans[from:from+1], v.Dict.Data) {
@@ -80,7 +81,7 @@ func (d *bytesDictionary) code(codes []int32, spans []vector.Span, data []byte) 
 	if len(d.slots) == 0 {
 		d.grow()
 	}
-	slots := view[bytesSlot](d.slots)
+	slots := memory.View[bytesSlot](d.slots)
 	for i, span := range spans {
 		var head, tail uint64
 		switch from, size := span.Offset(), span.Len(); {
@@ -101,7 +102,7 @@ func (d *bytesDictionary) code(codes []int32, spans []vector.Span, data []byte) 
 				if !d.insert(slot, head, tail, data[span.Offset():span.End()]) {
 					return false
 				}
-				codes[i], slots = int32(d.len()-1), view[bytesSlot](d.slots)
+				codes[i], slots = int32(d.len()-1), memory.View[bytesSlot](d.slots)
 				break
 			}
 			if slot.key[0] == head && slot.key[1] == tail && (span.Len() <= inlineKey || d.holds(slot.code-1, data[span.Offset():span.End()])) {
@@ -150,8 +151,8 @@ func (d *bytesDictionary) grow() {
 	old := d.slots
 	d.slots = nil
 	clear(d.slots.resize(max(64*slotSize, 4*len(old))))
-	slots := view[bytesSlot](d.slots)
-	for _, slot := range view[bytesSlot](old) {
+	slots := memory.View[bytesSlot](d.slots)
+	for _, slot := range memory.View[bytesSlot](old) {
 		if slot.code == 0 {
 			continue
 		}

@@ -63,7 +63,7 @@ func (w *bytesWriter) tryCodes(s *scratch, v *vector.Vector, n int, rows []int32
 }
 
 func (w *bytesWriter) giveUp(s *scratch) {
-	codes := view[int32](w.codes)
+	codes := memory.View[int32](w.codes)
 	s.spans = memory.Resize(s.spans, len(codes))
 	vector.Gather(s.spans, w.dictionary.spans(), codes)
 	w.addPlain(s.spans, w.dictionary.page)
@@ -179,14 +179,14 @@ func boundDecimals(spans []vector.Span, data, low, high []byte) ([]byte, []byte)
 }
 
 func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
-	codes := view[int32](w.codes)
+	codes := memory.View[int32](w.codes)
 	if w.column.last && w.used == 0 && len(codes) > 0 && w.dictionary.len() > len(codes)*9/10 {
 		w.giveUp(s)
 	} else if len(codes) > 0 {
 		w.codes, w.used = w.codes[:0], w.dictionary.len()
 		return appendCodes(page, codes, w.used), meta.RLEDictionary
 	}
-	text, lengths := w.text, view[int32](w.lengths)
+	text, lengths := w.text, memory.View[int32](w.lengths)
 	w.text, w.lengths = w.text[:0], w.lengths[:0]
 	switch {
 	case w.column.leaf.width > 0:

@@ -235,7 +235,7 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 		at := len(c.definitions)
 		c.definitions = memory.Extend(c.definitions, at+count)
 		if p.definitions == nil {
-			fill(c.definitions[at:], c.leaf.maxDefinition)
+			memory.Fill(c.definitions[at:], c.leaf.maxDefinition)
 		} else if rows == nil {
 			copy(c.definitions[at:], p.definitions[from:])
 		} else {
@@ -296,6 +296,15 @@ func (c *columnReader) decodeValues(from, n int, rows []int32) (*vector.Vector, 
 	return c.converter.byteArrays(c.page.data, spans)
 }
 
+// gather picks rows that never descend, and repeat only in a page with NULLs.
+func gather[T any](dst, src []T, rows []int32, mayRepeat bool) {
+	if mayRepeat {
+		vector.Gather(dst, src, rows)
+	} else {
+		vector.Narrow(dst, src, rows)
+	}
+}
+
 func (c *columnReader) decodeCodes(from, n int, rows []int32) (v *vector.Vector, err error) {
 	d, runs := &c.dictionary, &c.page.codes
 	if d.entries == nil {
@@ -313,12 +322,12 @@ func (c *columnReader) decodeCodes(from, n int, rows []int32) (v *vector.Vector,
 	default:
 		c.spread, c.codes = memory.Resize(c.spread, n), memory.Resize(c.codes, len(rows))
 		err = runs.read(c.spread, from)
-		vector.Gather(c.codes, c.spread, rows)
+		gather(c.codes, c.spread, rows, c.page.definitions != nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if !allBelow(c.codes, d.size) {
+	if !allBelow(c.codes, runs.width, d.size) {
 		return nil, errors.New("a page points past the end of its dictionary")
 	}
 	c.coded = vector.Vector{Type: c.want, Len: len(c.codes), Codes: c.codes, Dict: d.entries, DictID: d.id}

@@ -90,7 +90,7 @@ func (c *columnWriter) addFlat(s *scratch, v *vector.Vector, n int, rows []int32
 	}
 	if len(nulls) == 0 {
 		if len(c.definitions) > 0 {
-			fill(grown[int32](&c.definitions, n), 1)
+			memory.Fill(grown[int32](&c.definitions, n), 1)
 		}
 		c.entries += n
 		c.values.add(s, v, n, rows)
@@ -129,7 +129,7 @@ func (c *columnWriter) addNested(s *scratch, v *vector.Vector, entries []entry) 
 
 func (c *columnWriter) growDefinitions(n int) []int32 {
 	if len(c.definitions) == 0 {
-		fill(grown[int32](&c.definitions, c.entries), int32(c.leaf.maxDefinition))
+		memory.Fill(grown[int32](&c.definitions, c.entries), int32(c.leaf.maxDefinition))
 	}
 	return grown[int32](&c.definitions, n)
 }
@@ -148,9 +148,9 @@ func (c *columnWriter) endPage(s *scratch) {
 	}
 	page := s.page[:0]
 	if c.leaf.maxRepetition > 0 {
-		page = appendLevels(page, view[int32](c.repetitions), c.entries, c.leaf.maxRepetition)
+		page = appendLevels(page, memory.View[int32](c.repetitions), c.entries, c.leaf.maxRepetition)
 	}
-	page = appendLevels(page, view[int32](c.definitions), c.entries, c.leaf.maxDefinition)
+	page = appendLevels(page, memory.View[int32](c.definitions), c.entries, c.leaf.maxDefinition)
 	var encoding meta.Encoding
 	if s.page, encoding = c.values.appendPage(s, page); !slices.Contains(c.encodings, encoding) {
 		c.encodings = append(c.encodings, encoding)

@@ -52,21 +52,25 @@ func (c *converter) fixed(data []byte, from, n int, rows []int32) (*vector.Vecto
 	switch c.leaf.physical {
 	case meta.Int32:
 		if c.leaf.unsigned {
-			return c.integers(load(&c.ints, view[uint32](data), rows))
+			return c.integers(load(&c.ints, memory.View[uint32](data), rows))
 		}
-		return c.integers(load(&c.ints, view[int32](data), rows))
+		return c.integers(load(&c.ints, memory.View[int32](data), rows))
 	case meta.Int64:
 		if rows == nil {
-			return c.integers(view[int64](data))
+			return c.integers(memory.View[int64](data))
 		}
-		return c.integers(load(&c.ints, view[int64](data), rows))
+		c.ints = memory.Resize(c.ints, count)
+		vector.Gather(c.ints, memory.View[int64](data), rows)
+		return c.integers(c.ints)
 	case meta.Float:
-		return c.floating(load(&c.floats, view[float32](data), rows)), nil
+		return c.floating(load(&c.floats, memory.View[float32](data), rows)), nil
 	case meta.Double:
 		if rows == nil {
-			return c.floating(view[float64](data)), nil
+			return c.floating(memory.View[float64](data)), nil
 		}
-		return c.floating(load(&c.floats, view[float64](data), rows)), nil
+		c.floats = memory.Resize(c.floats, count)
+		vector.Gather(c.floats, memory.View[float64](data), rows)
+		return c.floating(c.floats), nil
 	case meta.Int96:
 		c.ints = memory.Resize(c.ints, count)
 		for i, row := range selection(rows, n) {
@@ -90,7 +94,7 @@ func selection(rows []int32, n int) []int32 {
 	return rows
 }
 
-func load[To int64 | float64, From int32 | uint32 | int64 | float32 | float64](room *[]To, src []From, rows []int32) []To {
+func load[To int64 | float64, From int32 | uint32 | int64 | float32](room *[]To, src []From, rows []int32) []To {
 	if rows == nil {
 		*room = memory.Resize(*room, len(src))
 		dst := (*room)[:len(src)]
@@ -213,7 +217,7 @@ func (c *converter) byteArrays(data []byte, spans []vector.Span) (*vector.Vector
 	case types.KindInterval:
 		c.wides = memory.Resize(c.wides, len(spans))
 		for i, span := range spans {
-			parts := view[uint32](data[span.Offset():span.End()])
+			parts := memory.View[uint32](data[span.Offset():span.End()])
 			c.wides[i] = vector.CalendarInterval(int32(parts[0]), int32(parts[1]), int64(parts[2])*1000)
 		}
 		c.out = vector.Vector{Type: c.want, Len: len(spans), Class: vector.Wides, Wides: c.wides}

@@ -39,7 +39,7 @@ func decodeDeltas(dst *buffer, data []byte, n int) ([]int64, []byte, error) {
 	if err != nil || h.count < n || h.count > n+believedSize/8 || (h.count-1)/(h.miniblocks*h.perMiniblock)*(1+h.miniblocks) > len(data) {
 		return nil, nil, errDelta
 	}
-	values := view[int64](dst.resize(8 * h.count))
+	values := memory.View[int64](dst.resize(8 * h.count))
 	if h.count == 0 {
 		return values, data, nil
 	}
@@ -73,7 +73,7 @@ func decodeDeltas(dst *buffer, data []byte, n int) ([]int64, []byte, error) {
 
 // narrow turns 64-bit values into plain 32-bit ones, in place.
 func narrow(values []int64) []byte {
-	narrowed := view[int32](memory.Bytes(values))[:len(values)]
+	narrowed := memory.View[int32](memory.Bytes(values))[:len(values)]
 	for i, x := range values {
 		narrowed[i] = int32(x)
 	}
@@ -86,7 +86,7 @@ func decodeLengths(dst *buffer, data []byte, n int) ([]vector.Span, []byte, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	spans, at := view[vector.Span](memory.Bytes(lengths)), 0
+	spans, at := memory.View[vector.Span](memory.Bytes(lengths)), 0
 	for i, x := range lengths {
 		length := int(uint32(x))
 		if length > min(len(data)-at, vector.MaxSpan) {

@@ -34,7 +34,9 @@ func (h *hybrid) seek(position int) error {
 			if size = int(h.width+7) / 8; size > len(rest) {
 				return errShortPage
 			}
-			h.packed, h.value = nil, int32(binary.LittleEndian.Uint32(rest[:4])&(1<<(8*size)-1))
+			if h.packed, h.value = nil, int32(binary.LittleEndian.Uint32(rest[:4])&(1<<(8*size)-1)); uint64(uint32(h.value))>>h.width != 0 {
+				return errors.New("a run's value has more bits than its page states")
+			}
 		} else {
 			size, count = count*int(h.width), count*8
 			if size > len(rest) { // some writers leave out the unused end of the last run
@@ -64,7 +66,7 @@ func (h *hybrid) read(dst []int32, from int) error {
 		run := dst[:min(len(dst), h.end-from)]
 		dst, from = dst[len(run):], from+len(run)
 		if h.packed == nil {
-			fill(run, h.value)
+			memory.Fill(run, h.value)
 			continue
 		}
 		i := from - len(run) - h.start
@@ -80,42 +82,54 @@ func (h *hybrid) read(dst []int32, from int) error {
 
 // pick unpacks only the values at from plus each of rows, which never descend.
 func (h *hybrid) pick(dst []int32, from int, rows []int32) error {
-	dst = dst[:len(rows)]
-	for i, row := range rows {
-		position := from + int(row)
-		if position >= h.end {
-			if err := h.seek(position); err != nil {
-				return err
+	for len(rows) > 0 {
+		if err := h.seek(from + int(rows[0])); err != nil {
+			return err
+		}
+		n, end := 0, h.end-from
+		if h.packed != nil {
+			n = pickPacked(dst, rows, h.packed, h.width, from-h.start, end)
+		} else {
+			for ; n < len(rows) && int(rows[n]) < end; n++ {
+				dst[n] = h.value
 			}
 		}
-		if dst[i] = h.value; h.packed != nil {
-			dst[i] = h.at(position - h.start)
-		}
+		dst, rows = dst[n:], rows[n:]
 	}
 	return nil
 }
 
-// allBelow reports whether every code is in [0, limit). It tests two in each word.
-func allBelow(codes []int32, limit int) bool {
-	bias := uint64(1<<31-limit) * (1<<32 + 1)
-	var seen uint64
-	words := view[uint64](memory.Bytes(codes))
-	for ; len(words) >= 4; words = words[4:] {
-		seen |= (words[0] + bias) | (words[1] + bias) | (words[2] + bias) | (words[3] + bias)
-		seen |= words[0] | words[1] | words[2] | words[3]
+// pickPacked unpacks the values at shift plus each of the rows before end, and returns how many those are.
+func pickPacked(dst, rows []int32, packed []byte, width uint, shift, end int) int {
+	dst = dst[:len(rows)]
+	mask := uint64(1)<<(width&63) - 1
+	for i, row := range rows {
+		if int(row) >= end {
+			return i
+		}
+		bit := uint(int(row)+shift) * width
+		dst[i] = int32(binary.LittleEndian.Uint64(packed[bit/8:bit/8+8]) >> (bit % 8) & mask)
 	}
-	for _, code := range codes[len(codes)&^7:] {
-		seen |= uint64(uint32(code)) | (uint64(uint32(code)) + bias)
-	}
-	return seen&(1<<63|1<<31) == 0
+	return len(rows)
 }
 
-func fill[T any](s []T, x T) {
-	const byHand = 32
-	for i := range min(len(s), byHand) {
-		s[i] = x
+// allBelow reports whether every code, of so many bits, is in [0, limit). It tests two in each word.
+func allBelow(codes []int32, width uint, limit int) bool {
+	if 1<<width <= limit {
+		return true
 	}
-	for done := byHand; done < len(s); done *= 2 {
-		copy(s[done:], s[:done])
+	bias := uint64(1<<31-limit) * (1<<32 + 1)
+	var seen uint64
+	blocks := memory.View[[8]uint64](memory.Bytes(codes))
+	if width == 32 { // a negative code could carry into its neighbour
+		blocks = nil
 	}
+	for i := range blocks {
+		w := &blocks[i]
+		seen |= (w[0] + bias) | (w[1] + bias) | (w[2] + bias) | (w[3] + bias) | (w[4] + bias) | (w[5] + bias) | (w[6] + bias) | (w[7] + bias)
+	}
+	for _, code := range codes[16*len(blocks):] {
+		seen |= uint64(uint32(code)) | uint64(uint32(code)+uint32(bias))
+	}
+	return seen&(1<<63|1<<31) == 0
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -126,7 +127,7 @@ func rankLevels(ranks []int32, nulls []bool, levels []byte, full uint8, rows []i
 // rankFew sums levels that are 0 or 1 eight at a time, by multiplying. It reads into the padding.
 func rankFew(ranks []int32, nulls []bool, levels []byte, rows []int32) {
 	var before [vector.BatchRows / 8]int32
-	words, seen := view[uint64](levels[:(len(levels)+7)&^7]), int32(0)
+	words, seen := memory.View[uint64](levels[:(len(levels)+7)&^7]), int32(0)
 	for i, word := range words {
 		before[i], seen = seen, seen+int32(word*everyByte>>56)
 	}

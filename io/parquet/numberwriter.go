@@ -44,7 +44,7 @@ func (w *numberWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
 	src := v.Ints
 	switch v.Class {
 	case vector.Floats:
-		src = view[int64](memory.Bytes(v.Floats))
+		src = memory.View[int64](memory.Bytes(v.Floats))
 	case vector.Bools, vector.Wides:
 		for i, row := range selection(rows, n) {
 			if codes != nil {
@@ -71,7 +71,7 @@ func (w *numberWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
 }
 
 func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
-	values, first := view[int64](w.values), !w.started
+	values, first := memory.View[int64](w.values), !w.started
 	if w.values = w.values[:0]; len(values) == 0 {
 		return page, meta.Plain
 	}
@@ -80,7 +80,7 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 		w.choose(s, values)
 	}
 	if w.isFloat() {
-		for _, x := range view[float64](memory.Bytes(values)) {
+		for _, x := range memory.View[float64](memory.Bytes(values)) {
 			ordered := vector.OrderedBits(x)
 			w.low, w.high = min(w.low, ordered), max(w.high, ordered)
 		}
@@ -174,13 +174,13 @@ func (w *numberWriter) appendPlain(page []byte, values []int64) []byte {
 		}
 	case meta.Int32:
 		page = memory.Extend(page, at+4*len(values))
-		dst := view[int32](page[at:])
+		dst := memory.View[int32](page[at:])
 		for i, x := range values {
 			dst[i] = int32(x)
 		}
 	case meta.Float:
 		page = memory.Extend(page, at+4*len(values))
-		dst := view[float32](page[at:])
+		dst := memory.View[float32](page[at:])
 		for i, x := range values {
 			dst[i] = float32(math.Float64frombits(uint64(x)))
 		}
@@ -200,7 +200,7 @@ func (w *numberWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
 		stats.Min, stats.Max = w.appendPlain(nil, []int64{low}), w.appendPlain(nil, []int64{high})
 	}
 	entries := w.dictionary.len()
-	s.plain = w.appendPlain(s.plain[:0], view[int64](w.dictionary.entries))
+	s.plain = w.appendPlain(s.plain[:0], memory.View[int64](w.dictionary.entries))
 	release(&w.values, &w.dictionary.entries, &w.dictionary.slots)
 	*w = numberWriter{column: w.column}
 	return s.plain, entries
@@ -239,8 +239,8 @@ func (d *numberDictionary) prepare(span uint64, n int) {
 	}
 	clear(d.slots.resize(2 * size))
 	d.direct = direct
-	slots := view[uint16](d.slots)
-	for code, x := range view[int64](d.entries) {
+	slots := memory.View[uint16](d.slots)
+	for code, x := range memory.View[int64](d.entries) {
 		slot := uint64(x)
 		if !direct {
 			slot = slot * goldenRatio >> 40
@@ -253,7 +253,7 @@ func (d *numberDictionary) prepare(span uint64, n int) {
 }
 
 func (d *numberDictionary) code(codes []int32, values []int64) bool {
-	slots, entries := view[uint16](d.slots), view[int64](d.entries)
+	slots, entries := memory.View[uint16](d.slots), memory.View[int64](d.entries)
 	mask := uint64(len(slots) - 1)
 	codes = codes[:len(values)]
 	if d.direct {
@@ -276,7 +276,7 @@ func (d *numberDictionary) code(codes []int32, values []int64) bool {
 			if !d.insert(slot, x) {
 				return false
 			}
-			entries = view[int64](d.entries)
+			entries = memory.View[int64](d.entries)
 		}
 		codes[i] = int32(*slot) - 1
 	}

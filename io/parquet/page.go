@@ -8,6 +8,7 @@ import (
 	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -203,7 +204,7 @@ func (p *page) expandBooleans() error {
 
 // appendBits packs bytes that are 0 or 1, eight to a byte.
 func appendBits(dst, flags []byte) []byte {
-	for _, word := range view[uint64](flags) {
+	for _, word := range memory.View[uint64](flags) {
 		dst = append(dst, byte(word*0x0102040810204080>>56))
 	}
 	if rest := flags[len(flags)&^7:]; len(rest) > 0 {

@@ -166,6 +166,9 @@ func (h *Hash) Reset() {
 	}
 }
 
+// Ordered reports whether all keys have come in ascending order.
+func (h *Hash) Ordered() bool { return h.table.Ordered() }
+
 // Len is the number of groups.
 func (h *Hash) Len() int { return h.table.Len() }
 

@@ -21,8 +21,14 @@ func (h *Hash) startLanes(rows int) {
 }
 
 func spreadOverLanes(groups []int32) {
-	for i, group := range groups {
-		groups[i] = group*lanes + int32(i%lanes)
+	// Two groups in each word, and so four words for each turn of the lanes.
+	turns := memory.View[[lanes / 2]uint64](memory.Bytes(groups))
+	for i := range turns {
+		t := &turns[i]
+		t[0], t[1], t[2], t[3] = t[0]*lanes+1<<32, t[1]*lanes+(3<<32|2), t[2]*lanes+(5<<32|4), t[3]*lanes+(7<<32|6)
+	}
+	for i := lanes * len(turns); i < len(groups); i++ {
+		groups[i] *= lanes
 	}
 }
 

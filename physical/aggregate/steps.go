@@ -14,6 +14,8 @@ const (
 	leastHitShare = 0.2
 	// A table of more groups would miss every cache, and the final step does better on partitions.
 	largestPartial = 1 << 20
+	// Keys that come in order never recur, so their table is handed on while it is still in the cache.
+	largestOrdered = 1 << 14
 	// Passing rows by stops now and then, in case the data has changed.
 	passedBetweenTrials = 32 * trialGroups
 )
@@ -22,6 +24,9 @@ const (
 type passer interface {
 	Pass(batch *vector.Batch) (*vector.Batch, error)
 }
+
+// keyed is a reducer that knows whether its keys have come in order.
+type keyed interface{ Ordered() bool }
 
 // partial reduces one worker's rows on their way to a shuffle. It never spills: when its
 // table is large or memory is short, it hands on what it has and starts again.
@@ -62,6 +67,9 @@ func (p *partial) Add(batch *vector.Batch) error {
 		return err
 	}
 	groups := p.reducer.Len()
+	if k, ok := p.reducer.(keyed); ok && groups > largestOrdered && k.Ordered() {
+		return p.handOn()
+	}
 	if groups > p.trialAt/2 {
 		p.rows, p.hits = p.rows+batch.Len, p.hits+batch.Len-(groups-before)
 	}

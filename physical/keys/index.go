@@ -22,12 +22,17 @@ type index struct {
 	slots []slot
 	shift uint8   // turns a hash into a position in slots
 	fresh []int32 // the rows of the batch in hand that brought new keys
+
+	last      int64 // the key that an ordered table took last, which a reset keeps
+	hasLast   bool
+	hasFallen bool
 }
 
 type mode uint8
 
 const (
 	unplanned mode = iota
+	ordered        // the keys are one word that has never fallen, so only the last can recur
 	direct         // the packed key indexes array
 	packed         // the packed key is in the slot
 	hashed         // a hash of the words is in the slot, and the words are compared
@@ -64,7 +69,7 @@ func (x *index) reset() {
 
 func (x *index) size() int64 {
 	size := 4 * len(x.array)
-	if x.mode != direct {
+	if x.mode > direct {
 		size = 32 * x.count
 	}
 	for _, w := range x.words {
@@ -75,10 +80,13 @@ func (x *index) size() int64 {
 
 func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
 	n := len(ids)
-	x.rows += n
+	if x.rows += n; x.staysOrdered(words) {
+		x.insertOrdered(words[0], ids)
+		return
+	}
 	*scratch = memory.Resize(*scratch, n)
 	keys := *scratch
-	if x.mode == unplanned || x.mode != direct && 2*(x.count+n) > len(x.slots) || !x.pack(words, keys) {
+	if x.mode < direct || x.mode != direct && 2*(x.count+n) > len(x.slots) || !x.pack(words, keys) {
 		x.plan(words, n)
 		x.pack(words, keys)
 	}

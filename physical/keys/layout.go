@@ -22,7 +22,7 @@ func (x *index) plan(words [][]int64, n int) {
 		case j%2 == 1: // a NULL flag
 			w.bits = 1
 		case x.mode != hashed:
-			w.cover(words[j], x.count == 0)
+			w.cover(words[j], x.count == 0, x.mode == ordered)
 		}
 		w.shift = uint8(min(total, 64))
 		total += int(w.bits)
@@ -64,9 +64,12 @@ func (x *index) shareSpareBits(spare int) {
 }
 
 // cover widens the word's range to hold values. It at least doubles, so that this happens seldom.
-func (w *word) cover(values []int64, empty bool) {
+func (w *word) cover(values []int64, empty, unmeasured bool) {
 	low, high := vector.Extremes(values)
-	if empty {
+	if unmeasured {
+		low, high = min(low, w.values[0]), max(high, w.values[len(w.values)-1])
+	}
+	if empty || unmeasured {
 		w.low, w.bits = low, uint8(bits.Len64(uint64(high-low)))
 		return
 	}

@@ -40,7 +40,7 @@ func NewSet(keys *vector.Vector) *Set {
 		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
 	}
 	if s.exact {
-		words := int(s.high-s.low)/64 + 1
+		words := int(s.high-s.low)/64 + 2 // the last stays empty, and answers for values out of range
 		s.bits = memory.Make[uint64](words, words)
 		for _, x := range keys.Ints {
 			s.bits[(x-s.low)>>6] |= 1 << ((x - s.low) & 63)
@@ -88,6 +88,7 @@ type Sieve struct {
 	set           *Set
 	hasher        vector.Hasher
 	hashes        []uint64
+	passes        []bool
 	flat          vector.Vector
 	dictID        uint64
 	entries, mask vector.Vector // whether each entry of that dictionary passes
@@ -104,41 +105,48 @@ func (s *Sieve) Select(v *vector.Vector, rows []int32) []int32 {
 	if v.DictID != s.dictID {
 		s.dictID = v.DictID
 		s.entries.Reset(types.Boolean, v.Dict.Len)
-		clear(s.entries.Bools)
-		rows = s.selectFlat(v.Dict, rows)
-		for _, entry := range rows {
-			s.entries.Bools[entry] = true
-		}
+		s.test(s.entries.Bools, v.Dict)
 	}
 	s.mask.Recode(v, &s.entries, 0)
 	return s.mask.True(rows)
 }
 
 func (s *Sieve) selectFlat(v *vector.Vector, rows []int32) []int32 {
-	rows = memory.Resize(rows, v.Len)
-	words, n := s.set.bits, 0
+	s.passes = memory.Resize(s.passes, v.Len)
+	s.test(s.passes, v)
+	return vector.Where(rows, s.passes, true)
+}
+
+func (s *Sieve) test(passes []bool, v *vector.Vector) {
+	words := s.set.bits
 	if s.set.exact {
-		return rows[:selectInBitmap(rows, v.Ints, words, s.set.low)]
+		testBitmap(passes, v.Ints, words, s.set.low)
+		return
 	}
 	s.hashes = memory.ExtendZero(s.hashes[:0], v.Len)
 	s.hasher.Add(s.hashes, v)
-	for i, hash := range s.hashes {
+	for i, hash := range s.hashes[:len(passes)] {
 		want := bloomBits(hash)
-		rows[n] = int32(i)
-		n += vector.Bit(words[int(hash>>32)&(len(words)-1)]&want == want)
+		passes[i] = words[int(hash>>32)&(len(words)-1)]&want == want
 	}
-	return rows[:n]
 }
 
-// selectInBitmap is apart so that its variables stay in registers.
+// testBitmap is apart so that its variables stay in registers.
 //
 //go:noinline
-func selectInBitmap(rows []int32, values []int64, words []uint64, low int64) (n int) {
-	for i, x := range values {
+func testBitmap(passes []bool, values []int64, words []uint64, low int64) {
+	last := uint64(len(words) - 1)
+	has := func(x int64) bool {
 		offset := uint64(x - low)
-		inRange := uint64(int64(offset>>6-uint64(len(words))) >> 63) // a mask, as a branch here would be guessed wrong
-		rows[n] = int32(i)
-		n += vector.Bit(words[offset>>6&inRange]&inRange&(1<<(offset&63)) != 0)
+		return words[min(offset>>6, last)]&(1<<(offset&63)) != 0
 	}
-	return n
+	i := 0
+	for passes = passes[:len(values)]; i < len(values)-7; i += 8 {
+		p, v := (*[8]bool)(passes[i:i+8]), (*[8]int64)(values[i:i+8])
+		p[0], p[1], p[2], p[3] = has(v[0]), has(v[1]), has(v[2]), has(v[3])
+		p[4], p[5], p[6], p[7] = has(v[4]), has(v[5]), has(v[6]), has(v[7])
+	}
+	for ; i < len(values); i++ {
+		passes[i] = has(values[i])
+	}
 }

@@ -15,6 +15,8 @@ import (
 type Table struct {
 	columns []*column
 	index   index
+	ranks   *ranks // stands in for index, if Build found that better
+	coded   combinations
 	scratch *Finder
 }
 
@@ -31,8 +33,16 @@ func NewTable(keyTypes []types.Type) *Table {
 // Len is the number of distinct keys.
 func (t *Table) Len() int { return t.index.count }
 
+// Ordered reports whether all keys, even across resets, have come in ascending order, so that only the last may recur.
+func (t *Table) Ordered() bool {
+	return t.index.mode == ordered && !t.index.hasFallen && t.columns[0].interner == nil
+}
+
 // Size is about how many bytes the table uses.
 func (t *Table) Size() int64 {
+	if t.ranks != nil {
+		return t.ranks.size()
+	}
 	size := t.index.size()
 	for _, c := range t.columns {
 		if c.interner != nil {
@@ -45,6 +55,7 @@ func (t *Table) Size() int64 {
 // Reset forgets all keys, and keeps the buffers.
 func (t *Table) Reset() {
 	t.index.reset()
+	t.coded.forget()
 	for i, c := range t.columns {
 		c.reset()
 		t.scratch.encoders[i].dictID = 0
@@ -54,19 +65,34 @@ func (t *Table) Reset() {
 // Insert returns the id of each of n rows, reusing ids. A new key takes the next id.
 func (t *Table) Insert(columns []*vector.Vector, n int, ids []int32) []int32 {
 	ids = memory.Resize(ids, n)
-	if n > 0 {
-		t.index.insert(t.scratch.encode(columns, true), ids, &t.scratch.packed)
+	if t.coded.applies(columns, n) {
+		t.coded.insert(t, columns, ids)
+	} else {
+		t.insert(columns, ids)
 	}
 	return ids
 }
 
-// Build is Insert for all the rows that an empty table will ever have. It lays the table out once.
+func (t *Table) insert(columns []*vector.Vector, ids []int32) {
+	if len(ids) > 0 {
+		t.index.insert(t.scratch.encode(columns, true), ids, &t.scratch.packed)
+	}
+}
+
+// Build is Insert for all the rows that an empty table will ever have. It lays the table out once, for Finders alone.
 func (t *Table) Build(columns []*vector.Vector, n int) []int32 {
 	ids := memory.Make[int32](n, n)
 	if n == 0 {
 		return ids
 	}
 	words := t.scratch.encode(columns, true)
+	defer func() { t.scratch = nil }()
+	if len(words) == 2 && words[1] == nil && t.columns[0].interner == nil {
+		if t.ranks = newRanks(words[0], ids); t.ranks != nil {
+			t.index.count = t.ranks.count
+			return ids
+		}
+	}
 	t.index.rows = n
 	t.index.plan(words, n)
 	part := make([][]int64, len(words))
@@ -79,7 +105,6 @@ func (t *Table) Build(columns []*vector.Vector, n int) []int32 {
 		}
 		t.index.insert(part, ids[from:to], &t.scratch.packed)
 	}
-	t.scratch = nil
 	return ids
 }
 
@@ -102,13 +127,24 @@ type Finder struct {
 
 // NewFinder makes a Finder.
 func (t *Table) NewFinder() *Finder {
+	if x := &t.index; x.mode == ordered {
+		x.plan([][]int64{x.words[0].values, nil}, 0)
+	}
 	return &Finder{table: t, encoders: make([]encoder, len(t.columns)), words: make([][]int64, 2*len(t.columns))}
 }
 
 // Find returns the id of each of n rows, or -1 where the table lacks the key, reusing ids.
 func (f *Finder) Find(columns []*vector.Vector, n int, ids []int32) []int32 {
 	ids = memory.Resize(ids, n)
-	f.table.index.find(f.encode(columns, false), ids, &f.packed)
+	words := f.encode(columns, false)
+	if f.table.ranks == nil {
+		f.table.index.find(words, ids, &f.packed)
+		return ids
+	}
+	f.table.ranks.find(words[0], ids)
+	for i, null := range words[1] {
+		ids[i] |= -int32(null)
+	}
 	return ids
 }
 

@@ -1,0 +1,94 @@
+package keys
+
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+const mostCombinations = 4096
+
+// combinations remembers the id of each combination of codes while all the key columns are small
+// dictionaries, so that a row's values are never looked at.
+type combinations struct {
+	dictIDs []uint64
+	ids     []int32 // -1 until the combination has been seen
+
+	codes, unseen, found []int32
+	taken                vector.Batch
+}
+
+func (c *combinations) forget() { c.dictIDs = c.dictIDs[:0] }
+
+func (c *combinations) applies(columns []*vector.Vector, rows int) bool {
+	count := 1
+	for _, v := range columns {
+		if v.Dict == nil || v.DictID == 0 || v.Dict.Len*count > mostCombinations {
+			return false
+		}
+		count *= v.Dict.Len
+	}
+	if len(columns) == 0 || rows == 0 {
+		return false
+	}
+	if slices.EqualFunc(columns, c.dictIDs, func(v *vector.Vector, id uint64) bool { return v.DictID == id }) {
+		return true
+	}
+	if count > rows {
+		return false
+	}
+	c.forget()
+	for _, v := range columns {
+		c.dictIDs = append(c.dictIDs, v.DictID)
+	}
+	c.ids = memory.Resize(c.ids, count)
+	memory.Fill(c.ids, -1)
+	return true
+}
+
+func (c *combinations) insert(t *Table, columns []*vector.Vector, ids []int32) {
+	codes := columns[0].Codes[:len(ids)]
+	for _, v := range columns[1:] {
+		c.codes = memory.Resize(c.codes, len(ids))
+		combineCodes(c.codes, codes, v.Codes, v.Dict.Len)
+		codes = c.codes
+	}
+	if vector.Gather(ids, c.ids, codes); !anyNegative(ids) {
+		return
+	}
+	c.unseen = c.unseen[:0]
+	for row, code := range codes {
+		if c.ids[code] < 0 {
+			c.ids[code], c.unseen = 0, append(c.unseen, int32(row))
+		}
+	}
+	c.found = memory.Resize(c.found, len(c.unseen))
+	t.insert(c.taken.Take(&vector.Batch{Len: len(ids), Columns: columns}, c.unseen).Columns, c.found)
+	for i, row := range c.unseen {
+		c.ids[codes[row]] = c.found[i]
+	}
+	vector.Gather(ids, c.ids, codes)
+}
+
+// combineCodes sets dst to high*base + low, two codes in each word.
+func combineCodes(dst, high, low []int32, base int) {
+	pairs := pairsOf(dst)
+	highs, lows := pairsOf(high)[:len(pairs)], pairsOf(low)[:len(pairs)]
+	for i := range pairs {
+		pairs[i] = highs[i]*uint64(base) + lows[i]
+	}
+	if last := len(dst) - 1; last%2 == 0 {
+		dst[last] = high[last]*int32(base) + low[last]
+	}
+}
+
+func anyNegative(ids []int32) bool {
+	seen := uint64(ids[len(ids)-1])
+	for _, pair := range pairsOf(ids) {
+		seen |= pair
+	}
+	return seen&(1<<63|1<<31) != 0
+}
+
+func pairsOf(codes []int32) []uint64 { return memory.View[uint64](memory.Bytes(codes)) }
