@@ -57,16 +57,16 @@ func (p *keyPush) into(node *plan.Node, column int) *plan.Node {
 
 // sources gives, for each input, a column by which its rows can be dropped with no other effect
 // than that of dropping the node's rows by column; or -1.
-func (p *keyPush) sources(node *plan.Node, column int) []int {
+func (e *execution) sources(node *plan.Node, column int) []int {
 	switch op := node.Op.(type) {
 	case *plan.Filter:
-		if !expr.IsVolatile(p.Functions, op.Condition) {
+		if !expr.IsVolatile(e.Functions, op.Condition) {
 			return []int{column}
 		}
 	case *plan.Sort, *plan.Exchange, *plan.Union:
 		return slices.Repeat([]int{column}, len(node.Inputs))
 	case *plan.Project:
-		if source := unwidened(op.Exprs[column]); source.Kind == plan.Column && !expr.IsVolatile(p.Functions, op.Exprs...) {
+		if source := unwidened(op.Exprs[column]); source.Kind == plan.Column && !expr.IsVolatile(e.Functions, op.Exprs...) {
 			return []int{source.Index}
 		}
 	case *plan.Aggregate:

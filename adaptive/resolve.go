@@ -96,6 +96,11 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 }
 
 func (e *execution) resolveScan(node *plan.Node, op *plan.Scan) (*plan.Node, error) {
+	if op.Shared > 0 {
+		if fragment, err := e.readShared(node, op); fragment != nil || err != nil {
+			return fragment, err
+		}
+	}
 	scan, err := e.job.Inputs().Scan(e.shared().NewTask(e.ctx), op)
 	if err != nil {
 		return nil, err

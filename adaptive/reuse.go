@@ -53,6 +53,7 @@ func (e *execution) reuseIdentical(root *plan.Node) *plan.Node {
 		rewritten[original] = node
 		return node
 	}
+	e.identical = first
 	return visit(root)
 }
 

@@ -44,6 +44,9 @@ type execution struct {
 	reused   map[*plan.Node]bool   // of those, the ones that stand for several identical subplans
 	computed map[*plan.Node]*stage // of the nodes that have several parents
 	previous map[int]*stage        // the last round of each recursion
+
+	identical   map[*plan.Node]*plan.Node // for each node, the first that is identical with it
+	sharedScans []*sharedScan
 }
 
 // Run runs a query. emit borrows each batch of the result, in order, on the caller's goroutine.
@@ -106,6 +109,7 @@ func (e *execution) lastStage() (_ cluster.Stage, err error) {
 	defer fault.Recover(&err)
 	root := e.reuseIdentical(e.Plan)
 	e.parents = countParents(root)
+	e.shareScans(root)
 	op, writes := root.Op.(*plan.Write)
 	if !writes {
 		fragment, err := e.resolve(root)

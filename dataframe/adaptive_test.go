@@ -47,6 +47,7 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 	facts := filepath.Join(t.TempDir(), "facts")
 	exec(t, engineSession(t, "write.target_file_size=1MB"),
 		fmt.Sprintf("CREATE TABLE parquet.`%s` USING parquet AS SELECT id, md5(string(id)) AS text FROM range(%d)", facts, rows))
+	table := "parquet.`" + facts + "`"
 	totals := fmt.Sprintf("(SELECT id %% 999 AS k, sum(id) AS total FROM range(%d) GROUP BY 1)", rows)
 	return map[string]ruleCase{
 		"coalesce": {"SELECT id % 257 AS k, count(*) FROM range(1000) GROUP BY 1", "200 partitions coalesced to 1", nil},
@@ -69,7 +70,12 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 		},
 		"join_keys":      {"SELECT text FROM parquet.`" + facts + "` JOIN range(70, 90) USING (id)", "20 join keys pushed", nil},
 		"bypass_partial": {fmt.Sprintf("SELECT id * 7919 %% 10000019, count(*) FROM range(%d) GROUP BY 1", 3*rows), "bypassed", nil},
-		"reuse":          {"SELECT a.k, b.total FROM " + totals + " a JOIN " + totals + " b ON a.total = b.total + 300", "computed once", nil},
+		"share_scans": {
+			"SELECT a.text FROM " + table + " a JOIN " + table + " k ON a.id = k.id WHERE k.text = md5('77') AND " +
+				"length(a.text) >= (SELECT avg(length(text)) FROM " + table + " WHERE id = k.id)",
+			"read once for 2 scans", nil,
+		},
+		"reuse": {"SELECT a.k, b.total FROM " + totals + " a JOIN " + totals + " b ON a.total = b.total + 300", "computed once", nil},
 	}
 }
 

@@ -18,7 +18,10 @@ type Scan struct {
 	Filters  []*Expr // over Columns; a row must pass all. Those that may fail come after their guards.
 	Output   []int   // the Columns that the node yields
 
+	TableRows float64 // the planner's estimate before Filters
+
 	// Set by adaptive.
+	Shared     int // unless 0, the number of a read that it may share with other scans
 	KeyFilters []KeyFilter
 	Splits     []ScanSplit
 }

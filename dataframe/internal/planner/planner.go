@@ -99,7 +99,7 @@ func (p *planner) passing(n *logical.Node, in *input, op plan.Op) *plan.Node {
 func (p *planner) scan(n *logical.Node, files *logical.Files) *plan.Node {
 	scan := &plan.Scan{
 		Label: files.Label, Format: files.Format, Options: files.Options, Declared: files.Declared,
-		Files: files.Files, Output: upTo(len(n.Columns)),
+		Files: files.Files, Output: upTo(len(n.Columns)), TableRows: p.estimates.Rows(n),
 	}
 	for _, source := range files.Sources {
 		scan.Columns = append(scan.Columns, source.ScanColumn)
