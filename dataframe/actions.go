@@ -108,12 +108,29 @@ func (f *Frame) Scan(ctx context.Context, slice any) error {
 	if pointer.Kind() != reflect.Pointer || pointer.Elem().Kind() != reflect.Slice {
 		return misuse("Scan takes the address of a slice, not a %T", slice)
 	}
-	rows := reflect.New(pointer.Elem().Type()).Elem()
-	err := f.decode(ctx, rows, func() error { return nil })
-	if err == nil {
-		pointer.Elem().Set(rows)
+	// Rows gather in chunks, so that each is copied once and the result has no spare room.
+	const chunkRows = 16 * vector.BatchRows
+	var chunks []reflect.Value
+	rows, total := reflect.New(pointer.Elem().Type()).Elem(), 0
+	err := f.decode(ctx, rows, func() error {
+		if rows.Len() > chunkRows-vector.BatchRows {
+			chunks, total = append(chunks, rows.Slice(0, rows.Len())), total+rows.Len()
+			rows.Set(reflect.MakeSlice(rows.Type(), 0, chunkRows))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	if len(chunks) > 0 {
+		all := reflect.MakeSlice(rows.Type(), 0, total+rows.Len())
+		for _, chunk := range append(chunks, rows) {
+			all = reflect.AppendSlice(all, chunk)
+		}
+		rows = all
+	}
+	pointer.Elem().Set(rows)
+	return nil
 }
 
 // decode appends each batch to the slice rows, and then calls appended.
@@ -196,8 +213,13 @@ func (f *Frame) CollectTable(ctx context.Context) (table Table, err error) {
 	err = f.each(ctx, func(result resultInfo) (batchSink, error) {
 		table.Schema = result.schema
 		return func(batch *vector.Batch) error {
+			width := len(batch.Columns)
+			values := make([]any, batch.Len*width)
 			for row := range batch.Len {
-				table.Rows = append(table.Rows, each(batch.Columns, func(v *vector.Vector) any { return structs.Natural(v, row, result.zone) }))
+				for c, v := range batch.Columns {
+					values[row*width+c] = structs.Natural(v, row, result.zone)
+				}
+				table.Rows = append(table.Rows, values[row*width:][:width:width])
 			}
 			return nil
 		}, nil

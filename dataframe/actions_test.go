@@ -224,3 +224,15 @@ func TestSettingsComeFromTheEnvironmentOnlyWhenAsked(t *testing.T) {
 	_, err := dataframe.Open(t.Context(), dataframe.Set("shuffle.partition", "1"))
 	wantError(t, err, "SQL_CONF_NOT_FOUND", `"shuffle.partitions"`)
 }
+
+func TestCollectKeepsManyRowsInOrder(t *testing.T) {
+	ids := must(dataframe.Collect[int](t.Context(), dataframetest.Session(t).Range(200_001)))(t)
+	for i, id := range ids {
+		if id != i {
+			t.Fatalf("row %d is %d", i, id)
+		}
+	}
+	if len(ids) != 200_001 {
+		t.Errorf("got %d rows", len(ids))
+	}
+}

@@ -150,8 +150,17 @@ func Shift(x Int, n int, mode Rounding) (Int, bool) {
 
 // Convert gives x, which has so many digits after the point, the precision and scale of t.
 func Convert(x Int, scale int, t types.Type) (Int, bool) {
-	x, ok := Shift(x, int(t.Scale)-scale, HalfUp)
-	return x, ok && Fits(x, int(t.Precision))
+	n, magnitude, ok := int(t.Scale)-scale, Abs(x), true
+	switch {
+	case n > 0 && n <= types.MaxPrecision:
+		magnitude, ok = mulMagnitudes(magnitude, powers[n])
+	case n < 0 && n >= -MaxNarrow:
+		magnitude, _ = divMagnitudes(magnitude.Add(Int{Lo: powers[-n].Lo / 2}), powers[-n])
+	case n != 0:
+		x, ok = Shift(x, n, HalfUp)
+		return x, ok && Fits(x, int(t.Precision))
+	}
+	return withSign(magnitude, x.Hi < 0), ok && below(magnitude, powers[t.Precision]) == 1
 }
 
 // Add is x + y as a value of type t.
@@ -182,6 +191,12 @@ func Mul(x, y Int, scale int, t types.Type) (Int, bool) {
 // Div is x / y as a value of type t. y is not zero.
 func Div(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 	shift := int(t.Scale) + yScale - xScale
+	if x.IsInt64() && y.IsInt64() && shift >= 0 && shift <= MaxNarrow {
+		divisor := Abs(y)
+		dividend, _ := mulMagnitudes(Abs(x), powers[shift])
+		q, _ := divMagnitudes(dividend.Add(Int{Lo: divisor.Lo / 2}), divisor)
+		return withSign(q, x.Hi != y.Hi), below(q, powers[t.Precision]) == 1
+	}
 	a, b, fits := x, y, false
 	if shift >= 0 {
 		a, fits = Shift(x, shift, Down)

@@ -1,8 +1,10 @@
 package decimal_test
 
 import (
+	"fmt"
 	"math/big"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -68,6 +70,20 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 		}
 		if want, _ := a.exact.Float64(); decimal.Float(a.x, a.scale, 64) != want {
 			t.Fatalf("%s is not nearest to %g", a.exact, decimal.Float(a.x, a.scale, 64))
+		}
+	}
+}
+
+func TestDoubleRoundsAsTheLibraryDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for range 50_000 {
+		n, scale := random.Uint64()>>random.IntN(20), random.IntN(20)
+		if random.IntN(2) == 0 { // at a tie, or beside one
+			scale = random.IntN(4)
+			n = (1<<53|random.Uint64N(1<<53)|1)*decimal.Pow10(scale).Lo + random.Uint64N(3) - 1
+		}
+		if want, _ := strconv.ParseFloat(fmt.Sprintf("%de-%d", n, scale), 64); decimal.Double(n, scale) != want {
+			t.Fatalf("%d at scale %d is %v, want %v", n, scale, decimal.Double(n, scale), want)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package decimal
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -120,9 +121,25 @@ func Float(x Int, scale, size int) float64 {
 	if m := Abs(x); size == 64 && m.Hi == 0 && m.Lo < 1<<53 && scale <= 22 {
 		return float64(x.Int64()) / math.Pow10(scale) // both are exact, so this rounds once
 	}
+	if m := Abs(x); size == 64 && m.Hi == 0 && scale <= MaxNarrow+1 {
+		return math.Copysign(Double(m.Lo, scale), float64(x.Hi))
+	}
 	var buffer [48]byte
 	f, _ := strconv.ParseFloat(string(Append(buffer[:0], x, scale)), size)
 	return f
+}
+
+// Double is the double nearest to n over ten to the power scale, which is at most 19.
+func Double(n uint64, scale int) float64 {
+	if n < 1<<53 {
+		return float64(int64(n)) / float64(powers[scale].Lo) // both are exact, so this rounds once
+	}
+	// A quotient of 62 or 63 bits, whose last one tells of a remainder, rounds as the true one does.
+	divisor := powers[scale].Lo
+	up, down := bits.LeadingZeros64(n), bits.LeadingZeros64(divisor)
+	n <<= up
+	q, rest := bits.Div64(n>>2, n<<62, divisor<<down)
+	return float64(int64(q|min(rest, 1))) * math.Float64frombits(uint64(1023-62+down-up)<<52)
 }
 
 // Nearest rounds a product of floats, unless it is so large, or so near a half, that its error might change the result.

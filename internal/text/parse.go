@@ -146,25 +146,25 @@ func parseFloating(s []byte, size int) (float64, bool) {
 	return f, (err == nil || errors.Is(err, strconv.ErrRange)) && !strings.Contains(view(s), "_")
 }
 
-// parseShortDouble reads up to 15 digits and a point, for which one division is exact.
+// parseShortDouble reads digits and perhaps a point, in up to 19 bytes.
 func parseShortDouble(s []byte) (float64, bool) {
 	sign := 1.0
 	if len(s) > 0 && s[0] == '-' {
 		sign, s = -1, s[1:]
 	}
-	if len(s) == 0 || len(s) > 15 {
+	if len(s) == 0 || len(s) > 19 {
 		return 0, false
 	}
-	var n int64
+	var n uint64
 	scale := 0
 	for i, c := range s {
 		if c-'0' <= 9 {
-			n = n*10 + int64(c-'0')
+			n = n*10 + uint64(c-'0')
 		} else if c != '.' || scale > 0 || i == len(s)-1 {
 			return 0, false
 		} else {
 			scale = len(s) - 1 - i
 		}
 	}
-	return sign * float64(n) / math.Pow10(scale), true
+	return sign * decimal.Double(n, scale), true
 }

@@ -189,6 +189,10 @@ func quickDoubles(data []byte, spans []vector.Span, out []float64, others []int3
 				out[i] = textfile.Double(textfile.Digits(digits, n-1), n-1-point)
 				continue
 			}
+			if f, end := textfile.Fraction(data, at); end == span.End() {
+				out[i] = f
+				continue
+			}
 			if x, scale, end := textfile.Number(data, at); end == span.End() {
 				out[i] = textfile.Double(x, scale)
 				continue

@@ -100,6 +100,10 @@ func (d *decoder) value(n *node, at, row, depth int) int {
 			return end
 		}
 	case types.KindDouble:
+		if f, end := textfile.Fraction(data, at); end >= 0 && endsNumber(data[end]) {
+			out.Floats[row] = f
+			return end
+		}
 		if x, scale, end := textfile.Number(data, at); end >= 0 && endsNumber(data[end]) {
 			out.Floats[row] = textfile.Double(x, scale)
 			return end

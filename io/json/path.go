@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,9 +25,13 @@ func (d *Document) Load(s []byte) bool {
 	return d.check(append(d.data[:0], s...)) || d.check(appendStrict(d.data[:0], s))
 }
 
-func (d *Document) check(s []byte) bool {
+func (d *Document) pad(s []byte) {
 	d.data = append(s, make([]byte, textfile.Padding)...)
 	d.root = d.space(0)
+}
+
+func (d *Document) check(s []byte) bool {
+	d.pad(s)
 	return d.skip(d.root, 0) >= 0
 }
 
@@ -165,8 +170,46 @@ const (
 	flattened              // the elements of arrays one by one
 )
 
-// Extract appends what a path leads to, as get_json_object gives it, and reports whether there was anything.
-func (d *Document) Extract(dst []byte, path Path) ([]byte, bool) {
+// Extract appends what a path leads to in s, as get_json_object gives it, and reports whether there was anything.
+func (d *Document) Extract(dst, s []byte, path Path) ([]byte, bool) {
+	if !slices.ContainsFunc(path, func(step pathStep) bool { return step.index != byKey }) {
+		d.pad(append(d.data[:0], s...))
+		if at, end := d.follow(d.root, path, 0); end >= 0 && at >= 0 {
+			return d.appendText(dst, at), true
+		} else if end >= 0 {
+			return dst, false
+		}
+	}
+	return d.extractAny(dst, s, path)
+}
+
+// follow checks a value as skip does, and meanwhile finds where a path of keys leads, or -1.
+func (d *Document) follow(at int, path Path, depth int) (found, end int) {
+	if len(path) == 0 {
+		return at, d.skip(at, depth)
+	}
+	if found = -1; d.data[at] != '{' || depth >= MaxDepth {
+		return found, d.skip(at, depth)
+	}
+	at, more := d.first(at, '}')
+	for more {
+		var key []byte
+		if key, at = d.key(at); at < 0 {
+			return -1, -1
+		} else if found < 0 && string(key) == path[0].key && d.data[at] != 'n' {
+			found, at = d.follow(at, path[1:], depth+1)
+		} else {
+			at = d.skip(at, depth+1)
+		}
+		at, more = d.following(at, '}')
+	}
+	return found, at
+}
+
+func (d *Document) extractAny(dst, s []byte, path Path) ([]byte, bool) {
+	if !d.Load(s) {
+		return dst, false
+	}
 	found, ok := d.extract(dst, d.root, path, plain)
 	if !ok {
 		return found[:len(dst)], false

@@ -101,7 +101,7 @@ func castStep(from, to types.Type) step {
 			}
 		}
 	case isDatetime(from) && isDatetime(to):
-		return ints(castDatetime)
+		return castDatetimes
 	case isInterval(from) && isInterval(to):
 		return ints(func(r *row) int64 { return r.int(0) - r.int(0)%text.UnitSize(to.To) })
 	case to.Kind == types.KindBoolean && from.IsFloating():
@@ -178,11 +178,22 @@ func parseFault(s []byte, t types.Type) string {
 	return "CAST_INVALID_INPUT"
 }
 
-func castDatetime(r *row) int64 {
-	if r.Out.Type.Kind == types.KindTimestamp {
-		return r.zone.Instant(r.wall(0))
+func castDatetimes(r *row) {
+	in, out := r.Args[0], r.Out
+	if offset, fixed := r.zone.Fixed(); fixed && in.Type.Kind != types.KindDate {
+		if out.Type.Kind == types.KindTimestamp {
+			offset = -offset
+		}
+		for i, micros := range in.Ints[:len(out.Ints)] {
+			out.Ints[i] = micros + offset
+		}
+		return
 	}
-	return r.wall(0)
+	for r.next() {
+		if out.Ints[r.i] = r.wall(0); out.Type.Kind == types.KindTimestamp {
+			out.Ints[r.i] = r.zone.Instant(out.Ints[r.i])
+		}
+	}
 }
 
 // saturate converts as Java does: NaN is 0, and what is out of range is the nearest end.
@@ -313,13 +324,27 @@ func scaleUp(in, out *vector.Vector) bool {
 	return m <= limit/factor-int64(vector.Bit(shift > 0))
 }
 
+// widenUp is scaleUp for products that pass 64 bits.
+func widenUp(in, out *vector.Vector) bool {
+	shift := int(out.Type.Scale) - int(in.Type.Scale)
+	if !isExact(in.Type) || out.Type.Precision <= decimal.MaxNarrow || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow || !alwaysCasts(in.Type, out.Type) {
+		return false
+	}
+	out.Widen()
+	factor := decimal.Pow10(shift).Int64()
+	for i, x := range in.Ints[:len(out.Wides)] {
+		out.Wides[i] = decimal.Product(x, factor)
+	}
+	return true
+}
+
 // castExact casts among booleans, integers, decimals, timestamps and intervals.
 func castExact(r *row) {
 	to, mode := r.Out.Type, decimal.HalfUp
 	if to.IsIntegral() {
 		mode = decimal.Down
 	}
-	if scaleUp(r.Args[0], r.Out) || dropDigits(r.Args[0], r.Out, mode) {
+	if scaleUp(r.Args[0], r.Out) || widenUp(r.Args[0], r.Out) || dropDigits(r.Args[0], r.Out, mode) {
 		return
 	}
 	for r.next() {

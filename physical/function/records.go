@@ -53,8 +53,8 @@ func extractJSON(parse func(string) json.Path) step {
 		var d json.Document
 		return texts(func(dst []byte, r *row) []byte {
 			found := false
-			if p, _ := path(r); p != nil && d.Load(r.bytes(0)) {
-				dst, found = d.Extract(dst, p)
+			if p, _ := path(r); p != nil {
+				dst, found = d.Extract(dst, r.bytes(0), p)
 			}
 			if !found {
 				r.null()

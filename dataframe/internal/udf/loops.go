@@ -1,6 +1,9 @@
 package udf
 
-import "reflect"
+import (
+	"reflect"
+	"time"
+)
 
 // Loop calls a Go function for each row. It gets a slice for each parameter, and one for the results.
 type Loop func(args []reflect.Value, results reflect.Value) error
@@ -52,31 +55,48 @@ func fallibleLoop[A, R any](fn func(A) (R, error)) Loop {
 
 // LoopFor finds the fastest loop for a function of any type. It is nil if fn cannot be a UDF.
 func LoopFor(fn any) Loop {
-	for _, direct := range []func(any) Loop{directFrom[int], directFrom[int64], directFrom[float64], directFrom[string]} {
-		if loop := direct(fn); loop != nil {
-			return loop
-		}
+	if loop := firstLoop(fn, giving[int], giving[int32], giving[int64], giving[float64], giving[string], giving[bool], giving[time.Time]); loop != nil {
+		return loop
 	}
 	return reflectedLoop(reflect.ValueOf(fn))
 }
 
-func directFrom[A any](fn any) Loop {
-	for _, direct := range []func(any) Loop{direct[A, int], direct[A, int64], direct[A, float64], direct[A, string], direct[A, bool]} {
-		if loop := direct(fn); loop != nil {
+func firstLoop(fn any, tries ...func(any) Loop) Loop {
+	for _, try := range tries {
+		if loop := try(fn); loop != nil {
 			return loop
 		}
 	}
 	return nil
 }
 
-func direct[A, R any](fn any) Loop {
+// giving knows the common signatures, whose calls are a hundred times cheaper than reflection's.
+func giving[R any](fn any) Loop {
+	return firstLoop(fn, ofTwo[int, R], ofTwo[int64, R], ofTwo[float64, R], ofTwo[string, R],
+		ofOne[int, R], ofOne[int32, R], ofOne[int64, R], ofOne[float64, R], ofOne[string, R], ofOne[time.Time, R], ofOne[[]byte, R],
+		ofOne[*int64, R], ofOne[*float64, R], ofOne[*string, R])
+}
+
+func ofOne[A, R any](fn any) Loop {
 	switch fn := fn.(type) {
 	case func(A) R:
 		return Loop1(fn)
-	case func(A, A) R:
-		return Loop2(fn)
 	case func(A) (R, error):
 		return fallibleLoop(fn)
+	}
+	return nil
+}
+
+func ofTwo[A, R any](fn any) Loop {
+	switch fn := fn.(type) {
+	case func(A, int) R:
+		return Loop2(fn)
+	case func(A, int64) R:
+		return Loop2(fn)
+	case func(A, float64) R:
+		return Loop2(fn)
+	case func(A, string) R:
+		return Loop2(fn)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal-engine/shoal/internal/civil"
+	"github.com/shoal-engine/shoal/internal/decimal"
 )
 
 // The functions here read the plainest spellings eight bytes at a time, from text that Padding follows.
@@ -71,6 +72,33 @@ func Number(data []byte, at int) (unscaled int64, scale, end int) {
 
 // Double is a Number's value. Both parts are exact, so the quotient is correctly rounded.
 func Double(unscaled int64, scale int) float64 { return float64(unscaled) / float64(Pow10[scale&15]) }
+
+// Fraction reads a number with a point and up to 19 digits, as programs write doubles. It declines as Number does.
+func Fraction(data []byte, at int) (f float64, end int) {
+	w, sign := Word(data, at), 1.0
+	if byte(w) == '-' {
+		at++
+		w, sign = Word(data, at), -1
+	}
+	whole := DigitCount(w)
+	if whole == 0 || byte(w) == '0' && whole > 1 || data[at+whole] != '.' {
+		return 0, -1
+	}
+	unscaled, scale := uint64(Digits(w, whole)), 0
+	if at += whole + 1; unscaled == 0 {
+		whole = 0
+	}
+	for n := 8; n == 8; scale += n {
+		w = Word(data, at+scale)
+		if n = DigitCount(w); n > 0 {
+			unscaled = unscaled*uint64(Pow10[n&15]) + uint64(Digits(w, n))
+		}
+	}
+	if scale == 0 || whole+scale > 19 || sign < 0 && unscaled == 0 {
+		return 0, -1
+	}
+	return sign * decimal.Double(unscaled, scale), at + scale
+}
 
 var (
 	monthLengths = [16]uint64{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}

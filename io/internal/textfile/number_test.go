@@ -1,7 +1,9 @@
 package textfile
 
 import (
+	"cmp"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"testing"
 	"time"
@@ -19,6 +21,19 @@ func TestDateKnowsEveryDay(t *testing.T) {
 	}
 }
 
+func TestFractionsRoundAsTheLibrarys(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100_000 {
+		digits := strconv.FormatUint(1+random.Uint64N(1e19-1)>>random.IntN(16), 10)
+		point := random.IntN(9)
+		s := "-"[:random.IntN(2)] + cmp.Or(digits[:point], "0") + "." + digits[point:]
+		want, _ := strconv.ParseFloat(s, 64)
+		if got, end := Fraction(padded(s), 0); got != want || end != len(s) {
+			t.Fatalf("%s is %v, and ends at %d", s, got, end)
+		}
+	}
+}
+
 // FuzzQuickPaths checks that what they accept, the standard library reads the same.
 func FuzzQuickPaths(f *testing.F) {
 	for _, seed := range []string{"-123456789.125", "0.1", "12345678", "1234567890123456", "2023-02-29", "2024-02-29 23:59:59.5", "1969-12-31T00:00:00Z"} {
@@ -28,6 +43,11 @@ func FuzzQuickPaths(f *testing.F) {
 		if x, scale, end := Number(padded(s), 0); end >= 0 {
 			if want, err := strconv.ParseFloat(s[:end], 64); err != nil || math.Float64bits(Double(x, scale)) != math.Float64bits(want) {
 				t.Errorf("%q is %d at scale %d", s, x, scale)
+			}
+		}
+		if got, end := Fraction(padded(s), 0); end >= 0 {
+			if want, err := strconv.ParseFloat(s[:end], 64); err != nil || got != want {
+				t.Errorf("%q is %v", s, got)
 			}
 		}
 		if days, ok := Date(padded(s), 0); ok {
