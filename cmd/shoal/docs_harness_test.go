@@ -125,8 +125,11 @@ func (d *desk) shell(t *testing.T, script string) string {
 	bash := exec.Command("bash", "-eo", "pipefail", "-c", "exec >\"$0/out\" 2>\"$0/err\"\n"+script, streams)
 	bash.Env, bash.SysProcAttr = d.env, &syscall.SysProcAttr{Setpgid: true}
 	check(t, bash.Start())
-	t.Cleanup(func() { _ = syscall.Kill(-bash.Process.Pid, syscall.SIGKILL) })
-	if err := bash.Wait(); err != nil {
+	err := bash.Wait()
+	if group := -bash.Process.Pid; syscall.Kill(group, 0) == nil {
+		t.Cleanup(func() { _ = syscall.Kill(group, syscall.SIGKILL) })
+	}
+	if err != nil {
 		t.Fatalf("%s\n%v\n%s%s", script, err, readText(t, streams+"/out"), readText(t, streams+"/err"))
 	}
 	return readText(t, streams+"/out")

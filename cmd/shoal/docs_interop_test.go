@@ -115,6 +115,7 @@ func followClusterPage(t *testing.T, p chapter) {
 // followInstallPage installs the last commit under a tag of its own, which must stay out of the user's module cache.
 func followInstallPage(t *testing.T, p chapter) {
 	const tag = "v0.999.0"
+	check(t, exec.CommandContext(t.Context(), "go", "mod", "download").Run()) // go get reads more go.mod files than a build does
 	origin := filepath.Join(t.TempDir(), "shoal")
 	p.replace("/srv/git/shoal", origin)
 	d := newDesk(t, "")
