@@ -14,8 +14,8 @@ import (
 
 // Sorter finds the order of a batch's rows, and keeps its buffers from one batch to the next.
 //
-// It sorts by 32 bits of the keys at a time, most significant first, and then each run of ties by
-// the next 32. An item holds those bits above the row's number, which makes the sort stable.
+// It sorts by as many bits of the keys as fit above the row's number in a word, most significant
+// first, and then each run of ties by the next. The row's number makes the sort stable.
 type Sorter struct {
 	batch        *vector.Batch
 	keys         []vector.SortKey
@@ -23,11 +23,15 @@ type Sorter struct {
 	scratch      []vector.Vector
 	items, spare []uint64
 	order        []int32
+	rowBits      uint
+	dictionaries *Sorter // ranks their entries
+	ranks        []int64
 }
 
 const (
-	rowMask     = 1<<32 - 1
-	fewRows     = 6 // are compared directly
+	fewRows     = 2  // are compared directly
+	fewBits     = 32 // tell most numbers apart
+	widestDigit = 12
 	stringChunk = 7 // bytes of a string in a word; the eighth says how many are left
 )
 
@@ -36,21 +40,27 @@ func (s *Sorter) Order(b *vector.Batch, keys []vector.SortKey) []int32 {
 	s.batch, s.keys, s.columns = b, keys, s.columns[:0]
 	s.scratch = memory.ExtendZero(s.scratch, len(keys))
 	for k, key := range keys {
-		s.columns = append(s.columns, normalised(b.Columns[key.Column], &s.scratch[k]))
+		s.columns = append(s.columns, s.normalised(b.Columns[key.Column], &s.scratch[k]))
 	}
 	s.items, s.spare, s.order = memory.Resize(s.items, b.Len), memory.Resize(s.spare, b.Len), memory.Resize(s.order, b.Len)
 	for i := range s.items {
 		s.items[i] = uint64(i)
 	}
+	s.rowBits = uint(bits.Len(uint(b.Len)))
 	s.sortByKey(0, b.Len, 0)
 	for i, item := range s.items {
-		s.order[i] = int32(item)
+		s.order[i] = int32(item & s.rowMask())
 	}
 	return s.order
 }
 
-func normalised(v, scratch *vector.Vector) *vector.Vector {
+func (s *Sorter) rowMask() uint64 { return 1<<(s.rowBits&63) - 1 }
+
+func (s *Sorter) normalised(v, scratch *vector.Vector) *vector.Vector {
 	flat := cmp.Or(v.Dict, v)
+	if flat.Class > vector.Floats && flat.Len < v.Len/2 {
+		return s.ranked(v, scratch)
+	}
 	if flat.Class != vector.Wides && flat.Class < vector.Lists {
 		return v.Flat(scratch)
 	}
@@ -63,6 +73,21 @@ func normalised(v, scratch *vector.Vector) *vector.Vector {
 		}
 	}
 	return scratch
+}
+
+// ranked replaces codes with the places of their entries in the dictionary's order.
+func (s *Sorter) ranked(v, out *vector.Vector) *vector.Vector {
+	if s.dictionaries == nil {
+		s.dictionaries = new(Sorter)
+	}
+	dict := v.Dict
+	order := s.dictionaries.Order(&vector.Batch{Len: dict.Len, Columns: []*vector.Vector{dict}}, []vector.SortKey{{}})
+	s.ranks = memory.ExtendZero(s.ranks[:0], dict.Len)
+	for i := 1; i < len(order); i++ {
+		s.ranks[order[i]] = s.ranks[order[i-1]] + int64(vector.Bit(vector.Compare(dict, int(order[i]), dict, int(order[i-1])) != 0))
+	}
+	out.Take(&vector.Vector{Type: types.Long, Class: vector.Ints, Len: dict.Len, Ints: s.ranks, Nulls: dict.Nulls}, v.Codes)
+	return out
 }
 
 // sortByKey sorts the items from up to to, which tie on the keys before k.
@@ -87,6 +112,7 @@ func (s *Sorter) sortByKey(from, to, k int) {
 // partition moves the rows whose flag is first to the front, keeping their order, and counts them.
 func (s *Sorter) partition(from, to int, flags []bool, first bool) int {
 	items, rest, n := s.items[from:to], s.spare[from:to], 0
+	rowMask := s.rowMask()
 	for i, item := range items {
 		items[n], rest[i-n] = item, item
 		n += vector.Bit(flags[item&rowMask] == first)
@@ -98,40 +124,33 @@ func (s *Sorter) partition(from, to int, flags []bool, first bool) int {
 // sortByValue sorts items whose key k is not NULL, and that tie on its first depth bytes.
 func (s *Sorter) sortByValue(from, to, k, depth int) {
 	items, words := s.items[from:to], s.spare[from:to]
+	rowBits, rowMask := s.rowBits&63, s.rowMask()
 	if len(items) <= fewRows || depth > 64*stringChunk {
 		slices.SortStableFunc(items, func(a, b uint64) int {
 			return vector.CompareRows(s.batch, int(a&rowMask), s.batch, int(b&rowMask), s.keys[k:])
 		})
 		return
 	}
-	low, width := s.load(items, words, k, depth)
-	dropped := max(width-32, 0)
-	for i, word := range words {
-		items[i] = (word-low)>>dropped<<32 | items[i]&rowMask
+	isString, room := s.columns[k].Class == vector.Strings, 64-int(rowBits)
+	if !isString || len(items) < 1<<widestDigit { // else more passes would cost more than the ties do
+		room = min(room, fewBits)
 	}
-	width -= dropped
-	isString, next := s.columns[k].Class == vector.Strings, k+1
-	for ; dropped == 0 && !isString && next < len(s.keys) && s.packs(next); next++ {
-		low, more := s.load(items, words, next, 0)
-		if width+more > 32 {
-			break
-		}
-		for i, word := range words {
-			items[i] = (items[i]>>32<<more|(word-low))<<32 | items[i]&rowMask
-		}
-		width += more
+	width, exact := s.pack(items, words, k, depth, 0, room)
+	next := k + 1 // the first key that ties may differ in, if this one was exact
+	for whole := exact && !isString; whole && width <= bits.Len(uint(len(items))) && s.packs(next); next += vector.Bit(whole) {
+		width, whole = s.pack(items, words, next, 0, width, min(64-int(rowBits), fewBits+width/2))
 	}
-	radixSort(items, words, width)
-	if dropped == 0 && !isString && next == len(s.keys) {
+	radixSort(items, words, rowBits, width)
+	if exact && !isString && next == len(s.keys) {
 		return
 	}
 	for start, end := 0, 1; start < len(items); start, end = end, end+1 {
-		for end < len(items) && items[end]>>32 == items[start]>>32 {
+		for end < len(items) && items[end]>>rowBits == items[start]>>rowBits {
 			end++
 		}
 		switch {
 		case end-start == 1:
-		case dropped > 0:
+		case !exact:
 			s.sortByValue(from+start, from+end, k, depth)
 		case isString && s.columns[k].Spans[items[start]&rowMask].Len() > depth+stringChunk:
 			s.sortByValue(from+start, from+end, k, depth+stringChunk)
@@ -142,12 +161,23 @@ func (s *Sorter) sortByValue(from, to, k, depth int) {
 }
 
 func (s *Sorter) packs(k int) bool {
-	return s.columns[k].Class <= vector.Ints && len(s.columns[k].Nulls) == 0
+	return k < len(s.keys) && s.columns[k].Class != vector.Strings && len(s.columns[k].Nulls) == 0
+}
+
+// pack puts the leading bits of key k after the used bits of each item, until they are room in all.
+func (s *Sorter) pack(items, words []uint64, k, depth, used, room int) (width int, exact bool) {
+	low, needed := s.load(items, words, k, depth)
+	taken := max(min(needed, room-used), 0)
+	rowBits, rowMask, kept := s.rowBits&63, s.rowMask(), uint64(1)<<used-1
+	for i, word := range words {
+		items[i] = ((items[i]>>rowBits&kept)<<taken|(word-low)>>(needed-taken))<<rowBits | items[i]&rowMask
+	}
+	return used + taken, taken == needed
 }
 
 // load fills words with key k of each item, ascending as the key sorts, and gives their range.
 func (s *Sorter) load(items, words []uint64, k, depth int) (low uint64, width int) {
-	v := s.columns[k]
+	v, rowMask := s.columns[k], s.rowMask()
 	words = words[:len(items)]
 	switch v.Class {
 	case vector.Ints:
@@ -188,8 +218,8 @@ func stringWord(data []byte, span vector.Span, depth int) uint64 {
 	return word&^(^uint64(0)>>(8*min(left, stringChunk))) | uint64(left)
 }
 
-// radixSort sorts items by the width bits above their low 32, keeping the order of ties.
-func radixSort(items, spare []uint64, width int) {
+// radixSort sorts items by the width bits above the row's number, keeping the order of ties.
+func radixSort(items, spare []uint64, rowBits uint, width int) {
 	if width == 0 || slices.IsSorted(items) {
 		return
 	}
@@ -197,7 +227,6 @@ func radixSort(items, spare []uint64, width int) {
 		insertionSort(items)
 		return
 	}
-	const widestDigit = 12
 	digit := min(widestDigit, bits.Len(uint(len(items))))
 	passes := (width + digit - 1) / digit
 	digit = (width + passes - 1) / passes
@@ -210,7 +239,7 @@ func radixSort(items, spare []uint64, width int) {
 	starts, mask := table[:1<<digit], uint64(1)<<digit-1
 	src, dst := items, spare
 	for pass := range passes {
-		shift := uint(32+pass*digit) & 63
+		shift := (rowBits + uint(pass*digit)) & 63
 		clear(starts)
 		for _, item := range src {
 			starts[item>>shift&mask]++

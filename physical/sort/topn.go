@@ -1,6 +1,8 @@
 package sort
 
 import (
+	"bytes"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -61,6 +63,8 @@ func (t *topN) candidates(batch *vector.Batch) []int32 {
 		return notAfter(t.rows, v.Ints, v.Nulls, last.Ints[t.count-1], key.Descending)
 	case v.Class == vector.Floats && last.Floats[t.count-1] == last.Floats[t.count-1]:
 		return notAfter(t.rows, v.Floats, v.Nulls, last.Floats[t.count-1], key.Descending)
+	case v.Class == vector.Strings:
+		return stringsNotAfter(t.rows[:0], v, last.Bytes(t.count-1), key.Descending)
 	}
 	return t.rows[:copy(t.rows, vector.AllRows(batch.Len))]
 }
@@ -76,6 +80,16 @@ func notAfter[T int64 | float64](rows []int32, values []T, nulls []bool, last T,
 		n += vector.Bit(!after) | vector.Bit(len(nulls) > 0 && nulls[i])
 	}
 	return rows[:n]
+}
+
+func stringsNotAfter(rows []int32, v *vector.Vector, last []byte, descending bool) []int32 {
+	after := 1 - 2*vector.Bit(descending)
+	for i := range v.Len {
+		if v.IsNull(i) || bytes.Compare(v.Bytes(i), last) != after {
+			rows = append(rows, int32(i))
+		}
+	}
+	return rows
 }
 
 func (t *topN) trim() {
