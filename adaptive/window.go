@@ -1,17 +1,33 @@
 package adaptive
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/window"
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// resolveWindow brings each partition into one unit, unless it is too large for a worker's memory.
+const (
+	// A partition of more bytes or rows is quicker to compute in ranges, by all workers and within their caches.
+	longPartitionBytes = 8 << 20
+	longPartitionRows  = 500_000
+	// A slice is taken for a long partition only if it also has this many times its share of a shuffle.
+	longPartitionSkew = 4
+)
+
+// resolveWindow brings each partition into one unit, unless it is too large for one worker.
 func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node, error) {
 	input := node.Inputs[0]
-	if op.Leaders > 0 && len(op.OrderBy) > 0 {
+	cut, possible := window.PlanCut(op)
+	possible = possible && e.enabled(settings.SplitPartitions)
+	sorts := isOrdered(input, op.OrderBy)
+	switch {
+	case op.Leaders > 0 && len(op.OrderBy) > 0:
 		input = input.With(&plan.Leaders{Keys: op.PartitionBy, Order: op.OrderBy, Count: op.Leaders}, input)
+	case possible && sorts && op.PartitionRows >= longPartitionRows:
+		return e.cutWindow(node, input, cut)
 	}
 	input, err := e.groupedBy(input, op.PartitionBy)
 	if err != nil {
@@ -22,6 +38,11 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 	var small, large, parts []shuffle.Slice
 	// A window holds its rows about four times over.
 	sizes, limit := sizesOf(s), max(e.job.Shape().Share()/4, 2*smallestUnit)
+	if sorts && len(op.PartitionBy) == 0 {
+		limit = min(limit, longPartitionBytes)
+	} else if sorts {
+		limit = min(limit, max(longPartitionBytes, e.unitSize(s.Bytes, cachedUnit), longPartitionSkew*s.Bytes/int64(len(sizes))))
+	}
 	for _, slice := range read.Slices {
 		if slice.To = min(slice.To, len(sizes)); sum(sizes[slice.From:slice.To]) <= limit {
 			small = append(small, slice)
@@ -29,8 +50,7 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 			large, parts = append(large, slice), append(parts, singly(slice.To)[slice.From:]...)
 		}
 	}
-	cut, possible := window.PlanCut(op)
-	if len(large) == 0 || !possible || !e.enabled(settings.SplitPartitions) {
+	if len(large) == 0 || !possible {
 		return node.With(op, input), nil
 	}
 	e.decide(s, settings.SplitPartitions, "%d window partitions are over %s, and are computed in ranges", len(large), settings.FormatSize(limit))
@@ -40,26 +60,27 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 	return node.With(&plan.Union{}, node.With(op, s.read(small...)), ranges), err
 }
 
+// isOrdered is false where the order is constant, as people write it to number rows as they come.
+func isOrdered(input *plan.Node, order []plan.SortKey) bool {
+	project, computed := input.Op.(*plan.Project)
+	return slices.ContainsFunc(order, func(key plan.SortKey) bool { return !computed || project.Exprs[key.Column].Kind != plan.Literal })
+}
+
 // cutWindow sorts the rows into ranges, and reads those twice: for their edges, and for the result.
 func (e *execution) cutWindow(node, input *plan.Node, cut window.Cut) (*plan.Node, error) {
 	partial, final := *node.Op.(*plan.Window), *node.Op.(*plan.Window)
 	partial.Step, final.Step = plan.Partial, plan.Final
-	var keys []plan.SortKey
-	for _, column := range final.PartitionBy {
-		keys = append(keys, plan.SortKey{Column: column})
-	}
-	keys = append(keys, final.OrderBy...)
-	s, err := e.exchange(input, plan.Exchange{By: plan.ByRange, Order: keys, Splittable: !cut.NeedPeers}, 0)
+	s, err := e.exchange(input, plan.Exchange{By: plan.ByRange, Order: cut.Order, Splittable: !cut.NeedPeers}, 0)
 	if err != nil {
 		return nil, err
 	}
-	sorted := input.With(&plan.Sort{Keys: keys, Local: true}, e.readRanges(s, 0))
-	summary := input.With(&partial, sorted)
+	ranges := e.readRanges(s, 0)
+	summary := input.With(&partial, ranges)
 	if summary.Schema, err = window.EdgeSchema(e.Functions, &partial, input.Schema); err != nil {
 		return nil, err
 	}
 	s.pinned = true
 	edges, err := e.single(summary, 0)
 	s.pinned = false
-	return node.With(&final, sorted, edges), err
+	return node.With(&final, ranges, edges), err
 }

@@ -159,11 +159,12 @@ type Limit struct {
 
 // Window yields the input's columns, then one for each call.
 type Window struct {
-	PartitionBy []int
-	OrderBy     []SortKey
-	Calls       []WindowCall
-	Leaders     int  // unless 0, only rows of at most this rank are needed
-	Step        Step // the final step has the partial one's whole output as a second input
+	PartitionBy   []int
+	OrderBy       []SortKey
+	Calls         []WindowCall
+	PartitionRows float64 // about how many rows a partition has
+	Leaders       int     // unless 0, only rows of at most this rank are needed
+	Step          Step    // the final step has the partial one's whole output as a second input
 }
 
 // WindowCall is an aggregate over a frame, or one of row_number, rank, dense_rank, percent_rank,

@@ -23,6 +23,8 @@ type frameAggregate struct {
 	groups, sources []int32
 	part, states    vector.Vector
 	tree            vector.Vector
+	seeds, unsorted vector.Vector // see running
+	places          []int32
 	levels          []int // where each level starts in tree
 }
 
@@ -36,6 +38,10 @@ func aggregating(w *operator.Worker, call plan.WindowCall) (evaluator, error) {
 		after := call.End.Kind == plan.Unbounded && rows.after.states.Len > 0
 		a.read = a.Result
 		a.results.Reset(a.Bound.Result, 0)
+		if before && call.End.Kind != plan.Unbounded {
+			a.findRuns(out.ResetDictionary(&a.results, 0, rows.Len))
+			return a.running(&rows.before.states)
+		}
 		if before || after {
 			a.read = a.State
 			a.results.Reset(a.Bound.State, 0)
@@ -53,7 +59,7 @@ func (a *frameAggregate) compute(call plan.WindowCall, codes []int32) error {
 	case covered <= directRows*a.rows.Len:
 		return a.eachFrame(a.addRows, a.update)
 	case call.Start.Kind == plan.Unbounded:
-		return a.running()
+		return a.running(new(vector.Vector))
 	}
 	if err := a.buildTree(); err != nil {
 		return err
@@ -160,67 +166,9 @@ func (a *frameAggregate) update() error {
 	}
 }
 
-// running serves frames that start with their partition. Each partition is a group, and each step adds
-// the next run's rows to all of them at once, so that many short partitions are still vectorised.
-func (a *frameAggregate) running() error {
-	starts, ends := a.frames.starts, a.frames.ends
-	type progress struct{ run, last, added int32 }
-	var live []progress
-	for run, row := range a.runs {
-		if run == 0 || starts[row] != starts[a.runs[run-1]] {
-			live = append(live, progress{run: int32(run), added: starts[row]})
-		}
-		live[len(live)-1].last = int32(run)
-	}
-	places := make([]int32, len(a.runs)) // of each run's result
-	for ; len(live) > 0; live = live[min(len(live), stepPartitions):] {
-		active := live[:min(len(live), stepPartitions)]
-		a.Resize(0)
-		a.Resize(len(active))
-		for first, last := 0, len(active); first < last; {
-			for group := first; group < last; group++ {
-				if p := &active[group]; p.run <= p.last {
-					end := max(ends[a.runs[p.run]], p.added)
-					a.addRows(int32(group), int(p.added), int(end))
-					p.added = end
-				}
-			}
-			if err := a.update(); err != nil {
-				return err
-			}
-			if err := a.read(first, last, &a.part); err != nil {
-				return err
-			}
-			for group := first; group < last; group++ {
-				if p := &active[group]; p.run <= p.last {
-					places[p.run] = int32(a.results.Len + len(a.sources))
-					a.sources = append(a.sources, int32(group-first))
-					p.run++
-				}
-			}
-			a.results.AppendRows(&a.part, a.sources)
-			a.sources = a.sources[:0]
-			for first < last && active[first].run > active[first].last {
-				first++
-			}
-			for first < last && active[last-1].run > active[last-1].last {
-				last--
-			}
-		}
-		if err := a.worker.Yield(); err != nil {
-			return err
-		}
-	}
-	inOrder := vector.New(a.results.Type, 0)
-	inOrder.AppendRows(&a.results, places)
-	a.results = *inOrder
-	return nil
-}
-
 const (
-	stepPartitions = 64
-	fanOutBits     = 2
-	fanOut         = 1 << fanOutBits
+	fanOutBits = 2
+	fanOut     = 1 << fanOutBits
 )
 
 // buildTree makes a segment tree of partial states: one for each row, then for each fanOut of those, and so on.
@@ -275,8 +223,10 @@ func (a *frameAggregate) addNodes(group int32, from, to int) {
 	}
 }
 
-func (a *frameAggregate) merge() error {
-	a.states.Take(&a.tree, a.sources)
+func (a *frameAggregate) merge() error { return a.mergeFrom(&a.tree) }
+
+func (a *frameAggregate) mergeFrom(states *vector.Vector) error {
+	a.states.Take(states, a.sources)
 	err := a.Merge(a.groups, &a.states)
 	a.groups, a.sources = a.groups[:0], a.sources[:0]
 	return err

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// A partition that is too large for memory is sorted and cut into units, and takes two passes. The
+// A partition that is too large for one worker is sorted and cut into units, and takes two passes. The
 // partial step yields each unit's edges: its first and last few rows, each with totals of the
 // partition that it lies in. From all the edges, the final step learns what lies outside its unit.
 
@@ -17,8 +17,9 @@ const longestReach = 4096
 
 // Cut says how a window is computed over partitions that are cut into units.
 type Cut struct {
-	Reach     int  // the most rows away that any call looks; at least 1
-	NeedPeers bool // rows that tie must be in one unit
+	Order     []plan.SortKey // by which the rows are cut
+	Reach     int            // the most rows away that any call looks; at least 1
+	NeedPeers bool           // rows that tie must be in one unit
 }
 
 // The columns that follow the input's in an edge. A state follows for each call that is cumulative.
@@ -31,16 +32,13 @@ const (
 
 // PlanCut reports whether all of a window's calls can be computed that way.
 func PlanCut(op *plan.Window) (cut Cut, ok bool) {
-	cut.Reach = 1
+	cut.Order, cut.Reach = append(ascending(op.PartitionBy), op.OrderBy...), 1
 	for _, call := range op.Calls {
 		start, end := call.Start.Kind, call.End.Kind
 		switch {
 		case rankings[call.Name] != nil:
-			cut.NeedPeers = cut.NeedPeers || call.Name != "row_number" && call.Name != "ntile"
-			continue
 		case isShift(call) && !call.IgnoreNulls:
 			cut.Reach = max(cut.Reach, distance(int64(intArgument(call, 1, 1))))
-			continue
 		case isShift(call), call.Range && (start == plan.AtOffset || end == plan.AtOffset):
 			return cut, false
 		case !isCumulative(call):
@@ -48,7 +46,7 @@ func PlanCut(op *plan.Window) (cut Cut, ok bool) {
 		case call.Name == "nth_value" || start == plan.AtOffset || end == plan.AtOffset:
 			return cut, false
 		}
-		cut.NeedPeers = cut.NeedPeers || call.Range && (start == plan.CurrentRow || end == plan.CurrentRow)
+		cut.NeedPeers = cut.NeedPeers || usesPeers(call)
 	}
 	return cut, cut.Reach <= longestReach
 }

@@ -22,14 +22,20 @@ func NewEdges(w *operator.Worker, node *plan.Node, input operator.Operator) (ope
 	op := node.Op.(*plan.Window)
 	cut, _ := PlanCut(op)
 	e := &edges{window: newWindow(w, node, input), reach: cut.Reach, totals: vector.NewBatch(node.Schema[len(node.Inputs[0].Schema):])}
+	ordered := false
 	for _, call := range op.Calls {
+		ordered = ordered || call.Name == "dense_rank" || rankings[call.Name] == nil && !isCumulative(call)
 		if isCumulative(call) {
 			bound, err := aggregate.NewCall(w, asAggregate(call).AggregateCall)
 			if err != nil {
 				return nil, err
 			}
 			e.calls = append(e.calls, bound)
+			ordered = ordered || bound.Bound.OrderSensitive
 		}
+	}
+	if !ordered { // only the totals are read, so the rows need not be sorted within their partitions
+		e.op = &plan.Window{PartitionBy: op.PartitionBy, Step: op.Step}
 	}
 	return e, nil
 }

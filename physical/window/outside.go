@@ -38,6 +38,7 @@ func NewCut(w *operator.Worker, node *plan.Node, input operator.Operator, edges 
 	}
 	node = node.With(&op, node.Inputs...)
 	c := &cutWindow{window: newWindow(w, node, input), wider: newWindow(w, node, nil), reach: cut.Reach, edges: edges.Clone()}
+	c.wider.buffer = operator.NewBuffer(w, node.Inputs[0].Schema) // flat, since it is appended to directly
 	for row, units := 0, c.total(edgeUnit); row <= len(units); row++ {
 		if row == 0 || row == len(units) || units[row] != units[row-1] {
 			c.widths = append(c.widths, row)
@@ -77,10 +78,7 @@ func (c *cutWindow) Start(unit int) error {
 // look gathers what lies in one direction of the partition of one of the unit's rows.
 func (c *cutWindow) look(o *outside, own, step, row int) {
 	*o = outside{}
-	var keys []plan.SortKey
-	for _, column := range c.op.PartitionBy {
-		keys = append(keys, plan.SortKey{Column: column})
-	}
+	keys := ascending(c.op.PartitionBy)
 	for u := own + step; u >= 0 && u < len(c.widths)-1; u += step {
 		at := c.widths[u+vector.Bit(step < 0)] - vector.Bit(step < 0) // the edge row that is nearest
 		if vector.CompareRows(c.edges, at, &c.rows.Batch, row, keys) != 0 {

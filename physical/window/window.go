@@ -2,6 +2,8 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -19,7 +21,7 @@ type sortedRows struct {
 	vector.Batch
 	orderBy    []plan.SortKey
 	partitions []int32 // where each starts, and then the number of rows
-	newPeers   []bool  // whether each row differs from the one before in partition or order
+	newPeers   []bool  // whether each row differs from the one before in partition or, if a call asks, in order
 
 	before, after outside // of the first and of the last partition
 }
@@ -32,6 +34,8 @@ type window struct {
 	evaluators []evaluator
 	table      *keys.Table
 	ids        []int32
+	numbers    vector.Vector
+	sortedKey  vector.Vector
 	sorter     sort.Sorter
 	rows       sortedRows
 	results    vector.Batch
@@ -48,7 +52,7 @@ func New(w *operator.Worker, node *plan.Node, input operator.Operator) (operator
 func newWindow(w *operator.Worker, node *plan.Node, input operator.Operator) *window {
 	op, schema := node.Op.(*plan.Window), node.Inputs[0].Schema
 	return &window{
-		op: op, worker: w, input: input, buffer: operator.NewBuffer(w, schema),
+		op: op, worker: w, input: input, buffer: operator.NewCodedBuffer(w, schema),
 		table: keys.NewTable(plan.Pick(schema, op.PartitionBy).Types()), rows: sortedRows{orderBy: op.OrderBy},
 	}
 }
@@ -106,48 +110,77 @@ func (w *window) finish() {
 	w.cursor = operator.Over(w.rows.Len)
 }
 
-// arrange sorts the rows by the number of their partition, which is cheaper than by its keys, and then by the order.
+// arrange sorts the rows, and finds where partitions and peers start.
 func (w *window) arrange() {
-	n := w.buffer.Len
+	keyed, by := w.buffer.Batch, w.op.PartitionBy
+	// A number is cheaper to sort by than keys, but only their order tells which partitions a cut runs through.
+	if len(by) > 0 && w.op.Step == plan.Whole {
+		keyed, by = w.numbered(), []int{len(keyed.Columns)}
+	}
+	order := w.sorter.Order(keyed, append(ascending(by), w.op.OrderBy...))
+	w.rows.Take(w.buffer.Batch, order)
+	changed := memory.ExtendZero(w.rows.newPeers[:0], len(order))
+	changed[0] = true
+	for _, column := range by {
+		w.sortedKey.Take(keyed.Columns[column], order)
+		markChanges(changed, &w.sortedKey)
+	}
+	w.rows.partitions = append(vector.Where(w.rows.partitions[:0], changed, true), int32(len(order)))
+	if slices.ContainsFunc(w.op.Calls, usesPeers) {
+		for _, key := range w.op.OrderBy {
+			markChanges(changed, w.rows.Columns[key.Column])
+		}
+	}
+	w.rows.newPeers = changed
+}
+
+// numbered is the buffer with the number of each row's partition as a last column.
+func (w *window) numbered() *vector.Batch {
 	w.table.Reset()
-	partition := vector.New(types.Int, n)
+	w.numbers.Reset(types.Int, w.buffer.Len)
 	var part, picked vector.Batch
-	for cursor := operator.Over(n); ; {
+	for cursor := operator.Over(w.buffer.Len); ; {
 		from, to := cursor.Next()
 		if from == to {
-			break
+			return &vector.Batch{Len: to, Columns: append(slices.Clip(w.buffer.Columns), &w.numbers)}
 		}
 		w.ids = w.table.Insert(picked.Pick(part.Slice(w.buffer.Batch, from, to), w.op.PartitionBy).Columns, to-from, w.ids)
 		for i, id := range w.ids {
-			partition.Ints[from+i] = int64(id)
+			w.numbers.Ints[from+i] = int64(id)
 		}
-	}
-	width := len(w.buffer.Columns)
-	keyed := &vector.Batch{Len: n, Columns: append(w.buffer.Columns[:width:width], partition)}
-	order := w.sorter.Order(keyed, append([]plan.SortKey{{Column: width}}, w.op.OrderBy...))
-	w.rows.Take(w.buffer.Batch, order)
-	w.rows.partitions, w.rows.newPeers = w.rows.partitions[:0], memory.ExtendZero(w.rows.newPeers[:0], n)
-	last := int64(-1)
-	for i, row := range order {
-		if id := partition.Ints[row]; id != last {
-			w.rows.partitions, w.rows.newPeers[i], last = append(w.rows.partitions, int32(i)), true, id
-		}
-	}
-	w.rows.partitions = append(w.rows.partitions, int32(n))
-	for _, key := range w.op.OrderBy {
-		markChanges(w.rows.newPeers, w.rows.Columns[key.Column])
 	}
 }
 
+func ascending(columns []int) []plan.SortKey {
+	keys := make([]plan.SortKey, len(columns))
+	for i, column := range columns {
+		keys[i].Column = column
+	}
+	return keys
+}
+
+// usesPeers is true of a call that treats rows that tie alike.
+func usesPeers(call plan.WindowCall) bool {
+	if rankings[call.Name] != nil {
+		return call.Name != "row_number" && call.Name != "ntile"
+	}
+	return !isShift(call) && call.Range && (call.Start.Kind == plan.CurrentRow || call.End.Kind == plan.CurrentRow)
+}
+
 func markChanges(changed []bool, v *vector.Vector) {
-	if v.Class == vector.Ints && len(v.Nulls) == 0 {
+	switch plain := v.Dict == nil && len(v.Nulls) == 0; {
+	case plain && v.Class == vector.Ints:
 		for i := 1; i < len(changed); i++ {
 			changed[i] = vector.Bit(changed[i])|vector.Bit(v.Ints[i] != v.Ints[i-1]) != 0
 		}
-		return
-	}
-	for i := 1; i < len(changed); i++ {
-		changed[i] = changed[i] || vector.Compare(v, i, v, i-1) != 0
+	case plain && v.Class == vector.Floats:
+		for i := 1; i < len(changed); i++ {
+			changed[i] = vector.Bit(changed[i])|vector.Bit(vector.OrderedBits(v.Floats[i]) != vector.OrderedBits(v.Floats[i-1])) != 0
+		}
+	default:
+		for i := 1; i < len(changed); i++ {
+			changed[i] = changed[i] || (v.Dict == nil || v.Codes[i] != v.Codes[i-1]) && vector.Compare(v, i, v, i-1) != 0
+		}
 	}
 }
 

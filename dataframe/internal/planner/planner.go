@@ -148,6 +148,7 @@ func (p *planner) window(n *logical.Node, op *logical.Window) *plan.Node {
 		return plan.FrameBound{Kind: b.Kind, Column: in.column(b.Edge)}
 	}
 	window := &plan.Window{PartitionBy: in.columns(op.PartitionBy), OrderBy: in.sortKeys(op.OrderBy)}
+	window.PartitionRows = p.estimates.Rows(n) / p.estimates.Groups(n.Inputs[0], op.PartitionBy)
 	for _, call := range op.Calls {
 		window.Calls = append(window.Calls, plan.WindowCall{
 			AggregateCall: in.call(call.AggregateCall), IgnoreNulls: call.IgnoreNulls,
