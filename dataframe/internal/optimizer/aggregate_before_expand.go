@@ -52,6 +52,10 @@ func aggregateBeforeExpand(o *optimizer, n *node) *node {
 		}
 		regrouped.Projections = append(regrouped.Projections, projection)
 	}
+	if o.cascades(lower, regrouped.Projections, len(branches)-1) {
+		upper.node = o.cascade(lower, upper.node, regrouped.Projections)
+		return upper.finish()
+	}
 	columns := slices.Concat(op.Keys, fresh(parts))
 	input := &node{Op: regrouped, Inputs: []*node{lower}, Columns: columns}
 	if len(branches) > 1 {

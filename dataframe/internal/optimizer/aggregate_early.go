@@ -37,6 +37,11 @@ func aggregateEarly(o *optimizer, n *node) *node {
 			o.estimates.Groups(input, keys)*leastEarlyReduction > rows || o.estimates.Rows(joined) < rows*leastEarlyKept {
 			continue
 		}
+		if !all(op.Calls, o.isSafeCall) {
+			if input = o.matched(joined, side); input == nil {
+				continue
+			}
+		}
 		lower, _ := aggregate(input, keys, nil, nil)
 		upper := newRegrouping(n, nil, op.Keys)
 		for _, call := range op.Calls {
@@ -53,10 +58,27 @@ func aggregateEarly(o *optimizer, n *node) *node {
 // groupsUnequalValues reports whether a key's groups may hold values that can be told apart, like -0.0 and 0.0.
 func groupsUnequalValues(key *expr) bool { return key.Type.IsFloating() || key.Type.IsNested() }
 
-// canRunEarly reports whether a call can be computed from the own columns, on rows that the join may drop.
+// canRunEarly reports whether a call can be computed from the own columns.
 // If the join pads them with NULLs, the call must ignore such rows.
 func (o *optimizer) canRunEarly(call logical.AggregateCall, own logical.ColumnSet, padded bool) bool {
 	return mergeable(call) &&
-		all(slices.Concat(call.Args, call.Filter.Conjuncts()), func(e *expr) bool { return own.Covers(e) && o.safe(e) }) &&
+		all(slices.Concat(call.Args, call.Filter.Conjuncts()), own.Covers) &&
 		(!padded || slices.ContainsFunc(call.Args, func(e *expr) bool { return o.nullWhen(e, own) }))
+}
+
+func (o *optimizer) isSafeCall(call logical.AggregateCall) bool {
+	return all(slices.Concat(call.Args, call.Filter.Conjuncts()), o.safe)
+}
+
+// matched is the rows of one side that a join keeps, for calls that could fail on the others. It is nil if they are costly to find.
+func (o *optimizer) matched(joined *node, side int) *node {
+	op, other := joined.Op.(*logical.Join), joined.Inputs[1-side]
+	if op.Kind == plan.Left && side == 0 {
+		return joined.Inputs[0]
+	}
+	if !o.isCheapToRepeat(other) || o.estimates.Unfiltered(other)*leastEarlyReduction > o.estimates.Rows(joined.Inputs[side]) {
+		return nil
+	}
+	copied, _ := logical.Refresh(other)
+	return join(plan.Semi, joined.Inputs[side], copied, define(other.Columns, copied.Columns).applyAll(op.Condition.Conjuncts())...)
 }

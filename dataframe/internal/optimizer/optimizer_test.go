@@ -70,9 +70,33 @@ var cases = []struct{ name, query, has, lacks string }{
 		"WITH t AS (SELECT shop, item, sum(amount) AS n FROM sales GROUP BY ALL) SELECT a.item FROM t a JOIN t b USING (n) WHERE a.shop = 1 AND a.n > 3 AND b.shop = 2",
 		"where shop in (1, 2)…computed once", "",
 	},
-	{"grouping sets start from the finest", "SELECT shop, day, avg(amount), count(*) FILTER (WHERE id > 5) FROM sales GROUP BY ROLLUP (shop, day)", "Expand…Aggregate", ""},
+	{"grouping sets start from the finest", "SELECT shop, amount, avg(item), count(*) FILTER (WHERE id > 5) FROM sales GROUP BY ROLLUP (shop, amount)", "Expand…Aggregate", ""},
 	{"and keep the total of no rows", "SELECT shop, count(*), avg(id) FROM sales WHERE id % 2 = 2 GROUP BY CUBE (shop)", "Expand…Aggregate", ""},
 	{"one DISTINCT needs no copies of rows", "SELECT count(DISTINCT item), sum(amount) FROM sales", "by item", "Expand"},
+	{"several read a column each", "SELECT count(DISTINCT item), count(DISTINCT day) FROM sales", "[item]…[day]", "computed once"},
+	{"or share a costly input", "SELECT region, count(DISTINCT item), count(DISTINCT day) FROM sales JOIN shops USING (shop) GROUP BY region", "computed once", ""},
+	{
+		"many groups are rolled up level by level",
+		"SELECT day, shop, item, grouping_id(), avg(amount), sum(decimal(id)), count(*) FILTER (WHERE id > 5), min(place.city) FROM sales GROUP BY ROLLUP (day, shop, item)",
+		"Union…computed once", "Expand",
+	},
+	{"with a set that repeats", "SELECT id, shop, max(day) FROM sales GROUP BY GROUPING SETS ((id), (shop), (id), (id, shop))", "Union", "Expand"},
+	{"and the total of no rows", "SELECT id, day, shop, count(*), sum(item) FROM sales WHERE sign(id + 1) <> 1 GROUP BY CUBE (id, day, shop)", "Union", "Expand"},
+	{"but not where sets share groups", "SELECT v, count(*) FROM sales UNPIVOT INCLUDE NULLS (v FOR n IN (id, item)) GROUP BY v", "Expand", ""},
+	{"totals are joined to their rows", "SELECT id, sum(amount) OVER (PARTITION BY nullif(shop, 3)), count(*) OVER () FROM sales", "Join inner", "Window"},
+	{"unless they are many", "SELECT id, sum(amount) OVER (PARTITION BY day, item) FROM sales", "Window", ""},
+	{"or running", "SELECT id, sum(amount) OVER (PARTITION BY shop ORDER BY id) FROM sales", "Window", ""},
+	{"a left join for its padding is an anti join", "SELECT id, name FROM sales s LEFT JOIN shops p ON s.item = p.shop WHERE p.shop IS NULL", "Join anti", "Join left"},
+	{
+		"unless a match may be NULL too",
+		"SELECT id FROM sales LEFT JOIN (SELECT nullif(shop, 1) AS k, nullif(region, 1) AS r FROM shops) ON nullif(item, 1) <=> k WHERE k IS NULL AND r IS NULL", "Join left", "",
+	},
+	{"distinct rows stay so", "SELECT DISTINCT n, item FROM (SELECT item, count(*) AS n FROM sales GROUP BY item)", "by item", "by n"},
+	{"but not a part of their keys", "SELECT DISTINCT shop FROM (SELECT DISTINCT item, shop FROM sales)", "by shop…by item", ""},
+	{
+		"a call that may fail goes below a join only for rows that match",
+		"SELECT name, sum(100 DIV s.shop) FROM sales s JOIN shops p ON s.shop = p.shop AND name <> 'shop 0' GROUP BY name", "Join inner…Aggregate…Join semi", "",
+	},
 }
 
 func TestRulesFireAndKeepTheAnswer(t *testing.T) {
@@ -116,6 +140,21 @@ func TestOnlyTheUsedFieldsOfAStructAreScanned(t *testing.T) {
 		t.Errorf("a field of one bit costs %s: %v", cost, err)
 	}
 	dataframetest.Equal(t, narrow, []int{2500})
+}
+
+// The rule for these is required, so the plain session cannot check it.
+func TestSeveralDistinctAggregates(t *testing.T) {
+	s := dataframetest.Session(t)
+	const from = " FROM (SELECT id, id % 3 AS k, nullif(id % 7, 2) AS a, string(id % 11) AS b FROM range(500))"
+	calls := []string{"count(DISTINCT a)", "sum(DISTINCT a) FILTER (WHERE k = 1)", "count(DISTINCT a, b)", "median(id)", "count(*)"}
+	for _, rest := range []string{"", " WHERE id < 0", " GROUP BY k + 1", " GROUP BY ROLLUP (k, b)", " JOIN range(90) USING (id) GROUP BY k"} {
+		for i, call := range calls {
+			together := fmt.Sprintf("SELECT c%d FROM (SELECT %s%s) AS t(c0, c1, c2, c3, c4)", i, strings.Join(calls, ", "), from+rest)
+			dataframetest.EqualFrames(t, s.SQL(together), s.SQL(fmt.Sprintf("SELECT %s AS c%d%s", call, i, from+rest)))
+		}
+	}
+	// Each call must see the same random rows.
+	dataframetest.Equal(t, s.SQL("SELECT count(DISTINCT id) - count(DISTINCT -id) FROM range(5000) WHERE rand() < 0.5"), []int{0})
 }
 
 // These need the general dependent join, whose answers the optional rules cannot check.

@@ -130,6 +130,9 @@ func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
 		return settled
 	}
 	n = p.dropPadding(n, above)
+	if unmatched := p.keepUnmatched(n, above); unmatched != nil {
+		return unmatched
+	}
 	op, left, right := n.Op.(*logical.Join), n.Inputs[0], n.Inputs[1]
 	inLeft, inRight := logical.SetOf(left.Columns...), logical.SetOf(right.Columns...)
 	_, own := partition(op.Condition.Conjuncts(), isTrue)
@@ -169,6 +172,22 @@ func (p *pusher) settleMark(n *node, conditions []*expr) *node {
 	}
 	known := definitions{mark.ID: logical.NewBool(kind == plan.Semi)}
 	return redefine(p.push(withKind(n, kind), p.restate(conditions, known)), n.Columns, known)
+}
+
+// keepUnmatched makes an anti join of a left join of which a condition keeps only the padded rows, or returns nil.
+func (p *pusher) keepUnmatched(n *node, conditions []*expr) *node {
+	op, right := n.Op.(*logical.Join), n.Inputs[1]
+	if op.Kind != plan.Left || !slices.ContainsFunc(conditions, func(c *expr) bool {
+		return c.IsCall("isnull") && isColumn(c.Args[0]) && right.Position(c.Args[0].ID) >= 0 &&
+			op.Condition != nil && p.rejectsNulls(op.Condition, logical.SetOf(c.Args[0]))
+	}) {
+		return nil
+	}
+	padding := definitions{}
+	for _, column := range right.Columns {
+		padding[column.ID] = logical.NewNull(column.Type)
+	}
+	return redefine(p.push(withKind(n, plan.Anti), p.restate(conditions, padding)), n.Columns, padding)
 }
 
 // dropPadding stops an outer join from padding with NULLs where a condition would reject them.

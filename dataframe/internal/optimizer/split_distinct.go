@@ -6,6 +6,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // splitDistinct computes DISTINCT aggregates in two levels: the lower groups by their arguments too.
@@ -29,6 +30,11 @@ func splitDistinct(o *optimizer, n *node) *node {
 	}
 	if len(sets) == 1 && merges {
 		return o.splitOneSet(n, sets[0])
+	}
+	for i, call := range op.Calls {
+		if !call.Distinct {
+			setOf[i] = len(sets)
+		}
 	}
 	return o.splitManySets(n, sets, setOf)
 }
@@ -80,49 +86,37 @@ func (o *optimizer) splitOneSet(n *node, values []*expr) *node {
 	return upper.finish()
 }
 
-// splitManySets repeats each row once for each set of values, with the other sets NULL, and once for
-// the plain calls, whose results the upper level only picks up.
+// splitManySets aggregates the input once for each set of values and once for the plain calls, which keeps
+// each table narrow. Each of those has a row for every group, from which the upper level picks the results.
 func (o *optimizer) splitManySets(n *node, sets [][]*expr, setOf []int) *node {
-	op, plain := n.Op.(*logical.Aggregate), len(sets)
-	var plainValues []*expr
-	for i, call := range op.Calls {
-		if !call.Distinct {
-			setOf[i], plainValues = plain, appendNew(plainValues, distinctValues(call)...)
-		}
+	op := n.Op.(*logical.Aggregate)
+	input, keys := n.Inputs[0], op.Keys
+	if !all(keys, isColumn) {
+		keys = fresh(keys)
+		input = extend(input, keys, op.Keys)
 	}
-	if plainValues != nil {
-		sets = append(sets, plainValues)
-	}
-	keys, tag := fresh(op.Keys), logical.NewColumn("set", types.Int)
+	input = o.rereadable(input)
 	tagOf := func(set int) *expr { return logical.NewLiteral(types.Int, vector.Value{Int: int64(set)}) }
-	input := extend(n.Inputs[0], keys, op.Keys)
-	keys = append(fresh(keys), tag)
-	expand, columns := new(logical.Expand), make([][]*expr, len(sets))
-	for s := range sets {
-		columns[s] = fresh(sets[s])
-		projection := append(slices.Clone(input.Columns[len(n.Inputs[0].Columns):]), tagOf(s))
-		for other, values := range sets {
-			for _, value := range values {
-				if other != s {
-					value = logical.NewNull(value.Type)
-				}
-				projection = append(projection, value)
+	tag, results := logical.NewColumn("set", types.Int), fresh(n.Columns[len(keys):])
+	union := &node{Op: &plan.Union{}, Columns: slices.Concat(fresh(keys), results, []*expr{tag})}
+	for set := range slices.Max(setOf) + 1 {
+		branch, row := aggregate(input, keys, nil, nil)
+		for i, call := range op.Calls {
+			result := logical.NewNull(results[i].Type)
+			if setOf[i] == set {
+				result = addCall(branch, call, result.Type)
 			}
+			row = append(row, result)
 		}
-		expand.Projections = append(expand.Projections, projection)
+		if set < len(sets) {
+			branch = o.splitOneSet(branch, sets[set])
+		}
+		branch, _ = logical.Refresh(logical.NewProject(branch, union.Columns, append(row, tagOf(set))))
+		union.Inputs = append(union.Inputs, branch)
 	}
-	expanded := &node{Op: expand, Inputs: []*node{input}, Columns: slices.Concat(keys, slices.Concat(columns...))}
-	lower, _ := aggregate(expanded, slices.Concat(keys, slices.Concat(columns[:plain]...)), nil, nil)
-	upper := newRegrouping(n, lower, keys[:len(op.Keys)])
-	for i, call := range op.Calls {
-		inSet := predicate("=", tag, tagOf(setOf[i]))
-		moved := readingFrom(call, sets[setOf[i]], columns[setOf[i]], inSet)
-		if call.Distinct {
-			upper.add(moved, nil)
-			continue
-		}
-		result := addCall(lower, moved, upper.nextType())
-		upper.add(logical.AggregateCall{Name: "first", Args: []*expr{result}, Filter: inSet}, o.resultOfNoRows(call))
+	upper := newRegrouping(n, union, union.Columns[:len(keys)])
+	for i, result := range results {
+		upper.add(logical.AggregateCall{Name: "first", Args: []*expr{result}, Filter: predicate("=", tag, tagOf(setOf[i]))}, nil)
 	}
 	return upper.finish()
 }

@@ -1,0 +1,77 @@
+package optimizer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// A cascade takes stages for each set, which pays only where the groups are many and the sets are few.
+const (
+	leastCascadedGroups = 10_000
+	mostCascadedSets    = 16
+)
+
+// cascades reports whether to compute the sets from one another. Each is a row over the columns of
+// finest: its keys, with constants for those that it lacks, and then the partial results.
+// So many of the sets must have a row even if there is no input.
+func (o *optimizer) cascades(finest *node, sets [][]*expr, totals int) bool {
+	keyless, _ := partition(sets, func(set []*expr) bool { return len(keysOf(finest, set)) == 0 })
+	if len(sets) > mostCascadedSets || len(keyless) != totals || o.estimates.Rows(finest) < leastCascadedGroups {
+		return false
+	}
+	for i := range sets[0] { // no two sets share a group if some key is each one's own constant
+		var labels []*expr
+		for _, set := range sets {
+			labels = appendNew(labels, set[i])
+		}
+		if len(labels) == len(sets) && all(labels, isLiteral) {
+			return true
+		}
+	}
+	return false
+}
+
+// keysOf lists the keys of finest that a set has.
+func keysOf(finest *node, set []*expr) []*expr {
+	keys, _ := partition(finest.Columns[:len(finest.Op.(*logical.Aggregate).Keys)], logical.SetOf(set...).Touches)
+	return keys
+}
+
+// cascade stands in for merging, the aggregate that would merge copies of finest's rows for every set.
+// It computes each set from the coarsest other that has all its keys.
+func (o *optimizer) cascade(finest, merging *node, sets [][]*expr) *node {
+	op, finestKeys := merging.Op.(*logical.Aggregate), len(finest.Op.(*logical.Aggregate).Keys)
+	sets = slices.Clone(sets)
+	slices.SortStableFunc(sets, func(a, b []*expr) int { return len(keysOf(finest, b)) - len(keysOf(finest, a)) })
+	levels := []*node{o.rereadable(finest)} // each has its keys, and then the partial results
+	union := &node{Op: &plan.Union{}, Columns: merging.Columns}
+	for _, set := range sets {
+		keys, level := keysOf(finest, set), levels[0]
+		for _, other := range levels {
+			if all(keys, logical.SetOf(other.Columns...).Covers) {
+				level = other
+			}
+		}
+		parts := level.Columns[len(level.Columns)-len(op.Calls):]
+		if len(keys) < finestKeys {
+			level, _ = aggregate(level, keys, nil, nil)
+			for i, call := range op.Calls {
+				bound, err := o.bindAggregate(call.Name, parts[i])
+				o.err = cmp.Or(o.err, err)
+				addCall(level, logical.AggregateCall{Name: call.Name, Args: parts[i : i+1]}, bound.Result)
+			}
+			level, parts = o.rereadable(level), level.Columns[len(keys):]
+			levels = append(levels, level)
+		}
+		row := slices.Clone(set[:len(op.Keys)])
+		for i, part := range parts {
+			row = append(row, cast(part, merging.Columns[len(op.Keys)+i].Type))
+		}
+		branch, _ := logical.Refresh(logical.NewProject(level, fresh(merging.Columns), row))
+		union.Inputs = append(union.Inputs, branch)
+	}
+	return union
+}

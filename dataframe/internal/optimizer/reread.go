@@ -1,0 +1,42 @@
+package optimizer
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// rereadable returns n in a form of which every [logical.Refresh] yields the same rows, at little cost.
+// Columnar files are simply read again, each time for the columns needed. Anything else becomes a common table.
+func (o *optimizer) rereadable(n *node) *node {
+	switch {
+	case o.isCheapToRepeat(n):
+		return n
+	case expands(n) && !anyExpr(n, o.volatile): // its input is the smaller
+		return n.MapInputs(o.rereadable)
+	}
+	table, _ := logical.Refresh(n)
+	return &node{Op: &logical.Shared{ID: logical.NewID(), Label: "input"}, Inputs: []*node{table}, Columns: n.Columns}
+}
+
+func (o *optimizer) isCheapToRepeat(n *node) bool {
+	switch op := n.Op.(type) {
+	case *logical.Files:
+		return op.Format == "parquet"
+	case *plan.Range, *plan.Values, *logical.Shared:
+		return true
+	case *logical.Project, *logical.Filter, *plan.Union:
+		return !anyExpr(n, o.volatile) && !anyExpr(n, o.costly) && all(n.Inputs, o.isCheapToRepeat)
+	}
+	return false
+}
+
+// expands is true of an Expand, and of what grouping sets put above one.
+func expands(n *node) bool {
+	switch n.Op.(type) {
+	case *logical.Expand:
+		return true
+	case *logical.Project, *plan.Union:
+		return expands(n.Inputs[0])
+	}
+	return false
+}
