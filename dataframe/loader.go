@@ -48,9 +48,9 @@ type LoadReport struct {
 
 // Load adds the new files of a folder, bucket or glob to the table, each exactly once, in batches. It makes
 // the table if there is none, and adds new columns. A bad file is reported, and does not hold up the others.
-// With Watch, the end of ctx is no error.
+// With Watch, it is tried again after pauses that double, and the end of ctx is no error.
 func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*LoadReport, error) {
-	l := &loader{LoadOptions: o, table: t, source: source, reported: map[fileState]bool{}}
+	l := &loader{LoadOptions: o, table: t, source: source, reported: map[fileState]bool{}, failed: map[fileState]retry{}}
 	l.Settle, l.Poll = cmp.Or(o.Settle, 2*time.Second), cmp.Or(o.Poll, time.Second)
 	// A single pass still waits for the files that it found too young, but not for ever.
 	for patience := time.Now().Add(l.Settle); ; {
@@ -90,8 +90,16 @@ type loader struct {
 	source   string
 	format   string // of the next batch
 	report   LoadReport
-	reported map[fileState]bool      // as bad, changed or skipped
+	reported map[fileState]bool // as changed or skipped
+	failed   map[fileState]retry
 	young    map[fileState]time.Time // when each file that is not ready was first seen as it is
+}
+
+// retry is when a watcher next tries a bad file. The cause may pass, and it cannot tell: storage
+// fails for a while, permissions are mended, tables are altered.
+type retry struct {
+	at    time.Time
+	pause time.Duration
 }
 
 type fileState struct {
@@ -122,7 +130,7 @@ func (l *loader) batch(ctx context.Context) (more bool, err error) {
 			state := stateOf(file)
 			since := cmp.Or(l.young[state], time.Now())
 			switch format, err := l.formatOf(file); {
-			case l.reported[state]:
+			case l.reported[state] || l.isSetAside(state):
 			case err != nil:
 				l.skip(file, err)
 			case !l.isWhole(file, since):
@@ -188,9 +196,7 @@ func (l *loader) record(copied *CopyReport) {
 	for _, file := range copied.Changed {
 		l.reported[stateOf(file)] = true
 	}
-	for _, file := range copied.Bad {
-		l.reported[stateOf(file.Entry)] = true
-	}
+	l.recordFailures(copied)
 	for _, file := range copied.Nested {
 		l.skip(file, errors.New("it is in a subfolder that is not named key=value; the option recursiveFileLookup loads those"))
 	}
@@ -199,6 +205,27 @@ func (l *loader) record(copied *CopyReport) {
 	r.Bad, r.Changed = append(r.Bad, copied.Bad...), append(r.Changed, copied.Changed...)
 	if l.OnBatch != nil && len(copied.Loaded)+len(copied.Bad)+len(copied.Changed) > 0 {
 		l.OnBatch(copied)
+	}
+}
+
+func (l *loader) isSetAside(state fileState) bool {
+	next, failed := l.failed[state]
+	return failed && (!l.Watch || time.Now().Before(next.at))
+}
+
+// recordFailures leaves in the batch's report only the files that are bad for the first time.
+func (l *loader) recordFailures(copied *CopyReport) {
+	copied.Bad = slices.DeleteFunc(copied.Bad, func(file BadFile) bool {
+		last, known := l.failed[stateOf(file.Entry)]
+		pause := max(2*last.pause, l.Poll)
+		l.failed[stateOf(file.Entry)] = retry{time.Now().Add(pause), pause}
+		return known
+	})
+	for _, file := range copied.Loaded {
+		if _, known := l.failed[stateOf(file)]; known {
+			delete(l.failed, stateOf(file))
+			l.report.Bad = slices.DeleteFunc(l.report.Bad, func(bad BadFile) bool { return bad.Path == file.Path })
+		}
 	}
 }
 

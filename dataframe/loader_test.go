@@ -9,10 +9,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 
 func TestLoadTakesEachWholeFileOnce(t *testing.T) {
@@ -66,6 +69,32 @@ func TestLoadWatchesUntilItIsStopped(t *testing.T) {
 	next(nil)
 	must(table.Load(ctx, source, dataframe.LoadOptions{Watch: true, Poll: time.Millisecond, Settle: time.Millisecond, OnBatch: next}))(t)
 	wantCSV(t, table.Frame().OrderBy("id"), "id 1 2 3")
+}
+
+func TestAWatcherOutlastsAPassingReadError(t *testing.T) {
+	var outage atomic.Bool
+	outage.Store(true)
+	usual := store.Default
+	store.Default = &storetest.Faulty{Store: usual, Before: func(c storetest.Call) error {
+		if outage.Load() && c.Op == "Open" && store.Base(c.Path) == "b.csv" {
+			return storetest.ErrInjected
+		}
+		return nil
+	}}
+	defer func() { store.Default = usual }()
+	table := engineSession(t).Delta(filepath.Join(t.TempDir(), "t"))
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	var named []dataframe.BadFile
+	source := landing(t, "a.csv", "id\n1\n", "b.csv", "id\n2\n", "c.csv", "id\n3,4,5\n")
+	report := must(table.Load(ctx, source, dataframe.LoadOptions{Watch: true, Poll: time.Millisecond, OnBatch: func(batch *dataframe.CopyReport) {
+		if named = append(named, batch.Bad...); !outage.Swap(false) && len(batch.Loaded) > 0 {
+			stop()
+		}
+	}}))(t)
+	wantFiles(t, named, "b.csv c.csv")
+	wantFiles(t, report.Bad, "c.csv")
+	wantCSV(t, table.Frame().OrderBy("id"), "id 1 2")
 }
 
 // landing writes files, each older than the next, and returns their folder.
