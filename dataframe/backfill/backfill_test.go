@@ -242,3 +242,23 @@ func TestAnUpdateKeepsToItsIntervalAndItsTable(t *testing.T) {
 	}
 	f.want("SELECT sum(amount) FROM other", "627")
 }
+
+func TestAMergeKeepsToItsInterval(t *testing.T) {
+	f := newFixture(t)
+	job := func(text string) backfill.Job { return backfill.Job{Table: "sales", Column: "day", SQL: text} }
+	const merge = "MERGE INTO sales t USING (SELECT :start AS day) s ON "
+	for statement, says := range map[string]string{
+		merge + "t.day = s.day + 1 WHEN MATCHED THEN UPDATE SET day = s.day": "change 2 rows outside",
+		merge + "t.day = s.day + 1 WHEN MATCHED THEN DELETE":                 "change 2 rows outside",
+		merge + "t.day = s.day WHEN NOT MATCHED BY SOURCE THEN DELETE":       "change 18 rows outside",
+		merge + "t.day = s.day WHEN MATCHED THEN UPDATE SET day = :end":      "put a row outside",
+		merge + "false WHEN NOT MATCHED THEN INSERT VALUES (:end, 1)":        "put a row outside",
+		merge + "false WHEN NOT MATCHED THEN INSERT VALUES (NULL, 1)":        "put a row outside",
+		"UPDATE sales SET day = day + 1 WHERE day = :start":                  "put a row outside",
+	} {
+		f.run(job(statement), "--from 2024-01-01 --to 2024-01-02", "ff", says)
+	}
+	f.want("SELECT count(*), sum(amount) FROM sales", "20:605")
+	f.run(job(merge+"false WHEN NOT MATCHED THEN INSERT VALUES (s.day, 1) WHEN NOT MATCHED BY SOURCE AND t.day = :start THEN DELETE"), fiveDays, "wwwww", "")
+	f.want("SELECT count(*), sum(amount) FROM sales", "15:445")
+}

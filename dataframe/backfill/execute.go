@@ -106,7 +106,7 @@ func (r *run) change(ctx context.Context, table dataframe.DeltaTable, in Interva
 		return nil, err
 	}
 	ctx = query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error { return checkClock(st, n, false) })
-	return table.RetryConflicts().Exec(command.ConfineUpdates(ctx, inside), r.statement, in.arguments()...)
+	return table.RetryConflicts().Exec(command.Confine(ctx, inside), r.statement, in.arguments()...)
 }
 
 func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interval, create bool) (*dataframe.WriteReport, error) {

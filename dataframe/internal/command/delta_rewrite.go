@@ -57,17 +57,25 @@ func (r *rewrite) open(n *logical.Node) error {
 // positions are the last two of the target's columns.
 func positions(columns []*logical.Expr) []*logical.Expr { return columns[len(columns)-2:] }
 
-// markAll notes that the rows of a plan over the target go.
-func (r *rewrite) markAll(rows *logical.Node) (count int64, err error) {
+// eachPosition runs a plan over the target, and tells where its rows are.
+func (r *rewrite) eachPosition(rows *logical.Node, visit func(file, row int64)) error {
 	where := positions(rows.Columns)
 	var files, places vector.Vector
-	_, err = query.Run(r.st, logical.NewProject(rows, where, where), func(batch *vector.Batch) error {
+	_, err := query.Run(r.st, logical.NewProject(rows, where, where), func(batch *vector.Batch) error {
 		file, place := batch.Columns[0].Flat(&files).Ints, batch.Columns[1].Flat(&places).Ints
 		for i := range batch.Len {
-			r.mark(file[i], place[i])
+			visit(file[i], place[i])
 		}
-		count += int64(batch.Len)
 		return nil
+	})
+	return err
+}
+
+// markAll notes that the rows of a plan over the target go.
+func (r *rewrite) markAll(rows *logical.Node) (count int64, err error) {
+	err = r.eachPosition(rows, func(file, row int64) {
+		r.mark(file, row)
+		count++
 	})
 	return count, err
 }
@@ -82,6 +90,10 @@ func (r *rewrite) mark(file, row int64) bool {
 
 // finish replaces the files that lose rows. added has the table's columns, and may be nil.
 func (r *rewrite) finish(added *logical.Node) (copied int64, err error) {
+	confined, err := r.checkConfined()
+	if err != nil {
+		return 0, err
+	}
 	carry := r.newScan()
 	var touched []plan.File
 	for i, gone := range r.gone {
@@ -110,7 +122,7 @@ func (r *rewrite) finish(added *logical.Node) (copied int64, err error) {
 	r.scan.Files.Files = touched // if added reads the target again, it finds rows only in these
 	rows := carry.Node()
 	if added != nil {
-		if added, err = r.checked(added); err != nil {
+		if added, err = r.checked(added, confined...); err != nil {
 			return 0, err
 		}
 		rows = &logical.Node{Op: new(plan.Union), Inputs: []*logical.Node{rows, added}, Columns: logical.NewColumns(carry.Schema)}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -131,43 +130,10 @@ func (a *attempt) update(s *sql.Update) error {
 	if a.Metrics["numUpdatedRows"], err = r.markAll(changed); err != nil || a.Metrics["numUpdatedRows"] == 0 {
 		return err
 	}
-	if err := a.checkConfined(s); err != nil {
-		return err
-	}
 	if len(a.commit.Expectations) > 0 {
 		return fault.Unsupported("an expectation on an UPDATE, unlike a MERGE,")
 	}
 	a.Metrics["numCopiedRows"], err = r.finish(firstColumns(changed, len(schema)))
-	return err
-}
-
-type confinedKey struct{}
-
-// ConfineUpdates has an UPDATE that begins with the returned context fail if it would change a row that does not pass a condition.
-func ConfineUpdates(ctx context.Context, condition *logical.Term) context.Context {
-	return context.WithValue(ctx, confinedKey{}, condition)
-}
-
-func (a *attempt) checkConfined(s *sql.Update) error {
-	inside, ok := a.st.Context.Value(confinedKey{}).(*logical.Term)
-	if !ok {
-		return nil
-	}
-	probe := *a // so that the commit keeps what the statement itself reads
-	probe.Parameters = map[string]string{}
-	r := probe.newRewrite(s.Target)
-	outside := logical.Apply("or", logical.Apply("not", inside), logical.Apply("isnull", inside))
-	stray, err := r.where(logical.Apply("and", cmp.Or(s.Where, boolTerm(true)), outside))
-	if err == nil {
-		err = r.open(stray.rows)
-	}
-	if err != nil {
-		return err
-	}
-	count, err := r.markAll(stray.rows)
-	if err == nil && count > 0 {
-		err = fault.New("BACKFILL_ROW_OUTSIDE_INTERVAL", "the UPDATE would change %d rows outside its interval; its WHERE needs the job's column >= :start and < :end", count)
-	}
 	return err
 }
 
