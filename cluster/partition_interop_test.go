@@ -75,7 +75,7 @@ func TestWritesSurviveAPartitionThatHeals(t *testing.T) {
 	var executors []*process
 	for number := range 3 {
 		machines = append(machines, newMachine(t, number))
-		command := append(machines[number].enter, buildShoal(t), "executor", "--join", machines[0].address)
+		command := append(machines[number].enter, buildShoal(t), "executor", "--bind", machines[number].address, "--join", machines[0].address)
 		executors = append(executors, startExecutor(t, bucket.Environment(), command...))
 	}
 	c := newChaos(t, s3test.Root, executors)

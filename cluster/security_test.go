@@ -66,6 +66,16 @@ func TestNothingIsServedWithoutTheSecret(t *testing.T) {
 	}
 }
 
+func TestOnlyLoopbackIsBoundUnasked(t *testing.T) {
+	for want, seeds := range map[string][]string{"127.0.0.1": nil, "127.0.0.1:0": {"127.0.0.1:7946", "localhost"}} {
+		if got := must(peer.DefaultBind(seeds))(t); got != want {
+			t.Errorf("to join %v it binds %s, want %s", seeds, got, want)
+		}
+	}
+	_, err := peer.DefaultBind([]string{"127.0.0.1", "192.0.2.1"}) // which only parses them
+	wantError(t, err, "CLUSTER_CANNOT_LISTEN", "192.0.2.1", "--bind")
+}
+
 func TestOneMachineNeedsNoSetUp(t *testing.T) {
 	for _, variable := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(variable, t.TempDir())

@@ -61,7 +61,7 @@ func (s *Session) Executors(ctx context.Context) (executors []Executor, err erro
 // ServeConfig says where an executor listens, and what it can call.
 type ServeConfig struct {
 	// Bind is the HOST:PORT for gossip and tasks, over TCP and UDP. The default is 127.0.0.1:7946,
-	// or with Join this machine's address on the way there.
+	// or with Join any free port there. Joining another machine needs it.
 	Bind string
 	// Advertise is where the others reach it, if not at Bind.
 	Advertise string

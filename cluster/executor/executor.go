@@ -35,9 +35,11 @@ type Config struct {
 	Logger          *slog.Logger
 }
 
-func (c Config) listen() (*peer.Port, error) {
+func (c Config) listen() (_ *peer.Port, err error) {
 	if c.Bind == "" {
-		return peer.ListenFor(c.Join, c.Advertise)
+		if c.Bind, err = peer.DefaultBind(c.Join); err != nil {
+			return nil, err
+		}
 	}
 	return peer.Listen(c.Bind, c.Advertise)
 }

@@ -60,21 +60,22 @@ func Facing(address string) (host string, err error) {
 	return host, err
 }
 
-// ListenFor opens the port of an executor that was given none: on loopback, unless it is to join another machine.
-func ListenFor(seeds []string, advertise string) (*Port, error) {
-	if len(seeds) == 0 {
-		return Listen("127.0.0.1", advertise)
-	}
-	host, err := Facing(seeds[0])
-	if err != nil {
-		return nil, err
-	}
-	if !net.ParseIP(host).IsLoopback() { // there the usual port is the seed's, even if it is yet to start
-		if port, err := Listen(host, advertise); err == nil {
-			return port, nil
+// DefaultBind is the address of an executor that was given none. It is always on loopback, where other machines cannot answer it.
+func DefaultBind(seeds []string) (string, error) {
+	for _, seed := range seeds {
+		address, err := net.ResolveTCPAddr("tcp", withPort(seed, DefaultPort))
+		if err != nil {
+			return "", Explain(seed, err)
+		}
+		if !address.IP.IsLoopback() {
+			return "", fault.New("CLUSTER_CANNOT_LISTEN", "an executor listens only on loopback unless told otherwise, and %s could not reach it there; "+
+				"give this machine's address with --bind", seed)
 		}
 	}
-	return Listen(net.JoinHostPort(host, "0"), advertise)
+	if len(seeds) == 0 {
+		return "127.0.0.1", nil
+	}
+	return "127.0.0.1:0", nil // the usual port is the seed's, even if it is yet to start
 }
 
 func portOf(address string) string {
