@@ -142,7 +142,7 @@ func (s *speller) createTable(c *sql.CreateTable) string {
 		location = must(s.backend.path(c.Location))
 	}
 	columns := joined(c.Columns, func(column sql.ColumnDefinition) string {
-		return sql.Quote(column.Name) + " " + sparksql.Type(column.Type) + when(column.NotNull, "NOT NULL") +
+		return sql.Quote(column.Name) + " " + catalog.SpellDeclared(column.Field) + when(column.NotNull, "NOT NULL") +
 			clause("DEFAULT ", column.DefaultText, "") + clause("COMMENT", optionalString(column.Comment), "")
 	})
 	text := verb + " TABLE" + when(c.IfNotExists, "IF NOT EXISTS") + " " + s.name(c.Name) + clause("(", columns, ")") +

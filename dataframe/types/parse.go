@@ -1,6 +1,7 @@
 package types
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,9 +14,15 @@ const maxNesting = 100
 
 // Parse reads a type in Spark's spelling, such as "decimal(18,2)" or "array<struct<id: int>>".
 func Parse(ddl string) (Type, error) {
+	field, err := ParseField(ddl)
+	return field.Type, err
+}
+
+// ParseField reads a type into a field without a name, which keeps the length of a CHAR or a VARCHAR.
+func ParseField(ddl string) (Field, error) {
 	p := parser{text: ddl}
-	t := p.typ(0)
-	return t, p.finish()
+	field := p.field(0)
+	return field, p.finish()
 }
 
 // ParseSchema reads a list of columns, such as "id bigint NOT NULL, name string", or a struct type.
@@ -114,14 +121,15 @@ func (p *parser) quoted(quote byte) string {
 func (p *parser) fields(depth int) []Field {
 	var fields []Field
 	for more := true; more; more = p.accept(",") {
-		var field Field
+		var name string
 		if p.accept("`") {
-			field.Name = p.quoted('`')
+			name = p.quoted('`')
 		} else {
-			field.Name = p.word()
+			name = p.word()
 		}
 		p.accept(":")
-		field.Type = p.typ(depth)
+		field := p.field(depth)
+		field.Name = name
 		if field.NotNull = p.accept("not"); field.NotNull {
 			p.expect("null")
 		}
@@ -134,6 +142,25 @@ func (p *parser) fields(depth int) []Field {
 	return fields
 }
 
+// field reads a type, and keeps a string's length.
+func (p *parser) field(depth int) Field {
+	fixed := p.accept("char") || p.accept("character")
+	if !fixed && !p.accept("varchar") {
+		return Field{Type: p.typ(depth)}
+	}
+	p.expect("(")
+	defer p.expect(")")
+	return Field{Type: String, Length: int32(min(p.number(), math.MaxInt32)), Fixed: fixed}
+}
+
+// withLengths gives the parts of an array or a map the lengths that they were declared with.
+func withLengths(t Type, parts ...Field) Type {
+	for i, part := range parts {
+		t.Fields[i].Length, t.Fields[i].Fixed = part.Length, part.Fixed
+	}
+	return t
+}
+
 func (p *parser) typ(depth int) Type {
 	if depth > maxNesting {
 		p.fail("PARSE_SYNTAX_ERROR", "more than "+strconv.Itoa(maxNesting)+" levels of nesting")
@@ -142,23 +169,20 @@ func (p *parser) typ(depth int) Type {
 	switch name := strings.ToLower(p.word()); name {
 	case "decimal", "dec", "numeric":
 		return p.decimal()
-	case "char", "character", "varchar":
-		p.expect("(")
-		p.number()
-		p.expect(")")
-		return String
 	case "interval":
 		return p.interval()
 	case "array":
 		p.expect("<")
 		defer p.expect(">")
-		return Array(p.typ(depth + 1))
+		element := p.field(depth + 1)
+		return withLengths(Array(element.Type), element)
 	case "map":
 		p.expect("<")
 		defer p.expect(">")
-		key := p.typ(depth + 1)
+		key := p.field(depth + 1)
 		p.expect(",")
-		return Map(key, p.typ(depth+1))
+		value := p.field(depth + 1)
+		return withLengths(Map(key.Type, value.Type), key, value)
 	case "struct":
 		p.expect("<")
 		if p.accept(">") {

@@ -11,6 +11,10 @@ type Field struct {
 	Type    Type
 	NotNull bool
 	ID      int32 // Parquet's field id; 0 where there is none
+
+	// Length is the n of a string that was declared VARCHAR(n), or with Fixed CHAR(n). It counts only in a table's definition.
+	Length int32
+	Fixed  bool
 }
 
 // Schema lists a frame's columns.

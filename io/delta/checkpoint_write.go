@@ -150,7 +150,7 @@ func (w *checkpointWriter) flush(endGroup bool) {
 }
 
 // CleanLog deletes the log's files from before the newest checkpoint that is past the table's
-// log retention. [Table.Commit] does this by itself after a checkpoint.
+// log retention, and the lists of loaded files that only they led to. [Table.Commit] does this by itself after a checkpoint.
 func (s *Snapshot) CleanLog(ctx context.Context) error {
 	retention, err := s.Period(LogRetention)
 	if err != nil || !s.Enabled(LogCleanup) {
@@ -173,7 +173,8 @@ func (s *Snapshot) CleanLog(ctx context.Context) error {
 		if len(old) == 0 {
 			return nil
 		}
-		if _, err := t.readCheckpoint(ctx, l, parts); err != nil { // it is about to be the only record
+		oldest, err := t.readCheckpoint(ctx, l, parts) // it is about to be the only record
+		if err != nil {
 			return err
 		}
 		// Oldest first, so that a writer whose own version is still there knows that all later ones are.
@@ -182,7 +183,7 @@ func (s *Snapshot) CleanLog(ctx context.Context) error {
 				return err
 			}
 		}
-		break
+		return s.cleanManifests(ctx, oldest.apps, expired)
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (t *Table) Commit(ctx context.Context, tx *Transaction) (int64, error) {
 		if holds, err := t.stillHolds(ctx, tx.Base); err != nil {
 			return 0, err
 		} else if !holds {
-			return 0, lost(&Conflict{MetadataChanged, Commit{Version: tx.Base.Version, Operation: "DROP or log clean-up"}})
+			return 0, tx.Base.outlived()
 		}
 	}
 	rivals := &rivals{tx: tx}
@@ -111,6 +111,11 @@ func (t *Table) Commit(ctx context.Context, tx *Transaction) (int64, error) {
 }
 
 func lost(c *Conflict) error { return fault.New(string(c.Kind), "%w", c) }
+
+// outlived is the conflict of a snapshot whose version is no longer in the log.
+func (s *Snapshot) outlived() error {
+	return lost(&Conflict{MetadataChanged, Commit{Version: s.Version, Operation: "DROP or log clean-up"}})
+}
 
 func (t *Table) examineRest(ctx context.Context, r *rivals, version int64) error {
 	for ; ; version++ {

@@ -25,23 +25,35 @@ const (
 	loadApp         = ShoalAppPrefix + "load"
 	noAppVersion    = -1 // as the protocol cannot remove an application
 	manifestVersion = 1
+	manifestEnding  = ".json.gz"
 )
 
 func isShoalApp(id string) bool { return strings.HasPrefix(id, ShoalAppPrefix) }
 
 // RewindApps gives the entries that put Shoal's own applications back to where they were in another snapshot.
-func (s *Snapshot) RewindApps(to *Snapshot) []AppVersion {
-	var apps []AppVersion
+// The list of loaded files is stored anew, since the old one goes when that snapshot leaves the log.
+func (s *Snapshot) RewindApps(ctx context.Context, to *Snapshot) (apps []AppVersion, err error) {
 	for _, id := range slices.Sorted(maps.Keys(s.Apps)) {
 		then, found := to.AppVersion(id)
 		if !found {
 			then = noAppVersion
 		}
-		if isShoalApp(id) && then != s.Apps[id].Version {
-			apps = append(apps, AppVersion{AppID: id, Version: then})
+		if !isShoalApp(id) || then == s.Apps[id].Version {
+			continue
 		}
+		app := AppVersion{AppID: id, Version: then}
+		if id == loadApp && then > 0 {
+			loads, err := to.Loads(ctx)
+			if err == nil {
+				app, err = loads.write(ctx, nil, true)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		apps = append(apps, app)
 	}
-	return apps
+	return apps, nil
 }
 
 // LoadedFile is a source file as it was when it was loaded.
@@ -67,25 +79,70 @@ type Loads struct {
 	chain []*manifest // newest first
 }
 
+func (t *Table) manifestDir() string { return store.Join(t.dir, "_shoal", "loads") }
+
 func (t *Table) manifestPath(id int64) string {
-	return store.Join(t.dir, "_shoal", "loads", fmt.Sprintf("%020d.json.gz", id))
+	return store.Join(t.manifestDir(), fmt.Sprintf("%020d%s", id, manifestEnding))
 }
 
 // Loads reads the list of loaded files. Only the manifests that the table has not read before cost anything.
+// If the log has been cleaned past the snapshot meanwhile, the error is a [Conflict].
 func (s *Snapshot) Loads(ctx context.Context) (*Loads, error) {
-	t, loads := s.Table, &Loads{table: s.Table}
-	for id, _ := s.AppVersion(loadApp); id > 0; id = loads.chain[len(loads.chain)-1].Parent {
+	t := s.Table
+	newest, _ := s.AppVersion(loadApp)
+	chain, err := t.readChain(ctx, newest)
+	if errors.Is(err, fs.ErrNotExist) {
+		if holds, unknown := t.stillHolds(ctx, s); !holds && unknown == nil {
+			return nil, s.outlived()
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.manifest.Clear()
+	for _, m := range chain {
+		t.manifest.Store(m.id, m)
+	}
+	return &Loads{t, chain}, nil
+}
+
+func (t *Table) readChain(ctx context.Context, id int64) (chain []*manifest, err error) {
+	for id > 0 {
 		m, err := t.readManifest(ctx, id)
 		if err != nil {
 			return nil, fault.New("DELTA_LOAD_STATE_DAMAGED", "cannot tell which files have been loaded, from %s: %w", t.manifestPath(id), err)
 		}
-		loads.chain = append(loads.chain, m)
+		chain, id = append(chain, m), m.Parent
 	}
-	t.manifest.Clear()
-	for _, m := range loads.chain {
-		t.manifest.Store(m.id, m)
+	return chain, nil
+}
+
+// cleanManifests deletes those that are older than the oldest version's, and not in its chain. Each later
+// version adds to that chain or starts its own, and a load that is still under way on an earlier one has lost.
+func (s *Snapshot) cleanManifests(ctx context.Context, oldest []AppVersion, expired time.Time) error {
+	i := slices.IndexFunc(oldest, func(app AppVersion) bool { return app.AppID == loadApp })
+	if i < 0 || oldest[i].Version <= 0 {
+		return nil
 	}
-	return loads, nil
+	t, needed := s.Table, map[string]bool{}
+	newest, _ := s.AppVersion(loadApp)
+	for _, id := range []int64{oldest[i].Version, newest} {
+		chain, err := t.readChain(ctx, id)
+		if err != nil {
+			return err
+		}
+		for _, m := range chain {
+			needed[t.manifestPath(m.id)] = true
+		}
+	}
+	entries, err := t.store.List(ctx, t.manifestDir(), store.ListOptions{})
+	if err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
+		return needed[e.Path] || e.Path > t.manifestPath(oldest[i].Version) || e.Modified.After(expired) || !strings.HasSuffix(e.Path, manifestEnding)
+	})
+	return store.Each(entries, func(_ int, e store.Entry) error { return t.store.Delete(ctx, e.Path) })
 }
 
 func (t *Table) readManifest(ctx context.Context, id int64) (*manifest, error) {
@@ -120,12 +177,17 @@ func (l *Loads) Lookup(path string) (LoadedFile, bool) {
 // Record stores the list with more files in it. That counts once the returned entry is in a commit.
 // Manifests merge like the digits of a binary counter, so there are few, and a file is rarely rewritten.
 func (l *Loads) Record(ctx context.Context, files []store.Entry) (AppVersion, error) {
+	return l.write(ctx, files, false)
+}
+
+// write merges into the new manifest those that are not much longer, or with whole all of them.
+func (l *Loads) write(ctx context.Context, files []store.Entry, whole bool) (AppVersion, error) {
 	m, id := manifest{Version: manifestVersion, Files: map[string]LoadedFile{}}, time.Now().UnixMicro()
 	for _, file := range files {
 		m.Files[file.Path] = LoadedAs(file)
 	}
 	for _, older := range l.chain {
-		if id = max(id, older.id+1); len(older.Files) > 2*len(m.Files) {
+		if id = max(id, older.id+1); !whole && len(older.Files) > 2*len(m.Files) {
 			m.Parent = older.id
 			break
 		}

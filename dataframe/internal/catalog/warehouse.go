@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -67,11 +68,12 @@ func (t *Table) IsView() bool { return t.Query != "" }
 func (t *Table) Schema() (types.Schema, error) {
 	var schema types.Schema
 	for _, column := range t.Columns {
-		parsed, err := types.Parse(column.Type)
+		field, err := types.ParseField(column.Type)
 		if err != nil {
 			return nil, err
 		}
-		schema = append(schema, types.Field{Name: column.Name, Type: parsed, NotNull: column.NotNull})
+		field.Name, field.NotNull = column.Name, column.NotNull
+		schema = append(schema, field)
 	}
 	return schema, nil
 }
@@ -82,14 +84,25 @@ func ColumnOf(field types.Field) Column {
 }
 
 // SpellType is Type.String with the names of fields quoted, so that it reads back.
-func SpellType(t types.Type) string {
-	if !t.IsNested() {
+func SpellType(t types.Type) string { return spell(types.Field{Type: t}, false) }
+
+// SpellDeclared is SpellType with the lengths of CHAR and VARCHAR.
+func SpellDeclared(field types.Field) string { return spell(field, true) }
+
+func spell(field types.Field, lengths bool) string {
+	t := field.Type
+	switch limited := lengths && field.Length > 0; {
+	case limited && field.Fixed:
+		return fmt.Sprintf("char(%d)", field.Length)
+	case limited:
+		return fmt.Sprintf("varchar(%d)", field.Length)
+	case !t.IsNested():
 		return t.String()
 	}
 	parts := make([]string, len(t.Fields))
-	for i, field := range t.Fields {
-		if parts[i] = SpellType(field.Type); t.Kind == types.KindStruct {
-			parts[i] = sql.Quote(field.Name) + ":" + parts[i]
+	for i, part := range t.Fields {
+		if parts[i] = spell(part, lengths); t.Kind == types.KindStruct {
+			parts[i] = sql.Quote(part.Name) + ":" + parts[i]
 		}
 	}
 	kind, _, _ := strings.Cut(t.String(), "<")

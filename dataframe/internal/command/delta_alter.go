@@ -109,7 +109,8 @@ func (a *attempt) alterColumn(s *sql.AlterTable, change sql.ColumnChange) error 
 		if *change.NotNull || *change.Default != "" {
 			return fault.New("DELTA_UNSUPPORTED_ADD_COLUMN", "the new column %q is NULL in the present rows; add it, fill it, and then SET NOT NULL or SET DEFAULT", name)
 		}
-		c := delta.ColumnsOf(types.Schema{{Name: name, Type: *change.Type}})[0]
+		c := delta.ColumnsOf(types.Schema{{Name: name, Type: change.Declared.Type}})[0]
+		declareLengths(c, *change.Declared)
 		c.SetText(delta.CommentKey, *change.Comment)
 		*siblings = append(*siblings, c)
 		return place(siblings, c, change)
@@ -170,11 +171,17 @@ func (a *attempt) changeColumn(c *delta.Column, change sql.ColumnChange) error {
 			_, err = defaultValue(a.st, term, c.Field())
 		}
 		return err
-	case change.Type == nil || change.Type.Equal(c.Field().Type):
+	case change.Declared == nil:
+	case change.Declared.Type.Equal(c.Field().Type):
+		if shortens(declaredFields(delta.Columns{c})[0], *change.Declared) {
+			return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE", "the strings of %q may be too long for %s; a CHECK constraint on their length checks the present rows",
+				c.Name, catalog.SpellDeclared(*change.Declared))
+		}
+		declareLengths(c, *change.Declared)
 	case !a.Definition.Enabled(delta.TypeWidening):
 		return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE", "the type of %q can be widened only once the table's property %s is true", c.Name, delta.TypeWidening)
 	default:
-		return c.Widen(*change.Type)
+		return c.Widen(change.Declared.Type)
 	}
 	return nil
 }

@@ -97,9 +97,12 @@ func enforce(st *catalog.Statement, rows *logical.Node, rules []rule) (*logical.
 	return logical.Over(rows, &logical.Filter{Condition: logical.NewAnd(checks...)}), nil
 }
 
-// checked is enforce with the table's own rules, and any more.
+// checked is enforce with the table's own lengths and rules, and any more.
 func (a *attempt) checked(rows *logical.Node, more ...rule) (*logical.Node, error) {
 	rules, err := rulesOf(a.definition())
+	if err == nil {
+		rows, err = withinLengths(a.st, rows, declaredFields(a.definition().Columns))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -90,7 +90,9 @@ func (a *attempt) create(s *sql.CreateTable) (err error) {
 	a.Parameters["partitionBy"], a.Parameters["properties"] = asJSON(a.Definition.Metadata.PartitionColumns), asJSON(a.Definition.Metadata.Configuration)
 	if a.Base.Exists() {
 		a.Reads, a.Remove = everyFile, a.Base.Files
-		a.rewindApps(a.Base.Table.Empty())
+		if err := a.rewindApps(a.Base.Table.Empty()); err != nil {
+			return err
+		}
 	}
 	if rows == nil {
 		return nil
@@ -99,15 +101,17 @@ func (a *attempt) create(s *sql.CreateTable) (err error) {
 }
 
 // rewindApps leaves alone the application that the statement itself commits for.
-func (a *attempt) rewindApps(to *delta.Snapshot) {
-	for _, app := range a.Base.RewindApps(to) {
+func (a *attempt) rewindApps(to *delta.Snapshot) error {
+	apps, err := a.Base.RewindApps(a.st.Context, to)
+	for _, app := range apps {
 		if own := a.commit.App; own == nil || own.AppID != app.AppID {
 			a.Apps = append(a.Apps, app)
 		}
 	}
+	return err
 }
 
-// declaredColumn keeps the NOT NULL of a column and of its structs' fields.
+// declaredColumn keeps the NOT NULL and the lengths of a column and of its structs' fields.
 func declaredColumn(field types.Field) *delta.Column {
 	c := delta.ColumnsOf(types.Schema{field})[0]
 	if c.NotNull = field.NotNull; field.Type.Kind == types.KindStruct {
@@ -115,6 +119,7 @@ func declaredColumn(field types.Field) *delta.Column {
 			c.Children[i] = declaredColumn(child)
 		}
 	}
+	declareLengths(c, field)
 	return c
 }
 

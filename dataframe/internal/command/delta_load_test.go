@@ -2,7 +2,9 @@ package command_test
 
 import (
 	"fmt"
+	"os"
 	"testing"
+	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/io/store"
@@ -91,5 +93,34 @@ func TestRestoreRewindsLoadsAndReplaceClearsThem(t *testing.T) {
 	for _, undo := range []string{"RESTORE {t} TO VERSION AS OF 1", "RESTORE {t} TO VERSION AS OF 0", "CREATE OR REPLACE TABLE {t} (id INT)"} {
 		l.exec(undo, load)
 		l.want(allIDs, "1 2")
+	}
+}
+
+func TestManifestsGoWithTheVersionsThatNeedThem(t *testing.T) {
+	l, source := newLake(t, "CREATE TABLE {t} (id INT) TBLPROPERTIES ('delta.checkpointInterval' = '4', 'delta.autoOptimize.autoCompact' = 'false')"), t.TempDir()
+	load := "COPY INTO {t} FROM '" + source + "' FILEFORMAT = CSV"
+	manifests := func() int { return len(must(os.ReadDir(l.dir + "/_shoal/loads"))(t)) }
+	loadFiles := func(from, to int) {
+		for id := from; id <= to; id++ {
+			put(t, fmt.Sprintf("%s/%d.csv", source, id), fmt.Sprintf("id\n%d\n", id))
+			l.exec(load)
+		}
+	}
+	if loadFiles(1, 12); manifests() != 12 {
+		t.Fatalf("%d manifests are left for 12 versions", manifests())
+	}
+	longAgo := time.Now().AddDate(-1, 0, 0)
+	for _, e := range must(store.Local.List(t.Context(), l.dir, store.ListOptions{Recursive: true}))(t) {
+		check(t, os.Chtimes(e.Path, longAgo, longAgo))
+	}
+	l.exec("RESTORE {t} TO VERSION AS OF 2", load)
+	if loadFiles(13, 14); manifests() > 4+3 { // for the versions 13 to 16, and the chain of 12
+		t.Errorf("%d manifests are left", manifests())
+	}
+	for version, missing := range map[int]string{12: "2,2,0", 13: "12,12,0", 15: "1,1,0"} {
+		fresh := lakeAt(t, l.dir)
+		fresh.exec(fmt.Sprint("RESTORE {t} TO VERSION AS OF ", version))
+		fresh.want(load, missing)
+		fresh.want("SELECT count(*), count(DISTINCT id) FROM {t}", "14,14")
 	}
 }

@@ -110,7 +110,9 @@ func restore(st *catalog.Statement, to *logical.Table) (Result, error) {
 		a.Parameters["version"] = strconv.FormatInt(then.Version, 10)
 		a.Reads, a.Add, a.Remove, a.Definition = everyFile, then.Without(a.Base), a.Base.Without(then), then.Edit()
 		a.Metrics["tableSizeAfterRestore"], a.Metrics["numOfFilesAfterRestore"] = totalSize(then.Files), int64(len(then.Files))
-		a.rewindApps(then)
+		if err := a.rewindApps(then); err != nil {
+			return err
+		}
 		a.Definition.ContinueFrom(&a.Base.Definition)
 		return a.Definition.Settle(nil)
 	}}.runOn(st, to.Path)
@@ -213,8 +215,8 @@ func withLog(st *catalog.Statement, table *catalog.Table) (*catalog.Table, error
 	}
 	filled := *table
 	filled.Properties, filled.Comment = s.Metadata.Configuration, s.Metadata.Description
-	for _, c := range s.Columns {
-		filled.Columns = append(filled.Columns, catalog.Column{Name: c.Name, Comment: c.Text(delta.CommentKey)})
+	for i, field := range declaredFields(s.Columns) {
+		filled.Columns = append(filled.Columns, catalog.Column{Name: field.Name, Type: catalog.SpellDeclared(field), Comment: s.Columns[i].Text(delta.CommentKey)})
 	}
 	return &filled, nil
 }

@@ -37,13 +37,16 @@ func describe(st *catalog.Statement, s *sql.Describe) (Result, error) {
 	}
 	shown := newListing("col_name", "data_type", "comment")
 	addColumn := func(field types.Field) {
-		comment := vector.Null
+		spelled, comment := field.Type.String(), vector.Null
 		for _, column := range table.Columns {
-			if column.Name == field.Name && column.Comment != "" {
-				comment = vector.Value{Text: column.Comment}
+			if column.Name != field.Name {
+				continue
+			}
+			if comment = textOrNull(column.Comment); strings.Contains(column.Type, "char(") {
+				spelled = strings.ReplaceAll(column.Type, "`", "")
 			}
 		}
-		shown.rows = append(shown.rows, []vector.Value{{Text: field.Name}, {Text: field.Type.String()}, comment})
+		shown.rows = append(shown.rows, []vector.Value{{Text: field.Name}, {Text: spelled}, comment})
 	}
 	for _, field := range schema {
 		addColumn(field)

@@ -145,7 +145,7 @@ func define(table *catalog.Table, schema types.Schema, s *sql.CreateTable) error
 	for _, i := range partitionsLast(schema, partitions) {
 		column := catalog.ColumnOf(schema[i])
 		if s.Columns != nil {
-			column.Comment, column.Default = s.Columns[i].Comment, s.Columns[i].DefaultText
+			column.Type, column.Comment, column.Default = catalog.SpellDeclared(schema[i]), s.Columns[i].Comment, s.Columns[i].DefaultText
 		}
 		table.Columns = append(table.Columns, column)
 	}
@@ -214,6 +214,13 @@ func writeFolder(st *catalog.Statement, table *catalog.Table, c change, publish 
 	}
 	defer staged.Abort(st.Context)
 	rows, err := c.rows()
+	if err != nil {
+		return nil, err
+	}
+	declared, err := table.Schema()
+	if err == nil {
+		rows, err = withinLengths(st, rows, declared)
+	}
 	if err != nil {
 		return nil, err
 	}

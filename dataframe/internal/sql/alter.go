@@ -36,7 +36,7 @@ const (
 // ColumnChange names a column or a field, and says what is to be new about it.
 type ColumnChange struct {
 	Path             []string
-	Type             *types.Type
+	Declared         *types.Field // the type
 	NotNull          *bool
 	Comment, Default *string
 	First            bool
@@ -112,7 +112,7 @@ func (p *parser) newColumn() ColumnChange {
 	path := p.path()
 	p.at-- // to read the last name again, as the start of a definition
 	column := p.columnDefinition()
-	c := ColumnChange{Path: path, Type: &column.Type, NotNull: &column.NotNull, Comment: &column.Comment, Default: &column.DefaultText}
+	c := ColumnChange{Path: path, Declared: &column.Field, NotNull: &column.NotNull, Comment: &column.Comment, Default: &column.DefaultText}
 	p.position(&c)
 	return c
 }
@@ -128,7 +128,7 @@ func (p *parser) columnChange() ColumnChange {
 	c := ColumnChange{Path: p.path()}
 	switch {
 	case p.accept("TYPE"):
-		c.Type = new(p.dataType())
+		c.Declared = new(p.declaredType(""))
 	case p.accept("SET", "NOT", "NULL"):
 		c.NotNull = new(true)
 	case p.accept("DROP", "NOT", "NULL"):

@@ -130,7 +130,7 @@ func (p *parser) partitionColumn(table *CreateTable) string {
 }
 
 func (p *parser) columnDefinition() ColumnDefinition {
-	column := ColumnDefinition{Field: types.Field{Name: p.name(), Type: p.dataType()}}
+	column := ColumnDefinition{Field: p.declaredType(p.name())}
 	for {
 		switch {
 		case p.accept("NOT", "NULL"):

@@ -235,8 +235,10 @@ func (p *parser) seesBareAlias() bool {
 	return p.peek().isName()
 }
 
-// dataType finds where a type ends, and has package types read it.
-func (p *parser) dataType() types.Type {
+func (p *parser) dataType() types.Type { return p.declaredType("").Type }
+
+// declaredType finds where a column's type ends, and has package types read it.
+func (p *parser) declaredType(name string) types.Field {
 	first := p.at
 	if p.peek().kind != wordToken {
 		p.expected("a type")
@@ -258,12 +260,13 @@ func (p *parser) dataType() types.Type {
 	for i, t := range p.tokens[first:p.at] {
 		words[i] = t.text
 	}
-	t, err := types.Parse(strings.Join(words, " "))
+	field, err := types.ParseField(strings.Join(words, " "))
 	if err != nil {
 		failAt(p.tokens[first].site(), fault.From(err, ""))
 	}
 	if p.sees("COLLATE") {
 		p.unsupported("COLLATE")
 	}
-	return t
+	field.Name = name
+	return field
 }

@@ -555,6 +555,7 @@ func init() {
 			"Month":            types.Month,
 			"Null":             &types.Null,
 			"Parse":            types.Parse,
+			"ParseField":       types.ParseField,
 			"ParseSchema":      types.ParseSchema,
 			"Schema":           typeOf[types.Schema](),
 			"Second":           types.Second,
