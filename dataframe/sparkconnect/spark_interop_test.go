@@ -25,7 +25,7 @@ func TestOnSpark(t *testing.T) {
 	address := sparktest.Start(t)
 	for name, test := range map[string]func(*testing.T, string){
 		"queries": testQueries, "frames": testFrames, "text files": testTextFiles, "writes": testWrites, "tables": testTables,
-		"Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
+		"failed overwrites": testFailedOverwrites, "Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, address) })
 	}
@@ -161,7 +161,15 @@ func testWrites(t *testing.T, address string) {
 		t.Fatal(err)
 	}
 	wantFailure(t, overwrite(remote.Range(2).SelectExpr("1 DIV id AS id", "0 AS odd")), "DIVIDE_BY_ZERO", "")
+	_, err := remote.Range(2).Write().Mode(dataframe.Overwrite).Option("compression", "none of those").Parquet(t.Context(), path)
+	wantFailure(t, err, "CODEC_NOT_AVAILABLE", "")
 	dataframetest.Equal(t, local.Read().Parquet(path).Select("id"), []int64{1, 2, 3})
+	if left, _ := filepath.Glob(filepath.Join(dir, "kept*", "_shoal*", "odd=*")); left != nil {
+		t.Errorf("the trials left %v", left)
+	}
+	save(t, filepath.Join(dir, "delta", "_delta_log", "0.json"), "{}")
+	_, err = remote.Range(2).Write().Mode(dataframe.Overwrite).Parquet(t.Context(), filepath.Join(dir, "delta", "p=1"))
+	wantFailure(t, err, "DELTA_INVALID_FORMAT", "")
 	for file, class := range map[string]string{"notes.txt": "UNSUPPORTED_OVERWRITE", "old/a.parquet": "UNSUPPORTED_OVERWRITE", "_delta_log/0.json": "DELTA_INVALID_FORMAT"} {
 		foreign := save(t, filepath.Join(path, file), "mine")
 		wantFailure(t, overwrite(remote.Range(1).SelectExpr("id", "0 AS odd")), class, "")
@@ -169,6 +177,25 @@ func testWrites(t *testing.T, address string) {
 			t.Error(err)
 		}
 	}
+}
+
+func testFailedOverwrites(t *testing.T, address string) {
+	s := open(t, address)
+	exec(t, s, "CREATE TABLE small (n TINYINT, code VARCHAR(2)) USING csv", "INSERT OVERWRITE small VALUES (1, 'a')")
+	for statement, class := range map[string]string{
+		"INSERT OVERWRITE small SELECT id + 127, 'b' FROM range(2)":       "CAST_OVERFLOW_IN_TABLE_INSERT",
+		"INSERT OVERWRITE small SELECT 2, repeat('b', id) FROM range(4)":  "EXCEED_LIMIT_LENGTH",
+		"CREATE OR REPLACE TABLE small USING csv AS SELECT array(1) AS a": "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+	} {
+		_, err := s.Exec(t.Context(), statement)
+		wantFailure(t, err, class, "")
+	}
+	_, err := s.Range(2).SelectExpr("id + 127", "'b'").Write().Mode(dataframe.Overwrite).InsertInto(t.Context(), "small")
+	wantFailure(t, err, "CAST_OVERFLOW_IN_TABLE_INSERT", "")
+	dataframetest.Equal(t, s.SQL("SELECT n || code FROM small"), []string{"1a"})
+	shown, _ := s.Exec(t.Context(), "SHOW TABLES LIKE 'small|shoal*'") // the frame carries the error
+	dataframetest.Equal(t, shown.Select("tableName"), []string{"small"})
+	exec(t, s, "DROP TABLE small")
 }
 
 func testTables(t *testing.T, address string) {

@@ -51,7 +51,7 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 	if text == "" {
 		return result, sparksql.Unsupported("this statement, with parameters or from Go,")
 	}
-	schema, rows, err := b.collect(st, s.finish(text))
+	schema, rows, err := b.collect(s.st, s.finish(text))
 	if len(schema) > 0 {
 		result.Plan = logical.NewValues(schema, rows...)
 	}
@@ -164,12 +164,12 @@ func (s *speller) insert(i *sql.Insert) string {
 		}
 		return sql.Quote(p.Column) + " = " + sparksql.String(s.constantText(p.Value))
 	})
-	target := table + clause("PARTITION (", partition, ")") + clause("(", names(i.Columns), ")") + when(i.ByName, "BY NAME")
+	layout := clause("PARTITION (", partition, ")") + clause("(", names(i.Columns), ")") + when(i.ByName, "BY NAME")
 	switch {
 	case i.ReplaceWhere != nil:
-		return "INSERT INTO " + target + " REPLACE WHERE " + must(s.condition(tableQuery(i.Table), i.ReplaceWhere)) + " " + s.query(i.Query)
+		return "INSERT INTO " + table + layout + " REPLACE WHERE " + must(s.condition(tableQuery(i.Table), i.ReplaceWhere)) + " " + s.query(i.Query)
 	case !i.Overwrite:
-		return "INSERT INTO " + target + " " + s.query(i.Query)
+		return "INSERT INTO " + table + layout + " " + s.query(i.Query)
 	}
 	own := newDraft(s.st)
 	plan := must(own.analyze(i.Query))
@@ -177,7 +177,18 @@ func (s *speller) insert(i *sql.Insert) string {
 	if s.forget = must(forget, err); !i.ByName {
 		rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(plan.Schema()).Names()}}
 	}
-	return "INSERT OVERWRITE " + target + " SELECT * FROM " + s.view(rows)
+	overwrite := func(d *draft, table string) string {
+		return "INSERT OVERWRITE " + table + layout + " SELECT * FROM " + d.view(rows)
+	}
+	if catalog.AtPath(i.Table) == nil {
+		err = s.backend.withTrialTable(s.st, i.Table, true, func(name string) error {
+			trial := newDraft(s.st)
+			_, _, err := s.backend.collect(s.st, trial.finish(overwrite(trial, name)))
+			return err
+		})
+		s.st = must(uninterrupted(s.st), err)
+	}
+	return overwrite(s.draft, table)
 }
 
 func tableQuery(name []string) *logical.Query { return logical.NewQuery(&logical.Table{Path: name}) }

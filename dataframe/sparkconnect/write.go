@@ -49,6 +49,10 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 			return command.Result{}, err
 		}
 		defer forget()
+		if err := b.rehearse(st, w, *operation); err != nil {
+			return command.Result{}, err
+		}
+		st = uninterrupted(st)
 	}
 	operation.Input = &relation{
 		Common:         &relationCommon{PlanID: int64(logical.NewID())},
@@ -141,19 +145,6 @@ func writeOptions(st *catalog.Statement, name string, isTable bool, given format
 	return options, nil
 }
 
-// computeFirst has the executors keep a relation's rows. Spark's overwrite deletes before it computes,
-// so that a query which fails, or reads its own target, would otherwise lose the old rows.
-func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *relation, forget func(), err error) {
-	kept := new(cachedRelation)
-	err = b.send(st, planMessage{Command: &commandMessage{Checkpoint: &checkpoint{Relation: r, Local: true, Eager: true}}}, func(response protoreflect.Message) error {
-		kept.ID += field(response, "checkpoint_command_result", "relation", "relation_id").String()
-		return nil
-	})
-	return &relation{Cached: kept}, func() {
-		_ = b.send(st, planMessage{Command: &commandMessage{Forget: &forgetCached{kept}}}, ignore) // else Close frees it
-	}, err
-}
-
 // literally is the pattern that matches just one path. To Spark's readers a path is a pattern, but not to its writers.
 func literally(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
@@ -196,6 +187,12 @@ func (b *backend) checkFolder(st *catalog.Statement, w *writeOperation, mode com
 	}
 	if err := b.checkNotDelta(st, w.Format, literally(w.Path)+"/"); err != nil || mode != command.Overwrite {
 		return files, err
+	}
+	for dir := strings.TrimRight(w.Path, "/"); strings.Contains(store.Base(dir), "=") && strings.Contains(dir, "/"); {
+		dir = dir[:strings.LastIndex(dir, "/")]
+		if err := b.checkNotDelta(st, w.Format, literally(dir)+"/"); err != nil {
+			return nil, err
+		}
 	}
 	name := store.Base(strings.TrimRight(w.Path, "/"))
 	for path := range files {
