@@ -64,6 +64,7 @@ type Cluster struct {
 	known   []peer.Member
 	server  *grpc.Server
 	address string
+	closed  bool
 }
 
 // Connect fails unless one of the seeds answers.
@@ -113,6 +114,9 @@ func (c *Cluster) list(ctx context.Context, maxAge time.Duration) ([]peer.Member
 func (c *Cluster) listen() (address string, err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if c.closed {
+		return "", net.ErrClosed
+	}
 	if c.server == nil {
 		listener, err := net.Listen("tcp", net.JoinHostPort(c.host, "0"))
 		if err != nil {
@@ -127,6 +131,7 @@ func (c *Cluster) listen() (address string, err error) {
 func (c *Cluster) Close() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	c.closed = true
 	if c.dialer.Close(); c.server != nil {
 		c.server.Stop()
 	}

@@ -61,12 +61,17 @@ func (id *Identity) admit(service any, stream grpc.ServerStream, _ *grpc.StreamS
 type Dialer struct {
 	id          *Identity
 	mutex       sync.Mutex
-	connections map[string]*grpc.ClientConn // nil once closed
+	connections map[string]*connection // nil once closed
+}
+
+type connection struct {
+	*grpc.ClientConn
+	asked time.Time // for a client, the last time
 }
 
 // NewDialer makes a Dialer, which connects on first use.
 func (id *Identity) NewDialer() *Dialer {
-	return &Dialer{id: id, connections: map[string]*grpc.ClientConn{}}
+	return &Dialer{id: id, connections: map[string]*connection{}}
 }
 
 // Client reaches the peer at an address.
@@ -76,18 +81,31 @@ func (d *Dialer) Client(address string) (flight.Client, error) {
 	if d.connections == nil {
 		return nil, net.ErrClosed
 	}
-	connection := d.connections[address]
-	if connection == nil || connection.GetState() == connectivity.TransientFailure {
-		if connection != nil { // it would repeat its last error, though the peer may be back
-			connection.Close()
+	c := d.connections[address]
+	if c == nil || c.GetState() == connectivity.TransientFailure {
+		if c != nil { // it would repeat its last error, though the peer may be back
+			c.Close()
 		}
-		var err error
-		if connection, err = d.connect(address); err != nil {
+		d.forgetUnused()
+		fresh, err := d.connect(address)
+		if err != nil {
 			return nil, err
 		}
-		d.connections[address] = connection
+		c = &connection{ClientConn: fresh}
+		d.connections[address] = c
 	}
-	return flight.NewClientFromConn(connection, nil), nil
+	c.asked = time.Now()
+	return flight.NewClientFromConn(c.ClientConn, nil), nil
+}
+
+// forgetUnused drops the connections that carry no calls. Each driver has a new address, so they would pile up.
+func (d *Dialer) forgetUnused() {
+	for address, c := range d.connections {
+		if state := c.GetState(); state != connectivity.Ready && state != connectivity.Connecting && time.Since(c.asked) > connectTimeout {
+			c.Close()
+			delete(d.connections, address)
+		}
+	}
 }
 
 func (d *Dialer) connect(address string) (*grpc.ClientConn, error) {
@@ -107,8 +125,8 @@ func (d *Dialer) connect(address string) (*grpc.ClientConn, error) {
 func (d *Dialer) Close() {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	for _, connection := range d.connections {
-		connection.Close()
+	for _, c := range d.connections {
+		c.Close()
 	}
 	d.connections = nil
 }

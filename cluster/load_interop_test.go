@@ -1,0 +1,5 @@
+//go:build interop
+
+package cluster_test
+
+func init() { soakQueries = 10_000 }
