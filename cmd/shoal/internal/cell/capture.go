@@ -3,6 +3,7 @@ package cell
 import (
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"io"
 	"log"
 	"os"
@@ -31,6 +32,7 @@ type capture struct {
 	pipe    *os.File
 	marker  []byte // sent through the pipe, to learn when all before it has been shown
 	flushed chan struct{}
+	closed  bool // by a cell
 }
 
 func newCapture(to io.Writer) (*capture, error) {
@@ -61,21 +63,27 @@ func (c *capture) forward(reader *os.File, to io.Writer) {
 }
 
 func (c *capture) flush() {
-	if _, err := c.pipe.Write(c.marker); err == nil {
-		<-c.flushed
+	_, err := c.pipe.Write(c.marker)
+	if c.closed = errors.Is(err, os.ErrClosed); err == nil || c.closed {
+		<-c.flushed // a closed pipe ends that, once all in it has been shown
 	}
 }
 
-func (c *capture) close() error { return c.pipe.Close() }
+func (c *capture) close() error {
+	if c == nil || c.closed {
+		return nil
+	}
+	return c.pipe.Close()
+}
 
 // captureStreams sends what Go code prints to the display, until release.
 func (e *Engine) captureStreams() (release func(), err error) {
-	for _, name := range []string{"stdout", "stderr"}[len(e.captures):] {
-		c, err := newCapture(stream{e, name})
-		if err != nil {
-			return nil, err
+	for i, name := range []string{"stdout", "stderr"} {
+		if c := e.captures[i]; c == nil || c.closed {
+			if e.captures[i], err = newCapture(stream{e, name}); err != nil {
+				return nil, err
+			}
 		}
-		e.captures = append(e.captures, c)
 	}
 	stdout, stderr, logged := os.Stdout, os.Stderr, log.Writer()
 	os.Stdout, os.Stderr = e.captures[0].pipe, e.captures[1].pipe

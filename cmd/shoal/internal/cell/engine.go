@@ -48,7 +48,7 @@ type Engine struct {
 
 	golang      *gocell.Runtime // nil until it is needed
 	interrupted atomic.Bool
-	captures    []*capture
+	captures    [2]*capture // of stdout and stderr
 
 	count   int
 	history []ipynb.Cell // the cells that succeeded
@@ -60,7 +60,7 @@ type Engine struct {
 	mutex   sync.Mutex // goroutines of cells print too
 	display Display
 	outputs []ipynb.Output // of the running cell
-	kept    int            // bytes in outputs
+	kept    int            // bytes that it has printed
 }
 
 // New makes an engine that shows its outputs on display.

@@ -236,3 +236,24 @@ func TestCompletion(t *testing.T) {
 		}
 	}
 }
+
+func TestPrintingOutlastsACellThatClosesItsStream(t *testing.T) {
+	open(t).expect(`fmt.Print("last"); os.Stdout.Close()`, "last", `fmt.Print("again"); 1`, "again1")
+}
+
+func TestASavedNotebookKeepsItsPicturesAndResults(t *testing.T) {
+	n := open(t)
+	const file = `{"nbformat": 4, "cells": [
+		{"cell_type": "markdown", "source": "![](attachment:a.png)", "attachments": {"a.png": {"image/png": "cGljdHVyZQ=="}}},
+		{"cell_type": "code", "metadata": {"tags": ["chatty"]}, "source": "fmt.Print(strings.Repeat(\"é\", 1<<20))\nSELECT 6 * 700001;"}]}`
+	cells, err := ipynb.Parse([]byte(file))
+	if err := errors.Join(err, n.RunAll(t.Context(), cells), ipynb.Write("saved.ipynb", cells)); err != nil {
+		t.Fatal(err)
+	}
+	saved, _ := os.ReadFile("saved.ipynb")
+	for _, want := range []string{"cGljdHVyZQ==", "chatty", "is not saved", "4200006"} {
+		if !strings.Contains(string(saved), want) || len(saved) > 3<<19 {
+			t.Errorf("the %d bytes lack %q", len(saved), want)
+		}
+	}
+}

@@ -20,7 +20,6 @@ func ReadFile(path string) ([]ipynb.Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if strings.EqualFold(filepath.Ext(path), ".ipynb") {
 		cells, err := ipynb.Parse(data)
 		if err != nil {
@@ -28,6 +27,7 @@ func ReadFile(path string) ([]ipynb.Cell, error) {
 		}
 		return cells, nil
 	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	var cells []ipynb.Cell
 	for source, err := range (syntax.Detector{}).Cells(strings.NewReader(text)) {
 		if err != nil {
@@ -39,12 +39,13 @@ func ReadFile(path string) ([]ipynb.Cell, error) {
 }
 
 // RunAll runs cells from top to bottom, gives each its outputs, and stops at the first error.
-func (e *Engine) RunAll(ctx context.Context, cells []ipynb.Cell) (err error) {
+func (e *Engine) RunAll(ctx context.Context, cells []ipynb.Cell) error {
 	for i, cell := range cells {
 		if cell.Type != ipynb.Code {
 			continue
 		}
-		if cells[i], err = e.run(ctx, cell.Source); err != nil {
+		ran, err := e.run(ctx, cell.Source)
+		if cells[i].Count, cells[i].Outputs = ran.Count, ran.Outputs; err != nil {
 			return fmt.Errorf("%w\n(in cell %d)", err, e.count)
 		}
 	}

@@ -40,13 +40,13 @@ func magics() []magic {
 func splitMagic(line string) (name, argument string) {
 	line = strings.TrimRight(strings.TrimLeft(line, "%"), "; \t\r\n")
 	end := strings.IndexAny(line+" ", " \t")
-	return line[:end], strings.TrimSpace(line[end:])
+	return strings.ToLower(line[:end]), strings.TrimSpace(line[end:])
 }
 
 func (e *Engine) runMagic(ctx context.Context, line string) error {
 	name, argument := splitMagic(line)
 	for _, m := range magics() {
-		if m.name == strings.ToLower(name) && m.run != nil {
+		if m.name == name && m.run != nil {
 			return m.run(e, ctx, argument)
 		}
 	}

@@ -16,16 +16,23 @@ const (
 	previewRows = 40
 	countedRows = 10_000_000 // so that a look at a huge table does not read it all
 	longestText = 20_000     // of a Go value
-	keptBytes   = 1 << 20    // of a cell's outputs, for saving
+	keptBytes   = 1 << 20    // of what a cell prints, for saving
 )
 
 func (e *Engine) show(output ipynb.Output) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.display.Show(output)
-	if e.kept < keptBytes {
-		e.outputs, e.kept = append(e.outputs, output), e.kept+len(output.Data[ipynb.Plain])
+	if output.Stream != "" {
+		text, room := output.Data[ipynb.Plain], keptBytes-e.kept
+		if room < 0 {
+			return
+		}
+		if e.kept += len(text); len(text) > room {
+			output = ipynb.Text(output.Stream, strings.ToValidUTF8(text[:room], "")+"\n… (the rest of what the cell printed is not saved)\n")
+		}
 	}
+	e.outputs = append(e.outputs, output)
 }
 
 func (e *Engine) takeOutputs() []ipynb.Output {

@@ -31,6 +31,8 @@ type Cell struct {
 	Source  string
 	Count   int // its number when it ran, or 0
 	Outputs []Output
+
+	metadata, attachments json.RawMessage // such as tags and pasted pictures, which are only passed on
 }
 
 // Code is the type of the cells that run.
@@ -70,8 +72,10 @@ func Parse(data []byte) ([]Cell, error) {
 	var file struct {
 		Version int `json:"nbformat"`
 		Cells   []struct {
-			Type   string `json:"cell_type"`
-			Source source `json:"source"`
+			Type        string          `json:"cell_type"`
+			Source      source          `json:"source"`
+			Metadata    json.RawMessage `json:"metadata"`
+			Attachments json.RawMessage `json:"attachments"`
 		} `json:"cells"`
 		Metadata struct {
 			Kernel struct{ Language string } `json:"kernelspec"`
@@ -88,7 +92,7 @@ func Parse(data []byte) ([]Cell, error) {
 	}
 	cells := make([]Cell, len(file.Cells))
 	for i, c := range file.Cells {
-		cells[i] = Cell{Type: c.Type, Source: string(c.Source)}
+		cells[i] = Cell{Type: c.Type, Source: string(c.Source), metadata: c.Metadata, attachments: c.Attachments}
 	}
 	return cells, nil
 }
@@ -97,6 +101,11 @@ func (c Cell) encode(id int) map[string]any {
 	encoded := map[string]any{
 		"id": fmt.Sprint("cell-", id), "cell_type": c.Type, "metadata": struct{}{},
 		"source": slices.AppendSeq([]string{}, strings.Lines(c.Source)), // so that changes compare line by line
+	}
+	for key, given := range map[string]json.RawMessage{"metadata": c.metadata, "attachments": c.attachments} {
+		if given != nil {
+			encoded[key] = given
+		}
 	}
 	if c.Type != Code {
 		return encoded
