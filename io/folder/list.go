@@ -183,7 +183,7 @@ func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]loc
 		if matched < 0 {
 			continue
 		}
-		if at := slices.Index(names, deltaLog); at >= matched && !slices.ContainsFunc(names[:at], IsHidden) {
+		if at := slices.Index(names, deltaLog); at >= matched && isInLog(f.name) && !slices.ContainsFunc(names[:at], IsHidden) {
 			return nil, deltaError(root, store.Join(root, names[:at]...))
 		}
 		if f.Size == 0 && !f.IsLink || slices.ContainsFunc(names, IsHidden) {
@@ -221,9 +221,14 @@ func tableFolders(dir string) []string {
 // refuseDelta fails if one of the folders is a Delta table. One that may not be looked into is taken for none.
 func refuseDelta(ctx context.Context, s store.Store, path string, folders []string) error {
 	return store.Each(folders, func(_ int, dir string) error {
-		switch _, err := s.Stat(ctx, store.Join(dir, deltaLog)); {
+		log := store.Join(dir, deltaLog)
+		switch _, err := s.Stat(ctx, log); {
 		case err == nil:
-			return deltaError(path, dir)
+			entries, err := s.List(ctx, log, store.ListOptions{})
+			if slices.ContainsFunc(entries, func(e store.Entry) bool { return isInLog(e.Path) }) {
+				return deltaError(path, dir)
+			}
+			return err
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission):
 			return nil
 		default:
@@ -231,6 +236,9 @@ func refuseDelta(ctx context.Context, s store.Store, path string, folders []stri
 		}
 	})
 }
+
+// isInLog tells a log's files from what a first commit that failed leaves in its folder, which makes no table.
+func isInLog(path string) bool { return !strings.HasPrefix(store.Base(path), ".") }
 
 func deltaError(path, table string) error {
 	return fault.New("DELTA_INVALID_FORMAT", "cannot use %s as a plain folder: %s is a Delta table, "+

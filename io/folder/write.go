@@ -143,7 +143,7 @@ func (w *Write) inspect(ctx context.Context) (existing []string, last uint64, er
 		names := strings.Split(below, "/")
 		switch at := slices.IndexFunc(names, IsHidden); {
 		case !ok:
-		case at >= 0 && names[at] == deltaLog:
+		case at >= 0 && names[at] == deltaLog && isInLog(f.name):
 			return nil, 0, deltaError(w.Dir, store.Join(w.Dir, names[:at]...))
 		case at >= 0:
 		case FormatOf(below) != strings.ToLower(w.target.Format) || slices.ContainsFunc(names[:len(names)-1], func(s string) bool { return !isPartition(s) }):

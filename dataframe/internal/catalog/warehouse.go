@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -228,8 +229,14 @@ func (st *Statement) Save(table Table, replace bool) error {
 		mode = store.Replace
 	}
 	delete(st.tables, table.Name)
-	if err = store.WriteFile(st.Context, st.Files.Store, path, append(data, '\n'), mode); errors.Is(err, fs.ErrExist) {
+	data = append(data, '\n')
+	if err = store.WriteFile(st.Context, st.Files.Store, path, data, mode); errors.Is(err, fs.ErrExist) {
 		return AlreadyExists(table.Name)
+	} else if err == nil {
+		return nil
+	}
+	if stored, _ := store.ReadFile(st.Context, st.Files.Store, path); bytes.Equal(stored, data) { // only the reply was lost, or nothing had to change
+		return nil
 	}
 	return err
 }

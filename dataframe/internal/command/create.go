@@ -19,7 +19,9 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 		return nil, err
 	}
 	if s.Replace && s.Format == "" && table.Name != "" {
-		if replaced, _ := st.Find(s.Name); replaced != nil && !replaced.IsView() { // an error comes again below
+		if replaced, err := st.Find(s.Name); err != nil {
+			return nil, err
+		} else if replaced != nil && !replaced.IsView() {
 			table.Format = replaced.Format
 		}
 	}
@@ -49,6 +51,8 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 		}
 		if err = st.Save(*table, existing != nil); s.IfNotExists && hasClass(err, "TABLE_OR_VIEW_ALREADY_EXISTS") {
 			return nil // another has made it meanwhile
+		} else if err != nil && inPlace {
+			return unrecorded(table, err)
 		}
 		return err
 	}
@@ -58,6 +62,11 @@ func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, e
 		err = st.Unnamed(table, create)
 	}
 	return report, err
+}
+
+// unrecorded is the error of a statement that has changed a table's files, and could not then change its entry.
+func unrecorded(table *catalog.Table, err error) error {
+	return fault.New("CATALOG_UPDATE_FAILED", "the files of %q have been changed, but the catalog could not record that; run the statement again: %w", table.Name, err)
 }
 
 func newTable(st *catalog.Statement, s *sql.CreateTable) (table *catalog.Table, err error) {

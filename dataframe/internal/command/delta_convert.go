@@ -36,7 +36,10 @@ func convert(st *catalog.Statement, s *sql.Convert) error {
 	}
 	converted := *table
 	converted.Format, converted.Options, converted.Columns, converted.PartitionBy, converted.Properties = catalog.Delta, nil, nil, nil, nil
-	return st.Save(converted, true)
+	if err := st.Save(converted, true); err != nil {
+		return unrecorded(table, err)
+	}
+	return nil
 }
 
 func (a *attempt) convert(table *catalog.Table, s *sql.Convert) error {

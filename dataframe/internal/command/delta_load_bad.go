@@ -18,6 +18,9 @@ func (l *loading) loadGood(files []store.Entry) ([]store.Entry, error) {
 	err := l.load(files)
 	if err != nil && l.st.Context.Err() == nil {
 		if good := l.sortOut(files); len(good) < len(files) && l.st.Context.Err() == nil {
+			if _, outage := l.st.Files.Store.Stat(l.st.Context, store.Dir(files[0].Path)); outage != nil { // then no file is to blame
+				return nil, outage
+			}
 			files, err = good, l.load(good)
 		}
 	}

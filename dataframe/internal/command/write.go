@@ -60,7 +60,9 @@ func (w Write) checkDeltaOnly(st *catalog.Statement) error {
 		return nil
 	}
 	if w.Table != nil && w.Format == "" {
-		if existing, _ := st.Find(w.Table); existing != nil { // an error comes again in the write
+		if existing, err := st.Find(w.Table); err != nil {
+			return err
+		} else if existing != nil {
 			w.Format = existing.Format
 		}
 	}

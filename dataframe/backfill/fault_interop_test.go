@@ -1,0 +1,5 @@
+//go:build interop
+
+package backfill_test
+
+func init() { callStep = 1 }

@@ -1,0 +1,5 @@
+//go:build interop
+
+package command_test
+
+func init() { failsEveryCall = true }
