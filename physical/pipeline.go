@@ -101,7 +101,7 @@ func (p *Pipeline) Work(w *operator.Worker, next func() (unit int, ok bool)) (er
 		if err != nil {
 			return err
 		}
-		sink = aggregate.NewPartial(w, reducer, sink)
+		sink = aggregate.NewPartial(w, p.partial, reducer, sink)
 	}
 	for unit, ok := next(); ok; unit, ok = next() {
 		w.Position = function.Position{Unit: unit, SourceUnit: unit, Epoch: w.Position.Epoch + 1}

@@ -62,10 +62,18 @@ func (w *Writer) Add(batch *vector.Batch) error {
 		w.partitions = w.dealer.Partition(w.partitions, batch)
 	}
 	w.pending.Append(batch)
-	if w.pending.Size()+int64(w.pending.Len) < w.blockBytes {
+	if w.pending.Size()+int64(w.pending.Len) < w.blockSize() {
 		return nil
 	}
 	return w.Flush()
+}
+
+// blockSize grows with the output, so that a modest shuffle never pays for large buffers.
+func (w *Writer) blockSize() int64 {
+	if w.dealer.Order != nil {
+		return w.blockBytes
+	}
+	return min(w.blockBytes, smallestBlock/2<<min(w.blocks/8, 4))
 }
 
 // End ends a unit. A block does not span units where their order counts.

@@ -55,6 +55,8 @@ type Request struct {
 	Columns types.Schema
 	// Declared is all the columns of the data, for formats that match them by position.
 	Declared types.Schema
+	// Files is how many the scan opens, if that is known. A format may cut a few more finely than many.
+	Files int
 	// MayMatch, if set, is false when no row that has these statistics can be wanted.
 	// Its argument gives the statistics of a position in Columns.
 	MayMatch func(stats func(column int) Stats) bool

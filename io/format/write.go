@@ -1,13 +1,11 @@
 package format
 
 import (
-	"context"
 	"io"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/io/store"
 )
 
 // Writable is a Format that can also be written. Workers encode rows into chunks, in parallel, and
@@ -35,17 +33,6 @@ type Layout interface {
 	// NewPacker starts a file. It writes nothing to w before its first Append or Close.
 	NewPacker(w io.Writer) Packer
 }
-
-// Copier is a Layout that can take chunks out of existing files without decoding them.
-type Copier interface {
-	// Chunks lists a file's chunks, or gives nil if they cannot stand in this layout's files.
-	Chunks(ctx context.Context, in Input, file store.Entry) ([]StoredChunk, error)
-	// Copy reads the i-th of those into chunk.
-	Copy(ctx context.Context, in Input, file store.Entry, i int, chunk *Chunk) error
-}
-
-// StoredChunk describes a chunk in a file.
-type StoredChunk struct{ Rows, Size int64 }
 
 // Encoder turns rows into chunks, and keeps its buffers from each to the next.
 type Encoder interface {

@@ -25,6 +25,7 @@ type columnReader struct {
 	ref        pageRef
 	first, end int64 // the entries of the chunk that ref holds
 	loaded     bool
+	lost       error
 	page       page
 	dictionary dictionary
 	converter  converter
@@ -50,7 +51,7 @@ func (c *columnReader) release() {
 	c.page.release()
 	c.stream.ahead.release()
 	c.dictionary.body.release()
-	c.chunk, c.stream.source, c.stream.compressed = nil, nil, nil
+	c.chunk, c.stream = nil, pageStream{}
 	spareColumnReaders.Put(c)
 }
 
@@ -58,12 +59,29 @@ func (c *columnReader) open(chunk *columnMeta) {
 	c.chunk, c.first, c.end, c.loaded, c.entry, c.begun = chunk, 0, 0, false, 0, 0
 	c.converter.leaf, c.converter.want = c.leaf, c.want
 	c.dictionary.found, c.dictionary.entries = false, nil
-	c.ref = pageRef{}
+	c.ref, c.lost = pageRef{}, nil
 	c.stream.open(chunk)
 }
 
 // seek reads the page that holds an entry, and no other.
 func (c *columnReader) seek(entry int64) error {
+	if err := c.locate(entry); err != nil || c.loaded {
+		return err
+	}
+	err := c.page.load(&c.stream, &c.ref, c.leaf)
+	c.loaded = err == nil
+	return err
+}
+
+// locate finds the page that holds an entry. A failure lasts, since whoever only helps ignores it.
+func (c *columnReader) locate(entry int64) error {
+	if c.lost == nil {
+		c.lost = c.walkTo(entry)
+	}
+	return c.lost
+}
+
+func (c *columnReader) walkTo(entry int64) error {
 	for entry >= c.end {
 		if err := c.stream.advance(&c.ref); err != nil {
 			return err
@@ -81,12 +99,7 @@ func (c *columnReader) seek(entry int64) error {
 			}
 		}
 	}
-	if c.loaded {
-		return nil
-	}
-	err := c.page.load(&c.stream, &c.ref, c.leaf)
-	c.loaded = err == nil
-	return err
+	return nil
 }
 
 // read decodes the n rows from start, or those at start plus rows, which are not empty.

@@ -28,21 +28,21 @@ func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMet
 	if !d.found {
 		return errors.New("its dictionary page is missing")
 	}
-	if _, err := stream.read(&d.ref, d.head, &d.body); err != nil {
+	body, _, err := stream.read(&d.ref, d.head, &d.body)
+	if err != nil {
 		return err
 	}
 	l, c := column.leaf, &d.converter
 	c.leaf, c.want, d.size = l, column.want, int(d.ref.Dictionary.V.NumValues)
-	if len(d.body) < plainSize(l, d.size) {
+	if len(body) < plainSize(l, d.size) {
 		return errShortPage
 	}
-	var err error
 	if l.physical != meta.ByteArray {
-		d.entries, err = c.fixed(d.body, 0, d.size, nil)
+		d.entries, err = c.fixed(body, 0, d.size, nil)
 	} else {
 		c.spans = memory.Resize(c.spans, d.size)
-		if _, err = walkStrings(c.spans, d.body, 0); err == nil {
-			d.entries, err = c.byteArrays(d.body, c.spans)
+		if _, err = walkStrings(c.spans, body, 0); err == nil {
+			d.entries, err = c.byteArrays(body, c.spans)
 		}
 	}
 	if err != nil {

@@ -29,13 +29,14 @@ const (
 	schemaFieldID  = 2
 )
 
-// footer is a file's checked metadata. It never changes, and readers share it.
+// footer is a file's checked metadata. Readers share it, and only its shelf ever changes.
 type footer struct {
 	file   store.Entry
 	schema *schema
 	groups []rowGroup
 	firsts []int64 // each row group's first row, and then the number of rows
 	writer string
+	shelf  shelf
 }
 
 // misordersDecimals is true of Arrow's C++ writer while it called itself parquet-cpp 1.x.

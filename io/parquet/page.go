@@ -46,12 +46,12 @@ func (p *page) release() {
 }
 
 func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
-	levels, err := stream.read(ref, stream.buffered(ref.offset), &p.body)
+	body, levels, err := stream.read(ref, stream.buffered(ref.offset), &p.body)
 	if err != nil {
 		return err
 	}
 	p.countedEntries, p.countedValues, p.walkedValues, p.walkedBytes = 0, 0, 0, 0
-	p.data, p.values = p.body, ref.values()
+	p.data, p.values = body, ref.values()
 	encoding := ref.V1.Encoding
 	if v2 := &ref.V2.V; ref.Type == meta.DataPageV2 {
 		encoding = v2.Encoding

@@ -23,6 +23,9 @@ type pageStream struct {
 	next, end  int64   // the bytes still to walk
 	compressed *buffer // scratch, which a reader's columns share
 
+	shelf *shelf      // if set, pages are shared with other workers
+	help  func() bool // does some other work while one of those has a page in hand
+
 	ahead   buffer
 	aheadAt int64
 }
@@ -93,9 +96,19 @@ func (s *pageStream) buffered(offset int64) []byte {
 	return s.ahead[offset-s.aheadAt:]
 }
 
-// read expands a page's body, of which head has been read already, into dst. The levels of a
+// read gives a page's body, of which head has been read already, and may use room for it. The levels of a
 // second-version page, which are never compressed, come back apart, and last until another page is read.
-func (s *pageStream) read(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
+func (s *pageStream) read(page *pageRef, head []byte, room *buffer) (body, levels []byte, err error) {
+	if s.shelf == nil {
+		levels, err = s.expand(page, head, room)
+		return *room, levels, err
+	}
+	p, _ := s.shelf.start(s, page, head)
+	p.await(s.help)
+	return p.body, p.levels, p.err
+}
+
+func (s *pageStream) expand(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
 	codec, levelBytes, size := s.codec, 0, int(page.CompressedSize)
 	if v2 := &page.V2.V; page.Type == meta.DataPageV2 {
 		levelBytes = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)

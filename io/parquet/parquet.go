@@ -29,6 +29,11 @@ const (
 	smallestSplit  = 64 << 10  // rows; smaller row groups are read together
 	remoteSplit    = 8 << 20   // bytes that are fetched at once, so that the wait for a reply is shared
 	largestSplit   = 256 << 10 // rows; a row group of twice as many is cut
+
+	// A scan of so few splits would leave cores idle, so its row groups are cut finer, and share their pages.
+	fewSplits      = 4
+	fineSplit      = 16 << 10 // rows
+	largestShelved = 64 << 20 // bytes of a file, expanded
 )
 
 // Describe merges the files' schemas by name, and estimates their columns from the footers.
@@ -104,20 +109,23 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 	source := &lazyFile{ctx: ctx, files: in.Store, entry: file}
 	defer source.close()
 	var splits []format.Split
+	var expanded int64
 	for i := range f.groups {
 		group, start := &f.groups[i], f.firsts[i]
 		if group.Rows == 0 {
 			continue
 		}
-		var size int64
+		var size, bytes int64
 		for _, l := range b.leaves {
-			size += group.Columns[l.leaf.index].Meta.CompressedSize
+			chunk := &group.Columns[l.leaf.index].Meta
+			size, bytes = size+chunk.CompressedSize, bytes+chunk.Bytes
 		}
 		if request.MayMatch != nil && !request.MayMatch(func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }) {
 			skipped.Splits++
 			skipped.Bytes += size
 			continue
 		}
+		expanded += bytes
 		if last := len(splits) - 1; last >= 0 && splits[last].End == start && readTogether(file, f.firsts[i+1]-splits[last].Start, splits[last].Bytes+size) {
 			splits[last].End += group.Rows
 			splits[last].Bytes += size
@@ -126,16 +134,29 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 		}
 		// Starting inside a row group means walking its page headers, which is cheap only on
 		// local disk, and only where they count rows.
-		pieces, firstPiece := int64(1), len(splits)
+		pieces := int64(1)
 		if !isRemote(file.Path) && !b.repeated {
 			pieces = min(max(1, group.Rows/largestSplit), 1024)
 		}
-		for step := (group.Rows + pieces - 1) / pieces; start < f.firsts[i+1]; start += step {
-			splits = append(splits, format.Split{File: file, Start: start, End: min(start+step, f.firsts[i+1]), Bytes: size / pieces})
-		}
-		splits[firstPiece].RowGroups = 1
+		splits = appendPieces(splits, format.Split{File: file, Start: start, End: start + group.Rows, Bytes: size, RowGroups: 1}, pieces)
 	}
-	return splits, skipped, nil
+	if request.Files == 0 || len(splits)*request.Files > fewSplits || expanded > largestShelved || isRemote(file.Path) || b.repeated {
+		return splits, skipped, nil
+	}
+	var fine []format.Split
+	for _, split := range splits {
+		fine = appendPieces(fine, split, max(1, (split.End-split.Start)/fineSplit))
+	}
+	return fine, skipped, nil
+}
+
+func appendPieces(splits []format.Split, whole format.Split, pieces int64) []format.Split {
+	step := (whole.End - whole.Start + pieces - 1) / pieces
+	for piece := whole; piece.Start < whole.End; piece.Start, piece.RowGroups = piece.End, 0 {
+		piece.End, piece.Bytes = min(piece.Start+step, whole.End), whole.Bytes/pieces
+		splits = append(splits, piece)
+	}
+	return splits
 }
 
 func readTogether(file store.Entry, rows, bytes int64) bool {

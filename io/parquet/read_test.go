@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	peer "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -243,5 +245,45 @@ func TestEstimates(t *testing.T) {
 	got := must(parquet.Format{}.Describe(t.Context(), in, entries, nil)).Columns
 	if got[0].Distinct != 40_000 || got[0].Max.Int != 39_999 || !got[0].NoNulls || got[1].Distinct != 7 || got[2].Distinct != 9000 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestWorkersShareASmallFilesPages(t *testing.T) {
+	random, schema := rand.New(rand.NewPCG(8, 8)), columns("n bigint, text string, twice double, pair struct<a:date,b:string>")
+	want := randomBatch(random, schema, 100_000)
+	data, _ := encode(t, format.Output{Schema: schema}, want)
+	in, entries := stored(data, nil) // with two files, reads are not counted
+	request := format.Request{Columns: schema, Files: 1}
+	splits, _, err := parquet.Format{}.Split(t.Context(), in, entries[0], request)
+	if check(t, err); len(splits) < 4 {
+		t.Fatalf("%d splits", len(splits))
+	}
+	var next, seen atomic.Int64
+	var workers errgroup.Group
+	for range 3 {
+		workers.Go(func() error {
+			r := must(parquet.Format{}.NewReader(t.Context(), in, request))
+			defer r.Close()
+			for i := next.Add(1) - 1; i < int64(len(splits)); i = next.Add(1) - 1 {
+				if err := r.Open(splits[i]); err != nil {
+					return err
+				}
+				for first, n, _ := r.Next(); n > 0; first, n, _ = r.Next() {
+					for c := range schema {
+						got := must(r.Column(c, nil))
+						for row := range n {
+							if vector.Compare(got, row, want.Columns[c], int(first)+row) != 0 {
+								return fmt.Errorf("row %d of column %d is %v", int(first)+row, c, got.Value(row))
+							}
+						}
+					}
+					seen.Add(int64(n))
+				}
+			}
+			return nil
+		})
+	}
+	if check(t, workers.Wait()); seen.Load() != int64(want.Len) {
+		t.Errorf("%d rows, want %d", seen.Load(), want.Len)
 	}
 }

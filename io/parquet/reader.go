@@ -22,6 +22,7 @@ type reader struct {
 	leaves  []*columnReader // one for each of the binding's
 	outputs []output        // one for each column
 	scratch buffer
+	shelf   *shelf // the footer's, once joined
 
 	split  rowRange   // what is left of it after this row group, in rows of the file
 	group  int        // -1 before the first
@@ -53,6 +54,7 @@ func (r *reader) Open(split format.Split) error {
 
 func (r *reader) openFile(file store.Entry) error {
 	r.file.close()
+	r.leaveShelf()
 	f, err := loadFooter(r.file.ctx, r.in, file)
 	if err != nil {
 		return err
@@ -122,6 +124,7 @@ func (r *reader) enterGroup() {
 	}
 	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
 	r.file.prefetch = nil
+	r.shelve(part, f.groups[group].Rows)
 	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
 		if match = (rowRange{max(match.start, part.start), min(match.end, part.end)}); match.start < match.end {
 			r.ranges = append(r.ranges, match)
@@ -182,6 +185,7 @@ func (r *reader) failure(l *leaf, err error) error {
 
 func (r *reader) Close() error {
 	r.file.close()
+	r.leaveShelf()
 	r.releaseLeaves()
 	r.scratch.release()
 	r.footer = nil

@@ -132,29 +132,3 @@ func TestUnwritable(t *testing.T) {
 		}
 	}
 }
-
-func TestCopyingRowGroups(t *testing.T) {
-	random, schema := rand.New(rand.NewPCG(3, 3)), columns(everyType)
-	first, second := randomBatch(random, schema, 300), randomBatch(random, schema, 700)
-	data, _ := encode(t, format.Output{Schema: schema, Compression: "zstd"}, first, second)
-	in, entries := stored(data)
-	layout := must(parquet.Format{}.NewLayout(format.Output{Schema: schema}))
-	if chunks := must(layout.(format.Copier).Chunks(t.Context(), in, entries[0])); len(chunks) != 2 || chunks[1].Rows != 700 {
-		t.Fatalf("chunks %v", chunks)
-	}
-	var file bytes.Buffer
-	var chunk format.Chunk
-	packer := layout.NewPacker(&file)
-	for _, i := range []int{1, 0} {
-		check(t, layout.(format.Copier).Copy(t.Context(), in, entries[0], i, &chunk))
-		check(t, packer.Append(&chunk))
-	}
-	second.Append(first)
-	expectSummaries(t, must(packer.Close()), schema, second)
-	expectRows(t, random, file.Bytes(), schema, second)
-
-	other := must(parquet.Format{}.NewLayout(format.Output{Schema: columns(strings.Replace(everyType, "(9,2)", "(9,3)", 1))}))
-	if chunks := must(other.(format.Copier).Chunks(t.Context(), in, entries[0])); chunks != nil {
-		t.Errorf("row groups of another schema are offered: %v", chunks)
-	}
-}

@@ -23,6 +23,9 @@ type Hash struct {
 	keys    vector.Batch
 	flat    vector.Vector
 	memo    memo
+	runs    runs
+	ofRuns  []int32
+	looked  int // how many keys of the last batch were looked up
 	laned   bool
 	reading bool
 	cursor  operator.Cursor
@@ -69,11 +72,7 @@ func PartialSchema(env *function.Env, node *plan.Node) (types.Schema, error) {
 // Add takes in rows, or in the final step states.
 func (h *Hash) Add(batch *vector.Batch) error {
 	before := h.table.Len()
-	if keys := h.keys.Pick(batch, h.op.Keys); h.memo.applies(keys) {
-		h.groups = h.memo.insert(h.table, keys, h.groups)
-	} else {
-		h.groups = h.table.Insert(keys.Columns, batch.Len, h.groups)
-	}
+	h.findGroups(h.keys.Pick(batch, h.op.Keys))
 	states := h.table.Len()
 	if before == 0 && h.op.Step == plan.Partial {
 		h.startLanes(batch.Len)
@@ -102,17 +101,47 @@ func (h *Hash) Add(batch *vector.Batch) error {
 	return nil
 }
 
-// Pass makes each row its own group, without the table, for a partial step that is not reducing.
+func (h *Hash) findGroups(keys *vector.Batch) {
+	h.looked = keys.Len
+	if h.memo.applies(keys) {
+		h.groups = h.memo.insert(h.table, keys, h.groups)
+		return
+	}
+	if isCostly(keys) {
+		if heads := h.runs.collapse(keys); heads != nil {
+			h.looked, h.ofRuns = heads.Len, h.table.Insert(heads.Columns, heads.Len, h.ofRuns)
+			h.groups = h.runs.spread(h.groups, h.ofRuns)
+			return
+		}
+	}
+	h.groups = h.table.Insert(keys.Columns, keys.Len, h.groups)
+}
+
+// isCostly reports whether looking keys up costs more than comparing each with the one before.
+func isCostly(keys *vector.Batch) bool {
+	return slices.ContainsFunc(keys.Columns, func(v *vector.Vector) bool {
+		return v.Dict == nil && (len(keys.Columns) > 1 || v.Class == vector.Strings)
+	})
+}
+
+// Looked is how many rows of the last batch were looked up. The others followed a row of their group.
+func (h *Hash) Looked() int { return h.looked }
+
+// Pass makes each run of rows its own group, without the table, for a partial step that is not reducing.
 func (h *Hash) Pass(batch *vector.Batch) (*vector.Batch, error) {
-	out := h.passed.Pick(batch, h.op.Keys)
+	out, groups := h.passed.Pick(batch, h.op.Keys), vector.AllRows(batch.Len)
+	if heads := h.runs.collapse(out); heads != nil {
+		h.groups = h.runs.spread(h.groups, groups)
+		out.Len, out.Columns, groups = heads.Len, append(out.Columns[:0], heads.Columns...), h.groups
+	}
 	for i, call := range h.calls {
 		call.Resize(0)
-		call.Resize(batch.Len)
-		if err := call.Add(vector.AllRows(batch.Len), batch); err != nil {
+		call.Resize(out.Len)
+		if err := call.Add(groups, batch); err != nil {
 			return nil, err
 		}
 		state := h.out.Columns[len(h.op.Keys)+i]
-		if err := call.State(0, batch.Len, state); err != nil {
+		if err := call.State(0, out.Len, state); err != nil {
 			return nil, err
 		}
 		out.Columns = append(out.Columns, state)

@@ -5,6 +5,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 const (
@@ -14,6 +15,10 @@ const (
 	leastHitShare = 0.2
 	// A table of more groups would miss every cache, and the final step does better on partitions.
 	largestPartial = 1 << 20
+	// If the planner expects no reduction and hardly any of the first keys recur, a short while is passed by at once.
+	firstTrialGroups   = 1 << 12
+	firstTrialHitShare = 0.002
+	passedAtFirst      = 2 * trialGroups
 	// Keys that come in order never recur, so their table is handed on while it is still in the cache.
 	largestOrdered = 1 << 14
 	// Passing rows by stops now and then, in case the data has changed.
@@ -25,8 +30,11 @@ type passer interface {
 	Pass(batch *vector.Batch) (*vector.Batch, error)
 }
 
-// keyed is a reducer that knows whether its keys have come in order.
-type keyed interface{ Ordered() bool }
+// keyed is a reducer that knows how its keys have come.
+type keyed interface {
+	Ordered() bool
+	Looked() int
+}
 
 // partial reduces one worker's rows on their way to a shuffle. It never spills: when its
 // table is large or memory is short, it hands on what it has and starts again.
@@ -36,16 +44,18 @@ type partial struct {
 	reducer    operator.Reducer
 	reserved   *memory.Reservation
 	mayBypass  bool
-	toPass     int // rows to pass by before the next trial
-	rows, hits int // of late
+	doubted    bool // the first trial is still to come
+	toPass     int  // rows to pass by before the next trial
+	rows, hits int  // of late
 	trialAt    int
 }
 
-// NewPartial puts a reducer in front of a sink.
-func NewPartial(w *operator.Worker, reducer operator.Reducer, sink operator.Sink) operator.Sink {
+// NewPartial puts a node's reducer in front of a sink.
+func NewPartial(w *operator.Worker, node *plan.Node, reducer operator.Reducer, sink operator.Sink) operator.Sink {
 	_, canPass := reducer.(passer)
 	return &partial{
 		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), trialAt: trialGroups,
+		doubted:   node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
 		mayBypass: canPass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
 	}
 }
@@ -66,18 +76,24 @@ func (p *partial) Add(batch *vector.Batch) error {
 	if err := p.reducer.Add(batch); err != nil {
 		return err
 	}
-	groups := p.reducer.Len()
-	if k, ok := p.reducer.(keyed); ok && groups > largestOrdered && k.Ordered() {
-		return p.handOn()
+	groups, looked := p.reducer.Len(), batch.Len
+	if k, ok := p.reducer.(keyed); ok {
+		if looked = k.Looked(); groups > largestOrdered && k.Ordered() {
+			return p.handOn()
+		}
 	}
-	if groups > p.trialAt/2 {
-		p.rows, p.hits = p.rows+batch.Len, p.hits+batch.Len-(groups-before)
+	if p.doubted || groups > p.trialAt/2 {
+		p.rows, p.hits = p.rows+looked, p.hits+looked-(groups-before)
+	}
+	if p.doubted && p.rows >= firstTrialGroups {
+		if p.doubted = false; p.mayBypass && float64(p.hits) < firstTrialHitShare*float64(p.rows) {
+			return p.bypass(passedAtFirst)
+		}
+		p.rows, p.hits = 0, 0
 	}
 	if groups >= p.trialAt && p.mayBypass {
 		if float64(p.hits) < leastHitShare*float64(p.rows) {
-			p.toPass = passedBetweenTrials
-			p.worker.Metrics.PartialBypassed.Store(true)
-			return p.handOn()
+			return p.bypass(passedBetweenTrials)
 		}
 		p.rows, p.hits, p.trialAt = 0, 0, 2*groups
 	}
@@ -86,6 +102,12 @@ func (p *partial) Add(batch *vector.Batch) error {
 		return p.handOn()
 	}
 	return nil
+}
+
+func (p *partial) bypass(rows int) error {
+	p.toPass = rows
+	p.worker.Metrics.PartialBypassed.Store(true)
+	return p.handOn()
 }
 
 func (p *partial) handOn() error {

@@ -106,8 +106,8 @@ func (p likePattern) matchAll(out []bool, in *vector.Vector) {
 	}
 }
 
-// scanPayload sweeps all the strings at once for the pattern's rarest byte, and tries only the rows
-// that have the text around it. It declines unless the strings lie in order and the byte is rare.
+// scanPayload sweeps all the strings at once for the pattern's longest piece of text, and tries only
+// the rows that have it. It declines unless the strings lie in order.
 func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 	spans := in.Spans
 	start, end, total := math.MaxInt, 0, 0
@@ -119,43 +119,31 @@ func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 			start, end, total = min(start, s.Offset()), s.End(), total+s.Len()
 		}
 	}
-	if total == 0 || end-start > 8*total {
-		return false
-	}
-	data := view(in.Data[:end])
-	piece, anchor, share := p.rarestByte(data[start:min(start+2048, end)])
-	if share*float64(end-start) > float64(len(spans)) {
+	piece := p.longestPiece()
+	if total == 0 || end-start > 8*total || piece == "" {
 		return false
 	}
 	clear(out)
-	for at, i := start+anchor, 0; at < end; at++ {
-		next := strings.IndexByte(data[at:], piece[anchor])
-		if next < 0 {
-			break
+	data := in.Data[:end]
+	search := newPairSearch(piece, data[start:min(start+1024, end)])
+	for at, i := search.next(data, start), 0; at >= 0; at = search.next(data, spans[i].End()) {
+		for spans[i].Len() == 0 || spans[i].End() <= at {
+			i++
 		}
-		if at += next; strings.HasPrefix(data[at-anchor:], piece) {
-			for spans[i].Len() == 0 || spans[i].End() <= at {
-				i++
-			}
-			out[i], at = p.matches(in.Text(i)), spans[i].End()-1
-		}
+		out[i] = p.matches(in.Text(i))
 	}
 	return true
 }
 
-// rarestByte finds the byte of the pattern that makes up the smallest share of a sample.
-func (p likePattern) rarestByte(sample string) (piece string, at int, share float64) {
-	share = math.Inf(1)
+func (p likePattern) longestPiece() (longest string) {
 	for _, run := range p {
-		for _, candidate := range run {
-			for i := range len(candidate) {
-				if s := float64(strings.Count(sample, candidate[i:i+1])) / float64(len(sample)); s < share {
-					piece, at, share = candidate, i, s
-				}
+		for _, piece := range run {
+			if len(piece) > len(longest) {
+				longest = piece
 			}
 		}
 	}
-	return piece, at, share
+	return longest
 }
 
 func like(anyCase bool) rule {

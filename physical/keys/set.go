@@ -15,7 +15,8 @@ type Set struct {
 	keyType types.Type
 	empty   bool
 	few     []vector.Value // all the keys in order, if there are few
-	// Integers of a modest range have a bit for each value from low. Other keys have a Bloom filter.
+	// Integers of a modest range have a bit for each value from low, and other integers a bit for each hash.
+	// Other keys have a Bloom filter.
 	ranged, exact bool
 	low, high     int64
 	bits          []uint64
@@ -47,6 +48,15 @@ func NewSet(keys *vector.Vector) *Set {
 		}
 		return s
 	}
+	if s.ranged {
+		s.bits = make([]uint64, 1<<bits.Len(uint(max(min(4*keys.Len, 1<<15), keys.Len/4, 1<<10))))
+		shift := scatterShift(s.bits)
+		for _, x := range keys.Ints {
+			at := uint64(x) * scatter >> shift
+			s.bits[at>>6] |= 1 << (at & 63)
+		}
+		return s
+	}
 	s.bits = make([]uint64, 1<<bits.Len(uint(keys.Len/4)))
 	hashes := make([]uint64, keys.Len)
 	new(vector.Hasher).Add(hashes, keys)
@@ -55,6 +65,11 @@ func NewSet(keys *vector.Vector) *Set {
 	}
 	return s
 }
+
+// scatter spreads integers over the top bits of a word.
+const scatter = 0x9e3779b97f4a7c15
+
+func scatterShift(words []uint64) uint { return uint(bits.LeadingZeros(uint(len(words)*64-1))) & 63 }
 
 func bloomBits(hash uint64) uint64 { return 1<<(hash&63) | 1<<(hash>>6&63) | 1<<(hash>>12&63) }
 
@@ -81,72 +96,4 @@ func (s *Set) MayMatch(stats format.Stats) bool {
 		return s.bits[(low-s.low)>>6]>>((low-s.low)&63)&1 != 0
 	}
 	return slices.ContainsFunc(s.bits[(low-s.low)>>6:(high-s.low)>>6+1], func(w uint64) bool { return w != 0 })
-}
-
-// Sieve applies a Set for one worker.
-type Sieve struct {
-	set           *Set
-	hasher        vector.Hasher
-	hashes        []uint64
-	passes        []bool
-	flat          vector.Vector
-	dictID        uint64
-	entries, mask vector.Vector // whether each entry of that dictionary passes
-}
-
-// NewSieve makes a Sieve.
-func (s *Set) NewSieve() *Sieve { return &Sieve{set: s} }
-
-// Select lists the rows of v that may be keys, reusing rows.
-func (s *Sieve) Select(v *vector.Vector, rows []int32) []int32 {
-	if v.Dict == nil || v.DictID == 0 || v.DictID != s.dictID && v.Dict.Len > 8*v.Len {
-		return s.selectFlat(v.Flat(&s.flat), rows)
-	}
-	if v.DictID != s.dictID {
-		s.dictID = v.DictID
-		s.entries.Reset(types.Boolean, v.Dict.Len)
-		s.test(s.entries.Bools, v.Dict)
-	}
-	s.mask.Recode(v, &s.entries, 0)
-	return s.mask.True(rows)
-}
-
-func (s *Sieve) selectFlat(v *vector.Vector, rows []int32) []int32 {
-	s.passes = memory.Resize(s.passes, v.Len)
-	s.test(s.passes, v)
-	return vector.Where(rows, s.passes, true)
-}
-
-func (s *Sieve) test(passes []bool, v *vector.Vector) {
-	words := s.set.bits
-	if s.set.exact {
-		testBitmap(passes, v.Ints, words, s.set.low)
-		return
-	}
-	s.hashes = memory.ExtendZero(s.hashes[:0], v.Len)
-	s.hasher.Add(s.hashes, v)
-	for i, hash := range s.hashes[:len(passes)] {
-		want := bloomBits(hash)
-		passes[i] = words[int(hash>>32)&(len(words)-1)]&want == want
-	}
-}
-
-// testBitmap is apart so that its variables stay in registers.
-//
-//go:noinline
-func testBitmap(passes []bool, values []int64, words []uint64, low int64) {
-	last := uint64(len(words) - 1)
-	has := func(x int64) bool {
-		offset := uint64(x - low)
-		return words[min(offset>>6, last)]&(1<<(offset&63)) != 0
-	}
-	i := 0
-	for passes = passes[:len(values)]; i < len(values)-7; i += 8 {
-		p, v := (*[8]bool)(passes[i:i+8]), (*[8]int64)(values[i:i+8])
-		p[0], p[1], p[2], p[3] = has(v[0]), has(v[1]), has(v[2]), has(v[3])
-		p[4], p[5], p[6], p[7] = has(v[4]), has(v[5]), has(v[6]), has(v[7])
-	}
-	for ; i < len(values); i++ {
-		passes[i] = has(values[i])
-	}
 }

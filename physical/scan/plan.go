@@ -60,7 +60,9 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 		}
 	}
 	err = store.Each(toOpen, func(_ int, f int32) (err error) {
-		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, s.request(&s.Files[f]))
+		request := s.request(&s.Files[f])
+		request.Files = len(toOpen)
+		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, request)
 		return err
 	})
 	for f, file := range s.Files {
