@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// worthBuilding is how many bytes an expression must be given before it gets an automaton.
+const worthBuilding = 512
+
 // Matcher is a compiled expression. It serves one goroutine.
 type Matcher struct {
 	*regexp.Regexp
@@ -15,6 +18,7 @@ type Matcher struct {
 	prefix   string // of every match
 	anchored bool   // to the start of the text
 
+	read      int // bytes, until there is an automaton
 	automaton *automaton
 	searcher  *searcher
 	later     *regexp.Regexp // skips one character, and then finds the expression as its first group
@@ -23,26 +27,25 @@ type Matcher struct {
 // Compile reads an expression in the syntax of package regexp.
 func Compile(source string) (*Matcher, error) {
 	general, err := regexp.Compile(source)
-	if err != nil {
-		return nil, err
+	return &Matcher{Regexp: general}, err
+}
+
+func (m *Matcher) prepare() {
+	if m.program == nil {
+		tree, _ := syntax.Parse(m.String(), syntax.Perl) // Compile has done the same
+		m.program, _ = syntax.Compile(tree.Simplify())
+		m.prefix, _ = m.program.Prefix()
+		m.anchored = m.program.StartCond()&syntax.EmptyBeginText != 0
 	}
-	tree, err := syntax.Parse(source, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	m := &Matcher{Regexp: general}
-	if m.program, err = syntax.Compile(tree.Simplify()); err != nil {
-		return nil, err
-	}
-	m.prefix, _ = m.program.Prefix()
-	m.anchored = m.program.StartCond()&syntax.EmptyBeginText != 0
-	m.later, err = regexp.Compile(`\A(?s:..*?)(` + source + `)`)
-	return m, err
 }
 
 // Matches reports whether some part of s matches.
 func (m *Matcher) Matches(s string) bool {
 	if m.automaton == nil {
+		if m.read += 1 + len(s); m.read < worthBuilding {
+			return m.MatchString(s)
+		}
+		m.prepare()
 		m.automaton = newAutomaton(m.program, m.anchored)
 	}
 	if m.prefix != "" {
@@ -58,6 +61,7 @@ func (m *Matcher) Matches(s string) bool {
 // First gives the start and the end of each group of the first match, or nil. They last until the next call.
 func (m *Matcher) First(s string) []int {
 	if m.searcher == nil {
+		m.prepare()
 		m.searcher = newSearcher(m)
 	}
 	if !m.searcher.start(s) {
@@ -78,6 +82,9 @@ func (m *Matcher) Next(s string, start, end int) []int {
 	}
 	if m.searcher.fits(s) {
 		return m.searcher.find(s, end)
+	}
+	if m.later == nil {
+		m.later = regexp.MustCompile(`\A(?s:..*?)(` + m.String() + `)`)
 	}
 	_, size := previous(s, end)
 	groups := m.later.FindStringSubmatchIndex(s[end-size:])

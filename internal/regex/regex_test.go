@@ -39,6 +39,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		m.read = worthBuilding
 		general := *m
 		general.searcher = &searcher{}
 		for range 20 {

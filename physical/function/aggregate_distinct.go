@@ -1,6 +1,8 @@
 package function
 
 import (
+	"bytes"
+	"encoding/binary"
 	"math"
 	"math/bits"
 
@@ -49,8 +51,10 @@ func (s *sketcher) Update(groups []int32, args []*vector.Vector) error {
 func (s *sketcher) Merge(groups []int32, states *vector.Vector) error {
 	for i, g := range groups {
 		registers := s.group(int(g))
-		for j, other := range states.Bytes(i) {
-			registers[j] = max(registers[j], other)
+		for others := states.Bytes(i); len(others) >= 8; registers, others = registers[8:], others[8:] {
+			x, y := binary.LittleEndian.Uint64(registers), binary.LittleEndian.Uint64(others)
+			kept := ((x | highs) - y) & highs >> 7 * 0xff // where x is no less, since no register reaches 128
+			binary.LittleEndian.PutUint64(registers, x&kept|y&^kept)
 		}
 	}
 	return nil
@@ -76,18 +80,13 @@ func (s *sketcher) Result(from, to int, out *vector.Vector) error {
 // estimator (arXiv:1702.01284), which needs no table of biases.
 func estimateDistinct(registers []byte) float64 {
 	m := float64(len(registers))
-	var empty, sum float64
-	for _, zeros := range registers {
-		if zeros == 0 {
-			empty++
-		} else {
-			sum += 1 / float64(uint64(1)<<zeros)
-		}
-	}
+	empty, sum := float64(bytes.Count(registers, []byte{0})), 0.0
 	if linear := m * math.Log(m/empty); linear <= 0.8*m {
 		return linear
 	}
-	sum += empty
+	for _, zeros := range registers {
+		sum += 1 / float64(uint64(1)<<zeros)
+	}
 	for x, weight := empty/m, m; x > 1e-18; weight *= 2 {
 		x *= x
 		sum += x * weight

@@ -196,10 +196,34 @@ func sortArray(b *binding) (types.Type, step) {
 }
 
 func sortElements(descending, nullsLast bool) step {
-	return rearrange(func(_ *row, items *vector.Vector, rows []int32) []int32 {
+	general := rearrange(func(_ *row, items *vector.Vector, rows []int32) []int32 {
 		slices.SortStableFunc(rows, func(i, j int32) int { return order(items, i, j, descending, nullsLast) })
 		return rows
 	})
+	return func(r *row) {
+		items, out := r.Args[0].Children[0], r.Out.Children[0]
+		// Where equal values cannot be told apart, they are sorted themselves.
+		if items.HasNull() || items.Class != vector.Ints && (items.Class != vector.Floats || slices.ContainsFunc(items.Floats, isNaNOrMinusZero)) {
+			general(r)
+			return
+		}
+		r.flatten(0, r.Out.Spans)
+		if r.takeElements(); out.Class == vector.Ints {
+			sortSpans(out.Ints, r.Out.Spans, descending)
+		} else {
+			sortSpans(out.Floats, r.Out.Spans, descending)
+		}
+	}
+}
+
+func isNaNOrMinusZero(x float64) bool { return isNaN(x) || x == 0 && math.Signbit(x) }
+
+func sortSpans[T int64 | float64](values []T, spans []vector.Span, descending bool) {
+	for _, s := range spans {
+		if slices.Sort(values[s.Offset():s.End()]); descending {
+			slices.Reverse(values[s.Offset():s.End()])
+		}
+	}
 }
 
 func reverse(b *binding) (types.Type, step) {

@@ -112,6 +112,12 @@ func castStep(from, to types.Type) step {
 		return castFloating(to)
 	case to.IsFloating():
 		return castToFloating
+	case from.Kind == types.KindBoolean && to.IsIntegral():
+		return func(r *row) {
+			for i, flag := range r.Args[0].Bools {
+				r.Out.Ints[i] = int64(vector.Bit(flag))
+			}
+		}
 	default:
 		return castExact
 	}
@@ -273,17 +279,21 @@ func (r *row) exact(k int) (x decimal.Int, scale int) {
 
 func castToFloating(r *row) {
 	in, out := r.Args[0], r.Out
-	if divisor := math.Pow10(int(in.Type.Scale)); isExact(in.Type) && in.Class == vector.Ints && out.Type.Kind == types.KindDouble {
-		if divisor == 1 {
+	if divisor := math.Pow10(int(in.Type.Scale)); isExact(in.Type) && in.Class == vector.Ints {
+		isDouble := out.Type.Kind == types.KindDouble
+		if divisor == 1 && (isDouble || magnitude(in.Ints) < 1<<53) {
 			for i, x := range in.Ints[:len(out.Floats)] {
 				out.Floats[i] = float64(x)
 			}
+			roundFloats(out)
 			return
 		}
-		if divisor <= 1e22 && magnitude(in.Ints) < 1<<53 {
+		// A double has over twice the bits of a float, so a quotient of floats may be rounded twice.
+		if m := magnitude(in.Ints); isDouble && divisor <= 1e22 && m < 1<<53 || divisor <= 1e10 && m < 1<<24 {
 			for i, x := range in.Ints[:len(out.Floats)] {
 				out.Floats[i] = float64(x) / divisor
 			}
+			roundFloats(out)
 			return
 		}
 	}

@@ -49,6 +49,25 @@ func countCharacters(s string) int64 {
 	return int64(n)
 }
 
+// byteSet tells which bytes are of some kind.
+type byteSet [256]bool
+
+func byteSetOf(holds func(c byte) bool) *byteSet {
+	var set byteSet
+	for c := range set {
+		set[c] = holds(byte(c))
+	}
+	return &set
+}
+
+// leading counts the bytes at the start of s that are in the set.
+func (set *byteSet) leading(s string) (n int) {
+	for n < len(s) && set[s[n]] {
+		n++
+	}
+	return n
+}
+
 // letterCase is a change to upper or to lower case.
 type letterCase struct {
 	first   uint64          // of the 26 ASCII letters that change
@@ -98,6 +117,14 @@ func appendUpper(dst []byte, s string) []byte { return upperCase.append(dst, s) 
 
 // appendTitle capitalises what follows each space, and lowers the rest.
 func appendTitle(dst []byte, s string) []byte {
+	if countCharacters(s) == int64(len(s)) && utf8.ValidString(s) {
+		start, before := len(dst), byte(' ')
+		dst = appendLower(dst, s)
+		for i, c := range dst[start:] {
+			dst[start+i], before = c^byte(vector.Bit(before == ' ')&vector.Bit(c-'a' < 26)<<5), c
+		}
+		return dst
+	}
 	for word := range strings.SplitAfterSeq(s, " ") {
 		start := len(dst)
 		if first, size := utf8.DecodeRuneInString(word); first >= utf8.RuneSelf && size > 0 {

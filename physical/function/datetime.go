@@ -46,7 +46,7 @@ func init() {
 		year, month, day := civil.Date(r.int(0))
 		return r.int(0) - day + civil.MonthDays(year, month)
 	}), date))
-	scalar("next_day", "date, 'weekday'", "is the first later date that falls on a weekday such as Mon", typed(date, ints(nextDay), date, str))
+	scalar("next_day", "date, 'weekday'", "is the first later date that falls on a weekday such as Mon", typed(date, nextDay, date, str))
 	scalar("trunc", "date, 'unit'", "cuts a date back to the start of its YEAR, QUARTER, MONTH or WEEK",
 		total(date, compiled(1, "", truncationUnit, func(unit func(*row) (period, bool)) step {
 			return ints(func(r *row) int64 {
@@ -257,16 +257,25 @@ func monthsBetween(r *row) float64 {
 	return math.Floor(between*1e8+0.5) / 1e8
 }
 
-func nextDay(r *row) int64 {
-	given := r.text(1)
+// weekdayNamed is -1 if there is no such day.
+func weekdayNamed(given string) (time.Weekday, error) {
 	for day := time.Sunday; day <= time.Saturday; day++ {
 		if name := day.String(); strings.EqualFold(given, name) || strings.EqualFold(given, name[:3]) || strings.EqualFold(given, name[:2]) {
-			return r.int(0) + 1 + civil.FloorMod(int64(day)-civil.Weekday(r.int(0)+2), 7)
+			return day, nil
 		}
 	}
-	r.fail("ILLEGAL_DAY_OF_WEEK", "%q is not a day of the week", given)
-	return 0
+	return -1, nil
 }
+
+var nextDay = compiled(1, "", weekdayNamed, func(weekday func(*row) (time.Weekday, bool)) step {
+	return ints(func(r *row) int64 {
+		day, _ := weekday(r)
+		if day < 0 {
+			r.fail("ILLEGAL_DAY_OF_WEEK", "%q is not a day of the week", r.text(1))
+		}
+		return r.int(0) + 1 + civil.FloorMod(int64(day)-civil.Weekday(r.int(0)+2), 7)
+	})
+})
 
 //go:noinline
 func sinceEpoch(from, to types.Type, unit int64) rule {

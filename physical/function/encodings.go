@@ -74,6 +74,10 @@ func appendBase64(dst []byte, r *row) []byte {
 
 func fromBase64(strict bool) func(dst []byte, r *row) []byte {
 	return func(dst []byte, r *row) []byte {
+		// Clean text needs no sifting. The decoder skips line breaks, and refuses other strays.
+		if decoded, err := base64.StdEncoding.AppendDecode(dst, r.bytes(0)); err == nil {
+			return decoded
+		}
 		r.buffer = r.buffer[:0]
 		for _, c := range r.bytes(0) {
 			if isAlphanumeric(c) || c == '+' || c == '/' || c == '=' || strict && c > ' ' {

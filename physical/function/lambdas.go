@@ -73,6 +73,7 @@ func lambdaOf(first int, forms ...func(b *binding) []types.Type) func(*Function)
 type lambdaInput struct {
 	columns [3]vector.Vector
 	outer   []int32
+	merges  []merge
 }
 
 // withLambda gives each worker its own lambdaInput.
@@ -333,26 +334,26 @@ func arraySort(b *binding) (types.Type, step) {
 	})
 }
 
+// merge has two runs of one row's picks to go: from left up to middle, and from right up to end.
+type merge struct{ row, left, middle, right, end int }
+
 // mergeRuns is one pass of a merge sort of every row's picks into merged. All merges take their steps
 // together, so that the comparator sees batches. It reports whether there was anything to merge.
 func (in *lambdaInput) mergeRuns(r *row, merged []int32, width int) bool {
-	type merge struct {
-		row              int32
-		left, right, out []int32
-	}
-	var open []merge
+	open := in.merges[:0]
 	copy(merged, r.picks)
 	for i, s := range r.Out.Spans {
 		for at := s.Offset(); at+width < s.End(); at += 2 * width {
-			open = append(open, merge{int32(i), r.picks[at : at+width], r.picks[at+width : min(at+2*width, s.End())], merged[at:at]})
+			open = append(open, merge{i, at, at + width, at + width, min(at+2*width, s.End())})
 		}
 	}
+	in.merges = open
 	needed := len(open) > 0
-	var lefts, rights []int32
+	lefts, rights := make([]int32, len(open)), make([]int32, len(open))
 	for len(open) > 0 {
 		lefts, rights, in.outer = lefts[:0], rights[:0], in.outer[:0]
 		for _, m := range open {
-			lefts, rights, in.outer = append(lefts, m.left[0]), append(rights, m.right[0]), append(in.outer, m.row)
+			lefts, rights, in.outer = append(lefts, r.picks[m.left]), append(rights, r.picks[m.right]), append(in.outer, int32(m.row))
 		}
 		in.columns[0].Take(r.Args[0].Children[0], rights)
 		in.columns[1].Take(r.Args[0].Children[0], lefts)
@@ -366,15 +367,12 @@ func (in *lambdaInput) mergeRuns(r *row, merged []int32, width int) bool {
 		}
 		still := open[:0]
 		for j, m := range open {
-			if orders.Ints[j] < 0 {
-				m.out, m.right = append(m.out, m.right[0]), m.right[1:]
-			} else {
-				m.out, m.left = append(m.out, m.left[0]), m.left[1:]
-			}
-			if len(m.left) > 0 && len(m.right) > 0 {
+			right := vector.Bit(orders.Ints[j] < 0)
+			merged[m.left+m.right-m.middle] = [...]int32{lefts[j], rights[j]}[right]
+			if m.left, m.right = m.left+1-right, m.right+right; m.left < m.middle && m.right < m.end {
 				still = append(still, m)
 			} else {
-				copy(m.out[len(m.out):cap(m.out)], m.left) // what is left of the right run is in place already
+				copy(merged[m.left+m.right-m.middle:], r.picks[m.left:m.middle]) // what is left of the right run is in place already
 			}
 		}
 		open = still

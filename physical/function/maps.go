@@ -3,7 +3,6 @@ package function
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/text"
-	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 func init() {
@@ -120,12 +119,16 @@ var stringToMap = perWorker(func() step {
 			return
 		}
 		entries = betweenPairs.split(entries[:0], r.text(0), -1)
-		for _, entry := range entries {
+		first := r.Out.Children[0].Grow(len(entries))
+		r.Out.Children[1].Grow(len(entries))
+		for i, entry := range entries {
 			halves = afterKey.split(halves[:0], entry, 2)
 			for c, half := range halves {
-				r.Out.Children[c].AppendValue(vector.Value{Text: half})
+				r.Out.Children[c].SetText(first+i, half)
 			}
-			appendNulls(r.Out.Children[1], 2-len(halves))
+			if len(halves) < 2 {
+				r.Out.Children[1].SetNull(first + i)
+			}
 		}
 	})
 })

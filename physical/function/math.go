@@ -178,6 +178,8 @@ func widthBucket(b *binding) (types.Type, step) {
 	})
 }
 
+var alphanumeric = byteSetOf(isAlphanumeric)
+
 func convertBase(dst []byte, r *row) []byte {
 	s, from, to := strings.Trim(r.text(0), " "), r.int(1), r.int(2)
 	if s == "" || from < 2 || from > 36 || max(to, -to) < 2 || max(to, -to) > 36 {
@@ -185,13 +187,17 @@ func convertBase(dst []byte, r *row) []byte {
 		return dst
 	}
 	s, negative := strings.CutPrefix(s, "-")
-	end := strings.IndexFunc(s+" ", func(c rune) bool {
-		_, err := strconv.ParseUint(string(c), int(from), 8)
-		return err != nil
-	})
-	n, err := strconv.ParseUint("0"+s[:end], int(from), 64)
-	if err != nil {
-		r.fail("ARITHMETIC_OVERFLOW", "conv was given %s, which does not fit 64 bits", r.shown(0))
+	var n uint64
+	for _, c := range []byte(s) {
+		digit := uint64(c&31) + 9*uint64(c>>6) - 16*uint64(1-c>>6) // of a digit, or of a letter in either case
+		if !alphanumeric[c] || digit >= uint64(from) {
+			break
+		}
+		over, shifted := bits.Mul64(n, uint64(from))
+		if n = shifted + digit; over > 0 || n < digit {
+			r.fail("ARITHMETIC_OVERFLOW", "conv was given %s, which does not fit 64 bits", r.shown(0))
+			break
+		}
 	}
 	switch high := int64(n) < 0; {
 	case to > 0 && negative && high:
@@ -203,7 +209,8 @@ func convertBase(dst []byte, r *row) []byte {
 	case to < 0 && negative:
 		dst = append(dst, '-')
 	}
-	return appendUpper(dst, strconv.FormatUint(n, int(max(to, -to))))
+	r.buffer = strconv.AppendUint(r.buffer[:0], n, int(max(to, -to)))
+	return appendUpper(dst, view(r.buffer))
 }
 
 func bitwise(f func(x, y int64) int64) rule {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -21,6 +22,7 @@ func init() {
 type picture struct {
 	before, after   []string // the signs and the dollar
 	whole, fraction string   // of 0 and 9, and in whole also commas
+	groups          []string // of whole, between its commas
 	hasPoint        bool
 }
 
@@ -39,6 +41,7 @@ func compilePicture(source string) (p picture, ok bool) {
 	rest = rest[len(number):]
 	p.after = symbols("$", "S", "MI", "PR")
 	p.whole, p.fraction, p.hasPoint = strings.Cut(number, ".")
+	p.groups = strings.Split(p.whole, ",")
 	all := slices.Concat(p.before, p.after)
 	slices.Sort(all)
 	if slices.Contains(p.after, "PR") {
@@ -172,8 +175,9 @@ func toNumber(b *binding) (types.Type, step) {
 	p := b.picture()
 	t := types.Decimal(cmp.Or(p.precision(), 10), len(p.fraction))
 	return t, each(func(r *row) {
-		number, ok := p.read(r.text(0))
-		if x, err := decimal.Parse([]byte(number), t); ok && err == nil {
+		var ok bool
+		r.buffer, ok = p.read(r.buffer[:0], r.text(0))
+		if x, err := decimal.Parse(r.buffer, t); ok && err == nil {
 			r.Out.SetDecimal(r.i, x)
 		} else {
 			r.fail("INVALID_FORMAT", "%q does not match the format %q; use try_to_number to get NULL instead", r.shown(0), r.text(1))
@@ -181,9 +185,16 @@ func toNumber(b *binding) (types.Type, step) {
 	})
 }
 
-// read gives the plain number that s spells.
-func (p *picture) read(s string) (number string, ok bool) {
-	s = strings.Join(strings.Fields(s), "")
+var (
+	printable  = byteSetOf(func(c byte) bool { return c > ' ' && c < utf8.RuneSelf })
+	numberText = byteSetOf(func(c byte) bool { return c-'0' <= 9 || c == ',' || c == '.' })
+)
+
+// read appends the plain number that s spells.
+func (p *picture) read(dst []byte, s string) (_ []byte, ok bool) {
+	if printable.leading(s) < len(s) {
+		s = strings.Join(strings.Fields(s), "")
+	}
 	negative, brackets := false, 0
 	symbols := func(all []string) bool {
 		for _, symbol := range all {
@@ -200,16 +211,18 @@ func (p *picture) read(s string) (number string, ok bool) {
 		return true
 	}
 	ok = symbols(p.before)
-	number = s[:len(s)-len(strings.TrimLeft(s, "0123456789,."))]
+	number := s[:numberText.leading(s)]
 	s = s[len(number):]
 	whole, fraction, hasPoint := strings.Cut(number, ".")
 	ok = ok && symbols(p.after) && s == "" && brackets != 1 && len(fraction) <= len(p.fraction) && (p.hasPoint || !hasPoint)
-	given, wanted := strings.Split(whole, ","), strings.Split(p.whole, ",")
-	if len(given) > len(wanted) {
-		return "", false
+	omitted := len(p.groups) - 1 - strings.Count(whole, ",")
+	dst = append(dst, "-"[:vector.Bit(negative)]...)
+	for i, wanted := range p.groups {
+		var group string
+		if i >= omitted {
+			group, whole, _ = strings.Cut(whole, ",")
+		}
+		dst, ok = append(dst, group...), ok && (len(group) == len(wanted) || len(group) < len(wanted) && wanted[0] == '9')
 	}
-	for i, group := range append(make([]string, len(wanted)-len(given)), given...) {
-		ok = ok && (len(group) == len(wanted[i]) || len(group) < len(wanted[i]) && wanted[i][0] == '9')
-	}
-	return "-"[:vector.Bit(negative)] + without(whole, ",") + "." + fraction, ok
+	return append(append(dst, '.'), fraction...), ok && omitted >= 0
 }

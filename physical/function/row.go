@@ -1,7 +1,6 @@
 package function
 
 import (
-	"math"
 	"strings"
 	"unsafe"
 
@@ -238,7 +237,7 @@ func compiled[T any](k int, otherwise string, compile func(string) (T, error), r
 
 type memo[T any] struct {
 	compile func(string) (T, error)
-	source  string
+	source  []byte
 	last    T
 	known   map[string]T
 	settled bool // the argument is the same in every row
@@ -250,21 +249,22 @@ func (m *memo[T]) get(r *row, k int, otherwise string) (T, bool) {
 		return m.last, true
 	}
 	source := r.textOr(k, otherwise)
-	if source == m.source && m.known != nil {
+	if source == string(m.source) && m.known != nil {
 		return m.last, true
 	}
-	source = strings.Clone(source)
 	x, ok := m.known[source]
 	if !ok {
+		const mostKnown = 2048
 		var err error
+		source = strings.Clone(source)
 		if x, err = m.compile(source); r.abort(err) {
 			return x, false
 		}
-		if m.known == nil || len(m.known) >= math.MaxUint8 {
+		if m.known == nil || len(m.known) >= mostKnown {
 			m.known = map[string]T{}
 		}
 		m.known[source] = x
 	}
-	m.source, m.last, m.settled = source, x, !r.has(k) || r.bound[k].Const != nil
+	m.source, m.last, m.settled = append(m.source[:0], source...), x, !r.has(k) || r.bound[k].Const != nil
 	return x, true
 }

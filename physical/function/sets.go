@@ -51,7 +51,15 @@ func (s *valueSet) clear() { s.members, s.index = s.members[:0], nil }
 // find is the number of a value, or -1.
 func (s *valueSet) find(v *vector.Vector, row int) int {
 	if s.index == nil {
-		return slices.IndexFunc(s.members, func(m member) bool { return vector.Compare(m.vector, m.row, v, row) == 0 })
+		for n, m := range s.members {
+			// Most strings and whole numbers can be told apart without a call.
+			differs := v.Class == vector.Strings && v.Spans[row].Len() != m.vector.Spans[m.row].Len() ||
+				max(v.Class, m.vector.Class) == vector.Ints && v.Ints[row] != m.vector.Ints[m.row]
+			if (!differs || v.IsNull(row)) && vector.Compare(m.vector, m.row, v, row) == 0 {
+				return n
+			}
+		}
+		return -1
 	}
 	s.key = vector.AppendKey(s.key[:0], v, row)
 	return s.index[string(s.key)] - 1

@@ -52,28 +52,46 @@ type piece struct {
 // uri is a URL's parts as they were written, by Java's rules. net/url is more lenient, and unescapes them.
 type uri struct{ scheme, authority, user, host, path, query, fragment piece }
 
+const neverInURI = "\"<>\\^`{|}"
+
+var (
+	plainInURI = byteSetOf(func(c byte) bool { return c > ' ' && c < unicode.MaxASCII && strings.IndexByte(neverInURI+"%", c) < 0 })
+	inLabel    = byteSetOf(func(c byte) bool { return isAlphanumeric(c) || c == '-' })
+	inScheme   = byteSetOf(func(c byte) bool { return inLabel[c] || c == '+' || c == '.' })
+	inFirst    = byteSetOf(func(c byte) bool { return c != ':' && c != '/' && c != '?' })
+)
+
+func fitsURI(s string) bool {
+	if s = s[plainInURI.leading(s):]; s == "" {
+		return true
+	}
+	_, err := url.PathUnescape(s)
+	return err == nil && !strings.ContainsAny(s, neverInURI) && !strings.ContainsFunc(s, unicode.IsSpace) && !strings.ContainsFunc(s, unicode.IsControl)
+}
+
+func hasBracket(s string) bool { return strings.Contains(s, "[") || strings.Contains(s, "]") }
+
 func splitURI(s string) (u uri, ok bool) {
-	if _, err := url.PathUnescape(s); err != nil || strings.ContainsAny(s, "\"<>\\^`{|}") ||
-		strings.ContainsFunc(s, unicode.IsSpace) || strings.ContainsFunc(s, unicode.IsControl) || strings.Count(s, "#") > 1 {
+	if !fitsURI(s) || strings.Count(s, "#") > 1 {
 		return u, false
 	}
 	s, u.fragment.text, u.fragment.present = strings.Cut(s, "#")
-	if at := strings.IndexAny(s, ":/?"); at >= 0 && s[at] == ':' {
+	if at := inFirst.leading(s); at < len(s) && s[at] == ':' {
 		u.scheme, s = piece{s[:at], true}, s[at+1:]
-		if ok = at > 0 && u.scheme.text[0]|0x20-'a' < 26 && isMadeOf(u.scheme.text, "+-.") && s != ""; !ok || s[0] != '/' {
+		if ok = at > 0 && u.scheme.text[0]|0x20-'a' < 26 && inScheme.leading(u.scheme.text) == at && s != ""; !ok || s[0] != '/' {
 			return u, ok
 		}
 	}
 	s, u.query.text, u.query.present = strings.Cut(s, "?")
 	if rest, found := strings.CutPrefix(s, "//"); found {
-		end := strings.IndexByte(rest+"/", '/')
-		u.authority, s = piece{rest[:end], end > 0}, rest[end:]
-		if rest == "" && !u.query.present && !u.fragment.present || !u.findHost() && strings.ContainsAny(u.authority.text, "[]") {
+		authority, _, _ := strings.Cut(rest, "/")
+		u.authority, s = piece{authority, authority != ""}, rest[len(authority):]
+		if rest == "" && !u.query.present && !u.fragment.present || !u.findHost() && hasBracket(authority) {
 			return u, false
 		}
 	}
 	u.path = piece{s, true}
-	return u, !strings.ContainsAny(s, "[]")
+	return u, !hasBracket(s)
 }
 
 func isMadeOf(s, punctuation string) bool {
@@ -88,19 +106,30 @@ func (u *uri) findHost() bool {
 	if !hasUser {
 		host = user
 	}
-	if name, found := strings.CutSuffix(strings.TrimRight(host, "0123456789"), ":"); found {
-		host = name
+	if colon := strings.LastIndexByte(host, ':'); colon >= 0 && strings.TrimRight(host[colon:], "0123456789") == ":" {
+		host = host[:colon]
 	}
-	if address, err := netip.ParseAddr(strings.Trim(host, "[]")); err != nil || address.Is6() != strings.HasPrefix(host, "[") {
-		labels := strings.Split(strings.TrimSuffix(host, "."), ".")
-		for i, label := range labels {
-			if label == "" || !isMadeOf(label, "-") || strings.Trim(label, "-") != label || i > 0 && i == len(labels)-1 && label[0] <= '9' {
-				return false
-			}
+	if !isHostName(host) {
+		if address, err := netip.ParseAddr(strings.Trim(host, "[]")); err != nil || address.Is6() != strings.HasPrefix(host, "[") {
+			return false
 		}
 	}
 	u.user, u.host = piece{user, hasUser}, piece{host, true}
 	return true
+}
+
+func isHostName(s string) bool {
+	s = strings.TrimSuffix(s, ".")
+	for first := true; ; first = false {
+		n := inLabel.leading(s)
+		switch {
+		case n == 0 || s[0] == '-' || s[n-1] == '-' || n < len(s) && s[n] != '.':
+			return false
+		case n == len(s):
+			return first || s[0] > '9'
+		}
+		s = s[n+1:]
+	}
 }
 
 func (u *uri) part(name string) piece {
