@@ -188,7 +188,7 @@ func (l *loader) skip(file store.Entry, why error) {
 // isWhole goes by the file's time, or by how long it has been seen unchanged, in case its clock is ahead. An object appears only when whole.
 func (l *loader) isWhole(file store.Entry, unchangedSince time.Time) bool {
 	settled := max(time.Since(file.Modified), time.Since(unchangedSince)) >= l.Settle
-	return !store.IsLocal(file.Path) || settled && !store.IsOpenForWriting(file.Path)
+	return !store.IsLocal(file.Path) || settled && !isOpenForWriting(file.Path)
 }
 
 func (l *loader) record(copied *CopyReport) {

@@ -1,4 +1,4 @@
-package store
+package dataframe
 
 import (
 	"errors"
@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// IsOpenForWriting reports whether some process is known to have a local file open for writing.
+// isOpenForWriting reports whether some process is known to have a local file open for writing.
 // Linux tells that to the file's owner and to root, by refusing them a read lease.
-func IsOpenForWriting(path string) bool {
+func isOpenForWriting(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
