@@ -26,7 +26,6 @@ const (
 	trailerSize    = 8 // the footer's length, and the magic
 	maxFooterSize  = 512 << 20
 	remoteTail     = 128 << 10 // holds most footers, and so saves a request
-	schemaFieldID  = 2
 )
 
 // footer is a file's checked metadata. Readers share it, and only its shelf ever changes.
@@ -93,16 +92,8 @@ func readFooter(ctx context.Context, files store.Store, file store.Entry) ([]byt
 }
 
 func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, error) {
-	w, schemaEnd := walker{data: data}, 0
-	w.fields(0, func(id int) {
-		if id == schemaFieldID {
-			schemaEnd = w.at
-		}
-	})
-	var parsed fileMeta
-	if w.err == nil {
-		w.err = decodeWalked(data, &parsed)
-	}
+	w := walker{data: data}
+	parsed, schemaEnd := w.fileMeta()
 	if w.err != nil {
 		return nil, notParquet(file.Path, "its footer is damaged: %v", w.err)
 	}

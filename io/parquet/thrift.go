@@ -1,10 +1,6 @@
 package parquet
 
 import (
-	"encoding/binary"
-	"errors"
-	"io"
-
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 )
@@ -96,7 +92,7 @@ var compact thrift.CompactProtocol
 // decodeThrift fills the struct that into points at, which then refers to data, and returns its length.
 func decodeThrift[T any](data []byte, into *T) (int, error) {
 	w := walker{data: data}
-	if w.fields(0, nil); w.err != nil {
+	if w.value(thrift.STRUCT); w.err != nil {
 		return 0, w.err
 	}
 	return w.at, decodeWalked(data[:w.at], into)
@@ -104,101 +100,4 @@ func decodeThrift[T any](data []byte, into *T) (int, error) {
 
 func decodeWalked[T any](data []byte, into *T) error {
 	return thrift.NewDecoder(compact.NewReaderFromBytes(data)).Decode(into)
-}
-
-// walker checks that Thrift bytes hold all that they claim to. The library's decoder does not: it
-// would allocate a list of any stated length, and follow any nesting.
-type walker struct {
-	data []byte
-	at   int
-	err  error
-}
-
-const maxThriftDepth = 16
-
-var errThrift = errors.New("its metadata is not valid Thrift")
-
-// fields passes over a struct, and tells ended where each field ends.
-func (w *walker) fields(depth int, ended func(id int)) {
-	for id := 0; w.err == nil; {
-		header := w.byte()
-		if header == 0 {
-			return
-		}
-		if id += int(header >> 4); header>>4 == 0 {
-			id = int(w.varint() >> 1)
-		}
-		if kind := thrift.Type(header & 15); kind != thrift.TRUE && kind != thrift.FALSE {
-			w.value(kind, depth)
-		}
-		if ended != nil {
-			ended(id)
-		}
-	}
-}
-
-func (w *walker) value(kind thrift.Type, depth int) {
-	switch {
-	case kind == thrift.I16 || kind == thrift.I32 || kind == thrift.I64:
-		w.varint()
-	case kind == thrift.BINARY:
-		w.skip(w.varint())
-	case kind == thrift.TRUE || kind == thrift.FALSE || kind == thrift.I8:
-		w.skip(1)
-	case kind == thrift.DOUBLE:
-		w.skip(8)
-	case kind == thrift.STRUCT && depth < maxThriftDepth:
-		w.fields(depth+1, nil)
-	case kind == thrift.LIST && depth < maxThriftDepth:
-		header := w.byte()
-		n := uint64(header >> 4)
-		if n == 15 {
-			n = w.varint()
-		}
-		for ; n > 0 && w.err == nil; n-- {
-			start := w.at
-			w.value(thrift.Type(header&15), depth+1)
-			if thrift.Type(header&15) == thrift.STRUCT && w.at == start+1 {
-				w.fail(errThrift) // no list in Parquet holds empty structs, which cost a byte each
-			}
-		}
-	default:
-		w.fail(errThrift)
-	}
-}
-
-func (w *walker) byte() byte {
-	if w.at >= len(w.data) {
-		w.fail(io.ErrUnexpectedEOF)
-		return 0
-	}
-	w.at++
-	return w.data[w.at-1]
-}
-
-func (w *walker) varint() uint64 {
-	x, n := binary.Uvarint(w.data[w.at:])
-	switch {
-	case n == 0:
-		w.fail(io.ErrUnexpectedEOF)
-	case n < 0:
-		w.fail(errThrift)
-	default:
-		w.at += n
-	}
-	return x
-}
-
-func (w *walker) skip(n uint64) {
-	if n > uint64(len(w.data)-w.at) {
-		w.fail(io.ErrUnexpectedEOF)
-		return
-	}
-	w.at += int(n)
-}
-
-func (w *walker) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
 }
