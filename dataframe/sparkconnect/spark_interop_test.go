@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +26,8 @@ func TestOnSpark(t *testing.T) {
 	address := sparktest.Start(t)
 	for name, test := range map[string]func(*testing.T, string){
 		"queries": testQueries, "frames": testFrames, "text files": testTextFiles, "writes": testWrites, "tables": testTables,
-		"failed overwrites": testFailedOverwrites, "Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
+		"failed overwrites": testFailedOverwrites, "local rows": testTooManyLocalRows,
+		"Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, address) })
 	}
@@ -177,6 +179,12 @@ func testWrites(t *testing.T, address string) {
 			t.Error(err)
 		}
 	}
+}
+
+func testTooManyLocalRows(t *testing.T, address string) {
+	s := open(t, address)
+	_, err := dataframe.FromSlice(s, slices.Repeat([]string{strings.Repeat("x", 1000)}, 130_000)).Distinct().Run(t.Context())
+	wantFailure(t, err, "LOCAL_RELATION_SIZE_LIMIT_EXCEEDED", "120")
 }
 
 func testFailedOverwrites(t *testing.T, address string) {

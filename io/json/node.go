@@ -41,12 +41,18 @@ func (o *options) newNode(wanted, whole types.Type, out *vector.Vector, path, la
 	switch wanted.Kind {
 	case types.KindStruct:
 		n.fields = map[string]*node{}
-		for _, f := range whole.Fields {
+		places := map[string]int{} // there may be too many fields to search for each
+		for at, f := range slices.Backward(whole.Fields) {
 			n.addField(f.Name, &node{})
+			places[f.Name] = at
 		}
 		for i, f := range wanted.Fields {
+			at, exact := places[f.Name]
+			if !exact {
+				at = types.Schema(whole.Fields).Index(f.Name)
+			}
 			known := f
-			if at := types.Schema(whole.Fields).Index(f.Name); at >= 0 {
+			if at >= 0 {
 				known = whole.Fields[at]
 			}
 			child := o.newNode(f.Type, known.Type, out.Children[i], path+fieldStep(known.Name), strings.TrimPrefix(label+"."+f.Name, "."))

@@ -2,7 +2,6 @@ package json
 
 import (
 	"context"
-	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -36,12 +35,12 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	r.options, r.source = o, textfile.NewSource(ctx, in, o.Charset)
 	r.hasCorrupt = request.Declared.Index(o.CorruptColumn) >= 0
 	var read types.Schema
+	places := map[string]int{}
 	for _, f := range request.Columns {
-		at := slices.IndexFunc(read, func(g types.Field) bool { return g.Name == f.Name })
-		if at < 0 {
-			at, read = len(read), append(read, f)
+		if _, known := places[f.Name]; !known {
+			places[f.Name], read = len(read), append(read, f)
 		}
-		r.positions = append(r.positions, at)
+		r.positions = append(r.positions, places[f.Name])
 	}
 	corrupt := read.Index(o.CorruptColumn)
 	if !o.inferred && (o.Mode == textfile.DropMalformed || corrupt >= 0) {
