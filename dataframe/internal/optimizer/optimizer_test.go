@@ -73,6 +73,10 @@ var cases = []struct{ name, query, has, lacks string }{
 	{"grouping sets start from the finest", "SELECT shop, amount, avg(item), count(*) FILTER (WHERE id > 5) FROM sales GROUP BY ROLLUP (shop, amount)", "Expand…Aggregate", ""},
 	{"and keep the total of no rows", "SELECT shop, count(*), avg(id) FROM sales WHERE id % 2 = 2 GROUP BY CUBE (shop)", "Expand…Aggregate", ""},
 	{"one DISTINCT needs no copies of rows", "SELECT count(DISTINCT item), sum(amount) FROM sales", "by item", "Expand"},
+	{
+		"a decimal average is merged too", "SELECT day, count(DISTINCT item), avg(CAST(id / 7 AS decimal(12, 3))), avg(decimal(nullif(item, item))) FROM sales GROUP BY day",
+		"by day, item", "Union",
+	},
 	{"several read a column each", "SELECT count(DISTINCT item), count(DISTINCT day) FROM sales", "[item]…[day]", "computed once"},
 	{"or share a costly input", "SELECT region, count(DISTINCT item), count(DISTINCT day) FROM sales JOIN shops USING (shop) GROUP BY region", "computed once", ""},
 	{
@@ -153,6 +157,8 @@ func TestSeveralDistinctAggregates(t *testing.T) {
 			dataframetest.EqualFrames(t, s.SQL(together), s.SQL(fmt.Sprintf("SELECT %s AS c%d%s", call, i, from+rest)))
 		}
 	}
+	const mean = "SELECT avg(CAST(id / -7 AS decimal(12, 3))) AS c"
+	dataframetest.EqualFrames(t, s.SQL("SELECT c FROM ("+mean+", count(DISTINCT b) AS n"+from+" GROUP BY a)"), s.SQL(mean+from+" GROUP BY a"))
 	// Each call must see the same random rows.
 	dataframetest.Equal(t, s.SQL("SELECT count(DISTINCT id) - count(DISTINCT -id) FROM range(5000) WHERE rand() < 0.5"), []int{0})
 }

@@ -12,9 +12,17 @@ import (
 // mergers names, for an aggregate, the one that makes its result from its results over parts of a group.
 var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
 
-// mergeable reports whether a call can be computed in two steps. A decimal average would be rounded twice.
+// mostAveragedDigits is the widest decimal whose sum, divided by a count, has twelve digits more than its
+// average. Rounding that again then gives what one rounding would, for up to a million million rows.
+const mostAveragedDigits = 12
+
+// mergeable reports whether a call can be computed in two steps.
 func mergeable(call logical.AggregateCall) bool {
-	return mergers[call.Name] != "" || call.Name == "avg" && call.Args[0].Type.Kind == types.KindDouble
+	if call.Name != "avg" {
+		return mergers[call.Name] != ""
+	}
+	t := call.Args[0].Type
+	return t.Kind == types.KindDouble || t.Kind == types.KindDecimal && t.Precision <= mostAveragedDigits
 }
 
 // regrouping builds an aggregate that stands in for another, call by call.
@@ -61,11 +69,19 @@ func (o *optimizer) addInTwoSteps(upper *regrouping, lower *node, call logical.A
 		o.err = cmp.Or(o.err, err)
 		return addCall(upper.node, logical.AggregateCall{Name: mergers[name], Args: []*expr{part}}, merger.Result)
 	}
-	if call.Name == "avg" {
-		upper.answer(logical.NewCall("try_divide", types.Double, merged("sum", types.Double), cast(merged("count", types.Long), types.Double)), nil)
-	} else {
+	if call.Name != "avg" {
 		upper.answer(merged(call.Name, upper.nextType()), o.resultOfNoRows(call))
+		return
 	}
+	sum, err := o.bindAggregate("sum", call.Args...)
+	divisor := types.Double
+	if sum.Result.Kind == types.KindDecimal {
+		divisor = types.Decimal(20, 0)
+	}
+	mean := logical.NewCall("try_divide", sum.Result, cast(merged("sum", sum.Result), sum.Result), cast(merged("count", types.Long), divisor))
+	division, divisionErr := o.bind(mean)
+	mean.Type, o.err = division.Result, cmp.Or(o.err, err, divisionErr)
+	upper.answer(mean, nil)
 }
 
 // resultOfNoRows asks the aggregate itself what it gives for an empty group.

@@ -8,8 +8,9 @@ import (
 // rereadable returns n in a form of which every [logical.Refresh] yields the same rows, at little cost.
 // Columnar files are simply read again, each time for the columns needed. Anything else becomes a common table.
 func (o *optimizer) rereadable(n *node) *node {
+	const mostDropped = 10 // rows for each that is kept; past that, the few are quicker to hold than to find again
 	switch {
-	case o.isCheapToRepeat(n):
+	case o.isCheapToRepeat(n) && o.estimates.Unfiltered(n) <= mostDropped*o.estimates.Rows(n):
 		return n
 	case expands(n) && !anyExpr(n, o.volatile): // its input is the smaller
 		return n.MapInputs(o.rereadable)
