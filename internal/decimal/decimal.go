@@ -132,6 +132,17 @@ func divMagnitudes(x, y Int) (q, r Int) {
 	return q, r
 }
 
+// divideRounding divides magnitudes, and rounds half up.
+func divideRounding(x Int, y uint64) (q Int) {
+	lo, carry := bits.Add64(x.Lo, y/2, 0)
+	hi := uint64(x.Hi) + carry
+	if hi >= y {
+		q.Hi, hi = int64(hi/y), hi%y
+	}
+	q.Lo, _ = bits.Div64(hi, lo, y)
+	return q
+}
+
 // Shift multiplies x by ten to the power n, which may be negative.
 func Shift(x Int, n int, mode Rounding) (Int, bool) {
 	switch {
@@ -155,7 +166,7 @@ func Convert(x Int, scale int, t types.Type) (Int, bool) {
 	case n > 0 && n <= types.MaxPrecision:
 		magnitude, ok = mulMagnitudes(magnitude, powers[n])
 	case n < 0 && n >= -MaxNarrow:
-		magnitude, _ = divMagnitudes(magnitude.Add(Int{Lo: powers[-n].Lo / 2}), powers[-n])
+		magnitude = divideRounding(magnitude, powers[-n].Lo)
 	case n != 0:
 		x, ok = Shift(x, n, HalfUp)
 		return x, ok && Fits(x, int(t.Precision))
@@ -192,9 +203,8 @@ func Mul(x, y Int, scale int, t types.Type) (Int, bool) {
 func Div(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 	shift := int(t.Scale) + yScale - xScale
 	if x.IsInt64() && y.IsInt64() && shift >= 0 && shift <= MaxNarrow {
-		divisor := Abs(y)
-		dividend, _ := mulMagnitudes(Abs(x), powers[shift])
-		q, _ := divMagnitudes(dividend.Add(Int{Lo: divisor.Lo / 2}), divisor)
+		hi, lo := bits.Mul64(x.Lo^uint64(x.Hi)-uint64(x.Hi), powers[shift].Lo)
+		q := divideRounding(Int{Lo: lo, Hi: int64(hi)}, y.Lo^uint64(y.Hi)-uint64(y.Hi))
 		return withSign(q, x.Hi != y.Hi), below(q, powers[t.Precision]) == 1
 	}
 	a, b, fits := x, y, false
@@ -212,6 +222,9 @@ func Div(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 
 // QuoRem divides toward zero. The remainder has the larger of the scales. y is not zero.
 func QuoRem(x Int, xScale int, y Int, yScale int) (q, r Int, quotientFits bool) {
+	if xScale == yScale && x.IsInt64() && y.IsInt64() && y.Int64() != -1 {
+		return vector.Wide(x.Int64() / y.Int64()), vector.Wide(x.Int64() % y.Int64()), true
+	}
 	scale := max(xScale, yScale)
 	a, aFits := Shift(x, scale-xScale, Down)
 	b, bFits := Shift(y, scale-yScale, Down)

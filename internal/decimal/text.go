@@ -143,8 +143,10 @@ func Double(n uint64, scale int) float64 {
 }
 
 // Nearest rounds a product of floats, unless it is so large, or so near a half, that its error might change the result.
+// It never gives -0.
 func Nearest(product float64) (float64, bool) {
-	whole := math.RoundToEven(product)
+	const rounder = 0x1.8p52 // a sum with it has no fraction
+	whole := float64(product+rounder) - rounder
 	return whole, math.Abs(product) < 1e13 && math.Abs(product-whole) < 0.49
 }
 

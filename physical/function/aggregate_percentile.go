@@ -186,7 +186,7 @@ func (s *sampler) add(g int32, x sample) {
 	const worthCondensing = 1 << 10
 	samples := s.groups[g]
 	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing && (s.accuracy > 0 || room < 1<<12) { // many distinct values are not worth sorting
+		if room >= worthCondensing && (s.accuracy > 0 && int64(room) > 8*s.accuracy || room < 1<<12 && repeats(samples[:64])) { // distinct values are not worth sorting
 			samples = s.condense(samples)
 		}
 		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]
@@ -195,6 +195,17 @@ func (s *sampler) add(g int32, x sample) {
 	if s.groups[g] = append(samples, x); s.rows >= 0 {
 		s.rows += x.weight
 	}
+}
+
+// repeats reports whether some value occurs twice, and reorders the samples.
+func repeats(samples []sample) bool {
+	sortSamples(samples)
+	for i := 1; i < len(samples); i++ {
+		if samples[i].bits == samples[i-1].bits {
+			return true
+		}
+	}
+	return false
 }
 
 var errTooFrequent = fault.New("ARITHMETIC_OVERFLOW", "the frequencies given to percentile add up to more than a bigint holds")

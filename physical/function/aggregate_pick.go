@@ -1,9 +1,7 @@
 package function
 
 import (
-	"encoding/binary"
 	"math"
-	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -47,6 +45,8 @@ type folder struct {
 	fold            fold
 	t               types.Type
 	values, scratch []int64
+	winner          [1]int32
+	one             vector.Vector
 }
 
 func (f *folder) Resize(n int) {
@@ -64,14 +64,13 @@ func (f *folder) Update(groups []int32, args []*vector.Vector) error { return f.
 
 func (f *folder) Merge(groups []int32, v *vector.Vector) error {
 	f.mark(groups)
+	if len(f.values) == 1 && f.fold <= foldMax && len(groups) > 1 {
+		f.winner[0] = int32(extremeRow(v, 2*int(f.fold)-1))
+		f.one.Take(v, f.winner[:])
+		groups, v = groups[:1], &f.one
+	}
 	values, in := f.values, f.asInts(v)[:len(groups)]
 	switch {
-	case len(values) == 1 && f.fold <= foldMax:
-		low, high := values[0], values[0]
-		for _, x := range in {
-			low, high = min(low, x), max(high, x)
-		}
-		values[0] = [...]int64{low, high}[f.fold]
 	case f.fold == foldMin:
 		for i, g := range groups {
 			values[g] = min(values[g], in[i])
@@ -91,24 +90,34 @@ func (f *folder) Merge(groups []int32, v *vector.Vector) error {
 // orderBits turns a float's bits into an integer of the same order, and back. It keeps the sign of zero.
 func orderBits(b int64) int64 { return b ^ int64(uint64(b>>63)>>1) }
 
+func floatOrder(x float64) int64 {
+	if isNaN(x) {
+		x = math.NaN()
+	}
+	return orderBits(int64(math.Float64bits(x)))
+}
+
 func (f *folder) asInts(v *vector.Vector) []int64 {
 	if v.Class == vector.Ints {
 		return v.Ints
 	}
 	f.scratch = memory.Resize(f.scratch, v.Len)
-	for i := range f.scratch {
-		switch {
-		case v.Class == vector.Bools:
-			f.scratch[i] = int64(vector.Bit(v.Bools[i]))
-		case v.Class == vector.Wides:
-			f.scratch[i] = v.Wides[i].Int64()
-		case isNaN(v.Floats[i]):
-			f.scratch[i] = int64(math.Float64bits(math.NaN()))
-		default:
-			f.scratch[i] = orderBits(int64(math.Float64bits(v.Floats[i])))
+	out := f.scratch
+	switch v.Class {
+	case vector.Bools:
+		for i, x := range v.Bools[:len(out)] {
+			out[i] = int64(vector.Bit(x))
+		}
+	case vector.Wides:
+		for i, x := range v.Wides[:len(out)] {
+			out[i] = x.Int64()
+		}
+	default:
+		for i, x := range v.Floats[:len(out)] {
+			out[i] = floatOrder(x)
 		}
 	}
-	return f.scratch
+	return out
 }
 
 func (f *folder) State(from, to int, out *vector.Vector) error {
@@ -153,8 +162,8 @@ func (e *extremeValue) Update(groups []int32, args []*vector.Vector) error {
 
 func (e *extremeValue) Merge(groups []int32, v *vector.Vector) error {
 	first := 0
-	if len(e.at) == 1 && len(groups) > 0 && v.Class == vector.Strings {
-		first, groups = extremeString(v, e.sign), groups[:1]
+	if len(e.at) == 1 && len(groups) > 0 {
+		first, groups = extremeRow(v, e.sign), groups[:1]
 	}
 	for i, g := range groups {
 		if !e.has(g) || e.compare(v, first+i, g) == e.sign {
@@ -163,27 +172,6 @@ func (e *extremeValue) Merge(groups []int32, v *vector.Vector) error {
 	}
 	e.commit(v)
 	return nil
-}
-
-// extremeString finds the row of the largest string or, if sign is -1, the smallest. Most rows
-// lose by their first eight bytes, or are the best one's entry of a dictionary.
-func extremeString(v *vector.Vector, sign int) (best int) {
-	data, flip := v.Data, uint64(sign>>1)
-	bestSpan, bestHead := v.Spans[0], uint64(0)
-	for i, s := range v.Spans {
-		var head uint64
-		if s.Offset()+8 <= len(data) {
-			head = binary.BigEndian.Uint64(data[s.Offset():]) &^ (math.MaxUint64 >> (8 * uint(s.Len())))
-		} else {
-			var padded [8]byte
-			copy(padded[:], v.Bytes(i))
-			head = binary.BigEndian.Uint64(padded[:])
-		}
-		if head ^= flip; vector.Bit(head >= bestHead)&vector.Bit(s != bestSpan) != 0 && strings.Compare(v.Text(i), v.Text(best)) == sign || i == 0 {
-			best, bestSpan, bestHead = i, s, head
-		}
-	}
-	return best
 }
 
 func (e *extremeValue) State(from, to int, out *vector.Vector) error {

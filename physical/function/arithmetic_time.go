@@ -88,7 +88,17 @@ func (op operator) move(b *binding, at, by int) (types.Type, step) {
 			return r.narrowed(vector.Wide(days+p.days), string(op))
 		})
 	default:
-		return b.timestamp(at), ints(func(r *row) int64 { return r.advance(r.clock(at), r.int(at), r.period(by, sign)) })
+		general := ints(func(r *row) int64 { return r.advance(r.clock(at), r.int(at), r.period(by, sign)) })
+		return b.timestamp(at), func(r *row) {
+			out, points, lengths := r.Out.Ints, r.Args[at].Ints, r.Args[by].Ints
+			if _, fixed := r.clock(at).Fixed(); !fixed || length.Kind != types.KindDayTime || magnitude(points)|magnitude(lengths) >= 1<<61 {
+				general(r)
+				return
+			}
+			for i := range out { // all days are of one length, and nothing overflows
+				out[i] = points[i] + sign*lengths[i]
+			}
+		}
 	}
 }
 

@@ -107,7 +107,17 @@ func castStep(from, to types.Type) step {
 	case to.Kind == types.KindBoolean && from.IsFloating():
 		return bools(func(r *row) bool { return r.float(0) != 0 })
 	case to.Kind == types.KindBoolean:
-		return bools(func(r *row) bool { return r.decimal(0) != decimal.Int{} })
+		return func(r *row) {
+			for i := range r.Out.Bools {
+				r.Out.Bools[i] = r.Args[0].Decimal(i) != decimal.Int{}
+			}
+		}
+	case from.Kind == types.KindTimestamp && to.Kind == types.KindLong:
+		return func(r *row) {
+			for i, micros := range r.Args[0].Ints {
+				r.Out.Ints[i] = civil.FloorDiv(micros, civil.Second)
+			}
+		}
 	case from.IsFloating():
 		return castFloating(to)
 	case to.IsFloating():
@@ -186,12 +196,15 @@ func parseFault(s []byte, t types.Type) string {
 
 func castDatetimes(r *row) {
 	in, out := r.Args[0], r.Out
-	if offset, fixed := r.zone.Fixed(); fixed && in.Type.Kind != types.KindDate {
-		if out.Type.Kind == types.KindTimestamp {
-			offset = -offset
+	const safeDays = 1 << 26
+	if offset, fixed := r.zone.Fixed(); fixed && (in.Type.Kind != types.KindDate || magnitude(in.Ints) < safeDays) {
+		unit := int64(1)
+		if in.Type.Kind == types.KindDate {
+			unit = civil.Day
 		}
-		for i, micros := range in.Ints[:len(out.Ints)] {
-			out.Ints[i] = micros + offset
+		offset *= int64(vector.Bit(in.Type.Kind == types.KindTimestamp) - vector.Bit(out.Type.Kind == types.KindTimestamp))
+		for i, x := range in.Ints[:len(out.Ints)] {
+			out.Ints[i] = x*unit + offset
 		}
 		return
 	}

@@ -33,7 +33,7 @@ func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fracti
 		x = r.decimal(k)
 		negative = x.Hi < 0
 	} else if n, ok := decimal.Nearest(r.float(k) * math.Pow10(shift+places)); ok && shift+places >= 0 && shift+places <= 22 && mode <= decimal.HalfEven {
-		x, scale, negative = vector.Wide(int64(n)), shift+places, math.Signbit(n)
+		x, scale, negative = vector.Wide(int64(n)), shift+places, math.Signbit(r.float(k))
 	} else {
 		f := r.float(k)
 		negative = math.Signbit(f)

@@ -25,10 +25,10 @@ func init() {
 	scalar("expm1", "col", "is exp(col) - 1, exact near zero", of(math.Expm1))
 	scalar("pow power", "base, exponent", "raises base to a power", total(double, powers, double))
 	scalar("hypot", "x, y", "is the square root of x*x + y*y", of2(math.Hypot))
-	scalar("ln", "col", "is the natural logarithm, or NULL unless col is positive", logarithm(math.Log, 0))
-	scalar("log10", "col", "is the logarithm to base 10, or NULL unless col is positive", logarithm(log10, 0))
-	scalar("log2", "col", "is the logarithm to base 2, or NULL unless col is positive", logarithm(func(x float64) float64 { return math.Log(x) / math.Ln2 }, 0))
-	scalar("log1p", "col", "is ln(1 + col), exact near zero", logarithm(math.Log1p, -1))
+	scalar("ln", "col", "is the natural logarithm, or NULL unless col is positive", logarithm(1))
+	scalar("log10", "col", "is the logarithm to base 10, or NULL unless col is positive", total(double, above(0, log10), double))
+	scalar("log2", "col", "is the logarithm to base 2, or NULL unless col is positive", logarithm(math.Ln2))
+	scalar("log1p", "col", "is ln(1 + col), exact near zero", total(double, above(-1, math.Log1p), double))
 	scalar("log", "[base], col", "is the logarithm to a base, by default e", total(double, floats(func(r *row) float64 {
 		x, base := r.float(len(r.Args)-1), math.E
 		if r.has(1) {
@@ -37,7 +37,8 @@ func init() {
 		if x <= 0 || base <= 0 {
 			r.null()
 		}
-		return math.Log(x) / math.Log(base)
+		tables := powerTablesOnce()
+		return tables.ln(x) / tables.ln(base)
 	}), double))
 	scalar("sin", "radians", "is the sine", of(math.Sin))
 	scalar("cos", "radians", "is the cosine", of(math.Cos))
@@ -96,27 +97,42 @@ func init() {
 
 func unsigned(x int64, width int) uint64 { return uint64(x) << (64 - width) >> (64 - width) }
 
-// log10 takes out the power of two, in two parts, so that it is exact at the powers of ten as math.Log10 is not.
+// log10 is exact at the powers of ten, as math.Log10 is not.
 func log10(x float64) float64 {
-	const high = 0x1.34413509f6p-2
-	const low = math.Ln2/math.Ln10 - high
-	fraction, exponent := math.Frexp(x)
-	if exponent > 0 {
-		fraction, exponent = 2*fraction, exponent-1
+	if x >= 0x1p-1022 && x <= math.MaxFloat64 {
+		const factor = 0x1.bcb7b1526e50ep-2
+		ln := powerTablesOnce().log(x)
+		return math.FMA(ln.high, factor, ln.low*factor+ln.high*(math.Log10E-factor))
 	}
-	return float64(exponent)*low + math.Log10E*math.Log(fraction) + float64(exponent)*high
+	return math.Log10(x)
 }
 
+// logarithm divides the natural one by that of its base.
+//
 //go:noinline
-func logarithm(f func(float64) float64, asymptote float64) rule {
+func logarithm(ofBase float64) rule {
 	return total(types.Double, func(r *row) {
+		tables, out := powerTablesOnce(), r.Out.Floats
+		for i, x := range r.Args[0].Floats[:len(out)] {
+			if out[i] = tables.ln(x) / ofBase; x <= 0 {
+				r.Out.SetNull(i)
+			}
+		}
+	}, types.Double)
+}
+
+// above applies f, and gives NULL at an asymptote and below it.
+//
+//go:noinline
+func above(asymptote float64, f func(float64) float64) step {
+	return func(r *row) {
 		out := r.Out.Floats
 		for i, x := range r.Args[0].Floats[:len(out)] {
 			if out[i] = f(x); x <= asymptote {
 				r.Out.SetNull(i)
 			}
 		}
-	}, types.Double)
+	}
 }
 
 // asDouble reads argument k, which is a double or an interval.

@@ -89,6 +89,14 @@ func (t *powerTables) power(x, y float64) float64 {
 	}
 }
 
+// ln is math.Log, but quicker and nearer.
+func (t *powerTables) ln(x float64) float64 {
+	if x >= 0x1p-1022 && x <= math.MaxFloat64 {
+		return t.log(x).high
+	}
+	return math.Log(x)
+}
+
 func (t *powerTables) log(x float64) precise {
 	offset := int64(math.Float64bits(x)) - firstStep
 	exponent, i := offset>>52, offset>>stepShift&(powerSteps-1)
@@ -104,9 +112,11 @@ func (t *powerTables) log(x float64) precise {
 }
 
 func (t *powerTables) exp(x precise) float64 {
-	steps := math.RoundToEven(x.high * (powerSteps / math.Ln2))
+	const rounder = 0x1.8p52 // a sum with it has no fraction, and the whole part in its low bits
+	shifted := x.high*(powerSteps/math.Ln2) + rounder
+	steps, n := shifted-rounder, int64(int32(math.Float64bits(shifted)))
 	z := x.high - steps*(ln2High/powerSteps) - steps*(ln2Low/powerSteps) + x.low
-	square, root := z*z, &t.roots[int64(steps)&(powerSteps-1)]
+	square, root := z*z, &t.roots[n&(powerSteps-1)]
 	growth := z + square*(0.5+z*(1.0/6)+square*(1.0/24+z*(1.0/120)+square*(1.0/720)))
-	return (root.high + (root.low + root.high*growth)) * math.Float64frombits(uint64(int64(steps)>>7+1023)<<52)
+	return (root.high + (root.low + root.high*growth)) * math.Float64frombits(uint64(n>>7+1023)<<52)
 }

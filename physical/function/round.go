@@ -29,10 +29,10 @@ func round(mode decimal.Rounding) rule {
 		case t.IsFloating():
 			b.safe = true
 			run = func(r *row) {
-				out, factor := r.Out.Floats, math.Pow10(places)
+				out, factor, exact := r.Out.Floats, math.Pow10(places), places >= 0 && places <= 22
 				for i, x := range r.Args[0].Floats[:len(out)] {
-					if whole, ok := decimal.Nearest(x * factor); ok && places >= 0 && places <= 22 {
-						out[i] = whole/factor + 0 // adding 0 turns -0 into 0
+					if whole, ok := decimal.Nearest(x * factor); ok && exact {
+						out[i] = whole / factor
 					} else {
 						out[i] = roundFloat(x, places, mode)
 					}

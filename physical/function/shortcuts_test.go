@@ -78,7 +78,7 @@ func TestStringShortcutsAgreeWithTheLibrary(t *testing.T) {
 				t.Fatalf("%q reversed is %q", word, got)
 			}
 		}
-		if low, high := words[extremeString(v, -1)], words[extremeString(v, 1)]; low != slices.Min(words) || high != slices.Max(words) {
+		if low, high := words[extremeRow(v, -1)], words[extremeRow(v, 1)]; low != slices.Min(words) || high != slices.Max(words) {
 			t.Fatalf("the extremes of %q are %q and %q", strings.Join(words, ","), low, high)
 		}
 	}
@@ -121,6 +121,39 @@ func TestDroppedDigitsAgreeWithWideArithmetic(t *testing.T) {
 			want, _ := decimal.Shift(x, -scale, mode)
 			if dropDigits(vector.Of(types.Decimal(20, scale), vector.Value{Wide: x}), out, mode); out.Decimal(0) != want {
 				t.Fatalf("%v without %d digits, in mode %d, is %v, want %v", x, scale, mode, out.Decimal(0), want)
+			}
+		}
+	}
+}
+
+func TestLogarithmsAgreeWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	for range 20_000 {
+		x := math.Exp(random.NormFloat64() * math.Pow10(2-random.IntN(15)))
+		if got, want := powerTablesOnce().ln(x), math.Log(x); math.Abs(got-want) > math.Abs(want)*0x1p-52 {
+			t.Fatalf("the logarithm of %v is %v, want %v", x, got, want)
+		}
+	}
+	for n := -307; n <= 308; n++ {
+		if got := log10(math.Pow10(n)); got != float64(n) {
+			t.Errorf("the logarithm of 1e%d is %v", n, got)
+		}
+	}
+}
+
+func TestExtremeRowsAgreeWithComparisons(t *testing.T) {
+	random := rand.New(rand.NewPCG(15, 16))
+	for _, kind := range []types.Type{types.Boolean, types.Long, types.Double, types.Decimal(38, 0)} {
+		for range 1000 {
+			v := vector.New(kind, 1+random.IntN(5))
+			for i := range v.Len {
+				n := random.Int64N(5) - 2
+				v.Set(i, vector.Value{Int: n, Float: float64(n) / float64(random.IntN(3)), Wide: decimal.Product(n, random.Int64()>>random.IntN(3))})
+			}
+			for i := range v.Len {
+				if vector.Compare(v, i, v, extremeRow(v, 1)) > 0 || vector.Compare(v, i, v, extremeRow(v, -1)) < 0 {
+					t.Fatalf("%v is beyond the extremes", v.Value(i))
+				}
 			}
 		}
 	}
