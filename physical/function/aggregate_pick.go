@@ -70,12 +70,12 @@ func (f *folder) Merge(groups []int32, v *vector.Vector) error {
 		groups, v = groups[:1], &f.one
 	}
 	values, in := f.values, f.asInts(v)[:len(groups)]
-	switch {
-	case f.fold == foldMin:
+	switch f.fold {
+	case foldMin:
 		for i, g := range groups {
 			values[g] = min(values[g], in[i])
 		}
-	case f.fold == foldMax:
+	case foldMax:
 		for i, g := range groups {
 			values[g] = max(values[g], in[i])
 		}

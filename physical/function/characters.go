@@ -150,8 +150,8 @@ func appendReversed(dst, s []byte) []byte {
 		for start > 0 && !utf8.RuneStart(s[start]) {
 			start--
 		}
-		for _, c := range s[start:end] {
-			dst = append(dst, c)
+		if dst = append(dst, s[start]); end-start > 1 {
+			dst = append(dst, s[start+1:end]...)
 		}
 		end = start
 	}

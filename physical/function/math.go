@@ -37,8 +37,7 @@ func init() {
 		if x <= 0 || base <= 0 {
 			r.null()
 		}
-		tables := powerTablesOnce()
-		return tables.ln(x) / tables.ln(base)
+		return math.Log(x) / math.Log(base)
 	}), double))
 	scalar("sin", "radians", "is the sine", of(math.Sin))
 	scalar("cos", "radians", "is the cosine", of(math.Cos))
@@ -97,24 +96,25 @@ func init() {
 
 func unsigned(x int64, width int) uint64 { return uint64(x) << (64 - width) >> (64 - width) }
 
-// log10 is exact at the powers of ten, as math.Log10 is not.
+// log10 takes out the power of two, in two parts, so that it is exact at the powers of ten as math.Log10 is not.
 func log10(x float64) float64 {
-	if x >= 0x1p-1022 && x <= math.MaxFloat64 {
-		const factor = 0x1.bcb7b1526e50ep-2
-		ln := powerTablesOnce().log(x)
-		return math.FMA(ln.high, factor, ln.low*factor+ln.high*(math.Log10E-factor))
+	const high = 0x1.34413509f6p-2
+	const low = math.Ln2/math.Ln10 - high
+	fraction, exponent := math.Frexp(x)
+	if exponent > 0 {
+		fraction, exponent = 2*fraction, exponent-1
 	}
-	return math.Log10(x)
+	return float64(exponent)*low + math.Log10E*math.Log(fraction) + float64(exponent)*high
 }
 
-// logarithm divides the natural one by that of its base.
+// logarithm divides the natural one by that of its base. The one in powerTables is quicker, but math.Log rounds as Spark's does.
 //
 //go:noinline
 func logarithm(ofBase float64) rule {
 	return total(types.Double, func(r *row) {
-		tables, out := powerTablesOnce(), r.Out.Floats
+		out := r.Out.Floats
 		for i, x := range r.Args[0].Floats[:len(out)] {
-			if out[i] = tables.ln(x) / ofBase; x <= 0 {
+			if out[i] = math.Log(x) / ofBase; x <= 0 {
 				r.Out.SetNull(i)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// powers raises a batch, as Java does: to within a little over half of the last bit, which math.Pow does not.
+// powers raises a batch to within a little over half of the last bit. Spark is within one, and math.Pow is often further off.
 func powers(r *row) {
 	tables, out := powerTablesOnce(), r.Out.Floats
 	exponents := r.Args[1].Floats[:len(out)]
@@ -87,14 +87,6 @@ func (t *powerTables) power(x, y float64) float64 {
 	default:
 		return math.Pow(x, y)
 	}
-}
-
-// ln is math.Log, but quicker and nearer.
-func (t *powerTables) ln(x float64) float64 {
-	if x >= 0x1p-1022 && x <= math.MaxFloat64 {
-		return t.log(x).high
-	}
-	return math.Log(x)
 }
 
 func (t *powerTables) log(x float64) precise {

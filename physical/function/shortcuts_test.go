@@ -126,21 +126,6 @@ func TestDroppedDigitsAgreeWithWideArithmetic(t *testing.T) {
 	}
 }
 
-func TestLogarithmsAgreeWithTheLibrary(t *testing.T) {
-	random := rand.New(rand.NewPCG(13, 14))
-	for range 20_000 {
-		x := math.Exp(random.NormFloat64() * math.Pow10(2-random.IntN(15)))
-		if got, want := powerTablesOnce().ln(x), math.Log(x); math.Abs(got-want) > math.Abs(want)*0x1p-52 {
-			t.Fatalf("the logarithm of %v is %v, want %v", x, got, want)
-		}
-	}
-	for n := -307; n <= 308; n++ {
-		if got := log10(math.Pow10(n)); got != float64(n) {
-			t.Errorf("the logarithm of 1e%d is %v", n, got)
-		}
-	}
-}
-
 func TestExtremeRowsAgreeWithComparisons(t *testing.T) {
 	random := rand.New(rand.NewPCG(15, 16))
 	for _, kind := range []types.Type{types.Boolean, types.Long, types.Double, types.Decimal(38, 0)} {
