@@ -9,9 +9,10 @@ import (
 const (
 	smallestUnit = 256 << 10
 	// cachedUnit is the size at which a unit's hash table stays in a core's cache. Between processes,
-	// fewer and larger requests matter more.
-	cachedUnit = 1 << 20
-	anyUnit    = 1 << 62
+	// fewer and larger requests matter too.
+	cachedUnit    = 1 << 20
+	fewerRequests = 4
+	anyUnit       = 1 << 62
 )
 
 // largestUnit is the most bytes that a worker can hold, copy and index within its share of the budget.
@@ -24,7 +25,7 @@ func (e *execution) largestUnit() int64 {
 func (e *execution) unitSize(total, ideal int64) int64 {
 	shape := e.job.Shape()
 	if shape.Distributed {
-		ideal = anyUnit
+		ideal = min(ideal, anyUnit/fewerRequests) * fewerRequests
 	}
 	return min(max(total/int64(4*shape.Slots), smallestUnit), ideal, e.largestUnit())
 }

@@ -57,6 +57,10 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 		if node, err = e.pushTopKeys(node, op); err != nil {
 			return nil, err
 		}
+	case *plan.Aggregate:
+		if fragment, err := e.resolveExtremes(node, op); fragment != nil || err != nil {
+			return fragment, err
+		}
 	case *plan.Recursive:
 		return e.resolveRecursive(node, op)
 	case *plan.Previous:

@@ -70,6 +70,7 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 		},
 		"join_keys":      {"SELECT text FROM parquet.`" + facts + "` JOIN range(70, 90) USING (id)", "20 join keys pushed", nil},
 		"bypass_partial": {fmt.Sprintf("SELECT id * 7919 %% 10000019, count(*) FROM range(%d) GROUP BY 1", 3*rows), "bypassed", nil},
+		"extremes":       {"SELECT min(id), count(*), max(id), max(text) FROM " + table, "the extremes of", nil},
 		"share_scans": {
 			"SELECT a.text FROM " + table + " a JOIN " + table + " k ON a.id = k.id WHERE k.text = md5('77') AND " +
 				"length(a.text) >= (SELECT avg(length(text)) FROM " + table + " WHERE id = k.id)",

@@ -15,6 +15,7 @@ var (
 	PushJoinKeys       = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled", "Skip files, row groups and rows by a join's actual keys.")
 	BypassPartial      = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")
 	ReuseExchanges     = rule("reuse", "spark.sql.exchange.reuse", "Run identical stages once.")
+	ReadExtremes       = rule("extremes", "", "Find a whole table's `min` and `max` in the row groups that its statistics point to.")
 	ShareScans         = rule("share_scans", "", "Read a table once for scans that the same few join keys restrict.")
 )
 

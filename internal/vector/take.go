@@ -48,6 +48,20 @@ func (v *Vector) Flat(scratch *Vector) *Vector {
 	return scratch
 }
 
+// Expand is Flat for a struct's field, which must be flat, but whose codes are worth keeping for Coded.
+func (v *Vector) Expand(dictionary *Vector) {
+	dictionary.Flat(v)
+	v.coded = &codedForm{v, dictionary}
+}
+
+// Coded is the dictionary vector that v was expanded from, or else v.
+func (v *Vector) Coded() *Vector {
+	if v.coded != nil && v.coded.flat == v {
+		return v.coded.form
+	}
+	return v
+}
+
 // Slice makes v a read-only view of src's rows from up to to.
 func (v *Vector) Slice(src *Vector, from, to int) {
 	v.Alias(src)

@@ -104,13 +104,6 @@ func Of(t types.Type, values ...Value) *Vector {
 	return v
 }
 
-// Constant makes a vector of n rows that are all x.
-func Constant(t types.Type, x Value, n int) *Vector {
-	v := new(Vector)
-	v.Repeat(Of(t, x), NewDictID(), n)
-	return v
-}
-
 var zeroCodes [BatchRows]int32
 
 // Repeat makes v n copies of the first row of the flat vector one, whose dictionary id is id.

@@ -96,7 +96,11 @@ type Vector struct {
 	DictID uint64
 
 	borrowed borrowing
+	coded    *codedForm
 }
+
+// codedForm is the dictionary vector that a flat one was expanded from. It does not hold for a copy.
+type codedForm struct{ flat, form *Vector }
 
 // borrowing says which storage belongs to another vector, and must not be written or reused.
 type borrowing uint8
@@ -158,7 +162,7 @@ func (v *Vector) Reset(t types.Type, n int) {
 // reshape sizes the top-level storage, and leaves children and contents to the caller.
 func (v *Vector) reshape(t types.Type, class Class, n int) {
 	v.dropBorrowed()
-	v.Type, v.Class, v.Len, v.Dict, v.DictID = t, class, n, nil, 0
+	v.Type, v.Class, v.Len, v.Dict, v.DictID, v.coded = t, class, n, nil, 0, nil
 	v.Nulls, v.Data = v.Nulls[:0], v.Data[:0]
 	switch class {
 	case Bools:

@@ -73,7 +73,7 @@ type Format interface {
 }
 
 // Skipped counts what statistics saved.
-type Skipped struct{ Splits, Bytes int64 }
+type Skipped struct{ Splits, Bytes, Rows int64 }
 
 // Reader moves through a split in windows of rows, and decodes only what is asked for.
 type Reader interface {

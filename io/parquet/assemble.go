@@ -15,7 +15,7 @@ type assembly struct {
 	out           vector.Vector
 	taken         vector.Vector
 	slots, counts []int32
-	nulls         []bool
+	nulls, starts []bool
 	spans         []vector.Span
 	children      []assembly
 	parts         []*vector.Vector
@@ -68,18 +68,33 @@ func (a *assembly) findSlots(shape *columnReader, defined, repeats uint8) []int3
 	if len(shape.repetitions) == 0 {
 		return vector.AllRows(len(shape.definitions))
 	}
-	a.slots = memory.Resize(a.slots, len(shape.definitions))
-	slots, repetitions, count := a.slots, shape.repetitions[:len(shape.definitions)], 0
-	for i, level := range shape.definitions {
-		slots[count] = int32(i)
-		count += vector.Bit(level >= defined) & vector.Bit(repetitions[i] <= repeats)
+	a.slots = vector.Where(a.slots, a.markStarts(shape, defined, repeats), true)
+	return a.slots
+}
+
+// markStarts flags the entries that are defined so far, and do not repeat further. It compares eight levels at once.
+func (a *assembly) markStarts(shape *columnReader, defined, repeats uint8) []bool {
+	const top = 0x80 * everyByte // levels are far below it
+	a.starts = memory.Resize(a.starts, len(shape.definitions))
+	starts := memory.View[uint64](memory.Bytes(a.starts))
+	definitions, repetitions := memory.View[uint64](shape.definitions)[:len(starts)], memory.View[uint64](shape.repetitions)[:len(starts)]
+	least, most := uint64(defined)*everyByte, uint64(repeats)*everyByte|top
+	for i := range starts {
+		starts[i] = ((definitions[i] | top) - least) & (most - repetitions[i]) & top >> 7
 	}
-	return slots[:count]
+	for i := 8 * len(starts); i < len(a.starts); i++ {
+		a.starts[i] = shape.definitions[i] >= defined && shape.repetitions[i] <= repeats
+	}
+	return a.starts
 }
 
 func (a *assembly) leafValues(entries *vector.Vector, slots []int32) *vector.Vector {
 	if entries.Dict == nil && len(slots) == entries.Len {
 		return entries
+	}
+	if len(slots) == entries.Len {
+		a.taken.Expand(entries)
+		return &a.taken
 	}
 	if entries.Dict != nil {
 		a.counts = memory.Resize(a.counts, len(slots))
@@ -93,10 +108,10 @@ func (a *assembly) leafValues(entries *vector.Vector, slots []int32) *vector.Vec
 // measureLists sets the spans of the lists that start at the slots, and counts their elements.
 func (a *assembly) measureLists(shape *columnReader, slots []int32, defined, repeats uint8) int {
 	a.spans, a.counts = memory.Resize(a.spans, len(slots)), memory.Resize(a.counts, len(shape.definitions))
-	before, repetitions, total := a.counts[:len(shape.definitions)], shape.repetitions[:len(shape.definitions)], 0
-	for i, level := range shape.definitions {
+	before, total := a.counts, 0
+	for i, starts := range a.markStarts(shape, defined, repeats)[:len(before)] {
 		before[i] = int32(total)
-		total += vector.Bit(level >= defined) & vector.Bit(repetitions[i] <= repeats)
+		total += vector.Bit(starts)
 	}
 	for i, end := len(slots)-1, total; i >= 0; i-- {
 		start := int(before[slots[i]])

@@ -123,6 +123,7 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 		if request.MayMatch != nil && !request.MayMatch(func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }) {
 			skipped.Splits++
 			skipped.Bytes += size
+			skipped.Rows += group.Rows
 			continue
 		}
 		expanded += bytes

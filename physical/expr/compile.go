@@ -20,7 +20,7 @@ type compiler struct {
 // facts describe a whole subtree.
 type facts struct {
 	id       int        // equal for equal expressions
-	input    *plan.Expr // a column or variable that it reads
+	input    *plan.Expr // a column or variable that it reads, or a field of one
 	several  bool       // it reads others too
 	volatile bool
 	swells   bool // so it must not run on dictionary entries that no row uses
@@ -49,10 +49,13 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 		a := c.factsOf(arg)
 		key = strconv.AppendInt(append(key, ' '), int64(a.id), 10)
 		f.volatile, f.swells = f.volatile || a.volatile, f.swells || a.swells
-		f.several = f.several || a.several || f.input != nil && a.input != nil && leafOf(f.input) != leafOf(a.input)
+		f.several = f.several || a.several || f.input != nil && a.input != nil && c.idOf(f.input) != c.idOf(a.input)
 		if f.input == nil {
 			f.input = a.input
 		}
+	}
+	if e.Kind == plan.Field && f.input == e.Args[0] {
+		f.input = e
 	}
 	if e.Kind == plan.Lambda && !f.several {
 		f.input = nil // it reads only its own parameter, which is among its Args
@@ -64,6 +67,8 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	c.facts[e] = f
 	return f
 }
+
+func (c *compiler) idOf(e *plan.Expr) int { return c.factsOf(e).id }
 
 // leaf identifies a column or a lambda's variable.
 type leaf struct {
@@ -106,7 +111,7 @@ func (s *scope) compile(e *plan.Expr) (node, error) {
 		return done, nil
 	}
 	compile := s.compileForm
-	if s.peel && f.input != nil && !f.several && !f.volatile && !f.swells {
+	if s.peel && f.input != nil && f.input != e && !f.several && !f.volatile && !f.swells {
 		compile = s.compilePeeled
 	}
 	compiled, err := compile(e)
@@ -186,10 +191,11 @@ func (s *shared) eval(in *vector.Batch) (result *vector.Vector, err error) {
 }
 
 type field struct {
-	arg       node
-	index     int
-	flat, out vector.Vector
-	nulls     vector.Vector
+	arg        node
+	index      int
+	flat, out  vector.Vector
+	nulls      vector.Vector
+	seenID, id uint64 // of the struct's dictionary, and of this field in it
 }
 
 func (f *field) eval(in *vector.Batch) (*vector.Vector, error) {
@@ -197,10 +203,17 @@ func (f *field) eval(in *vector.Batch) (*vector.Vector, error) {
 	if err != nil {
 		return nil, err
 	}
+	if v.Dict != nil && v.DictID != 0 && len(v.Dict.Nulls) == 0 {
+		if v.DictID != f.seenID {
+			f.seenID, f.id = v.DictID, vector.NewDictID()
+		}
+		f.out.Recode(v, v.Dict.Children[f.index], f.id)
+		return &f.out, nil
+	}
 	v = v.Flat(&f.flat)
 	child := v.Children[f.index]
 	if len(v.Nulls) == 0 {
-		return child, nil
+		return child.Coded(), nil
 	}
 	f.nulls.Nulls = append(f.nulls.Nulls[:0], v.Nulls...)
 	f.nulls.AddNulls(child.Nulls)

@@ -7,9 +7,9 @@ import (
 
 const largestPeeled = 1 << 18
 
-// peeled computes an expression of one column once for each entry of that column's dictionary.
+// peeled computes an expression of one column, or of one field, once for each entry of that column's dictionary.
 type peeled struct {
-	column  int
+	source  node
 	program *Program
 	input   vector.Batch
 
@@ -22,16 +22,41 @@ type peeled struct {
 }
 
 func (s *scope) compilePeeled(e *plan.Expr) (node, error) {
+	input := s.factsOf(e).input
+	source, err := s.compile(input)
+	if err != nil {
+		return nil, err
+	}
+	if input.Kind == plan.Field {
+		e = s.replace(e, input, &plan.Expr{Kind: plan.Column, Type: input.Type}, map[*plan.Expr]*plan.Expr{})
+	}
 	program, err := s.compiler.program([]*plan.Expr{e}, func(*plan.Expr) int { return 0 }, false)
 	if err != nil {
 		return nil, err
 	}
 	s.program.safe = s.program.safe && program.safe
-	return &peeled{column: s.locate(s.factsOf(e).input), program: program, input: vector.Batch{Columns: make([]*vector.Vector, 1)}}, nil
+	return &peeled{source: source, program: program, input: vector.Batch{Columns: make([]*vector.Vector, 1)}}, nil
+}
+
+func (s *scope) replace(e, old, with *plan.Expr, done map[*plan.Expr]*plan.Expr) *plan.Expr {
+	if s.idOf(e) == s.idOf(old) {
+		return with
+	}
+	if done[e] == nil {
+		changed := *e
+		changed.Args, done[e] = nil, &changed
+		for _, arg := range e.Args {
+			changed.Args = append(changed.Args, s.replace(arg, old, with, done))
+		}
+	}
+	return done[e]
 }
 
 func (p *peeled) eval(in *vector.Batch) (*vector.Vector, error) {
-	v := in.Columns[p.column]
+	v, err := p.source.eval(in)
+	if err != nil {
+		return nil, err
+	}
 	if v.Dict == nil || v.DictID == 0 || !p.prepare(v) {
 		return p.run(v)
 	}

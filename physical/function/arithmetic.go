@@ -294,6 +294,7 @@ func (b *binding) signed(i int) types.Type {
 	return b.numberOrInterval(i)
 }
 
+//go:noinline
 func changeSign(onlyNegative bool) rule {
 	return func(b *binding) (types.Type, step) {
 		t := b.signed(0)

@@ -71,6 +71,8 @@ func (op operator) onDecimals(b *binding) (types.Type, step) {
 
 // narrowFirst works in int64 while the result needs no rounding and nothing overflows. A result
 // that fits 64 bits then fits its type too. Any other batch is done row by row.
+//
+//go:noinline
 func (op operator) narrowFirst(unrounded bool, wide func(*row) (decimal.Int, bool)) step {
 	slow := decimals(wide)
 	return func(r *row) {

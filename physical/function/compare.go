@@ -1,8 +1,11 @@
 package function
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -188,6 +191,8 @@ func nullTest(negate bool) rule {
 }
 
 // choose gives, in each row, the argument whose position f returns, or NULL for -1.
+//
+//go:noinline
 func choose(f func(r *row) int) step {
 	return func(r *row) {
 		out := r.Out
@@ -212,7 +217,7 @@ func choose(f func(r *row) int) step {
 func extremeArgument(sign int) rule {
 	return seesNulls(safe(func(b *binding) (types.Type, step) {
 		b.apart = mixesText
-		return b.orderable(b.common(0, 1)), choose(func(r *row) int {
+		byRow := choose(func(r *row) int {
 			best := -1
 			for k, arg := range r.Args {
 				if !r.isNull(k) && (best < 0 || vector.Compare(arg, r.i, r.Args[best], r.i) == sign) {
@@ -221,5 +226,45 @@ func extremeArgument(sign int) rule {
 			}
 			return best
 		})
+		return b.orderable(b.common(0, 1)), func(r *row) {
+			switch class := r.Out.Class; {
+			case class != vector.Ints && class != vector.Floats,
+				slices.ContainsFunc(r.Args, func(v *vector.Vector) bool { return v.Class != class }):
+				byRow(r)
+			case class == vector.Ints:
+				extremeNumbers(r, r.Out.Ints, func(v *vector.Vector) []int64 { return v.Ints }, sign)
+			default:
+				extremeNumbers(r, memory.View[int64](memory.Bytes(r.Out.Floats)), floatBits, sign)
+			}
+		}
 	}))
+}
+
+func floatBits(v *vector.Vector) []int64 { return memory.View[int64](memory.Bytes(v.Floats)) }
+
+// extremeNumbers goes an argument at a time, with no branch on the values.
+func extremeNumbers(r *row, out []int64, words func(*vector.Vector) []int64, sign int) {
+	copy(out, words(r.Args[0]))
+	r.Out.AddNulls(r.Args[0].Nulls)
+	var room [vector.BatchRows]bool
+	wins := memory.Resize(room[:0], len(out))
+	for _, arg := range r.Args[1:] {
+		if sign > 0 {
+			lessRows(wins, r.Out, arg, false)
+		} else {
+			lessRows(wins, arg, r.Out, false)
+		}
+		for i, null := range r.Out.Nulls {
+			wins[i] = vector.Bit(wins[i])|vector.Bit(null) != 0
+		}
+		for i, null := range arg.Nulls {
+			wins[i] = vector.Bit(wins[i])&^vector.Bit(null) != 0
+		}
+		for i, null := range r.Out.Nulls {
+			r.Out.Nulls[i] = vector.Bit(null)&^vector.Bit(wins[i]) != 0
+		}
+		for i, x := range words(arg)[:len(out)] {
+			out[i] ^= (out[i] ^ x) & -int64(vector.Bit(wins[i]))
+		}
+	}
 }

@@ -18,6 +18,7 @@ type index struct {
 	count int
 	rows  int // how many have been inserted, repeats included
 	mode  mode
+	final bool    // it is laid out once, and then only searched
 	array []int32 // by packed key: the id plus 1
 	slots []slot
 	shift uint8   // turns a hash into a position in slots
@@ -205,12 +206,10 @@ func (x *index) find(words [][]int64, ids []int32, scratch *[]uint64) {
 		return
 	}
 	if x.mode == direct && len(words) == 2 && words[1] == nil {
-		array, low := x.array[:1<<x.words[0].bits], x.words[0].low
+		array, low, last := x.array, x.words[0].low, uint64(1)<<x.words[0].bits-1
 		for i, w := range words[0][:len(ids)] {
-			ids[i] = -1
-			if key := uint64(w - low); key < uint64(len(array)) {
-				ids[i] = array[key] - 1
-			}
+			key := uint64(w - low)
+			ids[i] = (array[key&last] - 1) | -int32(vector.Bit(key > last))
 		}
 		return
 	}
@@ -218,11 +217,13 @@ func (x *index) find(words [][]int64, ids []int32, scratch *[]uint64) {
 	keys := *scratch
 	inRange := x.pack(words, keys)
 	x.findKeys(words, keys, ids)
+	if x.mode == packed && len(words) == 2 && words[1] == nil && !x.words[1].used {
+		return // a lone word is its own key, in range or not
+	}
 	for j := 0; j < len(words) && !inRange; j++ {
-		w := x.words[j]
-		for i, value := range words[j] {
-			if (x.mode != hashed || !w.used) && uint64(value-w.low)>>w.bits != 0 {
-				ids[i] = -1
+		if w := x.words[j]; x.mode != hashed || !w.used {
+			for i, value := range words[j] {
+				ids[i] |= -int32(vector.Bit(uint64(value-w.low)>>w.bits != 0))
 			}
 		}
 	}

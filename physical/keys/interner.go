@@ -86,11 +86,7 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 	for from := 0; from < len(words); from += touchedRows {
 		hashes := words[from:min(from+touchedRows, len(words))]
 		if len(in.slots) > cachedSlots {
-			var sum uint64
-			for _, hash := range hashes {
-				sum += in.slots[int(hash>>32)&(len(in.slots)-1)]
-			}
-			vector.Keep(sum)
+			in.touch(hashes)
 		}
 		for i, hash := range hashes {
 			if v.IsNull(from + i) {
@@ -100,6 +96,31 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 			}
 		}
 	}
+}
+
+// touch loads the slots of some hashes, then the spans that they lead to, then the bytes, each in a
+// loop without branches, so that the cache misses overlap.
+func (in *interner) touch(hashes []int64) {
+	var room [touchedRows]uint64
+	loaded, matches := room[:len(hashes)], 0
+	for i, hash := range hashes {
+		loaded[i] = in.slots[int(hash>>32)&(len(in.slots)-1)]
+	}
+	for i, slot := range loaded {
+		loaded[matches] = slot
+		matches += vector.Bit(slot>>32 == uint64(hashes[i])>>32) & vector.Bit(slot != 0)
+	}
+	loaded = loaded[:matches]
+	for i, slot := range loaded {
+		loaded[i] = uint64(in.keys.Spans[uint32(slot)-1].Offset())
+	}
+	var sum byte
+	for _, offset := range loaded {
+		if offset < uint64(len(in.keys.Data)) {
+			sum += in.keys.Data[offset]
+		}
+	}
+	vector.Keep(uint64(sum))
 }
 
 func (in *interner) probe(key []byte, hash uint64, insert bool) int32 {

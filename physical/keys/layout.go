@@ -7,7 +7,10 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-const mostDirectBits = 26
+const (
+	mostDirectBits = 26
+	sparseBits     = 12
+)
 
 // plan chooses the layout that holds the present keys and n more rows, and fills it again.
 func (x *index) plan(words [][]int64, n int) {
@@ -43,6 +46,9 @@ func (x *index) plan(words [][]int64, n int) {
 		size := bits.Len(uint(2*(x.count+n) - 1))
 		if x.count > 0 && size < 20 {
 			size++
+		}
+		if x.final { // in a sparse table a probe's branches are well predicted
+			size = max(size, min(size+3, sparseBits))
 		}
 		size = max(size, min(bits.Len(uint(cap(x.slots)))-1, size+4))
 		x.slots, x.shift = memory.ExtendZero(x.slots[:0], 1<<size), uint8(64-size)

@@ -93,7 +93,7 @@ func (t *Table) Build(columns []*vector.Vector, n int) []int32 {
 			return ids
 		}
 	}
-	t.index.rows = n
+	t.index.rows, t.index.final = n, true
 	t.index.plan(words, n)
 	part := make([][]int64, len(words))
 	for from := 0; from < n; from += vector.BatchRows {

@@ -220,7 +220,9 @@ func (r *reading) decode(columns []int) (err error) {
 		made := &r.columns[c].made
 		switch r.window.Columns[c] = made; r.Columns[c].Origin {
 		case plan.FromData:
-			if r.window.Columns[c], err = r.reader.Column(r.positions[c], r.rows); err != nil {
+			if r.uncounted >= 0 {
+				r.repeatNull(c)
+			} else if r.window.Columns[c], err = r.reader.Column(r.positions[c], r.rows); err != nil {
 				return err
 			}
 		case plan.FromRowIndex:
@@ -237,6 +239,14 @@ func (r *reading) decode(columns []int) (err error) {
 		}
 	}
 	return nil
+}
+
+func (r *reading) repeatNull(c int) {
+	column := &r.columns[c]
+	if column.constant == nil {
+		column.constant, column.id = vector.Of(r.Columns[c].Field.Type, vector.Null), vector.NewDictID()
+	}
+	column.made.Repeat(column.constant, column.id, r.window.Len)
 }
 
 func (r *reading) Close() { _ = r.reader.Close() } // nothing was written, so nothing can be lost

@@ -22,6 +22,9 @@ type Scan struct {
 	Input     format.Input
 	Keys      []*keys.Set  // for each of KeyFilters
 	Schema    types.Schema // of the output, whose structs may name their fields otherwise than the files do
+
+	// mustRead, if set, picks the row groups to read by their statistics. The rest are only counted.
+	mustRead func(stats func(column int) format.Stats) bool
 }
 
 // Summary says what a scan will read, and what it has skipped.
@@ -32,7 +35,7 @@ type Summary struct {
 	Bytes, BytesSkipped         int64 // of the columns that it needs
 }
 
-// countOnly is the Start of a split whose End rows are known from a table's log, and need no reading.
+// countOnly is the Start of a split whose End rows need no reading. Columns from the data are NULL in them.
 const countOnly = -1
 
 // Plan returns the scan with the splits that may hold wanted rows.
@@ -52,7 +55,7 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 	var toOpen []int32
 	for _, f := range wanted {
 		switch file := &s.Files[f]; {
-		case !s.mayMatch(func(c int) format.Stats { return s.fileStats(file, c) }):
+		case s.mustRead == nil && !s.mayMatch(func(c int) format.Stats { return s.fileStats(file, c) }):
 		case !needsRows && file.Rows > 0:
 			splits[f] = []format.Split{{Start: countOnly, End: file.Rows}}
 		default:
@@ -70,6 +73,9 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 			summary.Files++
 		} else if summary.FilesSkipped++; skipped[f].Splits == 0 {
 			summary.BytesSkipped += file.Size
+		}
+		if s.mustRead != nil && skipped[f].Rows > 0 {
+			splits[f] = append(splits[f], format.Split{Start: countOnly, End: skipped[f].Rows})
 		}
 		summary.RowGroupsSkipped += skipped[f].Splits
 		summary.BytesSkipped += skipped[f].Bytes
@@ -149,6 +155,9 @@ func (s Scan) fileStats(file *plan.File, column int) format.Stats {
 }
 
 func (s Scan) mayMatch(stats func(column int) format.Stats) bool {
+	if s.mustRead != nil {
+		return s.mustRead(stats)
+	}
 	for i, set := range s.Keys {
 		if !set.MayMatch(stats(s.KeyFilters[i].Column)) {
 			return false
@@ -175,7 +184,7 @@ func (s Scan) request(file *plan.File) format.Request {
 			request.Columns = append(request.Columns, c.Field)
 		}
 	}
-	if len(s.Filters)+len(s.Keys) == 0 {
+	if len(s.Filters)+len(s.Keys) == 0 && s.mustRead == nil {
 		return request
 	}
 	positions := s.dataPositions()

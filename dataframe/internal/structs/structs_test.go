@@ -103,7 +103,9 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func one[T any](t types.Type, x vector.Value) string {
-	rows, err := collect[T](types.Schema{{Name: "OrderedAt", Type: t}}, &vector.Batch{Len: 1, Columns: []*vector.Vector{vector.Constant(t, x, 1)}})
+	constant := new(vector.Vector)
+	constant.Repeat(vector.Of(t, x), vector.NewDictID(), 1)
+	rows, err := collect[T](types.Schema{{Name: "OrderedAt", Type: t}}, &vector.Batch{Len: 1, Columns: []*vector.Vector{constant}})
 	if err != nil {
 		return err.Error()
 	}

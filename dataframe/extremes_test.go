@@ -1,0 +1,28 @@
+package dataframe_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+)
+
+func TestExtremesFromStatisticsKeepTheAnswers(t *testing.T) {
+	on, off := engineSession(t, "write.target_file_size=128KB"), engineSession(t, "adaptive.extremes=false")
+	const rows = `SELECT id, id % 3 AS part, IF(id > 9000, NULL, -id) AS rare, int(NULL) AS never, date_add('2020-01-01', int(hash(id) % 9999)) AS day,
+		IF(id = 77777, double('NaN'), hash(id) / 7) AS x, decimal(id) * 1e15BD AS wide, repeat('z', IF(id % 50000 = 7, 300, 1)) || id % 10 AS text FROM range(150000)`
+	for _, format := range []string{"parquet", "delta"} {
+		table := fmt.Sprintf("%s.`%s`", format, filepath.Join(t.TempDir(), "t"))
+		exec(t, on, fmt.Sprintf("CREATE TABLE %s USING %s PARTITIONED BY (part) AS %s", table, format, rows))
+		if format == "delta" {
+			exec(t, on, "DELETE FROM "+table+" WHERE id IN (0, 149999)")
+		}
+		for _, column := range []string{"id", "part", "rare", "never", "day", "x", "wide", "text"} {
+			for _, calls := range []string{"min(%[1]s), count(*)", "max(%[1]s)", "max(%[1]s), min(id), count(%[1]s)"} {
+				query := "SELECT " + fmt.Sprintf(calls, column) + " FROM " + table
+				if got, want := csvOf(t, on.SQL(query)), csvOf(t, off.SQL(query)); got != want {
+					t.Errorf("%s gave %s, want %s", query, got, want)
+				}
+			}
+		}
+	}
+}
