@@ -113,6 +113,11 @@ func (p Part) complete() bool {
 	case p.Language == Go:
 		return goComplete(p.Text)
 	}
+	// A cell is asked about after each line, so one that the last cannot have ended need not be read again.
+	text := strings.TrimSpace(p.Text)
+	if last := text[strings.LastIndexByte(text, '\n')+1:]; !strings.Contains(last, ";") && !strings.Contains(last, "*/") {
+		return false
+	}
 	statements := dataframe.SplitStatements(p.Text + "\nnext")
 	return len(statements) > 0 && statements[len(statements)-1] == "next"
 }
