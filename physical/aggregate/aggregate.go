@@ -23,6 +23,7 @@ type Hash struct {
 	keys    vector.Batch
 	flat    vector.Vector
 	memo    memo
+	totals  function.Totals
 	runs    runs
 	ofRuns  []int32
 	looked  int // how many keys of the last batch were looked up
@@ -86,13 +87,18 @@ func (h *Hash) Add(batch *vector.Batch) error {
 		spreadOverLanes(h.groups)
 		states *= lanes
 	}
+	var totals *function.Totals
+	if states > 1 && states < batch.Len/8 {
+		totals = &h.totals
+		totals.Reset(h.groups, states)
+	}
 	for i, call := range h.calls {
 		call.Resize(states)
 		var err error
 		if h.op.Step >= plan.Final {
 			err = call.Merge(h.groups, batch.Columns[len(h.op.Keys)+i].Flat(&h.flat))
 		} else {
-			err = call.Add(h.groups, batch)
+			err = call.add(h.groups, call.picked.Pick(batch, call.columns), totals)
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,8 @@
 package aggregate
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
@@ -41,15 +43,16 @@ func NewCall(w *operator.Worker, spec plan.AggregateCall) (*Call, error) {
 
 // Add updates groups with the rows of batch that pass the call's filter.
 func (c *Call) Add(groups []int32, batch *vector.Batch) error {
-	return c.add(groups, c.picked.Pick(batch, c.columns))
+	return c.add(groups, c.picked.Pick(batch, c.columns), nil)
 }
 
 // AddRows is Add for some rows of batch.
 func (c *Call) AddRows(groups []int32, batch *vector.Batch, rows []int32) error {
-	return c.add(groups, c.taken.Take(c.picked.Pick(batch, c.columns), rows))
+	return c.add(groups, c.taken.Take(c.picked.Pick(batch, c.columns), rows), nil)
 }
 
-func (c *Call) add(groups []int32, columns *vector.Batch) error {
+// add uses the batch's totals where it can, unless they are nil.
+func (c *Call) add(groups []int32, columns *vector.Batch, totals *function.Totals) error {
 	args, err := c.args.Eval(columns)
 	if err != nil {
 		return err
@@ -61,9 +64,19 @@ func (c *Call) add(groups []int32, columns *vector.Batch) error {
 		c.groups = memory.Resize(c.groups, len(c.rows))
 		vector.Gather(c.groups, groups, c.rows)
 		groups, args = c.groups, c.passing.Take(args, c.rows)
+	} else if totalled, ok := c.Accumulator.(function.Totalled); ok && totals != nil &&
+		!slices.ContainsFunc(args.Columns, mayHaveNull) && totalled.AddTotals(totals, args.Columns) {
+		return nil
 	}
 	for i := range c.flatArgs {
 		c.flatArgs[i] = args.Columns[i].Flat(&c.flats[i])
 	}
 	return c.Update(groups, c.flatArgs)
+}
+
+func mayHaveNull(v *vector.Vector) bool {
+	if v.Dict != nil {
+		v = v.Dict
+	}
+	return len(v.Nulls) > 0
 }

@@ -188,9 +188,11 @@ func (s *exactSum) Merge(groups []int32, v *vector.Vector) error {
 		s.add(0, decimal.Product(high, 1<<32).Add(decimal.Int{Lo: uint64(low - high<<32)}))
 		return nil
 	}
-	if len(s.sums) < len(groups)/4 && addIfSmall(s.sums, groups, values) {
-		return nil
-	}
+	s.addInts(groups, values)
+	return nil
+}
+
+func (s *exactSum) addInts(groups []int32, values []int64) {
 	for len(groups) > 0 {
 		n := addUntilOverflow(s.sums, groups, values)
 		if n < len(groups) {
@@ -199,48 +201,11 @@ func (s *exactSum) Merge(groups []int32, v *vector.Vector) error {
 		}
 		groups, values = groups[n:], values[n:]
 	}
-	return nil
-}
-
-// addIfSmall adds without a check for each row, and takes it all back unless the values prove too small to overflow.
-func addIfSmall(sums []int64, groups []int32, values []int64) bool {
-	if magnitude(sums) >= 1<<62 {
-		return false
-	}
-	seen := addUnchecked(sums, groups, values)
-	if seen < 0 {
-		seen = magnitude(values)
-	}
-	if seen < 1<<62/int64(len(values))-1 {
-		return true
-	}
-	for i, g := range groups {
-		sums[g] -= values[i]
-	}
-	return false
-}
-
-// addUnchecked returns all the bits of the values.
-//
-//go:noinline
-func addUnchecked(sums []int64, groups []int32, values []int64) (seen int64) {
-	i := 0
-	for values = values[:len(groups)]; i < len(groups)-3; i += 4 {
-		g, x := (*[4]int32)(groups[i:i+4]), (*[4]int64)(values[i:i+4])
-		sums[g[0]] += x[0]
-		sums[g[1]] += x[1]
-		sums[g[2]] += x[2]
-		sums[g[3]] += x[3]
-		seen |= x[0] | x[1] | x[2] | x[3]
-	}
-	for ; i < len(groups); i++ {
-		sums[groups[i]] += values[i]
-		seen |= values[i]
-	}
-	return seen
 }
 
 // addUntilOverflow returns how many rows it added.
+//
+//go:noinline
 func addUntilOverflow(sums []int64, groups []int32, values []int64) int {
 	values = values[:len(groups)]
 	for i, g := range groups {

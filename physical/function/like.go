@@ -106,7 +106,7 @@ func (p likePattern) matchAll(out []bool, in *vector.Vector) {
 	}
 }
 
-// scanPayload sweeps all the strings at once for the pattern's longest piece of text, and tries only
+// scanPayload sweeps all the strings at once for the pattern's rarest piece of text, and tries only
 // the rows that have it. It declines unless the strings lie in order.
 func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 	spans := in.Spans
@@ -119,13 +119,16 @@ func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 			start, end, total = min(start, s.Offset()), s.End(), total+s.Len()
 		}
 	}
-	piece := p.longestPiece()
-	if total == 0 || end-start > 8*total || piece == "" {
+	if total == 0 || end-start > 8*total {
+		return false
+	}
+	data, sample := in.Data[:end], in.Data[start:min(start+2048, end)]
+	piece := p.rarestPiece(view(sample))
+	if piece == "" {
 		return false
 	}
 	clear(out)
-	data := in.Data[:end]
-	search := newPairSearch(piece, data[start:min(start+1024, end)])
+	search := newPairSearch(piece, sample)
 	for at, i := search.next(data, start), 0; at >= 0; at = search.next(data, spans[i].End()) {
 		for spans[i].Len() == 0 || spans[i].End() <= at {
 			i++
@@ -135,15 +138,16 @@ func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 	return true
 }
 
-func (p likePattern) longestPiece() (longest string) {
+func (p likePattern) rarestPiece(sample string) (rarest string) {
+	fewest := math.MaxInt
 	for _, run := range p {
 		for _, piece := range run {
-			if len(piece) > len(longest) {
-				longest = piece
+			if n := strings.Count(sample, piece); piece != "" && (n < fewest || n == fewest && len(piece) > len(rarest)) {
+				rarest, fewest = piece, n
 			}
 		}
 	}
-	return longest
+	return rarest
 }
 
 func like(anyCase bool) rule {
