@@ -278,6 +278,8 @@ func TestShortcutsKeepTheAnswer(t *testing.T) {
 		{"SELECT * FROM t ORDER BY x %s, id LIMIT 5", "DESC|+ 0 DESC"},
 		{"SELECT * FROM t ORDER BY x %s, id LIMIT 5", "|+ 0"},
 		{"SELECT * FROM t WHERE k = 3 OR f > 9 ORDER BY %s LIMIT 2", "s|upper(s)"},
+		{"SELECT * FROM t WHERE f > 9 ORDER BY k %s DESC, x, id LIMIT 4", "|+ 0"},
+		{"SELECT s, f, k, id, x FROM t ORDER BY k %s, -id LIMIT 4", "|+ 0"},
 		{"SELECT k, x, r FROM (SELECT *, rank() OVER (PARTITION BY k ORDER BY x DESC) AS r FROM t) WHERE r %s <= 9", "|+ 0"},
 		{"SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY x ORDER BY f, id) AS r FROM t) WHERE r %s < 4", "|+ 0"},
 		{"SELECT a.id, b.id AS b FROM few a LEFT JOIN few b ON (a.x BETWEEN b.x - 9 AND b.x + b.k) %s", "|IS TRUE"},
