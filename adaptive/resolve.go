@@ -61,6 +61,11 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 		if fragment, err := e.resolveExtremes(node, op); fragment != nil || err != nil {
 			return fragment, err
 		}
+	case *plan.Limit:
+		var err error
+		if node, err = e.tryFirstRows(node, op); err != nil {
+			return nil, err
+		}
 	case *plan.Recursive:
 		return e.resolveRecursive(node, op)
 	case *plan.Previous:
