@@ -1,8 +1,6 @@
 package adaptive
 
 import (
-	"slices"
-
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/window"
@@ -21,10 +19,10 @@ const (
 func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node, error) {
 	input := node.Inputs[0]
 	cut, possible := window.PlanCut(op)
-	possible = possible && e.enabled(settings.SplitPartitions)
-	sorts := isOrdered(input, op.OrderBy)
+	possible = possible && !window.OnlyNumbers(op) && e.enabled(settings.SplitPartitions)
+	sorts := len(op.OrderBy) > 0
 	switch {
-	case op.Leaders > 0 && len(op.OrderBy) > 0:
+	case op.Leaders > 0 && sorts:
 		input = input.With(&plan.Leaders{Keys: op.PartitionBy, Order: op.OrderBy, Count: op.Leaders}, input)
 	case possible && sorts && op.PartitionRows >= longPartitionRows:
 		return e.cutWindow(node, input, cut)
@@ -58,12 +56,6 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 	ranges, err := e.cutWindow(node, s.read(parts...), cut)
 	s.pinned = false
 	return node.With(&plan.Union{}, node.With(op, s.read(small...)), ranges), err
-}
-
-// isOrdered is false where the order is constant, as people write it to number rows as they come.
-func isOrdered(input *plan.Node, order []plan.SortKey) bool {
-	project, computed := input.Op.(*plan.Project)
-	return slices.ContainsFunc(order, func(key plan.SortKey) bool { return !computed || project.Exprs[key.Column].Kind != plan.Literal })
 }
 
 // cutWindow sorts the rows into ranges, and reads those twice: for their edges, and for the result.

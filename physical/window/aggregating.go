@@ -60,6 +60,8 @@ func (a *frameAggregate) compute(call plan.WindowCall, codes []int32) error {
 		return a.eachFrame(a.addRows, a.update)
 	case call.Start.Kind == plan.Unbounded:
 		return a.running(new(vector.Vector))
+	case a.Bound.Holistic: // a tree's states would hold the same rows
+		return a.eachFrame(a.addRows, a.update)
 	}
 	if err := a.buildTree(); err != nil {
 		return err

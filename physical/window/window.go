@@ -45,6 +45,9 @@ type window struct {
 
 // New makes one worker's operator for a node.
 func New(w *operator.Worker, node *plan.Node, input operator.Operator) (operator.Operator, error) {
+	if op := node.Op.(*plan.Window); OnlyNumbers(op) {
+		return &numbering{Operator: input, calls: len(op.Calls)}, nil
+	}
 	win := newWindow(w, node, input)
 	return win, win.bind(node)
 }

@@ -147,7 +147,7 @@ func (p *planner) window(n *logical.Node, op *logical.Window) *plan.Node {
 		}
 		return plan.FrameBound{Kind: b.Kind, Column: in.column(b.Edge)}
 	}
-	window := &plan.Window{PartitionBy: in.columns(op.PartitionBy), OrderBy: in.sortKeys(op.OrderBy)}
+	window := &plan.Window{PartitionBy: in.columns(op.PartitionBy), OrderBy: in.sortKeys(effectiveOrder(op))}
 	window.PartitionRows = p.estimates.Rows(n) / p.estimates.Groups(n.Inputs[0], op.PartitionBy)
 	for _, call := range op.Calls {
 		window.Calls = append(window.Calls, plan.WindowCall{
@@ -159,6 +159,14 @@ func (p *planner) window(n *logical.Node, op *logical.Window) *plan.Node {
 	below := node.Inputs[0].Schema
 	node.Schema = slices.Concat(below, node.Schema[in.width:])
 	return p.pick(node, slices.Delete(upTo(len(node.Schema)), in.width, len(below)))
+}
+
+// effectiveOrder leaves out the constants that people order by to number rows as they come.
+func effectiveOrder(op *logical.Window) []logical.SortKey {
+	if slices.ContainsFunc(op.Calls, func(call logical.WindowCall) bool { return call.Start.Edge != nil || call.End.Edge != nil }) {
+		return op.OrderBy
+	}
+	return slices.DeleteFunc(slices.Clone(op.OrderBy), func(key logical.SortKey) bool { return key.Expr.Kind == logical.Literal })
 }
 
 func (p *planner) exchange(n *logical.Node, op *logical.Exchange) *plan.Node {
