@@ -10,7 +10,7 @@ import (
 // aggregateBeforeExpand computes grouping sets from the groups of all their keys, and not from every row.
 func aggregateBeforeExpand(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
-	if !ok || !all(op.Keys, isColumn) || !all(op.Calls, mergeable) || anyExpr(n, o.volatile) {
+	if !ok || !all(op.Keys, isColumn) || !all(op.Calls, o.hasTwoSteps) || anyExpr(n, o.volatile) {
 		return n
 	}
 	// The Expand may be in a union with rows that no call sees, which stand for the totals of no rows.
@@ -52,7 +52,7 @@ func aggregateBeforeExpand(o *optimizer, n *node) *node {
 		}
 		regrouped.Projections = append(regrouped.Projections, projection)
 	}
-	if o.cascades(lower, regrouped.Projections, len(branches)-1) {
+	if all(op.Calls, mergeable) && o.cascades(lower, regrouped.Projections, len(branches)-1) {
 		upper.node = o.cascade(lower, upper.node, regrouped.Projections)
 		return upper.finish()
 	}

@@ -79,6 +79,5 @@ func (o *optimizer) matched(joined *node, side int) *node {
 	if !o.isCheapToRepeat(other) || o.estimates.Unfiltered(other)*leastEarlyReduction > o.estimates.Rows(joined.Inputs[side]) {
 		return nil
 	}
-	copied, _ := logical.Refresh(other)
-	return join(plan.Semi, joined.Inputs[side], copied, define(other.Columns, copied.Columns).applyAll(op.Condition.Conjuncts())...)
+	return joinCopy(plan.Semi, joined.Inputs[side], other, op.Condition.Conjuncts())
 }

@@ -70,7 +70,7 @@ func (o *optimizer) cascade(finest, merging *node, sets [][]*expr) *node {
 		for i, part := range parts {
 			row = append(row, cast(part, merging.Columns[len(op.Keys)+i].Type))
 		}
-		branch, _ := logical.Refresh(logical.NewProject(level, fresh(merging.Columns), row))
+		branch := refreshed(logical.NewProject(level, fresh(merging.Columns), row))
 		union.Inputs = append(union.Inputs, branch)
 	}
 	return union

@@ -23,6 +23,6 @@ func inlineShared(o *optimizer, n *node) *node {
 	}) {
 		return n
 	}
-	copied, _ := logical.Refresh(n.Inputs[0])
+	copied := refreshed(n.Inputs[0])
 	return logical.NewProject(copied, n.Columns, copied.Columns)
 }

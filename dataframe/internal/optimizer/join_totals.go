@@ -30,7 +30,7 @@ func joinTotals(o *optimizer, n *node) *node {
 	for i, call := range op.Calls {
 		addCall(totals, call.AggregateCall, added(n)[i].Type)
 	}
-	totals, _ = logical.Refresh(totals)
+	totals = refreshed(totals)
 	var equal []*expr
 	for i, key := range op.PartitionBy {
 		equal = append(equal, predicate("<=>", key, totals.Columns[i]))

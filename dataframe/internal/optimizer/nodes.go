@@ -109,6 +109,21 @@ func aggregate(n *node, keys []*expr, calls []logical.AggregateCall, results []*
 // empty has the given columns and no rows.
 func empty(columns []*expr) *node { return &node{Op: &plan.Values{}, Columns: columns} }
 
+// refreshed is a copy of n with columns of its own.
+func refreshed(n *node) *node {
+	copied, _ := logical.Refresh(n)
+	return copied
+}
+
+// nulls defines each of columns as NULL.
+func nulls(columns []*expr) definitions {
+	defined := definitions{}
+	for _, column := range columns {
+		defined[column.ID] = logical.NewNull(column.Type)
+	}
+	return defined
+}
+
 // fresh makes a new column like each of columns.
 func fresh(columns []*expr) []*expr {
 	made := make([]*expr, len(columns))

@@ -77,6 +77,17 @@ var cases = []struct{ name, query, has, lacks string }{
 		"a decimal average is merged too", "SELECT day, count(DISTINCT item), avg(CAST(id / 7 AS decimal(12, 3))), avg(decimal(nullif(item, item))) FROM sales GROUP BY day",
 		"by day, item", "Union",
 	},
+	{
+		"any small state is merged across grouping sets",
+		"SELECT shop, amount, round(stddev(id), 5), round(corr(id, item), 5), avg(CAST(id / 7 AS decimal(30, 3))), bit_xor(id), count_if(item > 5), " +
+			"bool_and(id > 0) FILTER (WHERE item = 0), max_by(day, id) FROM sales GROUP BY CUBE (shop, amount)", "Expand…Aggregate", "",
+	},
+	{"even of no rows", "SELECT shop, stddev(id), count_if(id > 1), bit_and(id) FROM sales WHERE id % 2 = 2 GROUP BY ROLLUP (shop)", "Expand…Aggregate", ""},
+	{"a struct key is taken apart", "SELECT (shop, nullif(amount, 1), 7), count(DISTINCT (day, item)) FROM sales GROUP BY 1", "day, item", ""},
+	{"an OR of keys gives a join for each", "SELECT a.item, b.item AS b FROM items a JOIN items b ON a.item = b.item OR a.brand = b.code OR nullif(a.code, '5') = b.code", "Union…on item = item", ""},
+	{"and one for the padding", orJoin("LEFT"), "Union…Join inner on…Join anti on", "Join left"},
+	{"each left row once in a semi join", orJoin("SEMI"), "Union…Join semi on…Join semi on", ""},
+	{"and none in an anti join", orJoin("ANTI"), "Join anti on…Join anti on", "Union"},
 	{"several read a column each", "SELECT count(DISTINCT item), count(DISTINCT day) FROM sales", "[item]…[day]", "computed once"},
 	{"or share a costly input", "SELECT region, count(DISTINCT item), count(DISTINCT day) FROM sales JOIN shops USING (shop) GROUP BY region", "computed once", ""},
 	{
@@ -101,6 +112,11 @@ var cases = []struct{ name, query, has, lacks string }{
 		"a call that may fail goes below a join only for rows that match",
 		"SELECT name, sum(100 DIV s.shop) FROM sales s JOIN shops p ON s.shop = p.shop AND name <> 'shop 0' GROUP BY name", "Join inner…Aggregate…Join semi", "",
 	},
+}
+
+func orJoin(kind string) string {
+	const rows = "(SELECT id, nullif(item, 7) AS item, amount FROM sales WHERE id < 1500)"
+	return "SELECT * FROM " + rows + " a " + kind + " JOIN " + rows + " b ON (a.id = b.item OR a.item = b.id AND b.amount > 1) AND a.amount <= b.amount"
 }
 
 func TestRulesFireAndKeepTheAnswer(t *testing.T) {

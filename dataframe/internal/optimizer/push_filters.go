@@ -183,10 +183,7 @@ func (p *pusher) keepUnmatched(n *node, conditions []*expr) *node {
 	}) {
 		return nil
 	}
-	padding := definitions{}
-	for _, column := range right.Columns {
-		padding[column.ID] = logical.NewNull(column.Type)
-	}
+	padding := nulls(right.Columns)
 	return redefine(p.push(withKind(n, plan.Anti), p.restate(conditions, padding)), n.Columns, padding)
 }
 

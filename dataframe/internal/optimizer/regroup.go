@@ -7,22 +7,29 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
 )
 
 // mergers names, for an aggregate, the one that makes its result from its results over parts of a group.
 var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
 
-// mostAveragedDigits is the widest decimal whose sum, divided by a count, has twelve digits more than its
-// average. Rounding that again then gives what one rounding would, for up to a million million rows.
-const mostAveragedDigits = 12
-
-// mergeable reports whether a call can be computed in two steps.
+// mergeable reports whether a call can be computed from plain results over parts of a group. A decimal average would be rounded twice.
 func mergeable(call logical.AggregateCall) bool {
-	if call.Name != "avg" {
-		return mergers[call.Name] != ""
+	return mergers[call.Name] != "" || call.Name == "avg" && call.Args[0].Type.Kind == types.KindDouble
+}
+
+// hasTwoSteps reports whether a call is mergeable, or else has a small state that can stand for a part.
+func (o *optimizer) hasTwoSteps(call logical.AggregateCall) bool {
+	if mergeable(call) {
+		return true
 	}
-	t := call.Args[0].Type
-	return t.Kind == types.KindDouble || t.Kind == types.KindDecimal && t.Precision <= mostAveragedDigits
+	bound, err := o.bindAggregate(call.Name, call.Args...)
+	return err == nil && o.env.User[call.Name] == nil && !bound.OrderSensitive && isFixedWidth(bound.State)
+}
+
+func isFixedWidth(t types.Type) bool {
+	class := vector.ClassOf(t)
+	return class < vector.Strings || class == vector.Structs && all(t.Fields, func(f types.Field) bool { return isFixedWidth(f.Type) })
 }
 
 // regrouping builds an aggregate that stands in for another, call by call.
@@ -61,7 +68,7 @@ func addCall(n *node, call logical.AggregateCall, t types.Type) *expr {
 	return column
 }
 
-// addInTwoSteps computes a mergeable call in part in lower, and merges the parts in upper.
+// addInTwoSteps computes a call in part in lower, and merges the parts in upper.
 func (o *optimizer) addInTwoSteps(upper *regrouping, lower *node, call logical.AggregateCall) {
 	merged := func(name string, t types.Type) *expr {
 		part := addCall(lower, logical.AggregateCall{Name: name, Args: call.Args, Filter: call.Filter}, t)
@@ -69,19 +76,29 @@ func (o *optimizer) addInTwoSteps(upper *regrouping, lower *node, call logical.A
 		o.err = cmp.Or(o.err, err)
 		return addCall(upper.node, logical.AggregateCall{Name: mergers[name], Args: []*expr{part}}, merger.Result)
 	}
-	if call.Name != "avg" {
+	switch {
+	case !mergeable(call):
+		o.addThroughStates(upper, lower, call)
+	case call.Name == "avg":
+		upper.answer(logical.NewCall("try_divide", types.Double, merged("sum", types.Double), cast(merged("count", types.Long), types.Double)), nil)
+	default:
 		upper.answer(merged(call.Name, upper.nextType()), o.resultOfNoRows(call))
-		return
 	}
-	sum, err := o.bindAggregate("sum", call.Args...)
-	divisor := types.Double
-	if sum.Result.Kind == types.KindDecimal {
-		divisor = types.Decimal(20, 0)
+}
+
+func (o *optimizer) addThroughStates(upper *regrouping, lower *node, call logical.AggregateCall) {
+	bound, err := o.bindAggregate(call.Name, call.Args...)
+	o.err = cmp.Or(o.err, err)
+	name := logical.NewLiteral(types.String, vector.Value{Text: call.Name})
+	state := addCall(lower, logical.AggregateCall{Name: function.StateOf, Args: append([]*expr{name}, call.Args...), Filter: call.Filter}, bound.State)
+	args := []*expr{name, state}
+	for _, arg := range call.Args {
+		if !isLiteral(arg) {
+			arg = logical.NewNull(arg.Type)
+		}
+		args = append(args, arg)
 	}
-	mean := logical.NewCall("try_divide", sum.Result, cast(merged("sum", sum.Result), sum.Result), cast(merged("count", types.Long), divisor))
-	division, divisionErr := o.bind(mean)
-	mean.Type, o.err = division.Result, cmp.Or(o.err, err, divisionErr)
-	upper.answer(mean, nil)
+	upper.add(logical.AggregateCall{Name: function.FromStates, Args: args, Filter: predicate("isnotnull", state)}, nil)
 }
 
 // resultOfNoRows asks the aggregate itself what it gives for an empty group.

@@ -15,7 +15,7 @@ func (o *optimizer) rereadable(n *node) *node {
 	case expands(n) && !anyExpr(n, o.volatile): // its input is the smaller
 		return n.MapInputs(o.rereadable)
 	}
-	table, _ := logical.Refresh(n)
+	table := refreshed(n)
 	return &node{Op: &logical.Shared{ID: logical.NewID(), Label: "input"}, Inputs: []*node{table}, Columns: n.Columns}
 }
 

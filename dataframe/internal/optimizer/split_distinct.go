@@ -20,7 +20,7 @@ func splitDistinct(o *optimizer, n *node) *node {
 	merges := true
 	for i, call := range op.Calls {
 		if !call.Distinct {
-			merges = merges && mergeable(call)
+			merges = merges && o.hasTwoSteps(call)
 			continue
 		}
 		values := distinctValues(call)
@@ -111,7 +111,7 @@ func (o *optimizer) splitManySets(n *node, sets [][]*expr, setOf []int) *node {
 		if set < len(sets) {
 			branch = o.splitOneSet(branch, sets[set])
 		}
-		branch, _ = logical.Refresh(logical.NewProject(branch, union.Columns, append(row, tagOf(set))))
+		branch = refreshed(logical.NewProject(branch, union.Columns, append(row, tagOf(set))))
 		union.Inputs = append(union.Inputs, branch)
 	}
 	upper := newRegrouping(n, union, union.Columns[:len(keys)])
