@@ -10,13 +10,14 @@ import (
 )
 
 const (
+	// A top-N bounds its scan if it keeps at most one row in this many.
+	boundShare = 1000
 	// A top-N looks ahead if it keeps at most one row in this many, and the scan has so many columns.
 	lookAheadShare   = 20_000
 	lookAheadColumns = 3
 )
 
-// pushTopKeys finds the winners of a top-N from its key columns alone, and pushes their positions and
-// first keys into the scan as a join would. The other columns are then read only where a winner is.
+// pushTopKeys narrows the scan below a top-N.
 func (e *execution) pushTopKeys(node *plan.Node, op *plan.TopN) (*plan.Node, error) {
 	input, below := node.Inputs[0], node.Inputs[0]
 	project, projected := input.Op.(*plan.Project)
@@ -24,30 +25,49 @@ func (e *execution) pushTopKeys(node *plan.Node, op *plan.TopN) (*plan.Node, err
 		below = input.Inputs[0]
 	}
 	scan, ok := below.Op.(*plan.Scan)
-	if !ok || !e.enabled(settings.PushJoinKeys) || scan.Format != "parquet" || op.Count == 0 || float64(op.Count)*lookAheadShare > below.Rows ||
+	if !ok || !e.enabled(settings.PushJoinKeys) || scan.Format != "parquet" || op.Count == 0 || float64(op.Count)*boundShare > below.Rows ||
 		e.isShared(input) || e.isShared(below) || expr.IsVolatile(e.Functions, slices.Concat(scan.Filters, input.Exprs())...) {
 		return node, nil
 	}
-	var columns []int // of the scan, for the leading keys that it reads as they are
-	var order []plan.SortKey
-	var schema types.Schema
+	var keys []plan.SortKey // the leading ones that the scan yields as they are
 	for _, key := range op.Keys {
-		column := key.Column
-		if projected && project.Exprs[column].Kind != plan.Column {
+		if projected && project.Exprs[key.Column].Kind != plan.Column {
 			break
 		} else if projected {
-			column = project.Exprs[column].Index
+			key.Column = project.Exprs[key.Column].Index
 		}
-		key.Column = len(order)
-		columns, order, schema = append(columns, scan.Output[column]), append(order, key), append(schema, below.Schema[column])
+		keys = append(keys, key)
 	}
-	if len(order) == 0 || len(scan.Output) < lookAheadColumns {
+	if len(keys) == 0 {
 		return node, nil
 	}
-	pushed := *scan
-	if len(order) < len(op.Keys) || len(scan.Output) < len(order)-1+lookAheadColumns {
-		columns, order, schema = columns[:1], order[:1], schema[:1] // every row that ties with a winner on this key is read
+	scan, err := e.boundedByTop(below, keys[0], op.Count)
+	if err == nil && len(scan.Output) >= lookAheadColumns && float64(op.Count)*lookAheadShare <= below.Rows {
+		scan, err = e.lookAhead(below.With(scan), keys, op)
 	}
+	if err != nil {
+		return nil, err
+	}
+	if below = below.With(scan); projected {
+		below = input.With(project, below)
+	}
+	return node.With(op, below), nil
+}
+
+// lookAhead finds the winners of a top-N from some leading keys alone, and pushes their positions and
+// first keys into the scan as a join would. The other columns are then read only where a winner is.
+func (e *execution) lookAhead(node *plan.Node, keys []plan.SortKey, op *plan.TopN) (*plan.Scan, error) {
+	scan := node.Op.(*plan.Scan)
+	if len(keys) < len(op.Keys) || len(scan.Output) < len(keys)-1+lookAheadColumns {
+		keys = keys[:1] // every row that ties with a winner on this key is read
+	}
+	var columns []int
+	var schema types.Schema
+	order := slices.Clone(keys)
+	for i, key := range keys {
+		order[i].Column, columns, schema = i, append(columns, scan.Output[key.Column]), append(schema, node.Schema[key.Column])
+	}
+	pushed := *scan
 	filtered := []int{0} // which of columns are pushed
 	if len(order) == len(op.Keys) {
 		for _, origin := range []plan.Origin{plan.FromFileIndex, plan.FromRowIndex} {
@@ -58,16 +78,13 @@ func (e *execution) pushTopKeys(node *plan.Node, op *plan.TopN) (*plan.Node, err
 	}
 	s, err := e.winners(onlyColumns(&pushed, columns, schema), &plan.TopN{Keys: order, Count: op.Count})
 	if err != nil || s.Rows < op.Count { // keys cannot stand for a NULL that has won
-		return node, err
+		return scan, err
 	}
 	e.decide(s, settings.PushJoinKeys, "the top %d keys pushed into the scan of %s", s.Rows, scan.Label)
 	for _, key := range filtered {
 		pushed.KeyFilters = append(slices.Clip(pushed.KeyFilters), plan.KeyFilter{Column: columns[key], Stage: s.id, Key: key})
 	}
-	if below = below.With(&pushed); projected {
-		below = input.With(project, below)
-	}
-	return node.With(op, below), nil
+	return &pushed, nil
 }
 
 // winners runs a top-N, and keeps the rows whose first column is not NULL.

@@ -23,3 +23,21 @@ func TestALimitOfDistinctRowsReadsOnlyWhatItNeeds(t *testing.T) {
 		}
 	}
 }
+
+func TestATopNSkipsWhatItsSampleRulesOut(t *testing.T) {
+	s, table := engineSession(t), "parquet.`"+filepath.Join(t.TempDir(), "t")+"`"
+	exec(t, s, "CREATE TABLE "+table+" USING parquet AS SELECT /*+ REPARTITION_BY_RANGE(40, id) */ id, nullif(id, 20011) AS n, "+
+		"IF(id = 30011, double('NaN'), id / 7) AS f, lpad(id DIV 2, 6, '0') AS s FROM range(80000)")
+	for _, order := range []string{"%s", "%s DESC", "%s NULLS LAST", "%s DESC NULLS FIRST"} {
+		for _, column := range []string{"id", "n", "f", "s"} {
+			query := "SELECT * FROM " + table + " ORDER BY " + order + ", id LIMIT 3"
+			want := fingerprint(t, s, fmt.Sprintf(query, "coalesce("+column+", "+column+")"))
+			if got := fingerprint(t, s, fmt.Sprintf(query, column)); got != want {
+				t.Errorf(query+"\ngot %s, want %s", column, got, want)
+			}
+			if report := s.LastReport(); column == "id" && report.Scans[0].Files > 1 {
+				t.Errorf("read too much:\n%s", report)
+			}
+		}
+	}
+}
