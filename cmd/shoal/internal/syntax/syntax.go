@@ -114,8 +114,8 @@ func (p Part) complete() bool {
 		return goComplete(p.Text)
 	}
 	// A cell is asked about after each line, so one that the last cannot have ended need not be read again.
-	text := strings.TrimSpace(p.Text)
-	if last := text[strings.LastIndexByte(text, '\n')+1:]; !strings.Contains(last, ";") && !strings.Contains(last, "*/") {
+	text := strings.TrimSpace(skipComments(p.Text))
+	if last := text[strings.LastIndexByte(text, '\n')+1:]; last != "" && !strings.Contains(last, ";") && !strings.Contains(last, "*/") {
 		return false
 	}
 	statements := dataframe.SplitStatements(p.Text + "\nnext")
