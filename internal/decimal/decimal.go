@@ -190,6 +190,33 @@ func Add(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 	return Ratio(sum.Add(sum, Big(y, scale-yScale)), bigPow10(scale-int(t.Scale)), t)
 }
 
+// AddAll is Add, or with subtract x - y, for values of one scale whose results keep it or lose one digit.
+// It reports whether all surely fit.
+func AddAll(out, xs, ys []Int, subtract bool, scale int, t types.Type) bool {
+	dropped, limit, fits := scale-int(t.Scale), powers[t.Precision], uint64(1)
+	if dropped > 1 {
+		return false
+	}
+	ys = ys[:len(out)]
+	for i, x := range xs[:len(out)] {
+		y := withSign(ys[i], subtract)
+		sum := x.Add(y)
+		magnitude := Abs(sum)
+		if dropped == 1 {
+			magnitude = tenth(magnitude.Add(Int{Lo: 5}))
+		}
+		overflow := uint64((x.Hi^sum.Hi)&(y.Hi^sum.Hi)) >> 63
+		out[i], fits = withSign(magnitude, sum.Hi < 0), fits&below(magnitude, limit)&^overflow
+	}
+	return fits == 1
+}
+
+// tenth divides a magnitude by a constant, which takes no division.
+func tenth(x Int) Int {
+	rest := uint64(x.Hi) % 10
+	return Int{Hi: int64(uint64(x.Hi) / 10), Lo: rest*(1<<64/10) + x.Lo/10 + (rest*(1<<64%10)+x.Lo%10)/10}
+}
+
 // Mul is x * y as a value of type t. The factors' scales add up to scale.
 func Mul(x, y Int, scale int, t types.Type) (Int, bool) {
 	if product, ok := times(x, y); ok {

@@ -53,6 +53,16 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 		check("sum", max(a.scale, b.scale), new(big.Rat).Add(a.exact, b.exact), func(to types.Type) (decimal.Int, bool) {
 			return decimal.Add(a.x, a.scale, b.x, b.scale, to)
 		})
+		for dropped := range min(a.scale, 1) + 1 {
+			to, subtract, sums, y := types.Decimal(38, a.scale-dropped), random.IntN(2) == 0, []decimal.Int{{}}, b.x
+			if subtract {
+				y = y.Neg()
+			}
+			want, fits := decimal.Add(a.x, a.scale, y, a.scale, to)
+			if decimal.AddAll(sums, []decimal.Int{a.x}, []decimal.Int{b.x}, subtract, a.scale, to) && (!fits || sums[0] != want) {
+				t.Fatalf("%v and %v add up to %v in a batch; want %v, %t", a.x, y, sums[0], want, fits)
+			}
+		}
 		check("product", a.scale+b.scale, new(big.Rat).Mul(a.exact, b.exact), func(to types.Type) (decimal.Int, bool) {
 			return decimal.Mul(a.x, b.x, a.scale+b.scale, to)
 		})

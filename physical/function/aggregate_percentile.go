@@ -3,6 +3,7 @@ package function
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -103,7 +104,11 @@ type percentileRule func(at func(rank int64) float64, rows int64, fraction float
 func interpolate(at func(int64) float64, rows int64, fraction float64) float64 {
 	position := float64(rows-1) * fraction
 	below, above := math.Floor(position), math.Ceil(position)
-	low, high := at(int64(below)), at(int64(above))
+	low := at(int64(below))
+	if below == above {
+		return low
+	}
+	high := at(int64(above))
 	if low == high {
 		return low
 	}
@@ -174,9 +179,19 @@ type sampler struct {
 }
 
 func (s *sampler) Resize(n int) {
-	if s.groups = memory.ExtendZero(s.groups, n); n == 0 {
-		clear(s.groups[:cap(s.groups)])
-		s.held, s.rows = 0, 0
+	const smallEnoughToKeep = 256
+	if n == 0 {
+		for g, samples := range s.groups {
+			if s.groups[g] = samples[:0]; cap(samples) > smallEnoughToKeep {
+				s.groups[g] = nil
+			}
+		}
+		s.groups, s.held, s.rows = s.groups[:0], 0, 0
+	}
+	known := len(s.groups)
+	s.groups = slices.Grow(s.groups, n-known)[:n]
+	for _, kept := range s.groups[known:] {
+		s.held += int64(cap(kept))
 	}
 }
 
@@ -186,7 +201,7 @@ func (s *sampler) add(g int32, x sample) {
 	const worthCondensing = 1 << 10
 	samples := s.groups[g]
 	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing && (s.accuracy > 0 && int64(room) > 8*s.accuracy || room < 1<<12 && repeats(samples[:64])) { // distinct values are not worth sorting
+		if room >= worthCondensing && (s.accuracy > 0 && int64(room) > 8*s.accuracy || (s.accuracy > 0 || room < 1<<12) && repeats(samples)) { // distinct values are not worth sorting
 			samples = s.condense(samples)
 		}
 		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]
@@ -197,15 +212,19 @@ func (s *sampler) add(g int32, x sample) {
 	}
 }
 
-// repeats reports whether some value occurs twice, and reorders the samples.
+// repeats guesses whether values often occur more than once, and reorders the samples.
+// If each occurs twice, eight pairs are to be expected among those that it draws.
 func repeats(samples []sample) bool {
-	sortSamples(samples)
-	for i := 1; i < len(samples); i++ {
-		if samples[i].bits == samples[i-1].bits {
-			return true
-		}
+	drawn, pairs := samples[:4*int(math.Sqrt(float64(len(samples))))], 0
+	for i := range drawn {
+		j := i + rand.IntN(len(samples)-i)
+		samples[i], samples[j] = samples[j], samples[i]
 	}
-	return false
+	sortSamples(drawn)
+	for i := 1; i < len(drawn); i++ {
+		pairs += vector.Bit(drawn[i].bits == drawn[i-1].bits)
+	}
+	return pairs > 2
 }
 
 var errTooFrequent = fault.New("ARITHMETIC_OVERFLOW", "the frequencies given to percentile add up to more than a bigint holds")
@@ -295,6 +314,7 @@ func (s *sampler) Result(from, to int, out *vector.Vector) error {
 		return errTooFrequent
 	}
 	out.Reset(s.result, to-from)
+	var found vector.Value
 	for i := range out.Len {
 		samples := s.groups[from+i]
 		if len(samples) == 0 || len(s.fractions) == 0 {
@@ -308,14 +328,15 @@ func (s *sampler) Result(from, to int, out *vector.Vector) error {
 			}
 			return vector.FromOrderedBits(ranked(samples, rank))
 		}
-		var found vector.Value
+		found.Items = found.Items[:0]
 		for _, fraction := range s.fractions {
 			found.Items = append(found.Items, s.value(s.pick(at, rows, fraction)))
 		}
-		if !s.asArray {
-			found = found.Items[0]
+		if s.asArray {
+			out.Set(i, found)
+		} else {
+			out.Set(i, found.Items[0])
 		}
-		out.Set(i, found)
 	}
 	return nil
 }

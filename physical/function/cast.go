@@ -255,7 +255,7 @@ func castFloating(to types.Type) step {
 	if to.Kind == types.KindTimestamp {
 		unit = civil.Second
 	}
-	return ints(func(r *row) int64 {
+	checked := ints(func(r *row) int64 {
 		f := r.float(0) * unit
 		n := saturate(f)
 		if unit != 1 && !isFinite(r.float(0)) {
@@ -265,6 +265,16 @@ func castFloating(to types.Type) step {
 		}
 		return n
 	})
+	return func(r *row) {
+		out, limit := r.Out.Ints, math.Ldexp(1, bits-1)
+		for i, f := range r.Args[0].Floats[:len(out)] {
+			if f *= unit; !(f < limit && f > -limit) {
+				checked(r)
+				return
+			}
+			out[i] = int64(f)
+		}
+	}
 }
 
 // roundFloats rounds a vector of type float to 32 bits.

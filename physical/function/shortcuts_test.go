@@ -143,3 +143,13 @@ func TestExtremeRowsAgreeWithComparisons(t *testing.T) {
 		}
 	}
 }
+
+func TestLogarithmsAgreeWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	for range 20_000 {
+		x := math.Exp(random.NormFloat64() * math.Pow10(2-random.IntN(9)))
+		if got, want := ln(x), math.Log(x); math.Abs(got-want) > math.Abs(want)*0x1p-52 {
+			t.Fatalf("the logarithm of %v is %v, want %v", x, got, want)
+		}
+	}
+}
