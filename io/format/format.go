@@ -88,6 +88,12 @@ type Reader interface {
 	Close() error
 }
 
+// Summarizer is a Reader that knows statistics of the rows around its window.
+type Summarizer interface {
+	// Summary holds for the window, and for those after it in the file that start before end.
+	Summary() (stats func(column int) Stats, end int64)
+}
+
 // Stats bound a column's values in some rows. The zero Stats says nothing.
 type Stats struct {
 	HasMin, HasMax bool

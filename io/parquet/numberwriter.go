@@ -85,7 +85,8 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 			w.low, w.high = min(w.low, ordered), max(w.high, ordered)
 		}
 	} else {
-		w.low, w.high = extremes(values, w.low, w.high)
+		low, high := vector.Extremes(values)
+		w.low, w.high = min(w.low, low), max(w.high, high)
 	}
 	if w.coding {
 		s.codes = memory.Resize(s.codes, len(values))
@@ -97,20 +98,6 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 		return w.appendDeltas(page, values), meta.DeltaBinaryPacked
 	}
 	return w.appendPlain(page, values), meta.Plain
-}
-
-func extremes(values []int64, low, high int64) (int64, int64) {
-	low, high = min(low, values[0]), max(high, values[0])
-	for ; len(values) >= 4; values = values[4:] {
-		// Few values widen the range, so these branches are well predicted.
-		if span := uint64(high - low); uint64(values[0]-low) > span || uint64(values[1]-low) > span || uint64(values[2]-low) > span || uint64(values[3]-low) > span {
-			low, high = min(low, values[0], values[1], values[2], values[3]), max(high, values[0], values[1], values[2], values[3])
-		}
-	}
-	for _, x := range values {
-		low, high = min(low, x), max(high, x)
-	}
-	return low, high
 }
 
 // choose tries the encodings on a sample, and allows a dictionary as many entries as keep it no larger than they are.

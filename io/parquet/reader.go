@@ -179,6 +179,10 @@ func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
 	return v, nil
 }
 
+func (r *reader) Summary() (func(column int) format.Stats, int64) {
+	return func(column int) format.Stats { return r.footer.groupStats(nil, r.group, r.binding.columns[column]) }, r.footer.firsts[r.group+1]
+}
+
 func (r *reader) failure(l *leaf, err error) error {
 	return fileError(r.footer.file.Path, fmt.Sprintf(", row group %d, column %q", r.group, l.name()), err)
 }

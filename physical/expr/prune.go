@@ -16,6 +16,23 @@ func MayMatch(filters []*plan.Expr, stats func(column int) format.Stats) bool {
 	return !slices.ContainsFunc(filters, func(e *plan.Expr) bool { return !pruner(stats).mayBe(true, e) })
 }
 
+// MustMatch is true only if every row within the statistics passes a filter.
+func MustMatch(filter *plan.Expr, stats func(column int) format.Stats) bool {
+	return pruner(stats).neverNull(filter) && !pruner(stats).mayBe(false, filter)
+}
+
+// neverNull is true only of what also cannot fail.
+func (p pruner) neverNull(e *plan.Expr) bool {
+	switch {
+	case e.Kind == plan.Literal:
+		return !e.Value.Null
+	case e.Kind == plan.And, e.Kind == plan.Or, e.Kind == plan.Call && (e.Name == "not" || e.Name == "isnotnull" || negated[e.Name] != ""):
+		return !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return !p.neverNull(arg) })
+	default:
+		return p.statsOf(e).NoNulls
+	}
+}
+
 type pruner func(column int) format.Stats
 
 var (

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/keys"
 	"github.com/shoal-engine/shoal/physical/operator"
@@ -14,14 +15,16 @@ import (
 
 // filter is one test of a scan's rows, with a record of how many it has let through.
 type filter struct {
-	columns []int
-	program *expr.Program // or else
-	sieve   *keys.Sieve
-	cost    float64 // of decoding its columns, roughly
+	columns   []int
+	condition *plan.Expr
+	program   *expr.Program // of the condition, or else
+	sieve     *keys.Sieve
+	cost      float64 // of decoding its columns, roughly
 
 	input        vector.Batch
 	seen, passed float64
-	rests        int // windows for which it is left out
+	rests        int  // windows for which it is left out
+	proven       bool // statistics show that the window passes
 }
 
 const (
@@ -38,7 +41,7 @@ func (s Scan) newFilters(w *operator.Worker) ([]*filter, error) {
 		if err != nil {
 			return nil, err
 		}
-		filters = append(filters, &filter{columns: used, program: program})
+		filters = append(filters, &filter{columns: used, condition: condition, program: program})
 	}
 	for i, set := range s.Keys {
 		filters = append(filters, &filter{columns: []int{s.KeyFilters[i].Column}, sieve: set.NewSieve()})
@@ -81,6 +84,24 @@ func (f *filter) apply(batch *vector.Batch, rows []int32) (passing []int32, err 
 		f.rests, f.seen, f.passed = restWindows, f.seen/16, f.passed/16
 	}
 	return passing, nil
+}
+
+// prove spares the filters that a row group's statistics settle, and so their columns too.
+func (r *reading) prove() {
+	summarizer, ok := r.reader.(format.Summarizer)
+	if !ok || len(r.Filters) == 0 || r.first < r.provenUntil {
+		return
+	}
+	var stats func(int) format.Stats
+	stats, r.provenUntil = summarizer.Summary()
+	for _, f := range r.filters {
+		f.proven = f.condition != nil && expr.MustMatch(f.condition, func(c int) format.Stats {
+			if r.Columns[c].Origin != plan.FromData {
+				return format.Stats{}
+			}
+			return stats(r.positions[c])
+		})
+	}
 }
 
 // rank is the cost of each row that a filter removes. One that may fail comes last, and so after its guards.

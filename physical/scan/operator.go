@@ -31,6 +31,7 @@ type reading struct {
 	deleted   *roaring64.Bitmap
 	uncounted int64 // rows left of a split that is only counted, or -1
 
+	provenUntil   int64   // the position up to which the filters' proofs hold
 	first         int64   // the window's position in the file
 	rows          []int32 // of the window that are still wanted; nil is all
 	kept, passing []int32
@@ -63,6 +64,7 @@ func (s Scan) NewOperator(w *operator.Worker) (operator.Operator, error) {
 
 func (r *reading) Start(unit int) error {
 	split := r.Splits[unit]
+	r.provenUntil = 0
 	if split.File != r.file {
 		if err := r.enterFile(split.File); err != nil {
 			return err
@@ -172,9 +174,13 @@ func (r *reading) filter() (err error) {
 		}
 	}
 	r.windows++
+	r.prove()
 	for i, f := range r.filters {
 		if r.window.Len == 0 {
 			break
+		}
+		if f.proven {
+			continue
 		}
 		if f.rests > 0 {
 			f.rests--

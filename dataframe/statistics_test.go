@@ -6,6 +6,22 @@ import (
 	"testing"
 )
 
+func TestFiltersThatStatisticsSettle(t *testing.T) {
+	s := engineSession(t, "write.target_file_size=64KB")
+	const rows = `(SELECT id, IF(id BETWEEN 9000 AND 9002, NULL, int(id DIV 5000)) AS step, IF(id = 30000, double('NaN'), id) AS x,
+		lpad(id, 90, '0') AS text, id > 20000 AS late FROM range(60000))`
+	table := fmt.Sprintf("parquet.`%s`", filepath.Join(t.TempDir(), "t"))
+	exec(t, s, "CREATE TABLE "+table+" USING parquet AS "+rows)
+	for _, filter := range []string{
+		"id >= 777 AND id < 50001", "step IS NOT NULL", "step < 9L", "step != 3", "NOT (step > 4 OR late)", "step = 1 OR id > 40000", "late",
+		"x < 55000", "x > 5", "text >= lpad(4000, 90, '0')", "step IS NULL OR step < 100", "id > 5 OR step > NULL", "id > 5 AND step != NULL",
+	} {
+		if got, want := fingerprint(t, s, "SELECT id FROM "+table+" WHERE "+filter), fingerprint(t, s, "SELECT id FROM "+rows+" WHERE "+filter); got != want {
+			t.Errorf("%s gave %s, want %s", filter, got, want)
+		}
+	}
+}
+
 func TestExtremesFromStatisticsKeepTheAnswers(t *testing.T) {
 	on, off := engineSession(t, "write.target_file_size=128KB"), engineSession(t, "adaptive.extremes=false")
 	const rows = `SELECT id, id % 3 AS part, IF(id > 9000, NULL, -id) AS rare, int(NULL) AS never, date_add('2020-01-01', int(hash(id) % 9999)) AS day,
