@@ -29,6 +29,7 @@ var rules = []rule{
 	{name: "merge projections", rewrite: everyNode(mergeProjections)},
 	{name: "simplify expressions", rewrite: everyNode(simplify)},
 	{name: "decorrelate subqueries", rewrite: everyNode(decorrelate), required: true},
+	{name: "filter the rows of calls", rewrite: everyNode(filterCalls)},
 	{name: "split DISTINCT aggregates", rewrite: everyNode(splitDistinct), required: true},
 	{name: "group by the fields of structs", rewrite: everyNode(splitStructKeys)},
 	{name: "aggregate before grouping sets", rewrite: everyNode(aggregateBeforeExpand)},

@@ -88,6 +88,11 @@ var cases = []struct{ name, query, has, lacks string }{
 	{"and one for the padding", orJoin("LEFT"), "Union…Join inner on…Join anti on", "Join left"},
 	{"each left row once in a semi join", orJoin("SEMI"), "Union…Join semi on…Join semi on", ""},
 	{"and none in an anti join", orJoin("ANTI"), "Join anti on…Join anti on", "Union"},
+	{
+		"conditional calls share one table of distinct values",
+		"SELECT shop, count(DISTINCT CASE WHEN amount < 2 THEN item END), sum(DISTINCT IF(id > 19950, item, NULL)), max(CASE WHEN amount = 1 THEN id END), " +
+			"count(CASE WHEN id < 50 THEN 1 END), sum(CASE WHEN id < 50 THEN id ELSE 0 END) FROM sales GROUP BY shop", "Aggregate", "Union",
+	},
 	{"several read a column each", "SELECT count(DISTINCT item), count(DISTINCT day) FROM sales", "[item]…[day]", "computed once"},
 	{"or share a costly input", "SELECT region, count(DISTINCT item), count(DISTINCT day) FROM sales JOIN shops USING (shop) GROUP BY region", "computed once", ""},
 	{

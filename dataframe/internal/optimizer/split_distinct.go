@@ -42,17 +42,14 @@ func splitDistinct(o *optimizer, n *node) *node {
 // distinctValues lists what a call needs of each row. It is never empty, since it will be a list of keys.
 func distinctValues(call logical.AggregateCall) []*expr {
 	_, values := partition(call.GuardedArgs(), isLiteral)
-	if call.Filter != nil {
-		values = append(values, call.Filter)
-	}
 	if len(values) == 0 {
 		return []*expr{logical.NewBool(true)}
 	}
 	return appendNew(nil, values...)
 }
 
-// readingFrom is the call, without DISTINCT, over the columns that hold the given values.
-func readingFrom(call logical.AggregateCall, values, columns []*expr, conditions ...*expr) logical.AggregateCall {
+// readingFrom is the call, without DISTINCT or filter, over the columns that hold the given values.
+func readingFrom(call logical.AggregateCall, values, columns []*expr) logical.AggregateCall {
 	column := func(e *expr) *expr {
 		if isLiteral(e) {
 			return e
@@ -63,10 +60,6 @@ func readingFrom(call logical.AggregateCall, values, columns []*expr, conditions
 	for _, arg := range call.GuardedArgs() {
 		moved.Args = append(moved.Args, column(arg))
 	}
-	if call.Filter != nil {
-		conditions = append(conditions, column(call.Filter))
-	}
-	moved.Filter = logical.NewAnd(conditions...)
 	return moved
 }
 
@@ -74,16 +67,39 @@ func readingFrom(call logical.AggregateCall, values, columns []*expr, conditions
 func (o *optimizer) splitOneSet(n *node, values []*expr) *node {
 	op := n.Op.(*logical.Aggregate)
 	keys := appendNew(op.Keys, values...)
-	lower, keyColumns := aggregate(n.Inputs[0], keys, nil, nil)
+	lower, keyColumns := aggregate(n.Inputs[0], slices.Concat(op.Keys, o.whereWanted(n, keys[len(op.Keys):])), nil, nil)
 	upper := newRegrouping(n, lower, keyColumns[:len(op.Keys)])
 	for _, call := range op.Calls {
-		if call.Distinct {
-			upper.add(readingFrom(call, keys, keyColumns), nil)
-		} else {
+		if !call.Distinct {
 			o.addInTwoSteps(upper, lower, call)
+			continue
 		}
+		moved := readingFrom(call, keys, keyColumns)
+		if call.Filter != nil { // a value counts if any of its rows passes
+			passing := addCall(lower, logical.AggregateCall{Name: "count", Filter: call.Filter}, types.Long)
+			moved.Filter = predicate(">", passing, logical.NewLiteral(types.Long, vector.Value{}))
+		}
+		upper.add(moved, nil)
 	}
 	return upper.finish()
+}
+
+// whereWanted makes values NULL in the rows that no DISTINCT call of n takes, so that those fall into one group.
+func (o *optimizer) whereWanted(n *node, values []*expr) []*expr {
+	var filters []*expr
+	for _, call := range n.Op.(*logical.Aggregate).Calls {
+		if call.Distinct {
+			filters = append(filters, call.Filter)
+		}
+	}
+	if slices.Contains(filters, nil) || anyExpr(n, o.volatile) {
+		return values
+	}
+	wanted := make([]*expr, len(values))
+	for i, value := range values {
+		wanted[i] = logical.NewCase(anyOf(filters...), value, logical.NewNull(value.Type))
+	}
+	return wanted
 }
 
 // splitManySets aggregates the input once for each set of values and once for the plain calls, which keeps
