@@ -2,6 +2,7 @@ package function
 
 import (
 	"math"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
@@ -55,7 +56,7 @@ func (op operator) onDecimals(b *binding) (types.Type, step) {
 		})
 	default:
 		t := adjustedDecimal(min(wholeDigits(x), wholeDigits(y)), scale)
-		return t, decimals(func(r *row) (decimal.Int, bool) {
+		slow := decimals(func(r *row) (decimal.Int, bool) {
 			divisor := r.decimal(1)
 			if !op.divisor(r, divisor != decimal.Int{}) {
 				return decimal.Int{}, true
@@ -66,6 +67,16 @@ func (op operator) onDecimals(b *binding) (types.Type, step) {
 			}
 			return decimal.Convert(rest, scale, t)
 		})
+		return t, func(r *row) {
+			x, y := r.Args[0], r.Args[1]
+			if op == positiveMod || xScale != yScale || max(x.Class, y.Class) != vector.Ints || slices.Contains(y.Ints, 0) {
+				slow(r)
+				return
+			}
+			for i := range r.Out.Ints {
+				r.Out.Ints[i] = x.Ints[i] % y.Ints[i]
+			}
+		}
 	}
 }
 
@@ -85,6 +96,11 @@ func (op operator) narrowFirst(unrounded bool, wide func(*row) (decimal.Int, boo
 				ys, ok = out, shiftInts(out, ys, -shift)
 			}
 			if ok && op.onBatch(out, xs, ys) {
+				return
+			}
+		}
+		if op != '*' && x.Class == vector.Wides && y.Class == vector.Wides && r.scale(0) == r.scale(1) {
+			if r.Out.Widen(); decimal.AddAll(r.Out.Wides, x.Wides, y.Wides, op == '-', r.scale(0), r.Out.Type) {
 				return
 			}
 		}
