@@ -19,7 +19,7 @@ func TestSorterAndTopNAgreeWithAStableComparisonSort(t *testing.T) {
 		for c := range sources {
 			keys = append(keys, vector.SortKey{Column: c, Descending: r.IntN(2) == 0, NullsLast: r.IntN(2) == 0})
 		}
-		batch := vectortest.Batch(sources, 1+r.IntN(1<<r.IntN(13)))
+		batch := vectortest.Batch(sources, 1+r.IntN(1<<r.IntN(15)))
 		want := slices.Clone(vector.AllRows(batch.Len))
 		slices.SortStableFunc(want, func(a, b int32) int { return vector.CompareRows(batch, int(a), batch, int(b), keys) })
 		if !slices.Equal(sorter.Order(batch, keys), want) {
