@@ -84,6 +84,7 @@ var cases = []struct{ name, query, has, lacks string }{
 	},
 	{"even of no rows", "SELECT shop, stddev(id), count_if(id > 1), bit_and(id) FROM sales WHERE id % 2 = 2 GROUP BY ROLLUP (shop)", "Expand…Aggregate", ""},
 	{"a struct key is taken apart", "SELECT (shop, nullif(amount, 1), 7), count(DISTINCT (day, item)) FROM sales GROUP BY 1", "day, item", ""},
+	{"its names stay constant", "SELECT 'a' AS k, named_struct('a', shop), count(*) FROM sales GROUP BY 1, 2", "Aggregate", ""},
 	{"an OR of keys gives a join for each", "SELECT a.item, b.item AS b FROM items a JOIN items b ON a.item = b.item OR a.brand = b.code OR nullif(a.code, '5') = b.code", "Union…on item = item", ""},
 	{"and one for the padding", orJoin("LEFT"), "Union…Join inner on…Join anti on", "Join left"},
 	{"each left row once in a semi join", orJoin("SEMI"), "Union…Join semi on…Join semi on", ""},

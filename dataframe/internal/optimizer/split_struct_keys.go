@@ -28,7 +28,7 @@ func splitStructKeys(o *optimizer, n *node) *node {
 	grouped, columns := aggregate(n.Inputs[0], fields, op.Calls, n.Columns[len(op.Keys):])
 	var rebuilt func(e *expr) *expr
 	rebuilt = func(e *expr) *expr {
-		if i := slices.IndexFunc(fields, e.Equal); i >= 0 {
+		if i := slices.IndexFunc(fields, e.Equal); i >= 0 && !isLiteral(e) { // a field's name may equal a constant key
 			return columns[i]
 		}
 		return e.MapArgs(rebuilt)
