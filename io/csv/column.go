@@ -18,6 +18,9 @@ type decoder struct {
 	parse textfile.Parser // takes any spelling that is allowed; nil for a string that needs no check
 	quick bool            // the plainest spelling means what it usually does
 	zone  civil.Zone
+
+	byFile bool     // the spelling is each file's own
+	order  evidence // of day and month in the open file, once a value has needed it
 }
 
 // newDecoder makes the decoder for a declared column.
@@ -29,7 +32,7 @@ func (o *options) newDecoder(f types.Field) *decoder {
 		d.parse = nil
 	case f.Type.Kind == types.KindTimestampNTZ:
 		d.zone = civil.In(nil)
-	case f.Type.IsFloating() || f.Type.Kind == types.KindDecimal:
+	case isFraction(f.Type):
 		d.quick, d.parse = !o.decimalComma, o.numberParser(f.Type, o.decimalComma)
 	}
 	if o.decimalGiven && !o.decimalComma && f.Type.IsNumeric() {
@@ -78,11 +81,7 @@ func (o *options) newInferredDecoder(f types.Field, e evidence) *decoder {
 	case asPlainDate, asDayFirst, asMonthFirst:
 		d.quick, d.parse = true, func(s []byte, out *vector.Vector, row int) bool {
 			date, ok := splitDate(text.Trim(s))
-			m, valid := date.moment(spelling)
-			if out.Ints[row] = civil.FloorDiv(m.Wall, civil.Day); t.Kind == types.KindTimestamp {
-				out.Ints[row] = m.Instant(&d.zone)
-			}
-			return ok && valid
+			return ok && d.storeDate(date, spelling, out, row)
 		}
 	}
 	if parse := d.parse; o.guessed && e&anything != 0 {
@@ -92,6 +91,19 @@ func (o *options) newInferredDecoder(f types.Field, e evidence) *decoder {
 		}
 	}
 	return d
+}
+
+func (d *decoder) storeDate(date spelledDate, spelling evidence, out *vector.Vector, row int) bool {
+	m, ok := date.moment(spelling)
+	switch d.field.Type.Kind {
+	case types.KindDate:
+		out.Ints[row] = civil.FloorDiv(m.Wall, civil.Day)
+	case types.KindTimestamp:
+		out.Ints[row] = m.Instant(&d.zone)
+	default:
+		out.Ints[row] = m.Wall
+	}
+	return ok
 }
 
 // decode fills out, and appends the positions of the cells that do not fit, which it makes NULL.

@@ -34,6 +34,7 @@ const (
 // column is what a survey learns of one column.
 type column struct {
 	name     string
+	file     string
 	evidence evidence
 	spare    bool // only a separator at the end of each row
 }
@@ -55,6 +56,7 @@ func (Format) Describe(ctx context.Context, in format.Input, files []store.Entry
 	var lines []string
 	columns := mergeColumns(found)
 	interdependent := settleMarks(columns) // which a reader of some columns could not verify
+	interdependent = spellByFile(columns, found) || interdependent
 	for _, c := range columns {
 		if !c.spare || c.evidence&sawValue != 0 {
 			t, _ := c.evidence.resolve()
@@ -100,7 +102,7 @@ func (o *options) look(ctx context.Context, in format.Input, source *textfile.So
 	}
 	columns = make([]column, len(h.names))
 	for i, name := range h.names {
-		columns[i] = column{name: name, evidence: o.candidates(h), spare: h.spare && i == len(h.names)-1}
+		columns[i] = column{name: name, file: source.Split.File.Path, evidence: o.candidates(h), spare: h.spare && i == len(h.names)-1}
 	}
 	t := table{source: source, options: o, mode: o.Mode}
 	if declared {

@@ -31,6 +31,7 @@ const (
 	sawDecimalComma // one that could not be between thousands
 	sawMark         // a point or a comma, in a number that asCommaDouble fits
 	sawGrouping     // a comma that can only be between thousands, and not in a list or before decimals
+	byFile          // each file has its own spelling of the type
 
 	anything   = sawValue - 1
 	anyGrouped = asGroupedLong | asGroupedDouble

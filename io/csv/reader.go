@@ -25,6 +25,9 @@ type reader struct {
 	corrupt  *decoder
 	spare    int // a field of the file that was guessed to be always empty, or -1
 
+	dataStart int   // where the open file's rows begin
+	failed    error // in looking through the file for a spelling
+
 	pending []int32 // the buffer's rows after the window
 	kept    []int32 // the window's rows that are not dropped; nil for all
 	before  int64
@@ -59,10 +62,10 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 		if f.Type.IsNested() {
 			return nil, unsupportedType(f)
 		}
-		if at, ok := known[strings.ToLower(f.Name)]; ok {
+		if at, ok := known[strings.ToLower(f.Name)]; ok && o.evidence[at]&byFile == 0 {
 			r.decoders = append(r.decoders, o.newInferredDecoder(f, o.evidence[at]))
 		} else {
-			r.decoders = append(r.decoders, o.newDecoder(f))
+			r.decoders = append(r.decoders, r.newFileDecoder(f))
 		}
 	}
 	if corrupt >= 0 {
@@ -94,7 +97,7 @@ func (r *reader) Open(split format.Split) error {
 	if err != nil {
 		return err
 	}
-	r.spare = -1
+	r.spare, r.dataStart = -1, h.dataStart
 	r.start(h, h.dataStart, len(h.names))
 	positions := positionsOf(h.names)
 	if r.options.inferred {
@@ -103,13 +106,16 @@ func (r *reader) Open(split format.Split) error {
 		positions, err = positionsOf(r.declared.Names()), mismatch
 	}
 	for _, d := range r.decoders {
-		if d.position = -1; d != r.corrupt {
+		if d.position, d.order = -1, 0; d != r.corrupt {
 			if at, ok := positions[strings.ToLower(d.field.Name)]; ok {
 				d.position = at
 			}
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.findDecimalMark(h, positions)
 }
 
 // checkNames makes sure that a guessed schema has all of the file's columns.
@@ -149,6 +155,7 @@ func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, 
 		return false, r.source.Malformed(h.headerStart, 0, "the header (%s) and the schema (%s) have different names, and %q in different places",
 			strings.Join(h.names, ", "), strings.Join(r.declared.Names(), ", "), moved)
 	case r.options.header && !r.options.headerGiven && named == 0 && r.isData(h.firstRow):
+		r.dataStart = h.headerStart
 		r.start(h, h.headerStart, len(r.declared))
 	case width != len(r.declared):
 		r.width = len(r.declared)
@@ -198,7 +205,9 @@ func (r *reader) decode(window []int32) (int, error) {
 		}
 	}
 	for _, d := range r.decoders {
-		r.misfits = d.decode(&r.table, window, &r.cells, r.misfits[:0])
+		if r.misfits = d.decode(&r.table, window, &r.cells, r.misfits[:0]); r.failed != nil {
+			return 0, r.failed
+		}
 		for _, i := range r.misfits {
 			if err := r.misfit(d, window[i], r.cells.spans[i]); err != nil {
 				return 0, err
@@ -233,6 +242,9 @@ func (r *reader) misfit(d *decoder, row int32, cell vector.Span) error {
 		message := fmt.Sprintf("the value %s in the column %s is not of type %s", textfile.Excerpt(r.text.Data[cell.Offset():cell.End()]), d.field.Name, d.field.Type)
 		if r.options.guessed {
 			return r.source.WrongGuess(message)
+		}
+		if d.order == asPlainDate {
+			message += ", as the file does not settle whether the day or the month comes first"
 		}
 		return r.failure(int(r.marks[int(row)+d.position])+1, "%s%s", message, hints[d.field.Type.Kind])
 	}

@@ -69,9 +69,9 @@ func (d *decoder) field(n *node, at int) (*node, int) {
 	switch {
 	case next < 0 || field != nil:
 		return field, next
-	case !d.inferred:
+	case !d.guessed:
 		return n.fieldLike(string(name)), next
-	case d.guessed && d.misfit == "":
+	case d.misfit == "":
 		d.misfit, d.misfitAt = "the key "+textfile.Excerpt(name)+" is new", at
 	}
 	return &node{}, next

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/internal/textfile"
@@ -64,6 +65,24 @@ func (s *shape) merge(o *shape) {
 			s.fields[name].merge(other)
 		}
 	}
+}
+
+// joinCases merges, at every depth, the fields whose names differ only in case, and reports whether there were any.
+func (s *shape) joinCases() (found bool) {
+	kept := map[string]*shape{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(s.fields))) { // lower case first
+		if twin := kept[strings.ToLower(name)]; twin != nil {
+			twin.merge(s.fields[name])
+			delete(s.fields, name)
+			found = true
+		} else {
+			kept[strings.ToLower(name)] = s.fields[name]
+		}
+	}
+	for _, field := range s.fields {
+		found = field.joinCases() || found
+	}
+	return s.element != nil && s.element.joinCases() || found
 }
 
 // resolve gives the type, and adds to undecided the paths that are strings only for want of any value.

@@ -66,26 +66,35 @@ func (Format) Describe(ctx context.Context, in format.Input, files []store.Entry
 	if err != nil {
 		return format.Description{}, err
 	}
-	shapes, d, sampled, err := textfile.Survey(ctx, in, &o.Common, files, cut, func(s *textfile.Source, limit int64) (*shape, int64, error) {
+	type finding struct {
+		file  string
+		shape *shape
+	}
+	found, d, sampled, err := textfile.Survey(ctx, in, &o.Common, files, cut, func(s *textfile.Source, limit int64) (finding, int64, error) {
 		inArray, err := startsInArray(ctx, in, s.Split)
 		if err != nil {
-			return nil, 0, err
+			return finding{}, 0, err
 		}
-		return o.look(s, limit, inArray, len(declared) > 0)
+		root, rows, err := o.look(s, limit, inArray, len(declared) > 0)
+		return finding{s.Split.File.Path, root}, rows, err
 	})
 	delete(d.Options, schemaOption)
 	delete(d.Options, undecidedOption)
 	if d.Schema = declared; err != nil || len(declared) > 0 {
 		return d, err
 	}
-	root := &shape{}
-	for _, s := range shapes {
-		root.merge(s)
+	root, file, apart := &shape{}, &shape{}, false
+	for i, f := range found {
+		if file.merge(f.shape); i+1 == len(found) || found[i+1].file != f.file {
+			root.merge(file)
+			file, apart = &shape{}, apart || file.joinCases()
+		}
 	}
+	joined := !apart && root.joinCases() // keys that one file tells apart by case stay apart
 	var undecided []string
 	d.Schema, d.Options[schemaOption] = root.resolve("", &undecided).Fields, schemaExact
 	switch {
-	case len(d.Schema) == 0 && sampled:
+	case sampled && (len(d.Schema) == 0 || joined):
 		in.Options = d.Options
 		in.Options[format.Exact] = "true"
 		return Format{}.Describe(ctx, in, files, nil)

@@ -73,6 +73,18 @@ func TestLateValuesCorrectTheGuess(t *testing.T) {
 	}
 }
 
+func TestFilesMayDifferInTheCaseOfKeys(t *testing.T) {
+	for second, want := range map[string]string{
+		`{"ID":2.5,"L":[{"K":"y"}]}`: "id double, l array<struct<k:string>>\n1.0|[{x}]\n2.5|[{y}]",
+		`{"ID":2,"id":3}`:            "ID bigint, id bigint, l array<struct<k:string>>\nNULL|1|[{x}]\n2|3|NULL",
+	} {
+		paths := []string{formattest.File(t, "a.json", `{"id":1,"l":[{"k":"x"}]}`), formattest.File(t, "b.json", second)}
+		if got := read(t, formattest.Query{Paths: paths}).String(); got != want {
+			t.Errorf("with %s got %s", second, got)
+		}
+	}
+}
+
 func TestSplitsGiveTheSameRows(t *testing.T) {
 	records := func(n, inner int) (all []string) {
 		for i := range n {

@@ -1,0 +1,37 @@
+package csv
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/internal/formattest"
+	"github.com/shoal-engine/shoal/io/internal/textfile"
+)
+
+func TestDeclaredColumnsTakeTheFilesSpelling(t *testing.T) {
+	formattest.Run(t, Format{}, []formattest.Case{
+		{Name: "plain dates", Text: "d,t\n2024/3/1,2 Mar 2024 1:05 PM\n", Declared: "d DATE, t TIMESTAMP_NTZ", Want: "d date, t timestamp_ntz\n2024-03-01|2024-03-02 13:05:00"},
+		{Name: "settled later", Text: "d\n01.02.2024\n13.02.2024\n", Declared: "d DATE", Want: "d date\n2024-02-01\n2024-02-13"},
+		{Name: "not settled", Text: "d\n01/02/2024\n", Declared: "d DATE", Error: "line 2*day or the month*dateFormat"},
+		{Name: "both orders", Text: "d\n13/02/2024\n02/13/2024\n", Declared: "d DATE", Error: "day or the month"},
+		{Name: "a bad date", Text: "d\n01/02/2024\nsoon\n01/13/2024\n", Declared: "d DATE", Error: "line 3*soon"},
+		{Name: "decimal commas", Text: "a;b;c\n12.000;3,5;0.25\n", Declared: "a DOUBLE, b DECIMAL(3,2), c DOUBLE", Want: "a double, b decimal(3,2), c double\n12000.0|3.50|0.25"},
+		{Name: "commas in text", Text: "a;b\n12.125;3,5\n", Declared: "a DOUBLE, b STRING", Want: "a double, b string\n12.125|3,5"},
+		{Name: "both marks", Text: "a;b\n1.5;x\n3,5;y\n", Declared: "a DOUBLE, b STRING", Error: "line 3*decimalSeparator"},
+	})
+}
+
+func TestFilesMayDifferInSpelling(t *testing.T) {
+	paths := []string{
+		formattest.File(t, "a.csv", "d;n\n"+strings.Repeat("01.02.2024;1,5\n", 20_000)+"13.02.2024;1.000\n"),
+		formattest.File(t, "b.csv", "D,N\n01/02/2024,2.5\n01/13/2024,1.000\n"),
+	}
+	want := "d date, n double\n" + strings.Repeat("2024-02-01|1.5\n", 20_000) + "2024-02-13|1000.0\n2024-01-02|2.5\n2024-01-13|1.0"
+	for _, declared := range []string{"", "d DATE, n DOUBLE"} {
+		q := formattest.Query{Paths: paths, Declared: declared, Options: format.Options{textfile.SplitSizeOption: "50000"}}
+		if got := read(t, q).String(); got != want {
+			t.Errorf("declared as %q: %.40s ... %s", declared, got, got[len(got)-60:])
+		}
+	}
+}
