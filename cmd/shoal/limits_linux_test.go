@@ -105,7 +105,7 @@ func TestInputPastAStatedLimitIsRefused(t *testing.T) {
 		{"JSON record", sql, read("json", "record.json.gz"), "64 MB"},
 		{"JSON nesting", sql, read("json", "deep.json.gz"), "limit of 1000"},
 		{"JSON keys", sql, read("json", "keys.json"), "100000 different keys"},
-		{"Parquet footer", sql, read("parquet", "footer.parquet"), "footer claims"},
+		{"Parquet footer", sql, read("parquet", "footer.parquet"), "limit of 512 MB"},
 		{"Parquet nesting", sql, read("parquet", "deep.parquet"), "limit of 100"},
 		{"Parquet page", sql, read("parquet", "sound.parquet") + ";" + read("parquet", "page.parquet"), "the limit is 67108864"},
 		{"bytes scanned", sql, "SET max_bytes_scanned = 1;" + read("parquet", "sound.parquet"), "max_bytes_scanned"},

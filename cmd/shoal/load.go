@@ -60,7 +60,7 @@ func loadCommand(a *app) *cobra.Command {
 
 func (a *app) noteBatch(batch *dataframe.CopyReport) {
 	if len(batch.Loaded) > 0 {
-		a.note("Loaded %d files, %d rows.", len(batch.Loaded), batch.Rows)
+		a.note("Loaded files: %d, rows: %d.", len(batch.Loaded), batch.Rows)
 	}
 	for _, file := range batch.Bad {
 		a.note("%s was not loaded: %v", file.Path, file.Err)

@@ -83,8 +83,10 @@ func readFooter(ctx context.Context, files store.Store, file store.Entry) ([]byt
 		return nil, fault.Unsupported("Parquet encryption")
 	case string(trailer[4:]) != magic:
 		return nil, notParquet(file.Path, "it does not end in %s, so it is cut short or of another format", magic)
-	case length > file.Size-trailerSize-int64(len(magic)) || length > maxFooterSize:
+	case length > file.Size-trailerSize-int64(len(magic)):
 		return nil, notParquet(file.Path, "its footer claims %d bytes", length)
+	case length > maxFooterSize:
+		return nil, fault.New(notParquetClass, "the footer of %s claims %d bytes, which is past the limit of %d MB", file.Path, length, maxFooterSize>>20)
 	}
 	data := make([]byte, length)
 	have := copy(data[max(0, len(data)-len(tail)):], tail[max(0, len(tail)-len(data)):])

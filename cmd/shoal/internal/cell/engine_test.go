@@ -133,6 +133,12 @@ func TestCells(t *testing.T) {
 			"SELECT 1 / 0;", "~error: [DIVIDE_BY_ZERO]", "SELCT 1;", "~error: [PARSE_SYNTAX_ERROR]", "%nope", "~%help lists",
 			`s.Range(1).Select("nope")`, `~error: [UNRESOLVED_COLUMN] no column "nope"`, "y + 1", "2",
 		},
+		"generic goroutines": {
+			"func fail[T any](wg *sync.WaitGroup, f func(T) T, all ...T) { defer time.AfterFunc(100*time.Millisecond, wg.Done); panic(f(all[0])) }\nfunc same[T any](x T) T { return x }", "",
+			"var wg sync.WaitGroup; n := 7.5; wg.Add(1); go fail(&wg, same, n, 1); n = 0; wg.Wait()", "panic in a goroutine: 7.5",
+			"wg.Add(1); go fail[int](&wg, same, []int{3}...); wg.Wait()", "panic in a goroutine: 3",
+			"done := make(chan int); go close(done); <-done", "0",
+		},
 		"frames": {
 			"SELECT id, id * 2 AS twice FROM range(3);", "~3 rows", "_.Count(ctx)", "3", "SELECT sum(twice) FROM _", "~│          6 │", "FROM _;", "~ 6 │",
 			"type Row struct{ ID int64; Name string }", "", `df := dataframe.FromSlice(s, []Row{{1, "a"}, {2, "b"}})`, "",

@@ -126,11 +126,7 @@ func instrument(u *unit) {
 		case *ast.CompositeLit:
 			nameFields(node, u.info.TypeOf(node))
 		case *ast.GoStmt:
-			callee := typeutil.Callee(u.info, node.Call)
-			_, builtin := callee.(*types.Builtin)
-			if function, ok := callee.(*types.Func); !builtin && (!ok || function.Signature().TypeParams().Len() == 0) {
-				node.Call.Fun = call("_guard", node.Call.Fun).X
-			}
+			c.Replace(guarded(node, u.info))
 		case *ast.CallExpr:
 			callee := typeutil.StaticCallee(u.info, node)
 			if callee != nil && slices.Contains([]string{"(*sync.WaitGroup).Go", "time.AfterFunc", "context.AfterFunc"}, callee.FullName()) {
@@ -139,6 +135,36 @@ func instrument(u *unit) {
 		}
 		return true
 	})
+}
+
+// guarded has a goroutine report its panic. A generic or built-in function is no value to wrap,
+// so its arguments are computed first and a literal calls it.
+func guarded(start *ast.GoStmt, info *types.Info) ast.Stmt {
+	callee := typeutil.Callee(info, start.Call)
+	_, builtin := callee.(*types.Builtin)
+	if function, ok := callee.(*types.Func); !builtin && (!ok || function.Signature().TypeParams().Len() == 0) {
+		start.Call.Fun = call("_guard", start.Call.Fun).X
+		return start
+	}
+	var statements []ast.Stmt
+	var args []ast.Expr
+	for _, arg := range start.Call.Args {
+		value := info.Types[arg]
+		if value.Value != nil || value.IsNil() || typeutil.StaticCallee(info, &ast.CallExpr{Fun: arg}) != nil {
+			args = append(args, arg) // it cannot change, and may take its type from the call
+			continue
+		}
+		assign := &ast.AssignStmt{Tok: token.DEFINE, Rhs: []ast.Expr{arg}}
+		for range resultsOf(value) {
+			name := fmt.Sprint("_argument", len(args))
+			assign.Lhs, args = append(assign.Lhs, ast.NewIdent(name)), append(args, ast.NewIdent(name))
+		}
+		statements = append(statements, assign)
+	}
+	start.Call.Args = args
+	literal := &ast.FuncLit{Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: &ast.BlockStmt{List: []ast.Stmt{&ast.ExprStmt{X: start.Call}}}}
+	start.Call = &ast.CallExpr{Fun: call("_guard", literal).X}
+	return &ast.BlockStmt{List: append(statements, start)}
 }
 
 // nameFields turns P{1, 2} into P{x: 1, y: 2}. Only so does the checker let a unit set another's unexported fields.
