@@ -26,6 +26,7 @@ type head struct {
 	spare         bool // the last column has no name
 	keepEmptyRows bool
 	mayHaveTotals bool
+	hasComma      bool // anywhere in the first HeadSize bytes
 }
 
 // row is a line of the head that is not blank.
@@ -60,6 +61,7 @@ func (o *options) readHead(source *textfile.Source) (*head, error) {
 			continue
 		}
 		h := &head{dialect: best.dialect, keepEmptyRows: o.keepEmptyRows || generated && !o.emptyGiven, dataStart: len(text)}
+		h.hasComma = bytes.IndexByte(text, ',') >= 0
 		if len(best.rows) == 0 && !best.complete {
 			return nil, source.Advance(0) // which refuses so long a row
 		} else if len(best.rows) == 0 {

@@ -18,6 +18,9 @@ import (
 // Each file may have its own decimal mark and order of day and month. That goes for
 // declared columns, and for inferred ones whose files agree on a type but not on its spelling.
 
+// markRows is how many rows may show a decimal comma.
+const markRows = 1000
+
 func isFraction(t types.Type) bool { return t.IsFloating() || t.Kind == types.KindDecimal }
 
 // spellByFile gives a type to the merged columns that are text only because their files differ. It reports
@@ -80,7 +83,7 @@ func (r *reader) newFileDecoder(f types.Field) *decoder {
 
 // dateOrder is the order that the values of a column settle in all of the file, or else asPlainDate.
 func (r *reader) dateOrder(position int) evidence {
-	orders, err := r.examineFile(math.MaxInt64, []int{position}, anyDate, func(e evidence, value []byte) evidence {
+	orders, err := r.examineFile(math.MaxInt, []int{position}, anyDate, func(e evidence, value []byte) evidence {
 		if fits := dateFits(value) & anyDate; fits != 0 {
 			return e & fits
 		}
@@ -100,15 +103,15 @@ func (r *reader) findDecimalMark(h *head, positions map[string]int) error {
 		return nil
 	}
 	var fractions []int
-	needed := slices.ContainsFunc(r.decoders, func(d *decoder) bool { return d.byFile && isFraction(d.field.Type) })
+	needed := h.separator == ";" && h.hasComma && slices.ContainsFunc(r.decoders, func(d *decoder) bool { return d.byFile && isFraction(d.field.Type) })
 	for _, f := range r.declared {
-		if !needed || h.separator != ";" {
+		if !needed {
 			break
 		} else if at, ok := positions[strings.ToLower(f.Name)]; ok && at < r.width && isFraction(f.Type) {
 			fractions = append(fractions, at)
 		}
 	}
-	marks, err := r.examineFile(textfile.HeadSize, fractions, asDouble|asCommaDouble, func(e evidence, value []byte) evidence {
+	marks, err := r.examineFile(markRows, fractions, asDouble|asCommaDouble, func(e evidence, value []byte) evidence {
 		if fits := o.numberFits(value, asCommaDouble); fits&(asDouble|asCommaDouble) != 0 {
 			return e.and(fits)
 		}
@@ -125,8 +128,8 @@ func (r *reader) findDecimalMark(h *head, positions map[string]int) error {
 	return err
 }
 
-// examineFile folds the values of some columns of the open file, from its start until limit. All its splits share the answer.
-func (r *reader) examineFile(limit int64, positions []int, start evidence, add func(evidence, []byte) evidence) ([]evidence, error) {
+// examineFile folds the values of some columns of the open file, in its first rows. All its splits share the answer.
+func (r *reader) examineFile(rows int, positions []int, start evidence, add func(evidence, []byte) evidence) ([]evidence, error) {
 	if len(positions) == 0 {
 		return nil, nil
 	}
@@ -144,12 +147,14 @@ func (r *reader) examineFile(limit int64, positions []int, start evidence, add f
 		t.start(h, r.dataStart, r.width)
 		found := slices.Repeat([]evidence{start}, len(positions))
 		var c cells
-		for more := true; more; {
-			if more, err = t.advance(limit); err != nil {
+		for more := true; more && rows > 0; {
+			if more, err = t.advance(math.MaxInt64); err != nil {
 				return nil, err
 			}
+			some := t.rows[:min(rows, len(t.rows))]
+			rows -= len(some)
 			for i, position := range positions {
-				t.gather(&c, t.rows, position, false)
+				t.gather(&c, some, position, false)
 				for _, span := range c.spans {
 					if value := text.Trim(t.text.Data[span.Offset():span.End()]); len(value) > 0 {
 						found[i] = add(found[i], value)
