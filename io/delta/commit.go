@@ -97,6 +97,9 @@ func (t *Table) Commit(ctx context.Context, tx *Transaction) (int64, error) {
 			return 0, err
 		}
 		if winner == nil || gjson.Get(winner.info, "txnId").Str == id {
+			if err := t.checkNotCleaned(ctx, tx.Base, version); err != nil {
+				return 0, err
+			}
 			t.maintain(ctx, tx, version)
 			return version, nil
 		}
@@ -108,6 +111,19 @@ func (t *Table) Commit(ctx context.Context, tx *Transaction) (int64, error) {
 		}
 	}
 	return 0, lost(rivals.conflict)
+}
+
+// checkNotCleaned catches a version that was free only because the log had just been cleaned past it, where no
+// reader would look. That takes a retention about as short as a commit, so others are spared the request.
+func (t *Table) checkNotCleaned(ctx context.Context, base *Snapshot, version int64) error {
+	if retention, _ := base.Period(LogRetention); !base.Exists() || retention >= time.Hour {
+		return nil
+	}
+	if holds, unknown := t.stillHolds(context.WithoutCancel(ctx), base); holds || unknown != nil {
+		return nil //nolint:nilerr // the commit is written, and nothing speaks against it
+	}
+	return fault.New("DELTA_COMMIT_FAILED", "%w", fmt.Errorf("the log of %s was cleaned while version %d was written, as %s is so short; %w",
+		t.dir, version, LogRetention, ErrUnknownOutcome))
 }
 
 func lost(c *Conflict) error { return fault.New(string(c.Kind), "%w", c) }

@@ -1,6 +1,8 @@
 package delta_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -19,6 +21,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/delta"
 	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 
 func must[T any](value T, err error) func(testing.TB) T {
@@ -168,6 +171,46 @@ func TestACommitCannotLandInACleanedLog(t *testing.T) {
 	_, err := table.Commit(t.Context(), &delta.Transaction{Base: stale, Add: []*delta.File{{Path: "lost"}}})
 	if _, lost := errors.AsType[*delta.Conflict](err); !lost {
 		t.Errorf("got %v, want a conflict", err)
+	}
+}
+
+func TestACommitThatMeetsACleanUpDoesNotClaimSuccess(t *testing.T) {
+	table := create(t, definition(t, "id int", delta.CheckpointInterval, "2", delta.LogRetention, "interval 0 seconds"))
+	slow := must(delta.Open(&storetest.Faulty{Store: store.Local, Before: func(call storetest.Call) error {
+		for i := 0; call.Op == "Create" && i < 4; i++ {
+			must(table.Commit(t.Context(), &delta.Transaction{Base: must(table.Latest(t.Context()))(t)}))(t)
+		}
+		return nil
+	}}, table.Dir()))(t)
+	_, err := slow.Commit(t.Context(), &delta.Transaction{Base: must(slow.Latest(t.Context()))(t), Add: []*delta.File{{Path: "lost"}}})
+	wantError(t, err, delta.LogRetention)
+}
+
+func TestAManifestThatIsNotMarkedToExpireStays(t *testing.T) {
+	ctx, table := t.Context(), create(t, definition(t, "id int", delta.CheckpointInterval, "100", delta.LogRetention, "interval 0 seconds"))
+	latest := func() *delta.Snapshot { return must(table.Latest(ctx))(t) }
+	commit := func(app delta.AppVersion) {
+		must(table.Commit(ctx, &delta.Transaction{Base: latest(), Apps: []delta.AppVersion{app}}))(t)
+	}
+	load := func(path string) {
+		commit(must(must(latest().Loads(ctx))(t).Record(ctx, []store.Entry{{Path: path}}))(t))
+	}
+	var manifest bytes.Buffer
+	text := gzip.NewWriter(&manifest)
+	must(text.Write([]byte(`{"version": 1, "files": {"a": {}}}`)))(t)
+	check(t, text.Close())
+	check(t, store.WriteFile(ctx, store.Local, fmt.Sprintf("%s/_shoal/loads/%020d.json.gz", table.Dir(), 1), manifest.Bytes(), store.Exclusive))
+	first := delta.AppVersion{AppID: "shoal.load", Version: 1}
+	commit(first)
+	load("b")
+	check(t, latest().Checkpoint(ctx))
+	commit(first) // a RESTORE that names the manifest itself
+	restored := latest()
+	load("c")
+	check(t, latest().CleanLog(ctx))
+	restored.Table = open(t, table.Dir()) // which has no manifest in memory
+	if _, found := must(restored.Loads(ctx))(t).Lookup("a"); !found {
+		t.Error("the restored version has lost its loaded file")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -70,6 +71,7 @@ type manifest struct {
 	Version int                   `json:"version"`
 	Parent  int64                 `json:"parent,omitempty"`
 	Files   map[string]LoadedFile `json:"files"`
+	Expires bool                  `json:"expires,omitempty"` // without it, a RESTORE at any later version may name this one
 	id      int64
 }
 
@@ -142,7 +144,18 @@ func (s *Snapshot) cleanManifests(ctx context.Context, oldest []AppVersion, expi
 	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
 		return needed[e.Path] || e.Path > t.manifestPath(oldest[i].Version) || e.Modified.After(expired) || !strings.HasSuffix(e.Path, manifestEnding)
 	})
-	return store.Each(entries, func(_ int, e store.Entry) error { return t.store.Delete(ctx, e.Path) })
+	for _, e := range slices.Backward(entries) { // those that stay are the oldest, so only one of them is read
+		id, _ := strconv.ParseInt(strings.TrimSuffix(store.Base(e.Path), manifestEnding), 10, 64)
+		m, err := t.readManifest(ctx, id)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil || !m.Expires {
+			return err
+		} else if err := t.store.Delete(ctx, e.Path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *Table) readManifest(ctx context.Context, id int64) (*manifest, error) {
@@ -182,7 +195,7 @@ func (l *Loads) Record(ctx context.Context, files []store.Entry) (AppVersion, er
 
 // write merges into the new manifest those that are not much longer, or with whole all of them.
 func (l *Loads) write(ctx context.Context, files []store.Entry, whole bool) (AppVersion, error) {
-	m, id := manifest{Version: manifestVersion, Files: map[string]LoadedFile{}}, time.Now().UnixMicro()
+	m, id := manifest{Version: manifestVersion, Expires: true, Files: map[string]LoadedFile{}}, time.Now().UnixMicro()
 	for _, file := range files {
 		m.Files[file.Path] = LoadedAs(file)
 	}
