@@ -15,6 +15,7 @@ import (
 
 // Cluster runs the session's queries on executors. Each address, HOST:PORT, is that of any one of
 // them; Open fails unless one answers. All must see the paths that the queries read and write.
+// The session reads SHOAL_CLUSTER_SECRET only with [FromEnvironment].
 func Cluster(addresses ...string) Option {
 	return func(c *config) { c.cluster = append(c.cluster, addresses...) }
 }

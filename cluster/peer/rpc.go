@@ -141,7 +141,8 @@ const (
 func Explain(address string, err error) *fault.Error {
 	switch reason := status.Convert(err); {
 	case strings.Contains(reason.Message(), errWrongSecret.Error()):
-		return fault.New(wrongSecret, "the executor at %s holds another cluster secret; give every machine the same SHOAL_CLUSTER_SECRET", address)
+		return fault.New(wrongSecret, "the executor at %s holds another cluster secret; give every machine the same SHOAL_CLUSTER_SECRET, "+
+			"which a Go program reads only with the option dataframe.FromEnvironment", address)
 	case reason.Code() == codes.FailedPrecondition:
 		return fault.New(wrongVersion, "cannot use the executor at %s: %s", address, reason.Message())
 	default:
