@@ -18,7 +18,7 @@ import (
 // Each file may have its own decimal mark and order of day and month. That goes for
 // declared columns, and for inferred ones whose files agree on a type but not on its spelling.
 
-// markRows is how many rows may show a decimal comma.
+// markRows is how many rows may show a decimal comma in a declared column.
 const markRows = 1000
 
 func isFraction(t types.Type) bool { return t.IsFloating() || t.Kind == types.KindDecimal }
@@ -103,7 +103,11 @@ func (r *reader) findDecimalMark(h *head, positions map[string]int) error {
 		return nil
 	}
 	var fractions []int
-	needed := h.separator == ";" && h.hasComma && slices.ContainsFunc(r.decoders, func(d *decoder) bool { return d.byFile && isFraction(d.field.Type) })
+	rows := markRows
+	if o.inferred { // the type rests on all rows
+		rows = math.MaxInt
+	}
+	needed := h.separator == ";" && (h.hasComma || o.inferred) && slices.ContainsFunc(r.decoders, func(d *decoder) bool { return d.byFile && isFraction(d.field.Type) })
 	for _, f := range r.declared {
 		if !needed {
 			break
@@ -111,7 +115,7 @@ func (r *reader) findDecimalMark(h *head, positions map[string]int) error {
 			fractions = append(fractions, at)
 		}
 	}
-	marks, err := r.examineFile(markRows, fractions, asDouble|asCommaDouble, func(e evidence, value []byte) evidence {
+	marks, err := r.examineFile(rows, fractions, asDouble|asCommaDouble, func(e evidence, value []byte) evidence {
 		if fits := o.numberFits(value, asCommaDouble); fits&(asDouble|asCommaDouble) != 0 {
 			return e.and(fits)
 		}

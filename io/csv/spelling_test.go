@@ -35,3 +35,10 @@ func TestFilesMayDifferInSpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestALateDecimalCommaCountsInAnInferredColumn(t *testing.T) {
+	paths := []string{formattest.File(t, "a.csv", "k;n\n"+strings.Repeat("x;1.000\n", 20_000)+"x;1,5\n"), formattest.File(t, "b.csv", "k,n\nx,2.5\n")}
+	if got := read(t, formattest.Query{Paths: paths}).String(); got != "k string, n double\n"+strings.Repeat("x|1000.0\n", 20_000)+"x|1.5\nx|2.5" {
+		t.Errorf("got %.60s", got)
+	}
+}
