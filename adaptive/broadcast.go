@@ -43,7 +43,7 @@ func (e *execution) fitsBroadcast(j *joining) bool {
 	_, build := j.op.Sides()
 	s := j.measured[build.Input]
 	size := s.Bytes + tableBytesPerRow*s.Rows
-	return s.Rows < 1<<30 && (size <= e.broadcastLimit(j) || j.op.Broadcast && size <= e.job.Shape().Memory/2)
+	return s.Rows < 1<<30 && !e.isLarge(j, float64(s.Rows)) && (size <= e.broadcastLimit(j) || j.op.Broadcast && size <= e.job.Shape().Memory/2)
 }
 
 // chooseBroadcast decides between one shared table and a shuffle of both sides.

@@ -18,7 +18,7 @@ func (e *execution) resolveJoin(node *plan.Node, op *plan.Join) (*plan.Node, err
 	j := &joining{node: node, op: *op, inputs: [2]*plan.Node(node.Inputs)}
 	e.keepBroadcastable(j)
 	probe, build := j.op.Sides()
-	if err := e.measure(j, build.Input); err != nil {
+	if err := e.measureBuild(j); err != nil {
 		return nil, err
 	}
 	if e.dropsEmpty(j) {
@@ -59,9 +59,16 @@ func (e *execution) measure(j *joining, input int) error {
 // shuffled deals both sides out by key, so that each unit builds only its own part of the table.
 func (e *execution) shuffled(j *joining) (*plan.Node, error) {
 	_, build := j.op.Sides()
-	partitions := e.partitionsFor(j.measured[build.Input].Bytes)
+	measured := j.measured[build.Input]
+	partitions := e.joinPartitions(measured.Rows, measured.Bytes)
 	var sides [2]*stage
+	if dealt := measured.exchange; dealt.By == plan.ByHash && 2*dealt.Partitions > e.partitionsFor(measured.Bytes) {
+		sides[build.Input], partitions = measured, dealt.Partitions
+	}
 	for _, input := range []int{1 - build.Input, build.Input} { // the probe side's scans may still need the build side's keys
+		if sides[input] != nil {
+			continue
+		}
 		fragment, err := e.fragment(j, input)
 		if err != nil {
 			return nil, err
@@ -77,7 +84,7 @@ func (e *execution) shuffled(j *joining) (*plan.Node, error) {
 	for p, size := range sides[1].Partitions {
 		sizes[p] += size.Bytes
 	}
-	target := e.unitSize(sum(sizes), 8*cachedUnit)
-	left, right := e.splitSkew(j, e.coalesce(sides[1-build.Input], sizes, target), target)
+	target := e.unitSize(sum(sizes), 2*cachedUnit)
+	left, right := e.splitSkew(j, e.coalesce(sides[1-build.Input], sizes, target), e.skewTarget(sum(sizes), partitions))
 	return j.node.With(&j.op, sides[0].read(left...), sides[1].read(right...)), nil
 }

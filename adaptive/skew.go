@@ -6,6 +6,12 @@ import (
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
+// skewTarget is the size of the pieces of a skewed partition. Each piece reads the other side again,
+// so an ordinary partition is cut only if it must be.
+func (e *execution) skewTarget(total int64, partitions int) int64 {
+	return e.unitSize(total, max(8*cachedUnit, 2*total/int64(partitions)))
+}
+
 // splitSkew gives each side's slices, cutting a large one into pieces that each meet all of the other side.
 // That is valid only where the other side's rows never stand alone, as they would then repeat.
 func (e *execution) splitSkew(j *joining, slices []shuffle.Slice, target int64) (left, right []shuffle.Slice) {

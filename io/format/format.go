@@ -101,6 +101,7 @@ type Stats struct {
 	NoNulls        bool
 	AllNull        bool
 	Distinct       int64 `msgpack:",omitempty"` // an estimate, or 0
+	Sorted         bool  `msgpack:",omitempty"` // a guess, that the values ascend from one row group to the next
 	// MayContain, if set, asks a bloom filter.
 	MayContain func(vector.Value) bool `msgpack:"-"`
 }

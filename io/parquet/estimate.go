@@ -106,6 +106,7 @@ func (e *estimate) result(t types.Type, rows int64) format.Stats {
 	if e.groups == 0 || t.IsNested() {
 		return stats
 	}
+	stats.Sorted = e.clustered > e.groups/2
 	// Values that repeat within row groups repeat across them too, unless the file is sorted by them.
 	stats.Distinct = int64(float64(e.distinct) / float64(e.rows) * float64(rows))
 	if e.clustered < e.groups/2 && e.distinct < e.rows/2 {

@@ -19,7 +19,7 @@ type in struct {
 
 func newIn(arg node, t types.Type, items []vector.Value) *in {
 	table := keys.NewTable([]types.Type{t})
-	table.Build([]*vector.Vector{vector.Of(t, items...)}, len(items))
+	table.Build([]*vector.Vector{vector.Of(t, items...)}, len(items), nil)
 	return &in{arg: arg, finder: table.NewFinder(), hasNull: slices.ContainsFunc(items, func(x vector.Value) bool { return x.Null })}
 }
 

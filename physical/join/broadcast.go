@@ -45,7 +45,12 @@ func (b *Broadcast) finishUnit() {
 // NewOperator makes one worker's operator over its own probe input.
 func (b *Broadcast) NewOperator(w *operator.Worker, input operator.Operator) (operator.Operator, error) {
 	p, err := newProber(w, b.node, input)
-	return &broadcastOperator{Broadcast: b, prober: p}, err
+	if err != nil {
+		return nil, err
+	}
+	p.use(b.table, b.ranges)
+	p.marks = b.marks
+	return &broadcastOperator{Broadcast: b, prober: p}, nil
 }
 
 type broadcastOperator struct {
@@ -58,7 +63,7 @@ type broadcastOperator struct {
 
 func (o *broadcastOperator) Start(unit int) error {
 	o.stopProbing()
-	o.prober.use(o.table, o.ranges, o.marks)
+	o.prober.batch = nil
 	if o.cursor = operator.Over(0); unit < o.probeUnits {
 		o.probing = true
 		return o.prober.input.Start(unit)

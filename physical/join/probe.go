@@ -53,14 +53,14 @@ func newProber(w *operator.Worker, node *plan.Node, input operator.Operator) (*p
 	return p, err
 }
 
-func (p *prober) use(table *Table, r *ranges, m marks) {
+func (p *prober) use(table *Table, r *ranges) {
 	if p.table != table {
-		p.table, p.finder, p.ranges = table, table.keys.NewFinder(), r
-		for i := 0; r != nil && i < len(p.bounds); i++ {
-			p.bounds[i], _ = newBound(p.worker.Functions, r.probe[i]) // without a program it narrows nothing
-		}
+		p.table, p.finder = table, table.keys.NewFinder()
 	}
-	p.marks, p.batch = m, nil
+	p.ranges, p.batch = r, nil
+	for i := 0; r != nil && i < len(p.bounds); i++ {
+		p.bounds[i], _ = newBound(p.worker.Functions, r.probe[i]) // without a program it narrows nothing
+	}
 }
 
 // next yields what the probe side's rows give: pairs, and rows on their own.

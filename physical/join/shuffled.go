@@ -13,6 +13,7 @@ type shuffled struct {
 	node       *plan.Node
 	buildInput operator.Operator
 	rows       operator.Buffer
+	own        Table
 	index      *memory.Reservation
 	probing    bool
 	cursor     operator.Cursor
@@ -32,9 +33,11 @@ func (s *shuffled) Start(unit int) error {
 	if err := s.rows.Load(s.buildInput, unit); err != nil {
 		return err
 	}
-	table := NewTable(s.rows.Batch, s.build.Keys, vector.NewDictID)
+	table := &s.own
+	table.fill(s.rows.Batch, s.build.Keys, vector.NewDictID)
 	s.index.Resize(table.Size())
-	s.use(table, newRanges(s.worker.Functions, s.node, table), nil)
+	s.use(table, newRanges(s.worker.Functions, s.node, table))
+	s.marks = nil
 	s.probing, s.cursor = true, operator.Over(0)
 	if s.build.Alone != plan.Never {
 		s.marks, s.cursor = newMarks(s.rows.Len), operator.Over(s.rows.Len)

@@ -17,6 +17,8 @@ type Table struct {
 	byKey   []int32
 	hasNull bool     // in the first key
 	dictIDs []uint64 // for each column
+
+	ids, startRoom []int32 // for the next fill
 }
 
 // Larger columns are not offered as lasting dictionaries: few of their rows would recur, and whoever
@@ -29,8 +31,19 @@ const (
 // NewTable indexes rows, which must not change while the table is in use. newID gives the ids
 // under which their columns are dictionaries.
 func NewTable(rows *vector.Batch, keyColumns []int, newID func() uint64) *Table {
+	t := new(Table)
+	t.fill(rows, keyColumns, newID)
+	t.ids = nil
+	return t
+}
+
+// fill indexes rows in place of those before, and reuses the buffers.
+func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) {
 	columns := new(vector.Batch).Pick(rows, keyColumns)
-	t := &Table{rows: rows, keys: keys.NewTable(columns.Types()), dictIDs: make([]uint64, len(rows.Columns))}
+	if t.keys == nil {
+		t.keys = keys.NewTable(columns.Types())
+	}
+	t.rows, t.starts, t.byKey, t.dictIDs = rows, nil, t.byKey[:0], make([]uint64, len(rows.Columns))
 	for i, column := range rows.Columns {
 		if rows.Len <= largestDictionary && column.Size() <= largestDictionaryBytes {
 			t.dictIDs[i] = newID()
@@ -39,23 +52,21 @@ func NewTable(rows *vector.Batch, keyColumns []int, newID func() uint64) *Table 
 	if len(keyColumns) > 0 {
 		t.hasNull = columns.Columns[0].Flat(new(vector.Vector)).HasNull()
 	}
-	ids := t.keys.Build(columns.Columns, rows.Len)
-	if t.keys.Len() == rows.Len {
-		return t
+	if t.ids = t.keys.Build(columns.Columns, rows.Len, t.ids); t.keys.Len() == rows.Len {
+		return
 	}
-	starts := memory.Make[int32](t.keys.Len()+2, t.keys.Len()+2)
-	for _, id := range ids {
+	starts := memory.ExtendZero(t.startRoom[:0], t.keys.Len()+2)
+	for _, id := range t.ids {
 		starts[id+2]++
 	}
 	for i := 2; i < len(starts); i++ {
 		starts[i] += starts[i-1]
 	}
-	t.starts, t.byKey = starts, memory.Make[int32](rows.Len, rows.Len)
-	for row, id := range ids {
+	t.starts, t.startRoom, t.byKey = starts, starts, memory.Resize(t.byKey, rows.Len)
+	for row, id := range t.ids {
 		t.byKey[starts[id+1]] = int32(row)
 		starts[id+1]++
 	}
-	return t
 }
 
 // Size is about the bytes of the index, without the rows.

@@ -9,7 +9,7 @@ import (
 
 const (
 	cachedSlots = 1 << 15 // larger tables are touched ahead of each run of probes
-	touchedRows = 256
+	touchedRows = 256     // positions among them fit a byte
 )
 
 // index numbers distinct tuples of words.
@@ -54,17 +54,37 @@ type word struct {
 
 // reset keeps the layout of a table that was well filled, since the next keys are likely to be alike.
 func (x *index) reset() {
-	keep := x.mode > direct && x.count > len(x.slots)/16
+	if x.mode <= direct || x.final || x.count <= len(x.slots)/16 {
+		x.forget()
+		return
+	}
 	x.count, x.rows = 0, 0
 	for i := range x.words {
-		if x.words[i].values = x.words[i].values[:0]; !keep {
-			x.words[i] = word{values: x.words[i].values}
-		}
+		x.words[i].values = x.words[i].values[:0]
 	}
-	if keep {
-		clear(x.slots)
-	} else {
-		x.mode = unplanned
+	clear(x.slots)
+}
+
+func (x *index) forget() {
+	x.count, x.rows, x.mode = 0, 0, unplanned
+	for i := range x.words {
+		x.words[i] = word{values: x.words[i].values[:0]}
+	}
+}
+
+// build inserts all the rows that an empty index will have.
+func (x *index) build(words [][]int64, ids []int32, scratch *[]uint64) {
+	x.rows, x.final = len(ids), true
+	x.plan(words, len(ids))
+	part := make([][]int64, len(words))
+	for from := 0; from < len(ids); from += vector.BatchRows {
+		to := min(from+vector.BatchRows, len(ids))
+		for j := range words {
+			if words[j] != nil {
+				part[j] = words[j][from:to]
+			}
+		}
+		x.insert(part, ids[from:to], scratch)
 	}
 }
 
@@ -198,64 +218,10 @@ func (x *index) equal(words [][]int64, row int, id int32) bool {
 	return true
 }
 
-func (x *index) find(words [][]int64, ids []int32, scratch *[]uint64) {
-	if x.count == 0 {
-		for i := range ids {
-			ids[i] = -1
-		}
-		return
-	}
-	if x.mode == direct && len(words) == 2 && words[1] == nil {
-		array, low, last := x.array, x.words[0].low, uint64(1)<<x.words[0].bits-1
-		for i, w := range words[0][:len(ids)] {
-			key := uint64(w - low)
-			ids[i] = (array[key&last] - 1) | -int32(vector.Bit(key > last))
-		}
-		return
-	}
-	*scratch = memory.Resize(*scratch, len(ids))
-	keys := *scratch
-	inRange := x.pack(words, keys)
-	x.findKeys(words, keys, ids)
-	if x.mode == packed && len(words) == 2 && words[1] == nil && !x.words[1].used {
-		return // a lone word is its own key, in range or not
-	}
-	for j := 0; j < len(words) && !inRange; j++ {
-		if w := x.words[j]; x.mode != hashed || !w.used {
-			for i, value := range words[j] {
-				ids[i] |= -int32(vector.Bit(uint64(value-w.low)>>w.bits != 0))
-			}
-		}
-	}
-}
+func (x *index) home(key uint64) int { return home(key, x.shift) }
 
-func (x *index) findKeys(words [][]int64, keys []uint64, ids []int32) {
-	if x.mode == direct {
-		mask := uint64(len(x.array) - 1)
-		for i, key := range keys {
-			ids[i] = x.array[key&mask] - 1
-		}
-		return
-	}
-	slots, mask := x.slots, len(x.slots)-1
-	for i, key := range keys {
-		if i%touchedRows == 0 {
-			x.touch(keys[i:])
-		}
-		if x.mode == hashed {
-			ids[i] = x.probeHashed(words, i, key).id - 1
-			continue
-		}
-		at := x.home(key)
-		for slots[at].key != key && slots[at].id != 0 {
-			at = (at + 1) & mask
-		}
-		ids[i] = slots[at].id - 1
-	}
-}
-
-func (x *index) home(key uint64) int {
-	return int((key ^ key>>29) * 0xbf58476d1ce4e5b9 >> (x.shift & 63))
+func home(key uint64, shift uint8) int {
+	return int((key ^ key>>29) * 0xbf58476d1ce4e5b9 >> (shift & 63))
 }
 
 // touch loads the slots of the next rows in a loop without branches, so that their cache misses overlap.

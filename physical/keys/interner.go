@@ -2,6 +2,7 @@ package keys
 
 import (
 	"bytes"
+	"math/bits"
 
 	"github.com/zeebo/xxh3"
 
@@ -83,44 +84,70 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 	for i := range words {
 		words[i] = int64(xxh3.Hash(v.Bytes(i)))
 	}
+	var guesses [touchedRows]int32
 	for from := 0; from < len(words); from += touchedRows {
 		hashes := words[from:min(from+touchedRows, len(words))]
-		if len(in.slots) > cachedSlots {
-			in.touch(hashes)
-		}
+		in.guess(hashes, &guesses)
 		for i, hash := range hashes {
-			if v.IsNull(from + i) {
+			switch id := guesses[uint8(i)]; {
+			case v.IsNull(from + i):
 				hashes[i] = int64(in.lookup(v, from+i, insert, scratch))
-			} else {
+			case id < 0 && !insert, id >= 0 && in.keys.Text(int(id)) == v.Text(from+i):
+				hashes[i] = int64(id)
+			default:
 				hashes[i] = int64(in.probe(v.Bytes(from+i), uint64(hash), insert))
 			}
 		}
 	}
 }
 
-// touch loads the slots of some hashes, then the spans that they lead to, then the bytes, each in a
-// loop without branches, so that the cache misses overlap.
-func (in *interner) touch(hashes []int64) {
-	var room [touchedRows]uint64
-	loaded, matches := room[:len(hashes)], 0
-	for i, hash := range hashes {
-		loaded[i] = in.slots[int(hash>>32)&(len(in.slots)-1)]
+// guess finds the first id with each hash, or -1, and loads its bytes. Its loops have no branches
+// on what they load, so that the cache misses overlap.
+func (in *interner) guess(hashes []int64, ids *[touchedRows]int32) {
+	var open [touchedRows]uint8
+	for i := range hashes {
+		open[uint8(i)] = uint8(i)
 	}
-	for i, slot := range loaded {
-		loaded[matches] = slot
-		matches += vector.Bit(slot>>32 == uint64(hashes[i])>>32) & vector.Bit(slot != 0)
+	slots, mask := in.slots, len(in.slots)-1
+	if len(slots) > cachedSlots {
+		var sum uint64
+		for _, hash := range hashes {
+			sum += slots[int(hash>>32)&mask]
+		}
+		vector.Keep(sum)
 	}
-	loaded = loaded[:matches]
-	for i, slot := range loaded {
-		loaded[i] = uint64(in.keys.Spans[uint32(slot)-1].Offset())
-	}
-	var sum byte
-	for _, offset := range loaded {
-		if offset < uint64(len(in.keys.Data)) {
-			sum += in.keys.Data[offset]
+	for step, n := 0, len(hashes); n > 0; step++ {
+		left := open[:n]
+		n = 0
+		for _, i := range left {
+			high := uint64(hashes[i]) >> 32
+			slot := slots[(int(high)+step)&mask]
+			ids[i], open[uint8(n)] = int32(slot)-1, i
+			n += vector.Bit(slot>>32 != high) & vector.Bit(slot != 0)
 		}
 	}
+	if len(slots) > cachedSlots && len(in.keys.Data) > 0 {
+		in.touchKeys(ids[:len(hashes)])
+	}
+}
+
+func (in *interner) touchKeys(ids []int32) {
+	var spans [touchedRows]vector.Span
+	for i, id := range ids {
+		spans[uint8(i)] = in.keys.Spans[max(id, 0)]
+	}
+	data, sum := in.keys.Data, byte(0)
+	for _, s := range spans[:len(ids)] {
+		sum += data[min(s.Offset(), len(data)-1)] + data[min(s.End(), len(data)-1)]
+	}
 	vector.Keep(uint64(sum))
+}
+
+// expect makes room in an empty interner for so many values, unless they are too many to take on trust.
+func (in *interner) expect(values int) {
+	if size := 1 << bits.Len(uint(2*min(values, largestReused))); size > len(in.slots) {
+		in.slots = memory.Make[uint64](size, size)
+	}
 }
 
 func (in *interner) probe(key []byte, hash uint64, insert bool) int32 {

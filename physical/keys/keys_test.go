@@ -109,7 +109,7 @@ func TestShapedKeysAgreeWithAMap(t *testing.T) {
 		table, start := keys.NewTable([]types.Type{types.Long}), next
 		if seed%2 == 0 {
 			v := draw(5000, seed%4 == 0)
-			check(v, table.Build([]*vector.Vector{v}, v.Len), true)
+			check(v, table.Build([]*vector.Vector{v}, v.Len, nil), true)
 		}
 		for round := 0; seed%2 == 1 && round < 6; round++ {
 			v := draw(300, r.IntN(8) == 0)

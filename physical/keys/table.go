@@ -18,7 +18,10 @@ type Table struct {
 	ranks   *ranks // stands in for index, if Build found that better
 	coded   combinations
 	scratch *Finder
+	resets  int
 }
+
+const largestReused = 1 << 18
 
 // NewTable makes a table for keys of these types. With none, all rows have the same key.
 func NewTable(keyTypes []types.Type) *Table {
@@ -35,7 +38,7 @@ func (t *Table) Len() int { return t.index.count }
 
 // Ordered reports whether all keys, even across resets, have come in ascending order, so that only the last may recur.
 func (t *Table) Ordered() bool {
-	return t.index.mode == ordered && !t.index.hasFallen && t.columns[0].interner == nil
+	return t.index.mode == ordered && !t.index.hasFallen
 }
 
 // Size is about how many bytes the table uses.
@@ -56,9 +59,10 @@ func (t *Table) Size() int64 {
 func (t *Table) Reset() {
 	t.index.reset()
 	t.coded.forget()
-	for i, c := range t.columns {
+	t.ranks = nil
+	t.resets++
+	for _, c := range t.columns {
 		c.reset()
-		t.scratch.encoders[i].dictID = 0
 	}
 }
 
@@ -74,42 +78,69 @@ func (t *Table) Insert(columns []*vector.Vector, n int, ids []int32) []int32 {
 }
 
 func (t *Table) insert(columns []*vector.Vector, ids []int32) {
-	if len(ids) > 0 {
+	switch {
+	case len(ids) == 0:
+	case t.isInterned():
+		narrow(ids, t.scratch.encode(columns, true)[0])
+		t.index.count = t.columns[0].interner.values.Len
+	default:
 		t.index.insert(t.scratch.encode(columns, true), ids, &t.scratch.packed)
 	}
 }
 
-// Build is Insert for all the rows that an empty table will ever have. It lays the table out once, for Finders alone.
-func (t *Table) Build(columns []*vector.Vector, n int) []int32 {
-	ids := memory.Make[int32](n, n)
-	if n == 0 {
+// Build is Reset, and then Insert for all the rows that the table will have. It lays the table out once, for Finders alone.
+func (t *Table) Build(columns []*vector.Vector, n int, ids []int32) []int32 {
+	t.Reset()
+	t.index.forget()
+	if ids = memory.Resize(ids, n); n == 0 {
 		return ids
 	}
-	words := t.scratch.encode(columns, true)
-	defer func() { t.scratch = nil }()
-	if len(words) == 2 && words[1] == nil && t.columns[0].interner == nil {
+	for i, c := range t.columns {
+		if c.interner != nil && columns[i].Dict == nil {
+			c.interner.expect(n)
+		}
+	}
+	if t.isInterned() {
+		var part vector.Vector
+		for from := 0; from < n; from += vector.BatchRows {
+			to := min(from+vector.BatchRows, n)
+			part.Slice(columns[0], from, to)
+			t.insert([]*vector.Vector{&part}, ids[from:to])
+		}
+		return ids
+	}
+	scratch := t.scratch
+	if n > largestReused { // its buffers are not worth keeping
+		scratch = t.NewFinder()
+	}
+	words := scratch.encode(columns, true)
+	if len(words) == 2 && words[1] == nil {
 		if t.ranks = newRanks(words[0], ids); t.ranks != nil {
 			t.index.count = t.ranks.count
 			return ids
 		}
 	}
-	t.index.rows, t.index.final = n, true
-	t.index.plan(words, n)
-	part := make([][]int64, len(words))
-	for from := 0; from < n; from += vector.BatchRows {
-		to := min(from+vector.BatchRows, n)
-		for j := range words {
-			if words[j] != nil {
-				part[j] = words[j][from:to]
-			}
-		}
-		t.index.insert(part, ids[from:to], &t.scratch.packed)
-	}
+	t.index.build(words, ids, &scratch.packed)
 	return ids
+}
+
+// isInterned reports whether the key is one column whose interner's ids serve as they are.
+func (t *Table) isInterned() bool { return len(t.columns) == 1 && t.columns[0].interner != nil }
+
+func narrow(ids []int32, words []int64) {
+	for i, word := range words[:len(ids)] {
+		ids[i] = int32(word)
+	}
 }
 
 // Keys sets out to column c of the keys with ids from up to to. It lasts until the table changes.
 func (t *Table) Keys(c, from, to int, out *vector.Vector) {
+	if in := t.columns[c].interner; t.isInterned() {
+		for i := range out.ResetDictionary(in.values, in.dictID(), to-from) {
+			out.Codes[i] = int32(from + i)
+		}
+		return
+	}
 	var nulls []int64
 	if flags := t.index.words[2*c+1]; flags.used {
 		nulls = flags.values[from:to]
@@ -123,6 +154,7 @@ type Finder struct {
 	encoders []encoder
 	words    [][]int64
 	packed   []uint64
+	resets   int // of the table, when the encoders last saw it
 }
 
 // NewFinder makes a Finder.
@@ -137,19 +169,26 @@ func (t *Table) NewFinder() *Finder {
 func (f *Finder) Find(columns []*vector.Vector, n int, ids []int32) []int32 {
 	ids = memory.Resize(ids, n)
 	words := f.encode(columns, false)
-	if f.table.ranks == nil {
+	switch {
+	case f.table.isInterned():
+		narrow(ids, words[0])
+	case f.table.ranks != nil:
+		f.table.ranks.find(words[0], ids)
+		for i, null := range words[1] {
+			ids[i] |= -int32(null)
+		}
+	default:
 		f.table.index.find(words, ids, &f.packed)
-		return ids
-	}
-	f.table.ranks.find(words[0], ids)
-	for i, null := range words[1] {
-		ids[i] |= -int32(null)
 	}
 	return ids
 }
 
 // encode gives two lists of words for each column: its values, and its NULL flags or nil.
 func (f *Finder) encode(columns []*vector.Vector, insert bool) [][]int64 {
+	for i := 0; f.resets != f.table.resets && i < len(f.encoders); i++ {
+		f.encoders[i].dictID = 0
+	}
+	f.resets = f.table.resets
 	for i, v := range columns {
 		f.words[2*i], f.words[2*i+1] = f.encoders[i].encode(f.table.columns[i], v, insert)
 	}

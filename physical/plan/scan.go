@@ -19,6 +19,7 @@ type Scan struct {
 	Output   []int   // the Columns that the node yields
 
 	TableRows float64 // the planner's estimate before Filters
+	Sorted    []int   // the Columns that seem to ascend through the files
 
 	// Set by adaptive.
 	Shared     int // unless 0, the number of a read that it may share with other scans

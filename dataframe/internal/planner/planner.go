@@ -101,8 +101,10 @@ func (p *planner) scan(n *logical.Node, files *logical.Files) *plan.Node {
 		Label: files.Label, Format: files.Format, Options: files.Options, Declared: files.Declared,
 		Files: files.Files, Output: upTo(len(n.Columns)), TableRows: p.estimates.Rows(n),
 	}
-	for _, source := range files.Sources {
-		scan.Columns = append(scan.Columns, source.ScanColumn)
+	for c, source := range files.Sources {
+		if scan.Columns = append(scan.Columns, source.ScanColumn); source.Stats.Sorted {
+			scan.Sorted = append(scan.Sorted, c)
+		}
 	}
 	return p.node(n, scan)
 }
