@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -14,6 +15,8 @@ const (
 	// Keys that are a larger share of their table leave too many rows to be worth holding.
 	largestSharedKeys = 0.1
 	smallestShared    = 1 << 15 // rows
+	// Few keys may still match most of a skewed table. Past this share, its text is quicker to read again.
+	largestSharedRows = 0.3
 	// mostPaired bounds the search among a query's scans.
 	mostPaired = 64
 )
@@ -27,7 +30,7 @@ type sharedScan struct {
 	mostKeys float64
 	users    int
 	decided  bool
-	rows     *stage // nil if the keys proved too many
+	rows     *stage // nil if the keys or their rows proved too many
 }
 
 // shareScans marks the scans that could share a read. It changes nodes that reuseIdentical has just made.
@@ -215,6 +218,9 @@ func (e *execution) runShared(s *sharedScan) error {
 	for c, column := range scan.Columns {
 		scan.Output, node.Schema = append(scan.Output, c), append(node.Schema, column.Field)
 	}
+	if many, err := e.leavesMuchText(node, s.column); many || err != nil {
+		return err
+	}
 	fragment, err := e.resolveScan(node, &scan)
 	if err != nil {
 		return err
@@ -225,6 +231,27 @@ func (e *execution) runShared(s *sharedScan) error {
 	s.rows.pinned = true
 	e.decide(s.rows, settings.ShareScans, "%s read once for %d scans: %d keys leave %d rows", scan.Label, s.users, keys.Rows, s.rows.Rows)
 	return nil
+}
+
+// leavesMuchText tries a shared scan's keys on a sample. Numbers alone cost too little to hold to be worth that.
+func (e *execution) leavesMuchText(node *plan.Node, column int) (bool, error) {
+	if !slices.ContainsFunc(node.Schema, func(f types.Field) bool { return vector.ClassOf(f.Type) == vector.Strings }) {
+		return false, nil
+	}
+	sample, err := e.sampleOf(onlyColumns(node.Op.(*plan.Scan), []int{column}, node.Schema[column:column+1]))
+	if sample == nil || err != nil {
+		return false, err
+	}
+	left, err := e.gather(sample)
+	if err != nil {
+		return false, err
+	}
+	e.job.Release(left.id)
+	var rows int64
+	for _, split := range sample.Op.(*plan.Scan).Splits {
+		rows += split.End - split.Start
+	}
+	return float64(left.Rows) > largestSharedRows*float64(rows), nil
 }
 
 func (e *execution) sharedKeysLimit() int64 {

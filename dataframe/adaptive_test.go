@@ -113,6 +113,23 @@ func BenchmarkAdaptiveRules(b *testing.B) {
 	}
 }
 
+func TestScansShareNoReadOfMostOfATable(t *testing.T) {
+	s, dir := engineSession(t), t.TempDir()
+	table := func(name, query string) string {
+		must(s.SQL(query).Write().Parquet(t.Context(), dir+"/"+name))(t)
+		return "parquet.`" + dir + "/" + name + "`"
+	}
+	facts := table("facts", "SELECT id % 5000 AS even, IF(id % 50 = 0, id % 5000, 7) AS skewed, string(id) AS text FROM range(300000)")
+	keys := table("keys", "SELECT id FROM range(5000)")
+	for column, want := range map[string]bool{"even": true, "skewed": false} {
+		joined := fmt.Sprintf(" FROM %s f JOIN %s k ON f.%s = k.id WHERE k.id * 2 = 14", facts, keys, column)
+		report := must(s.SQL("SELECT min(text)" + joined + " UNION ALL SELECT max(text)" + joined).Run(t.Context()))(t)
+		if got := strings.Contains(report.String(), "read once"); got != want {
+			t.Errorf("by %s, want a shared read: %v\n%s", column, want, report)
+		}
+	}
+}
+
 func TestSkewedJoinSpreadsOverTasks(t *testing.T) {
 	s := engineSession(t, "slots.count=16", "join.broadcast_limit=0")
 	report := must(s.SQL(fmt.Sprintf(skewedJoin, 1_000_000)).Run(t.Context()))(t)
