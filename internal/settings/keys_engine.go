@@ -23,7 +23,7 @@ var (
 var (
 	BroadcastLimit = declare(ParseSize, Declaration{
 		Name: "join.broadcast_limit", Spark: "spark.sql.autoBroadcastJoinThreshold", Default: "64MB",
-		Doc: "The largest build side that is sent to every executor of a cluster. Unless this is set, a larger one is sent where a shuffle would move more, and in one process memory is the limit.",
+		Doc: "The largest build side that is sent to every executor of a cluster. Unless this is set, a larger one is sent where a shuffle would move more, and in one process the limit is memory, or millions of unsorted keys.",
 	})
 	SpillDir = declare(text, Declaration{
 		Name: "spill.dir", Spark: "spark.local.dir",

@@ -25,14 +25,16 @@ type rankBlock struct {
 const (
 	smallestRanked = 1 << 16 // a narrower range indexes an array that stays in the cache
 	sparsestRanked = 256     // values of the range for each row; a hash table is smaller past this
-	densestRanked  = 4       // for keys out of order, which need an array of ids as well
+	// Keys out of order jump about the bitmap, and need an array of ids as well.
+	densestUnordered, sparsestUnordered = 4, 32
 )
 
 // newRanks sets ids to the id of each key, or returns nil if another layout suits them better.
 func newRanks(keys []int64, ids []int32) *ranks {
 	low, high := vector.Extremes(keys)
 	span, ordered := uint64(high-low), neverFall(keys, low)
-	if span < smallestRanked || span > sparsestRanked*uint64(len(keys)) || !ordered && span < densestRanked*uint64(len(keys)) {
+	gap := span / uint64(len(keys))
+	if span < smallestRanked || gap > sparsestRanked || !ordered && (gap < densestUnordered || gap > sparsestUnordered) {
 		return nil
 	}
 	r := &ranks{low: low, blocks: memory.Make[rankBlock](int(span/32+2), int(span/32+2))}
