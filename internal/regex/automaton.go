@@ -19,6 +19,9 @@ type automaton struct {
 	table  []int32 // for each state a row, with the start of the row to which each class leads
 	states []state
 	rows   map[string]int32
+
+	read     int  // bytes, since it started afresh
+	thrashes bool // its states are used too seldom to be worth building
 }
 
 // What the table holds in place of a row. No character leads back to the first row.
@@ -30,6 +33,9 @@ const (
 
 // largestTable bounds the entries of the table, and the threads of the states. Past it the automaton starts afresh.
 const largestTable = 1 << 18
+
+// leastReadPerState is the bytes that a search gets through in the time it takes to build a state.
+const leastReadPerState = 32
 
 // state is the instructions that are under way, and a character like the one before.
 type state struct {
@@ -87,6 +93,7 @@ func (a *automaton) rowOf(s state) int32 {
 
 func (a *automaton) matches(s string) bool {
 	var row int32
+	a.read += len(s)
 	for at := 0; ; {
 		for table := a.table; at < len(s) && s[at] < utf8.RuneSelf; at++ {
 			to := table[row+a.ascii[s[at]]]
@@ -116,6 +123,7 @@ func (a *automaton) matches(s string) bool {
 func (a *automaton) learn(row, class int32) (to int32) {
 	from, c := a.states[int(row)/len(a.firsts)], a.firsts[class]
 	if len(a.states) > 16 && len(a.states)*max(len(a.firsts), len(from.threads)) > largestTable {
+		a.thrashes, a.read = a.read < leastReadPerState*len(a.states), 0
 		a.forget()
 		row = a.rowOf(from)
 	}

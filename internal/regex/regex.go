@@ -48,6 +48,9 @@ func (m *Matcher) Matches(s string) bool {
 		m.prepare()
 		m.automaton = newAutomaton(m.program, m.anchored)
 	}
+	if m.automaton.thrashes {
+		return m.First(s) != nil
+	}
 	if m.prefix != "" {
 		at := strings.Index(s, m.prefix)
 		if at < 0 {

@@ -87,3 +87,23 @@ func TestHardExpressions(t *testing.T) {
 		}
 	}
 }
+
+func TestGivesUpOnStatesThatSeldomRecur(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	m, err := Compile("a[ab]{20}b$")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range 3000 {
+		var s string
+		for range 40 {
+			s += pick(random, "a", "b")
+		}
+		if got := m.Matches(s); got != m.MatchString(s) {
+			t.Fatalf("%q: got %v", s, got)
+		}
+	}
+	if !m.automaton.thrashes {
+		t.Error("the automaton is still in use")
+	}
+}
