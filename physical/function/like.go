@@ -107,7 +107,7 @@ func (p likePattern) matchAll(out []bool, in *vector.Vector) {
 }
 
 // scanPayload sweeps all the strings at once for the pattern's rarest piece of text, and tries only
-// the rows that have it. It declines unless the strings lie in order.
+// the rows that have it. It declines unless the strings lie in order and most lack the piece.
 func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 	spans := in.Spans
 	start, end, total := math.MaxInt, 0, 0
@@ -123,8 +123,8 @@ func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 		return false
 	}
 	data, sample := in.Data[:end], in.Data[start:min(start+2048, end)]
-	piece := p.rarestPiece(view(sample))
-	if piece == "" {
+	piece, count := p.rarestPiece(view(sample))
+	if piece == "" || 2*count*(end-start) > len(spans)*len(sample) {
 		return false
 	}
 	clear(out)
@@ -138,8 +138,8 @@ func (p likePattern) scanPayload(out []bool, in *vector.Vector) bool {
 	return true
 }
 
-func (p likePattern) rarestPiece(sample string) (rarest string) {
-	fewest := math.MaxInt
+func (p likePattern) rarestPiece(sample string) (rarest string, fewest int) {
+	fewest = math.MaxInt
 	for _, run := range p {
 		for _, piece := range run {
 			if n := strings.Count(sample, piece); piece != "" && (n < fewest || n == fewest && len(piece) > len(rarest)) {
@@ -147,7 +147,7 @@ func (p likePattern) rarestPiece(sample string) (rarest string) {
 			}
 		}
 	}
-	return rarest
+	return rarest, fewest
 }
 
 func like(anyCase bool) rule {
