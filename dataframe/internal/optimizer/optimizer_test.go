@@ -88,6 +88,11 @@ var cases = []struct{ name, query, has, lacks string }{
 	{"an OR of keys gives a join for each", "SELECT a.item, b.item AS b FROM items a JOIN items b ON a.item = b.item OR a.brand = b.code OR nullif(a.code, '5') = b.code", "Union…on item = item", ""},
 	{"and one for the padding", orJoin("LEFT"), "Union…Join inner on…Join anti on", "Join left"},
 	{"each left row once in a semi join", orJoin("SEMI"), "Union…Join semi on…Join semi on", ""},
+	{
+		"also in each round of a recursion",
+		"WITH RECURSIVE r(n, depth) AS (SELECT item, 0 FROM items WHERE item < 3 UNION ALL " +
+			"SELECT id, depth + 1 FROM r JOIN sales ON n = item OR n = id WHERE depth < 2) SELECT * FROM r", "Recursive…Union…Join inner on…Join inner on", "",
+	},
 	{"and none in an anti join", orJoin("ANTI"), "Join anti on…Join anti on", "Union"},
 	{
 		"conditional calls share one table of distinct values",

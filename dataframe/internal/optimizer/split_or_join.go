@@ -10,6 +10,7 @@ import (
 const (
 	mostJoinBranches = 8
 	leastSplitPairs  = 1e6 // fewer are quickly tried one by one
+	supposedRound    = 1000
 )
 
 // splitOrJoin makes a join on a = b OR c = d, which would try every pair of rows, into a hash join for each branch.
@@ -27,7 +28,7 @@ func splitOrJoin(o *optimizer, n *node) *node {
 	at := slices.IndexFunc(conditions, func(c *expr) bool {
 		return c.Kind == logical.Or && len(c.Args) <= mostJoinBranches && all(c.Args, hasKeys)
 	})
-	if len(keys) > 0 || at < 0 || !all(conditions, o.safe) || o.estimates.Rows(left)*o.estimates.Rows(right) < leastSplitPairs {
+	if len(keys) > 0 || at < 0 || !all(conditions, o.safe) || o.mostRows(left)*o.mostRows(right) < leastSplitPairs {
 		return n
 	}
 	branches, rest := conditions[at].Args, slices.Delete(slices.Clone(conditions), at, at+1)
@@ -55,6 +56,14 @@ func splitOrJoin(o *optimizer, n *node) *node {
 		union.Inputs = append(union.Inputs, refreshed(redefine(unmatched, n.Columns, nulls(right.Columns))))
 	}
 	return union
+}
+
+// mostRows is the estimate, but allows for a recursion's round, whose size cannot be foreseen.
+func (o *optimizer) mostRows(n *node) float64 {
+	if anyNode(n, isPrevious) {
+		return max(o.estimates.Rows(n), supposedRound)
+	}
+	return o.estimates.Rows(n)
 }
 
 // joinCopy joins left to a copy of right, for a kind of join that yields none of right's columns.
