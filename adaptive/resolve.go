@@ -61,6 +61,7 @@ func (e *execution) resolveOwn(node *plan.Node) (*plan.Node, error) {
 		if fragment, err := e.resolveExtremes(node, op); fragment != nil || err != nil {
 			return fragment, err
 		}
+		node = e.markCounted(node, op)
 	case *plan.Limit:
 		var err error
 		if node, err = e.tryFirstRows(node, op); err != nil {

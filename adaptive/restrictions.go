@@ -22,28 +22,36 @@ type restriction struct {
 // restrictions foresees where pushKeys will take each join's keys.
 type restrictions struct {
 	*execution
-	scans    []*plan.Node
-	of       map[*plan.Node][]restriction
-	narrowed map[*plan.Node]bool // keys pass through these
+	scans     []*plan.Node
+	of        map[*plan.Node][]restriction
+	narrowed  map[*plan.Node]bool // keys pass through these
+	runsWhole map[*plan.Node]bool // no limit ends these early, and no rule plans them apart
 }
 
 func (e *execution) findRestrictions(root *plan.Node) *restrictions {
-	r := &restrictions{execution: e, of: map[*plan.Node][]restriction{}, narrowed: map[*plan.Node]bool{}}
+	r := &restrictions{execution: e, of: map[*plan.Node][]restriction{}, narrowed: map[*plan.Node]bool{}, runsWhole: map[*plan.Node]bool{}}
 	seen := map[*plan.Node]bool{}
-	var visit func(*plan.Node)
-	visit = func(node *plan.Node) {
+	var visit func(node *plan.Node, whole bool)
+	visit = func(node *plan.Node, whole bool) {
 		if _, repeats := node.Op.(*plan.Recursive); repeats || seen[node] {
 			return
 		}
-		seen[node] = true
-		if op, ok := node.Op.(*plan.Join); ok {
+		seen[node], r.runsWhole[node] = true, whole
+		switch op := node.Op.(type) {
+		case *plan.Scan:
+			r.scans = append(r.scans, node)
+		case *plan.Join:
 			r.addJoin(node, op)
+		case *plan.Limit, *plan.TopN:
+			whole = false
+		case *plan.Aggregate:
+			whole = whole || len(op.Calls) > 0
 		}
 		for _, input := range node.Inputs {
-			visit(input)
+			visit(input, whole)
 		}
 	}
-	visit(root)
+	visit(root, true)
 	return r
 }
 
@@ -63,9 +71,6 @@ func (r *restrictions) follow(node *plan.Node, by restriction) {
 	}
 	r.narrowed[node] = true
 	if op, ok := node.Op.(*plan.Scan); ok {
-		if r.of[node] == nil {
-			r.scans = append(r.scans, node)
-		}
 		r.of[node] = append(r.of[node], restriction{by.join, op.Output[by.column], by.origins})
 		return
 	}

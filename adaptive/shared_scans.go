@@ -21,12 +21,13 @@ const (
 	mostPaired = 64
 )
 
-// sharedScan is one read of a table for several scans, which all want only the rows that match the same few keys.
+// sharedScan is one read of a table for several scans, which all want only the rows that match the same few keys,
+// or the same filters.
 // A query that compares rows with the total of their group is the usual case.
 type sharedScan struct {
 	scan     plan.Scan // all their columns, and the filters that they have in common
 	column   int       // that the keys restrict
-	keys     origin
+	keys     origin    // has no node if only filters restrict
 	mostKeys float64
 	users    int
 	decided  bool
@@ -41,6 +42,9 @@ func (e *execution) shareScans(root *plan.Node) {
 	r := e.findRestrictions(root)
 	scans := r.scans[:min(len(r.scans), mostPaired)]
 	for _, host := range scans {
+		if len(r.of[host]) == 0 {
+			r.shareFiltered(host, scans)
+		}
 		for _, by := range r.of[host] {
 			for _, keys := range by.origins {
 				if host.Op.(*plan.Scan).Shared == 0 {
@@ -65,15 +69,36 @@ func (r *restrictions) share(host *plan.Node, scans []*plan.Node, by restriction
 			users = append(users, guest)
 		}
 	}
-	if s.users = len(users); s.users == 1 {
+	if r.mark(s, users) {
+		r.parents[keys.node] = 2 // so that it is kept
+	}
+}
+
+// shareFiltered is share for a host that only its filters restrict.
+func (r *restrictions) shareFiltered(host *plan.Node, scans []*plan.Node) {
+	op := host.Op.(*plan.Scan)
+	if len(op.Filters) == 0 || host.Rows > largestSharedRows*op.TableRows || !r.mayShare(op) || !r.runsWhole[host] {
 		return
+	}
+	s, users := &sharedScan{scan: *op}, []*plan.Node{host}
+	for _, guest := range scans {
+		if other := guest.Op.(*plan.Scan); guest != host && r.runsWhole[guest] && r.mayShare(other) && s.admit(other, len(r.of[guest]) == 0) {
+			users = append(users, guest)
+		}
+	}
+	r.mark(s, users)
+}
+
+func (r *restrictions) mark(s *sharedScan, users []*plan.Node) bool {
+	if s.users = len(users); s.users == 1 {
+		return false
 	}
 	r.sharedScans = append(r.sharedScans, s)
 	for _, user := range users {
 		marked := *user.Op.(*plan.Scan)
 		marked.Shared, user.Op = len(r.sharedScans), &marked
 	}
-	r.parents[keys.node] = 2 // so that it is kept
+	return true
 }
 
 // maySupply reports whether keys can be computed once and kept, without losing keys that were on their way into it.
@@ -151,11 +176,22 @@ func (s *sharedScan) admit(guest *plan.Scan, onlyByKeys bool) bool {
 		joined.Columns = append(joined.Columns, column)
 	}
 	own := s.scan.Columns
-	if s.scan.Columns = joined.Columns; common > 0 && !reflect.DeepEqual(s.rebase(guest, guest.Filters[:common]), s.scan.Filters) {
+	if s.scan.Columns = joined.Columns; len(s.ownFilters(guest)) != len(guest.Filters)-common {
 		s.scan.Columns = own
 		return false
 	}
 	return true
+}
+
+// ownFilters is those of a user's that the shared read does not apply, over its columns.
+func (s *sharedScan) ownFilters(user *plan.Scan) []*plan.Expr {
+	own := s.rebase(user, user.Filters)
+	for _, common := range s.scan.Filters {
+		if at := slices.IndexFunc(own, func(e *plan.Expr) bool { return reflect.DeepEqual(e, common) }); at >= 0 {
+			own = slices.Delete(own, at, at+1)
+		}
+	}
+	return own
 }
 
 func sameFiles(a, b *plan.Scan) bool {
@@ -192,7 +228,7 @@ func (e *execution) readShared(node *plan.Node, op *plan.Scan) (*plan.Node, erro
 		return nil, nil
 	}
 	fragment := e.readFreely(s.rows)
-	if own := s.rebase(op, op.Filters[len(s.scan.Filters):]); len(own) > 0 {
+	if own := s.ownFilters(op); len(own) > 0 {
 		fragment = fragment.With(&plan.Filter{Condition: &plan.Expr{Kind: plan.And, Type: types.Boolean, Args: own}}, fragment)
 	}
 	project := new(plan.Project)
@@ -205,21 +241,16 @@ func (e *execution) readShared(node *plan.Node, op *plan.Scan) (*plan.Node, erro
 
 func (e *execution) runShared(s *sharedScan) error {
 	s.decided = true // a user among the keys' own inputs reads on its own
-	if _, err := e.resolve(s.keys.node); err != nil {
-		return err
-	}
-	keys := e.computed[s.keys.node]
-	if float64(keys.Rows) > s.mostKeys || keys.Bytes > e.sharedKeysLimit() {
-		return nil
-	}
 	scan := s.scan
 	node := &plan.Node{Op: &scan}
-	scan.Output, scan.KeyFilters = nil, []plan.KeyFilter{{Column: s.column, Stage: keys.id, Key: s.keys.column}}
+	scan.Output = nil
 	for c, column := range scan.Columns {
 		scan.Output, node.Schema = append(scan.Output, c), append(node.Schema, column.Field)
 	}
-	if many, err := e.leavesMuchText(node, s.column); many || err != nil {
-		return err
+	if s.keys.node != nil {
+		if few, err := e.restrictShared(s, node); !few || err != nil {
+			return err
+		}
 	}
 	fragment, err := e.resolveScan(node, &scan)
 	if err != nil {
@@ -229,8 +260,22 @@ func (e *execution) runShared(s *sharedScan) error {
 		return err
 	}
 	s.rows.pinned = true
-	e.decide(s.rows, settings.ShareScans, "%s read once for %d scans: %d keys leave %d rows", scan.Label, s.users, keys.Rows, s.rows.Rows)
+	e.decide(s.rows, settings.ShareScans, "%s read once for %d scans, which want %d rows", scan.Label, s.users, s.rows.Rows)
 	return nil
+}
+
+// restrictShared puts the keys into the shared scan, and reports whether they are few enough.
+func (e *execution) restrictShared(s *sharedScan, node *plan.Node) (few bool, err error) {
+	if _, err := e.resolve(s.keys.node); err != nil {
+		return false, err
+	}
+	keys := e.computed[s.keys.node]
+	if float64(keys.Rows) > s.mostKeys || keys.Bytes > e.sharedKeysLimit() {
+		return false, nil
+	}
+	node.Op.(*plan.Scan).KeyFilters = []plan.KeyFilter{{Column: s.column, Stage: keys.id, Key: s.keys.column}}
+	many, err := e.leavesMuchText(node, s.column)
+	return !many, err
 }
 
 // leavesMuchText tries a shared scan's keys on a sample. Numbers alone cost too little to hold to be worth that.

@@ -33,6 +33,8 @@ func TestSharedScansKeepTheAnswers(t *testing.T) {
 		join := func() string { return pick("JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN") }
 		few := "(SELECT item FROM items WHERE kind = 0)"
 		query := pick(
+			fmt.Sprintf("SELECT price FROM %[1]s WHERE item %% 9 = 1 AND shop = 3 AND n > (SELECT avg(n) FROM %[2]s WHERE shop = 3 AND item %% 9 = 1) %[3]s",
+				sales(), sales(), pick("", "ORDER BY price LIMIT 3")),
 			fmt.Sprintf("SELECT a.item, price FROM %s i %s %s a ON a.item = i.item WHERE a.n < (SELECT avg(n) FROM %s WHERE item = i.item)", few, join(), sales(), sales()),
 			fmt.Sprintf("SELECT * FROM %s i WHERE %s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n > i.item %% 20) AND %s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n = i.item %% 13)",
 				few, pick("", "NOT"), sales(), pick("", "NOT"), sales()),

@@ -16,8 +16,10 @@ func TestFiltersThatStatisticsSettle(t *testing.T) {
 		"id >= 777 AND id < 50001", "step IS NOT NULL", "step < 9L", "step != 3", "NOT (step > 4 OR late)", "step = 1 OR id > 40000", "late",
 		"x < 55000", "x > 5", "text >= lpad(4000, 90, '0')", "step IS NULL OR step < 100", "id > 5 OR step > NULL", "id > 5 AND step != NULL",
 	} {
-		if got, want := fingerprint(t, s, "SELECT id FROM "+table+" WHERE "+filter), fingerprint(t, s, "SELECT id FROM "+rows+" WHERE "+filter); got != want {
-			t.Errorf("%s gave %s, want %s", filter, got, want)
+		for _, query := range []string{"SELECT id FROM %s WHERE %s", "SELECT late, count(step), count(text, x), sum(x) FILTER (WHERE id < 9) FROM %s WHERE %s GROUP BY 1"} {
+			if got, want := fingerprint(t, s, fmt.Sprintf(query, table, filter)), fingerprint(t, s, fmt.Sprintf(query, rows, filter)); got != want {
+				t.Errorf("%s with %s gave %s, want %s", query, filter, got, want)
+			}
 		}
 	}
 }

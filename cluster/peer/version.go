@@ -15,12 +15,12 @@ import (
 const (
 	module = "github.com/shoal-engine/shoal"
 	// protocol changes with the messages, the plans or the hash of a partition key.
-	protocol = "1"
+	protocol = "2"
 	// unreleased is the release of a program that was built from a local copy of Shoal.
 	unreleased = "devel"
 )
 
-// Version is a protocol and a release of Shoal, as in "1/v0.3.0".
+// Version is a protocol and a release of Shoal, as in "2/v0.3.0".
 type Version string
 
 func ownVersion() Version {

@@ -16,7 +16,7 @@ var (
 	BypassPartial      = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")
 	ReuseExchanges     = rule("reuse", "spark.sql.exchange.reuse", "Run identical stages once.")
 	ReadExtremes       = rule("extremes", "", "Find a whole table's `min` and `max` in the row groups that its statistics point to.")
-	ShareScans         = rule("share_scans", "", "Read a table once for scans that the same few join keys restrict.")
+	ShareScans         = rule("share_scans", "", "Read a table once for scans that the same few join keys, or the same filters, restrict.")
 )
 
 // The engine's resources.

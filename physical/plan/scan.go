@@ -22,7 +22,8 @@ type Scan struct {
 	Sorted    []int   // the Columns that seem to ascend through the files
 
 	// Set by adaptive.
-	Shared     int // unless 0, the number of a read that it may share with other scans
+	Shared     int   // unless 0, the number of a read that it may share with other scans
+	Counted    []int // the Columns of which only whether they are NULL matters
 	KeyFilters []KeyFilter
 	Splits     []ScanSplit
 }

@@ -86,14 +86,18 @@ func (f *filter) apply(batch *vector.Batch, rows []int32) (passing []int32, err 
 	return passing, nil
 }
 
-// prove spares the filters that a row group's statistics settle, and so their columns too.
+// prove spares the filters that a row group's statistics settle, and the columns that they show to have no NULL,
+// if those are only counted.
 func (r *reading) prove() {
 	summarizer, ok := r.reader.(format.Summarizer)
-	if !ok || len(r.Filters) == 0 || r.first < r.provenUntil {
+	if !ok || len(r.Filters)+len(r.Counted) == 0 || r.uncounted >= 0 || r.first < r.provenUntil {
 		return
 	}
 	var stats func(int) format.Stats
 	stats, r.provenUntil = summarizer.Summary()
+	for _, c := range r.Counted {
+		r.columns[c].full = r.Columns[c].Origin == plan.FromData && stats(r.positions[c]).NoNulls
+	}
 	for _, f := range r.filters {
 		f.proven = f.condition != nil && expr.MustMatch(f.condition, func(c int) format.Stats {
 			if r.Columns[c].Origin != plan.FromData {

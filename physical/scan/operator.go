@@ -41,6 +41,7 @@ type reading struct {
 type column struct {
 	constant *vector.Vector
 	id       uint64
+	full     bool // it is only counted, and has no NULL here
 	made     vector.Vector
 	narrowed [2]vector.Vector // taken in turns
 }
@@ -226,8 +227,8 @@ func (r *reading) decode(columns []int) (err error) {
 		made := &r.columns[c].made
 		switch r.window.Columns[c] = made; r.Columns[c].Origin {
 		case plan.FromData:
-			if r.uncounted >= 0 {
-				r.repeatNull(c)
+			if r.uncounted >= 0 || r.columns[c].full {
+				r.standIn(c, r.uncounted >= 0)
 			} else if r.window.Columns[c], err = r.reader.Column(r.positions[c], r.rows); err != nil {
 				return err
 			}
@@ -247,10 +248,11 @@ func (r *reading) decode(columns []int) (err error) {
 	return nil
 }
 
-func (r *reading) repeatNull(c int) {
+// standIn gives a column that is not read a constant: NULL, or any other value.
+func (r *reading) standIn(c int, null bool) {
 	column := &r.columns[c]
-	if column.constant == nil {
-		column.constant, column.id = vector.Of(r.Columns[c].Field.Type, vector.Null), vector.NewDictID()
+	if column.constant == nil || column.constant.IsNull(0) != null {
+		column.constant, column.id = vector.Of(r.Columns[c].Field.Type, vector.Value{Null: null}), vector.NewDictID()
 	}
 	column.made.Repeat(column.constant, column.id, r.window.Len)
 }
