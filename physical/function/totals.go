@@ -68,13 +68,26 @@ func (t *Totals) sumsOf(v *vector.Vector) []int64 {
 }
 
 func (t *Totals) total(c *columnTotal, v *vector.Vector) {
-	c.of, c.sums, v = v, memory.ExtendZero(c.sums[:0], t.size), v.Flat(&t.flat)
+	c.of, c.sums = v, memory.ExtendZero(c.sums[:0], t.size)
+	if d := v.Dict; d != nil && d.Class == vector.Ints && d.Len < v.Len/4 {
+		addCoded(c.sums, t.groups, v.Codes, d.Ints)
+		c.exact = magnitude(d.Ints) < 1<<62/int64(v.Len)
+		return
+	}
+	v = v.Flat(&t.flat)
 	if c.exact = v.Class == vector.Ints; c.exact {
 		seen := addUnchecked(c.sums, t.groups, v.Ints)
 		if seen < 0 {
 			seen = magnitude(v.Ints)
 		}
 		c.exact = seen < 1<<62/int64(v.Len)
+	}
+}
+
+//go:noinline
+func addCoded(sums []int64, groups, codes []int32, values []int64) {
+	for i, code := range codes[:len(groups)] {
+		sums[groups[i]] += values[code]
 	}
 }
 

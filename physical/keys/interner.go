@@ -2,6 +2,7 @@ package keys
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
@@ -62,10 +63,10 @@ func (in *interner) lookup(v *vector.Vector, row int, insert bool, scratch *[]by
 		}
 		return in.null
 	case v.Class == vector.Strings:
-		return in.probe(v.Bytes(row), xxh3.Hash(v.Bytes(row)), insert)
+		return in.probe(v.Bytes(row), hashBytes(v.Bytes(row)), insert)
 	}
 	*scratch = vector.AppendKey((*scratch)[:0], v, row)
-	id := in.probe(*scratch, xxh3.Hash(*scratch), insert)
+	id := in.probe(*scratch, hashBytes(*scratch), insert)
 	if int(id) == in.values.Len {
 		in.values.AppendRow(v, row)
 	}
@@ -82,7 +83,11 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 	}
 	v.TouchStrings()
 	for i := range words {
-		words[i] = int64(xxh3.Hash(v.Bytes(i)))
+		if s := v.Spans[i]; s.Len() < 8 && s.Offset()+8 <= len(v.Data) {
+			words[i] = int64(hashShort(binary.LittleEndian.Uint64(v.Data[s.Offset():]), s.Len()))
+		} else {
+			words[i] = int64(hashBytes(v.Bytes(i)))
+		}
 	}
 	var guesses [touchedRows]int32
 	for from := 0; from < len(words); from += touchedRows {
@@ -183,3 +188,14 @@ func (in *interner) grow() {
 		}
 	}
 }
+
+func hashBytes(b []byte) uint64 {
+	if len(b) >= 8 {
+		return xxh3.Hash(b)
+	}
+	var word [8]byte
+	copy(word[:], b)
+	return hashShort(binary.LittleEndian.Uint64(word[:]), len(b))
+}
+
+func hashShort(word uint64, n int) uint64 { return vector.Mix(word&(1<<(8*n&63)-1) | uint64(n)<<56) }
