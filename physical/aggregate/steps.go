@@ -18,7 +18,7 @@ const (
 	// If the planner expects no reduction and hardly any of the first keys recur, a short while is passed by at once.
 	firstTrialGroups   = 1 << 12
 	firstTrialHitShare = 0.002
-	passedAtFirst      = 2 * trialGroups
+	passedAtFirst      = trialGroups / 2 // little is lost if the keys come round again, as in daily snapshots
 	// Keys that come in order never recur, so their table is handed on while it is still in the cache.
 	largestOrdered = 1 << 14
 	// Passing rows by stops now and then, in case the data has changed.
