@@ -13,10 +13,7 @@ func (e *execution) markCounted(node *plan.Node, op *plan.Aggregate) *plan.Node 
 	if !ok || e.isShared(input) {
 		return node
 	}
-	_, needed := (&plan.Expr{Kind: plan.And, Args: scan.Filters}).Compact()
-	for _, filter := range scan.KeyFilters {
-		needed = append(needed, filter.Column)
-	}
+	needed := scan.TestedColumns()
 	for _, key := range op.Keys {
 		needed = append(needed, scan.Output[key])
 	}

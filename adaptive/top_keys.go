@@ -104,10 +104,7 @@ func (e *execution) winners(keys *plan.Node, op *plan.TopN) (*stage, error) {
 func onlyColumns(scan *plan.Scan, columns []int, schema types.Schema) *plan.Node {
 	narrow := *scan
 	narrow.Output, narrow.Columns = columns, slices.Clone(scan.Columns)
-	_, needed := (&plan.Expr{Kind: plan.And, Args: scan.Filters}).Compact()
-	for _, filter := range scan.KeyFilters {
-		needed = append(needed, filter.Column)
-	}
+	needed := scan.TestedColumns()
 	for c := range narrow.Columns {
 		if !slices.Contains(columns, c) && !slices.Contains(needed, c) { // a constant holds its place, so that the filters' numbers stay right
 			narrow.Columns[c] = plan.ScanColumn{Field: types.Field{Type: types.Long}, Origin: plan.FromFileIndex}

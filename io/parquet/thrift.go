@@ -9,9 +9,9 @@ import (
 // null count from a count of zero.
 
 type fileMeta struct {
-	RowGroups thrift.Slice[rowGroup]      `thrift:"4,required"`
-	KeyValues thrift.Slice[optionalValue] `thrift:"5,optional"`
-	CreatedBy string                      `thrift:"6,optional"`
+	RowGroups []rowGroup
+	KeyValues []optionalValue
+	CreatedBy string
 }
 
 type optionalValue struct {

@@ -28,6 +28,15 @@ type Scan struct {
 	Splits     []ScanSplit
 }
 
+// TestedColumns lists the Columns that Filters and KeyFilters read.
+func (s *Scan) TestedColumns() []int {
+	_, columns := (&Expr{Kind: And, Args: s.Filters}).Compact()
+	for _, filter := range s.KeyFilters {
+		columns = append(columns, filter.Column)
+	}
+	return columns
+}
+
 // Origin says where a scan column's values come from.
 type Origin uint8
 
