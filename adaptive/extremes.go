@@ -3,6 +3,7 @@ package adaptive
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/scan"
 )
@@ -15,7 +16,7 @@ const fewestForExtremes = 1 << 17
 func (e *execution) resolveExtremes(node *plan.Node, op *plan.Aggregate) (*plan.Node, error) {
 	input := node.Inputs[0]
 	table, ok := input.Op.(*plan.Scan)
-	if !ok || !e.enabled(settings.ReadExtremes) || len(op.Keys) > 0 || e.isShared(input) || table.Format != "parquet" ||
+	if !ok || !e.enabled(settings.ReadExtremes) || len(op.Keys) > 0 || e.isShared(input) || !format.CapabilitiesOf(table.Format).Statistics ||
 		table.TableRows < fewestForExtremes || len(table.Filters)+len(table.KeyFilters)+table.Shared > 0 || scan.HasDeletions(table) {
 		return nil, nil
 	}

@@ -2,6 +2,7 @@ package adaptive
 
 import (
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -44,7 +45,7 @@ func (e *execution) isPlainScan(node *plan.Node) bool {
 	case *plan.Project:
 		return !e.isShared(node) && e.isPlainScan(node.Inputs[0])
 	case *plan.Scan:
-		return !e.isShared(node) && op.Format == "parquet"
+		return !e.isShared(node) && format.CapabilitiesOf(op.Format).Columnar
 	default:
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -112,7 +113,7 @@ func (r *restrictions) maySupply(keys origin) bool {
 }
 
 func (r *restrictions) mayShare(op *plan.Scan) bool {
-	return op.Format == "parquet" && op.Shared == 0 && op.TableRows >= smallestShared && !expr.IsVolatile(r.Functions, op.Filters...) &&
+	return format.CapabilitiesOf(op.Format).Columnar && op.Shared == 0 && op.TableRows >= smallestShared && !expr.IsVolatile(r.Functions, op.Filters...) &&
 		!slices.ContainsFunc(op.Columns, func(c plan.ScanColumn) bool { return c.Field.Type.IsNested() })
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -25,7 +26,7 @@ func (e *execution) pushTopKeys(node *plan.Node, op *plan.TopN) (*plan.Node, err
 		below = input.Inputs[0]
 	}
 	scan, ok := below.Op.(*plan.Scan)
-	if !ok || !e.enabled(settings.PushJoinKeys) || scan.Format != "parquet" || op.Count == 0 || float64(op.Count)*boundShare > below.Rows ||
+	if !ok || !e.enabled(settings.PushJoinKeys) || !format.CapabilitiesOf(scan.Format).Statistics || op.Count == 0 || float64(op.Count)*boundShare > below.Rows ||
 		e.isShared(input) || e.isShared(below) || expr.IsVolatile(e.Functions, slices.Concat(scan.Filters, input.Exprs())...) {
 		return node, nil
 	}

@@ -24,6 +24,11 @@ type Format struct{}
 
 func init() { format.Register("parquet", Format{}) }
 
+// Capabilities implements format.Capable.
+func (Format) Capabilities() format.Capabilities {
+	return format.Capabilities{Columnar: true, Statistics: true, RowPositions: true, Typed: true}
+}
+
 const (
 	remoteRequests = 64
 	smallestSplit  = 64 << 10  // rows; smaller row groups are read together

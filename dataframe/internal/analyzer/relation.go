@@ -182,7 +182,7 @@ func (a *analyzer) addMetadata(scope *logical.Scope) {
 		column("file_size", types.Long, plan.FromSize),
 		column("file_modification_time", types.Timestamp, plan.FromModified),
 	}
-	if files.Format == "parquet" {
+	if format.CapabilitiesOf(files.Format).RowPositions {
 		fields = append(fields, column("row_index", types.Long, plan.FromRowIndex))
 	}
 	value := a.structOf(fields)

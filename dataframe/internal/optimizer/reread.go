@@ -2,6 +2,7 @@ package optimizer
 
 import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -22,7 +23,7 @@ func (o *optimizer) rereadable(n *node) *node {
 func (o *optimizer) isCheapToRepeat(n *node) bool {
 	switch op := n.Op.(type) {
 	case *logical.Files:
-		return op.Format == "parquet"
+		return format.CapabilitiesOf(op.Format).Columnar
 	case *plan.Range, *plan.Values, *logical.Shared:
 		return true
 	case *logical.Project, *logical.Filter, *plan.Union:
