@@ -53,7 +53,7 @@ func (e *execution) chooseBroadcast(j *joining) bool {
 	switch {
 	case e.mustBroadcast(j):
 		return true
-	case build.Alone != plan.Never && e.job.Shape().Distributed:
+	case build.Unpaired != plan.Never && e.job.Shape().Distributed:
 		return false // one process would have to see every probe row to know which build rows are unmatched
 	case !e.enabled(settings.MeasuredBroadcast):
 		guess := guessedBytes(j.node.Inputs[build.Input])

@@ -34,7 +34,7 @@ func (e *execution) withLeaders(node *plan.Node, column, rank int) *plan.Node {
 		// These two depend on no later row.
 		if column >= len(node.Inputs[0].Schema) && !slices.ContainsFunc(op.Calls, func(c plan.WindowCall) bool { return c.Name != "row_number" && c.Name != "rank" }) {
 			bounded := *op
-			bounded.Leaders = rank
+			bounded.RankLimit = rank
 			return node.With(&bounded, node.Inputs...)
 		}
 	}

@@ -153,7 +153,7 @@ func (e *execution) resolveAggregate(node *plan.Node, op *plan.Aggregate) (*plan
 	}
 	var input *plan.Node
 	if len(keys) == 0 {
-		input, err = e.tree(partial, &plan.Aggregate{Calls: finalCalls(op.Calls), Step: plan.Mix})
+		input, err = e.tree(partial, &plan.Aggregate{Calls: finalCalls(op.Calls), Step: plan.Intermediate})
 	} else {
 		input, err = e.groupedBy(partial, keys)
 	}

@@ -20,7 +20,7 @@ func (e *execution) splitSkew(j *joining, slices []shuffle.Slice, target int64) 
 	}
 	probe, build := j.op.Sides()
 	var splittable [2]bool
-	splittable[probe.Input], splittable[build.Input] = build.Alone == plan.Never, probe.Alone == plan.Never
+	splittable[probe.Input], splittable[build.Input] = build.Unpaired == plan.Never, probe.Unpaired == plan.Never
 	sizes := [2][]int64{sizesOf(j.measured[0]), sizesOf(j.measured[1])}
 	var before, after []int64
 	for _, slice := range slices {

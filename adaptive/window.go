@@ -22,8 +22,8 @@ func (e *execution) resolveWindow(node *plan.Node, op *plan.Window) (*plan.Node,
 	possible = possible && !window.OnlyNumbers(op) && e.enabled(settings.SplitPartitions)
 	sorts := len(op.OrderBy) > 0
 	switch {
-	case op.Leaders > 0 && sorts:
-		input = input.With(&plan.Leaders{Keys: op.PartitionBy, Order: op.OrderBy, Count: op.Leaders}, input)
+	case op.RankLimit > 0 && sorts:
+		input = input.With(&plan.GroupTopK{Keys: op.PartitionBy, Order: op.OrderBy, Count: op.RankLimit}, input)
 	case possible && sorts && op.PartitionRows >= longPartitionRows:
 		return e.cutWindow(node, input, cut)
 	}

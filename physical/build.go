@@ -132,8 +132,8 @@ func newReducer(w *operator.Worker, node *plan.Node) (operator.Reducer, error) {
 		return aggregate.NewHash(w, node)
 	case *plan.Dedupe:
 		return aggregate.NewDedupe(node), nil
-	case *plan.Leaders:
-		return window.NewLeaders(node), nil
+	case *plan.GroupTopK:
+		return window.NewGroupTopK(node), nil
 	case *plan.TopN:
 		return sort.NewTopN(node.Schema, op.Keys, int(op.Count)), nil
 	default:

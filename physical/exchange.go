@@ -14,17 +14,17 @@ func layoutOf(node *plan.Node) shuffle.Layout {
 	return shuffle.Layout{Schema: node.Schema, Partitions: op.Partitions, Order: op.Order, BreakTies: op.Splittable}
 }
 
-func newDealer(w *operator.Worker, op *plan.Exchange) shuffle.Dealer {
+func newPartitioner(w *operator.Worker, op *plan.Exchange) shuffle.Partitioner {
 	switch op.By {
 	case plan.ByHash:
-		return shuffle.Dealer{Partition: byHash(op.Keys, op.Partitions)}
+		return shuffle.Partitioner{Partition: byHash(op.Keys, op.Partitions)}
 	case plan.RoundRobin:
-		return shuffle.Dealer{Partition: inTurn(w, op.Partitions)}
+		return shuffle.Partitioner{Partition: inTurn(w, op.Partitions)}
 	case plan.ByRange:
 		var sorter sort.Sorter
-		return shuffle.Dealer{Order: func(block *vector.Batch) []int32 { return sorter.Order(block, op.Order) }}
+		return shuffle.Partitioner{Order: func(block *vector.Batch) []int32 { return sorter.Order(block, op.Order) }}
 	default:
-		return shuffle.Dealer{}
+		return shuffle.Partitioner{}
 	}
 }
 

@@ -55,15 +55,15 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(
 	case *plan.Exchange:
 		// Half of the budget stays free for the tables and buffers that cannot spill.
 		p.shuffle = shuffle.NewOutput(layoutOf(root), task.Memory/2, settings.SpillDir.Get(task.Settings))
-		p.newSink = func(w *operator.Worker) operator.Sink { return p.shuffle.NewWriter(newDealer(w, op), task.Share()) }
+		p.newSink = func(w *operator.Worker) operator.Sink { return p.shuffle.NewWriter(newPartitioner(w, op), task.Share()) }
 	case *plan.Write:
 		if p.files, err = write.New(task, root); err != nil {
 			return nil, err
 		}
-		if p.newSink = p.files.NewSink; op.Packs {
+		if p.newSink = p.files.NewSink; op.PacksRemainders {
 			p.newSink = p.files.NewPackingSink
 		}
-		if op.Holds {
+		if op.KeepsRemainders {
 			p.files.HoldRemainders()
 			p.remainders = RemaindersOf(root)
 		}
@@ -77,7 +77,7 @@ func isPartial(node *plan.Node) bool {
 		return op.Step == plan.Partial
 	case *plan.Dedupe:
 		return op.Step == plan.Partial
-	case *plan.Leaders:
+	case *plan.GroupTopK:
 		return true
 	case *plan.TopN:
 		return op.Step == plan.Partial

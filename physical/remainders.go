@@ -25,7 +25,7 @@ func RemaindersOf(node *plan.Node) *plan.Node {
 
 func (p *Pipeline) shuffleRemainders() error {
 	p.shuffle = shuffle.NewOutput(layoutOf(p.remainders), p.task.Memory/2, settings.SpillDir.Get(p.task.Settings))
-	writer := p.shuffle.NewWriter(newDealer(&operator.Worker{Task: p.task}, p.remainders.Op.(*plan.Exchange)), p.task.Share())
+	writer := p.shuffle.NewWriter(newPartitioner(&operator.Worker{Task: p.task}, p.remainders.Op.(*plan.Exchange)), p.task.Share())
 	defer writer.Close()
 	if err := writer.Start(p.task.Units[0]); err != nil {
 		return err

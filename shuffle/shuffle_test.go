@@ -19,7 +19,7 @@ func TestSlicesGiveEachRowOnceFromMemoryAndFromDisk(t *testing.T) {
 		spills := seed%2 == 0
 		output := shuffle.NewOutput(shuffle.Layout{Schema: schema, Partitions: partitions}, memory.Budget(vector.Bit(!spills)<<30), t.TempDir())
 		var want [partitions][]string
-		writer := output.NewWriter(shuffle.Dealer{Partition: func(dealt []int32, batch *vector.Batch) []int32 {
+		writer := output.NewWriter(shuffle.Partitioner{Partition: func(dealt []int32, batch *vector.Batch) []int32 {
 			for row := range batch.Len {
 				p := r.Int32N(partitions)
 				dealt, want[p] = append(dealt, p), append(want[p], vectortest.Key(batch, row))

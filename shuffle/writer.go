@@ -13,8 +13,8 @@ const (
 	segmentRows   = 256     // of a sorted block
 )
 
-// Dealer decides where rows go. With neither function, they stay in their order.
-type Dealer struct {
+// Partitioner decides where rows go. With neither function, they stay in their order.
+type Partitioner struct {
 	// Partition appends the partition of each row of a batch.
 	Partition func(partitions []int32, batch *vector.Batch) []int32
 	// Order lists a block's rows in the order of the layout's keys.
@@ -24,7 +24,7 @@ type Dealer struct {
 // Writer is one worker's way into an Output.
 type Writer struct {
 	output     *Output
-	dealer     Dealer
+	partitioner     Partitioner
 	blockBytes int64
 	pending    *vector.Collector
 	partitions []int32 // of the pending rows
@@ -38,14 +38,14 @@ type Writer struct {
 }
 
 // NewWriter makes a Writer whose own buffer is a small part of share.
-func (o *Output) NewWriter(dealer Dealer, share memory.Budget) *Writer {
+func (o *Output) NewWriter(partitioner Partitioner, share memory.Budget) *Writer {
 	return &Writer{
-		output: o, dealer: dealer, pending: vector.NewCollector(o.Schema), reserved: share.Reserve(),
+		output: o, partitioner: partitioner, pending: vector.NewCollector(o.Schema), reserved: share.Reserve(),
 		blockBytes: min(max(int64(share)/16, smallestBlock), largestBlock),
 	}
 }
 
-func (w *Writer) keepsOrder() bool { return w.dealer.Partition == nil && w.dealer.Order == nil }
+func (w *Writer) keepsOrder() bool { return w.partitioner.Partition == nil && w.partitioner.Order == nil }
 
 // Start begins a unit.
 func (w *Writer) Start(unit int) error {
@@ -58,8 +58,8 @@ func (w *Writer) Add(batch *vector.Batch) error {
 	if w.pending.Len == 0 {
 		w.firstUnit = w.unit
 	}
-	if w.dealer.Partition != nil {
-		w.partitions = w.dealer.Partition(w.partitions, batch)
+	if w.partitioner.Partition != nil {
+		w.partitions = w.partitioner.Partition(w.partitions, batch)
 	}
 	w.pending.Append(batch)
 	if w.pending.Size()+int64(w.pending.Len) < w.blockSize() {
@@ -70,7 +70,7 @@ func (w *Writer) Add(batch *vector.Batch) error {
 
 // blockSize grows with the output, so that a modest shuffle never pays for large buffers.
 func (w *Writer) blockSize() int64 {
-	if w.dealer.Order != nil {
+	if w.partitioner.Order != nil {
 		return w.blockBytes
 	}
 	return min(w.blockBytes, smallestBlock/2<<min(w.blocks/8, 4))
@@ -113,8 +113,8 @@ func (w *Writer) arrange(b *block) []int32 {
 	case w.keepsOrder():
 		b.first, b.starts = w.firstUnit, []int32{0, int32(n)}
 		return vector.AllRows(n)
-	case w.dealer.Order != nil:
-		order := w.dealer.Order(&w.pending.Batch)
+	case w.partitioner.Order != nil:
+		order := w.partitioner.Order(&w.pending.Batch)
 		step := min(segmentRows, n/64+1)
 		for at := 0; at < n; at += step {
 			b.starts = append(b.starts, int32(at))

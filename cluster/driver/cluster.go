@@ -56,7 +56,7 @@ type Cluster struct {
 	identity    *peer.Identity
 	dialer      *peer.Dialer
 	network     network
-	shelf       *transfer.Shelf // the output of the stages that ran here
+	shuffleStore       *transfer.Store // the output of the stages that ran here
 	lastAttempt atomic.Uint64
 	mostUnits   int // in a task, for each slot
 
@@ -91,7 +91,7 @@ func Connect(ctx context.Context, values settings.Values, seeds []string) (*Clus
 }
 
 func newCluster(n network) *Cluster {
-	c := &Cluster{name: "driver " + rand.Text(), network: n, shelf: transfer.NewShelf(), mostUnits: 128}
+	c := &Cluster{name: "driver " + rand.Text(), network: n, shuffleStore: transfer.NewStore(), mostUnits: 128}
 	c.lastAttempt.Store(mathrand.Uint64())
 	return c
 }
@@ -110,7 +110,7 @@ func (c *Cluster) list(ctx context.Context, maxAge time.Duration) ([]peer.Member
 	return c.known, err
 }
 
-// listen serves the shelf, from the first time that an executor needs it.
+// listen serves the shuffle store, from the first time that an executor needs it.
 func (c *Cluster) listen() (address string, err error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -122,7 +122,7 @@ func (c *Cluster) listen() (address string, err error) {
 		if err != nil {
 			return "", fault.New("CLUSTER_CANNOT_LISTEN", "the driver cannot serve its rows to the executors: %w", err)
 		}
-		c.server, c.address = c.identity.Serve(listener, c.shelf), listener.Addr().String()
+		c.server, c.address = c.identity.Serve(listener, c.shuffleStore), listener.Addr().String()
 	}
 	return c.address, nil
 }

@@ -62,7 +62,7 @@ func (c *Cluster) Begin(ctx context.Context, query cluster.Query) (cluster.Job, 
 	j.members, j.lastLoss = c.list(ctx, listEvery) // executors may yet come back
 	j.self = &link{Member: peer.Member{Name: c.name}, ctx: context.Background()}
 	j.reader = &transfer.Stages{
-		Self: transfer.Holder{Name: c.name, Address: net.JoinHostPort(c.host, "0")}, Shelf: c.shelf, Dialer: c.dialer, Compression: settings.ClusterCompression.Get(query.Settings),
+		Self: transfer.Holder{Name: c.name, Address: net.JoinHostPort(c.host, "0")}, Store: c.shuffleStore, Dialer: c.dialer, Compression: settings.ClusterCompression.Get(query.Settings),
 	}
 	j.inputs = physical.NewInputs(j.reader)
 	j.hello = protocol.Hello{
@@ -177,7 +177,7 @@ func (j *job) Release(id int) {
 func (j *job) discard(t *task) {
 	switch {
 	case t.holder == j.self:
-		j.shelf.Drop(t.attempt)
+		j.shuffleStore.Drop(t.attempt)
 	case t.hasOutput() && t.holder != nil && !t.holder.lost:
 		t.holder.orders.put(protocol.Order{Drop: []transfer.Attempt{t.attempt}})
 	}

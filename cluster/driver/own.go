@@ -29,7 +29,7 @@ func (j *job) runOnDriver(ctx context.Context, s *stage) error {
 		return j.recoverFrom(err, out)
 	}
 	if output != nil {
-		j.shelf.Put(id, output)
+		j.shuffleStore.Put(id, output)
 	}
 	for i := range outcome.Timeline {
 		outcome.Timeline[i].Executor = "driver"

@@ -87,7 +87,7 @@ func (j *job) runOnExecutors(ctx context.Context, s *stage) error {
 
 func (r *round) encode() (err error) {
 	message := protocol.Stage{StopAfter: r.StopAfter, Inputs: map[int]*transfer.Source{}}
-	message.Root, message.Scans = protocol.Hollow(r.Root)
+	message.Root, message.Scans = protocol.StripScans(r.Root)
 	for _, input := range r.stage.inputs {
 		if !input.isWhole() {
 			return errInputLost

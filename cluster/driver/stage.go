@@ -79,7 +79,7 @@ func (j *job) newStage(work cluster.Stage) *stage {
 			}
 		case *plan.Join:
 			_, build := op.Sides()
-			s.indivisible = s.indivisible || !op.Shuffled && build.Alone != plan.Never
+			s.indivisible = s.indivisible || !op.Shuffled && build.Unpaired != plan.Never
 		}
 	})
 	s.indivisible = s.indivisible || cluster.IsTiny(work.Root)

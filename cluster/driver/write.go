@@ -43,24 +43,24 @@ func (j *job) writeOnce(ctx context.Context, work cluster.Stage) (total cluster.
 		work.ID, work.Root = j.lastID, root.With(&pass, work.Root.Inputs[0])
 		s := j.newStage(work)
 		passes = append(passes, s)
-		if !op.Packs {
-			pass.Holds = !op.FilePerUnit && !s.onDriver && !s.indivisible && s.units > 1
+		if !op.PacksRemainders {
+			pass.KeepsRemainders = !op.FilePerUnit && !s.onDriver && !s.indivisible && s.units > 1
 		}
 		if err := j.complete(ctx, s); err != nil {
 			return total, err
 		}
 		outcome := s.outcome()
-		if op.Packs {
+		if op.PacksRemainders {
 			outcome.RowsOut, outcome.Timeline = 0, nil // its rows are chunks
 		}
 		if addCosts(&total, outcome); outcome.Stats.Rows == 0 {
 			break
 		}
 		read := &plan.ShuffleRead{Stage: s.ID, Slices: []shuffle.Slice{shuffle.Everything}}
-		if op.Holds = false; !op.Ordered {
-			read.Slices, op.Holds = j.packingSlices(&op, outcome.Stats, outcome.Stats.Bytes < before/2)
+		if op.KeepsRemainders = false; !op.Ordered {
+			read.Slices, op.KeepsRemainders = j.packingSlices(&op, outcome.Stats, outcome.Stats.Bytes < before/2)
 		}
-		op.Packs, op.Ordered, before = true, false, outcome.Stats.Bytes
+		op.PacksRemainders, op.Ordered, before = true, false, outcome.Stats.Bytes
 		work = cluster.Stage{Root: root.With(&op, &plan.Node{Op: read, Schema: s.output.Schema, Rows: math.Inf(1)})}
 	}
 	for _, s := range passes {

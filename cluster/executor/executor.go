@@ -49,7 +49,7 @@ type Executor struct {
 	config Config
 	self   peer.Member
 	slots  *cluster.Slots
-	shelf  *transfer.Shelf
+	shuffleStore  *transfer.Store
 	dialer *peer.Dialer
 	gossip *peer.Gossip
 	server *grpc.Server
@@ -79,7 +79,7 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Executor{config: config, shelf: transfer.NewShelf(), dialer: identity.NewDialer(), drivers: map[string]*share{}}
+	e := &Executor{config: config, shuffleStore: transfer.NewStore(), dialer: identity.NewDialer(), drivers: map[string]*share{}}
 	e.self = peer.Member{
 		Name: strings.ToLower(rand.Text()[:12]), Address: port.Addr().String(), Version: identity.Version,
 		Slots:     cmp.Or(settings.Slots.Get(config.Settings), runtime.GOMAXPROCS(0)),
@@ -93,7 +93,7 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 		port.Close()
 		return nil, err
 	}
-	e.server = identity.Serve(port, service{e.shelf, e})
+	e.server = identity.Serve(port, service{e.shuffleStore, e})
 	joining, stop := context.WithCancel(context.WithoutCancel(ctx))
 	e.stopJoining = stop
 	if err := e.gossip.Join(ctx, config.Join); peer.IsRefusal(err) {
@@ -117,7 +117,7 @@ func (e *Executor) Drain() {
 	e.stopJoining()
 	e.gossip.Leave()
 	patience := settings.ClusterDrain.Get(e.config.Settings)
-	for busy := time.Now(); e.counters.running.Load() > 0 || e.shelf.Len() > 0 && time.Since(busy) < patience; time.Sleep(poll) {
+	for busy := time.Now(); e.counters.running.Load() > 0 || e.shuffleStore.Len() > 0 && time.Since(busy) < patience; time.Sleep(poll) {
 		if e.counters.running.Load() > 0 {
 			busy = time.Now()
 		}
@@ -157,7 +157,7 @@ func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 
 // service is the executor's side of Flight: DoGet serves shuffles, DoAction lists members, DoExchange runs a query.
 type service struct {
-	*transfer.Shelf
+	*transfer.Store
 	executor *Executor
 }
 

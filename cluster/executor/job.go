@@ -96,7 +96,7 @@ func (j *job) begin(hello *protocol.Hello) (err error) {
 		Files:     format.Input{Store: j.config.Store, Zone: zone, Cache: new(format.Cache)},
 	}
 	j.stages = &transfer.Stages{
-		Self: transfer.Holder{Name: j.self.Name, Address: j.self.Address}, Shelf: j.shelf, Dialer: j.dialer,
+		Self: transfer.Holder{Name: j.self.Name, Address: j.self.Address}, Store: j.shuffleStore, Dialer: j.dialer,
 		Compression: settings.ClusterCompression.Get(values),
 	}
 	j.inputs = physical.NewInputs(j.stages)
@@ -141,7 +141,7 @@ func (j *job) obey(order protocol.Order) (err error) {
 		if j.stage, err = peer.Decode[protocol.Stage](order.Stage); err != nil {
 			return err
 		}
-		j.scans = j.stage.MakeRoom()
+		j.scans = j.stage.AllocateScans()
 		for stage, source := range j.stage.Inputs {
 			j.read[stage] = true
 			j.stages.Locate(stage, source)
@@ -190,12 +190,12 @@ func (j *job) deleteFiles(root *plan.Node, files []plan.WrittenFile) {
 	})
 }
 
-// keep shelves a finished attempt's output, unless it is empty or has been dropped meanwhile.
+// keep stores a finished attempt's output, unless it is empty or has been dropped meanwhile.
 func (j *job) keep(attempt transfer.Attempt, output *shuffle.Output, rows int64) (wanted bool) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	if wanted = j.attempts[attempt] != nil; wanted && rows > 0 {
-		j.shelf.Put(attempt, output)
+		j.shuffleStore.Put(attempt, output)
 	} else if delete(j.attempts, attempt); output != nil {
 		output.Close()
 	}
@@ -208,7 +208,7 @@ func (j *job) drop(attempt transfer.Attempt) {
 	if cancel := j.attempts[attempt]; cancel != nil {
 		cancel()
 		delete(j.attempts, attempt)
-		j.shelf.Drop(attempt)
+		j.shuffleStore.Drop(attempt)
 	}
 }
 
@@ -216,7 +216,7 @@ func (j *job) drop(attempt transfer.Attempt) {
 func (j *job) free() {
 	j.workers.Wait()
 	for attempt := range j.attempts {
-		j.shelf.Drop(attempt)
+		j.shuffleStore.Drop(attempt)
 	}
 	for stage := range j.read {
 		j.inputs.Release(stage)

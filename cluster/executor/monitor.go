@@ -58,9 +58,9 @@ func (e *Executor) writeMetrics(w http.ResponseWriter, _ *http.Request) {
 		{"memory_reserved_bytes", "gauge", "The part of the budget that is in use.", memory.Used()},
 		{"scanned_bytes_total", "counter", "Bytes read from files.", c.bytesIn.Load()},
 		{"spilled_bytes_total", "counter", "Bytes spilled to disk.", c.bytesSpilled.Load()},
-		{"shuffle_outputs", "gauge", "Tasks whose output is held.", int64(e.shelf.Len())},
-		{"shuffle_requests_total", "counter", "Requests for output from other processes.", e.shelf.Requests.Load()},
-		{"shuffle_sent_bytes_total", "counter", "Bytes sent in answer to those, after compression.", e.shelf.BytesSent.Load()},
+		{"shuffle_outputs", "gauge", "Tasks whose output is held.", int64(e.shuffleStore.Len())},
+		{"shuffle_requests_total", "counter", "Requests for output from other processes.", e.shuffleStore.Requests.Load()},
+		{"shuffle_sent_bytes_total", "counter", "Bytes sent in answer to those, after compression.", e.shuffleStore.BytesSent.Load()},
 	} {
 		fmt.Fprintf(w, "# HELP shoal_%[1]s %[2]s\n# TYPE shoal_%[1]s %[3]s\nshoal_%[1]s %[4]d\n", m.name, m.help, m.kind, m.value)
 	}

@@ -15,19 +15,19 @@ type ScanPart struct {
 	Files       map[int]plan.File
 }
 
-// Hollow copies a stage's plan without its scans' lists.
-func Hollow(node *plan.Node) (hollow *plan.Node, sizes []ScanSize) {
-	hollow = node.With(node.Op)
+// StripScans copies a stage's plan without its scans' lists.
+func StripScans(node *plan.Node) (stripped *plan.Node, sizes []ScanSize) {
+	stripped = node.With(node.Op)
 	if op, ok := node.Op.(*plan.Scan); ok {
 		scan := *op
-		scan.Files, scan.Splits, hollow.Op = nil, nil, &scan
-		return hollow, []ScanSize{{len(op.Files), len(op.Splits)}}
+		scan.Files, scan.Splits, stripped.Op = nil, nil, &scan
+		return stripped, []ScanSize{{len(op.Files), len(op.Splits)}}
 	}
 	for _, input := range node.Inputs {
-		input, more := Hollow(input)
-		hollow.Inputs, sizes = append(hollow.Inputs, input), append(sizes, more...)
+		input, more := StripScans(input)
+		stripped.Inputs, sizes = append(stripped.Inputs, input), append(sizes, more...)
 	}
-	return hollow, sizes
+	return stripped, sizes
 }
 
 // ScanParts gives what the units from up to to need.
@@ -59,8 +59,8 @@ func ScanParts(root *plan.Node, from, to int) (parts []ScanPart) {
 // Scans is the scans of a stage that has been received.
 type Scans []*plan.Scan
 
-// MakeRoom gives a hollow stage's scans their lists back, as yet blank.
-func (s *Stage) MakeRoom() (scans Scans) {
+// AllocateScans gives a stripped stage's scans their lists back, as yet blank.
+func (s *Stage) AllocateScans() (scans Scans) {
 	s.Root.Walk(func(node *plan.Node) {
 		if op, ok := node.Op.(*plan.Scan); ok {
 			size := s.Scans[len(scans)]

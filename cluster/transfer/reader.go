@@ -141,7 +141,7 @@ func (r *reader) Next() (*vector.Batch, error) {
 
 func (r *reader) nextOwn(t turn) (*vector.Batch, error) {
 	if r.giveBack == nil {
-		outputs, giveBack, err := r.stages.Shelf.borrow(t.ticket.Turns[t.number])
+		outputs, giveBack, err := r.stages.Store.borrow(t.ticket.Turns[t.number])
 		if err != nil {
 			return nil, t.holder.failed(err)
 		}

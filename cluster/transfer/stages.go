@@ -55,8 +55,8 @@ func (h Holder) failed(err error) error {
 
 // Stages lets one process read the finished stages of one query. It is a physical.Stages.
 type Stages struct {
-	Self        Holder // whose outputs are on Shelf, and are read in place
-	Shelf       *Shelf
+	Self        Holder // whose outputs are on Store, and are read in place
+	Store       *Store
 	Dialer      *peer.Dialer
 	Compression string // the cluster.compression setting
 

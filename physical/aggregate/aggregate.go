@@ -182,7 +182,7 @@ func (h *Hash) Next() (*vector.Batch, error) {
 	}
 	for i, call := range h.calls {
 		read := call.Result
-		if h.op.Step == plan.Partial || h.op.Step == plan.Mix {
+		if h.op.Step == plan.Partial || h.op.Step == plan.Intermediate {
 			read = call.State
 		}
 		if err := read(from, to, h.out.Columns[len(h.op.Keys)+i]); err != nil {

@@ -28,7 +28,7 @@ func NewBroadcast(env *function.Env, node *plan.Node, table *Table) *Broadcast {
 	op := node.Op.(*plan.Join)
 	probe, build := op.Sides()
 	b := &Broadcast{node: node, table: table, ranges: newRanges(env, node, table), probeUnits: node.Inputs[probe.Input].Units(), probed: make(chan struct{})}
-	if build.Alone != plan.Never {
+	if build.Unpaired != plan.Never {
 		b.marks = newMarks(table.rows.Len)
 	}
 	b.unprobed.Store(int64(b.probeUnits) + 1)

@@ -104,7 +104,7 @@ func (p *prober) lookUp(batch *vector.Batch) {
 		p.limits[i] = p.bounds[i].eval(batch)
 	}
 	p.table.touch(p.ids)
-	if p.probe.Alone == plan.Never {
+	if p.probe.Unpaired == plan.Never {
 		return
 	}
 	p.matched = memory.ExtendZero(p.matched[:0], batch.Len)
@@ -188,7 +188,7 @@ func (p *prober) note() error {
 			again = p.marks.set(row) || again
 		}
 	}
-	if p.probe.Alone != plan.Never {
+	if p.probe.Unpaired != plan.Never {
 		for _, row := range p.probeRows {
 			again = again || p.matched[row]
 			p.matched[row] = true
@@ -202,7 +202,7 @@ func (p *prober) note() error {
 
 // alone yields the rows of the batch in hand that stand without a partner, or nil.
 func (p *prober) alone() *vector.Batch {
-	switch p.probe.Alone {
+	switch p.probe.Unpaired {
 	case plan.Never:
 		return nil
 	case plan.Always:
@@ -217,7 +217,7 @@ func (p *prober) alone() *vector.Batch {
 		}
 		return p.output.of(p.batch, vector.AllRows(p.batch.Len), nil, nil)
 	}
-	if p.probeRows = vector.Where(p.probeRows, p.matched, p.probe.Alone == plan.IfMatched); len(p.probeRows) == 0 {
+	if p.probeRows = vector.Where(p.probeRows, p.matched, p.probe.Unpaired == plan.IfMatched); len(p.probeRows) == 0 {
 		return nil
 	}
 	return p.output.of(p.batch, p.probeRows, nil, nil)
@@ -232,7 +232,7 @@ func (p *prober) buildAlone(cursor *operator.Cursor, first int) (*vector.Batch, 
 		}
 		p.buildRows, p.matched = p.buildRows[:0], p.matched[:0]
 		for row := int32(first + from); row < int32(first+to); row++ {
-			if matched := p.marks.has(row); p.build.Alone == plan.Always || matched == (p.build.Alone == plan.IfMatched) {
+			if matched := p.marks.has(row); p.build.Unpaired == plan.Always || matched == (p.build.Unpaired == plan.IfMatched) {
 				p.buildRows, p.matched = append(p.buildRows, row), append(p.matched, matched)
 			}
 		}

@@ -39,7 +39,7 @@ func (s *shuffled) Start(unit int) error {
 	s.use(table, newRanges(s.worker.Functions, s.node, table))
 	s.marks = nil
 	s.probing, s.cursor = true, operator.Over(0)
-	if s.build.Alone != plan.Never {
+	if s.build.Unpaired != plan.Never {
 		s.marks, s.cursor = newMarks(s.rows.Len), operator.Over(s.rows.Len)
 	}
 	return s.input.Start(unit)

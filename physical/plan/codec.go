@@ -13,7 +13,7 @@ import (
 // portable lists the operators that are plain data. A stage with any other runs on the driver.
 var portable = []Op{
 	&Range{}, &Values{}, &Scan{}, &ShuffleRead{}, &Filter{}, &Project{}, &Expand{}, &Generate{}, &Aggregate{},
-	&Dedupe{}, &Leaders{}, &Join{}, &Sort{}, &TopN{}, &Limit{}, &Window{}, &Union{}, &Exchange{}, &Write{},
+	&Dedupe{}, &GroupTopK{}, &Join{}, &Sort{}, &TopN{}, &Limit{}, &Window{}, &Union{}, &Exchange{}, &Write{},
 }
 
 func newOp(name string) Op {

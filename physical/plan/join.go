@@ -1,11 +1,11 @@
 package plan
 
-// Alone says when one side's row is in a join's result without a partner.
-type Alone uint8
+// Unpaired says when one side's row is in a join's result without a partner.
+type Unpaired uint8
 
 // The cases.
 const (
-	Never Alone = iota
+	Never Unpaired = iota
 	IfUnmatched
 	IfMatched
 	Always
@@ -15,20 +15,20 @@ const (
 type JoinSide struct {
 	Input int
 	Keys  []int
-	Alone Alone
+	Unpaired Unpaired
 }
 
 // DropsUnmatched reports whether a row without a match has no bearing on the result.
-func (s JoinSide) DropsUnmatched() bool { return s.Alone == Never || s.Alone == IfMatched }
+func (s JoinSide) DropsUnmatched() bool { return s.Unpaired == Never || s.Unpaired == IfMatched }
 
-var alone = [...][2]Alone{
+var unpairedByKind = [...][2]Unpaired{
 	Left: {IfUnmatched}, Right: {Never, IfUnmatched}, Full: {IfUnmatched, IfUnmatched},
 	Semi: {IfMatched}, Anti: {IfUnmatched}, Mark: {Always}, Single: {IfUnmatched},
 }
 
 // Sides gives the side that is streamed and the one that the table is built on.
 func (j *Join) Sides() (probe, build JoinSide) {
-	left, right := JoinSide{0, j.LeftKeys, alone[j.Kind][0]}, JoinSide{1, j.RightKeys, alone[j.Kind][1]}
+	left, right := JoinSide{0, j.LeftKeys, unpairedByKind[j.Kind][0]}, JoinSide{1, j.RightKeys, unpairedByKind[j.Kind][1]}
 	if j.BuildLeft {
 		return right, left
 	}

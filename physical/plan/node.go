@@ -90,7 +90,7 @@ const (
 	Whole Step = iota
 	Partial
 	Final
-	Mix // of an Aggregate on a large cluster: merges partial results into fewer
+	Intermediate // of an Aggregate on a large cluster: merges partial results into fewer
 )
 
 // Dedupe keeps, of the rows with equal Keys, the first by Order: row_number() = 1.
@@ -100,8 +100,8 @@ type Dedupe struct {
 	Step  Step
 }
 
-// Leaders is a partial step that may drop rows ranked after the first Count of their Keys.
-type Leaders struct {
+// GroupTopK is a partial step that may drop rows ranked after the first Count of their Keys.
+type GroupTopK struct {
 	Keys  []int
 	Order []SortKey
 	Count int
@@ -163,7 +163,7 @@ type Window struct {
 	OrderBy       []SortKey
 	Calls         []WindowCall
 	PartitionRows float64 // about how many rows a partition has
-	Leaders       int     // unless 0, only rows of at most this rank are needed
+	RankLimit int     // unless 0, only rows of at most this rank are needed
 	Step          Step    // the final step has the partial one's whole output as a second input
 }
 
@@ -241,7 +241,7 @@ func (*Expand) Name() string     { return "Expand" }
 func (*Generate) Name() string   { return "Generate" }
 func (*Aggregate) Name() string  { return "Aggregate" }
 func (*Dedupe) Name() string     { return "Dedupe" }
-func (*Leaders) Name() string    { return "Leaders" }
+func (*GroupTopK) Name() string    { return "GroupTopK" }
 func (*Join) Name() string       { return "Join" }
 func (*Sort) Name() string       { return "Sort" }
 func (*TopN) Name() string       { return "TopN" }

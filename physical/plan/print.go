@@ -56,7 +56,7 @@ func (n *Node) details() string {
 		return op.Step.prefix() + list(op.Calls, AggregateCall.String) + prefixed(" by ", names(input, op.Keys))
 	case *Dedupe:
 		return op.Step.prefix() + "by " + names(input, op.Keys) + prefixed(" first by ", order(input, op.Order))
-	case *Leaders:
+	case *GroupTopK:
 		return fmt.Sprintf("%d by %s", op.Count, order(input, op.Order)) + prefixed(" for each ", names(input, op.Keys))
 	case *Join:
 		return op.details(input, n.Inputs[1].Schema)
@@ -93,7 +93,7 @@ func (j *Join) details(left, right types.Schema) string {
 	return j.Kind.String() + prefixed(" on ", list(terms, identity)) + how
 }
 
-func (s Step) prefix() string { return [...]string{"", "partial ", "final ", "mixing "}[s] }
+func (s Step) prefix() string { return [...]string{"", "partial ", "final ", "intermediate "}[s] }
 
 func (c AggregateCall) String() string { return c.Name + "(" + list(c.Args, (*Expr).String) + ")" }
 

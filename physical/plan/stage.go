@@ -49,7 +49,7 @@ func (n *Node) Units() int {
 		return total
 	case *Join:
 		probe, build := op.Sides()
-		if !op.Shuffled && build.Alone != Never {
+		if !op.Shuffled && build.Unpaired != Never {
 			return n.Inputs[probe.Input].Units() + BuildUnits
 		}
 		return n.Inputs[probe.Input].Units()

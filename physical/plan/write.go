@@ -21,6 +21,6 @@ type Write struct {
 	FilePerUnit bool // each unit of the stage writes one file for each table partition, whatever its size
 
 	// Set by a cluster, whose tasks cannot share an open file.
-	Holds bool // what fills no file becomes the task's output, still encoded; if Ordered, everything does
-	Packs bool // the input is such output
+	KeepsRemainders bool // what fills no file becomes the task's output, still encoded; if Ordered, everything does
+	PacksRemainders bool // the input is such output
 }

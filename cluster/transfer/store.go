@@ -29,40 +29,40 @@ type Attempt uint64
 // String is the attempt's part of its files' names.
 func (a Attempt) String() string { return strconv.FormatUint(uint64(a), 36) }
 
-// Shelf holds the outputs of one process, and serves them.
-type Shelf struct {
+// Store holds the outputs of one process, and serves them.
+type Store struct {
 	flight.BaseFlightServer
 	Requests, BytesSent atomic.Int64
 
 	mutex   sync.Mutex
-	outputs map[Attempt]*shelved
+	outputs map[Attempt]*storedOutput
 }
 
-// shelved is closed when the shelf and the last reader have let go of it.
-type shelved struct {
+// storedOutput is closed when the shuffle store and the last reader have let go of it.
+type storedOutput struct {
 	*shuffle.Output
 	users atomic.Int32
 }
 
-func (s *shelved) release() {
+func (s *storedOutput) release() {
 	if s.users.Add(-1) == 0 {
 		s.Close()
 	}
 }
 
-// NewShelf makes an empty Shelf.
-func NewShelf() *Shelf { return &Shelf{outputs: map[Attempt]*shelved{}} }
+// NewStore makes an empty Store.
+func NewStore() *Store { return &Store{outputs: map[Attempt]*storedOutput{}} }
 
 // Put takes an output over.
-func (s *Shelf) Put(attempt Attempt, output *shuffle.Output) {
+func (s *Store) Put(attempt Attempt, output *shuffle.Output) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.outputs[attempt] = &shelved{Output: output}
+	s.outputs[attempt] = &storedOutput{Output: output}
 	s.outputs[attempt].users.Add(1)
 }
 
 // Drop frees an output, if it is here.
-func (s *Shelf) Drop(attempt Attempt) {
+func (s *Store) Drop(attempt Attempt) {
 	s.mutex.Lock()
 	output := s.outputs[attempt]
 	delete(s.outputs, attempt)
@@ -73,17 +73,17 @@ func (s *Shelf) Drop(attempt Attempt) {
 }
 
 // Len is the number of outputs.
-func (s *Shelf) Len() int {
+func (s *Store) Len() int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return len(s.outputs)
 }
 
 // borrow keeps outputs from being freed until giveBack is called.
-func (s *Shelf) borrow(attempts []Attempt) (outputs []*shuffle.Output, giveBack func(), err error) {
+func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, giveBack func(), err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	borrowed := make([]*shelved, len(attempts))
+	borrowed := make([]*storedOutput, len(attempts))
 	for i, attempt := range attempts {
 		if borrowed[i] = s.outputs[attempt]; borrowed[i] == nil {
 			return nil, nil, status.Error(codes.NotFound, "it no longer holds the output")
@@ -112,7 +112,7 @@ type ticket struct {
 var compressions = map[string][]ipc.Option{"lz4": {ipc.WithLZ4()}, "zstd": {ipc.WithZstd()}}
 
 // DoGet serves a ticket. It goes no faster than its reader.
-func (s *Shelf) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetServer) error {
+func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetServer) error {
 	s.Requests.Add(1)
 	t, err := peer.Decode[ticket](request.Ticket)
 	if err != nil {
@@ -129,7 +129,7 @@ func (s *Shelf) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 	return nil
 }
 
-func (s *Shelf) send(out *sender, attempts []Attempt, slice shuffle.Slice) error {
+func (s *Store) send(out *sender, attempts []Attempt, slice shuffle.Slice) error {
 	outputs, giveBack, err := s.borrow(attempts)
 	if err != nil {
 		return err
