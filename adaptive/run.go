@@ -25,8 +25,9 @@ type Query struct {
 	Settings  settings.Values
 	Functions *function.Env
 	Files     format.Input
-	Cluster   cluster.Cluster // nil runs it in this process
-	Progress  func(Progress)  // may be nil; called by one goroutine at a time
+	Cluster   cluster.Cluster    // nil runs it in this process
+	Progress  func(Progress)     // may be nil; called by one goroutine at a time
+	RuleTimes settings.RuleTimes // of the rules that made the plan, for the report
 }
 
 func (q Query) shared() cluster.Query {

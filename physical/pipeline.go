@@ -55,7 +55,9 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(
 	case *plan.Exchange:
 		// Half of the budget stays free for the tables and buffers that cannot spill.
 		p.shuffle = shuffle.NewOutput(layoutOf(root), task.Memory/2, settings.SpillDir.Get(task.Settings))
-		p.newSink = func(w *operator.Worker) operator.Sink { return p.shuffle.NewWriter(newPartitioner(w, op), task.Share()) }
+		p.newSink = func(w *operator.Worker) operator.Sink {
+			return p.shuffle.NewWriter(newPartitioner(w, op), task.Share())
+		}
 	case *plan.Write:
 		if p.files, err = write.New(task, root); err != nil {
 			return nil, err

@@ -23,18 +23,18 @@ type Partitioner struct {
 
 // Writer is one worker's way into an Output.
 type Writer struct {
-	output     *Output
-	partitioner     Partitioner
-	blockBytes int64
-	pending    *vector.Collector
-	partitions []int32 // of the pending rows
-	unit       int     // being written
-	firstUnit  int     // of the pending rows
-	blocks     int
-	order      []int32
-	packer     packer
-	encoded    []byte
-	reserved   *memory.Reservation
+	output      *Output
+	partitioner Partitioner
+	blockBytes  int64
+	pending     *vector.Collector
+	partitions  []int32 // of the pending rows
+	unit        int     // being written
+	firstUnit   int     // of the pending rows
+	blocks      int
+	order       []int32
+	packer      packer
+	encoded     []byte
+	reserved    *memory.Reservation
 }
 
 // NewWriter makes a Writer whose own buffer is a small part of share.
@@ -45,7 +45,9 @@ func (o *Output) NewWriter(partitioner Partitioner, share memory.Budget) *Writer
 	}
 }
 
-func (w *Writer) keepsOrder() bool { return w.partitioner.Partition == nil && w.partitioner.Order == nil }
+func (w *Writer) keepsOrder() bool {
+	return w.partitioner.Partition == nil && w.partitioner.Order == nil
+}
 
 // Start begins a unit.
 func (w *Writer) Start(unit int) error {

@@ -51,14 +51,14 @@ func (n flightNetwork) open(ctx context.Context, member peer.Member) (stream, er
 
 // Cluster is one driver's connection to the executors. It is safe for concurrent use.
 type Cluster struct {
-	name        string
-	host        string
-	identity    *peer.Identity
-	dialer      *peer.Dialer
-	network     network
-	shuffleStore       *transfer.Store // the output of the stages that ran here
-	lastAttempt atomic.Uint64
-	mostUnits   int // in a task, for each slot
+	name         string
+	host         string
+	identity     *peer.Identity
+	dialer       *peer.Dialer
+	network      network
+	shuffleStore *transfer.Store // the output of the stages that ran here
+	lastAttempt  atomic.Uint64
+	mostUnits    int // in a task, for each slot
 
 	mutex   sync.Mutex
 	known   []peer.Member

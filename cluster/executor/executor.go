@@ -46,13 +46,13 @@ func (c Config) listen() (_ *peer.Port, err error) {
 
 // Executor is a running member of a cluster.
 type Executor struct {
-	config Config
-	self   peer.Member
-	slots  *cluster.Slots
-	shuffleStore  *transfer.Store
-	dialer *peer.Dialer
-	gossip *peer.Gossip
-	server *grpc.Server
+	config       Config
+	self         peer.Member
+	slots        *cluster.Slots
+	shuffleStore *transfer.Store
+	dialer       *peer.Dialer
+	gossip       *peer.Gossip
+	server       *grpc.Server
 
 	stopJoining context.CancelFunc
 	leaving     atomic.Bool

@@ -13,8 +13,8 @@ const (
 
 // JoinSide is one input of a join.
 type JoinSide struct {
-	Input int
-	Keys  []int
+	Input    int
+	Keys     []int
 	Unpaired Unpaired
 }
 

@@ -36,6 +36,13 @@ type Range struct {
 // Values yields batches, of any length, that are in the driver's memory and never change.
 type Values struct{ Batches []*vector.Batch }
 
+// Kept yields the result of an earlier query of the same job, from the processes that computed it.
+// Only adaptive.Job.Keep makes one.
+type Kept struct {
+	Stage int // whose output it is
+	Rows  int64
+}
+
 // External yields rows from Go code in the driver, such as a database query.
 type External struct {
 	Label string
@@ -163,7 +170,7 @@ type Window struct {
 	OrderBy       []SortKey
 	Calls         []WindowCall
 	PartitionRows float64 // about how many rows a partition has
-	RankLimit int     // unless 0, only rows of at most this rank are needed
+	RankLimit     int     // unless 0, only rows of at most this rank are needed
 	Step          Step    // the final step has the partial one's whole output as a second input
 }
 
@@ -233,6 +240,7 @@ type Exchange struct {
 // The operators' names.
 func (*Range) Name() string      { return "Range" }
 func (*Values) Name() string     { return "Values" }
+func (*Kept) Name() string       { return "Kept" }
 func (*External) Name() string   { return "External" }
 func (*MapBatches) Name() string { return "MapBatches" }
 func (*Filter) Name() string     { return "Filter" }
@@ -241,7 +249,7 @@ func (*Expand) Name() string     { return "Expand" }
 func (*Generate) Name() string   { return "Generate" }
 func (*Aggregate) Name() string  { return "Aggregate" }
 func (*Dedupe) Name() string     { return "Dedupe" }
-func (*GroupTopK) Name() string    { return "GroupTopK" }
+func (*GroupTopK) Name() string  { return "GroupTopK" }
 func (*Join) Name() string       { return "Join" }
 func (*Sort) Name() string       { return "Sort" }
 func (*TopN) Name() string       { return "TopN" }

@@ -42,6 +42,8 @@ func (n *Node) details() string {
 		return fmt.Sprintf("%s %s [%s]%s", op.Format, op.Label, list(n.Schema.Names(), identity), prefixed(" where ", list(op.Filters, (*Expr).String)))
 	case *Range:
 		return fmt.Sprintf("%d to %d by %d", op.Start, op.End, op.Step)
+	case *Kept:
+		return fmt.Sprintf("output of stage %d", op.Stage)
 	case *External:
 		return op.Label
 	case *ShuffleRead:

@@ -15,7 +15,7 @@ type Node struct {
 }
 
 // Op is one of the pointer types in this file, or one that the physical plan has as it is:
-// *plan.Range, *plan.Values, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union,
+// *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union,
 // *plan.Recursive and *plan.Write, which all define new Columns and take their inputs' by position,
 // and *plan.Limit, which passes its input's on. A Write is a root, whose Columns are its input's.
 type Op interface{ Name() string }

@@ -41,7 +41,7 @@ type Read struct {
 	Schema  types.Schema // nil has it found
 }
 
-// Source is a *plan.Values, *plan.External or *plan.Range, which has no input, or a *plan.MapBatches.
+// Source is a *plan.Values, *plan.Kept, *plan.External or *plan.Range, which has no input, or a *plan.MapBatches.
 type Source struct {
 	Op     Op
 	Schema types.Schema

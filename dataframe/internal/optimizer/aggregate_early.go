@@ -9,7 +9,6 @@ import (
 
 // An early aggregate pays only if it has many rows to reduce, reduces them well, and the join keeps them.
 const (
-	leastEarlyRows      = 10_000
 	leastEarlyReduction = 5
 	leastEarlyKept      = 0.5
 )
@@ -33,7 +32,7 @@ func aggregateEarly(o *optimizer, n *node) *node {
 		}
 		keys, _ := partition(input.Columns, logical.SetOf(slices.Concat(op.Keys, j.Condition.Conjuncts())...).Touches)
 		rows := o.estimates.Rows(input)
-		if len(keys) == 0 || slices.ContainsFunc(keys, groupsUnequalValues) || rows < leastEarlyRows ||
+		if len(keys) == 0 || slices.ContainsFunc(keys, groupsUnequalValues) || rows < o.thresholds.EarlyAggregateRows ||
 			o.estimates.Groups(input, keys)*leastEarlyReduction > rows || o.estimates.Rows(joined) < rows*leastEarlyKept {
 			continue
 		}

@@ -9,17 +9,14 @@ import (
 )
 
 // A cascade takes stages for each set, which pays only where the groups are many and the sets are few.
-const (
-	leastCascadedGroups = 10_000
-	mostCascadedSets    = 16
-)
+const mostCascadedSets = 16
 
 // cascades reports whether to compute the sets from one another. Each is a row over the columns of
 // finest: its keys, with constants for those that it lacks, and then the partial results.
 // So many of the sets must have a row even if there is no input.
 func (o *optimizer) cascades(finest *node, sets [][]*expr, totals int) bool {
 	keyless, _ := partition(sets, func(set []*expr) bool { return len(keysOf(finest, set)) == 0 })
-	if len(sets) > mostCascadedSets || len(keyless) != totals || o.estimates.Rows(finest) < leastCascadedGroups {
+	if len(sets) > mostCascadedSets || len(keyless) != totals || o.estimates.Rows(finest) < o.thresholds.CascadedGroups {
 		return false
 	}
 	for i := range sets[0] { // no two sets share a group if some key is each one's own constant

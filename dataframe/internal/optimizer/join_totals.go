@@ -9,7 +9,6 @@ import (
 
 // Totals are joined only if the rows are many, and the table of totals stays in the cache.
 const (
-	leastTotalledRows = 10_000
 	leastRowsPerTotal = 20
 	mostTotals        = 200_000
 )
@@ -22,7 +21,8 @@ func joinTotals(o *optimizer, n *node) *node {
 		return n
 	}
 	rows, groups := o.estimates.Rows(n), o.estimates.Groups(n.Inputs[0], op.PartitionBy)
-	if rows < leastTotalledRows || groups > min(mostTotals, rows/leastRowsPerTotal) || len(op.PartitionBy) > 0 && !o.isCheapToRepeat(n.Inputs[0]) {
+	if rows < o.thresholds.JoinedTotalsRows || groups > min(mostTotals, rows/leastRowsPerTotal) ||
+		len(op.PartitionBy) > 0 && !o.isCheapToRepeat(n.Inputs[0]) {
 		return n
 	}
 	input := o.rereadable(n.Inputs[0])

@@ -5,6 +5,7 @@ package optimizer
 
 import (
 	"slices"
+	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/estimate"
@@ -18,62 +19,80 @@ type (
 	expr = logical.Expr
 )
 
+// rule is one rewrite of the whole plan.
 type rule struct {
-	name     string
-	rewrite  func(*optimizer, *node) *node
-	required bool // the planner cannot do without it
+	name    string // in EXPLAIN ANALYZE, and of the setting that turns the rule off
+	rewrite func(*optimizer, *node) *node
+	isOn    func(settings.Values) bool
 }
 
+// optional is a rule that only makes queries faster. Its own setting turns it off, and so does optimizer.enabled.
+func optional(name string, rewrite func(*optimizer, *node) *node) rule {
+	setting := settings.Rule("optimizer." + name)
+	isOn := func(values settings.Values) bool { return settings.Optimizer.Get(values) && setting.Get(values) }
+	return rule{setting.Name, rewrite, isOn}
+}
+
+// required is a rule that the planner cannot do without, so no setting turns it off.
+func required(name string, rewrite func(*optimizer, *node) *node) rule {
+	return rule{"optimizer." + name, rewrite, func(settings.Values) bool { return true }}
+}
+
+// rules run in this order. A rule that is listed twice has one setting and one time.
 var rules = []rule{
-	{name: "inline cheap common tables", rewrite: everyNode(inlineShared)},
-	{name: "merge projections", rewrite: everyNode(mergeProjections)},
-	{name: "simplify expressions", rewrite: everyNode(simplify)},
-	{name: "decorrelate subqueries", rewrite: everyNode(decorrelate), required: true},
-	{name: "filter the rows of calls", rewrite: everyNode(filterCalls)},
-	{name: "split DISTINCT aggregates", rewrite: everyNode(splitDistinct), required: true},
-	{name: "group by the fields of structs", rewrite: everyNode(splitStructKeys)},
-	{name: "aggregate before grouping sets", rewrite: everyNode(aggregateBeforeExpand)},
-	{name: "keep the first of sorted duplicates", rewrite: everyNode(dedupeSorted), required: true},
-	{name: "push filters down", rewrite: pushFilters},
-	{name: "filter common tables by their uses", rewrite: filterShared},
-	{name: "push the filters that are now implied", rewrite: pushFilters},
-	{name: "keep the first row of each group", rewrite: everyNode(firstOfGroup)},
-	{name: "drop a needless DISTINCT", rewrite: everyNode(dropDistinct)},
-	{name: "drop needless sorts", rewrite: dropSorts},
-	{name: "prune columns", rewrite: pruneColumns},
-	{name: "join totals to their rows", rewrite: everyNode(joinTotals)},
-	{name: "order joins", rewrite: orderJoins},
-	{name: "merge projections", rewrite: everyNode(mergeProjections)},
-	{name: "split joins on OR", rewrite: everyNode(splitOrJoin)},
-	{name: "aggregate below joins", rewrite: everyNode(aggregateEarly)},
-	{name: "prune columns", rewrite: pruneColumns},
-	{name: "prune struct fields", rewrite: pruneFields},
+	optional("inline_shared", everyNode(inlineShared)),
+	optional("merge_projections", everyNode(mergeProjections)),
+	optional("simplify", everyNode(simplify)),
+	required("decorrelate", everyNode(decorrelate)),
+	optional("filter_calls", everyNode(filterCalls)),
+	required("split_distinct", everyNode(splitDistinct)),
+	optional("split_struct_keys", everyNode(splitStructKeys)),
+	optional("aggregate_before_expand", everyNode(aggregateBeforeExpand)),
+	required("dedupe_sorted", everyNode(dedupeSorted)),
+	optional("push_filters", pushFilters),
+	optional("filter_shared", filterShared),
+	optional("push_filters", pushFilters), // those that filter_shared has implied
+	optional("first_of_group", everyNode(firstOfGroup)),
+	optional("drop_distinct", everyNode(dropDistinct)),
+	optional("drop_sorts", dropSorts),
+	optional("prune_columns", pruneColumns),
+	optional("join_totals", everyNode(joinTotals)),
+	optional("order_joins", orderJoins),
+	optional("merge_projections", everyNode(mergeProjections)),
+	optional("split_or_join", everyNode(splitOrJoin)),
+	optional("aggregate_early", everyNode(aggregateEarly)),
+	optional("prune_columns", pruneColumns),
+	optional("prune_fields", pruneFields),
 }
 
 // optimizer is what the rules share during one statement.
 type optimizer struct {
-	env       *function.Env
-	estimates estimate.Estimator
-	err       error // why the statement is refused
+	env        *function.Env
+	estimates  estimate.Estimator
+	thresholds settings.Thresholds
+	err        error // why the statement is refused
 }
 
-// Optimize applies the rules in order.
-func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ *logical.Node, err error) {
+// Optimize applies the rules in order, and reports the time that each took.
+func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ *logical.Node, times settings.RuleTimes, err error) {
 	defer fault.Recover(&err)
-	o, columns := &optimizer{env: env}, root.Columns
-	optional := settings.Optimizer.Get(values)
+	o := &optimizer{env: env, thresholds: settings.RuleThresholds.Get(values)}
+	columns := root.Columns
 	for _, rule := range rules {
-		if !rule.required && !optional {
+		if !rule.isOn(values) {
 			continue
 		}
-		if root = rule.rewrite(o, root); o.err != nil {
-			return nil, o.err
+		start := time.Now()
+		root = rule.rewrite(o, root)
+		times.Add(rule.name, time.Since(start))
+		if o.err != nil {
+			return nil, nil, o.err
 		}
 		if !slices.EqualFunc(root.Columns, columns, (*expr).Equal) {
-			return nil, fault.New("INTERNAL_ERROR", "the rule %q changed the query's columns", rule.name)
+			return nil, nil, fault.New("INTERNAL_ERROR", "the rule %s changed the query's columns", rule.name)
 		}
 	}
-	return &node{Op: root.Op, Inputs: root.Inputs, Columns: columns}, nil // under their own names
+	return &node{Op: root.Op, Inputs: root.Inputs, Columns: columns}, times, nil // under their own names
 }
 
 // ReliesOn reports whether the rules count on what a built-in function does, so that no other may take its name.

@@ -24,7 +24,7 @@ func (o *optimizer) isCheapToRepeat(n *node) bool {
 	switch op := n.Op.(type) {
 	case *logical.Files:
 		return format.CapabilitiesOf(op.Format).Columnar
-	case *plan.Range, *plan.Values, *logical.Shared:
+	case *plan.Range, *plan.Values, *plan.Kept, *logical.Shared:
 		return true
 	case *logical.Project, *logical.Filter, *plan.Union:
 		return !anyExpr(n, o.volatile) && !anyExpr(n, o.costly) && all(n.Inputs, o.isCheapToRepeat)

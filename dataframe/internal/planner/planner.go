@@ -75,7 +75,7 @@ func (p *planner) lower(n *logical.Node) *plan.Node {
 		return p.limit(n, op)
 	case *plan.Write:
 		return p.write(n, op)
-	case *plan.Range, *plan.Values, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union, *plan.Recursive:
+	case *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union, *plan.Recursive:
 		inputs := make([]*plan.Node, len(n.Inputs))
 		for i, input := range n.Inputs {
 			inputs[i] = p.lower(input)

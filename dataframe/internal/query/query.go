@@ -112,13 +112,13 @@ func prepare(st *catalog.Statement, n *logical.Node) (adaptive.Query, error) {
 		return adaptive.Query{}, err
 	}
 	var physical *plan.Node
-	n, err := optimizer.Optimize(st.Functions, st.Settings, n)
+	n, ruleTimes, err := optimizer.Optimize(st.Functions, st.Settings, n)
 	if err == nil {
 		physical, err = planner.Plan(st.Functions, n)
 	}
 	engine := engineOf(st)
 	return adaptive.Query{
 		Plan: physical, Settings: st.Settings, Functions: st.Functions, Files: st.Files,
-		Cluster: engine.Cluster, Progress: engine.Progress,
+		Cluster: engine.Cluster, Progress: engine.Progress, RuleTimes: ruleTimes,
 	}, err
 }

@@ -47,6 +47,8 @@ func (s *Estimator) count(n *logical.Node) float64 {
 		for _, batch := range op.Batches {
 			in += float64(batch.Len)
 		}
+	case *plan.Kept:
+		return float64(op.Rows)
 	case *plan.External:
 		return externalRows
 	case *logical.Filter:
