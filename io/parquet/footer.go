@@ -47,27 +47,36 @@ func (f *footer) rows() int64 { return f.firsts[len(f.groups)] }
 
 func isRemote(path string) bool { return strings.Contains(path, "://") }
 
+// loadFooter parses a file's footer once in a statement. The footer's entry names the version of the file that it
+// came from, also if the given entry does not, as those from a Delta log do not. Pages must be read from that version.
 func loadFooter(ctx context.Context, in format.Input, file store.Entry) (*footer, error) {
 	key := "parquet footer " + strconv.FormatInt(file.Size, 10) + " " + file.Path
-	return format.Cached(in.Cache, key, func() (*footer, error) {
-		data, err := readFooter(ctx, in.Store, file)
+	f, err := format.Cached(in.Cache, key, func() (*footer, error) {
+		source, err := store.OpenPinned(ctx, in.Store, file)
 		if err != nil {
-			return nil, fileError(file.Path, "", err)
+			return nil, err
 		}
-		f, err := parseFooter(in.Cache, file, data)
-		return f, fileError(file.Path, "", err)
+		defer source.Close()
+		data, err := readFooter(source, file)
+		if err == nil && file.Version == "" {
+			file.Version, err = source.Version()
+		}
+		if err != nil {
+			return nil, err
+		}
+		return parseFooter(in.Cache, file, data)
 	})
+	if err == nil && !file.SameVersion(f.file) {
+		err = store.ErrChanged
+	}
+	return f, fileError(file.Path, "", err)
 }
 
-func readFooter(ctx context.Context, files store.Store, file store.Entry) ([]byte, error) {
+// readFooter gives the Thrift bytes at the end of a file.
+func readFooter(source io.ReaderAt, file store.Entry) ([]byte, error) {
 	if file.Size < int64(len(magic))+trailerSize {
 		return nil, notParquet(file.Path, "it has only %d bytes", file.Size)
 	}
-	source, err := files.Open(ctx, file.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer source.Close()
 	tailSize := int64(trailerSize)
 	if isRemote(file.Path) {
 		tailSize = min(file.Size, remoteTail)
@@ -165,11 +174,8 @@ func readAt(source io.ReaderAt, data []byte, offset int64) error {
 		return nil
 	}
 	n, err := source.ReadAt(data, offset)
-	switch {
-	case n == len(data):
+	if n == len(data) {
 		return nil
-	case errors.Is(err, io.EOF):
-		return errors.New("it is shorter than when it was listed")
 	}
 	return err
 }
@@ -211,7 +217,7 @@ type lazyFile struct {
 
 func (l *lazyFile) ReadAt(data []byte, offset int64) (int, error) {
 	if l.open == nil {
-		file, err := l.files.Open(l.ctx, l.entry.Path)
+		file, err := store.OpenPinned(l.ctx, l.files, l.entry)
 		if err != nil {
 			return 0, err
 		}

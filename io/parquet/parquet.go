@@ -107,6 +107,7 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 	if err != nil {
 		return nil, skipped, err
 	}
+	file.Version = f.file.Version
 	b, err := bind(f.schema, request.Columns)
 	if err != nil {
 		return nil, skipped, fileError(file.Path, "", err)

@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -46,7 +45,7 @@ func (r *reader) Open(split format.Split) error {
 		}
 	}
 	if split.Start < 0 || split.End > r.footer.rows() {
-		return fileError(split.File.Path, "", errors.New("it has changed since the query was planned"))
+		return fileError(split.File.Path, "", store.ErrChanged)
 	}
 	r.split, r.ranges = rowRange{split.Start, split.End}, nil
 	return nil
@@ -65,7 +64,7 @@ func (r *reader) openFile(file store.Entry) error {
 		}
 		r.assignLeaves()
 	}
-	r.file.entry, r.footer, r.group = file, f, -1
+	r.file.entry, r.footer, r.group = f.file, f, -1
 	return nil
 }
 

@@ -2,7 +2,9 @@ package store
 
 import (
 	"context"
+	"errors"
 	"io"
+	"io/fs"
 	"math"
 
 	"golang.org/x/sync/errgroup"
@@ -39,20 +41,40 @@ func WriteFile(ctx context.Context, s Store, path string, data []byte, mode Crea
 
 // DeleteAll removes a folder and all that it holds. It follows no link below dir.
 func DeleteAll(ctx context.Context, s Store, dir string) error {
-	entries, err := s.List(ctx, dir, ListOptions{Recursive: !IsLocal(dir)}) // only a disk has empty folders
+	files, err := s.List(ctx, dir, ListOptions{Recursive: true})
+	if err != nil {
+		return err
+	}
+	if err := Each(files, func(_ int, file Entry) error { return s.Delete(ctx, file.Path) }); err != nil {
+		return err
+	}
+	return deleteTree(ctx, s, dir)
+}
+
+// deleteTree removes a folder from the bottom up. Where folders are real, as on a disk and
+// in ADLS Gen2, they outlast their files. In other object stores it finds nothing left.
+func deleteTree(ctx context.Context, s Store, dir string) error {
+	entries, err := s.List(ctx, dir, ListOptions{})
 	if err != nil {
 		return err
 	}
 	err = Each(entries, func(_ int, e Entry) error {
 		if e.IsDir && !e.IsLink {
-			return DeleteAll(ctx, s, e.Path)
+			return deleteTree(ctx, s, e.Path)
 		}
 		return s.Delete(ctx, e.Path)
 	})
 	if err != nil {
 		return err
 	}
-	return s.Delete(ctx, dir)
+	err = s.Delete(ctx, dir)
+	if errors.Is(err, fs.ErrPermission) {
+		// A policy that allows only "folder/*" denies deleting "folder", which is gone with its last file.
+		if _, statErr := s.Stat(ctx, dir); errors.Is(statErr, fs.ErrNotExist) {
+			return nil
+		}
+	}
+	return err
 }
 
 // Each calls do for the items, Parallel at a time. After an error it starts no more, and returns the first.

@@ -22,6 +22,14 @@ type localFile struct{ *os.File }
 
 func (localFile) Prefetch([]Range) {}
 
+func (f localFile) Version() (string, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return "", err
+	}
+	return localVersion(info), nil
+}
+
 func (local) Open(ctx context.Context, name string) (File, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -65,8 +73,9 @@ func describe(name string, info fs.FileInfo) (e Entry, err error) {
 			return e, err
 		}
 	}
-	if e.Modified, e.IsDir = info.ModTime(), info.IsDir(); !e.IsDir {
-		e.Size = info.Size()
+	e.Modified, e.IsDir = info.ModTime(), info.IsDir()
+	if !e.IsDir {
+		e.Size, e.Version = info.Size(), localVersion(info)
 	}
 	return e, nil
 }

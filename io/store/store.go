@@ -17,9 +17,16 @@ type Entry struct {
 	Modified time.Time
 	IsDir    bool
 	IsLink   bool // a symbolic link; the other fields describe what it points to
+	// Version changes whenever the file's contents do. It is the ETag or the generation of an object, and is
+	// made of the time, the size and the inode of a local file. It is "" if unknown. See [OpenPinned].
+	Version string `msgpack:",omitempty"`
 }
 
-// Store is a file system. It is safe for concurrent use.
+// Store is a file system: the local disk, or a bucket of an object store.
+//
+// It offers only what both can do safely. A file is written once, from start to end, and appears whole or
+// not at all. Creating a file with [Exclusive] is the one step on which racing writers can agree, so every
+// commit rests on it. A Store is safe for concurrent use, and package storetest checks this contract.
 type Store interface {
 	// Open reads a file, for as long as ctx lasts. A remote file may prove missing only when it is read.
 	Open(ctx context.Context, path string) (File, error)

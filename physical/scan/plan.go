@@ -68,6 +68,7 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, request)
 		return err
 	})
+	planned.Files = withVersions(s.Files, splits)
 	for f, file := range s.Files {
 		if len(splits[f]) > 0 {
 			summary.Files++
@@ -86,6 +87,18 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 		}
 	}
 	return &planned, summary, err
+}
+
+// withVersions pins each file to the version that its splits were cut from, for the executors that will read them.
+// A listing has given most files their version already, but a table's log does not.
+func withVersions(files []plan.File, splits [][]format.Split) []plan.File {
+	pinned := slices.Clone(files)
+	for f := range pinned {
+		if pinned[f].Version == "" && len(splits[f]) > 0 {
+			pinned[f].Version = splits[f][0].File.Version
+		}
+	}
+	return pinned
 }
 
 func isFileConstant(c plan.ScanColumn) bool {

@@ -104,6 +104,8 @@ const (
 	Conflict        // answers 409, as S3 does while another conditional write is under way
 	LoseReply       // passes the request on, and then drops the connection
 	CutReply        // sends only half of the reply's body
+	Stall           // sends half of the reply's body, and then nothing until the client gives up
+	Deny            // answers 403, as to a request that the caller's policy does not allow
 )
 
 // Sometimes fails the given share of requests, in all the ways that a network does.
@@ -134,7 +136,8 @@ func (s Server) Behind(t testing.TB, delay time.Duration, choose func(*http.Requ
 		n.Requests.Add(1)
 		time.Sleep(delay)
 		fault := choose(r)
-		if status := map[Fault]int{Refuse: http.StatusServiceUnavailable, Conflict: http.StatusConflict}[fault]; status != 0 {
+		statuses := map[Fault]int{Refuse: http.StatusServiceUnavailable, Conflict: http.StatusConflict, Deny: http.StatusForbidden}
+		if status := statuses[fault]; status != 0 {
 			_, _ = io.Copy(io.Discard, r.Body)
 			w.WriteHeader(status)
 			return
@@ -142,7 +145,7 @@ func (s Server) Behind(t testing.TB, delay time.Duration, choose func(*http.Requ
 		reply := httptest.NewRecorder()
 		proxy.ServeHTTP(reply, r)
 		body := reply.Body.Bytes()
-		if fault == CutReply {
+		if fault == CutReply || fault == Stall {
 			body = body[:len(body)/2]
 		}
 		if fault != LoseReply {
@@ -153,6 +156,9 @@ func (s Server) Behind(t testing.TB, delay time.Duration, choose func(*http.Requ
 			n.Downloaded.Add(int64(len(body)))
 			_, _ = w.Write(body)
 			w.(http.Flusher).Flush()
+		}
+		if fault == Stall {
+			<-r.Context().Done()
 		}
 		if fault != NoFault {
 			panic(http.ErrAbortHandler)

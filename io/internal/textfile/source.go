@@ -46,7 +46,7 @@ type Source struct {
 	ctx     context.Context
 	in      format.Input
 	charset encoding.Encoding
-	file    store.File
+	file    *store.PinnedFile
 	text    io.Reader
 	release func()
 	offset  int64 // of Data, in all the file's text
@@ -67,7 +67,7 @@ func Whole(file store.Entry) format.Split {
 func (s *Source) Open(split format.Split) (err error) {
 	s.Close()
 	s.Split, s.offset, s.Data, s.EOF, s.Plain = split, split.Start, s.buffer[:0], false, true
-	if s.file, err = s.in.Store.Open(s.ctx, split.File.Path); err != nil {
+	if s.file, err = store.OpenPinned(s.ctx, s.in.Store, split.File); err != nil {
 		return s.unreadable(err)
 	}
 	s.text = io.NewSectionReader(s.file, split.Start, split.End-split.Start)
@@ -157,8 +157,6 @@ func (s *Source) Fill(n int) error {
 	}
 	if s.Plain && s.offset+int64(len(s.Data)) == s.Split.End {
 		s.EOF = true
-	} else if s.Plain && s.EOF {
-		return s.unreadable(errors.New("it has become shorter since it was listed"))
 	}
 	clear(s.buffer[len(s.Data):][:Padding])
 	return nil

@@ -14,9 +14,12 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/blob"
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azblob/container"
 	"gocloud.dev/blob/azureblob"
 
@@ -37,20 +40,75 @@ func open(ctx context.Context, name string) (*objects.Bucket, error) {
 		return nil, err
 	}
 	bucket, err := azureblob.OpenBucket(ctx, client, nil)
-	return &objects.Bucket{Bucket: bucket}, err
+	return &objects.Bucket{Bucket: bucket, VersionOf: etagOf, BeforeList: includeMetadata, IsFolder: isFolder, IsDenied: isDenied}, err
+}
+
+func etagOf(as func(any) bool) string {
+	var etag *azcore.ETag
+	if listed := (container.BlobItem{}); as(&listed) {
+		etag = listed.Properties.ETag
+	} else if head := (blob.GetPropertiesResponse{}); as(&head) {
+		etag = head.ETag
+	} else if download := (blob.DownloadStreamResponse{}); as(&download) {
+		etag = download.ETag
+	}
+	if etag == nil {
+		return ""
+	}
+	return objects.TrimETag(string(*etag))
+}
+
+// includeMetadata asks a listing for what isFolder needs.
+func includeMetadata(as func(any) bool, _ string) {
+	if options := (*container.ListBlobsHierarchyOptions)(nil); as(&options) {
+		options.Include.Metadata = true
+	}
+}
+
+// isFolder recognizes the folders of an account with a hierarchical namespace (ADLS Gen2).
+// The blob service shows each of them as an empty blob with the metadata hdi_isfolder.
+func isFolder(as func(any) bool) bool {
+	var metadata map[string]*string
+	if listed := (container.BlobItem{}); as(&listed) {
+		if kind := listed.Properties.ResourceType; kind != nil && *kind == "directory" {
+			return true
+		}
+		metadata = listed.Metadata
+	} else if head := (blob.GetPropertiesResponse{}); as(&head) {
+		metadata = head.Metadata
+	}
+	for key, value := range metadata {
+		if strings.EqualFold(key, "hdi_isfolder") && value != nil && strings.EqualFold(*value, "true") {
+			return true
+		}
+	}
+	return false
+}
+
+// isDenied recognizes a missing role or ACL entry, which gocloud.dev's driver reports as an unknown error.
+func isDenied(err error) bool {
+	refusal, ok := errors.AsType[*azcore.ResponseError](err)
+	return ok && refusal.StatusCode == http.StatusForbidden
 }
 
 func newClient(bucket string) (*container.Client, error) {
 	options := &container.ClientOptions{}
 	options.PerCallPolicies, options.Retry.MaxRetries = []policy.Policy{plainNames{}}, 6
-	service, connection, key := azureblob.NewDefaultServiceURLOptions(), os.Getenv("AZURE_STORAGE_CONNECTION_STRING"), os.Getenv("AZURE_STORAGE_KEY")
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 100, IdleConnTimeout: 90 * time.Second,
+	}
+	options.Transport = objects.WatchedClient((&http.Client{Transport: transport}).Do)
+	service := azureblob.NewDefaultServiceURLOptions()
+	connection, key := os.Getenv("AZURE_STORAGE_CONNECTION_STRING"), os.Getenv("AZURE_STORAGE_KEY")
 	// A path picks only the account, never the domain, or it could have a token sent anywhere.
 	name, host, _ := strings.Cut(bucket, "@")
 	if account, _, _ := strings.Cut(host, "."); account != "" && account != service.AccountName {
 		if strings.Trim(account, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
 			return nil, errors.New("an account's name has only lower-case letters and digits")
 		}
-		if connection = ""; service.AccountName != "" { // the environment's secrets are another account's
+		connection = ""
+		if service.AccountName != "" {
+			// The secrets in the environment belong to another account.
 			key, service.SASToken = "", ""
 		}
 		service.AccountName = account
@@ -90,7 +148,8 @@ func (plainNames) Do(request *policy.Request) (*http.Response, error) {
 	const escaped = "__0x25__"
 	r := request.Raw()
 	r.URL.Path = strings.ReplaceAll(r.URL.Path, escaped, "%")
-	r.URL.RawPath, r.URL.RawQuery = strings.ReplaceAll(r.URL.RawPath, escaped, "%25"), strings.ReplaceAll(r.URL.RawQuery, escaped, "%25")
+	r.URL.RawPath = strings.ReplaceAll(r.URL.RawPath, escaped, "%25")
+	r.URL.RawQuery = strings.ReplaceAll(r.URL.RawQuery, escaped, "%25")
 	for name, values := range r.Header { // the SDK's names are not in canonical form
 		if strings.EqualFold(name, "x-ms-copy-source") {
 			values[0] = strings.ReplaceAll(values[0], escaped, "%25")

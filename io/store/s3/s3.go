@@ -26,6 +26,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/feature/s3/transfermanager"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go/logging"
 	"gocloud.dev/blob/s3blob"
 
@@ -36,7 +37,7 @@ import (
 func init() {
 	store.Register("s3", objects.New(func(ctx context.Context, name string) (*objects.Bucket, error) {
 		client := awshttp.NewBuildableClient().WithTransportOptions(func(t *http.Transport) {
-			t.MaxIdleConnsPerHost, t.ResponseHeaderTimeout = t.MaxIdleConns, 2*time.Minute
+			t.MaxIdleConnsPerHost = t.MaxIdleConns
 		})
 		c, err := config.LoadDefaultConfig(ctx, config.WithHTTPClient(client), config.WithLogger(logging.Nop{}))
 		if err != nil {
@@ -57,7 +58,7 @@ func New(c aws.Config) store.Store {
 // newRetryer is quicker to try again than the SDK's, and has no quota for a busy job to run out of.
 func newRetryer() aws.Retryer {
 	return retry.NewStandard(func(o *retry.StandardOptions) {
-		o.MaxAttempts, o.RateLimiter = 9, ratelimit.None
+		o.MaxAttempts, o.RateLimiter = objects.SDKAttempts, ratelimit.None
 		o.Backoff = retry.BackoffDelayerFunc(func(attempt int, _ error) (time.Duration, error) { return objects.Backoff(attempt), nil })
 		o.Retryables = append(o.Retryables, retry.RetryableHTTPStatusCode{Codes: map[int]struct{}{http.StatusTooManyRequests: {}}},
 			retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
@@ -70,15 +71,23 @@ func newRetryer() aws.Retryer {
 }
 
 func open(ctx context.Context, c aws.Config, name string) (*objects.Bucket, error) {
-	if c.Region = cmp.Or(c.Region, "us-east-1"); c.Retryer == nil {
+	c.Region = cmp.Or(c.Region, "us-east-1")
+	if c.Retryer == nil {
 		c.Retryer = newRetryer
 	}
 	options := s3.NewFromConfig(c).Options()
 	options.DisableLogOutputChecksumValidationSkipped = true
-	if options.BaseEndpoint != nil { // other stores seldom have a host for each bucket, or the newer checksums
+	options.HTTPClient = objects.WatchedClient(options.HTTPClient.Do)
+	regionIsGuessed := false
+	if options.BaseEndpoint != nil {
+		// Other stores seldom have a host for each bucket, or the newer checksums.
 		options.UsePathStyle, options.RequestChecksumCalculation = true, aws.RequestChecksumCalculationWhenRequired
 	} else {
-		options.Region = cmp.Or(regionOf(ctx, s3.New(options), name), options.Region)
+		region := regionOf(ctx, s3.New(options), name)
+		options.Region, regionIsGuessed = cmp.Or(region, options.Region), region == ""
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	client := s3.New(options)
 	bucket, err := s3blob.OpenBucket(ctx, client, name, &s3blob.Options{RequestChecksumCalculation: options.RequestChecksumCalculation})
@@ -91,9 +100,9 @@ func open(ctx context.Context, c aws.Config, name string) (*objects.Bucket, erro
 		o.RequestChecksumCalculation, o.FailTimeout = options.RequestChecksumCalculation, 30*time.Second
 	})
 	return &objects.Bucket{
-		Bucket: bucket,
+		Bucket: bucket, Provisional: regionIsGuessed, VersionOf: etagOf,
 		BeforeList: func(as func(any) bool, after string) {
-			if in := (*s3.ListObjectsV2Input)(nil); as(&in) {
+			if in := (*s3.ListObjectsV2Input)(nil); after != "" && as(&in) {
 				in.StartAfter = &after
 			}
 		},
@@ -112,9 +121,21 @@ func open(ctx context.Context, c aws.Config, name string) (*objects.Bucket, erro
 	}, nil
 }
 
-// regionOf asks where a bucket is, which S3 says even as it refuses the request.
+func etagOf(as func(any) bool) string {
+	var etag *string
+	if listed := (types.Object{}); as(&listed) {
+		etag = listed.ETag
+	} else if head := (s3.HeadObjectOutput{}); as(&head) {
+		etag = head.ETag
+	} else if download := (s3.GetObjectOutput{}); as(&download) {
+		etag = download.ETag
+	}
+	return objects.TrimETag(aws.ToString(etag))
+}
+
+// regionOf asks where a bucket is, which S3 says even as it refuses the request. It gives "" if it gets no answer.
 func regionOf(ctx context.Context, client *s3.Client, bucket string) string {
-	out, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket}, func(o *s3.Options) { o.RetryMaxAttempts = 2 })
+	out, err := client.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &bucket}, func(o *s3.Options) { o.RetryMaxAttempts = 4 })
 	if refusal, ok := errors.AsType[*awshttp.ResponseError](err); ok && refusal.Response != nil && refusal.Response.Response != nil {
 		return refusal.Response.Header.Get("X-Amz-Bucket-Region")
 	} else if err != nil {

@@ -18,7 +18,8 @@ import (
 // Conformance checks that s keeps store.Store's contract. It works below root, which must be empty.
 func Conformance(t *testing.T, s store.Store, root string) {
 	for name, check := range map[string]func(kit){
-		"missing": kit.missing, "listing": kit.listing, "atomic": kit.atomic, "exclusive": kit.exclusive, "rename": kit.rename, "ranges": kit.ranges,
+		"missing": kit.missing, "listing": kit.listing, "atomic": kit.atomic, "exclusive": kit.exclusive,
+		"rename": kit.rename, "ranges": kit.ranges, "versions": kit.versions,
 	} {
 		t.Run(name, func(t *testing.T) { check(kit{t, t.Context(), s, store.Join(root, name)}) })
 	}
@@ -139,6 +140,32 @@ func (k kit) rename() {
 	k.expectMissing(from)
 	k.expect(to, "moved")
 	k.expectList(store.ListOptions{Recursive: true}, "to/"+odd+":5")
+}
+
+// versions checks that a store which gives versions gives the same ones in listings, in Stat and in reads.
+func (k kit) versions() {
+	path := k.write("f", "old")
+	listed, err := k.s.List(k.ctx, k.dir, store.ListOptions{})
+	k.must(err)
+	described, err := k.s.Stat(k.ctx, path)
+	k.must(err)
+	if described.Version == "" {
+		k.Skip("the store gives no versions")
+	}
+	read := func(entry store.Entry) error {
+		f, err := store.OpenPinned(k.ctx, k.s, entry)
+		k.must(err)
+		defer f.Close()
+		_, err = f.ReadAt(make([]byte, 3), 0)
+		return err
+	}
+	k.must(errors.Join(read(listed[0]), read(described)))
+	k.write("f", "new")
+	for _, entry := range []store.Entry{listed[0], described} {
+		if err := read(entry); !errors.Is(err, store.ErrChanged) {
+			k.Errorf("reading a replaced file of the same size gave %v", err)
+		}
+	}
 }
 
 func (k kit) ranges() {

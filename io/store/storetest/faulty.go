@@ -121,6 +121,13 @@ func (f faultyFile) ReadAt(p []byte, offset int64) (n int, err error) {
 	return n, err
 }
 
+func (f faultyFile) Version() (string, error) {
+	if versioned, ok := f.File.(store.VersionedFile); ok {
+		return versioned.Version()
+	}
+	return "", nil
+}
+
 type faultyWriter struct {
 	writer store.Writer
 	faults *Faulty

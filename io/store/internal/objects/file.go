@@ -6,9 +6,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/shoal-engine/shoal/io/store"
 )
@@ -19,16 +19,19 @@ const (
 	readAhead = 32 << 20
 )
 
-// file reads ranges of an object, from what has been prefetched where it can.
+// file reads ranges of an object.
+//
+// Prefetch merges the ranges that it is told of into pieces, and downloads the pieces in the background, up
+// to readAhead bytes ahead of the reader. ReadAt copies from a piece where there is one, and otherwise makes a
+// request of its own. All replies must come from one version of the object. ReadAt is safe for concurrent use.
 type file struct {
 	object
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	mutex    sync.Mutex
-	pieces   []*piece // in the order in which they were announced
-	size     int64    // with modified, as the first reply had it
-	modified time.Time
+	mutex  sync.Mutex
+	pieces []*piece     // in the order in which they were announced
+	first  *store.Entry // the object as the first reply described it
 }
 
 // piece is one request's worth of announced bytes.
@@ -67,31 +70,55 @@ func (f *file) ReadAll() (data []byte, err error) {
 	return data, err
 }
 
-// download asks again if the body breaks off. The driver has already retried a request that fails outright.
+// download passes a range of the object to read, and asks again if the body breaks off or stalls.
+// The SDK has already retried a request that fails outright. A negative length stands for the whole object.
 func (f *file) download(offset, length int64, read func(body io.Reader, size int64) error) error {
 	for failures := 1; ; failures++ {
-		body, err := f.bucket.NewRangeReader(f.ctx, f.key, offset, length, nil)
-		if err != nil {
-			return f.failure("read", err)
-		}
-		if length >= 0 && !f.isSameVersion(body.Size(), body.ModTime()) {
-			_ = body.Close()
-			return f.failure("read", errors.New("the object was replaced while it was being read"))
-		}
-		err = read(body, body.Size())
-		if _ = body.Close(); err == nil || failures == attempts || wait(f.ctx, failures) != nil {
+		brokeOff, err := f.downloadOnce(offset, length, read)
+		if !brokeOff || failures == attempts || wait(f.ctx, failures) != nil {
 			return f.failure("read", err)
 		}
 	}
 }
 
-func (f *file) isSameVersion(size int64, modified time.Time) bool {
+func (f *file) downloadOnce(offset, length int64, read func(body io.Reader, size int64) error) (brokeOff bool, err error) {
+	// The body needs a watchdog above the SDK too, because Google's resumes a stalled download without end.
+	watchdog := startWatchdog(f.ctx, math.MaxInt64)
+	defer watchdog.stop()
+	body, err := f.bucket.NewRangeReader(watchdog.ctx, f.key, offset, length, nil)
+	if err != nil {
+		return false, err
+	}
+	defer body.Close()
+	reply := store.Entry{Size: body.Size(), Modified: body.ModTime(), Version: f.bucket.VersionOf(body.As)}
+	if length >= 0 && !f.isFirstVersion(reply) {
+		return false, store.ErrChanged
+	}
+	err = read(watchedReply{body, watchdog, StallTimeout}, body.Size())
+	return err != nil, err
+}
+
+// isFirstVersion reports whether a reply comes from the same version of the object as the first reply did.
+func (f *file) isFirstVersion(reply store.Entry) bool {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.size == 0 {
-		f.size, f.modified = size, modified
+	if f.first == nil {
+		f.first = &reply
 	}
-	return f.size == size && f.modified.Equal(modified)
+	if reply.Version == "" {
+		return f.first.Size == reply.Size && f.first.Modified.Equal(reply.Modified)
+	}
+	return f.first.SameVersion(reply)
+}
+
+// Version implements store.VersionedFile.
+func (f *file) Version() (string, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.first == nil {
+		return "", nil
+	}
+	return f.first.Version, nil
 }
 
 // fetch fills p, or as much of it as the object has.
