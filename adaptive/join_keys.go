@@ -93,7 +93,7 @@ func (e *execution) sources(node *plan.Node, column int) []int {
 
 // unwidened sees through a cast between integers that changes no stored value.
 func unwidened(e *plan.Expr) *plan.Expr {
-	if e.Kind == plan.Cast && e.Type.IsIntegral() && e.Args[0].Type.IsIntegral() && e.Args[0].Type.Kind <= e.Type.Kind {
+	if e.Kind == plan.Cast && e.Args[0].Type.IntegerFitsIn(e.Type) {
 		return unwidened(e.Args[0])
 	}
 	return e

@@ -33,6 +33,18 @@ func newUDF(name string, f *function.Function, err error) UDF {
 	return UDF{function: f}
 }
 
+// Deterministic returns the function with its author's promise that equal arguments always give equal results.
+// Shoal can then recompute only the lost part of a stage when an executor dies, and skip files by a filter that calls it.
+// Without the promise, every use of the lost output runs again.
+func (f UDF) Deterministic() UDF {
+	if f.function != nil {
+		promised := *f.function
+		promised.Deterministic = true
+		f.function = &promised
+	}
+	return f
+}
+
 // Register lets the session's frames and SQL call functions, in place of any others of their names.
 func (s *Session) Register(functions ...UDF) error {
 	for _, f := range functions {

@@ -3,7 +3,6 @@ package driver
 import (
 	"slices"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -14,12 +13,12 @@ import (
 func isRepeatable(env *function.Env, root *plan.Node) bool {
 	proven := true
 	root.Walk(func(node *plan.Node) {
-		proven = proven && !expr.IsVolatile(env, node.Exprs()...) && keepsRows(node)
+		proven = proven && expr.IsDeterministic(env, node.Exprs()...) && keepsRows(env, node)
 	})
 	return proven
 }
 
-func keepsRows(node *plan.Node) bool {
+func keepsRows(env *function.Env, node *plan.Node) bool {
 	switch op := node.Op.(type) {
 	case *plan.Range, *plan.Values, *plan.Scan, *plan.ShuffleRead, *plan.Filter, *plan.Project,
 		*plan.Expand, *plan.Generate, *plan.Union, *plan.Join:
@@ -28,22 +27,12 @@ func keepsRows(node *plan.Node) bool {
 		return op.By == plan.ByHash || op.By == plan.Gather
 	case *plan.Aggregate:
 		// A partial step without keys leaves its row in whichever unit its worker ran last.
-		return (op.Step != plan.Partial || len(op.Keys) > 0) && !slices.ContainsFunc(op.Calls, dependsOnOrder)
+		if op.Step == plan.Partial && len(op.Keys) == 0 {
+			return false
+		}
+		// Even the last digits of a sum of doubles matter, since they may become a key.
+		return !slices.ContainsFunc(op.Calls, func(call plan.AggregateCall) bool { return !expr.IsExactAggregate(env, call) })
 	default:
 		return false
-	}
-}
-
-// dependsOnOrder is true even of a sum of doubles, whose last digits may become a key.
-func dependsOnOrder(call plan.AggregateCall) bool {
-	switch call.Name {
-	case "count", "min", "max":
-		return false
-	case "sum":
-		return !call.Args[0].Type.IsIntegral() && call.Args[0].Type.Kind != types.KindDecimal
-	case "avg":
-		return call.Args[0].Type.Kind != types.KindDecimal
-	default:
-		return true
 	}
 }

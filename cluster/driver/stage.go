@@ -83,7 +83,7 @@ func (j *job) newStage(work cluster.Stage) *stage {
 		}
 	})
 	s.indivisible = s.indivisible || cluster.IsTiny(work.Root)
-	s.repeatable = work.StopAfter == 0 && len(s.functions) == 0 && isRepeatable(j.query.Functions, work.Root)
+	s.repeatable = work.StopAfter == 0 && isRepeatable(j.query.Functions, work.Root)
 	s.onDriver = j.belongsOnDriver(s)
 	if work.Emit != nil && !s.onDriver {
 		s.Root = work.Root.With(&plan.Exchange{}, work.Root)

@@ -10,7 +10,7 @@ import (
 // Kind is a type without its parameters.
 type Kind uint8
 
-// The kinds. Numbers stand in the order in which they widen.
+// The kinds. Their order means nothing: ask a [Type]'s methods, such as [Type.IsNumeric].
 const (
 	KindNull Kind = iota
 	KindBoolean
@@ -105,18 +105,6 @@ func (t Type) Key() Type { return t.Fields[0].Type }
 // Value is a map's value type.
 func (t Type) Value() Type { return t.Fields[1].Type }
 
-// IsIntegral reports whether t is tinyint, smallint, int or bigint.
-func (t Type) IsIntegral() bool { return t.Kind >= KindByte && t.Kind <= KindLong }
-
-// IsFloating reports whether t is float or double.
-func (t Type) IsFloating() bool { return t.Kind == KindFloat || t.Kind == KindDouble }
-
-// IsNumeric reports whether t is integral, decimal or floating.
-func (t Type) IsNumeric() bool { return t.Kind >= KindByte && t.Kind <= KindDouble }
-
-// IsNested reports whether t is an array, a map or a struct.
-func (t Type) IsNested() bool { return t.Kind >= KindArray }
-
 // Equal compares kinds, parameters and field names, but not nullability or ids.
 func (t Type) Equal(o Type) bool {
 	return t.Kind == o.Kind && t.Precision == o.Precision && t.Scale == o.Scale && t.From == o.From && t.To == o.To &&
@@ -125,17 +113,12 @@ func (t Type) Equal(o Type) bool {
 		})
 }
 
-var kindNames = [...]string{
-	"void", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "float", "double", "string", "binary",
-	"date", "timestamp", "timestamp_ntz", "interval", "interval", "interval", "array", "map", "struct",
-}
-
 var unitNames = [...]string{"year", "month", "day", "hour", "minute", "second"}
 
-// String spells the unit as SQL does.
+// String formats the unit as SQL does.
 func (u Unit) String() string { return unitNames[u] }
 
-// String spells the type as Spark's typeof does.
+// String formats the type as Spark's typeof does.
 func (t Type) String() string {
 	switch t.Kind {
 	case KindDecimal:
@@ -156,6 +139,6 @@ func (t Type) String() string {
 		}
 		return "struct<" + strings.Join(fields, ",") + ">"
 	default:
-		return kindNames[t.Kind]
+		return kinds[t.Kind].name
 	}
 }

@@ -24,7 +24,7 @@ func Parser(t types.Type, zone *time.Location) func(s []byte, out *vector.Vector
 			return ok
 		}
 	case types.KindByte, types.KindShort, types.KindInt, types.KindLong:
-		spare := 64 - 8<<(t.Kind-types.KindByte)
+		spare := 64 - t.Bits()
 		return func(s []byte, out *vector.Vector, row int) bool {
 			n, ok := ParseInt(s)
 			out.Ints[row] = n
@@ -37,7 +37,7 @@ func Parser(t types.Type, zone *time.Location) func(s []byte, out *vector.Vector
 			return err == nil
 		}
 	case types.KindFloat, types.KindDouble:
-		size := 32 << (t.Kind - types.KindFloat)
+		size := t.Bits()
 		return func(s []byte, out *vector.Vector, row int) (ok bool) {
 			out.Floats[row], ok = parseFloating(s, size)
 			return ok

@@ -149,7 +149,7 @@ func (d *decoder) decodeQuickly(data []byte, spans []vector.Span, others []int32
 	t, out := d.field.Type, &d.out
 	switch quick := d.quick; {
 	case quick && t.IsIntegral():
-		return quickIntegers(data, spans, out.Ints, 64-8<<(t.Kind-types.KindByte), others)
+		return quickIntegers(data, spans, out.Ints, uint(64-t.Bits()), others)
 	case quick && t.Kind == types.KindDouble:
 		return quickDoubles(data, spans, out.Floats, others)
 	case quick && t.Kind == types.KindDate:

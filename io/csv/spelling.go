@@ -64,7 +64,7 @@ func spellByFile(merged []column, found [][]column) (possible bool) {
 // newFileDecoder makes a decoder that takes the spellings of the file that is open.
 func (r *reader) newFileDecoder(f types.Field) *decoder {
 	d := r.options.newDecoder(f)
-	if d.byFile = true; f.Type.Kind < types.KindDate || f.Type.Kind > types.KindTimestampNTZ || r.options.PatternOf(f.Type) != nil {
+	if d.byFile = true; !f.Type.IsDatetime() || r.options.PatternOf(f.Type) != nil {
 		return d
 	}
 	iso := d.parse

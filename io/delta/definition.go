@@ -163,7 +163,7 @@ func checkColumns(columns Columns) error {
 		switch kind, name := c.Type.Kind, strings.ToLower(c.Name); {
 		case seen[name]:
 			return fault.New("COLUMN_ALREADY_EXISTS", "the table would have two columns named %q", c.Name)
-		case kind == types.KindNull || kind >= types.KindYearMonth && kind <= types.KindInterval || kind == types.KindStruct && len(c.Children) == 0:
+		case kind == types.KindNull || c.Type.IsInterval() || kind == types.KindStruct && len(c.Children) == 0:
 			return fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "a Delta table cannot hold %q, which is of type %s; cast it", c.Name, c.Type)
 		default:
 			seen[name] = true

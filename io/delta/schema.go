@@ -165,7 +165,7 @@ func (c *Column) Widen(to types.Type) error {
 	from := c.Type
 	digits := map[types.Kind]int{types.KindByte: 10, types.KindShort: 10, types.KindInt: 10, types.KindLong: 20, types.KindDecimal: int(from.Precision - from.Scale)}
 	switch whole, exact := digits[from.Kind]; {
-	case from.IsIntegral() && to.IsIntegral() && from.Kind < to.Kind:
+	case from.IntegerFitsIn(to) && from.Kind != to.Kind:
 	case to.Kind == types.KindDouble && (from.Kind == types.KindFloat || from.IsIntegral() && from.Kind != types.KindLong):
 	case to.Kind == types.KindDecimal && exact && to.Scale >= from.Scale && int(to.Precision-to.Scale) >= whole:
 	case from.Kind == types.KindDate && to.Kind == types.KindTimestampNTZ:

@@ -48,7 +48,7 @@ func (f *File) Statistics(path ...string) ColumnStats {
 }
 
 func hasBounds(t types.Type) bool {
-	return t.IsNumeric() || t.Kind == types.KindString || t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ
+	return t.IsNumeric() || t.Kind == types.KindString || t.IsDatetime()
 }
 
 // StatsEncoder spells the statistics of new files, for the columns that the table wants them for.

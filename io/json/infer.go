@@ -29,8 +29,13 @@ type shape struct {
 func (s *shape) widen(kind types.Kind) {
 	switch {
 	case kind == s.kind || kind == types.KindNull:
-	case s.kind == types.KindNull || min(kind, s.kind) >= types.KindLong && max(kind, s.kind) <= types.KindDouble:
-		s.kind = max(s.kind, kind)
+	case s.kind == types.KindNull:
+		s.kind = kind
+	case types.Type{Kind: kind}.IsNumeric() && types.Type{Kind: s.kind}.IsNumeric():
+		// Numbers widen from bigint through decimal to double.
+		if s.kind == types.KindLong || kind == types.KindDouble {
+			s.kind = kind
+		}
 	default:
 		s.kind, s.fields, s.element, s.first = types.KindString, nil, nil, nil
 	}

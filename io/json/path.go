@@ -123,7 +123,8 @@ type Path []pathStep
 
 type pathStep struct {
 	key   string
-	index int // or byKey, or everyElement
+	index int  // or byKey, or everyElement
+	last  bool // a repeated key gives its last value, and not its first
 }
 
 const (
@@ -131,8 +132,8 @@ const (
 	everyElement = -2
 )
 
-// KeyPath leads to one key of an object.
-func KeyPath(key string) Path { return Path{{key, byKey}} }
+// KeyPath leads to one key of an object. As in Spark's json_tuple, the last value of a repeated key counts.
+func KeyPath(key string) Path { return Path{{key: key, index: byKey, last: true}} }
 
 // ParsePath reads $, followed by any of .key, ['key'], [0] and [*]. It returns nil for other text.
 func ParsePath(s string) Path {
@@ -196,7 +197,7 @@ func (d *Document) follow(at int, path Path, depth int) (found, end int) {
 		var key []byte
 		if key, at = d.key(at); at < 0 {
 			return -1, -1
-		} else if found < 0 && string(key) == path[0].key && d.data[at] != 'n' {
+		} else if (found < 0 || path[0].last) && string(key) == path[0].key && d.data[at] != 'n' {
 			found, at = d.follow(at, path[1:], depth+1)
 		} else {
 			at = d.skip(at, depth+1)
@@ -229,9 +230,14 @@ func (d *Document) extract(dst []byte, at int, path Path, how style) (_ []byte, 
 	case len(path) == 0:
 		return append(d.appendValue(dst, at), ','), true
 	case path[0].index == byKey && d.data[at] == '{':
+		start := len(dst)
 		for key, item := range d.items(at) {
 			if string(key) == path[0].key && d.data[item] != 'n' {
-				if dst, found = d.extract(dst, item, path[1:], how); found {
+				if found {
+					dst = dst[:start]
+				}
+				dst, found = d.extract(dst, item, path[1:], how)
+				if found && !path[0].last {
 					break
 				}
 			}

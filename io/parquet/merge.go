@@ -27,9 +27,9 @@ func widens(from, to types.Type) bool {
 		whole, scale, ok := asDecimal(from)
 		return ok && scale <= to.Scale && whole <= to.Precision-to.Scale
 	case to.IsIntegral():
-		return from.IsIntegral() && from.Kind <= to.Kind
+		return from.IntegerFitsIn(to)
 	case to.Kind == types.KindDouble:
-		return from.IsFloating() || from.IsIntegral() && from.Kind <= types.KindInt
+		return from.IsFloating() || from.IntegerFitsIn(types.Int)
 	case to.Kind == types.KindTimestampNTZ && from.Kind == types.KindDate, to.Kind == types.KindBinary && from.Kind == types.KindString:
 		return true
 	}

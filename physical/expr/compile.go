@@ -135,6 +135,8 @@ func (s *scope) compileForm(e *plan.Expr) (node, error) {
 	case plan.Coalesce:
 		args, err := s.branches(e.Args)
 		return &coalesce{args: args, merger: merger{result: e.Type}}, err
+	case plan.MayHold:
+		return s.compileMayHold(e.Args[0])
 	case plan.In:
 		arg, err := s.compile(e.Args[0])
 		return newIn(arg, e.Args[0].Type, e.Value.Items), err

@@ -2,8 +2,6 @@
 package expr
 
 import (
-	"slices"
-
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -101,16 +99,4 @@ func BindAggregate(env *function.Env, call plan.AggregateCall) (function.Aggrega
 		return function.Aggregate{}, fault.New("UNRESOLVED_ROUTINE", "no aggregate function %q", call.Name)
 	}
 	return f.Aggregate(env, Args(call.Args))
-}
-
-// IsVolatile reports whether any of exprs may give another result for the same row.
-func IsVolatile(env *function.Env, exprs ...*plan.Expr) bool {
-	return slices.ContainsFunc(exprs, func(e *plan.Expr) bool {
-		if e.Kind == plan.Call {
-			if f := env.Lookup(e.Name); f != nil && f.Volatile {
-				return true
-			}
-		}
-		return IsVolatile(env, e.Args...)
-	})
 }

@@ -101,7 +101,7 @@ func sameStorage(a, b types.Type) bool { return a.Kind == b.Kind || a.IsIntegral
 func (p pruner) statsOf(e *plan.Expr) format.Stats {
 	if e.Kind == plan.Cast {
 		from := e.Args[0].Type
-		if from.IsIntegral() && e.Type.IsIntegral() && from.Kind <= e.Type.Kind ||
+		if from.IntegerFitsIn(e.Type) ||
 			from.Precision > 0 && from.Precision <= e.Type.Precision && from.Scale == e.Type.Scale {
 			s := p.statsOf(e.Args[0])
 			s.MayContain = nil // a filter takes values of the column's own type

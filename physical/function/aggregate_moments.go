@@ -134,8 +134,12 @@ func (m *momenter) Update(groups []int32, args []*vector.Vector) error {
 	clear(m.other)
 	m.other[count] = 1
 	for i, g := range groups {
-		if m.other[mean] = args[0].Floats[i]; len(args) > 1 {
+		// A value's distance from itself is 0, or NaN for an infinity. As in Spark, that makes the spread NaN.
+		m.other[mean] = args[0].Floats[i]
+		m.other[m2] = args[0].Floats[i] - m.other[mean]
+		if len(args) > 1 {
 			m.other[meanX] = args[1].Floats[i]
+			m.other[sxx] = args[1].Floats[i] - m.other[meanX]
 		}
 		m.merge(m.group(int(g)), m.other)
 	}

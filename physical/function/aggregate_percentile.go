@@ -80,7 +80,7 @@ func approximatePercentile(b *binding) Aggregate {
 	if p.accuracy = b.constant(2, types.Long, vector.Value{Int: 10000}).Int; p.accuracy <= 0 || p.accuracy > math.MaxInt32 {
 		b.mismatch(2, "a positive accuracy")
 	}
-	if p.element = b.types[0]; !isDatetime(p.element) {
+	if p.element = b.types[0]; !p.element.IsDatetime() {
 		p.element = b.numberOrInterval(0)
 	}
 	return p.bind()

@@ -36,7 +36,10 @@ const (
 )
 
 func (f fold) of(t types.Type) Aggregate {
-	return Aggregate{Result: t, State: t, New: func() Accumulator { return withoutNulls(&folder{fold: f, t: t}) }}
+	return Aggregate{
+		Result: t, State: t, Exact: true, Safe: true,
+		New: func() Accumulator { return withoutNulls(&folder{fold: f, t: t}) },
+	}
 }
 
 // folder folds any type whose values can be mapped to int64s in order.
@@ -143,7 +146,10 @@ func extreme(f fold, sign int) aggregateRule {
 		if vector.ClassOf(t) <= vector.Floats && t.Precision <= decimal.MaxNarrow {
 			return f.of(t)
 		}
-		return Aggregate{Result: t, State: t, New: func() Accumulator { return withoutNulls(&extremeValue{newCells(t), sign}) }}
+		return Aggregate{
+			Result: t, State: t, Exact: true, Safe: true,
+			New: func() Accumulator { return withoutNulls(&extremeValue{newCells(t), sign}) },
+		}
 	}
 }
 

@@ -17,13 +17,13 @@ const (
 )
 
 func init() {
-	builtin[StateOf] = &Function{Name: StateOf, Params: "name, args...", Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
+	builtin[StateOf] = &Function{Name: StateOf, Params: "name, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
 		bound, err := bindNamed(env, args, 1)
 		inner := bound.New
 		bound.Result, bound.New = bound.State, func() Accumulator { return stateGiver{inner()} }
 		return bound, err
 	}}
-	builtin[FromStates] = &Function{Name: FromStates, Params: "name, state, args...", Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
+	builtin[FromStates] = &Function{Name: FromStates, Params: "name, state, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
 		bound, err := bindNamed(env, args, 2)
 		if err == nil && !args[1].Type.Equal(bound.State) {
 			err = errNotAStep

@@ -24,7 +24,10 @@ func init() {
 }
 
 func counting(onlyTrue bool) Aggregate {
-	return Aggregate{Result: types.Long, State: types.Long, New: func() Accumulator { return &counter{onlyTrue: onlyTrue} }}
+	return Aggregate{
+		Result: types.Long, State: types.Long, Exact: true, Safe: true,
+		New: func() Accumulator { return &counter{onlyTrue: onlyTrue} },
+	}
 }
 
 type counter struct {
@@ -91,15 +94,25 @@ func (b *binding) summand() types.Type {
 func sum(lenient bool) aggregateRule {
 	return func(b *binding) Aggregate {
 		t := b.summand()
+		hasHeadroom := false
 		switch {
 		case t.IsFloating():
-			return Aggregate{Result: types.Double, State: types.Double, New: func() Accumulator { return withoutNulls(new(floatSum)) }}
+			return Aggregate{
+				Result: types.Double, State: types.Double, Safe: true,
+				New: func() Accumulator { return withoutNulls(new(floatSum)) },
+			}
 		case t.IsIntegral():
+			hasHeadroom = t.IntegerFitsIn(types.Int)
 			t = types.Long
 		case t.Kind == types.KindDecimal:
-			t = boundedDecimal(int(t.Precision)+10, int(t.Scale))
+			const extraDigits = 10
+			hasHeadroom = t.Precision+extraDigits <= types.MaxPrecision
+			t = boundedDecimal(int(t.Precision)+extraDigits, int(t.Scale))
 		}
-		return Aggregate{Result: t, State: exactSumState, New: func() Accumulator { return withoutNulls(&exactSum{result: t, lenient: lenient}) }}
+		return Aggregate{
+			Result: t, State: exactSumState, Exact: true, Safe: hasHeadroom || lenient,
+			New: func() Accumulator { return withoutNulls(&exactSum{result: t, lenient: lenient}) },
+		}
 	}
 }
 
@@ -287,7 +300,7 @@ func (s *exactSum) overflow(out *vector.Vector, row int) error {
 		return nil
 	}
 	class := "ARITHMETIC_OVERFLOW"
-	if isInterval(s.result) {
+	if isANSIInterval(s.result) {
 		class = "INTERVAL_ARITHMETIC_OVERFLOW"
 	}
 	return fault.New(class, "a sum overflows %s; cast to a wider type, or use try_sum or try_avg to get NULL", s.result)
@@ -308,7 +321,8 @@ func average(lenient bool) aggregateRule {
 		}
 		sums := sum(lenient)(b)
 		state := tuple(sums.State, types.Long)
-		return Aggregate{Result: result, State: state, New: func() Accumulator {
+		safe := lenient || result.IsFloating()
+		return Aggregate{Result: result, State: state, Exact: sums.Exact, Safe: safe, New: func() Accumulator {
 			return &averager{sums: sums.New(), state: state, result: result, lenient: lenient}
 		}}
 	}

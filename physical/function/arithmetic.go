@@ -43,16 +43,21 @@ func arithmetic(op operator) rule {
 		if isTemporal(b.types[0]) || isTemporal(b.types[1]) {
 			return op.temporal(b)
 		}
-		hasVoid := min(b.kind(0), b.kind(1)) == types.KindNull
+		hasVoid := b.kind(0) == types.KindNull || b.kind(1) == types.KindNull
+		right := b.args[1]
+		nonZeroDivisor := right.Const != nil && (right.Const.Int != 0 || right.Const.Float != 0)
+		isRemainder := op == '%' || op == positiveMod
 		switch t := b.operands(); {
 		case t.Kind == types.KindDecimal && (op != '/' || !hasVoid):
 			return op.onDecimals(b)
 		case op == '/':
+			b.safe = nonZeroDivisor
 			return b.cast(0, b.cast(1, types.Double)), op.onFloats
 		case t.IsFloating():
-			b.safe = op != '%' && op != positiveMod
+			b.safe = !isRemainder || nonZeroDivisor
 			return t, op.onFloats
 		default:
+			b.safe = isRemainder && nonZeroDivisor
 			return t, op.onInts
 		}
 	}
@@ -62,6 +67,7 @@ func arithmetic(op operator) rule {
 func tryArithmetic(op operator) rule {
 	return try(func(b *binding) (types.Type, step) {
 		result, run := arithmetic(op)(b)
+		b.safe = true
 		k := slices.IndexFunc(b.args, func(arg Arg) bool { return arg.Type.Kind == types.KindString })
 		if k < 0 {
 			return result, run
@@ -247,7 +253,7 @@ func (r *row) overflow(symbol string) {
 	if r.has(1) {
 		sum = r.shown(0) + " " + symbol + " " + r.shown(1)
 	}
-	if t := r.Out.Type; isInterval(t) && (symbol == "+" || symbol == "-" || symbol == "/") {
+	if t := r.Out.Type; isANSIInterval(t) && (symbol == "+" || symbol == "-" || symbol == "/") {
 		class = "INTERVAL_ARITHMETIC_OVERFLOW"
 	} else if bitsOf(t) < 32 && len(symbol) == 1 && r.has(1) {
 		class = "BINARY_ARITHMETIC_OVERFLOW"
@@ -267,7 +273,7 @@ func integerDivide(b *binding) (types.Type, step) {
 	if b.kind(0) == types.KindNull && b.kind(1) == types.KindNull {
 		b.from(0, types.Long)
 	}
-	if (!isInterval(b.types[0]) || b.kind(0) != b.kind(1)) && b.operands().IsFloating() {
+	if (!isANSIInterval(b.types[0]) || b.kind(0) != b.kind(1)) && b.operands().IsFloating() {
 		b.refuseOperands()
 	}
 	return types.Long, ints(func(r *row) int64 {

@@ -10,9 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-func isAnyInterval(t types.Type) bool { return isInterval(t) || t.Kind == types.KindInterval }
-
-func isTemporal(t types.Type) bool { return isDatetime(t) || isAnyInterval(t) }
+func isTemporal(t types.Type) bool { return t.IsDatetime() || t.IsInterval() }
 
 var dayInterval = types.Type{Kind: types.KindDayTime, From: types.Day, To: types.Day}
 
@@ -21,26 +19,26 @@ func (op operator) temporal(b *binding) (types.Type, step) {
 	x, y := b.types[0], b.types[1]
 	additive := op == '+' || op == '-'
 	switch {
-	case (op == '*' || op == '/') && isAnyInterval(x):
+	case (op == '*' || op == '/') && x.IsInterval():
 		return op.scaleInterval(b, 0, 1)
-	case op == '*' && isAnyInterval(y):
+	case op == '*' && y.IsInterval():
 		return op.scaleInterval(b, 1, 0)
 	case !additive:
-	case isAnyInterval(x) && (y.Kind == x.Kind || y.Kind == types.KindNull) || isAnyInterval(y) && x.Kind == types.KindNull:
+	case x.IsInterval() && (y.Kind == x.Kind || y.Kind == types.KindNull) || y.IsInterval() && x.Kind == types.KindNull:
 		if t := b.common(0, 1); t.Kind != types.KindInterval {
 			return t, op.onInts
 		}
 		return types.Interval, each(op.onCalendarIntervals)
-	case isAnyInterval(y) || op == '+' && isDatetime(x):
+	case y.IsInterval() || op == '+' && x.IsDatetime():
 		return op.move(b, 0, 1)
 	case op == '+':
 		return op.move(b, 1, 0)
 	case x.Kind == types.KindDate && y.IsIntegral():
 		return op.move(b, 0, 1)
-	case x.Kind == types.KindDate && !isDatetime(y) || y.Kind == types.KindDate && (x.Kind == y.Kind || !isDatetime(x)):
+	case x.Kind == types.KindDate && !y.IsDatetime() || y.Kind == types.KindDate && (x.Kind == y.Kind || !x.IsDatetime()):
 		b.from(0, types.Date)
 		return dayInterval, ints(func(r *row) int64 { return r.narrowed(decimal.Product(r.int(0)-r.int(1), civil.Day), "-") })
-	case isDatetime(b.common(0, 1)):
+	case b.common(0, 1).IsDatetime():
 		return types.DayTime, ints(func(r *row) int64 {
 			return r.narrowed(vector.Wide(r.wall(0)).Add(vector.Wide(r.wall(1)).Neg()), "-")
 		})
@@ -65,7 +63,7 @@ func (op operator) move(b *binding, at, by int) (types.Type, step) {
 	switch {
 	case point.Kind == types.KindDate && length.IsIntegral():
 		return types.Date, addDays(b, at, by, sign)
-	case !isAnyInterval(length) || !isDatetime(point) && (point.Kind != types.KindString || length.Kind == types.KindYearMonth):
+	case !length.IsInterval() || !point.IsDatetime() && (point.Kind != types.KindString || length.Kind == types.KindYearMonth):
 		b.refuseOperands()
 		return point, nil
 	case point.Kind == types.KindString:

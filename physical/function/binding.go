@@ -116,7 +116,7 @@ func (b *binding) number(i int) types.Type {
 
 // numberOrInterval is number that also keeps year-month and day-time intervals.
 func (b *binding) numberOrInterval(i int) types.Type {
-	if isInterval(b.types[i]) {
+	if isANSIInterval(b.types[i]) {
 		return b.types[i]
 	}
 	return b.number(i)
@@ -210,3 +210,12 @@ func (b *binding) constant(i int, t types.Type, otherwise vector.Value) vector.V
 
 // flag is constant for an optional boolean.
 func (b *binding) flag(i int) bool { return b.constant(i, types.Boolean, vector.Value{}).Int != 0 }
+
+// hasValidPattern reports whether argument i is a literal string that compiles, so that no row can fail for its sake.
+func hasValidPattern[T any](b *binding, i int, compile func(string) (T, error)) bool {
+	if !b.has(i) || b.args[i].Const == nil || b.args[i].Type.Kind != types.KindString {
+		return false
+	}
+	_, err := compile(b.args[i].Const.Text)
+	return err == nil
+}

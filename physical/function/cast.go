@@ -71,13 +71,13 @@ func alwaysCasts(from, to types.Type) bool {
 		return true
 	case from.IsNested():
 		return partsPass(from, to, alwaysCasts)
-	case isExact(from) && to.Kind == types.KindDecimal:
+	case from.IsExact() && to.Kind == types.KindDecimal:
 		from = asDecimal(from)
 		return wholeDigits(to) >= wholeDigits(from)+vector.Bit(to.Scale < from.Scale)
 	case from.IsIntegral() && to.IsIntegral():
-		return from.Kind <= to.Kind
+		return from.IntegerFitsIn(to)
 	default:
-		return from.IsNumeric() && (to.IsFloating() || to.Kind == types.KindBoolean) || isDatetime(from) && to.Kind == types.KindDate
+		return from.IsNumeric() && (to.IsFloating() || to.Kind == types.KindBoolean) || from.IsDatetime() && to.Kind == types.KindDate
 	}
 }
 
@@ -93,16 +93,16 @@ func castStep(from, to types.Type) step {
 		return parseAs(to)
 	case from.IsNested():
 		return castParts(to)
-	case isDatetime(from) && to.Kind == types.KindDate:
+	case from.IsDatetime() && to.Kind == types.KindDate:
 		return func(r *row) {
 			zone, out := r.clock(0), r.Out.Ints
 			for i, instant := range r.Args[0].Ints[:len(out)] {
 				out[i] = civil.FloorDiv(zone.Wall(instant), civil.Day)
 			}
 		}
-	case isDatetime(from) && isDatetime(to):
+	case from.IsDatetime() && to.IsDatetime():
 		return castDatetimes
-	case isInterval(from) && isInterval(to):
+	case isANSIInterval(from) && isANSIInterval(to):
 		return ints(func(r *row) int64 { return r.int(0) - r.int(0)%text.UnitSize(to.To) })
 	case to.Kind == types.KindBoolean && from.IsFloating():
 		return bools(func(r *row) bool { return r.float(0) != 0 })
@@ -181,7 +181,7 @@ func (r *row) onToday(s []byte) []byte {
 }
 
 func parseFault(s []byte, t types.Type) string {
-	if isInterval(t) {
+	if isANSIInterval(t) {
 		return "INVALID_INTERVAL_FORMAT"
 	}
 	if t.Kind == types.KindDecimal {
@@ -293,7 +293,7 @@ func (r *row) exact(k int) (x decimal.Int, scale int) {
 		return vector.Wide(int64(vector.Bit(r.bool(k)))), 0
 	case t.Kind == types.KindTimestamp || t.To == types.Second:
 		return r.decimal(k), 6
-	case isInterval(*t):
+	case isANSIInterval(*t):
 		return vector.Wide(r.int(k) / text.UnitSize(t.To)), 0
 	default:
 		return r.decimal(k), int(t.Scale)
@@ -302,7 +302,7 @@ func (r *row) exact(k int) (x decimal.Int, scale int) {
 
 func castToFloating(r *row) {
 	in, out := r.Args[0], r.Out
-	if divisor := math.Pow10(int(in.Type.Scale)); isExact(in.Type) && in.Class == vector.Ints {
+	if divisor := math.Pow10(int(in.Type.Scale)); in.Type.IsExact() && in.Class == vector.Ints {
 		isDouble := out.Type.Kind == types.KindDouble
 		if divisor == 1 && (isDouble || magnitude(in.Ints) < 1<<53) {
 			for i, x := range in.Ints[:len(out.Floats)] {
@@ -322,7 +322,7 @@ func castToFloating(r *row) {
 	}
 	for r.next() {
 		x, scale := r.exact(0)
-		out.Floats[r.i] = decimal.Float(x, scale, 32<<(out.Type.Kind-types.KindFloat))
+		out.Floats[r.i] = decimal.Float(x, scale, out.Type.Bits())
 	}
 }
 
@@ -338,7 +338,7 @@ func magnitude(values []int64) int64 {
 // scaleUp casts a batch of narrow exact numbers at once, if no digit is dropped and all surely fit.
 func scaleUp(in, out *vector.Vector) bool {
 	shift := int(out.Type.Scale) - int(in.Type.Scale)
-	if !isExact(in.Type) || !isExact(out.Type) || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow {
+	if !in.Type.IsExact() || !out.Type.IsExact() || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow {
 		return false
 	}
 	if shift == 0 && alwaysCasts(in.Type, out.Type) {
@@ -360,7 +360,7 @@ func scaleUp(in, out *vector.Vector) bool {
 // widenUp is scaleUp for products that pass 64 bits.
 func widenUp(in, out *vector.Vector) bool {
 	shift := int(out.Type.Scale) - int(in.Type.Scale)
-	if !isExact(in.Type) || out.Type.Precision <= decimal.MaxNarrow || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow || !alwaysCasts(in.Type, out.Type) {
+	if !in.Type.IsExact() || out.Type.Precision <= decimal.MaxNarrow || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow || !alwaysCasts(in.Type, out.Type) {
 		return false
 	}
 	out.Widen()
@@ -400,7 +400,7 @@ func (r *row) castToInt64(x decimal.Int, scale int) int64 {
 		if x, ok = decimal.Shift(x, 6-scale, decimal.Down); from.IsIntegral() && !x.IsInt64() {
 			return math.MaxInt64 ^ x.Hi>>63
 		}
-	case isInterval(*to):
+	case isANSIInterval(*to):
 		x, ok = decimal.Mul(x, vector.Wide(text.UnitSize(to.To)), scale, types.Decimal(types.MaxPrecision, 0))
 	case from.Kind == types.KindTimestamp:
 		x, ok = decimal.Shift(x, -scale, decimal.Floor)

@@ -1,44 +1,31 @@
 package function
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
-func isDatetime(t types.Type) bool {
-	return t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ
-}
-
-func isInterval(t types.Type) bool {
+// isANSIInterval is true of year-month and day-time intervals, which are one number, unlike calendar intervals.
+func isANSIInterval(t types.Type) bool {
 	return t.Kind == types.KindYearMonth || t.Kind == types.KindDayTime
 }
 
-func isExact(t types.Type) bool { return t.IsIntegral() || t.Kind == types.KindDecimal }
-
 // bitsOf is the width of a type that is stored in an int64.
-func bitsOf(t types.Type) int {
-	switch t.Kind {
-	case types.KindByte:
-		return 8
-	case types.KindShort:
-		return 16
-	case types.KindInt, types.KindDate, types.KindYearMonth:
-		return 32
-	default:
-		return 64
-	}
-}
+func bitsOf(t types.Type) int { return cmp.Or(t.Bits(), 64) }
 
 // wrap keeps the low bits of x, as a signed number.
 func wrap(x int64, bits int) int64 { return x << (64 - bits) >> (64 - bits) }
+
+var integerPrecision = [...]int{types.KindByte: 3, types.KindShort: 5, types.KindInt: 10, types.KindLong: 20}
 
 // asDecimal is the decimal type that holds every value of a numeric type, in Spark's view.
 func asDecimal(t types.Type) types.Type {
 	switch {
 	case t.IsIntegral():
-		return types.Decimal([...]int{3, 5, 10, 20}[t.Kind-types.KindByte], 0)
+		return types.Decimal(integerPrecision[t.Kind], 0)
 	case t.Kind == types.KindFloat:
 		return types.Decimal(14, 7)
 	case t.Kind == types.KindDouble:
@@ -66,35 +53,41 @@ func Orderable(t types.Type) bool {
 func CommonType(a, b types.Type) (types.Type, bool) { return commonType(a, b, true) }
 
 func commonType(a, b types.Type, byName bool) (types.Type, bool) {
-	if a.Kind > b.Kind {
-		a, b = b, a
+	if a.IsNested() && b.IsNested() && !a.Equal(b) {
+		return commonParts(a, b, byName)
 	}
+	if t, ok := promote(a, b); ok {
+		return t, true
+	}
+	return promote(b, a)
+}
+
+// promote holds the rules for types that are not nested. It lists each pair of types in one order only.
+func promote(a, b types.Type) (types.Type, bool) {
 	switch {
 	case a.Kind == types.KindNull || a.Equal(b):
 		return b, true
-	case a.IsNested():
-		return commonParts(a, b, byName)
 	case a.IsNumeric() && (b.IsFloating() || b.Kind == types.KindString):
 		if a.IsIntegral() && b.Kind == types.KindString {
 			return types.Long, true
 		}
 		return types.Double, true
-	case a.IsIntegral() && b.IsIntegral():
+	case a.IntegerFitsIn(b):
 		return b, true
-	case isExact(a) && isExact(b):
+	case a.IsExact() && b.Kind == types.KindDecimal:
 		a = asDecimal(a)
 		whole := max(wholeDigits(a), wholeDigits(b))
 		scale := min(int(max(a.Scale, b.Scale)), types.MaxPrecision-whole)
 		return types.Decimal(whole+scale, scale), true
 	case a.Kind == types.KindBoolean && b.Kind == types.KindString:
 		return a, true
-	case a.Kind == types.KindString && (b.Kind == types.KindBinary || isDatetime(b)):
+	case a.Kind == types.KindString && (b.Kind == types.KindBinary || b.IsDatetime()):
 		return b, true
-	case a.Kind == types.KindDate && isDatetime(b):
+	case a.Kind == types.KindDate && b.IsDatetime():
 		return b, true
-	case isDatetime(a) && isDatetime(b):
+	case a.Kind == types.KindTimestamp && b.Kind == types.KindTimestampNTZ:
 		return types.Timestamp, true
-	case isInterval(a) && a.Kind == b.Kind:
+	case isANSIInterval(a) && a.Kind == b.Kind:
 		return types.Type{Kind: a.Kind, From: min(a.From, b.From), To: max(a.To, b.To)}, true
 	default:
 		return types.Null, false
@@ -145,7 +138,7 @@ func partsPass(from, to types.Type, test func(from, to types.Type) bool) bool {
 
 // CanStore reports whether INSERT may put a value of one type in a column of another.
 func CanStore(from, to types.Type) bool {
-	return from.Kind == types.KindNull || from.IsNumeric() && to.IsNumeric() || isDatetime(from) && isDatetime(to) ||
+	return from.Kind == types.KindNull || from.IsNumeric() && to.IsNumeric() || from.IsDatetime() && to.IsDatetime() ||
 		!from.IsNested() && to.Kind == types.KindString || partsPass(from, to, CanStore)
 }
 
@@ -164,5 +157,5 @@ func CanCast(from, to types.Type) bool {
 	case to.IsNumeric():
 		from, to = to, from
 	}
-	return from.IsNumeric() && (to.Kind == types.KindBoolean || to.Kind == types.KindTimestamp) || isExact(from) && isInterval(to)
+	return from.IsNumeric() && (to.Kind == types.KindBoolean || to.Kind == types.KindTimestamp) || from.IsExact() && isANSIInterval(to)
 }

@@ -77,7 +77,7 @@ func isNaN(x float64) bool { return x != x }
 // loses nothing, so that no column is cast.
 func (b *binding) comparable() {
 	for i, arg := range b.args {
-		if other := b.types[1-i]; arg.Const != nil && isExact(arg.Type) && isExact(other) && holds(other, arg) {
+		if other := b.types[1-i]; arg.Const != nil && arg.Type.IsExact() && other.IsExact() && holds(other, arg) {
 			b.cast(i, other)
 			return
 		}

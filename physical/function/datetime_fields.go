@@ -107,13 +107,13 @@ func extract(b *binding) (types.Type, step) {
 		return types.Double, allNull
 	}
 	field := strings.ToUpper(name.Text)
-	if unit, ok := unitNamed(field); ok && isAnyInterval(b.types[1]) {
+	if unit, ok := unitNamed(field); ok && b.types[1].IsInterval() {
 		return intervalField(b, unit)
 	} else if ok {
 		return [...]rule{yearField, monthField, dayField, hourField, minuteField, timeField(secondsType, 1)}[unit](b)
 	}
 	switch {
-	case isAnyInterval(b.types[1]):
+	case b.types[1].IsInterval():
 	case field == "YEAROFWEEK":
 		return dateField(func(days int64) int64 { year, _ := civil.Week(days); return year })(b)
 	case field == "QUARTER" || field == "QTR":

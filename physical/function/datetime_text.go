@@ -25,6 +25,7 @@ func init() {
 
 func dateFormat(b *binding) (types.Type, step) {
 	b.from(0, types.Timestamp, types.String)
+	b.safe = hasValidPattern(b, 1, text.CompilePattern)
 	return types.String, formatting(1)
 }
 
@@ -74,10 +75,10 @@ func parsing(convert func(r *row, m text.Moment) int64) step {
 func toDatetime(t types.Type) rule {
 	return func(b *binding) (types.Type, step) {
 		b.as(1, types.String)
-		if !isDatetime(b.types[0]) && (b.has(1) || t.Kind != types.KindTimestamp || !b.types[0].IsNumeric()) {
+		if !b.types[0].IsDatetime() && (b.has(1) || t.Kind != types.KindTimestamp || !b.types[0].IsNumeric()) {
 			b.as(0, types.String)
 		}
-		if !b.has(1) || isDatetime(b.types[0]) {
+		if !b.has(1) || b.types[0].IsDatetime() {
 			return castTo(t)(b)
 		}
 		return t, parsing(func(r *row, m text.Moment) int64 {
@@ -100,7 +101,7 @@ func unixTimestamp(b *binding) (types.Type, step) {
 	switch {
 	case !b.has(0):
 		return types.Long, ints(func(r *row) int64 { return r.env.Now / civil.Second })
-	case isDatetime(b.types[0]):
+	case b.types[0].IsDatetime():
 		b.timestamp(0)
 		return types.Long, ints(func(r *row) int64 { return r.int(0) / civil.Second })
 	default:

@@ -53,8 +53,15 @@ type Function struct {
 	// the arguments before, and that the user wrote with so many parameters.
 	Lambda func(before []Arg, params int) ([]types.Type, error)
 
-	Volatile bool // may differ between calls with equal arguments: never folded, shared or moved
-	Clock    bool // reads Env.Now
+	// Volatile says that each call must be made exactly where the query has it, so the planner never folds,
+	// shares, repeats or moves one. It holds for random functions, and for those that exist to raise an error.
+	Volatile bool
+	// Deterministic promises that equal arguments give equal results within a statement, even in another
+	// process. Retries, recovery and skipping files rely on it. A Go function lacks it unless its author sets it.
+	// Whether a call can fail depends on its types, so that is [Scalar.Safe] or [Aggregate.Safe].
+	Deterministic bool
+	// Clock says that the function reads Env.Now.
+	Clock bool
 	// Swells, if set, reports whether a call's result may be far larger than its arguments.
 	Swells func(args []Arg) bool
 }
@@ -97,6 +104,11 @@ type Aggregate struct {
 	State  types.Type // of the partial result that crosses a shuffle
 	// OrderSensitive says that the result depends on the order of the rows, as with first.
 	OrderSensitive bool
+	// Exact says that any order and any partial steps give the very same result, unlike a sum of doubles.
+	Exact bool
+	// Safe says that the result never fails, in a group of up to four billion rows.
+	// So it may be computed for groups that the query did not ask about.
+	Safe bool
 	// Holistic says that the state holds every row, so that a partial step saves nothing.
 	Holistic bool
 	New      func() Accumulator

@@ -70,7 +70,7 @@ func (b *binding) picture() picture {
 }
 
 func toChar(b *binding) (types.Type, step) {
-	if isDatetime(b.types[0]) {
+	if b.types[0].IsDatetime() {
 		return dateFormat(b)
 	}
 	if b.kind(0) == types.KindBinary {

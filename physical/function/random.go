@@ -16,17 +16,17 @@ func init() {
 	scalar := family(Session)
 	scalar("rand random", "[seed]", "is a random double from 0 up to 1", func(b *binding) (types.Type, step) {
 		return types.Double, b.seeded(0, func(g *generator) step { return floats(func(*row) float64 { return g.float() }) })
-	}, volatile)
+	}, nondeterministic)
 	scalar("randn", "[seed]", "is a random double from the standard normal distribution", func(b *binding) (types.Type, step) {
 		return types.Double, b.seeded(0, func(g *generator) step { return floats(func(*row) float64 { return g.normal() }) })
-	}, volatile)
-	scalar("uniform", "low, high, [seed]", "is a random number from low up to high, which is whole if both are", uniform, volatile)
-	scalar("randstr", "length, [seed]", "is a random string of letters and digits", randomString, volatile)
+	}, nondeterministic)
+	scalar("uniform", "low, high, [seed]", "is a random number from low up to high, which is whole if both are", uniform, nondeterministic)
+	scalar("randstr", "length, [seed]", "is a random string of letters and digits", randomString, nondeterministic)
 	scalar("uuid", "[seed]", "is a random UUID", func(b *binding) (types.Type, step) {
 		return types.String, b.seeded(0, func(g *generator) step {
 			return texts(func(dst []byte, _ *row) []byte { return g.appendUUID(dst) })
 		})
-	}, volatile)
+	}, nondeterministic)
 	scalar("shuffle", "array, [seed]", "puts an array in a random order", func(b *binding) (types.Type, step) {
 		return b.array(0), b.seeded(1, func(g *generator) step {
 			source := rand.New(&g.wide)
@@ -35,10 +35,10 @@ func init() {
 				return rows
 			})
 		})
-	}, volatile)
+	}, nondeterministic)
 
 	scalar("spark_partition_id", "", "is the number of the piece of work that holds the row",
-		typed(types.Int, ints(func(r *row) int64 { return int64(r.Position.Unit) })), volatile)
+		typed(types.Int, ints(func(r *row) int64 { return int64(r.Position.Unit) })), nondeterministic)
 	scalar("monotonically_increasing_id", "", "is an id that is unique and increasing, but not consecutive", typed(types.Long, perWorker(func() step {
 		epoch, next := -1, int64(0)
 		return ints(func(r *row) int64 {
@@ -48,16 +48,16 @@ func init() {
 			next++
 			return next - 1
 		})
-	})), volatile)
+	})), nondeterministic)
 	scalar("version", "", "is Shoal's version", total(types.String, texts(func(dst []byte, _ *row) []byte { return append(dst, version()...) })))
 	scalar("raise_error", "'message'", "fails the statement with a message", seesNulls(typed(types.Null, func(r *row) {
 		r.i = 0
 		r.fail("USER_RAISED_EXCEPTION", "%s", r.text(0))
-	}, types.String)), volatile)
+	}, types.String)), raises)
 	scalar("raise_class", "'class', 'message'", "", seesNulls(typed(types.Null, func(r *row) {
 		r.i = 0
 		r.fail(strings.Clone(r.text(0)), "%s", r.text(1))
-	}, types.String)), volatile)
+	}, types.String)), raises)
 	scalar("assert_true", "condition, ['message']", "fails the statement unless a condition is true", seesNulls(typed(types.Null, func(r *row) {
 		for r.i = 0; r.i < r.Len && r.err == nil; r.i++ {
 			if r.isNull(0) || !r.bool(0) {
@@ -157,11 +157,24 @@ func (b *binding) seeded(k int, draw func(g *generator) step) step {
 	})
 }
 
+// lessExact picks one of two numeric types: a floating one before a decimal, that before an integer, and then the wider.
+func lessExact(x, y types.Type) types.Type {
+	switch {
+	case x.IsFloating() != y.IsFloating():
+		if x.IsFloating() {
+			return x
+		}
+	case x.Kind == types.KindDecimal, y.Kind != types.KindDecimal && x.Bits() > y.Bits():
+		return x
+	}
+	return y
+}
+
 func uniform(b *binding) (types.Type, step) {
 	x, y := b.number(0), b.number(1)
 	t := b.widen(x, y)
 	if x.Kind != y.Kind {
-		t = [...]types.Type{x, y}[vector.Bit(y.Kind > x.Kind)]
+		t = lessExact(x, y)
 	}
 	low, high := b.constant(0, types.Double, vector.Null).Float, b.constant(1, types.Double, vector.Null).Float
 	return t, b.seeded(2, func(g *generator) step {

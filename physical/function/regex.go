@@ -17,7 +17,10 @@ func init() {
 	const two = "str, 'pattern'"
 	str, integer, strs := types.String, types.Int, types.Array(types.String)
 	scalar("rlike regexp regexp_like", two, "tells whether a regular expression matches some part of str",
-		matching(types.Boolean, func(r *row, re *expression) { r.Out.Bools[r.i] = re.Matches(r.text(0)) }, str))
+		func(b *binding) (types.Type, step) {
+			b.safe = hasValidPattern(b, 1, compileRegex)
+			return matching(types.Boolean, func(r *row, re *expression) { r.Out.Bools[r.i] = re.Matches(r.text(0)) }, str)(b)
+		})
 	scalar("regexp_count", two, "counts the matches of a regular expression",
 		matching(integer, func(r *row, re *expression) {
 			r.Out.Ints[r.i] = 0

@@ -73,7 +73,7 @@ func roundDecimal(t types.Type, places int, mode decimal.Rounding) (types.Type, 
 // dropDigits rounds a batch of narrow decimals to out's scale, in any way but half to even. It reports whether it could and all surely fit.
 func dropDigits(in, out *vector.Vector, mode decimal.Rounding) bool {
 	dropped := int(in.Type.Scale) - int(out.Type.Scale)
-	if in.Type.Kind != types.KindDecimal || !isExact(out.Type) || in.Class != vector.Ints || dropped < 0 || dropped > decimal.MaxNarrow {
+	if in.Type.Kind != types.KindDecimal || !out.Type.IsExact() || in.Class != vector.Ints || dropped < 0 || dropped > decimal.MaxNarrow {
 		return false
 	}
 	divisor, largest := decimal.Pow10(dropped).Lo, uint64(0)

@@ -15,13 +15,13 @@ func init() {
 
 func sequence(b *binding) (types.Type, step) {
 	t := b.widen(b.types[0], b.types[1])
-	if !isDatetime(t) {
+	if !t.IsDatetime() {
 		b.common(0, 1)
 		b.from(1, b.integral(0))
 		return types.Array(b.types[0]), lists(integerSequence)
 	}
 	b.cast(0, b.cast(1, t))
-	if b.has(2) && !isAnyInterval(b.types[2]) {
+	if b.has(2) && !b.types[2].IsInterval() {
 		b.exactly(2, types.DayTime)
 	}
 	return types.Array(t), lists(timeSequence)

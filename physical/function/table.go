@@ -58,7 +58,7 @@ func Families() []string {
 func family(family string) func(names, params, doc string, r rule, options ...func(*Function)) {
 	return func(names, params, doc string, r rule, options ...func(*Function)) {
 		for name := range strings.FieldsSeq(names) {
-			f := &Function{Name: name, Params: params, Doc: doc, Family: family}
+			f := &Function{Name: name, Params: params, Doc: doc, Family: family, Deterministic: true}
 			f.Scalar = func(env *Env, args []Arg) (Scalar, error) {
 				b := newBinding(f, env, args)
 				if b.err != nil {
@@ -74,7 +74,15 @@ func family(family string) func(names, params, doc string, r rule, options ...fu
 	}
 }
 
-func volatile(f *Function)   { f.Volatile = true }
+// nondeterministic marks a function that may give another result for the same arguments.
+func nondeterministic(f *Function) {
+	f.Volatile = true
+	f.Deterministic = false
+}
+
+// raises marks a function whose purpose is to fail the statement.
+func raises(f *Function) { f.Volatile = true }
+
 func readsClock(f *Function) { f.Clock = true }
 
 // sizedBy marks a function whose result is as long as these arguments say.
@@ -92,7 +100,7 @@ func sizedBy(positions ...int) func(*Function) {
 // aggregate enters an aggregate function in the table.
 func aggregate(names, params, doc string, r aggregateRule) {
 	for name := range strings.FieldsSeq(names) {
-		f := &Function{Name: name, Params: params, Doc: doc, Family: Aggregates}
+		f := &Function{Name: name, Params: params, Doc: doc, Family: Aggregates, Deterministic: true}
 		f.Aggregate = func(env *Env, args []Arg) (Aggregate, error) {
 			b := newBinding(f, env, args)
 			if b.err != nil {

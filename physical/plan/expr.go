@@ -23,6 +23,7 @@ const (
 	Field                    // field number Index of the struct Args[0]
 	Lambda                   // an argument of a Call: the body Args[0], then a Variable for each parameter
 	Variable                 // the lambda parameter whose id is Index, unique within the expression
+	MayHold                  // the condition Args[0], or true for rows among which it fails; see logical.MayHold
 )
 
 // Expr is a typed expression over an operator's input. It is never changed once made.

@@ -36,7 +36,7 @@ func (j *Join) Sides() (probe, build JoinSide) {
 }
 
 // YieldsPairs reports whether matching rows are in the result side by side.
-func (j *Join) YieldsPairs() bool { return j.Kind < Semi || j.Kind == Single }
+func (j *Join) YieldsPairs() bool { return j.Kind != Semi && j.Kind != Anti && j.Kind != Mark }
 
 // IsNullSafe reports whether NULL matches NULL in key k.
 func (j *Join) IsNullSafe(k int) bool { return k < len(j.NullSafe) && j.NullSafe[k] }

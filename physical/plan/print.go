@@ -130,7 +130,7 @@ func (e *Expr) String() string {
 			return fmt.Sprintf("(%s %s %s)", e.Args[0], e.Name, e.Args[1])
 		}
 	}
-	name := [...]string{Call: e.Name, And: "and", Or: "or", Case: "case", Coalesce: "coalesce"}[e.Kind]
+	name := [...]string{Call: e.Name, And: "and", Or: "or", Case: "case", Coalesce: "coalesce", MayHold: "may_hold"}[e.Kind]
 	return name + "(" + list(e.Args, (*Expr).String) + ")"
 }
 

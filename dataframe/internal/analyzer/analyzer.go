@@ -7,7 +7,6 @@
 package analyzer
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
@@ -32,12 +31,14 @@ type analyzer struct {
 
 	schemaOnly bool // no plan will run, so the scopes that queries remember may be used
 	metadata   bool // files offer their metadata columns
-	sawFiles   bool
-	sawGuess   bool // some types come from a sample
-	pin        *logical.Pinned
-	sources    map[*logical.Source]*logical.Source // as they have resolved themselves
-	needsTidy  bool                                // there are subqueries or common tables
-	seeds      int64
+	// wantsMetadata says that the query names a metadata column, so that a pass without them does not count.
+	wantsMetadata bool
+	sawFiles      bool
+	sawGuess      bool // some types come from a sample
+	pin           *logical.Pinned
+	sources       map[*logical.Source]*logical.Source // as they have resolved themselves
+	needsTidy     bool                                // there are subqueries or common tables
+	seeds         int64
 
 	// What resolving has found out that the name of a column shows.
 	shown map[*logical.Term]string
@@ -51,9 +52,6 @@ type surroundings struct {
 	broadcast []string // the relations that hints name
 	lasting   bool     // within a lasting view, which cannot see temporary things
 }
-
-// errNeedsMetadata starts the analysis again, with the metadata columns that few queries need.
-var errNeedsMetadata = errors.New("the query needs the files' metadata")
 
 // Analyze resolves a query.
 func Analyze(st *catalog.Statement, query *logical.Query) (*logical.Scope, error) {
@@ -86,13 +84,16 @@ func Expr(st *catalog.Statement, term *logical.Term, scope *logical.Scope) (*log
 	return run(st, func(a *analyzer) *logical.Expr { return a.expr(a.newEnv(scope, "this place"), term) })
 }
 
+// run analyzes in one pass where it can. The first pass leaves out two things that are costly and seldom needed:
+// the files' metadata columns, and types found from all the rows of text files. If it reports that it lacked one, another pass has it.
 func run[T any](st *catalog.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
 		a := &analyzer{Statement: st, metadata: metadata, sources: sources}
 		a.shown, a.specs = map[*logical.Term]string{}, map[*logical.Term]*logical.WindowSpec{}
-		switch result, err := attempt(a, analyze); {
-		case errors.Is(err, errNeedsMetadata):
+		result, err := attempt(a, analyze)
+		switch {
+		case a.wantsMetadata && !metadata:
 			metadata = true
 		case err != nil && a.sawGuess && !st.Exact:
 			st.Exact = true // the column or the type that the query counts on may lie beyond the sample

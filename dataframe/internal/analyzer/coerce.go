@@ -17,7 +17,7 @@ func (a *analyzer) cast(e *logical.Expr, to types.Type) *logical.Expr {
 	case e.Type.Equal(to):
 		return e
 	case e.Kind != logical.Literal:
-	case e.Value.Null || e.Type.IsIntegral() && to.IsIntegral() && e.Type.Kind < to.Kind:
+	case e.Value.Null || e.Type.IntegerFitsIn(to):
 		return logical.NewLiteral(to, *e.Value)
 	default:
 		if value, err := function.CastValue(a.Functions, *e.Value, e.Type, to); err == nil {
@@ -31,15 +31,16 @@ func (a *analyzer) explicitCast(name string, e *logical.Expr, to types.Type) *lo
 	if e.Type.Equal(to) && e.Kind != logical.Literal { // a literal with a cast no longer narrows a decimal
 		return e
 	}
-	if e.Kind == logical.Literal && e.Type.Kind == types.KindString && !e.Value.Null && to.Kind >= types.KindDate && to.Kind <= types.KindTimestampNTZ {
+	if e.Kind == logical.Literal && e.Type.Kind == types.KindString && !e.Value.Null && to.IsDatetime() {
 		e = stringLiteral(a.spellOut(e.Value.Text))
 	}
 	a.check(function.CheckCast(e.Type, to, name == "try_cast"))
 	return &logical.Expr{Kind: logical.Cast, Name: name, Type: to, Args: []*logical.Expr{e}}
 }
 
-// widerType is function.CommonType, but for structs that differ only in their names, which take x's.
-func widerType(x, y types.Type) (types.Type, bool) {
+// commonTypeByPosition is function.CommonType, but it pairs the fields of structs by position, and keeps x's names.
+// Spark does that in set operations and IN. Everywhere else the names must agree, so that no two fields are swapped.
+func commonTypeByPosition(x, y types.Type) (types.Type, bool) {
 	if t, ok := function.CommonType(x, y); ok {
 		return t, true
 	}
@@ -57,8 +58,11 @@ func withNamesOf(t, model types.Type) types.Type {
 	return t
 }
 
-func (a *analyzer) commonType(x, y types.Type, user string) types.Type {
-	t, ok := widerType(x, y)
+// typeRule finds the type in which two types meet: it is function.CommonType or commonTypeByPosition.
+type typeRule func(x, y types.Type) (types.Type, bool)
+
+func (a *analyzer) commonType(rule typeRule, x, y types.Type, user string) types.Type {
+	t, ok := rule(x, y)
 	if !ok {
 		a.fail("DATATYPE_MISMATCH", "%s cannot mix %s and %s; cast one of them", user, x, y)
 	}
@@ -66,10 +70,10 @@ func (a *analyzer) commonType(x, y types.Type, user string) types.Type {
 }
 
 // unify casts expressions to their common type.
-func (a *analyzer) unify(exprs []*logical.Expr, user string) []*logical.Expr {
+func (a *analyzer) unify(rule typeRule, exprs []*logical.Expr, user string) []*logical.Expr {
 	common := types.Null
 	for _, e := range exprs {
-		common = a.commonType(common, e.Type, user)
+		common = a.commonType(rule, common, e.Type, user)
 	}
 	cast := make([]*logical.Expr, len(exprs))
 	for i, e := range exprs {
@@ -85,8 +89,8 @@ func (a *analyzer) isConstant(e *logical.Expr) bool {
 		if e.Kind == logical.Lambda {
 			bound = append(bound, e.Args[1:]...)
 		}
-		return e.Kind == logical.Column || e.Kind == logical.Variable && !hasColumn(bound, e.ID) || e.IsSubquery() || a.isVolatile(e)
-	})
+		return e.Kind == logical.Column || e.Kind == logical.Variable && !hasColumn(bound, e.ID) || e.IsSubquery()
+	}) && !e.IsVolatile(a.Functions)
 }
 
 // fold makes a literal of e, if it is a constant that can be computed.

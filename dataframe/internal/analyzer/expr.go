@@ -199,7 +199,7 @@ func (a *analyzer) conditional(args []*logical.Expr) *logical.Expr {
 	result := types.Null
 	for i, arg := range args {
 		if !isCondition(i, args) {
-			result = a.commonType(result, arg.Type, "the branches of a condition")
+			result = a.commonType(function.CommonType, result, arg.Type, "the branches of a condition")
 		}
 	}
 	for i, arg := range args {
@@ -216,7 +216,7 @@ func (a *analyzer) conditional(args []*logical.Expr) *logical.Expr {
 }
 
 func (a *analyzer) coalesce(args ...*logical.Expr) *logical.Expr {
-	if args = a.unify(args, "coalesce"); len(args) == 1 {
+	if args = a.unify(function.CommonType, args, "coalesce"); len(args) == 1 {
 		return args[0]
 	}
 	return &logical.Expr{Kind: logical.Coalesce, Type: args[0].Type, Args: args}
@@ -234,7 +234,7 @@ func (a *analyzer) connective(kind logical.Kind, args []*logical.Expr) *logical.
 
 // in tests the first of args against the others: the constants as one set, and the rest one by one.
 func (a *analyzer) in(args []*logical.Expr) *logical.Expr {
-	args = a.unify(args, "IN")
+	args = a.unify(commonTypeByPosition, args, "IN")
 	return a.let(a.orderable(args[0]), func(value *logical.Expr) *logical.Expr {
 		var set []vector.Value
 		var tests []*logical.Expr
@@ -261,11 +261,11 @@ const maxRepeated = 200
 // random or large goes through a lambda's parameter, so that it is computed once.
 func (a *analyzer) let(value *logical.Expr, body func(*logical.Expr) *logical.Expr) *logical.Expr {
 	size := 0
-	once := value.Contains(func(e *logical.Expr) bool {
+	isLarge := value.Contains(func(*logical.Expr) bool {
 		size++
-		return size > maxRepeated || a.isVolatile(e)
+		return size > maxRepeated
 	})
-	if !once {
+	if !isLarge && !value.IsVolatile(a.Functions) {
 		return body(value)
 	}
 	variable := &logical.Expr{Kind: logical.Variable, Type: value.Type, Name: "value", ID: logical.NewID()}
@@ -275,10 +275,6 @@ func (a *analyzer) let(value *logical.Expr, body func(*logical.Expr) *logical.Ex
 	}
 	lambda := &logical.Expr{Kind: logical.Lambda, Type: result.Type, Args: []*logical.Expr{result, variable}}
 	return a.call("getitem", a.call("transform", a.call("array", value), lambda), integer(types.Int, 0))
-}
-
-func (a *analyzer) isVolatile(e *logical.Expr) bool {
-	return e.Kind == logical.Call && a.Functions.Lookup(e.Name).Volatile
 }
 
 func (a *analyzer) subquery(in *env, term *logical.Term) *logical.Expr {
@@ -301,7 +297,7 @@ func (a *analyzer) subquery(in *env, term *logical.Term) *logical.Expr {
 	}
 	columns := slices.Clone(subquery.Columns)
 	for i := range values {
-		pair := a.unify([]*logical.Expr{values[i], columns[i]}, "IN")
+		pair := a.unify(commonTypeByPosition, []*logical.Expr{values[i], columns[i]}, "IN")
 		values[i], columns[i] = a.orderable(pair[0]), pair[1]
 	}
 	return &logical.Expr{Kind: logical.InSubquery, Type: types.Boolean, Args: values, Plan: projectTo(subquery, columns)}

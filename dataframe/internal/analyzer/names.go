@@ -97,7 +97,7 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 		}
 	}
 	if slices.ContainsFunc(term.Path, func(part string) bool { return strings.EqualFold(part, metadataName) }) {
-		a.needMetadata()
+		a.wantsMetadata = true
 	}
 	if term.Query != nil {
 		if _, _, traced := a.trace(in.scope, term); !traced {

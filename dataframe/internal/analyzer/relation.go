@@ -10,9 +10,9 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -156,12 +156,6 @@ func (a *analyzer) read(clause *logical.Read) *logical.Scope {
 
 const metadataName = "_metadata"
 
-func (a *analyzer) needMetadata() {
-	if !a.metadata {
-		panic(fault.New("INTERNAL_ERROR", "%w", errNeedsMetadata))
-	}
-}
-
 // addMetadata adds the hidden struct that says which file a row came from.
 func (a *analyzer) addMetadata(scope *logical.Scope) {
 	plain, ok := scope.Plan.Op.(*logical.Files)
@@ -192,7 +186,7 @@ func (a *analyzer) addMetadata(scope *logical.Scope) {
 }
 
 func (a *analyzer) inputFileName(in *env) *logical.Expr {
-	a.needMetadata()
+	a.wantsMetadata = true
 	sources := attributesWith(in.scope, logical.Metadata)
 	switch {
 	case len(sources) > 1:
@@ -238,7 +232,7 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 		}
 		rows[r] = a.exprs(in, terms)
 		for i, e := range rows[r] {
-			t, ok := widerType(schema[i].Type, e.Type)
+			t, ok := function.CommonType(schema[i].Type, e.Type)
 			if !ok || mixesStrings(schema[i].Type, e.Type) {
 				a.fail(class, "column %d of VALUES has both %s and %s; cast one of them", i+1, schema[i].Type, e.Type)
 			}
@@ -264,7 +258,10 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 
 // mixesStrings reports whether the types meet only by reading a string as something else.
 func mixesStrings(x, y types.Type) bool {
-	return x.Kind != y.Kind && min(x.Kind, y.Kind) != types.KindNull && (x.Kind == types.KindString || y.Kind == types.KindString)
+	if x.Kind == types.KindNull || y.Kind == types.KindNull {
+		return false
+	}
+	return (x.Kind == types.KindString) != (y.Kind == types.KindString)
 }
 
 func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {

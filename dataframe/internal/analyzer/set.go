@@ -55,7 +55,7 @@ func (a *analyzer) commonColumnTypes(inputs [][]*logical.Expr) []types.Type {
 			a.fail("NUM_COLUMNS_MISMATCH", "the first query has %d columns, but query %d has %d", len(common), i+1, len(columns))
 		}
 		for j, column := range columns {
-			t, ok := widerType(common[j], column.Type)
+			t, ok := commonTypeByPosition(common[j], column.Type)
 			if !ok {
 				a.fail("INCOMPATIBLE_COLUMN_TYPE", "column %d is of type %s in query %d, but %s before; cast one of them", j+1, column.Type, i+1, common[j])
 			}

@@ -26,11 +26,6 @@ func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byNam
 	})
 }
 
-// Align orders the fields of a value's structs as another type does, and makes NULL those that it lacks.
-func Align(st *catalog.Statement, value *logical.Expr, to types.Type) (*logical.Expr, error) {
-	return run(st, func(a *analyzer) *logical.Expr { return a.alignFields(value, to, true) })
-}
-
 // Struct puts values together.
 func Struct(st *catalog.Statement, names []string, values []*logical.Expr) (*logical.Expr, error) {
 	fields := make([]named, len(names))
@@ -54,29 +49,4 @@ func (a *analyzer) narrow(value *logical.Expr, column types.Field) *logical.Expr
 // raise fails the statement if a row reaches it.
 func (a *analyzer) raise(class, format string, args ...any) *logical.Expr {
 	return a.call("raise_class", stringLiteral(class), stringLiteral(fmt.Sprintf(format, args...)))
-}
-
-// alignFields puts the fields of structs, also within arrays, in the order that to has them in.
-func (a *analyzer) alignFields(e *logical.Expr, to types.Type, allowMissing bool) *logical.Expr {
-	switch {
-	case e.Type.Kind != to.Kind || e.Type.Equal(to):
-	case to.Kind == types.KindArray:
-		element := &logical.Expr{Kind: logical.Variable, Type: e.Type.Element(), Name: "element", ID: logical.NewID()}
-		if body := a.alignFields(element, to.Element(), allowMissing); body != element {
-			return a.call("transform", e, &logical.Expr{Kind: logical.Lambda, Type: body.Type, Args: []*logical.Expr{body, element}})
-		}
-	case to.Kind == types.KindStruct:
-		for _, field := range e.Type.Fields {
-			a.fieldIndex(to, field.Name)
-		}
-		fields := make([]named, len(to.Fields))
-		for i, field := range to.Fields {
-			fields[i] = named{name: field.Name, expr: null(field.Type)}
-			if !allowMissing || types.Schema(e.Type.Fields).Index(field.Name) >= 0 {
-				fields[i].expr = a.alignFields(a.field(e, field.Name), field.Type, allowMissing)
-			}
-		}
-		return a.conditional([]*logical.Expr{a.call("isnotnull", e), a.structOf(fields)})
-	}
-	return e
 }

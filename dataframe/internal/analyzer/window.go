@@ -201,7 +201,7 @@ func (a *analyzer) frame(window *logical.Window, call *logical.WindowCall, frame
 	}
 	for _, edge := range []*logical.Expr{call.Start.Edge, call.End.Edge} {
 		if key := &window.OrderBy; edge != nil && edge.Type.IsNumeric() {
-			(*key)[0].Expr = a.cast((*key)[0].Expr, a.commonType((*key)[0].Expr.Type, edge.Type, "a RANGE frame"))
+			(*key)[0].Expr = a.cast((*key)[0].Expr, a.commonType(commonTypeByPosition, (*key)[0].Expr.Type, edge.Type, "a RANGE frame"))
 		}
 	}
 	for _, bound := range []*logical.FrameBound{&call.Start, &call.End} {

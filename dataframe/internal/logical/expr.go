@@ -40,6 +40,10 @@ const (
 	Lambda               // an argument of a Call: the body Args[0], then a Variable for each parameter
 	Variable             // the lambda parameter ID
 
+	// MayHold is the condition Args[0], but it never fails: it is true for a batch in which the condition fails.
+	// The optimizer uses it to drop rows early, and tests the condition itself where the query has it.
+	MayHold
+
 	// Subqueries stand only in a Filter, a Project or a Join's condition.
 
 	ScalarSubquery // the one column of Plan's one row, or NULL if it has none

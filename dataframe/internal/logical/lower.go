@@ -4,7 +4,7 @@ import "github.com/shoal-engine/shoal/physical/plan"
 
 var physicalKinds = [...]plan.ExprKind{
 	Column: plan.Column, Literal: plan.Literal, Call: plan.Call, Cast: plan.Cast, And: plan.And, Or: plan.Or, Case: plan.Case,
-	Coalesce: plan.Coalesce, In: plan.In, Field: plan.Field, Lambda: plan.Lambda, Variable: plan.Variable,
+	Coalesce: plan.Coalesce, In: plan.In, Field: plan.Field, Lambda: plan.Lambda, Variable: plan.Variable, MayHold: plan.MayHold,
 }
 
 // Lower makes the physical form of an expression that has no subquery. Position finds a column in the input.

@@ -27,7 +27,7 @@ func (e *Expr) String() string {
 		return e.Name + "(" + showAll(e.Args) + ")"
 	}
 	name := map[Kind]string{
-		And: "and", Or: "or", Case: "case", Coalesce: "coalesce", Lambda: "lambda",
+		And: "and", Or: "or", Case: "case", Coalesce: "coalesce", Lambda: "lambda", MayHold: "may_hold",
 		ScalarSubquery: "subquery", Exists: "exists", InSubquery: "in_subquery",
 	}[e.Kind]
 	return name + "(" + showAll(e.Args) + ")"
@@ -43,7 +43,7 @@ func showValue(t types.Type, value vector.Value) string {
 		return fmt.Sprint(value.Float)
 	case t.Kind == types.KindDecimal && value.Wide.IsInt64():
 		return fmt.Sprintf("%de-%d", value.Wide.Int64(), t.Scale)
-	case t.Kind == types.KindDecimal || t.Kind >= types.KindInterval:
+	case t.Kind == types.KindDecimal || t.Kind == types.KindInterval || t.IsNested():
 		return t.String()
 	}
 	return fmt.Sprint(value.Int)

@@ -39,8 +39,17 @@ func aggregateBeforeExpand(o *optimizer, n *node) *node {
 
 	lower, keyColumns := aggregate(expand.Inputs[0], keys, nil, nil)
 	upper := newRegrouping(n, nil, op.Keys)
+	// If one of the sets has all the keys, the query asks for lower's results anyway, so they add no way to fail.
+	hasFinestSet := slices.ContainsFunc(sets, func(set grouping) bool {
+		return all(keys, func(key *expr) bool { return slices.ContainsFunc(set.Keys, key.Equal) })
+	})
+	plainResults := all(op.Calls, o.hasSafeParts) || hasFinestSet && all(op.Calls, mergeable)
 	for _, call := range sets[0].Calls {
-		o.addInTwoSteps(upper, lower, call)
+		if plainResults {
+			o.addThroughResults(upper, lower, call)
+		} else {
+			o.addInTwoSteps(upper, lower, call)
+		}
 	}
 	parts, regrouped := lower.Columns[len(keys):], new(logical.Expand)
 	for _, set := range sets {
@@ -52,7 +61,7 @@ func aggregateBeforeExpand(o *optimizer, n *node) *node {
 		}
 		regrouped.Projections = append(regrouped.Projections, projection)
 	}
-	if all(op.Calls, mergeable) && o.cascades(lower, regrouped.Projections, len(branches)-1) {
+	if plainResults && o.cascades(lower, regrouped.Projections, len(branches)-1) {
 		upper.node = o.cascade(lower, upper.node, regrouped.Projections)
 		return upper.finish()
 	}

@@ -87,10 +87,8 @@ func appendNew(list []*expr, more ...*expr) []*expr {
 	return list
 }
 
-// volatile reports whether e may differ between two evaluations, so that it must stay where it is.
-func (o *optimizer) volatile(e *expr) bool {
-	return e.Contains(func(e *expr) bool { return e.Kind == logical.Call && o.env.Lookup(e.Name).Volatile })
-}
+// volatile reports whether e must be computed exactly where it is.
+func (o *optimizer) volatile(e *expr) bool { return e.IsVolatile(o.env) }
 
 // costly reports whether e should not be computed twice.
 func (o *optimizer) costly(e *expr) bool {
@@ -123,13 +121,30 @@ func (o *optimizer) bindAggregate(name string, args ...*expr) (function.Aggregat
 
 // safe reports whether e can be computed for any row, even one that the query would not have asked about.
 func (o *optimizer) safe(e *expr) bool {
-	return !o.volatile(e) && !e.Contains(func(e *expr) bool {
-		if e.Kind != logical.Call && e.Kind != logical.Cast {
-			return e.IsSubquery()
+	return !o.volatile(e) && !o.mayFail(e)
+}
+
+func (o *optimizer) mayFail(e *expr) bool {
+	switch e.Kind {
+	case logical.MayHold:
+		return false
+	case logical.Call, logical.Cast:
+		if bound, err := o.bind(e); err != nil || !bound.Safe {
+			return true
 		}
-		bound, err := o.bind(e)
-		return err != nil || !bound.Safe
-	})
+	}
+	return e.IsSubquery() || slices.ContainsFunc(e.Args, o.mayFail)
+}
+
+// mayHold is a copy of a condition that can be tested early, since it passes the rows on which the condition fails.
+func mayHold(condition *expr) *expr {
+	return &expr{Kind: logical.MayHold, Type: types.Boolean, Args: []*expr{condition}}
+}
+
+// comparesColumns reports whether c is a comparison with columns on both sides, as the keys and ranges of joins are.
+func comparesColumns(c *expr) bool {
+	return c.Kind == logical.Call && comparisons[c.Name].mirrored != "" &&
+		c.Args[0].Contains(isColumn) && c.Args[1].Contains(isColumn)
 }
 
 // fold computes an expression over literals. One that fails stays: it may be in a branch that no row takes.

@@ -64,7 +64,7 @@ var cases = []struct{ name, query, has, lacks string }{
 		"a cheap one takes each use's filters",
 		"WITH t AS (SELECT * FROM sales) SELECT id FROM t WHERE id = 1 UNION ALL SELECT id FROM t WHERE id = 2", "(id = 1)…(id = 2)", "computed once",
 	},
-	{"an aggregate goes below a join", "SELECT name, count(id), sum(amount) FROM shops LEFT JOIN sales USING (shop) GROUP BY name", "Join left…Aggregate count(id), sum(amount) by shop", ""},
+	{"an aggregate goes below a join", "SELECT name, count(id), sum(amount) FROM shops LEFT JOIN sales USING (shop) GROUP BY name", "Join left…Aggregate count(id), shoal_state_of(\"sum\", amount) by shop", ""},
 	{
 		"a common table keeps only the rows that a use wants",
 		"WITH t AS (SELECT shop, item, sum(amount) AS n FROM sales GROUP BY ALL) SELECT a.item FROM t a JOIN t b USING (n) WHERE a.shop = 1 AND a.n > 3 AND b.shop = 2",

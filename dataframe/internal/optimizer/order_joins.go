@@ -44,10 +44,16 @@ type joinGraph struct {
 	relations  []joinRelation
 	relationOf map[logical.ID]int
 	renamed    definitions // by the projections between the joins
-	conditions []*expr
+	conditions []joinCondition
 
 	classes    [][]*expr // as Graph.Classes, but in the order of their mention
 	predicates []*expr   // as Graph.Predicates
+}
+
+// joinCondition is a condition of an inner join, or of a filter between joins.
+type joinCondition struct {
+	test  *expr
+	below joinorder.Set // the relations that the query had joined before it tested the condition
 }
 
 type joinRelation struct {
@@ -64,7 +70,7 @@ func (g *joinGraph) add(n *node, broadcast bool) joinorder.Set {
 	switch op := n.Op.(type) {
 	case *logical.Filter:
 		set := g.add(n.Inputs[0], false)
-		g.conditions = append(g.conditions, g.renamed.applyAll(op.Condition.Conjuncts())...)
+		g.addConditions(op.Condition, set)
 		return set
 	case *logical.Project:
 		set := g.add(n.Inputs[0], false)
@@ -88,10 +94,10 @@ func (g *joinGraph) continuesRun(n *node) bool {
 func (g *joinGraph) addJoin(n *node) joinorder.Set {
 	g.room--
 	op := n.Op.(*logical.Join)
-	left := g.add(n.Inputs[0], op.Broadcast == logical.LeftSide)
+	left := g.addInput(n, 0, op.Broadcast == logical.LeftSide)
 	if op.Kind == plan.Inner {
-		right := g.add(n.Inputs[1], op.Broadcast == logical.RightSide)
-		g.conditions = append(g.conditions, g.renamed.applyAll(op.Condition.Conjuncts())...)
+		right := g.addInput(n, 1, op.Broadcast == logical.RightSide)
+		g.addConditions(op.Condition, left|right)
 		return left | right
 	}
 	right := g.addRelation(joinRelation{g.visit(n.Inputs[1]), n, op.Broadcast == logical.RightSide})
@@ -100,6 +106,8 @@ func (g *joinGraph) addJoin(n *node) joinorder.Set {
 	switch {
 	case op.Kind == plan.Single && !hasOneRow(n.Inputs[1]):
 		r.Needs = left // it fails on a second match, so it must see no more rows than it did
+	case op.Condition != nil && g.mayFail(op.Condition):
+		r.Needs = left
 	case r.Needs == 0 && op.Kind != plan.Single:
 		r.Needs = joinorder.Only(left.First())
 	}
@@ -107,6 +115,32 @@ func (g *joinGraph) addJoin(n *node) joinorder.Set {
 		g.relationOf[last(n.Columns).ID] = right.First()
 	}
 	return left | right
+}
+
+// addInput adds one input of a join. If a key of that input may fail, the input stays whole, because
+// its own joins may drop the rows that the key fails on. That holds only if the query gave those joins an order.
+func (g *joinGraph) addInput(n *node, side int, broadcast bool) joinorder.Set {
+	input := n.Inputs[side]
+	if !broadcast && g.continuesRun(input) && g.hasKeyThatMayFail(n, side) && !anyNode(input, isCrossJoin) {
+		return g.addRelation(joinRelation{node: g.visit(input)})
+	}
+	return g.add(input, broadcast)
+}
+
+func (o *optimizer) hasKeyThatMayFail(n *node, side int) bool {
+	keys, _ := n.JoinKeys()
+	return slices.ContainsFunc(keys, func(key logical.JoinKey) bool { return o.mayFail([]*expr{key.Left, key.Right}[side]) })
+}
+
+func isCrossJoin(n *node) bool {
+	op, ok := n.Op.(*logical.Join)
+	return ok && op.Kind == plan.Inner && op.Condition == nil
+}
+
+func (g *joinGraph) addConditions(condition *expr, below joinorder.Set) {
+	for _, c := range g.renamed.applyAll(condition.Conjuncts()) {
+		g.conditions = append(g.conditions, joinCondition{c, below})
+	}
 }
 
 func (g *joinGraph) addRelation(r joinRelation) joinorder.Set {
@@ -140,23 +174,26 @@ func (g *joinGraph) classify() {
 	for _, r := range g.relations {
 		everything.Inputs = append(everything.Inputs, r.node)
 	}
-	for _, c := range g.conditions {
+	for _, condition := range g.conditions {
+		c := condition.test
 		if c.IsCall("=") && all(c.Args, g.isKey) && c.Args[0].Type.Equal(c.Args[1].Type) && g.equate(c.Args[0], c.Args[1]) {
 			continue
 		}
-		needs := g.needs(c)
-		if uses := logical.SetOf(c); !g.safe(c) { // it stays behind what may be its guards
-			for i, earlier := range g.predicates {
-				if uses.Touches(earlier) {
-					needs |= g.Predicates[i].Needs
-				}
+		needs, selectivity := g.needs(c), g.estimates.Selectivity(everything, []*expr{c})
+		switch {
+		case g.safe(c) || needs == condition.below:
+			g.addPredicate(c, needs, selectivity)
+		case needs.Len() > 1 && comparesColumns(c):
+			// It may be the range of a join, so it waits only for the predicates that may be its guards.
+			g.addPredicate(c, needs|g.needsOfGuards(c), selectivity)
+		default:
+			// It may fail, so it waits for the joins that came before it. Until then a copy drops rows,
+			// and pushFilters has already made the copy of a condition on one relation.
+			if needs.Len() > 1 || needs != 0 && g.Relations[needs.First()].Attached {
+				g.addPredicate(mayHold(c), needs, selectivity)
 			}
+			g.addPredicate(c, condition.below, 1)
 		}
-		if needs == 0 {
-			needs = joinorder.Only(0)
-		}
-		g.predicates = append(g.predicates, c)
-		g.Predicates = append(g.Predicates, joinorder.Predicate{Needs: needs, Selectivity: g.estimates.Selectivity(everything, []*expr{c})})
 	}
 	for _, class := range g.classes {
 		keys := make([]joinorder.Key, len(class))
@@ -166,6 +203,25 @@ func (g *joinGraph) classify() {
 		}
 		g.Classes = append(g.Classes, keys)
 	}
+}
+
+func (g *joinGraph) addPredicate(c *expr, needs joinorder.Set, selectivity float64) {
+	if needs == 0 {
+		needs = joinorder.Only(0)
+	}
+	g.predicates = append(g.predicates, c)
+	g.Predicates = append(g.Predicates, joinorder.Predicate{Needs: needs, Selectivity: selectivity})
+}
+
+// needsOfGuards is the relations needed by the earlier predicates that share a column with c.
+func (g *joinGraph) needsOfGuards(c *expr) (needs joinorder.Set) {
+	uses := logical.SetOf(c)
+	for i, earlier := range g.predicates {
+		if uses.Touches(earlier) {
+			needs |= g.Predicates[i].Needs
+		}
+	}
+	return needs
 }
 
 // equate puts two keys in one class, unless that would give a relation two keys in it.

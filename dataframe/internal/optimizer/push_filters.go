@@ -7,8 +7,14 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// pushFilters moves each condition as far down as it can go. Conditions keep their order, so that
-// one that may fail stays behind its guard, and none passes a volatile expression.
+// pushFilters moves each condition as far down as it can go, so that later operators see fewer rows.
+// No condition passes a volatile expression. A condition that may fail must not meet rows that the query
+// would have kept from it, so it stays where it is, and a copy that cannot fail goes down:
+//
+//	Filter o.day = '2024-01-31', o.total / o.items > 10      Join o.customer = c.id, o.total / o.items > 10
+//	  Join o.customer = c.id                             =>    Filter day = '2024-01-31', may_hold(total / items > 10)
+//	    Scan o                                                   Scan o
+//	    Scan c                                                 Scan c
 func pushFilters(o *optimizer, root *node) *node {
 	return (&pusher{o, map[logical.ID]*node{}}).push(root, nil)
 }
@@ -50,7 +56,8 @@ func (p *pusher) push(n *node, conditions []*expr) *node {
 	var pushed, held []*expr
 	if len(conditions) > 0 {
 		through := p.transparent(n)
-		pushed, held = p.split(conditions, func(c *expr) bool {
+		_, dropsRows := n.Op.(*logical.Generate)
+		pushed, held = p.split(conditions, n, dropsRows, func(c *expr) bool {
 			return through != nil && !c.Contains(func(e *expr) bool {
 				return isColumn(e) && (through[e.ID] == nil || p.costly(through[e.ID]))
 			}) && size(through.apply(c)) <= size(c)+maxMergedSize
@@ -113,16 +120,45 @@ func (p *pusher) restate(conditions []*expr, defined definitions) (restated []*e
 	return restated
 }
 
-// split picks the conditions that can move, but holds one that may fail back with what may be its guard.
-func (p *pusher) split(conditions []*expr, canMove func(*expr) bool) (moving, held []*expr) {
-	guarded := logical.ColumnSet{}
-	return partition(conditions, func(c *expr) bool {
-		moves := canMove(c) && !p.volatile(c) && (!guarded.Touches(c) || p.safe(c))
-		if !moves && !c.IsCall("=") {
+// split divides conditions into those that move into a plan and those that are held above it.
+// With dropsRows, the plan has rows that would never have reached the conditions.
+func (p *pusher) split(conditions []*expr, into *node, dropsRows bool, canMove func(*expr) bool) (moving, held []*expr) {
+	guarded := logical.ColumnSet{} // the columns that held conditions may be guarding
+	for _, c := range conditions {
+		movable := canMove(c) && !p.volatile(c)
+		meetsNewRows := dropsRows || len(held) > 0
+		// A join's keys and ranges must reach that join, or it would try every pair of rows.
+		if movable && (!meetsNewRows || p.safe(c) || !guarded.Touches(c) && p.drivesJoin(c, into)) {
+			moving = append(moving, c)
+			continue
+		}
+		if movable {
+			moving = append(moving, mayHold(c))
+		}
+		held = append(held, c)
+		if !c.IsCall("=") {
 			guarded.Add(c)
 		}
-		return moves
-	})
+	}
+	return moving, held
+}
+
+// drivesJoin reports whether c, once it has been pushed into n, compares the two sides of a join.
+func (p *pusher) drivesJoin(c *expr, n *node) bool {
+	if !comparesColumns(c) {
+		return false
+	}
+	switch n.Op.(type) {
+	case *logical.Join, *logical.Filter:
+		for _, input := range n.Inputs {
+			if logical.SetOf(input.Columns...).Covers(c) {
+				return p.drivesJoin(c, input)
+			}
+		}
+		return true
+	}
+	through := p.transparent(n)
+	return through != nil && p.drivesJoin(through.apply(c), n.Inputs[0])
 }
 
 func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
@@ -140,18 +176,20 @@ func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
 	switch op.Kind {
 	case plan.Full:
 	case plan.Inner, plan.Semi:
-		own, above = appendNew(own, above...), nil
+		own = appendNew(own, above...)
 		implied := p.impliedByKeys(own, slices.Concat(own, p.facts(left), p.facts(right)))
-		toLeft, own = p.split(own, inLeft.Covers)
-		toRight, own = p.split(own, inRight.Covers)
+		toLeft, own = p.split(own, left, true, inLeft.Covers)
+		toRight, own = p.split(own, right, true, inRight.Covers)
 		toLeft = appendNew(toLeft, p.impliedFor(inLeft, slices.Concat(implied, own, p.notPadded(left, own)))...)
 		toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own, p.notPadded(right, own)))...)
+		// A semi join is quickest with keys alone, so what was held goes back above it.
+		above, own = partition(own, func(c *expr) bool { return op.Kind == plan.Semi && slices.Contains(above, c) })
 	default:
-		toLeft, above = p.split(above, inLeft.Covers)
+		toLeft, above = p.split(above, left, op.Kind == plan.Anti, inLeft.Covers)
 		toLeft = appendNew(toLeft, p.impliedFor(inLeft, above)...)
 		if !op.NullAware {
 			implied := p.impliedByKeys(own, slices.Concat(toLeft, p.facts(left)))
-			toRight, own = p.split(own, inRight.Covers)
+			toRight, own = p.split(own, right, true, inRight.Covers)
 			toRight = appendNew(toRight, p.impliedFor(inRight, slices.Concat(implied, own, p.notPadded(right, own)))...)
 		}
 	}

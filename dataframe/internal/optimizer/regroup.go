@@ -68,24 +68,40 @@ func addCall(n *node, call logical.AggregateCall, t types.Type) *expr {
 	return column
 }
 
+// hasSafeParts reports whether a call is mergeable, and its result cannot fail for any part of a group.
+// A sum of bigints can: a part may overflow though a join then drops it, or though the other parts cancel it.
+func (o *optimizer) hasSafeParts(call logical.AggregateCall) bool {
+	bound, err := o.bindAggregate(call.Name, call.Args...)
+	return mergeable(call) && err == nil && bound.Safe
+}
+
 // addInTwoSteps computes a call in part in lower, and merges the parts in upper.
 func (o *optimizer) addInTwoSteps(upper *regrouping, lower *node, call logical.AggregateCall) {
+	if o.hasSafeParts(call) {
+		o.addThroughResults(upper, lower, call)
+	} else {
+		o.addThroughStates(upper, lower, call)
+	}
+}
+
+// addThroughResults passes a mergeable call's plain results from lower to upper.
+func (o *optimizer) addThroughResults(upper *regrouping, lower *node, call logical.AggregateCall) {
 	merged := func(name string, t types.Type) *expr {
 		part := addCall(lower, logical.AggregateCall{Name: name, Args: call.Args, Filter: call.Filter}, t)
 		merger, err := o.bindAggregate(mergers[name], part)
 		o.err = cmp.Or(o.err, err)
 		return addCall(upper.node, logical.AggregateCall{Name: mergers[name], Args: []*expr{part}}, merger.Result)
 	}
-	switch {
-	case !mergeable(call):
-		o.addThroughStates(upper, lower, call)
-	case call.Name == "avg":
-		upper.answer(logical.NewCall("try_divide", types.Double, merged("sum", types.Double), cast(merged("count", types.Long), types.Double)), nil)
-	default:
-		upper.answer(merged(call.Name, upper.nextType()), o.resultOfNoRows(call))
+	if call.Name == "avg" {
+		sum := merged("sum", types.Double)
+		count := cast(merged("count", types.Long), types.Double)
+		upper.answer(logical.NewCall("try_divide", types.Double, sum, count), nil)
+		return
 	}
+	upper.answer(merged(call.Name, upper.nextType()), o.resultOfNoRows(call))
 }
 
+// addThroughStates passes the accumulator's state from lower to upper. Making a state never fails.
 func (o *optimizer) addThroughStates(upper *regrouping, lower *node, call logical.AggregateCall) {
 	bound, err := o.bindAggregate(call.Name, call.Args...)
 	o.err = cmp.Or(o.err, err)

@@ -26,6 +26,10 @@ func (o *optimizer) simplifyOne(e *expr) *expr {
 		return o.simplifyLogic(e)
 	case logical.Case:
 		return simplifyCase(e)
+	case logical.MayHold:
+		if o.safe(e.Args[0]) {
+			return e.Args[0]
+		}
 	case logical.Coalesce:
 		if isLiteral(e.Args[0]) && !isNull(e.Args[0]) {
 			return e.Args[0]
@@ -98,13 +102,13 @@ func widens(from, to types.Type) bool {
 	whole := func(t types.Type) int { return int(t.Precision) - int(t.Scale) }
 	switch {
 	case from.IsIntegral() && to.IsIntegral():
-		return from.Kind < to.Kind
+		return from.Bits() < to.Bits()
 	case from.IsIntegral() && to.Kind == types.KindDecimal:
 		return integerDigits[from.Kind] <= whole(to)
 	case from.Kind == types.KindDecimal && to.Kind == types.KindDecimal:
 		return from.Scale <= to.Scale && whole(from) <= whole(to)
 	case to.Kind == types.KindDouble:
-		return from.IsIntegral() && from.Kind < types.KindLong || from.Kind == types.KindFloat
+		return from.IntegerFitsIn(types.Int) || from.Kind == types.KindFloat
 	}
 	return from.Kind == types.KindDate && (to.Kind == types.KindTimestamp || to.Kind == types.KindTimestampNTZ)
 }
@@ -115,7 +119,7 @@ func unwrapIn(e *expr) *expr {
 	if subject.Kind != logical.Cast || !subject.Type.IsIntegral() || !widens(subject.Args[0].Type, subject.Type) {
 		return e
 	}
-	limit := int64(1) << (8<<(subject.Args[0].Type.Kind-types.KindByte) - 1)
+	limit := int64(1) << (subject.Args[0].Type.Bits() - 1)
 	if !all(e.Value.Items, func(item vector.Value) bool { return item.Int >= -limit && item.Int < limit }) {
 		return e
 	}

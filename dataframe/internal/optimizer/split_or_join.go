@@ -28,10 +28,13 @@ func splitOrJoin(o *optimizer, n *node) *node {
 	at := slices.IndexFunc(conditions, func(c *expr) bool {
 		return c.Kind == logical.Or && len(c.Args) <= mostJoinBranches && all(c.Args, hasKeys)
 	})
-	if len(keys) > 0 || at < 0 || !all(conditions, o.safe) || o.mostRows(left)*o.mostRows(right) < leastSplitPairs {
+	if len(keys) > 0 || at < 0 || o.mostRows(left)*o.mostRows(right) < leastSplitPairs {
 		return n
 	}
 	branches, rest := conditions[at].Args, slices.Delete(slices.Clone(conditions), at, at+1)
+	// What may fail is tested last, on pairs that pass everything else.
+	safe, unsafe := partition(rest, o.safe)
+	rest = slices.Concat(safe, unsafe)
 	right = o.rereadable(right)
 	if op.Kind != plan.Anti {
 		left = o.rereadable(left)

@@ -57,7 +57,7 @@ func (in *input) column(e *logical.Expr) int {
 		return in.of(e.ID)
 	}
 	i := slices.IndexFunc(in.computed, e.Equal)
-	if i < 0 || in.planner.opaque(in.expr(e)) {
+	if i < 0 || !in.planner.isPure(e) {
 		i, in.computed = len(in.computed), append(in.computed, e)
 	}
 	return in.width + i

@@ -115,7 +115,7 @@ func (p *planner) filter(n *logical.Node, op *logical.Filter) *plan.Node {
 	conditions := op.Condition.Conjuncts()
 	if scan, ok := in.node.Op.(*plan.Scan); ok && !p.shared[in.node] {
 		filtered := *scan
-		for len(conditions) > 0 && !p.opaque(in.expr(conditions[0])) {
+		for len(conditions) > 0 && p.isPure(conditions[0]) {
 			filtered.Filters = append(slices.Clip(filtered.Filters), reindex(in.expr(conditions[0]), scan.Output))
 			conditions = conditions[1:]
 		}
@@ -126,10 +126,10 @@ func (p *planner) filter(n *logical.Node, op *logical.Filter) *plan.Node {
 	return p.node(n, &plan.Filter{Condition: in.expr(logical.NewAnd(conditions...))}, in.node)
 }
 
-// opaque reports whether e calls a volatile function or the user's own code.
-func (p *planner) opaque(e *plan.Expr) bool {
-	return e.Kind == plan.Call && (p.env.User[e.Name] != nil || p.env.Lookup(e.Name).Volatile) ||
-		slices.ContainsFunc(e.Args, p.opaque)
+// isPure reports whether e may be computed fewer times than the query says, or in another order. A scan does
+// both to its filters: it reorders them, and tests some only once for a whole file.
+func (p *planner) isPure(e *logical.Expr) bool {
+	return e.IsDeterministic(p.env) && !e.IsVolatile(p.env)
 }
 
 func (p *planner) aggregate(n *logical.Node, op *logical.Aggregate) *plan.Node {

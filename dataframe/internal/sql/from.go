@@ -42,9 +42,10 @@ func (p *parser) join(left *logical.Query) *logical.Query {
 	case "FULL":
 		join.Kind = plan.Full
 	}
-	if join.Kind <= plan.Left && p.accept("SEMI") {
+	mayFilter := join.Kind == plan.Inner || join.Kind == plan.Left
+	if mayFilter && p.accept("SEMI") {
 		join.Kind = plan.Semi
-	} else if join.Kind <= plan.Left && p.accept("ANTI") {
+	} else if mayFilter && p.accept("ANTI") {
 		join.Kind = plan.Anti
 	} else if join.Kind != plan.Inner {
 		p.accept("OUTER")

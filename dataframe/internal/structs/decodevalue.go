@@ -89,7 +89,7 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 			}
 			return fields, true
 		})
-	case t == timeType && isTime(from):
+	case t == timeType && from.IsDatetime():
 		return decodeEach(func(v *vector.Vector, row int) (time.Time, bool) { return timeOf(v, row, zone), true })
 	case t == durationType && from.Kind == types.KindDayTime:
 		return decodeEach(func(v *vector.Vector, row int) (time.Duration, bool) {

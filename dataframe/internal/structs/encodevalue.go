@@ -110,7 +110,7 @@ func encodeValue(t reflect.Type, declared *types.Type, at site) (types.Type, enc
 	switch {
 	case t == timeType:
 		plain = plainEncoder{types.Timestamp, encodeEach(setTime)}
-		if declared != nil && isTime(*declared) {
+		if declared != nil && declared.IsDatetime() {
 			plain.column = *declared
 		}
 	case t == durationType && (declared == nil || !declared.IsIntegral()):
@@ -160,8 +160,6 @@ func refused(at site, err error) error {
 	return fault.New("CAST_INVALID_INPUT", "%s: %w", at.name, err)
 }
 
-func isTime(t types.Type) bool { return t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ }
-
 // setTime stores an instant, or the date or the clock that x shows in its own zone.
 func setTime(x *time.Time, out *vector.Vector, i int) error {
 	seconds := x.Unix()
@@ -192,7 +190,7 @@ func newConverter(to types.Type, at site) func(from *vector.Vector, i int, out *
 			x, ok = decimal.FromFloat(from.Floats[i], to)
 			out.SetDecimal(row, x)
 		case from.Type.IsIntegral() && to.IsIntegral():
-			unused := 64 - 8<<(to.Kind-types.KindByte)
+			unused := 64 - to.Bits()
 			out.Ints[row], ok = from.Ints[i], from.Ints[i]<<unused>>unused == from.Ints[i]
 		case from.Type.Equal(to):
 			out.Set(row, from.Value(i))
@@ -254,7 +252,7 @@ func encodeDynamic(t reflect.Type, declared *types.Type, at site) (types.Type, e
 					return refused(at, err)
 				}
 			}
-			if moment, ok := x.(time.Time); ok && isTime(column) {
+			if moment, ok := x.(time.Time); ok && column.IsDatetime() {
 				return setTime(&moment, out, i)
 			}
 			literalType, value, err := Literal(x)

@@ -62,7 +62,7 @@ func mixedList(items []any) (types.Type, vector.Value, error) {
 		switch {
 		case err != nil:
 			return types.Null, vector.Null, err
-		case element.Kind == types.KindNull, element.IsIntegral() && t.IsIntegral() && t.Kind > element.Kind:
+		case element.Kind == types.KindNull, element.IntegerFitsIn(t):
 			element = t
 		case t.Kind != types.KindNull && !t.Equal(element) && (!t.IsIntegral() || !element.IsIntegral()):
 			return types.Null, vector.Null, fault.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "a slice holds both %s and %s", element, t)
@@ -92,7 +92,7 @@ func Natural(v *vector.Vector, row int, zone *time.Location) any {
 		return string(v.Bytes(row))
 	case t.Kind == types.KindBinary:
 		return append([]byte{}, v.Bytes(row)...)
-	case isTime(t):
+	case t.IsDatetime():
 		return timeOf(v, row, zone)
 	case t.Kind == types.KindDayTime && fitsDuration(v.Ints[row]):
 		return time.Duration(v.Ints[row]) * time.Microsecond

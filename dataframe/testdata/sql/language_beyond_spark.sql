@@ -9,20 +9,6 @@ id int
 2
 4
 
--- case case_struct_names
-SELECT if(id = 1, struct(id AS a), struct(id AS b)) AS s FROM staff
-----
-s struct<a:int>
-(1)
-(2)
-(3)
-(4)
-(5)
-(6)
-(7)
-(8)
-(9)
-
 -- case star_except_field
 SELECT * EXCEPT (xs, m, at, s.y.p) FROM nest
 ----

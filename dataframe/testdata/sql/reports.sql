@@ -120,3 +120,57 @@ depot string | total bigint | flagged bigint | windowed bigint
 "east" | 30 | 30 | 30
 "north" | 12 | 12 | 12
 "south" | NULL | -1 | NULL
+
+-- case case_refuses_structs_with_swapped_fields
+SELECT CASE WHEN id = 0 THEN named_struct('lat', 1, 'lon', 2) ELSE named_struct('lon', 2, 'lat', 1) END AS x FROM range(2)
+----
+error DATATYPE_MISMATCH
+
+-- case coalesce_refuses_nested_structs_with_swapped_fields
+SELECT coalesce(array(named_struct('lat', id, 'lon', 2L)), array(named_struct('lon', 2L, 'lat', id))) AS x FROM range(2)
+----
+error DATATYPE_MISMATCH
+
+-- case values_refuses_structs_with_swapped_fields
+SELECT * FROM VALUES (1, named_struct('lat', 1, 'lon', 2)), (2, named_struct('lon', 2, 'lat', 1)) AS t(id, x)
+----
+error INVALID_INLINE_TABLE
+
+-- case union_pairs_struct_fields_by_position
+SELECT named_struct('lat', 1, 'lon', 2) AS x UNION ALL SELECT named_struct('lon', 3, 'lat', 4)
+----
+x struct<lat:int,lon:int>
+(1, 2)
+(3, 4)
+
+-- case zone_abbreviations_are_names_before_ids
+SELECT z, CAST(to_timestamp(concat('2024-01-02 03:00 ', z), 'yyyy-MM-dd HH:mm z') AS STRING) AS t
+FROM VALUES ('AST'), ('ART'), ('NST'), ('SST'), ('ECT'), ('SAST'), ('SGT') AS t(z)
+----
+z string | t string
+"ART" | "2024-01-02 06:00:00"
+"AST" | "2024-01-02 07:00:00"
+"ECT" | "2024-01-02 08:00:00"
+"NST" | "2024-01-02 06:30:00"
+"SAST" | "2024-01-02 01:00:00"
+"SGT" | "2024-01-01 19:00:00"
+"SST" | "2024-01-02 14:00:00"
+
+-- case repeated_json_key
+SELECT id, json_tuple(j, 'a') AS last, get_json_object(j, '$.a') AS first
+FROM VALUES (1, '{"a":1,"a":2}'), (2, '{"a":1,"a":null}'), (3, "{'a':1,'b':0,'a':3}") AS t(id, j)
+----
+id int | last string | first string
+1 | "2" | "1"
+2 | "1" | "1"
+3 | "3" | "1"
+
+-- case spread_with_infinity_is_nan
+SELECT i, isnan(stddev(x) OVER (ORDER BY i ROWS 1 PRECEDING)) AS sliding, isnan(var_pop(x) OVER (ORDER BY i)) AS running
+FROM VALUES (1, 1e0), (2, 1e0), (3, double('inf')), (4, 3e0) t(i, x)
+----
+i int | sliding boolean | running boolean
+1 | false | false
+2 | false | false
+3 | true | true
+4 | true | true

@@ -28,7 +28,7 @@ func (c *Common) Parser(t types.Type) Parser {
 			out.EndBytes(row, start)
 			return err == nil
 		}
-	case pattern == nil && t.Kind >= types.KindDate && t.Kind <= types.KindTimestampNTZ:
+	case pattern == nil && t.IsDatetime():
 		// CAST would take a spreadsheet's day number, such as 45322, for a year.
 		parse := text.Parser(t, c.Zone)
 		return func(s []byte, out *vector.Vector, row int) bool {

@@ -62,7 +62,7 @@ func (f *filter) one(c *logical.Expr) float64 {
 	switch {
 	case c.Kind == logical.Literal:
 		return float64(c.Value.Int)
-	case c.Kind == logical.And:
+	case c.Kind == logical.And, c.Kind == logical.MayHold:
 		return f.all(c.Args)
 	case c.Kind == logical.Or:
 		failing := 1.0
