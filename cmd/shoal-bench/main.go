@@ -27,6 +27,9 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if *chart != "" && filepath.Ext(*chart) != ".svg" {
+		log.Fatal("-chart replaces the file that it names, so that name must end in .svg")
+	}
 	work := compare
 	if *asDuckDB {
 		work = func() error { return runDuckDB(os.Stdin, os.Stdout) }

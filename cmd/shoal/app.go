@@ -5,12 +5,15 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/pprof"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/outfile"
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
 )
@@ -56,8 +59,19 @@ func (a *app) start() error {
 	if terminal.Is(a.stderr) {
 		a.progress = &progressBar{terminal: a.stderr}
 	}
+	if err := page.CheckPath(a.ui.file); err != nil {
+		return usageError{err}
+	}
 	if a.cpuProfile == "" {
 		return nil
+	}
+	return a.startProfile()
+}
+
+func (a *app) startProfile() error {
+	isProfile := func(io.Reader) bool { return slices.Contains([]string{".prof", ".pprof"}, filepath.Ext(a.cpuProfile)) }
+	if err := outfile.Check(a.cpuProfile, "a .prof or .pprof file", isProfile); err != nil {
+		return usageError{err}
 	}
 	file, err := os.Create(a.cpuProfile)
 	if err != nil {

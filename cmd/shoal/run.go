@@ -23,6 +23,9 @@ func runCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := ipynb.CheckPath(save); err != nil {
+				return usageError{err}
+			}
 			cells, err := cell.ReadFile(args[0])
 			if err != nil {
 				return err
@@ -32,6 +35,9 @@ func runCommand(a *app) *cobra.Command {
 				return err
 			}
 			if err := engine.RunAll(cmd.Context(), cells); err != nil || save == "" {
+				return err
+			}
+			if err := ipynb.CheckPath(save); err != nil { // a cell may have made the file
 				return err
 			}
 			return ipynb.Write(save, cells)

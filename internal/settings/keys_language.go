@@ -10,6 +10,10 @@ var (
 		Name: "ansi.enabled", Spark: "spark.sql.ansi.enabled", Default: "true",
 		Doc: "Always true. It is accepted so that scripts which set it for Spark can run.",
 	})
+	Substitute = declare(boolean, Declaration{
+		Name: "variable.substitute", Spark: "spark.sql.variable.substitute", Default: "true",
+		Doc: "Whether ${name} in SQL stands for a variable that SET has made. With false it is plain text.",
+	})
 	PartitionOverwrite = declare(oneOf("static", "dynamic"), Declaration{
 		Name: "write.partition_overwrite", Spark: "spark.sql.sources.partitionOverwriteMode", Default: "static",
 		Doc: "What an overwrite of a partitioned table replaces: all of it (static), or the partitions that get new rows (dynamic).",

@@ -1,6 +1,8 @@
 """Drives the installed kernel with Jupyter's own client: jupyter_test.py NOTEBOOK."""
 
 import sys
+import time
+from datetime import timedelta
 
 import nbformat
 from jupyter_client.manager import start_new_kernel
@@ -21,6 +23,29 @@ def run(code):
 def await_text(text):
     while text not in client.get_iopub_msg(timeout=60)["content"].get("text", ""):
         pass
+
+
+def check_run_all_stops(clock_error):
+    """The rest of a "run all" is skipped however late it arrives, also when the client's clock is wrong."""
+    browser = Session(key=client.session.key)
+
+    def request(kind, **content):
+        message = browser.msg(kind, content)
+        message["header"]["date"] += clock_error
+        return message
+
+    def status_of(message):
+        browser.send(client.shell_channel.socket, message)
+        return client.get_shell_msg(timeout=60)["content"]["status"]
+
+    for _ in range(3):  # as at the start of any session
+        assert status_of(request("kernel_info_request")) == "ok"
+    failing = request("execute_request", code="SELECT 1 / 0")
+    late = request("execute_request", code="out = `overwritten`")
+    assert status_of(failing) == "error"
+    time.sleep(1.2)
+    assert status_of(late) == "aborted"
+    assert status_of(request("execute_request", code="SELECT 1")) == "ok"
 
 
 try:
@@ -50,6 +75,9 @@ try:
         interrupt()
         assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Interrupted"
         assert client.get_shell_msg(timeout=60)["content"]["status"] == "aborted"
+
+    for skew in (0, 3600, -3600):
+        check_run_all_stops(timedelta(seconds=skew))
 
     Session(key=b"wrong").send(client.shell_channel.socket, "execute_request", {"code": "out = `forged`"})
     assert run("out")[1][0].data["text/plain"] == "out"

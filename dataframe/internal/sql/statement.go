@@ -21,10 +21,11 @@ type Explain struct {
 	Analyze   bool
 }
 
-// Set changes a setting or, without a Value, shows it. Without a Key it shows all that have been set, or All.
+// Set changes a setting or a variable or, without a Value, shows it. Without a Key it shows all that have been set, or All.
 type Set struct {
 	Key   string
 	Value *string
+	Text  string // Value with any quotes that were around it, which a variable keeps, as in Spark
 	All   bool
 }
 
@@ -87,21 +88,6 @@ func (p *parser) statement() Statement {
 	return nil
 }
 
-// withStatement reads common tables and the query, INSERT or MERGE that uses them.
-func (p *parser) withStatement() Statement {
-	site, with := p.site(), p.with()
-	if p.sees("MERGE") {
-		merge := p.merge()
-		merge.Source = over(site, with, merge.Source)
-		return merge
-	} else if !p.sees("INSERT") {
-		return &Select{over(site, with, p.query())}
-	}
-	insert := p.insert()
-	insert.Query = over(site, with, insert.Query)
-	return insert
-}
-
 func (p *parser) set() *Set {
 	p.expect("SET")
 	switch {
@@ -112,7 +98,12 @@ func (p *parser) set() *Set {
 	}
 	set := &Set{Key: p.rawUntil("=")}
 	if p.accept("=") {
+		first := p.peek()
 		set.Value = new(p.rawUntil(";"))
+		set.Text = *set.Value
+		if first.kind == stringToken && first == &p.tokens[p.at-1] {
+			set.Text = first.text
+		}
 	}
 	return set
 }

@@ -1183,3 +1183,40 @@ id int | name string | qty int
 1 | "bolt" | 10
 2 | "nut" | NULL
 3 | NULL | 30
+
+-- case with_before_each_change
+CREATE TABLE changed AS SELECT id, 0L AS n FROM range(5);
+WITH gone AS (SELECT 0 AS id) DELETE FROM changed WHERE id IN (SELECT id FROM gone);
+WITH a AS (SELECT 1 AS id, 10 AS n), b AS (SELECT * FROM a) UPDATE changed SET n = (SELECT max(n) FROM a) WHERE EXISTS (SELECT * FROM b WHERE b.id = changed.id);
+WITH s AS (SELECT * FROM VALUES (2), (3) AS t(id)) MERGE INTO changed USING s ON changed.id = s.id
+WHEN MATCHED AND changed.id = (SELECT max(id) FROM s) THEN UPDATE SET n = (SELECT count(*) FROM s);
+SELECT * FROM changed
+----
+id bigint | n bigint
+1 | 10
+2 | 0
+3 | 2
+4 | 0
+
+-- case with_does_not_hide_the_changed_table
+CREATE TABLE changed AS SELECT id FROM range(5);
+WITH changed AS (SELECT * FROM changed WHERE id = 0) DELETE FROM changed
+----
+error EXPECT_TABLE_NOT_VIEW
+
+-- case structs_in_maps_are_stored_by_name
+CREATE TABLE nests (id INT, m MAP<STRUCT<x: INT, y: INT>, ARRAY<MAP<STRING, STRUCT<a: INT, b: INT>>>>);
+CREATE TEMP VIEW swapped AS SELECT map(named_struct('y', 2, 'x', 1), array(map('k', named_struct('b', 20, 'a', 10)))) AS m;
+INSERT INTO nests BY NAME SELECT m, 1 AS id FROM swapped;
+INSERT INTO nests (id) VALUES (2), (3);
+UPDATE nests SET m = (SELECT first(m) FROM swapped) WHERE id = 2;
+MERGE INTO nests USING (SELECT CAST(id AS INT) AS id, m FROM range(3, 5), swapped) s ON nests.id = s.id
+WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
+SELECT id, map_keys(m)[0].x AS x, map_values(m)[0][0]['k'].a AS a FROM (SELECT * FROM nests UNION ALL BY NAME SELECT m, 5 AS id FROM swapped)
+----
+id int | x int | a int
+1 | 1 | 10
+2 | 1 | 10
+3 | 1 | 10
+4 | 1 | 10
+5 | 1 | 10

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -177,9 +176,6 @@ func (e *Engine) ui(_ context.Context, argument string) error {
 		return err
 	}
 	path := unquote(argument)
-	if _, err := os.Stat(path); err == nil && !strings.HasSuffix(path, ".html") {
-		return fmt.Errorf("%s exists, and is not a .html file", path)
-	}
 	q, ok := e.lastQuery(anyQuery)
 	if !ok {
 		return errNoQuery

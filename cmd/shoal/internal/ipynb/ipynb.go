@@ -6,10 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/outfile"
 )
 
 // The kernel that saved notebooks ask for.
@@ -121,6 +124,18 @@ func (c Cell) encode(id int) map[string]any {
 		encoded["execution_count"] = c.Count
 	}
 	return encoded
+}
+
+// CheckPath fails if writing a notebook at path would replace anything but a notebook in SQL and Go.
+func CheckPath(path string) error {
+	return outfile.Check(path, "a notebook in SQL and Go", func(contents io.Reader) bool {
+		var first json.RawMessage // decoding stops early in a large file of another kind
+		if json.NewDecoder(contents).Decode(&first) != nil {
+			return false
+		}
+		_, err := Parse(first)
+		return err == nil
+	})
 }
 
 // Write replaces a file with a notebook, whole or not at all.

@@ -147,20 +147,20 @@ func (k *kernel) serveControl(ctx context.Context, socket zmq4.Socket, interrupt
 
 func (k *kernel) serveShell(ctx context.Context, socket zmq4.Socket) {
 	queue := k.requests(ctx, socket)
-	doomed := 0 // requests that were waiting when a cell failed
+	policy := abortPolicy{shortestDelay: map[string]time.Duration{}}
 	for {
 		select {
 		case r := <-queue:
-			aborted := doomed > 0 && r.kind == "execute_request"
-			doomed = max(doomed-1, 0)
+			policy.observe(r)
 			k.answer(socket, r, func() fields {
-				if aborted {
+				isCell := r.kind == "execute_request"
+				if isCell && policy.aborts(r) {
 					return fields{"status": "aborted"}
 				}
 				reply := k.shellReply(ctx, r)
-				if stop := r.content.StopOnError; reply["status"] == "error" && (stop == nil || *stop) {
-					time.Sleep(50 * time.Millisecond) // for the rest of a "run all" to arrive
-					doomed = len(queue)
+				stopsOnError := r.content.StopOnError == nil || *r.content.StopOnError
+				if isCell && stopsOnError && reply["status"] == "error" {
+					policy.failedAt = time.Now()
 				}
 				return reply
 			})

@@ -28,6 +28,9 @@ type request struct {
 	identities [][]byte
 	header     json.RawMessage
 	kind       string
+	client     string    // its session
+	made       time.Time // by the client's clock; zero if it did not say
+	arrived    time.Time
 	content    struct {
 		Code        string `json:"code"`
 		Cursor      int    `json:"cursor_pos"` // in code points
@@ -69,12 +72,16 @@ func (w *wire) decode(frames [][]byte) (*request, error) {
 		return nil, errors.New("it has come before")
 	}
 	w.seen[string(signature)] = true
-	r := &request{identities: frames[:at], header: parts[0]}
+	r := &request{identities: frames[:at], header: parts[0], arrived: time.Now()}
 	var header struct {
-		Kind string `json:"msg_type"`
+		Kind    string `json:"msg_type"`
+		Session string `json:"session"`
+		Date    string `json:"date"`
 	}
 	err := errors.Join(json.Unmarshal(parts[0], &header), json.Unmarshal(parts[3], &r.content))
 	r.kind = header.Kind
+	r.client = header.Session
+	r.made, _ = time.Parse(time.RFC3339Nano, header.Date) // old clients send no date
 	return r, err
 }
 

@@ -1,16 +1,13 @@
 package page
 
 import (
-	"bytes"
 	"crypto/rand"
 	"crypto/subtle"
 	_ "embed"
-	"errors"
 	"fmt"
 	"html/template"
 	"net"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"sync"
@@ -49,20 +46,6 @@ func newDocument(states []dataframe.QueryState) document {
 		d.Queries = append(d.Queries, newQuery(state))
 	}
 	return d
-}
-
-// Save writes queries to one HTML file that needs nothing else.
-func Save(path string, queries []dataframe.QueryState) error {
-	if len(queries) == 0 {
-		return errors.New("no query has run, so there is no page to save")
-	}
-	d := newDocument(queries)
-	d.Shown = d.Queries
-	var out bytes.Buffer
-	if err := pageTemplate().Execute(&out, d); err != nil {
-		return err
-	}
-	return os.WriteFile(path, out.Bytes(), 0o600)
 }
 
 // Server serves the page of a log to this machine, and only to those who have its URL.
