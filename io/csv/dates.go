@@ -9,15 +9,15 @@ import (
 	"github.com/shoal-engine/shoal/internal/text"
 )
 
-// spelledDate is a date in one of the common spellings, with a four-digit year.
-type spelledDate struct {
+// dateParts is a date in one of the common formats, with a four-digit year.
+type dateParts struct {
 	year, month, day int64
 	ordered          bool   // month and day are known; otherwise they stand as written, and may be the other way round
 	clock            []byte // what follows the date
 }
 
 // splitDate reads 2024-01-31, 2024/1/31, 31.01.2024, 1/31/2024, 31 Jan 2024, 31-Jan-2024 and January 31, 2024.
-func splitDate(s []byte) (d spelledDate, ok bool) {
+func splitDate(s []byte) (d dateParts, ok bool) {
 	var parts [3]int64
 	var digits [3]int // 0 for a month's name
 	var between [2]byte
@@ -41,14 +41,16 @@ func splitDate(s []byte) (d spelledDate, ok bool) {
 	switch {
 	case between[0] != between[1] || between[0] == ' ' && digits[0] > 0 && digits[1] > 0:
 		return d, false
-	case digits[0] == 4 && isShort(1) && isShort(2): // but 2024.1.2 is a version
-		return spelledDate{parts[0], parts[1], parts[2], true, s}, between[0] != '.' || digits[1]+digits[2] == 4
+	case digits[0] == 4 && isShort(1) && isShort(2): // With points it needs all its digits, since 2024.1.2 is a version.
+		return dateParts{parts[0], parts[1], parts[2], true, s}, between[0] != '.' || digits[1]+digits[2] == 4
 	case digits[2] != 4:
 		return d, false
 	case isShort(0) && digits[1] == 0:
-		return spelledDate{parts[2], parts[1], parts[0], true, s}, true
+		return dateParts{parts[2], parts[1], parts[0], true, s}, true
 	}
-	return spelledDate{parts[2], parts[0], parts[1], digits[0] == 0, s}, digits[0] <= 2 && isShort(1) && (digits[0] == 0 || parts[2] >= 1800 && parts[2] < 2200)
+	namesMonth := digits[0] == 0
+	plausibleYear := parts[2] >= 1800 && parts[2] < 2200 // 1.2.3456 is more likely a version.
+	return dateParts{parts[2], parts[0], parts[1], namesMonth, s}, digits[0] <= 2 && isShort(1) && (namesMonth || plausibleYear)
 }
 
 // monthName reads an English month, whole or as three letters, and gives its length.
@@ -64,13 +66,13 @@ func monthName(s []byte) (month int64, length int) {
 	return 0, 0
 }
 
-// moment reads the date in the given spelling, and its time of day if it has one.
-func (d spelledDate) moment(spelling evidence) (text.Moment, bool) {
-	if !d.ordered && spelling == asDayFirst {
+// moment reads the date in the given format, and its time of day if it has one.
+func (d dateParts) moment(valueFormat evidence) (text.Moment, bool) {
+	if !d.ordered && valueFormat == asDayFirst {
 		d.month, d.day = d.day, d.month
 	}
 	days, ok := civil.ValidDays(d.year, d.month, d.day)
-	if ok = ok && (d.ordered || spelling != asPlainDate); !ok || len(d.clock) == 0 {
+	if ok = ok && (d.ordered || valueFormat != asPlainDate); !ok || len(d.clock) == 0 {
 		return text.Moment{Wall: days * civil.Day}, ok
 	}
 	clock, half := d.clock[1:], byte(0)
@@ -95,7 +97,8 @@ func (d spelledDate) moment(spelling evidence) (text.Moment, bool) {
 	return m, ok
 }
 
-func dateFits(value []byte) (fits evidence) {
+// dateFormats returns the evidence of one value as a date or a timestamp.
+func dateFormats(value []byte) (fits evidence) {
 	d, ok := splitDate(value)
 	if !ok {
 		return 0

@@ -4,8 +4,9 @@ import (
 	"bytes"
 )
 
-// dialect is how a file separates and quotes its fields. A zero character is one that it does not use.
-// The methods here take a byte at a time, and serve for heads of files and for what the masks cannot cut.
+// dialect is how a file separates and quotes its fields. A character is 0 if the file does not use it.
+// Its methods are the general parser, which takes a byte at a time. They read the first rows of
+// each file, and any text that the fast index in masks.go cannot handle because it is not RFC 4180.
 type dialect struct {
 	separator              string
 	quote, escape, comment byte
@@ -18,15 +19,15 @@ type field struct {
 	quoted     bool
 }
 
-// flaw is what is wrong with a row's quoting. A greater one is worse.
-type flaw uint8
+// rowProblem is what is wrong with a row's quoting. A greater value is worse.
+type rowProblem uint8
 
 const (
-	noFlaw     flaw = iota
-	strayQuote      // inside an unquoted field, as in 5" nail: it is plain text
+	noProblem  rowProblem = iota
+	strayQuote            // inside an unquoted field, as in 5" nail: it is plain text
 	textAfterQuote
-	openQuote
-	cutShort // the text ends before the row is known to
+	unclosedQuote
+	truncated // the buffer ends before the row does
 )
 
 // line is one row of text.
@@ -34,7 +35,7 @@ type line struct {
 	fields     []field // none for a comment
 	start, end int     // without the line break
 	next       int
-	flaw       flaw
+	problem    rowProblem
 }
 
 func isLineBreak(c byte) bool { return c == '\n' || c == '\r' }
@@ -46,7 +47,7 @@ func (d *dialect) endsField(text []byte, at int) bool {
 		text[at] == d.separator[0] && len(text)-at >= len(d.separator) && string(text[at:at+len(d.separator)]) == d.separator
 }
 
-// read fills l with the row that starts at a position. Unless final, more text may follow.
+// read fills l with the row that starts at a position. Final says that no more text follows.
 func (d *dialect) read(l *line, text []byte, at int, final bool) {
 	*l = line{fields: l.fields[:0], start: at}
 	if d.comment != 0 && text[at] == d.comment {
@@ -56,7 +57,7 @@ func (d *dialect) read(l *line, text []byte, at int, final bool) {
 	} else {
 		for at = d.readField(l, text, at, final); at < len(text) && !isLineBreak(text[at]); {
 			if len(l.fields) > MaxColumns+1 {
-				l.fields = l.fields[:MaxColumns+1] // too many already
+				l.fields = l.fields[:MaxColumns+1] // The row will be refused, so more fields would only take memory.
 			}
 			at = d.readField(l, text, at+len(d.separator), final)
 		}
@@ -65,10 +66,11 @@ func (d *dialect) read(l *line, text []byte, at int, final bool) {
 	if at+1 < len(text) && text[at] == '\r' && text[at+1] == '\n' {
 		l.next++
 	} else if !final && (at == len(text) || at+1 == len(text) && text[at] == '\r') {
-		l.flaw = cutShort
+		l.problem = truncated
 	}
 }
 
+// readField adds the field that starts at a position to l, and returns where the field ends.
 func (d *dialect) readField(l *line, text []byte, at int, final bool) int {
 	for d.trimLeft && at < len(text) && d.isBlank(text[at]) {
 		at++
@@ -83,19 +85,19 @@ func (d *dialect) readField(l *line, text []byte, at int, final bool) int {
 		case !final && (end == 0 || at+len(d.separator) > len(text)) && (end == 0 || !d.endsField(text, at)):
 			return len(text)
 		case end == 0:
-			l.flaw = max(l.flaw, openQuote)
+			l.problem = max(l.problem, unclosedQuote)
 		case d.endsField(text, at):
 			l.fields = append(l.fields, field{start, end, true})
 			return at
-		case d.separator == "\t": // such files are seldom quoted at all: "Hello," she said
-			l.flaw = max(l.flaw, strayQuote)
+		case d.separator == "\t": // Files with tabs are seldom quoted, and may hold text like: "Hello," she said
+			l.problem = max(l.problem, strayQuote)
 		default:
-			l.flaw = max(l.flaw, textAfterQuote)
+			l.problem = max(l.problem, textAfterQuote)
 		}
 	}
 	for at = start; !d.endsField(text, at); at++ {
 		if text[at] == d.quote && d.quote != 0 {
-			l.flaw = max(l.flaw, strayQuote)
+			l.problem = max(l.problem, strayQuote)
 		}
 	}
 	end := at
@@ -125,7 +127,7 @@ func (d *dialect) closingQuote(text []byte, at int) int {
 	return -1
 }
 
-// appendValue appends what a field stands for.
+// appendValue appends a field's value, without its quotes and escapes.
 func (d *dialect) appendValue(dst, text []byte, f field) []byte {
 	if !f.quoted {
 		return append(dst, text[f.start:f.end]...)
@@ -140,13 +142,14 @@ func (d *dialect) appendValue(dst, text []byte, f field) []byte {
 	return dst
 }
 
-// isRegular reports whether the dialect is RFC 4180 but for its choice of characters.
-func (d *dialect) isRegular() bool {
-	return len(d.separator) == 1 && d.separator[0] != 0 && d.quote != 0 && d.escape == 0 && d.comment == 0 && !d.trimLeft && !d.trimRight
+// isStandard reports whether the dialect is RFC 4180 but for its choice of characters.
+func (d *dialect) isStandard() bool {
+	return len(d.separator) == 1 && d.separator[0] != 0 && d.quote != 0 &&
+		d.escape == 0 && d.comment == 0 && !d.trimLeft && !d.trimRight
 }
 
-// appendRegular writes a row again as RFC 4180, with the same line breaks.
-func (d *dialect) appendRegular(dst, text []byte, l *line, scratch *[]byte) []byte {
+// appendStandard writes a row again as RFC 4180, with the same line breaks.
+func (d *dialect) appendStandard(dst, text []byte, l *line, scratch *[]byte) []byte {
 	for i, f := range l.fields {
 		if i > 0 {
 			dst = append(dst, ',')

@@ -15,25 +15,28 @@ import (
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
 
-// reader decodes all of a window at once, since a value that does not fit matters even in a row that a filter drops.
+// reader implements format.Reader for one worker. Its tokenizer yields a buffer of rows, which Next cuts into
+// windows. All the requested columns of a window are decoded at once and not on demand, because a value that
+// does not fit its type must be reported even in a row that a filter would drop.
 type reader struct {
-	table
+	tokenizer
 	ctx      context.Context
 	in       format.Input
 	declared types.Schema // without the column for malformed rows
 	decoders []*decoder   // the requested columns, and then those that only decide whether a row is malformed
 	corrupt  *decoder
-	spare    int // a field of the file that was guessed to be always empty, or -1
+	trailing int // a field of the file that was guessed to be always empty, or -1
 
-	dataStart int   // where the open file's rows begin
-	failed    error // in looking through the file for a spelling
+	positions map[string]int // of the open file's fields, by the lower-case names of the columns that they fill
+	dataStart int            // where the open file's rows begin
+	failed    error          // from looking through the file for a column's format
 
-	pending []int32 // the buffer's rows after the window
-	kept    []int32 // the window's rows that are not dropped; nil for all
-	before  int64
-	cells   cells
-	misfits []int32
-	chosen  []int32
+	pending    []int32 // the buffer's rows after the window
+	kept       []int32 // the window's rows that are not dropped; nil for all
+	before     int64   // the number of rows that the split has yielded
+	cells      cells
+	mismatches []int32
+	chosen     []int32
 }
 
 // NewReader implements format.Format.
@@ -42,7 +45,10 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{table: table{source: textfile.NewSource(ctx, in, o.Charset), options: o, mode: o.Mode}, ctx: ctx, in: in, declared: request.Declared}
+	r := &reader{
+		tokenizer: tokenizer{source: textfile.NewSource(ctx, in, o.Charset), options: o, mode: o.Mode},
+		ctx:       ctx, in: in, declared: request.Declared,
+	}
 	if len(r.declared) == 0 {
 		r.declared = request.Columns
 	}
@@ -62,10 +68,10 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 		if f.Type.IsNested() {
 			return nil, unsupportedType(f)
 		}
-		if at, ok := known[strings.ToLower(f.Name)]; ok && o.evidence[at]&byFile == 0 {
+		if at, ok := known[strings.ToLower(f.Name)]; ok && o.inferred && !o.evidence[at].has(formatPerFile) {
 			r.decoders = append(r.decoders, o.newInferredDecoder(f, o.evidence[at]))
 		} else {
-			r.decoders = append(r.decoders, r.newFileDecoder(f))
+			r.decoders = append(r.decoders, r.newPerFileDecoder(f))
 		}
 	}
 	if corrupt >= 0 {
@@ -75,7 +81,8 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 }
 
 func unsupportedType(f types.Field) error {
-	return fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV cannot hold the column %s of type %s; use to_json and from_json, or another format", f.Name, f.Type)
+	return fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+		"CSV cannot hold the column %s of type %s; use to_json and from_json, or another format", f.Name, f.Type)
 }
 
 // positionsOf indexes names in lower case.
@@ -97,7 +104,7 @@ func (r *reader) Open(split format.Split) error {
 	if err != nil {
 		return err
 	}
-	r.spare, r.dataStart = -1, h.dataStart
+	r.trailing, r.dataStart = -1, h.dataStart
 	r.start(h, h.dataStart, len(h.names))
 	positions := positionsOf(h.names)
 	if r.options.inferred {
@@ -106,16 +113,14 @@ func (r *reader) Open(split format.Split) error {
 		positions, err = positionsOf(r.declared.Names()), mismatch
 	}
 	for _, d := range r.decoders {
-		if d.position, d.order = -1, 0; d != r.corrupt {
-			if at, ok := positions[strings.ToLower(d.field.Name)]; ok {
-				d.position = at
-			}
+		d.position = -1
+		if at, ok := positions[strings.ToLower(d.field.Name)]; ok && d != r.corrupt {
+			d.position = at
 		}
+		r.resetFormat(d)
 	}
-	if err != nil {
-		return err
-	}
-	return r.findDecimalMark(h, positions)
+	r.positions = positions
+	return err
 }
 
 // checkNames makes sure that a guessed schema has all of the file's columns.
@@ -127,10 +132,10 @@ func (r *reader) checkNames(h *head) error {
 	for i, name := range h.names {
 		if _, ok := known[strings.ToLower(name)]; ok {
 			continue
-		} else if !h.spare || i < len(h.names)-1 {
+		} else if !h.trailingSeparator || i < len(h.names)-1 {
 			return r.source.WrongGuess("the column " + name + " is new")
 		}
-		r.spare = i
+		r.trailing = i
 	}
 	return nil
 }
@@ -145,14 +150,16 @@ func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, 
 			}
 		}
 	}
-	if h.spare && width != len(r.declared) {
+	if h.trailingSeparator && width != len(r.declared) {
 		width--
 	}
+	usesNames := r.options.header && !r.options.byPosition
 	switch {
-	case len(h.names) == 0 || r.options.header && (named == len(r.declared) || named == width):
+	case len(h.names) == 0 || usesNames && (named == len(r.declared) || named == width):
 		return true, nil
-	case r.options.header && moved != "":
-		return false, r.source.Malformed(h.headerStart, 0, "the header (%s) and the schema (%s) have different names, and %q in different places",
+	case usesNames && moved != "":
+		return false, r.source.Malformed(h.headerStart, 0,
+			"the header (%s) and the schema (%s) have different names, and %q in different places",
 			strings.Join(h.names, ", "), strings.Join(r.declared.Names(), ", "), moved)
 	case r.options.header && !r.options.headerGiven && named == 0 && r.isData(h.firstRow):
 		r.dataStart = h.headerStart
@@ -167,11 +174,16 @@ func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, 
 func (r *reader) isData(cells []string) bool {
 	typed := 0
 	for i, f := range r.declared {
-		if i < len(cells) && cells[i] != "" && cells[i] != r.options.null && vector.ClassOf(f.Type) != vector.Strings && !f.Type.IsNested() {
-			if typed++; !r.options.newDecoder(f).parse([]byte(cells[i]), vector.New(f.Type, 1), 0) {
-				return false
-			}
+		isNull := i >= len(cells) || cells[i] == "" || cells[i] == r.options.null
+		if isNull || vector.ClassOf(f.Type) == vector.Strings || f.Type.IsNested() {
+			continue
 		}
+		// The file's own formats are not known yet, so a value such as 3,5 or 31.01.2024 counts in any of them.
+		inAnyFormat := isValue(cells[i]) && !f.Type.IsIntegral()
+		if !inAnyFormat && !r.options.newDecoder(f).parse([]byte(cells[i]), vector.New(f.Type, 1), 0) {
+			return false
+		}
+		typed++
 	}
 	return typed > 0
 }
@@ -198,18 +210,18 @@ func (r *reader) Next() (int64, int, error) {
 // decode returns the number of rows that are kept.
 func (r *reader) decode(window []int32) (int, error) {
 	r.text.Data, r.kept = r.text.Data[:r.textEnd], nil
-	if r.spare >= 0 {
-		r.gather(&r.cells, window, r.spare, false)
-		if slices.ContainsFunc(r.cells.spans, func(s vector.Span) bool { return len(text.Trim(r.text.Data[s.Offset():s.End()])) > 0 }) {
+	if r.trailing >= 0 {
+		r.gather(&r.cells, window, r.trailing, false)
+		if slices.ContainsFunc(r.cells.spans, func(s vector.Span) bool { return len(text.Trim(r.value(s))) > 0 }) {
 			return 0, r.source.WrongGuess("the last column has a value")
 		}
 	}
 	for _, d := range r.decoders {
-		if r.misfits = d.decode(&r.table, window, &r.cells, r.misfits[:0]); r.failed != nil {
+		if r.mismatches = d.decode(&r.tokenizer, window, &r.cells, r.mismatches[:0]); r.failed != nil {
 			return 0, r.failed
 		}
-		for _, i := range r.misfits {
-			if err := r.misfit(d, window[i], r.cells.spans[i]); err != nil {
+		for _, i := range r.mismatches {
+			if err := r.mismatch(d, window[i], r.cells.spans[i]); err != nil {
 				return 0, err
 			}
 		}
@@ -237,26 +249,31 @@ func (r *reader) decode(window []int32) (int, error) {
 	return len(kept), nil
 }
 
-func (r *reader) misfit(d *decoder, row int32, cell vector.Span) error {
+// mismatch deals with a value that does not fit its column, as the mode says.
+func (r *reader) mismatch(d *decoder, row int32, cell vector.Span) error {
 	if r.options.guessed || r.mode == textfile.FailFast {
-		message := fmt.Sprintf("the value %s in the column %s is not of type %s", textfile.Excerpt(r.text.Data[cell.Offset():cell.End()]), d.field.Name, d.field.Type)
+		message := fmt.Sprintf("the value %s in the column %s is not of type %s",
+			textfile.Excerpt(r.value(cell)), d.field.Name, d.field.Type)
 		if r.options.guessed {
 			return r.source.WrongGuess(message)
 		}
-		if d.order == asPlainDate {
+		switch d.fileFormat {
+		case eitherOrder:
 			message += ", as the file does not settle whether the day or the month comes first"
+		case eitherMark:
+			message += ", as it fits both a decimal point and the decimal comma that another column has"
 		}
-		return r.failure(int(r.marks[int(row)+d.position])+1, "%s%s", message, hints[d.field.Type.Kind])
+		return r.failure(int(r.delimiters[int(row)+d.position])+1, "%s%s", message, hints[d.field.Type.Kind])
 	}
-	start := int(r.marks[row]) + 1
-	r.markMalformed(row, vector.MakeSpan(start, int(r.marks[int(row)+r.width])-start))
+	start := int(r.delimiters[row]) + 1
+	r.markMalformed(row, vector.MakeSpan(start, int(r.delimiters[int(row)+r.width])-start))
 	return nil
 }
 
 var hints = [types.KindStruct + 1]string{
-	types.KindDate:         "; the option dateFormat takes other spellings",
-	types.KindTimestamp:    "; the option timestampFormat takes other spellings",
-	types.KindTimestampNTZ: "; the option timestampNTZFormat takes other spellings",
+	types.KindDate:         "; the option dateFormat takes other formats",
+	types.KindTimestamp:    "; the option timestampFormat takes other formats",
+	types.KindTimestampNTZ: "; the option timestampNTZFormat takes other formats",
 	types.KindDouble:       "; see the options decimalSeparator and nullValue",
 	types.KindDecimal:      "; see the options decimalSeparator and nullValue",
 }

@@ -81,7 +81,7 @@ func (Values) Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.
 	w.needsQuotes[w.escape] = w.escape == w.quote
 	appenders := make([]textfile.Appender, len(t.Fields))
 	for i, f := range t.Fields {
-		if appenders[i] = w.Appender(f.Type); f.Type.Kind == types.KindBinary {
+		if appenders[i] = w.formatter(f.Type); f.Type.Kind == types.KindBinary {
 			appenders[i] = func(dst []byte, v *vector.Vector, row int) []byte { return fmt.Appendf(dst, "[% X]", v.Bytes(row)) }
 		}
 	}
@@ -120,7 +120,7 @@ func (Values) TypeOf(in format.Input, s []byte) (types.Type, error) {
 	}
 	var fields []types.Field
 	for i, cell := range o.splitter()(s) {
-		t, _ := (o.candidates(&head{}) &^ anyGrouped).with(o, cell).resolve()
+		t, _ := (o.candidates(",") &^ anyGrouped).add(o, cell).resolve()
 		digits := bytes.TrimLeft(cell, "+-0")
 		if n, ok := text.ParseInt(cell); ok && n == int64(int32(n)) {
 			t = types.Int

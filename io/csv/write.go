@@ -64,25 +64,28 @@ func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	return layout, err
 }
 
+// writer holds the options of one write, and makes the function that formats lines for each worker.
 type writer struct {
 	textfile.Common
 	dialect
 	schema          types.Schema
 	quoteAll, guard bool
+	decimalComma    bool
 	null, empty     string
 	needsQuotes     [256]bool
 	guarded         atomic.Int64
 }
 
 func newWriter(out format.Output, isStream bool) (*writer, *textfile.Layout, error) {
-	given := &textfile.Options{Values: out.Options}
+	given := &textfile.OptionParser{Values: out.Options}
 	w := &writer{
 		Common: given.Common(out.Zone), dialect: parseDialect(given), schema: out.Schema,
-		quoteAll: given.Flag("quoteAll", false), guard: given.Flag("escapeFormulas", false),
-		null: given.Text("nullValue", ""), empty: given.Text("emptyValue", ""),
+		quoteAll: given.Bool(quoteAllOption), guard: given.Bool(escapeFormulasOption),
+		null: given.Text(nullValueOption), empty: given.Text(emptyValueOption),
+		decimalComma: given.Text(decimalSeparatorOption) == ",",
 	}
 	if w.quote == 0 {
-		given.Invalid("quote", "a character, or values that hold the separator would be garbled")
+		given.Invalid(quoteOption, "a character, or values that hold the separator would be garbled")
 	}
 	w.separator, w.escape = cmp.Or(w.separator, ","), cmp.Or(w.escape, w.quote)
 	if isStream && len(w.schema) == 1 && w.null == "" {
@@ -92,13 +95,14 @@ func newWriter(out format.Output, isStream bool) (*writer, *textfile.Layout, err
 		w.needsQuotes[c] = true
 	}
 	var header []byte
-	if given.Flag("header", true) {
+	if given.Bool(headerOption) {
 		for i, f := range w.schema {
 			if i > 0 {
 				header = append(header, w.separator...)
 			}
-			// No other separator, and no space to trim, may be found in a name.
-			header = w.appendText(header, []byte(f.Name), strings.ContainsAny(f.Name, ",;|\t") || f.Name != strings.TrimSpace(f.Name) || strings.HasPrefix(f.Name, "sep="))
+			// Quotes keep a reader from detecting another separator in a name, or trimming it.
+			quoted := strings.ContainsAny(f.Name, ",;|\t") || f.Name != strings.TrimSpace(f.Name) || strings.HasPrefix(f.Name, "sep=")
+			header = w.appendText(header, []byte(f.Name), quoted)
 		}
 		header = append(header, w.LineEnd...)
 	}
@@ -128,20 +132,40 @@ func (w *writer) appendCell(dst, value []byte, quoted bool) []byte {
 	return append(dst, value...)
 }
 
+// formatter returns what writes a value that is not nested, before any quoting.
+func (w *writer) formatter(t types.Type) textfile.Appender {
+	plain := w.Appender(t)
+	if !w.decimalComma || !isFractional(t) {
+		return plain
+	}
+	return func(dst []byte, v *vector.Vector, row int) []byte {
+		start := len(dst)
+		dst = plain(dst, v, row)
+		if point := bytes.IndexByte(dst[start:], '.'); point >= 0 {
+			dst[start+point] = ','
+		}
+		return dst
+	}
+}
+
+// appender returns what writes a value as a whole field.
 func (w *writer) appender(t types.Type) textfile.Appender {
 	if t.Kind == types.KindString {
-		return func(dst []byte, v *vector.Vector, row int) []byte { return w.appendText(dst, v.Bytes(row), false) }
+		return func(dst []byte, v *vector.Vector, row int) []byte {
+			return w.appendText(dst, w.trimmed(v.Bytes(row)), false)
+		}
 	}
-	spell := w.Appender(t)
+	formatValue := w.formatter(t)
 	if t.IsNested() {
-		spell = json.Appender(&w.Common, t, false)
+		formatValue = json.Appender(&w.Common, t, false)
 	}
-	if (t.IsNumeric() || t.Kind == types.KindDate && w.Date == nil) && !w.quoteAll && w.quote == '"' && slices.Contains(separators, w.separator) {
-		return spell
+	isPlain := t.IsNumeric() && !w.decimalComma || t.Kind == types.KindDate && w.Date == nil
+	if isPlain && !w.quoteAll && w.quote == '"' && slices.Contains(separators, w.separator) {
+		return formatValue
 	}
 	var scratch []byte
 	return func(dst []byte, v *vector.Vector, row int) []byte {
-		scratch = spell(scratch[:0], v, row)
+		scratch = formatValue(scratch[:0], v, row)
 		return w.appendCell(dst, scratch, false)
 	}
 }

@@ -48,8 +48,7 @@ func (l *Listing) DataColumns(schema types.Schema) types.Schema {
 }
 
 // List finds the files under paths, which are files, folders or globs as a user wrote them. A folder
-// may have none. Partition columns take their types from declared, where it has them. Spark's options
-// basePath, recursiveFileLookup, pathGlobFilter, modifiedAfter and modifiedBefore apply.
+// may have none. Partition columns take their types from declared, where it has them. ListOptions apply.
 func List(ctx context.Context, in format.Input, paths []string, declared types.Schema) (*Listing, error) {
 	in.Zone = cmp.Or(in.Zone, time.UTC)
 	wanted, err := fileFilter(in)
@@ -64,7 +63,7 @@ func List(ctx context.Context, in format.Input, paths []string, declared types.S
 	if err != nil {
 		return nil, err
 	}
-	base := in.Options["basepath"]
+	base := BasePath.Text(in.Options)
 	if base != "" {
 		if base, err = store.Canonical(base); err != nil {
 			return nil, err
@@ -103,15 +102,15 @@ type located struct {
 func folderOf(rel string) string { return rel[:max(0, strings.LastIndexByte(rel, '/'))] }
 
 func fileFilter(in format.Input) (func(store.Entry) bool, error) {
-	patterns, err := alternatives(cmp.Or(in.Options["pathglobfilter"], "*"))
+	patterns, err := alternatives(cmp.Or(pathGlobFilter.Text(in.Options), "*"))
 	if err != nil {
 		return nil, err
 	}
 	var bounds [2]time.Time
-	for i, option := range []string{"modifiedAfter", "modifiedBefore"} {
-		if value := in.Options[strings.ToLower(option)]; value != "" {
+	for i, option := range []*format.Option{modifiedAfter, modifiedBefore} {
+		if value := option.Text(in.Options); value != "" {
 			if bounds[i], err = time.ParseInLocation("2006-01-02T15:04:05", value, in.Zone); err != nil {
-				return nil, fault.New("INVALID_OPTION_VALUE", "%s is %q; write it as 2024-06-01T13:00:00", option, value)
+				return nil, option.Invalid(value, "a time such as 2024-06-01T13:00:00")
 			}
 		}
 	}
@@ -171,7 +170,7 @@ func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]loc
 	if err != nil {
 		return nil, err
 	}
-	recursive := strings.EqualFold(in.Options["recursivefilelookup"], "true")
+	recursive := RecursiveFileLookup.Bool(in.Options)
 	var found, nested []located
 	for _, f := range view.files {
 		below, ok := store.Rel(root, f.name)

@@ -12,9 +12,6 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// Options are a format's options under Spark's names, with the keys in lower case.
-type Options map[string]string
-
 // Input is what every call on a format needs.
 type Input struct {
 	Store   store.Store
@@ -36,8 +33,11 @@ type Description struct {
 // files again with the option Exact set to "true", and starts over.
 var ErrWrongGuess = fault.New("SCHEMA_GUESS_FAILED", "a value does not fit the type that was guessed from a sample")
 
-// Exact is the option that makes Describe look at every row.
+// Exact is the option that makes Describe look at every row. It is the engine's own, and users cannot give it.
 const Exact = "exactschema"
+
+// PrefersDecimal names the option with which a format that infers types takes exact decimals in place of doubles.
+const PrefersDecimal = "prefersDecimal"
 
 // Split is a part of a file that one worker reads. It is plain data.
 type Split struct {
@@ -64,6 +64,8 @@ type Request struct {
 
 // Format reads one kind of file. One that can also write implements Writable.
 type Format interface {
+	// Options declares the options that users may give to the format's readers and writers.
+	Options() OptionList
 	// Describe finds the schema that covers all the files. If declared is set, that is the schema.
 	Describe(ctx context.Context, in Input, files []store.Entry, declared types.Schema) (Description, error)
 	// Split cuts a file into parts, in order, leaving out those that cannot match, which it counts.

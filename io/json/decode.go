@@ -13,31 +13,33 @@ import (
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
 
-// decoder reads values into the vectors of nodes.
+// decoder parses values straight into the vectors of nodes, in one pass and with no tree in between. Like the
+// scanner's methods, its methods take a position and return the position after the value, or -1 for bad syntax.
 type decoder struct {
 	records
 	*options
 	strings []byte // the buffer, followed by the strings that had to be rewritten
 
 	// The first value of the present record that did not fit. It counts only once the record is whole.
-	misfit   string
-	misfitAt int
+	mismatch   string
+	mismatchAt int
 }
 
+// object reads an object into a row of a struct. The fields that the object lacks are NULL.
 func (d *decoder) object(n *node, at, row, depth int) int {
 	n.visits++
-	data, foreseen, read := d.data, &n.first, 0
+	data, predicted, read := d.data, &n.first, 0
 	at, more := d.first(at, '}')
 	for more {
-		field := *foreseen
+		field := *predicted
 		if field != nil && field.isAt(data, at) {
 			at = d.space(at + len(field.key))
 		} else if field, at = d.field(n, at); at < 0 {
 			return -1
 		} else if field.key != "" {
-			*foreseen = field
+			*predicted = field
 		}
-		if foreseen = &field.next; field.out == nil {
+		if predicted = &field.next; field.out == nil {
 			at = d.skip(at, depth+1)
 		} else {
 			if field.visited != n.visits {
@@ -62,22 +64,29 @@ func (d *decoder) object(n *node, at, row, depth int) int {
 	return at
 }
 
-// field reads a key that was not foreseen.
+// field reads a key that was not predicted. It returns the key's node and the position of its value.
 func (d *decoder) field(n *node, at int) (*node, int) {
 	name, next := d.key(at)
-	field := n.fields[string(name)]
-	switch {
-	case next < 0 || field != nil:
-		return field, next
-	case !d.guessed:
-		return n.fieldLike(string(name)), next
-	case d.misfit == "":
-		d.misfit, d.misfitAt = "the key "+textfile.Excerpt(name)+" is new", at
+	if next < 0 {
+		return nil, -1
 	}
-	return &node{}, next
+	field := n.fields[string(name)]
+	if field == nil && d.guessed {
+		if d.mismatch == "" {
+			d.mismatch, d.mismatchAt = "the key "+textfile.Excerpt(name)+" is new", at
+		}
+		return &node{}, next
+	}
+	if field == nil {
+		field = n.fieldIgnoringCase(string(name))
+	}
+	if field.visited == n.visits && field.name != string(name) {
+		return &node{}, next // In {"id": 1, "ID": 2}, the key in the column's own letter case counts.
+	}
+	return field, next
 }
 
-// value takes the plainest strings and numbers itself.
+// value reads any value into a row of a node. It has fast paths for the plainest strings and numbers.
 func (d *decoder) value(n *node, at, row, depth int) int {
 	out, data := n.out, d.data
 	if len(out.Nulls) > 0 {
@@ -133,11 +142,13 @@ func (d *decoder) value(n *node, at, row, depth int) int {
 
 func endsNumber(c byte) bool { return c == ',' || c == '}' || c == ']' || c <= ' ' }
 
+// reject records that the value between two positions does not fit its node.
 func (d *decoder) reject(n *node, at, end int) {
-	if n.rejected++; d.misfit == "" {
-		d.misfit, d.misfitAt = fmt.Sprintf("the value %s of %s is not of type %s", textfile.Excerpt(bytes.Trim(d.data[at:end], `"`)), n.label, n.out.Type), at
+	if n.rejected++; d.mismatch == "" {
+		shown := textfile.Excerpt(bytes.Trim(d.data[at:end], `"`))
+		d.mismatch, d.mismatchAt = fmt.Sprintf("the value %s of %s is not of type %s", shown, n.label, n.out.Type), at
 		if d.data[at] == '"' {
-			d.misfit += " (it is a JSON string)"
+			d.mismatch += " (it is a JSON string)"
 		}
 	}
 }
@@ -150,7 +161,7 @@ func (d *decoder) unescaped(at, end int) vector.Span {
 
 // list reads an array, or an object as a map.
 func (d *decoder) list(n *node, at, row, depth int) int {
-	closer, start := d.data[at]+2, n.children[0].out.Len
+	closer, start := closerOf(d.data[at]), n.children[0].out.Len
 	values := n.children[len(n.children)-1]
 	rejected := values.rejected
 	at, more := d.first(at, closer)
@@ -163,7 +174,7 @@ func (d *decoder) list(n *node, at, row, depth int) int {
 		at, more = d.following(d.value(values, at, values.out.Grow(1), depth+1), closer)
 	}
 	n.out.EndList(row, start)
-	if n.kind == types.KindArray && values.rejected > rejected { // as in Spark, one such element spoils its array
+	if n.kind == types.KindArray && values.rejected > rejected { // As in Spark, one element that does not fit makes the array NULL.
 		n.rejected++
 		n.setNull(row)
 	}

@@ -73,6 +73,31 @@ func TestLateValuesCorrectTheGuess(t *testing.T) {
 	}
 }
 
+func TestKeysThatDifferOnlyInCase(t *testing.T) {
+	formattest.Run(t, Format{}, []formattest.Case{
+		{Name: "in different records", Text: `{"userId":"a","o":{"K":1}}{"userID":"b","o":{"k":2.5}}`, Want: "o struct<k:double>, userId string\n{1.0}|a\n{2.5}|b"},
+		{Name: "in the elements of an array", Text: `{"l":[{"k":1},{"K":2}]}`, Want: "l array<struct<k:bigint>>\n[{1}, {2}]"},
+		{Name: "in one object, beside others", Text: `{"a":1,"A":2,"b":3}{"B":4}`, Want: "A bigint, a bigint, b bigint\n2|1|3\nNULL|NULL|4"},
+		{Name: "declared", Text: `{"id":1,"ID":2}{"ID":3,"id":4}{"ID":5}`, Declared: "id INT", Want: "id int\n1\n4\n5"},
+	})
+	early := strings.Repeat(`{"id":1}`+"\n"+`{"ID":2}`+"\n", 100_000)
+	for late, want := range map[string]string{`{"Id":3}`: "id bigint", `{"id":3,"ID":4}`: "ID bigint, id bigint"} {
+		got := read(t, formattest.Query{Paths: []string{formattest.File(t, "late.json", early+late)}, Discard: true})
+		if got.Schema.String() != want {
+			t.Errorf("after %s the schema is %s, want %s", late, got.Schema, want)
+		}
+	}
+}
+
+func TestPrefersDecimal(t *testing.T) {
+	formattest.Run(t, Format{}, []formattest.Case{{
+		Name: "exact where 38 digits do", Options: format.Options{"prefersdecimal": "true"},
+		Text: `{"a":12345678901234567.89,"b":[1e-3],"c":1.5,"d":1e60,"n":1}{"a":1,"b":[2E2],"c":NaN,"d":0.5,"n":2}`,
+		Want: "a decimal(19,2), b array<decimal(6,3)>, c double, d double, n bigint\n" +
+			"12345678901234567.89|[0.001]|1.5|1.0E60|1\n1.00|[200.000]|NaN|0.5|2",
+	}})
+}
+
 func TestFilesMayDifferInTheCaseOfKeys(t *testing.T) {
 	for second, want := range map[string]string{
 		`{"ID":2.5,"L":[{"K":"y"}]}`: "id double, l array<struct<k:string>>\n1.0|[{x}]\n2.5|[{y}]",

@@ -9,7 +9,9 @@ import (
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
 
-// node is one place in a record, and the vector that its values go to.
+// node is one place in a record, such as a key or the elements of an array, and the vector that its values go to.
+// A reader builds the tree of nodes once, from the columns that the query wants. Keys that the query does not
+// read have nodes too, without vectors, so that they can be predicted and skipped without a lookup in a map.
 type node struct {
 	rejected int // how many of its values did not fit
 
@@ -17,15 +19,16 @@ type node struct {
 	label     string         // for messages
 	out       *vector.Vector // nil for a field that is not read
 	parse     textfile.Parser
-	undecided bool    // any value here proves the guess wrong
+	undecided bool    // the sample had no value here, so any value proves the guessed type wrong
 	children  []*node // those that are read: a struct's fields, an element, or a key and a value
 
 	// Of a struct.
 	fields map[string]*node // all that are known, by name
 	first  *node            // the field that came first last time
-	visits uint64
+	visits uint64           // counts the objects that were read here
 
-	// Of a field. Records mostly repeat their keys, so the next one is foreseen and only compared.
+	// Of a field. Records mostly repeat their keys, so the next one is predicted and only compared.
+	name        string
 	key         string    // with its quotes and colon
 	words, mask [2]uint64 // key's first 16 bytes
 	next        *node
@@ -55,7 +58,8 @@ func (o *options) newNode(wanted, whole types.Type, out *vector.Vector, path, la
 			if at >= 0 {
 				known = whole.Fields[at]
 			}
-			child := o.newNode(f.Type, known.Type, out.Children[i], path+fieldStep(known.Name), strings.TrimPrefix(label+"."+f.Name, "."))
+			childLabel := strings.TrimPrefix(label+"."+f.Name, ".")
+			child := o.newNode(f.Type, known.Type, out.Children[i], path+fieldStep(known.Name), childLabel)
 			n.children = append(n.children, n.addField(known.Name, child))
 		}
 	case types.KindArray, types.KindMap:
@@ -69,6 +73,7 @@ func (o *options) newNode(wanted, whole types.Type, out *vector.Vector, path, la
 }
 
 func (n *node) addField(name string, field *node) *node {
+	field.name = name
 	field.key = string(appendString(nil, []byte(name))) + ":"
 	for i := range min(len(field.key), 16) {
 		field.words[i/8] |= uint64(field.key[i]) << (i % 8 * 8)
@@ -87,8 +92,8 @@ func (n *node) isAt(data []byte, at int) bool {
 	return len(n.key) <= 16 || len(n.key) < len(data)-at && string(data[at:at+len(n.key)]) == n.key
 }
 
-// fieldLike finds a declared field without regard to case, and remembers the answer for a while.
-func (n *node) fieldLike(name string) *node {
+// fieldIgnoringCase finds a declared field without regard to case, and remembers the answers for the first keys.
+func (n *node) fieldIgnoringCase(name string) *node {
 	const remembered = 10_000
 	field := &node{}
 	at := slices.IndexFunc(n.out.Type.Fields, func(f types.Field) bool { return strings.EqualFold(f.Name, name) })
@@ -98,7 +103,8 @@ func (n *node) fieldLike(name string) *node {
 	if len(n.fields) >= remembered {
 		return field
 	}
-	if n.fields[name] = field; at < 0 {
+	n.fields[name] = field
+	if at < 0 {
 		n.addField(name, field)
 	}
 	return field

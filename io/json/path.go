@@ -35,6 +35,7 @@ func (d *Document) check(s []byte) bool {
 	return d.skip(d.root, 0) >= 0
 }
 
+// appendStrict rewrites single quotes, and control characters inside strings, as JSON has them.
 func appendStrict(dst, s []byte) []byte {
 	var quote byte
 	for i := 0; i < len(s); i++ {
@@ -60,7 +61,7 @@ func appendStrict(dst, s []byte) []byte {
 // items yields the key, if any, and the position of each value in an object or an array whose syntax has been checked.
 func (s *scanner) items(at int) iter.Seq2[[]byte, int] {
 	return func(yield func([]byte, int) bool) {
-		closer := s.data[at] + 2
+		closer := closerOf(s.data[at])
 		for at, more := s.first(at, closer); more; at, more = s.following(s.skip(at, 0), closer) {
 			var name []byte
 			if closer == '}' {
@@ -94,7 +95,7 @@ func (d *Document) appendText(dst []byte, at int) []byte {
 	return unescape(dst, d.data[at+1:end-1])
 }
 
-// appendValue spells a value anew, as Spark does: without spaces or needless escapes, and fractions as doubles.
+// appendValue writes a value anew, as Spark does: without spaces or needless escapes, and fractions as doubles.
 func (d *Document) appendValue(dst []byte, at int) []byte {
 	switch c := d.data[at]; c {
 	case '"':
@@ -108,7 +109,7 @@ func (d *Document) appendValue(dst []byte, at int) []byte {
 			}
 			dst = append(d.appendValue(dst, item), ',')
 		}
-		return closeWith(dst, c+2)
+		return closeWith(dst, closerOf(c))
 	}
 	token := d.data[at:d.skip(at, 0)]
 	if token[0] <= '9' && bytes.ContainsAny(token, ".eE") {

@@ -9,6 +9,8 @@ import (
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
 
+// reader implements format.Reader for one worker. Next decodes a window of whole records into the vectors of the
+// root node, and Column only slices those. Strings are spans into the source's buffer, so they last until the next Next.
 type reader struct {
 	decoder
 	ctx        context.Context
@@ -31,7 +33,8 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{ctx: ctx, in: in, views: make([]vector.Vector, len(request.Columns)), picked: make([]vector.Vector, len(request.Columns))}
+	r := &reader{ctx: ctx, in: in}
+	r.views, r.picked = make([]vector.Vector, len(request.Columns)), make([]vector.Vector, len(request.Columns))
 	r.options, r.source = o, textfile.NewSource(ctx, in, o.Charset)
 	r.hasCorrupt = request.Declared.Index(o.CorruptColumn) >= 0
 	var read types.Schema
@@ -99,37 +102,52 @@ func (r *reader) decodeWindow() error {
 	most := min(vector.BatchRows, len(r.source.Data)-r.at, max(1<<22/(len(r.root.children)+1), 16))
 	r.root.out.Reset(r.rowType, most)
 	r.strings = r.data
-	for r.rows < most && r.seek() {
-		start, end := r.at, -1
-		if r.misfit = ""; r.opens() {
-			end = r.object(r.root, start, r.rows, 0)
-		}
-		if end >= 0 {
-			if r.pass(end); r.misfit == "" {
-				r.rows++
-				continue
-			} else if r.guessed {
-				return r.source.WrongGuess(r.misfit)
-			} else if r.Mode == textfile.FailFast {
-				return r.source.Malformed(r.misfitAt, 0, "%s", r.misfit)
-			}
-		} else if line, err := r.recoverFrom(r.Mode); err != nil {
+	for more := true; more && r.rows < most && r.seek(); {
+		var err error
+		if more, err = r.decodeRecord(); err != nil {
 			return err
-		} else if line == nil {
-			break
-		} else if r.guessed && r.Mode == textfile.Permissive && !r.hasCorrupt {
-			return r.source.WrongGuess("a record is malformed")
-		} else {
-			r.root.setNull(r.rows)
-		}
-		if r.Mode == textfile.Permissive {
-			r.keepCorrupt(start)
 		}
 	}
 	return r.checkText()
 }
 
-func (r *reader) keepCorrupt(start int) {
+// decodeRecord decodes the record at which seek stopped, and deals with a malformed
+// one as the mode says. It reports false if the buffer has only a part of the record.
+func (r *reader) decodeRecord() (bool, error) {
+	start, end := r.at, -1
+	r.mismatch = ""
+	if r.opensRecord() {
+		end = r.object(r.root, start, r.rows, 0)
+	}
+	switch {
+	case end < 0:
+		line, err := r.recoverFrom(r.Mode)
+		if err != nil || line == nil {
+			return false, err
+		}
+		if r.guessed && r.Mode == textfile.Permissive && !r.hasCorrupt {
+			return false, r.source.WrongGuess("a record is malformed")
+		}
+		r.root.setNull(r.rows)
+	case r.mismatch == "":
+		r.moveTo(end)
+		r.rows++
+		return true, nil
+	case r.guessed:
+		return false, r.source.WrongGuess(r.mismatch)
+	case r.Mode == textfile.FailFast:
+		return false, r.source.Malformed(r.mismatchAt, 0, "%s", r.mismatch)
+	default:
+		r.moveTo(end)
+	}
+	if r.Mode == textfile.Permissive {
+		r.keepMalformed(start)
+	}
+	return true, nil
+}
+
+// keepMalformed counts the record that starts at a position as a row, and stores its text if that is wanted.
+func (r *reader) keepMalformed(start int) {
 	if r.corrupt != nil {
 		r.corrupt.out.MakeNulls()[r.rows] = false
 		r.corrupt.out.Spans[r.rows] = vector.MakeSpan(start, r.at-start)

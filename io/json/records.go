@@ -6,10 +6,14 @@ import (
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
 
-// longestToken is how far before the end of a buffer a failure may lie that more text would mend.
+// longestToken bounds the tokens that fail as a whole, such as -Infinity. A syntax
+// error this close to the end of a buffer may only mean that the token is cut short.
 const longestToken = 16
 
-// records steps through the objects of a split, which follow one another or stand in arrays.
+// records steps through the objects of a split, which follow one another or stand in arrays. The reader and the
+// inferrer both embed it. They call seek to find the next record, parse that record in place, and call refill once
+// the buffer has no whole record left. A record that the buffer cuts short fails to parse, and is parsed again
+// after the refill; recoverFrom tells that apart from a real syntax error.
 type records struct {
 	scanner
 	source    *textfile.Source
@@ -64,8 +68,8 @@ func (r *records) seek() bool {
 	}
 }
 
-// opens reports whether an object starts where seek stopped.
-func (r *records) opens() bool {
+// opensRecord reports whether an object starts where seek stopped.
+func (r *records) opensRecord() bool {
 	switch {
 	case r.wantComma:
 		r.fail(r.at, "a comma or ]")
@@ -77,7 +81,8 @@ func (r *records) opens() bool {
 	return false
 }
 
-func (r *records) pass(end int) { r.at, r.wantComma = end, r.inArray }
+// moveTo steps over the record that ends at a position.
+func (r *records) moveTo(end int) { r.at, r.wantComma = end, r.inArray }
 
 // recoverFrom deals with a syntax error in the record at r.at. It passes over the record's first line,
 // and returns that; or nil if the buffer only needs more text.
@@ -90,7 +95,7 @@ func (r *records) recoverFrom(mode textfile.Mode) (line []byte, err error) {
 		return nil, nil
 	case r.inArray && nearEnd && r.source.EndsEarly():
 		return nil, r.source.WrongGuess("a split ends inside a record")
-	case mode == textfile.FailFast || r.inArray: // where the next record of an array starts is anyone's guess
+	case mode == textfile.FailFast || r.inArray: // In an array there is no way to tell where the next record starts.
 		return nil, r.syntaxError()
 	case lineEnd < 0:
 		lineEnd = len(text) - r.at
@@ -129,7 +134,8 @@ func (r *records) checkText() error {
 // isArray reports whether the text at the head of a file starts an array.
 func isArray(head []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n"), []byte("[")) }
 
-func cut(head *textfile.Source) (int, func([]byte) int, error) {
+// findBoundaries is a textfile.BoundaryFinder.
+func findBoundaries(head *textfile.Source) (int, func([]byte) int, error) {
 	if isArray(head.Data) {
 		return bytes.IndexByte(head.Data, '[') + 1, findElement, nil
 	}
@@ -149,7 +155,8 @@ func findLine(window []byte) int {
 	}
 }
 
-// findElement looks for an object from which others follow to the window's end, as those of an inner array seldom do.
+// findElement guesses where a record of the file's array starts. It takes the first object
+// that further objects follow up to the window's end, since an inner array is seldom that long.
 func findElement(window []byte) int {
 	const tries = 200
 	s := scanner{data: window[:len(window)+textfile.Padding]}

@@ -33,10 +33,14 @@ func (s *scanner) space(at int) int {
 	return at
 }
 
+// closerOf returns } for {, and ] for [. In ASCII each stands two places after its opening bracket.
+func closerOf(opener byte) byte { return opener + 2 }
+
 func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\r' || c == '\t' }
 
-// specials has the high bit set in the first byte that is a quote, a backslash or a control character, and in none before it.
-func specials(w uint64) uint64 {
+// specialBytes looks at eight bytes of a string at once. The lowest bit that is set in its
+// result lies in the first byte that is a quote, a backslash or a control character.
+func specialBytes(w uint64) uint64 {
 	const ones = textfile.Ones
 	return ((w ^ 2*ones - 0x21*ones) | (w ^ '\\'*ones - ones)) &^ w & (0x80 * ones)
 }
@@ -45,7 +49,7 @@ func specials(w uint64) uint64 {
 func (s *scanner) text(at int) (end int, escaped bool) {
 	data := s.data
 	for at++; ; {
-		found := specials(textfile.Word(data, at))
+		found := specialBytes(textfile.Word(data, at))
 		if found == 0 {
 			at += 8
 			continue
@@ -188,7 +192,7 @@ func (s *scanner) skip(at, depth int) int {
 		if depth >= MaxDepth {
 			return s.fail(at, "a nesting depth within the limit of "+strconv.Itoa(MaxDepth))
 		}
-		closer := c + 2
+		closer := closerOf(c)
 		at, more := s.first(at, closer)
 		for more {
 			if c == '{' {

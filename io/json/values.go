@@ -33,7 +33,9 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 			root.setNull(row)
 			return true
 		}
-		if r.fits = r.Load(s); r.fits && r.data[r.root] == '{' && t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
+		r.fits = r.Load(s)
+		if r.fits && r.data[r.root] == '{' && t.Kind == types.KindArray && t.Element().Kind == types.KindStruct {
+			// As in Spark, one object stands for an array that holds it.
 			r.Load(slices.Concat([]byte("["), r.data[:r.skip(r.root, 0)], []byte("]")))
 		}
 		r.converter.data = r.data
@@ -45,6 +47,7 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 	}, nil
 }
 
+// valueReader reads a Document into nodes. It leaves numbers, dates and other scalars to the decoder of files.
 type valueReader struct {
 	Document
 	converter decoder
@@ -93,10 +96,10 @@ func (r *valueReader) read(n *node, at, row int) bool {
 
 // Writer returns what appends a row of type t that is not NULL. The function serves one goroutine.
 func (Values) Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.Vector, row int) []byte, error) {
-	o := &textfile.Options{Values: in.Options}
+	o := &textfile.OptionParser{Values: in.Options}
 	c := o.Common(in.Zone)
-	write := Appender(&c, t, o.Flag("ignoreNullFields", true))
-	if !o.Flag("pretty", false) {
+	write := Appender(&c, t, o.Bool(ignoreNullFieldsOption))
+	if !o.Bool(prettyOption) {
 		return write, o.Err
 	}
 	var d Document
@@ -126,7 +129,7 @@ func (d *Document) appendPretty(dst []byte, at int, newLine string) []byte {
 	if before == c {
 		dst = append(dst, c)
 	}
-	return append(append(dst, end...), c+2)
+	return append(append(dst, end...), closerOf(c))
 }
 
 // TypeOf infers the type of s.

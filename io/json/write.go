@@ -27,9 +27,9 @@ func NewStream(w io.Writer, out format.Output) (*Stream, error) {
 func (Format) NewLayout(out format.Output) (format.Layout, error) { return newLayout(out) }
 
 func newLayout(out format.Output) (*textfile.Layout, error) {
-	o := &textfile.Options{Values: out.Options}
+	o := &textfile.OptionParser{Values: out.Options}
 	c := o.Common(out.Zone)
-	skipNulls := o.Flag("ignoreNullFields", true)
+	skipNulls := o.Bool(ignoreNullFieldsOption)
 	return textfile.NewLayout(o, &c, ".json", nil, func() textfile.Lines {
 		object := objectAppender(&c, out.Schema, skipNulls)
 		return func(dst []byte, batch *vector.Batch, rows []int32) []byte {
@@ -72,7 +72,7 @@ func closeWith(dst []byte, bracket byte) []byte {
 	return append(dst, bracket)
 }
 
-// Appender spells values of any type as JSON. It serves one goroutine.
+// Appender formats values of any type as JSON. It serves one goroutine.
 func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appender {
 	switch t.Kind {
 	case types.KindStruct:
@@ -113,10 +113,10 @@ func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appende
 	}
 }
 
-func quoted(spell textfile.Appender) textfile.Appender {
+func quoted(formatValue textfile.Appender) textfile.Appender {
 	var scratch []byte
 	return func(dst []byte, v *vector.Vector, row int) []byte {
-		scratch = spell(scratch[:0], v, row)
+		scratch = formatValue(scratch[:0], v, row)
 		return appendString(dst, scratch)
 	}
 }

@@ -41,7 +41,7 @@ type writtenFooter struct {
 // NewLayout takes the options "compression" and "parquet.writer.version".
 func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	l := &layout{maxPending: cmp.Or(out.ChunkSize/3, math.MaxInt64)}
-	switch name := strings.ToLower(cmp.Or(out.Options["compression"], out.Compression, "snappy")); name {
+	switch name := strings.ToLower(cmp.Or(compressionOption.Text(out.Options), out.Compression, "snappy")); name {
 	case "snappy":
 		l.codec, l.extension = meta.Snappy, ".snappy.parquet"
 	case "zstd":
@@ -53,7 +53,7 @@ func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	default:
 		return nil, fault.New("CODEC_NOT_AVAILABLE", "Parquet cannot be written with the codec %q; use snappy, zstd, gzip or uncompressed", name)
 	}
-	switch version := strings.ToLower(out.Options["parquet.writer.version"]); version {
+	switch version := strings.ToLower(writerVersionOption.Text(out.Options)); version {
 	case "", "v2", "parquet_2_0":
 		l.deltas = true
 	case "v1", "parquet_1_0":

@@ -1,5 +1,5 @@
-// Package textfile holds what the CSV and JSON formats share: reading and writing compressed or
-// encoded text, cutting a file into splits, sampling it, and the quick paths for numbers and dates.
+// Package textfile holds what the CSV and JSON formats share: their common options, reading and writing
+// compressed or encoded text, cutting a file into splits, sampling it, and fast parsers for numbers and dates.
 package textfile
 
 import (
@@ -13,10 +13,78 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/io/format"
 )
+
+// ReadWrite is the use of an option that applies to both reading and writing.
+const ReadWrite = format.Reading | format.Writing
+
+var (
+	modeOption = &format.Option{
+		Name: "mode", Use: format.Reading, Default: "FAILFAST", Values: []string{"FAILFAST", "PERMISSIVE", "DROPMALFORMED"},
+		Doc: "What becomes of a malformed row. `FAILFAST` fails the statement. `PERMISSIVE` gives NULL for what cannot be read. " +
+			"`DROPMALFORMED` leaves the row out, whichever columns the query reads.",
+	}
+	corruptColumnOption = &format.Option{
+		Name: "columnNameOfCorruptRecord", Use: format.Reading, Default: "_corrupt_record",
+		Doc: "The string column that gets the text of a malformed row in the mode `PERMISSIVE`, if the schema has that column.",
+	}
+	encodingOption = &format.Option{
+		Name: "encoding", Aliases: []string{"charset"}, Use: ReadWrite, Default: "UTF-8",
+		Doc: "The character set, such as `windows-1252` or `UTF-16LE`.",
+	}
+	dateFormatOption = &format.Option{
+		Name: "dateFormat", Use: ReadWrite,
+		Doc: "The pattern of dates, such as `dd/MM/yyyy`. Dates are written as ISO 8601 without it.",
+	}
+	timestampFormatOption    = &format.Option{Name: "timestampFormat", Use: ReadWrite, Doc: "The pattern of timestamps."}
+	timestampNTZFormatOption = &format.Option{Name: "timestampNTZFormat", Use: ReadWrite, Doc: "The pattern of `timestamp_ntz` values."}
+	timeZoneOption           = &format.Option{
+		Name: "timeZone", Use: ReadWrite,
+		Doc: "The zone in which timestamps are written, and read if they have no offset. The default is the session's zone.",
+	}
+	compressionOption = &format.Option{
+		Name: "compression", Aliases: []string{"codec"}, Use: format.Writing, Default: "none",
+		Doc: "`none`, `gzip` or `zstd`.",
+	}
+	lineSepOption = &format.Option{
+		Name: "lineSep", Use: ReadWrite, Default: `\n`,
+		Doc: "The line ending to write: `\\n`, `\\r\\n` or `\\r`. All three are always read.",
+	}
+)
+
+// CommonOptions are the options of both CSV and JSON.
+var CommonOptions = format.OptionList{
+	modeOption, corruptColumnOption, encodingOption, dateFormatOption, timestampFormatOption, timestampNTZFormatOption,
+	timeZoneOption, compressionOption, lineSepOption,
+	{
+		Name: "multiLine", Use: ReadWrite, Support: format.NoEffect, Values: format.Boolean,
+		Doc: "A record may always span lines.",
+	},
+	{
+		Name: "compression", Aliases: []string{"codec"}, Use: format.Read, Support: format.NoEffect,
+		Doc: "Compression is recognised by a file's contents.",
+	},
+	{Name: "samplingRatio", Use: format.Reading, Support: format.NoEffect, Doc: "Inferred types always fit all rows."},
+	{
+		Name: "mergeSchema", Use: format.Reading, Support: format.NoEffect, Values: format.Boolean,
+		Doc: "The columns of several files are always merged.",
+	},
+	{
+		Name: "locale", Use: ReadWrite, Support: format.SparkOnly, Harmless: []string{"en-US", "en", "US"},
+		Doc: "Months and days have their English names. For CSV, see `decimalSeparator`.",
+	},
+	{
+		Name: "enableDateTimeParsingFallback", Use: format.Reading, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"false"},
+		Doc: "A value must match the pattern that is given.",
+	},
+	{
+		Name: "singleVariantColumn", Use: format.Reading, Support: format.SparkOnly,
+		Doc: "Read the columns, or declare a schema.",
+	},
+}
 
 // Mode says what becomes of a malformed record.
 type Mode uint8
@@ -28,64 +96,49 @@ const (
 	DropMalformed      // the record is left out
 )
 
-// Options reads typed values from a format's options, and keeps the first error in Err.
-type Options struct {
+// OptionParser reads typed values from a format's options. It keeps the first error in Err,
+// so that a caller can read all of its options and then check once.
+type OptionParser struct {
 	Values format.Options
 	Err    error
 }
 
-// Invalid records that an option has a value that is of no use.
-func (o *Options) Invalid(name, wanted string) {
-	if o.Err == nil {
-		o.Err = fault.New("INVALID_OPTION_VALUE", "the option %s is %q; it must be %s", name, o.Text(name, ""), wanted)
-	}
+// Invalid records that an option has a value that cannot be used. Wanted completes "it must be".
+func (p *OptionParser) Invalid(option *format.Option, wanted string) {
+	p.Err = cmp.Or(p.Err, option.Invalid(option.Text(p.Values), wanted))
 }
 
 // Has reports whether an option was given.
-func (o *Options) Has(name string) bool {
-	_, ok := o.Values[strings.ToLower(name)]
-	return ok
+func (p *OptionParser) Has(option *format.Option) bool { return option.IsGiven(p.Values) }
+
+// Text returns an option as it was written, or its default.
+func (p *OptionParser) Text(option *format.Option) string {
+	if value, given := option.Lookup(p.Values); given {
+		p.Err = cmp.Or(p.Err, option.CheckValue(value))
+	}
+	return option.Text(p.Values)
 }
 
-// Text is an option as it was written.
-func (o *Options) Text(name, otherwise string) string {
-	if value, ok := o.Values[strings.ToLower(name)]; ok {
-		return value
-	}
-	return otherwise
+// Bool returns an option that is true or false.
+func (p *OptionParser) Bool(option *format.Option) bool {
+	p.Text(option) // which records an invalid value
+	return option.Bool(p.Values)
 }
 
-// Flag is an option that is true or false.
-func (o *Options) Flag(name string, otherwise bool) bool {
-	if !o.Has(name) {
-		return otherwise
+// Count returns an option that is a whole number, or 0 if it was not given.
+func (p *OptionParser) Count(option *format.Option) int {
+	if !p.Has(option) {
+		return 0
 	}
-	value, ok := text.ParseBool([]byte(o.Text(name, "")))
-	if !ok {
-		o.Invalid(name, "true or false")
-	}
-	return value
-}
-
-// Count is an option that is a number, or 0.
-func (o *Options) Count(name string) int {
-	n, err := strconv.Atoi(o.Text(name, "0"))
+	n, err := strconv.Atoi(p.Text(option))
 	if err != nil || n < 0 {
-		o.Invalid(name, "a whole number")
+		p.Invalid(option, "a whole number")
 	}
 	return n
 }
 
-// Refuse fails for those of Spark's flags that would change the result and are not implemented.
-func (o *Options) Refuse(names ...string) {
-	for _, name := range names {
-		if o.Flag(name, false) && o.Err == nil {
-			o.Err = fault.Unsupported("the option %s", name)
-		}
-	}
-}
-
-// Common is the options of both formats.
+// Common holds the parsed values of CommonOptions, and makes the parsers and formatters that obey them.
+// It does not change once it is made, so goroutines may share it.
 type Common struct {
 	Mode                             Mode
 	CorruptColumn                    string
@@ -95,29 +148,30 @@ type Common struct {
 	LineEnd                          string
 }
 
-// Common reads the options of both formats.
-func (o *Options) Common(zone *time.Location) Common {
+// Common reads the options of both formats. The zone is the session's.
+func (p *OptionParser) Common(zone *time.Location) Common {
 	c := Common{
-		CorruptColumn: o.Text("columnNameOfCorruptRecord", "_corrupt_record"), Charset: o.charset(), Zone: cmp.Or(zone, time.UTC),
-		Date: o.pattern("dateFormat"), Timestamp: o.pattern("timestampFormat"), TimestampNoZone: o.pattern("timestampNTZFormat"),
-		LineEnd: strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(o.Text("lineSep", "\n")),
+		CorruptColumn:   p.Text(corruptColumnOption),
+		Charset:         p.charset(),
+		Zone:            cmp.Or(zone, time.UTC),
+		Date:            p.pattern(dateFormatOption),
+		Timestamp:       p.pattern(timestampFormatOption),
+		TimestampNoZone: p.pattern(timestampNTZFormatOption),
+		LineEnd:         strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(p.Text(lineSepOption)),
 	}
-	switch strings.ToUpper(o.Text("mode", "FAILFAST")) {
-	case "FAILFAST":
+	switch strings.ToUpper(p.Text(modeOption)) {
 	case "PERMISSIVE":
 		c.Mode = Permissive
 	case "DROPMALFORMED":
 		c.Mode = DropMalformed
-	default:
-		o.Invalid("mode", "FAILFAST, PERMISSIVE or DROPMALFORMED")
 	}
 	if c.LineEnd != "\n" && c.LineEnd != "\r\n" && c.LineEnd != "\r" {
-		o.Invalid("lineSep", `\n, \r\n or \r`)
+		p.Invalid(lineSepOption, `\n, \r\n or \r`)
 	}
-	if o.Has("timeZone") {
+	if p.Has(timeZoneOption) {
 		var err error
-		if c.Zone, err = text.ParseZone(o.Text("timeZone", "")); err != nil {
-			o.Invalid("timeZone", "a zone such as Europe/Oslo or +01:00")
+		if c.Zone, err = text.ParseZone(p.Text(timeZoneOption)); err != nil {
+			p.Invalid(timeZoneOption, "a zone such as Europe/Oslo or +01:00")
 		}
 	}
 	return c
@@ -133,30 +187,27 @@ func (c *Common) CanParse() error {
 	return nil
 }
 
-func (o *Options) pattern(name string) *text.Pattern {
-	if !o.Has(name) {
+func (p *OptionParser) pattern(option *format.Option) *text.Pattern {
+	if !p.Has(option) {
 		return nil
 	}
-	p, err := text.CompilePattern(o.Text(name, ""))
-	o.Err = cmp.Or(o.Err, err)
-	return p
+	pattern, err := text.CompilePattern(p.Text(option))
+	p.Err = cmp.Or(p.Err, err)
+	return pattern
 }
 
-func (o *Options) charset() encoding.Encoding {
-	option := "encoding"
-	if o.Has("charset") {
-		option = "charset"
-	}
-	if !o.Has(option) {
+func (p *OptionParser) charset() encoding.Encoding {
+	if !p.Has(encodingOption) {
 		return nil
 	}
-	charset, _ := ianaindex.IANA.Encoding(o.Text(option, ""))
+	name := p.Text(encodingOption)
+	charset, _ := ianaindex.IANA.Encoding(name)
 	if charset == nil {
-		charset, _ = htmlindex.Get(o.Text(option, "")) // knows cp1252, utf8 and other everyday names
+		charset, _ = htmlindex.Get(name) // This index knows cp1252, utf8 and other everyday names.
 	}
 	switch charset {
 	case nil:
-		o.Invalid(option, "a character set such as UTF-8, UTF-16LE, ISO-8859-1 or windows-1252")
+		p.Invalid(encodingOption, "a character set such as UTF-8, UTF-16LE, ISO-8859-1 or windows-1252")
 	case unicode.UTF8:
 		return nil
 	}

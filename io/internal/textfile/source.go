@@ -170,10 +170,17 @@ func (s *Source) drop(n int) {
 
 // Advance drops the first n bytes of Data, and reads more. What is left must be part of one record.
 func (s *Source) Advance(n int) error {
-	if s.drop(n); len(s.Data) >= MaxRecord {
-		return s.failure("EXCEED_LIMIT_LENGTH", 0, 0, fmt.Sprintf("a record is longer than the limit of %d MB; is a quote or a bracket left open?", MaxRecord>>20))
+	s.drop(n)
+	if len(s.Data) >= MaxRecord {
+		return s.RecordTooLong()
 	}
 	return s.Fill(min(max(chunkSize, 2*len(s.Data)), MaxRecord))
+}
+
+// RecordTooLong is the error for a record that starts at Data[0] and exceeds MaxRecord.
+func (s *Source) RecordTooLong() error {
+	message := fmt.Sprintf("a record is longer than the limit of %d MB; is a quote or a bracket left open?", MaxRecord>>20)
+	return s.failure("EXCEED_LIMIT_LENGTH", 0, 0, message)
 }
 
 // Offset is how much of the split's text came before Data.
@@ -199,7 +206,7 @@ func (s *Source) Malformed(at, lines int, message string, args ...any) error {
 }
 
 func (s *Source) failure(class string, at, lines int, message string) error {
-	if s.Split.Start > 0 && s.in.Options[splitsOption] == splitsGuessed {
+	if s.Split.Start > 0 && s.in.Options[splitsKey] == splitsGuessed {
 		return s.WrongGuess(message) // the split may have begun inside a record
 	}
 	return fault.New(class, "%s, line %d: %s", s.Split.File.Path, s.lineAt(s.offset+int64(at))+lines, message)

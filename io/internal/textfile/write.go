@@ -27,26 +27,26 @@ type Layout struct {
 	newLines  func() Lines
 	charset   encoding.Encoding
 	compress  func(dst, src []byte) []byte
-	shrinking atomic.Int64 // the last chunk's size, in thousandths of its text's
+	sizeRatio atomic.Int64 // the last chunk's size, in thousandths of its text's
 }
 
 // NewLayout reads the option compression. The write.compression setting is for Parquet alone.
-func NewLayout(o *Options, c *Common, extension string, header []byte, newLines func() Lines) (*Layout, error) {
+func NewLayout(o *OptionParser, c *Common, extension string, header []byte, newLines func() Lines) (*Layout, error) {
 	l := &Layout{extension: extension, newLines: newLines, charset: c.Charset}
-	l.shrinking.Store(1000)
-	switch strings.ToLower(o.Text("compression", o.Text("codec", "none"))) {
+	l.sizeRatio.Store(1000)
+	switch strings.ToLower(o.Text(compressionOption)) {
 	case "none", "uncompressed":
 	case "gzip", "gz":
 		l.extension, l.compress = extension+".gz", appendGzip
 	case "zstd":
 		l.extension, l.compress = extension+".zst", func(dst, src []byte) []byte { return zstdEncoder().EncodeAll(src, dst) }
 	default:
-		o.Invalid("compression", "none, gzip or zstd")
+		o.Invalid(compressionOption, "none, gzip or zstd")
 	}
 	if l.charset != nil {
 		one, _ := l.charset.NewEncoder().String("a")
 		if two, _ := l.charset.NewEncoder().String("aa"); two != one+one {
-			o.Invalid("encoding", "one that needs no byte-order mark, such as UTF-16LE")
+			o.Invalid(encodingOption, "one that needs no byte-order mark, such as UTF-16LE")
 		}
 	}
 	if o.Err != nil {
@@ -114,7 +114,7 @@ func (e *encoder) Add(batch *vector.Batch, rows []int32) error {
 
 // Size assumes no better than fourfold compression, which also bounds the text that is held.
 func (e *encoder) Size() int64 {
-	return int64(len(e.text)) * max(e.layout.shrinking.Load(), 250) / 1000
+	return int64(len(e.text)) * max(e.layout.sizeRatio.Load(), 250) / 1000
 }
 
 func (e *encoder) Held() int64 { return int64(cap(e.text)) }
@@ -124,7 +124,7 @@ func (e *encoder) Finish(chunk *format.Chunk) (err error) {
 		chunk.Data, e.text = e.text, chunk.Data
 	} else {
 		chunk.Data, err = e.layout.encode(chunk.Data[:0], e.text)
-		e.layout.shrinking.Store(int64(1000 * len(chunk.Data) / max(len(e.text), 1)))
+		e.layout.sizeRatio.Store(int64(1000 * len(chunk.Data) / max(len(e.text), 1)))
 	}
 	chunk.Rows, chunk.Meta = e.rows, chunk.Meta[:0]
 	e.text, e.rows = e.text[:0], 0

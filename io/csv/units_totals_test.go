@@ -30,8 +30,8 @@ func TestRowsOfUnitsAndTotals(t *testing.T) {
 func TestThousands(t *testing.T) {
 	point := format.Options{"decimalseparator": "."}
 	formattest.Run(t, Format{}, []formattest.Case{
-		{Name: "with a point", Text: "a,b\n\"-1,234.5\",\"6,000\"\n2,7\n", Want: "a double, b bigint\n-1234.5|6000\n2.0|7"},
-		{Name: "with semicolons", Text: "a;b\n1,234,567.25;6,000\n", Want: "a double, b bigint\n1234567.25|6000"},
+		{Name: "with a point", Text: "a,b\n\"-1,234.5\",\"6,000\"\n2,7\n", Want: "a double, b string\n-1234.5|6,000\n2.0|7"},
+		{Name: "with semicolons", Text: "a;b\n1,234,567.25;6,000\n", Want: "a double, b string\n1234567.25|6,000"},
 		{Name: "or a list", Text: "a,b\n\"101,202,303\",1.5\n", Want: "a string, b double\n101,202,303|1.5"},
 		{Name: "out of place", Text: "a,b\n\"12,34.5\",\"0,123.5\"\n", Want: "a string, b string\n12,34.5|0,123.5"},
 		{Name: "by option", Text: "a,b\n\"6,000\",x\n", Options: point, Want: "a bigint, b string\n6000|x"},

@@ -18,20 +18,20 @@ import (
 // A line break may stand inside a record, so where a split starts is a guess from the text nearby. It is
 // proved when the split before it ends exactly there, and otherwise the statement starts over.
 const (
-	splitsOption   = "shoal.splits" // where this is not set, files are not split
+	splitsKey      = "shoal.splits" // where this is not set, files are not split
 	splitsGuessed  = "guessed"
 	splitsVerified = "verified"
 
-	// SplitSizeOption sets the size of splits in bytes, so that tests can cut small files.
+	// SplitSizeOption sets the size of splits in bytes, so that tests can split small files.
 	SplitSizeOption = "shoal.splitsize"
 
 	sampleBytes  = 1 << 20
 	sampledFiles = 32
 )
 
-// Cutter looks at the head of a file. It returns where its records begin in Source.Data, and a function
+// BoundaryFinder looks at the head of a file. It returns where its records begin in Source.Data, and a function
 // that finds the start of a record in HeadSize bytes from the middle of the file, or gives -1.
-type Cutter func(head *Source) (first int, findRecord func(window []byte) int, err error)
+type BoundaryFinder func(head *Source) (first int, findRecord func(window []byte) int, err error)
 
 func splitSize(in format.Input, file store.Entry) int64 {
 	if size, _ := strconv.ParseInt(in.Options[SplitSizeOption], 10, 64); size > 0 {
@@ -41,9 +41,9 @@ func splitSize(in format.Input, file store.Entry) int64 {
 }
 
 // Split cuts a file at the starts of records.
-func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, cut Cutter) ([]format.Split, error) {
+func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, findBoundaries BoundaryFinder) ([]format.Split, error) {
 	size := splitSize(in, file)
-	if file.Size <= size || in.Options[splitsOption] == "" {
+	if file.Size <= size || in.Options[splitsKey] == "" {
 		return []format.Split{Whole(file)}, nil
 	}
 	head := NewSource(ctx, in, c.Charset)
@@ -51,7 +51,7 @@ func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, cu
 	if err := head.Open(Whole(file)); err != nil || !head.Plain {
 		return []format.Split{Whole(file)}, err
 	}
-	first, findRecord, err := cut(head)
+	first, findRecord, err := findBoundaries(head)
 	if err != nil {
 		return nil, err
 	}
@@ -86,23 +86,23 @@ func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, cu
 	return splits, err
 }
 
-// Look examines the records of a split that is open, until Source.Offset passes limit.
-type Look[T any] func(s *Source, limit int64) (found T, rows int64, err error)
+// Inferrer examines the records of a split that is open, until Source.Offset passes limit.
+type Inferrer[T any] func(s *Source, limit int64) (found T, rows int64, err error)
 
-// Survey is what Describe does for both formats. It looks at a sample of the files, or with format.Exact
+// Sample is what Describe does for both formats. It looks at a sample of the files, or with format.Exact
 // at all their rows, and returns the findings in file order, with a Description that lacks only the schema.
 // Sampled says whether any rows went unseen.
-func Survey[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, cut Cutter, look Look[T]) (found []T, d format.Description, sampled bool, err error) {
+func Sample[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T]) (found []T, d format.Description, sampled bool, err error) {
 	d.Options = format.Options{}
 	maps.Copy(d.Options, in.Options)
-	d.Options[splitsOption] = splitsGuessed
+	d.Options[splitsKey] = splitsGuessed
 	in.Options = d.Options
 	if in.Options[format.Exact] == "true" {
-		if found, d.Rows, err = surveyAll(ctx, in, c, files, cut, look); err == nil {
-			d.Options[splitsOption] = splitsVerified
+		if found, d.Rows, err = inferFromAll(ctx, in, c, files, findBoundaries, infer); err == nil {
+			d.Options[splitsKey] = splitsVerified
 		} else if errors.Is(err, format.ErrWrongGuess) {
-			delete(d.Options, splitsOption)
-			found, d.Rows, err = surveyAll(ctx, in, c, files, cut, look)
+			delete(d.Options, splitsKey)
+			found, d.Rows, err = inferFromAll(ctx, in, c, files, findBoundaries, infer)
 		}
 		return found, d, false, err
 	}
@@ -114,11 +114,11 @@ func Survey[T any](ctx context.Context, in format.Input, c *Common, files []stor
 	if len(chosen) > 4 {
 		limit = HeadSize
 	}
-	found, rows, share, err := lookAt(ctx, in, c, chosen, limit, look)
+	found, rows, seenShare, err := inferSplits(ctx, in, c, chosen, limit, infer)
 	var total, seen float64
 	for i, split := range chosen {
-		seen += share[i] * float64(split.Bytes)
-		sampled = sampled || share[i] < 1
+		seen += seenShare[i] * float64(split.Bytes)
+		sampled = sampled || seenShare[i] < 1
 	}
 	sampled = sampled || len(chosen) < len(files)
 	for _, file := range files {
@@ -129,23 +129,23 @@ func Survey[T any](ctx context.Context, in format.Input, c *Common, files []stor
 	return found, d, sampled, err
 }
 
-func surveyAll[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, cut Cutter, look Look[T]) ([]T, int64, error) {
+func inferFromAll[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T]) ([]T, int64, error) {
 	splits := make([][]format.Split, len(files))
 	err := store.Each(files, func(i int, file store.Entry) (err error) {
-		splits[i], err = Split(ctx, in, c, file, cut)
+		splits[i], err = Split(ctx, in, c, file, findBoundaries)
 		return err
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	found, rows, _, err := lookAt(ctx, in, c, slices.Concat(splits...), math.MaxInt64, look)
+	found, rows, _, err := inferSplits(ctx, in, c, slices.Concat(splits...), math.MaxInt64, infer)
 	return found, rows, err
 }
 
-// lookAt also gives the share of each split that was seen.
-func lookAt[T any](ctx context.Context, in format.Input, c *Common, splits []format.Split, limit int64, look Look[T]) (found []T, rows int64, share []float64, err error) {
+// inferSplits examines splits in parallel. It also returns the share of each split that was seen.
+func inferSplits[T any](ctx context.Context, in format.Input, c *Common, splits []format.Split, limit int64, infer Inferrer[T]) (found []T, rows int64, seenShare []float64, err error) {
 	const usualCompression = 4
-	found, share = make([]T, len(splits)), make([]float64, len(splits))
+	found, seenShare = make([]T, len(splits)), make([]float64, len(splits))
 	counts, failures := make([]int64, len(splits)), make([]error, len(splits))
 	workers := store.Parallel
 	if len(splits) > 0 && store.IsLocal(splits[0].File.Path) {
@@ -164,10 +164,10 @@ func lookAt[T any](ctx context.Context, in format.Input, c *Common, splits []for
 		if limit == math.MaxInt64 {
 			s.ReadAhead()
 		}
-		found[i], counts[i], failures[i] = look(s, limit)
-		if share[i] = 1; !s.EOF || len(s.Data) > 0 {
-			if share[i] = float64(s.Offset()) / float64(split.Bytes); !s.Plain {
-				share[i] = min(share[i]/usualCompression, 0.9)
+		found[i], counts[i], failures[i] = infer(s, limit)
+		if seenShare[i] = 1; !s.EOF || len(s.Data) > 0 {
+			if seenShare[i] = float64(s.Offset()) / float64(split.Bytes); !s.Plain {
+				seenShare[i] = min(seenShare[i]/usualCompression, 0.9)
 			}
 		}
 		return failures[i]
@@ -175,7 +175,7 @@ func lookAt[T any](ctx context.Context, in format.Input, c *Common, splits []for
 	for _, n := range counts {
 		rows += n
 	}
-	return found, rows, share, cmp.Or(failures...) // the first in the files, not the first to be noticed
+	return found, rows, seenShare, cmp.Or(failures...) // the first in the files, not the first to be noticed
 }
 
 // Name stands for some files in a message.
