@@ -2,27 +2,180 @@ package sparkconnect
 
 import (
 	"context"
-	"crypto/rand"
-	"maps"
-	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
-	"github.com/shoal-engine/shoal/dataframe/internal/command"
-	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
-	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Spark overwrites plain files by deleting them first, and its protocol cannot move or swap files. So all that
-// can fail is done once before: the rows are computed and kept, and written to a place where they harm nothing.
+// change is a write or an INSERT.
+//
+// When Spark overwrites plain files it deletes them first, and its protocol cannot move or swap files.
+// So such a change takes these steps, and at every moment either the old rows or the new ones are stored whole:
+//
+//  1. The executors compute the new rows and keep them, so the query may read its own target.
+//  2. The write is rehearsed elsewhere, so that a bad cast or option fails before anything is deleted.
+//  3. A [safetyCopy] of the new rows is stored beside the target.
+//  4. Spark overwrites the target.
+//  5. The safety copy is deleted.
+//
+// If step 4 or 5 fails, the copy stays, and running the same statement again finishes the job.
+type change struct {
+	overwrites bool
+	request    requestID // lets a later run know its own copy
+	// target reads the old rows. It is nil if there are none to lose.
+	target *relation
+	// findCopy places the safety copy. It is nil if the target's format commits atomically, and so needs none.
+	findCopy func() (safetyCopy, error)
 
-// computeFirst has the executors keep a relation's rows. Spark's overwrite deletes before it computes,
-// so that a query which fails, or reads its own target, would otherwise lose the old rows.
+	// analyze gives the new rows, and the draft that knows what they are read from.
+	analyze  func() (*relation, *draft, error)
+	rehearse func(rows *relation) error
+	write    func(st *catalog.Statement, rows *relation) error
+}
+
+// overwrite is a change that needs a safety copy.
+type overwrite struct {
+	change
+	copy safetyCopy
+}
+
+func (b *backend) apply(st *catalog.Statement, c change) error {
+	if c.findCopy != nil {
+		safety, err := c.findCopy()
+		switch {
+		case err == nil && c.overwrites:
+			return b.overwrite(st, overwrite{c, safety})
+		case err == nil:
+			err = b.checkFinished(st, safety)
+		case !c.overwrites || c.target == nil:
+			err = nil // there is no place for a copy, but also nothing to lose
+		}
+		if err != nil {
+			return err
+		}
+	}
+	rows, _, err := c.analyze()
+	if err != nil {
+		return err
+	}
+	return c.write(st, rows)
+}
+
+func (b *backend) overwrite(st *catalog.Statement, o overwrite) error {
+	earlier, err := b.unfinished(st, o.copy)
+	switch {
+	case err != nil:
+		return err
+	case earlier != nil && earlier.fingerprint != o.request.fingerprint:
+		return o.copy.blocks(earlier)
+	case earlier != nil && earlier.inputs != otherInputsOnly:
+		return b.finishFromCopy(st, o, earlier)
+	}
+	rows, d, err := o.analyze()
+	if err != nil {
+		return err
+	}
+	if earlier == nil && o.target == nil {
+		return o.write(st, rows)
+	}
+	next := attempt{fingerprint: o.request.fingerprint, inputs: otherInputsOnly}
+	if earlier != nil {
+		next.number = earlier.number + 1
+	} else if next.inputs, err = b.classifyInputs(st, o, d); err != nil {
+		return err
+	}
+	rows, forget, err := b.computeFirst(st, rows)
+	if err != nil {
+		return err
+	}
+	defer forget()
+	if err := o.rehearse(rows); err != nil {
+		return err
+	}
+	if err := b.store(st, o.copy, next, rows); err != nil {
+		return err
+	}
+	return b.replaceTarget(st, o, &next, rows)
+}
+
+// replaceTarget is the step that deletes the old rows. It ignores cancelling, which would leave the target incomplete.
+func (b *backend) replaceTarget(st *catalog.Statement, o overwrite, stored *attempt, rows *relation) error {
+	st = uninterrupted(st)
+	err := o.write(st, rows)
+	if err == nil {
+		err = b.discard(st, o.copy)
+	}
+	if err != nil {
+		return fault.New(overwriteUnfinished, "the overwrite of %s failed in its last step, so its rows may be incomplete. "+
+			"All the new rows are safe, as Parquet in %s. Run the same statement again to finish. The cause: %w",
+			o.copy.target, o.copy.rowsOf(stored), err)
+	}
+	return nil
+}
+
+// finishFromCopy ends an earlier run of a query that read its own target. That query cannot run again, as its input is gone.
+func (b *backend) finishFromCopy(st *catalog.Statement, o overwrite, earlier *attempt) error {
+	rows := &relation{Read: &readRelation{Source: &dataSource{Format: "parquet", Paths: []string{literally(o.copy.rowsOf(earlier))}}}}
+	if err := b.replaceTarget(st, o, earlier, rows); err != nil || earlier.inputs == targetOnly {
+		return err
+	}
+	// To report success would say that the other inputs, as they are now, have been stored.
+	return fault.New("OVERWRITE_RESUMED", "the unfinished overwrite of %s is now complete, with the rows that its first run computed. "+
+		"The query has not run again, so run it once more only if its other inputs have changed since", o.copy.target)
+}
+
+// classifyInputs finds out whether a query reads the files that it is about to replace.
+func (b *backend) classifyInputs(st *catalog.Statement, o overwrite, d *draft) (inputs, error) {
+	targetFiles, err := b.inputFiles(st, o.target)
+	if err != nil {
+		return "", err
+	}
+	readsTarget, readsOthers := false, o.request.hasLocalRows
+	for _, source := range d.sources {
+		files, err := b.inputFiles(st, source)
+		if err != nil {
+			return "", err
+		}
+		readsOthers = readsOthers || len(files) == 0 // a source that has no files may be a database
+		for file := range files {
+			readsTarget = readsTarget || targetFiles[file]
+			readsOthers = readsOthers || !targetFiles[file]
+		}
+	}
+	switch {
+	case !readsTarget:
+		return otherInputsOnly, nil
+	case readsOthers:
+		return targetAndOthers, nil
+	}
+	return targetOnly, nil
+}
+
+// inputFiles is the set of files that the server would read for a relation.
+func (b *backend) inputFiles(st *catalog.Statement, r *relation) (map[string]bool, error) {
+	session, err := b.session(st.Context, st.Settings)
+	if err != nil {
+		return nil, err
+	}
+	response, err := b.call(st.Context, "AnalyzePlan", request{SessionID: session, InputFiles: &analyzedPlan{planMessage{Root: r}}})
+	if err != nil {
+		return nil, b.failure(st.Context, session, err)
+	}
+	files := map[string]bool{}
+	listed := field(response, "input_files", "files").List()
+	for i := range listed.Len() {
+		files[listed.Get(i).String()] = true
+	}
+	return files, nil
+}
+
+// computeFirst has the executors compute a relation's rows and keep them, until forget is called.
 func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *relation, forget func(), err error) {
 	kept := new(cachedRelation)
-	err = b.send(st, planMessage{Command: &commandMessage{Checkpoint: &checkpoint{Relation: r, Local: true, Eager: true}}}, func(response protoreflect.Message) error {
+	command := &commandMessage{Checkpoint: &checkpoint{Relation: r, Local: true, Eager: true}}
+	err = b.send(st, planMessage{Command: command}, func(response protoreflect.Message) error {
 		kept.ID += field(response, "checkpoint_command_result", "relation", "relation_id").String()
 		return nil
 	})
@@ -31,59 +184,8 @@ func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *re
 	}, err
 }
 
-// uninterrupted is for the overwrite itself, which would lose the old rows and the new if it were cancelled.
 func uninterrupted(st *catalog.Statement) *catalog.Statement {
 	final := *st
 	final.Context = context.WithoutCancel(st.Context)
 	return &final
-}
-
-func trialName() string { return "shoal_trial_" + strings.ToLower(rand.Text()) }
-
-// rehearse makes a write's files once elsewhere.
-func (b *backend) rehearse(st *catalog.Statement, w command.Write, trial writeOperation) error {
-	send := func() error { return b.send(st, planMessage{Command: &commandMessage{Write: &trial}}, ignore) }
-	if trial.Table != nil {
-		trial.Options = maps.Clone(trial.Options)
-		delete(trial.Options, "path")
-		return b.withTrialTable(st, w.Table, w.ByPosition, func(name string) error {
-			trial.Table = &saveTable{Name: name, Method: trial.Table.Method}
-			return send()
-		})
-	}
-	mode, given := trial.Options["partitionoverwritemode"]
-	if !given {
-		mode = settings.PartitionOverwrite.Get(st.Settings)
-	}
-	if strings.EqualFold(mode, "dynamic") && len(trial.PartitionBy) > 0 { // then Spark itself writes before it deletes
-		return nil
-	}
-	trial.Path = strings.TrimRight(trial.Path, "/") + "/_" + trialName() // hidden, and deleted with the old files
-	return send()
-}
-
-// withTrialTable lends try a name beside a table of plain files, with alike that of an empty table of the same
-// definition. It does nothing where there is no table, or its format commits atomically.
-func (b *backend) withTrialTable(st *catalog.Statement, table []string, alike bool, try func(name string) error) error {
-	_, details, err := b.collect(st, sqlOf("DESCRIBE TABLE EXTENDED "+sparksql.Name(table...)))
-	if hasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
-		return nil
-	}
-	isPlain := false
-	for _, row := range details { // the last counts, as a column may have this name too
-		if row[0].Text == "Provider" {
-			isPlain = slices.Contains([]string{"parquet", "csv", "json", "orc", "avro", "text", "xml", "hive"}, strings.ToLower(row[1].Text))
-		}
-	}
-	if !isPlain {
-		return err
-	}
-	name := sparksql.Name(append(slices.Clone(table[:len(table)-1]), trialName())...)
-	defer func() { _, _, _ = b.collect(uninterrupted(st), sqlOf("DROP TABLE IF EXISTS "+name+" PURGE")) }() // one that stays shows what it is
-	if alike {
-		if _, _, err := b.collect(st, sqlOf("CREATE TABLE "+name+" LIKE "+sparksql.Name(table...))); err != nil {
-			return err
-		}
-	}
-	return try(name)
 }

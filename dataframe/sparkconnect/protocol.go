@@ -19,11 +19,16 @@ type request struct {
 	UserContext userContext `json:"userContext"`
 	ClientType  string      `json:"clientType"`
 
-	Plan          *planMessage `json:"plan,omitempty"`          // ExecutePlan
-	OperationID   string       `json:"operationId,omitempty"`   // ExecutePlan, Interrupt
-	InterruptType string       `json:"interruptType,omitempty"` // Interrupt
-	Operation     *configSet   `json:"operation,omitempty"`     // Config
-	ErrorID       string       `json:"errorId,omitempty"`       // FetchErrorDetails
+	Plan          *planMessage  `json:"plan,omitempty"`          // ExecutePlan
+	OperationID   string        `json:"operationId,omitempty"`   // ExecutePlan, Interrupt
+	InterruptType string        `json:"interruptType,omitempty"` // Interrupt
+	Operation     *configSet    `json:"operation,omitempty"`     // Config
+	ErrorID       string        `json:"errorId,omitempty"`       // FetchErrorDetails
+	InputFiles    *analyzedPlan `json:"inputFiles,omitempty"`    // AnalyzePlan
+}
+
+type analyzedPlan struct {
+	Plan planMessage `json:"plan"`
 }
 
 type userContext struct {

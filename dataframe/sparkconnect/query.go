@@ -32,6 +32,7 @@ type draft struct {
 	*sparksql.Renderer
 	st         *catalog.Statement
 	views      []*relation
+	sources    []*relation // the files and tables on the server among them
 	uploaded   map[logical.Op]string
 	localBytes int
 }
@@ -73,11 +74,23 @@ func (d *draft) analyze(q *logical.Query) (*logical.Node, error) {
 	return query.FillCaches(d.st, scope.Plan)
 }
 
+// rowsOf analyzes a query, and gives its relation and its columns.
+func (d *draft) rowsOf(q *logical.Query) (*relation, types.Schema, error) {
+	plan, err := d.analyze(q)
+	if err != nil {
+		return nil, nil, err
+	}
+	text, err := d.Query(plan)
+	return d.finish(text), plan.Schema(), err
+}
+
 func (d *draft) leaf(n *logical.Node) (name string, err error) {
 	switch op := n.Op.(type) {
 	case *logical.Files:
+		d.sources = append(d.sources, filesOf(op))
 		return d.view(filesOf(op)), nil
 	case *table:
+		d.sources = append(d.sources, op.relation)
 		return d.view(op.relation), nil
 	}
 	if d.uploaded[n.Op] == "" {

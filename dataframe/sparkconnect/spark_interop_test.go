@@ -26,7 +26,7 @@ func TestOnSpark(t *testing.T) {
 	address := sparktest.Start(t)
 	for name, test := range map[string]func(*testing.T, string){
 		"queries": testQueries, "frames": testFrames, "text files": testTextFiles, "writes": testWrites, "tables": testTables,
-		"failed overwrites": testFailedOverwrites, "local rows": testTooManyLocalRows,
+		"failed overwrites": testFailedOverwrites, "broken overwrites": testBrokenOverwrites, "local rows": testTooManyLocalRows,
 		"Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, address) })

@@ -21,11 +21,6 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 	}
 	defer fault.Recover(&err)
 	s := &speller{backend: b, draft: newDraft(st)}
-	defer func() {
-		if s.forget != nil {
-			s.forget()
-		}
-	}()
 	text := st.Text
 	switch statement := statement.(type) {
 	case *sql.Use:
@@ -36,7 +31,7 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 		}
 		text = s.createTable(statement)
 	case *sql.Insert:
-		text = s.insert(statement)
+		return s.insert(statement)
 	case *sql.Delete:
 		text = s.delete(statement)
 	case *sql.Update:
@@ -51,7 +46,12 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 	if text == "" {
 		return result, sparksql.Unsupported("this statement, with parameters or from Go,")
 	}
-	schema, rows, err := b.collect(s.st, s.finish(text))
+	return b.command(st, s.finish(text))
+}
+
+// command runs a statement, and brings over its result.
+func (b *backend) command(st *catalog.Statement, statement *relation) (result command.Result, err error) {
+	schema, rows, err := b.collect(st, statement)
 	if len(schema) > 0 {
 		result.Plan = logical.NewValues(schema, rows...)
 	}
@@ -62,7 +62,6 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 type speller struct {
 	backend *backend
 	*draft
-	forget func() // frees the rows that were computed first
 }
 
 func must[T any](value T, err error) T {
@@ -156,7 +155,7 @@ func (s *speller) createTable(c *sql.CreateTable) string {
 	return text
 }
 
-func (s *speller) insert(i *sql.Insert) string {
+func (s *speller) insert(i *sql.Insert) (result command.Result, err error) {
 	table := s.name(i.Table)
 	partition := joined(i.Partition, func(p sql.PartitionValue) string {
 		if p.Value == nil {
@@ -165,30 +164,45 @@ func (s *speller) insert(i *sql.Insert) string {
 		return sql.Quote(p.Column) + " = " + sparksql.String(s.constantText(p.Value))
 	})
 	layout := clause("PARTITION (", partition, ")") + clause("(", names(i.Columns), ")") + when(i.ByName, "BY NAME")
-	switch {
-	case i.ReplaceWhere != nil:
-		return "INSERT INTO " + table + layout + " REPLACE WHERE " + must(s.condition(tableQuery(i.Table), i.ReplaceWhere)) + " " + s.query(i.Query)
-	case !i.Overwrite:
-		return "INSERT INTO " + table + layout + " " + s.query(i.Query)
+	verb := "INSERT INTO "
+	if i.ReplaceWhere != nil {
+		layout += " REPLACE WHERE " + must(s.condition(tableQuery(i.Table), i.ReplaceWhere))
+	} else if i.Overwrite {
+		verb = "INSERT OVERWRITE "
 	}
-	own := newDraft(s.st)
-	plan := must(own.analyze(i.Query))
-	rows, forget, err := s.backend.computeFirst(s.st, own.finish(must(own.Query(plan))))
-	if s.forget = must(forget, err); !i.ByName {
-		rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(plan.Schema()).Names()}}
+	b := s.backend
+	send := func(st *catalog.Statement, table string, rows *relation) (command.Result, error) {
+		d := newDraft(st)
+		return b.command(st, d.finish(verb+table+layout+" SELECT * FROM "+d.view(rows)))
 	}
-	overwrite := func(d *draft, table string) string {
-		return "INSERT OVERWRITE " + table + layout + " SELECT * FROM " + d.view(rows)
+	c := change{overwrites: i.Overwrite && i.ReplaceWhere == nil, request: identify(s.st, i)}
+	c.analyze = func() (*relation, *draft, error) {
+		d := newDraft(s.st)
+		rows, schema, err := d.rowsOf(i.Query)
+		if !i.ByName { // the query's own names may repeat
+			rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(schema).Names()}}
+		}
+		return rows, d, err
+	}
+	c.write = func(st *catalog.Statement, rows *relation) (err error) {
+		result, err = send(st, table, rows)
+		return err
 	}
 	if catalog.AtPath(i.Table) == nil {
-		err = s.backend.withTrialTable(s.st, i.Table, true, func(name string) error {
-			trial := newDraft(s.st)
-			_, _, err := s.backend.collect(s.st, trial.finish(overwrite(trial, name)))
-			return err
-		})
-		s.st = must(uninterrupted(s.st), err)
+		t := must(b.describeTable(s.st, i.Table))
+		c.target = t.rows()
+		c.rehearse = func(rows *relation) error {
+			return b.withTrialTable(s.st, t, true, func(name string) error {
+				_, err := send(s.st, name, rows)
+				return err
+			})
+		}
+		if !t.commitsAtomically() {
+			c.findCopy = func() (safetyCopy, error) { return b.tableCopy(s.st, i.Table) }
+		}
 	}
-	return overwrite(s.draft, table)
+	err = b.apply(s.st, c)
+	return result, err
 }
 
 func tableQuery(name []string) *logical.Query { return logical.NewQuery(&logical.Table{Path: name}) }

@@ -17,11 +17,14 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
+
+const insertInto = "TABLE_SAVE_METHOD_INSERT_INTO"
 
 var saveModes = map[command.Mode]string{
 	command.ErrorIfExists: "SAVE_MODE_ERROR_IF_EXISTS", command.Append: "SAVE_MODE_APPEND",
@@ -43,30 +46,11 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 			return command.Result{}, err
 		}
 	}
-	if w.Mode == command.Overwrite && operation.Format != catalog.Delta && (!isFolder || len(before) > 0) {
-		var forget func()
-		if operation.Input, forget, err = b.computeFirst(st, operation.Input); err != nil {
-			return command.Result{}, err
-		}
-		defer forget()
-		if err := b.rehearse(st, w, *operation); err != nil {
-			return command.Result{}, err
-		}
-		st = uninterrupted(st)
+	write := func(st *catalog.Statement, rows *relation) (err error) {
+		report.Rows, err = b.writeCounting(st, *operation, rows)
+		return err
 	}
-	operation.Input = &relation{
-		Common:         &relationCommon{PlanID: int64(logical.NewID())},
-		CollectMetrics: &collectMetrics{Input: operation.Input, Name: uuid.NewString(), Metrics: expressions("count(1) AS n")},
-	}
-	err = b.send(st, planMessage{Command: &commandMessage{Write: operation}}, func(response protoreflect.Message) error {
-		for observed, i := field(response, "observed_metrics").List(), 0; i < observed.Len(); i++ {
-			metric := observed.Get(i).Message()
-			if values := field(metric, "values").List(); values.Len() > 0 && field(metric, "name").String() == operation.Input.CollectMetrics.Name {
-				report.Rows = field(values.Get(0).Message(), "long").Int()
-			}
-		}
-		return nil
-	})
+	err = b.writeSafely(st, w, operation, len(before) > 0, write)
 	if err == nil && isFolder {
 		after, _ = b.list(st, literally(operation.Path)) // the write stands even if its files cannot be counted
 	}
@@ -78,6 +62,77 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 	return command.Result{Report: report}, err
 }
 
+// writeSafely has write store the rows of w's query, in the steps of a [change].
+func (b *backend) writeSafely(
+	st *catalog.Statement, w command.Write, operation *writeOperation, folderHasFiles bool, write func(*catalog.Statement, *relation) error,
+) error {
+	c := change{overwrites: w.Mode == command.Overwrite, request: identify(st, w), write: write}
+	c.analyze = func() (*relation, *draft, error) {
+		d := newDraft(st)
+		rows, _, err := d.rowsOf(w.Query)
+		return rows, d, err
+	}
+	trial := func(rows *relation) writeOperation {
+		trial := *operation
+		trial.Input = rows
+		return trial
+	}
+	if operation.Table == nil {
+		if operation.Format != catalog.Delta {
+			c.findCopy = func() (safetyCopy, error) { return folderCopy(operation.Path) }
+		}
+		if folderHasFiles {
+			c.target = allFilesIn(literally(operation.Path))
+		}
+		c.rehearse = func(rows *relation) error { return b.rehearseFolder(st, trial(rows)) }
+		return b.apply(st, c)
+	}
+	t, err := b.describeTable(st, w.Table)
+	if err != nil {
+		return err
+	}
+	// Spark drops a table that is saved in another format, whatever its own format is.
+	if !t.commitsAtomically() || !w.ByPosition && operation.Format != t.provider {
+		c.findCopy = func() (safetyCopy, error) { return b.tableCopy(st, w.Table) }
+	}
+	c.target = t.rows()
+	c.rehearse = func(rows *relation) error { return b.rehearseTable(st, t, trial(rows)) }
+	return b.apply(st, c)
+}
+
+// writeCounting sends a write, and returns how many rows it stored.
+func (b *backend) writeCounting(st *catalog.Statement, operation writeOperation, rows *relation) (count int64, err error) {
+	name := uuid.NewString()
+	operation.Input = &relation{
+		Common:         &relationCommon{PlanID: int64(logical.NewID())},
+		CollectMetrics: &collectMetrics{Input: rows, Name: name, Metrics: expressions("count(1) AS n")},
+	}
+	err = b.send(st, planMessage{Command: &commandMessage{Write: &operation}}, func(response protoreflect.Message) error {
+		observed := field(response, "observed_metrics").List()
+		for i := range observed.Len() {
+			metric := observed.Get(i).Message()
+			if values := field(metric, "values").List(); values.Len() > 0 && field(metric, "name").String() == name {
+				count = field(values.Get(0).Message(), "long").Int()
+			}
+		}
+		return nil
+	})
+	return count, err
+}
+
+func (b *backend) sendWrite(st *catalog.Statement, operation *writeOperation) error {
+	return b.send(st, planMessage{Command: &commandMessage{Write: operation}}, ignore)
+}
+
+func overwritesDynamically(st *catalog.Statement, operation *writeOperation) bool {
+	mode, given := operation.Options["partitionoverwritemode"]
+	if !given {
+		mode = settings.PartitionOverwrite.Get(st.Settings)
+	}
+	return strings.EqualFold(mode, "dynamic") && len(operation.PartitionBy) > 0
+}
+
+// writeOperation describes a write, all but its rows.
 func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *writeOperation, err error) {
 	operation := &writeOperation{Format: w.Format, Path: w.Path, Mode: saveModes[w.Mode], PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy}
 	if w.ReplaceWhere != nil || w.Options["replacewhere"] != "" || st.Commit.App != nil || w.Options["txnappid"] != "" {
@@ -91,7 +146,7 @@ func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *wri
 		case at != nil && !w.ByPosition:
 			operation.Format, operation.Path = at.Format, at.Location
 		case w.ByPosition:
-			operation.Table = &saveTable{Method: "TABLE_SAVE_METHOD_INSERT_INTO"}
+			operation.Table = &saveTable{Method: insertInto}
 		default:
 			operation.Table = &saveTable{Method: "TABLE_SAVE_METHOD_SAVE_AS_TABLE"}
 		}
@@ -107,13 +162,7 @@ func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *wri
 	if operation.Options, err = writeOptions(st, operation.Format, operation.Table != nil, w.Options); err != nil {
 		return nil, err
 	}
-	d := newDraft(st)
-	rows, err := d.analyze(w.Query)
-	if err != nil {
-		return nil, err
-	}
-	text, err := d.Query(rows)
-	if operation.Input = d.finish(text); err == nil && w.ReplaceWhere != nil {
+	if w.ReplaceWhere != nil {
 		operation.Options["replacewhere"], err = newDraft(st).condition(w.Query, w.ReplaceWhere)
 	}
 	return operation, err
@@ -150,13 +199,17 @@ func literally(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
 }
 
-// list gives the sizes of the files below the folders that match a pattern, but for hidden and empty ones.
-func (b *backend) list(st *catalog.Statement, dir string) (map[string]int64, error) {
-	files := &logical.Files{
+// allFilesIn has a row for each file below the folders that match a pattern, but for hidden and empty ones.
+func allFilesIn(dir string) *relation {
+	return filesOf(&logical.Files{
 		Format: "binaryFile", Files: []plan.File{{Entry: store.Entry{Path: dir}}},
 		Options: format.Options{"recursivefilelookup": "true"},
-	}
-	_, rows, err := b.collect(st, selecting("path, length", filesOf(files), ""))
+	})
+}
+
+// list gives the sizes of the files that [allFilesIn] finds.
+func (b *backend) list(st *catalog.Statement, dir string) (map[string]int64, error) {
+	_, rows, err := b.collect(st, selecting("path, length", allFilesIn(dir), ""))
 	if hasClass(err, "PATH_NOT_FOUND") {
 		return nil, nil
 	}
