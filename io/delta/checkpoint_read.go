@@ -73,12 +73,12 @@ func (t *Table) readCheckpoint(ctx context.Context, l *listing, parts []logFile)
 		return nil, damaged(parts[0].Path, errors.New("it has no protocol or no metadata"))
 	}
 	path := t.commitPath(c.version)
-	if !slices.ContainsFunc(l.commits, func(f logFile) bool { return f.version == c.version }) {
+	if !l.hasCommit(c.version) {
 		path = parts[0].Path
 	}
 	var err error
-	if c.anchor, err = t.readAnchor(ctx, path); errors.Is(err, fs.ErrNotExist) {
-		c.anchor, err = t.readAnchor(ctx, parts[0].Path)
+	if c.fingerprint, err = t.readFingerprint(ctx, path); errors.Is(err, fs.ErrNotExist) {
+		c.fingerprint, err = t.readFingerprint(ctx, parts[0].Path)
 	}
 	return c, err
 }

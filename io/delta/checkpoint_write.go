@@ -24,7 +24,7 @@ func (s *Snapshot) Checkpoint(ctx context.Context) error {
 		return err
 	}
 	t, schema := s.Table, checkpointSchema()[:sidecarColumn]
-	layout, err := parquet.Format{}.NewLayout(format.Output{Schema: schema, Options: format.Options{"parquet.writer.version": "v1"}})
+	layout, err := parquet.Format{}.NewLayout(format.Output{Schema: schema})
 	if err != nil {
 		return err
 	}
@@ -147,43 +147,4 @@ func (w *checkpointWriter) flush(endGroup bool) {
 			w.err = w.packer.Append(&w.chunk)
 		}
 	}
-}
-
-// CleanLog deletes the log's files from before the newest checkpoint that is past the table's
-// log retention, and the lists of loaded files that only they led to. [Table.Commit] does this by itself after a checkpoint.
-func (s *Snapshot) CleanLog(ctx context.Context) error {
-	retention, err := s.Period(LogRetention)
-	if err != nil || !s.Enabled(LogCleanup) {
-		return err
-	}
-	t, expired := s.Table, time.Now().Add(-retention)
-	if first, err := t.store.Stat(ctx, t.commitPath(0)); err == nil && first.Modified.After(expired) {
-		return nil // a young table is spared the listing
-	}
-	l, err := t.list(ctx, 0)
-	if err != nil {
-		return err
-	}
-	young := slices.IndexFunc(l.commits, func(f logFile) bool { return f.Modified.After(expired) })
-	for _, parts := range slices.Backward(l.checkpoints) {
-		if version := parts[0].version; version > s.Version || young >= 0 && version >= l.commits[young].version {
-			continue
-		}
-		old := l.all[:slices.IndexFunc(l.all, func(f logFile) bool { return f.version >= parts[0].version })]
-		if len(old) == 0 {
-			return nil
-		}
-		oldest, err := t.readCheckpoint(ctx, l, parts) // it is about to be the only record
-		if err != nil {
-			return err
-		}
-		// Oldest first, so that a writer whose own version is still there knows that all later ones are.
-		for _, file := range old {
-			if err := t.store.Delete(ctx, file.Path); err != nil {
-				return err
-			}
-		}
-		return s.cleanManifests(ctx, oldest.apps, expired)
-	}
-	return nil
 }

@@ -25,13 +25,19 @@ const (
 	maxClusteringColumns = 4
 )
 
-// Definition is what a table is like, apart from its rows.
+// Definition is what a table is like, apart from its rows: its protocol, columns, layout and properties.
+//
+// The definition in a snapshot is shared, and must not be changed. To change a table, take a copy with
+// [Definition.Edit], change that, complete it with [Definition.Settle], and commit it in a [Transaction].
 type Definition struct {
 	Protocol Protocol
 	Metadata Metadata
 	Columns  Columns // Metadata.SchemaString, parsed
 	// Clustering has the path to each clustering column. It is nil if the table has never had any.
 	Clustering []Columns
+
+	// ignoresMapping says that the property for column mapping is set, but that the table does not use it.
+	ignoresMapping bool
 }
 
 // Edit returns a copy to change, or a blank definition for a new table. [Definition.Settle] completes it.
@@ -46,6 +52,10 @@ func (d *Definition) Edit() *Definition {
 	if m.Format.Options == nil {
 		m.Format.Options = map[string]string{}
 	}
+	if d.ignoresMapping {
+		// Left in place, the property would take effect, and give the columns names that no file has.
+		delete(m.Configuration, ColumnMapping)
+	}
 	edited.findClustering(d.clusteringConfiguration())
 	return edited
 }
@@ -58,7 +68,9 @@ func (d *Definition) interpret(clustering string) error {
 	} else if root.Type.Kind != types.KindStruct {
 		return errors.New("the table's schema is not a struct")
 	}
-	if d.Columns = root.Children; !d.MapsColumns() {
+	d.Columns, d.ignoresMapping = root.Children, false
+	d.ignoresMapping = d.MapsColumns() && !d.honorsMapping()
+	if !d.MapsColumns() {
 		d.Columns.Walk(func(c *Column) {
 			delete(c.Metadata, physicalNameKey)
 			delete(c.Metadata, columnIDKey)
@@ -73,20 +85,26 @@ func (d *Definition) interpret(clustering string) error {
 	return nil
 }
 
+// honorsMapping reports whether the protocol and the schema bear out the property for column mapping.
+// delta-rs stores that property without acting on it, and writes files with the columns' own names.
+func (d *Definition) honorsMapping() bool {
+	p := d.Protocol
+	supported := p.MinReaderVersion == 2 || slices.Contains(p.ReaderFeatures, "columnMapping") || slices.Contains(p.Features(), "columnMapping")
+	return supported && d.Columns.contains(func(c *Column) bool { return c.Metadata[physicalNameKey] != nil })
+}
+
 func (d *Definition) findClustering(configuration string) {
-	if d.Clustering = nil; configuration == "" {
+	d.Clustering = nil
+	if configuration == "" {
 		return
 	}
 	d.Clustering = []Columns{}
 	for _, stored := range gjson.Get(configuration, "clusteringColumns").Array() {
-		var path Columns
-		within := d.Columns
+		var names []string
 		for _, name := range stored.Array() {
-			if i := slices.Index(within.PhysicalNames(), name.Str); i >= 0 {
-				path, within = append(path, within[i]), within[i].Children
-			}
+			names = append(names, name.Str)
 		}
-		if len(path) > 0 && len(path) == len(stored.Array()) {
+		if path := d.Columns.findPhysical(names); path != nil {
 			d.Clustering = append(d.Clustering, path)
 		}
 	}
@@ -113,14 +131,26 @@ func (d *Definition) Partitions() Columns {
 	return columns
 }
 
+// dataColumns are the columns that are not partition columns.
+func (d *Definition) dataColumns() Columns {
+	partitions := d.Partitions()
+	return slices.DeleteFunc(slices.Clone(d.Columns), func(c *Column) bool { return slices.Contains(partitions, c) })
+}
+
 // MapsColumns reports whether files know columns by physical names, so that they can be renamed and dropped.
 func (d *Definition) MapsColumns() bool {
-	mode := d.Property(ColumnMapping)
-	return strings.EqualFold(mode, "name") || strings.EqualFold(mode, "id")
+	return d.mappingMode() == "name" || d.mappingMode() == "id"
+}
+
+func (d *Definition) mappingMode() string {
+	if d.ignoresMapping {
+		return "none"
+	}
+	return strings.ToLower(d.Property(ColumnMapping))
 }
 
 // MatchesByID reports whether readers must find columns by their Parquet field ids.
-func (d *Definition) MatchesByID() bool { return strings.EqualFold(d.Property(ColumnMapping), "id") }
+func (d *Definition) MatchesByID() bool { return d.mappingMode() == "id" }
 
 // Constraints gives the conditions, in SQL and by name, that every row must make true.
 func (d *Definition) Constraints() map[string]string {
@@ -144,11 +174,17 @@ func (d *Definition) Settle(base *Definition) error {
 	if err := cmp.Or(checkColumns(d.Columns), d.checkLayout()); err != nil {
 		return err
 	}
-	if base != nil && !strings.EqualFold(d.Property(ColumnMapping), base.Property(ColumnMapping)) && (base.MapsColumns() || d.MatchesByID()) {
+	if base != nil && d.mappingMode() != base.mappingMode() && (base.MapsColumns() || d.MatchesByID()) {
 		return fault.New("DELTA_UNSUPPORTED_COLUMN_MAPPING_MODE_CHANGE", "%s can change only from none to name", ColumnMapping)
 	}
 	if d.MapsColumns() {
-		d.mapColumns(d.Columns, base != nil && !base.MapsColumns())
+		d.mapColumns(base != nil && !base.MapsColumns())
+	}
+	if base != nil {
+		d.followStatsColumns(base)
+	}
+	if len(d.Metadata.PartitionColumns) > 0 {
+		d.dropClustering()
 	}
 	d.Metadata.SchemaString = string((&Column{Type: types.Struct(), Children: d.Columns}).appendType(nil))
 	if err := d.raiseProtocol(); err != nil {
@@ -157,13 +193,21 @@ func (d *Definition) Settle(base *Definition) error {
 	return d.CheckWritable()
 }
 
+// dropClustering takes the feature from a table that was clustered and is now partitioned, as the protocol
+// forbids the two together. The feature binds only writers, so earlier versions stay readable without it.
+func (d *Definition) dropClustering() {
+	d.Clustering = nil
+	d.Protocol.WriterFeatures = slices.DeleteFunc(slices.Clone(d.Protocol.WriterFeatures), func(name string) bool { return name == "clustering" })
+}
+
+// checkColumns refuses repeated names, and new columns of types that Delta cannot hold.
 func checkColumns(columns Columns) error {
 	seen := map[string]bool{}
 	for _, c := range columns {
 		switch kind, name := c.Type.Kind, strings.ToLower(c.Name); {
 		case seen[name]:
 			return fault.New("COLUMN_ALREADY_EXISTS", "the table would have two columns named %q", c.Name)
-		case kind == types.KindNull || c.Type.IsInterval() || kind == types.KindStruct && len(c.Children) == 0:
+		case c.storedName == "" && (kind == types.KindNull || c.Type.IsInterval() || kind == types.KindStruct && len(c.Children) == 0):
 			return fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "a Delta table cannot hold %q, which is of type %s; cast it", c.Name, c.Type)
 		default:
 			seen[name] = true
@@ -210,8 +254,10 @@ func CheckOrderable(paths []Columns) error {
 	return nil
 }
 
-// mapColumns gives ids and physical names to the columns that lack them. Those in existing files keep their names.
-func (d *Definition) mapColumns(columns Columns, inFiles bool) {
+// mapColumns gives ids and physical names to the columns that lack them. A column that files may already
+// hold keeps the name that it has there. With keepNames, all columns do.
+func (d *Definition) mapColumns(keepNames bool) {
+	columns := d.Columns
 	last, _ := strconv.ParseInt(d.Property(maxColumnID), 10, 64)
 	columns.Walk(func(c *Column) { last = max(last, gjson.ParseBytes(c.Metadata[columnIDKey]).Int()) })
 	Columns{{Type: types.Struct(), Children: columns}}.Walk(func(parent *Column) {
@@ -221,9 +267,11 @@ func (d *Definition) mapColumns(columns Columns, inFiles bool) {
 			}
 			last++
 			c.set(columnIDKey, strconv.AppendInt(nil, last, 10))
-			if c.SetText(physicalNameKey, c.Name); !inFiles {
-				c.SetText(physicalNameKey, "col-"+uuid.NewString())
+			newName := "col-" + uuid.NewString()
+			if keepNames {
+				newName = c.Name
 			}
+			c.SetText(physicalNameKey, cmp.Or(c.Text(physicalNameKey), c.storedName, newName))
 		}
 	})
 	d.Metadata.Configuration[maxColumnID] = strconv.FormatInt(last, 10)

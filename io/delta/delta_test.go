@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -21,7 +20,6 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/delta"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 
 func must[T any](value T, err error) func(testing.TB) T {
@@ -160,30 +158,6 @@ func TestDamagedLogs(t *testing.T) {
 	writeCommit(t, table, 2, `{"add":{"path":`)
 	_, err = latest()
 	wantError(t, err, "DELTA_LOG_DAMAGED")
-}
-
-func TestACommitCannotLandInACleanedLog(t *testing.T) {
-	table := create(t, definition(t, "id int", delta.CheckpointInterval, "2", delta.LogRetention, "interval 0 seconds"))
-	stale := must(table.Latest(t.Context()))(t)
-	for range 4 {
-		must(table.Commit(t.Context(), &delta.Transaction{Base: must(table.Latest(t.Context()))(t)}))(t)
-	}
-	_, err := table.Commit(t.Context(), &delta.Transaction{Base: stale, Add: []*delta.File{{Path: "lost"}}})
-	if _, lost := errors.AsType[*delta.Conflict](err); !lost {
-		t.Errorf("got %v, want a conflict", err)
-	}
-}
-
-func TestACommitThatMeetsACleanUpDoesNotClaimSuccess(t *testing.T) {
-	table := create(t, definition(t, "id int", delta.CheckpointInterval, "2", delta.LogRetention, "interval 0 seconds"))
-	slow := must(delta.Open(&storetest.Faulty{Store: store.Local, Before: func(call storetest.Call) error {
-		for i := 0; call.Op == "Create" && i < 4; i++ {
-			must(table.Commit(t.Context(), &delta.Transaction{Base: must(table.Latest(t.Context()))(t)}))(t)
-		}
-		return nil
-	}}, table.Dir()))(t)
-	_, err := slow.Commit(t.Context(), &delta.Transaction{Base: must(slow.Latest(t.Context()))(t), Add: []*delta.File{{Path: "lost"}}})
-	wantError(t, err, delta.LogRetention)
 }
 
 func TestAManifestThatIsNotMarkedToExpireStays(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -94,8 +95,8 @@ func (s *Snapshot) Loads(ctx context.Context) (*Loads, error) {
 	newest, _ := s.AppVersion(loadApp)
 	chain, err := t.readChain(ctx, newest)
 	if errors.Is(err, fs.ErrNotExist) {
-		if holds, unknown := t.stillHolds(ctx, s); !holds && unknown == nil {
-			return nil, s.outlived()
+		if exists, unknown := t.stillExists(ctx, s); !exists && unknown == nil {
+			return nil, s.expiredConflict()
 		}
 	}
 	if err != nil {
@@ -144,18 +145,25 @@ func (s *Snapshot) cleanManifests(ctx context.Context, oldest []AppVersion, expi
 	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
 		return needed[e.Path] || e.Path > t.manifestPath(oldest[i].Version) || e.Modified.After(expired) || !strings.HasSuffix(e.Path, manifestEnding)
 	})
-	for _, e := range slices.Backward(entries) { // those that stay are the oldest, so only one of them is read
-		id, _ := strconv.ParseInt(strings.TrimSuffix(store.Base(e.Path), manifestEnding), 10, 64)
-		m, err := t.readManifest(ctx, id)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		} else if err != nil || !m.Expires {
-			return err
-		} else if err := t.store.Delete(ctx, e.Path); err != nil {
-			return err
+	// The manifests that are not marked to expire are the oldest, so the search ends at the first of them.
+	slices.Reverse(entries)
+	var foundUnmarked atomic.Bool
+	return store.Each(entries, func(_ int, e store.Entry) error {
+		if foundUnmarked.Load() {
+			return nil
 		}
-	}
-	return nil
+		id, _ := strconv.ParseInt(strings.TrimSuffix(store.Base(e.Path), manifestEnding), 10, 64)
+		switch m, err := t.readManifest(ctx, id); {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case !m.Expires:
+			foundUnmarked.Store(true)
+			return nil
+		}
+		return t.store.Delete(ctx, e.Path)
+	})
 }
 
 func (t *Table) readManifest(ctx context.Context, id int64) (*manifest, error) {

@@ -23,6 +23,9 @@ const (
 	IndexedColumns       = "delta.dataSkippingNumIndexedCols"
 	LogCleanup           = "delta.enableExpiredLogCleanup"
 	LogRetention         = "delta.logRetentionDuration"
+	ParquetCodec         = "delta.parquet.compression.codec"
+	ParquetVersion       = "delta.parquet.format.version"
+	PartitionZone        = "shoal.partitionTimeZone"
 	StatsColumns         = "delta.dataSkippingStatsColumns"
 	TargetFileSize       = "delta.targetFileSize"
 	TypeWidening         = "delta.enableTypeWidening"
@@ -69,6 +72,14 @@ var properties = map[string]property{
 	TargetFileSize: {want: "a size such as 128mb", valid: func(v string) bool {
 		size, err := settings.ParseSize(v)
 		return err == nil && size > 0
+	}},
+	ParquetCodec: oneOf("", "snappy", "zstd", "gzip", "uncompressed", "none"),
+	ParquetVersion: {want: "1.0.0 or 2.12.0", valid: func(v string) bool {
+		return strings.HasPrefix(v, "1.") || strings.HasPrefix(v, "2.")
+	}},
+	PartitionZone: {want: "a time zone such as UTC", valid: func(v string) bool {
+		_, err := settings.ParseZone(v)
+		return err == nil
 	}},
 	// These are for other engines.
 	"delta.autoOptimize.optimizeWrite": flag("false"), "delta.checkpoint.writeStatsAsJson": flag("true"),
@@ -132,6 +143,20 @@ func (d *Definition) Period(key string) (time.Duration, error) {
 	return period, nil
 }
 
+// ParquetOptions gives the table's codec and encodings as options of a Parquet write. It leaves
+// out a property that is not set, or that another engine has set to something that Shoal cannot write.
+func (d *Definition) ParquetOptions() map[string]string {
+	options := map[string]string{}
+	if codec := d.Property(ParquetCodec); properties[ParquetCodec].valid(codec) {
+		options["compression"] = codec
+	}
+	if version := d.Property(ParquetVersion); properties[ParquetVersion].valid(version) {
+		options["parquet.writer.version"] = "v" + version[:1]
+	}
+	return options
+}
+
+// number reads a property that is a whole number. A value that does not fit counts as the default.
 func (d *Definition) number(key string) int {
 	value := d.Property(key)
 	if !properties[key].valid(value) {

@@ -31,6 +31,8 @@ type Column struct {
 	NotNull  bool
 	Children Columns // a struct's fields, an array's element, or a map's key and value
 	Metadata map[string]json.RawMessage
+
+	storedName string // the Name with which the column was read from the log, or "" if the column is new
 }
 
 // Columns are those of a table or a struct.
@@ -50,7 +52,7 @@ func ColumnsOf(fields types.Schema) Columns {
 func (all Columns) Clone() Columns {
 	clone := make(Columns, len(all))
 	for i, c := range all {
-		clone[i] = &Column{c.Name, c.Type, c.NotNull, c.Children.Clone(), maps.Clone(c.Metadata)}
+		clone[i] = &Column{c.Name, c.Type, c.NotNull, c.Children.Clone(), maps.Clone(c.Metadata), c.storedName}
 	}
 	return clone
 }
@@ -71,6 +73,19 @@ func (all Columns) Find(path ...string) (Columns, error) {
 		found, all = append(found, all[i]), all[i].Children
 	}
 	return found, nil
+}
+
+// findPhysical follows a path of physical names, and gives the columns along it, or nil.
+func (all Columns) findPhysical(path []string) Columns {
+	var found Columns
+	for _, name := range path {
+		i := slices.Index(all.PhysicalNames(), name)
+		if i < 0 {
+			return nil
+		}
+		found, all = append(found, all[i]), all[i].Children
+	}
+	return found
 }
 
 // Last is the column at the end of a path.
@@ -125,6 +140,29 @@ func (all Columns) fields(name func(*Column) types.Field) types.Schema {
 		schema = append(schema, field)
 	}
 	return schema
+}
+
+// CheckStorable refuses to write rows if the table's void columns cannot be left out of data files, as the protocol
+// demands. That is so for one inside an array or a map, and for a struct or a table that has no other column.
+func (d *Definition) CheckStorable() error {
+	var check func(parent *Column, inCollection bool) bool
+	check = func(parent *Column, inCollection bool) bool {
+		inCollection = inCollection || parent.Type.Kind != types.KindStruct
+		voids := 0
+		for _, c := range parent.Children {
+			if c.Type.Kind == types.KindNull {
+				voids++
+			} else if !check(c, inCollection) {
+				return false
+			}
+		}
+		return voids == 0 || !inCollection && voids < len(parent.Children)
+	}
+	if !check(&Column{Type: types.Struct(), Children: d.dataColumns()}, false) {
+		return fault.New("DELTA_CANNOT_WRITE_VOID", "rows cannot be written to a table that has a void column inside an array or a map, "+
+			"or a struct or a table of only void columns; give those columns a type with overwriteSchema or CREATE OR REPLACE")
+	}
+	return nil
 }
 
 // Field is the column as queries see it.
@@ -187,7 +225,7 @@ var typeNames = map[types.Kind]string{types.KindByte: "byte", types.KindShort: "
 func typeName(t types.Type) string { return cmp.Or(typeNames[t.Kind], t.String()) }
 
 func parseColumn(name string, t gjson.Result, nullable gjson.Result) (c *Column, err error) {
-	c = &Column{Name: name, NotNull: nullable.Type == gjson.False}
+	c = &Column{Name: name, NotNull: nullable.Type == gjson.False, storedName: name}
 	add := func(name string, t, nullable, metadata gjson.Result) {
 		child, failed := parseColumn(name, t, nullable)
 		for key, value := range metadata.Map() {

@@ -8,7 +8,10 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Snapshot is a table at one version. It is never changed.
+// Snapshot is a table at one version: its definition, its files, and how far each application has come.
+//
+// It results from replaying the log, in which a later action on a file overrides an earlier one. A snapshot
+// is never changed, so any number of goroutines may read it, and later snapshots share its files.
 type Snapshot struct {
 	Table   *Table
 	Version int64
@@ -18,7 +21,7 @@ type Snapshot struct {
 	Apps       map[string]AppVersion
 	Domains    map[string]Domain
 
-	anchor anchor
+	fingerprint fingerprint
 }
 
 // Empty is the state before version 0, and the Base of the transaction that creates the table.
@@ -39,7 +42,8 @@ func (s *Snapshot) after(commits []*commit) (*Snapshot, error) {
 		return s, nil
 	}
 	last := commits[len(commits)-1]
-	next := &Snapshot{Table: s.Table, Version: last.version, Definition: s.Definition, anchor: last.anchor, Apps: map[string]AppVersion{}, Domains: map[string]Domain{}}
+	next := &Snapshot{Table: s.Table, Version: last.version, Definition: s.Definition, fingerprint: last.fingerprint}
+	next.Apps, next.Domains = map[string]AppVersion{}, map[string]Domain{}
 	maps.Copy(next.Apps, s.Apps)
 	maps.Copy(next.Domains, s.Domains)
 	for _, c := range commits {
@@ -67,6 +71,10 @@ func (s *Snapshot) after(commits []*commit) (*Snapshot, error) {
 	}
 	if err := next.interpret(next.Domains[clusteringDomain].Configuration); err != nil {
 		return nil, fault.From(err, "DELTA_LOG_DAMAGED")
+	}
+	zones := next.PartitionZones()
+	for _, c := range commits {
+		zones.tagFiles(c)
 	}
 	return next, nil
 }

@@ -3,11 +3,20 @@ package delta
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+)
+
+// The sections of a file's statistics that hold bounds.
+//
+// delta-rs takes a column that is missing from minValues or maxValues for one that no filter can match, and then
+// loses the file's rows. It does understand a file that lacks the whole section. So if a column has values but
+// no bound, as with NaN, the other columns' bounds go into a partial section, which other engines ignore.
+const (
+	minValues, partialMinValues = "minValues", "shoalMinValues"
+	maxValues, partialMaxValues = "maxValues", "shoalMaxValues"
 )
 
 // Rows counts the file's rows that are not deleted, if the log says.
@@ -33,13 +42,17 @@ func (f *File) Statistics(path ...string) ColumnStats {
 	for _, name := range path {
 		key += "." + gjson.Escape(name)
 	}
-	bound := func(section string) string {
-		if value := gjson.Get(f.Stats, section+key); value.Type != gjson.Null && value.Type != gjson.JSON {
-			return value.Raw
+	bound := func(section, partialSection string) string {
+		value := gjson.Get(f.Stats, section+key)
+		if !value.Exists() {
+			value = gjson.Get(f.Stats, partialSection+key)
 		}
-		return ""
+		if value.Type == gjson.Null || value.Type == gjson.JSON {
+			return ""
+		}
+		return value.Raw
 	}
-	stats := ColumnStats{Min: bound("minValues"), Max: bound("maxValues"), Nulls: -1}
+	stats := ColumnStats{Min: bound(minValues, partialMinValues), Max: bound(maxValues, partialMaxValues), Nulls: -1}
 	if nulls := gjson.Get(f.Stats, "nullCount"+key); nulls.Type == gjson.Number {
 		stats.Nulls = nulls.Int()
 		stats.AllNull = stats.Nulls > 0 && stats.Nulls == gjson.Get(f.Stats, "numRecords").Int()
@@ -51,25 +64,22 @@ func hasBounds(t types.Type) bool {
 	return t.IsNumeric() || t.Kind == types.KindString || t.IsDatetime()
 }
 
-// StatsEncoder spells the statistics of new files, for the columns that the table wants them for.
+// StatsEncoder formats the statistics of new files, for the columns that the table wants them for.
 type StatsEncoder struct {
-	columns Columns
-	wanted  map[*Column]bool
+	columns   Columns
+	wanted    map[*Column]bool
+	clustered bool // the protocol then demands bounds in the standard sections
 }
 
 // NewStatsEncoder follows the table's properties, and always includes its clustering columns.
 func (d *Definition) NewStatsEncoder() *StatsEncoder {
-	partitions := d.Partitions()
-	e := &StatsEncoder{wanted: map[*Column]bool{}}
-	e.columns = slices.DeleteFunc(slices.Clone(d.Columns), func(c *Column) bool { return slices.Contains(partitions, c) })
-	if named := d.Property(StatsColumns); named != "" {
-		for name := range strings.SplitSeq(strings.ReplaceAll(named, "`", ""), ",") {
-			if path, err := d.Columns.Find(strings.Split(strings.TrimSpace(name), ".")...); err == nil {
-				Columns{path.Last()}.Walk(func(c *Column) { e.wanted[c] = true })
-			}
-		}
-	} else {
+	e := &StatsEncoder{columns: d.dataColumns(), wanted: map[*Column]bool{}}
+	e.clustered = len(d.Clustering) > 0 && slices.Contains(d.Protocol.WriterFeatures, "clustering")
+	if d.Property(StatsColumns) == "" {
 		e.wantFirst(e.columns, d.number(IndexedColumns))
+	}
+	for _, path := range d.statsColumns() {
+		Columns{path.Last()}.Walk(func(c *Column) { e.wanted[c] = true })
 	}
 	for _, path := range d.Clustering {
 		e.wanted[path.Last()] = true
@@ -91,35 +101,63 @@ func (e *StatsEncoder) wantFirst(columns Columns, n int) int {
 
 // Encode gives a [File.Stats]. The function of is asked about each column by its physical names.
 func (e *StatsEncoder) Encode(rows int64, of func(path []string) ColumnStats) string {
-	var sections [3][]byte
-	var encode func(columns Columns, parent []string)
-	encode = func(columns Columns, parent []string) {
-		for _, c := range columns {
-			path := append(slices.Clip(parent), c.PhysicalName())
-			if c.Type.Kind == types.KindStruct {
-				before := sections
-				for i := range sections {
-					sections[i] = append(appendKey(sections[i], c.PhysicalName()), '{')
-				}
-				encode(c.Children, path)
-				for i, section := range sections {
-					if sections[i] = append(section, '}'); section[len(section)-1] == '{' {
-						sections[i] = section[:len(before[i])]
-					}
-				}
-			} else if e.wanted[c] {
-				stats := of(path)
-				if hasBounds(c.Type) && stats.Min != "" && stats.Max != "" {
-					sections[0] = append(appendKey(sections[0], c.PhysicalName()), stats.Min...)
-					sections[1] = append(appendKey(sections[1], c.PhysicalName()), stats.Max...)
-				}
-				if stats.Nulls >= 0 {
-					sections[2] = strconv.AppendInt(appendKey(sections[2], c.PhysicalName()), stats.Nulls, 10)
-				}
-			}
+	file := &fileStats{rows: rows, of: of}
+	sections := e.encode(file, e.columns, nil)
+	minKey, maxKey := minValues, maxValues
+	if file.lacksBounds && !e.clustered {
+		minKey, maxKey = partialMinValues, partialMaxValues
+	}
+	stats := strconv.AppendInt([]byte(`{"numRecords":`), rows, 10)
+	stats = appendObject(stats, minKey, sections.min)
+	stats = appendObject(stats, maxKey, sections.max)
+	stats = appendObject(stats, "nullCount", sections.nulls)
+	return string(stats) + "}"
+}
+
+// fileStats is the file whose statistics are being encoded.
+type fileStats struct {
+	rows        int64
+	of          func(path []string) ColumnStats
+	lacksBounds bool // a top-level column has values, but no bounds
+}
+
+// statsSections are the JSON objects for the columns of one struct, each without its closing brace.
+type statsSections struct{ min, max, nulls []byte }
+
+func (e *StatsEncoder) encode(file *fileStats, columns Columns, parent []string) statsSections {
+	s := statsSections{[]byte("{"), []byte("{"), []byte("{")}
+	for _, c := range columns {
+		name := c.PhysicalName()
+		path := append(slices.Clip(parent), name)
+		if c.Type.Kind == types.KindStruct {
+			inner := e.encode(file, c.Children, path)
+			s.min = appendObject(s.min, name, inner.min)
+			s.max = appendObject(s.max, name, inner.max)
+			s.nulls = appendObject(s.nulls, name, inner.nulls)
+			continue
+		} else if !e.wanted[c] {
+			continue
+		}
+		stats := file.of(path)
+		if stats.Nulls >= 0 {
+			s.nulls = strconv.AppendInt(appendKey(s.nulls, name), stats.Nulls, 10)
+		}
+		switch {
+		case !hasBounds(c.Type):
+		case stats.Min != "" && stats.Max != "":
+			s.min = append(appendKey(s.min, name), stats.Min...)
+			s.max = append(appendKey(s.max, name), stats.Max...)
+		case parent == nil && stats.Nulls != file.rows:
+			file.lacksBounds = true
 		}
 	}
-	sections = [3][]byte{[]byte(`,"minValues":{`), []byte(`},"maxValues":{`), []byte(`},"nullCount":{`)}
-	encode(e.columns, nil)
-	return `{"numRecords":` + strconv.FormatInt(rows, 10) + string(slices.Concat(sections[:]...)) + "}}"
+	return s
+}
+
+// appendObject adds an object that lacks its closing brace to another under a key, unless it is empty.
+func appendObject(outer []byte, key string, inner []byte) []byte {
+	if len(inner) == len("{") {
+		return outer
+	}
+	return append(append(appendKey(outer, key), inner...), '}')
 }

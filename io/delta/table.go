@@ -14,8 +14,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,8 +33,11 @@ const (
 // ErrNoTable is the cause of the error for a folder that has no Delta log.
 var ErrNoTable = errors.New("there is no Delta table")
 
-// Table is a table's log. It is safe for concurrent use, and remembers the newest snapshot
-// that it has read, so that the next one costs only the commits since.
+// Table is a table's log: the folder _delta_log, which holds one JSON file of actions for each
+// version, and a Parquet checkpoint of the whole state every few versions.
+//
+// Reading gives a [Snapshot], and [Table.Commit] adds a version. A Table is safe for concurrent use. It
+// remembers the newest snapshot that it has read, so that the next one costs only the commits since.
 type Table struct {
 	store    store.Store
 	dir      string
@@ -82,52 +83,57 @@ func (t *Table) At(ctx context.Context, version int64) (*Snapshot, error) {
 	return t.load(ctx, version)
 }
 
-// anchor is the start of a snapshot's last log file. While that is unchanged, the table has been
-// neither made anew nor cleaned up past the snapshot.
-type anchor struct {
+// fingerprint identifies a snapshot's last log file by its path and its first bytes. While those
+// are unchanged, the table has not been dropped and made anew.
+type fingerprint struct {
 	path string
 	head []byte
 }
 
-const anchorBytes = 1024
+const fingerprintBytes = 1024
 
-func (t *Table) readAnchor(ctx context.Context, path string) (anchor, error) {
+func (t *Table) readFingerprint(ctx context.Context, path string) (fingerprint, error) {
 	f, err := t.store.Open(ctx, path)
 	if err != nil {
-		return anchor{}, err
+		return fingerprint{}, err
 	}
 	defer f.Close()
-	head := make([]byte, anchorBytes)
+	head := make([]byte, fingerprintBytes)
 	n, err := f.ReadAt(head, 0)
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return anchor{path, head[:n]}, err
+	return fingerprint{path, head[:n]}, err
 }
 
-func (t *Table) stillHolds(ctx context.Context, s *Snapshot) (bool, error) {
-	now, err := t.readAnchor(ctx, s.anchor.path)
+// stillExists reports whether a snapshot's version is still in the log.
+func (t *Table) stillExists(ctx context.Context, s *Snapshot) (bool, error) {
+	now, err := t.readFingerprint(ctx, s.fingerprint.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return err == nil && bytes.Equal(now.head, s.anchor.head), err
+	return err == nil && bytes.Equal(now.head, s.fingerprint.head), err
 }
 
 // advance brings a snapshot up to date without listing the log. It gives nil if starting afresh is better.
 func (t *Table) advance(ctx context.Context, s *Snapshot) (*Snapshot, error) {
 	const mostCommits = 16
 	var commits []*commit
-	for len(commits) < mostCommits {
-		next, err := t.readCommit(ctx, s.Version+1+int64(len(commits)))
-		if errors.Is(err, fs.ErrNotExist) {
-			if holds, err := t.stillHolds(ctx, s); !holds {
-				return nil, err
-			}
-			return s.after(commits)
-		} else if err != nil {
+	for version := s.Version + 1; len(commits) < mostCommits; version++ {
+		next, err := t.readCommit(ctx, version)
+		if err == nil {
+			commits = append(commits, next)
+			continue
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		commits = append(commits, next)
+		if written, err := t.wasWritten(ctx, s, version); written || err != nil {
+			return nil, err
+		}
+		if exists, err := t.stillExists(ctx, s); !exists {
+			return nil, err
+		}
+		return s.after(commits)
 	}
 	return nil, nil
 }
@@ -135,8 +141,8 @@ func (t *Table) advance(ctx context.Context, s *Snapshot) (*Snapshot, error) {
 // commit is the actions that led to a version: those of its own file, or all in a checkpoint.
 type commit struct {
 	actions
-	version int64
-	anchor  anchor
+	version     int64
+	fingerprint fingerprint
 }
 
 func (t *Table) readCommit(ctx context.Context, version int64) (*commit, error) {
@@ -145,7 +151,7 @@ func (t *Table) readCommit(ctx context.Context, version int64) (*commit, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := &commit{version: version, anchor: anchor{path, bytes.Clone(data[:min(len(data), anchorBytes)])}}
+	c := &commit{version: version, fingerprint: fingerprint{path, bytes.Clone(data[:min(len(data), fingerprintBytes)])}}
 	if err := c.parse(data); err != nil {
 		return nil, damaged(path, err)
 	}
@@ -156,90 +162,62 @@ func damaged(path string, err error) error {
 	return fault.New("DELTA_LOG_DAMAGED", "cannot read %s: %w", path, err)
 }
 
-// listing is what the log's folder holds, oldest first.
-type listing struct {
-	commits     []logFile
-	checkpoints [][]logFile // only complete ones, each as its parts
-	all         []logFile
-}
-
-type logFile struct {
-	store.Entry
-	version int64
-}
-
-func (t *Table) list(ctx context.Context, from int64) (*listing, error) {
-	entries, err := t.store.List(ctx, t.dir+"/"+logFolder, store.ListOptions{After: t.inLog(fmt.Sprintf("%020d", from))})
-	l, partial := new(listing), map[string][]logFile{}
-	for _, entry := range entries {
-		words := strings.Split(store.Base(entry.Path), ".")
-		version, err := strconv.ParseInt(words[0], 10, 64)
-		if err != nil || len(words[0]) != versionDigits || len(words) < 2 || entry.IsDir {
-			continue
-		}
-		file, extension := logFile{entry, version}, words[len(words)-1]
-		switch l.all = append(l.all, file); {
-		case len(words) == 2 && extension == "json":
-			l.commits = append(l.commits, file)
-		case words[1] != "checkpoint" || entry.Size == 0 || extension != "parquet" && extension != "json":
-		case len(words) == 5:
-			key := words[0] + words[3]
-			if partial[key] = append(partial[key], file); fmt.Sprintf("%010d", len(partial[key])) == words[3] {
-				l.checkpoints = append(l.checkpoints, partial[key])
-			}
-		default:
-			l.checkpoints = append(l.checkpoints, []logFile{file})
-		}
-	}
-	return l, err
-}
-
-// last is the newest version, or -1.
-func (l *listing) last() int64 {
-	last := int64(-1)
-	if n := len(l.commits); n > 0 {
-		last = l.commits[n-1].version
-	}
-	if n := len(l.checkpoints); n > 0 {
-		last = max(last, l.checkpoints[n-1][0].version)
-	}
-	return last
-}
-
-// first is the oldest version that can be rebuilt.
-func (l *listing) first() int64 {
-	if len(l.checkpoints) == 0 || len(l.commits) > 0 && l.commits[0].version == 0 {
-		return 0
-	}
-	return l.checkpoints[0][0].version
-}
-
 func (t *Table) noTable() error {
 	return fault.New("DELTA_TABLE_NOT_FOUND", "%w at %s", ErrNoTable, t.dir)
 }
 
-// load trusts _last_checkpoint only as a place to start looking.
-func (t *Table) load(ctx context.Context, version int64) (*Snapshot, error) {
-	hint, _ := store.ReadFile(ctx, t.store, t.inLog(lastCheckpoint))
-	if from := gjson.GetBytes(hint, "version").Int(); from > 0 && from <= version {
-		if s, err := t.loadFrom(ctx, from, version); err == nil {
-			return s, nil
-		}
+// checkpointHint gives the version that _last_checkpoint names, or -1. That file may be stale or damaged.
+func (t *Table) checkpointHint(ctx context.Context) (int64, error) {
+	hint, err := store.ReadFile(ctx, t.store, t.inLog(lastCheckpoint))
+	if version := gjson.GetBytes(hint, "version"); version.Exists() {
+		return version.Int(), nil
+	} else if errors.Is(err, fs.ErrNotExist) {
+		err = nil
 	}
-	return t.loadFrom(ctx, 0, version)
+	return -1, err
 }
 
-func (t *Table) loadFrom(ctx context.Context, from, version int64) (*Snapshot, error) {
-	l, err := t.list(ctx, from)
+// load reads a version from scratch. It trusts _last_checkpoint only as a place to start looking.
+func (t *Table) load(ctx context.Context, version int64) (*Snapshot, error) {
+	const mostListings = 8
+	hint, _ := t.checkpointHint(ctx) // Without the hint, the whole log is listed.
+	if hint > 0 && hint <= version {
+		if l, err := t.list(ctx, hint); err == nil && len(l.checkpoints) > 0 {
+			if s, err := t.rebuild(ctx, l, version); err == nil {
+				return s, nil
+			}
+		}
+	}
+	// Another writer's clean-up may delete the listed files before they are read,
+	// so a failure counts only if the log is still as it was listed.
+	var previous *listing
+	var failure error
+	for range mostListings {
+		l, err := t.list(ctx, 0)
+		if err != nil {
+			return nil, err
+		} else if previous != nil && l.equal(previous) {
+			break
+		}
+		s, err := t.rebuild(ctx, l, version)
+		if err == nil || hint < 0 && len(l.all) == 0 {
+			return s, err
+		}
+		previous, failure = l, err
+	}
+	return nil, failure
+}
+
+// rebuild reads a version from the newest readable checkpoint that is not past it, and from the commits since.
+func (t *Table) rebuild(ctx context.Context, l *listing, version int64) (*Snapshot, error) {
 	switch {
-	case err != nil:
-		return nil, err
-	case l.last() < 0 || from > 0 && len(l.checkpoints) == 0:
+	case l.last() < 0:
 		return nil, t.noTable()
 	case version == newest:
 		version = l.last()
 	case version > l.last() || version < l.first():
-		return nil, fault.New("DELTA_VERSION_NOT_FOUND", "%s has no version %d; it has versions %d to %d", t.dir, version, l.first(), l.last())
+		return nil, fault.New("DELTA_VERSION_NOT_FOUND", "%s has no version %d; it has versions %d to %d",
+			t.dir, version, l.first(), l.last())
 	}
 	var unreadable error
 	for _, parts := range slices.Backward(l.checkpoints) {
@@ -248,7 +226,7 @@ func (t *Table) loadFrom(ctx context.Context, from, version int64) (*Snapshot, e
 		}
 		checkpoint, err := t.readCheckpoint(ctx, l, parts)
 		if err == nil {
-			return t.replay(ctx, []*commit{checkpoint}, checkpoint.version+1, version)
+			return t.replay(ctx, checkpoint, parts[0].Path, version)
 		}
 		if unreadable == nil {
 			unreadable = err
@@ -257,16 +235,26 @@ func (t *Table) loadFrom(ctx context.Context, from, version int64) (*Snapshot, e
 	if unreadable != nil && l.first() > 0 {
 		return nil, unreadable
 	}
-	return t.replay(ctx, nil, 0, version)
+	return t.replay(ctx, nil, t.commitPath(0), version)
 }
 
-// replay reads commits by their numbers, since a listing may miss one that was made while it ran.
-func (t *Table) replay(ctx context.Context, commits []*commit, from, to int64) (*Snapshot, error) {
-	for ; from <= to; from += 4 * store.Parallel {
-		batch := make([]*commit, min(to-from+1, 4*store.Parallel))
+// replay applies the commits up to a version to a checkpoint, or to an empty table if checkpoint is nil.
+// start is the path of that checkpoint, or of the first commit.
+// It reads commits by their numbers, since a listing may miss one that was made while it ran.
+func (t *Table) replay(ctx context.Context, checkpoint *commit, start string, to int64) (*Snapshot, error) {
+	const batchSize = 4 * store.Parallel
+	var commits []*commit
+	var from int64
+	if checkpoint != nil {
+		commits, from = append(commits, checkpoint), checkpoint.version+1
+	}
+	for ; from <= to; from += batchSize {
+		batch := make([]*commit, min(to-from+1, batchSize))
 		err := store.Each(batch, func(i int, _ *commit) (err error) {
-			if batch[i], err = t.readCommit(ctx, from+int64(i)); errors.Is(err, fs.ErrNotExist) {
-				return fault.New("DELTA_VERSIONS_NOT_CONTIGUOUS", "the log of %s lacks version %d, so version %d cannot be read", t.dir, from+int64(i), to)
+			version := from + int64(i)
+			if batch[i], err = t.readCommit(ctx, version); errors.Is(err, fs.ErrNotExist) {
+				return fault.New("DELTA_VERSIONS_NOT_CONTIGUOUS", "the log of %s lacks version %d, so version %d cannot be read",
+					t.dir, version, to)
 			}
 			return err
 		})
@@ -275,5 +263,13 @@ func (t *Table) replay(ctx context.Context, commits []*commit, from, to int64) (
 		}
 		commits = append(commits, batch...)
 	}
-	return t.Empty().after(commits)
+	s, err := t.Empty().after(commits)
+	if err == nil && len(commits) > 1 && s.cleansLogEagerly() {
+		// Clean-up deletes the start first. While that exists, none of the commits was a stray one.
+		_, err = t.store.Stat(ctx, start)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
