@@ -8,7 +8,12 @@ var (
 	})
 	Compression = declare(oneOf("snappy", "zstd", "gzip", "uncompressed", "none"), Declaration{
 		Name: "write.compression", Spark: "spark.sql.parquet.compression.codec", Default: "snappy",
-		Doc: "The codec of written Parquet: snappy, zstd, gzip or uncompressed.",
+		Doc: "The codec of written Parquet: snappy, zstd, gzip or uncompressed. A table's delta.parquet.compression.codec comes first.",
+	})
+	ParquetVersion = declare(oneOf("v1", "v2"), Declaration{
+		Name: "write.parquet_version", Spark: "parquet.writer.version", Default: "v1",
+		Doc: "The encodings of written Parquet. Every engine reads v1. v2 gives smaller files, which some readers refuse or misread. " +
+			"A table's delta.parquet.format.version comes first.",
 	})
 	TimeZone = declare(ParseZone, Declaration{
 		Name: "time_zone", Spark: "spark.sql.session.timeZone", Default: "UTC",

@@ -20,8 +20,10 @@ type Output struct {
 	Schema      types.Schema // without the partition columns
 	Options     Options
 	Compression string // the write.compression setting; the option "compression" comes first
-	Zone        *time.Location
-	ChunkSize   int64 // the Size at which chunks will be finished, or 0
+	// ParquetVersion is the write.parquet_version setting; the option "parquet.writer.version" comes first.
+	ParquetVersion string
+	Zone           *time.Location
+	ChunkSize      int64 // the Size at which chunks will be finished, or 0
 }
 
 // Layout makes the parts of one write's files. It is safe for concurrent use.

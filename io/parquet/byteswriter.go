@@ -27,7 +27,7 @@ type bytesWriter struct {
 	codes      buffer // of int32, for the next page
 
 	text    buffer // the next page's plain values, end to end
-	lengths buffer // of int32
+	lengths buffer // of int32; unused if text has length prefixes
 
 	bounded   bool
 	low, high []byte
@@ -101,15 +101,33 @@ func (s *scratch) bigEndian(v *vector.Vector, rows []int32, width int) *vector.V
 	return out
 }
 
+// hasLengthPrefixes reports whether each value follows its own length, as PLAIN has it for values of varying size.
+func (w *bytesWriter) hasLengthPrefixes() bool {
+	return w.column.leaf.width == 0 && !w.column.layout.deltas
+}
+
+// addPlain adds values to the page without a dictionary, already in the form that the page will have.
 func (w *bytesWriter) addPlain(spans []vector.Span, data []byte) {
 	w.bound(spans, data)
-	lengths, total := grown[int32](&w.lengths, len(spans)), 0
-	for i, span := range spans {
-		lengths[i] = int32(span.Len())
+	total := 0
+	for _, span := range spans {
 		total += span.Len()
 	}
-	dst, at := w.text.grow(total)[:total+vector.ShortString], 0 // the padding has room for it
-	for _, span := range spans {
+	// MoveString may write past a string's end, which the buffer's padding has room for.
+	if w.hasLengthPrefixes() {
+		total += 4 * len(spans)
+		dst, at := w.text.grow(total)[:total+vector.ShortString], 0
+		for _, span := range spans {
+			binary.LittleEndian.PutUint32(dst[at:], uint32(span.Len()))
+			vector.MoveString(dst, at+4, data, span.Offset(), span.Len())
+			at += 4 + span.Len()
+		}
+		return
+	}
+	lengths := grown[int32](&w.lengths, len(spans))
+	dst, at := w.text.grow(total)[:total+vector.ShortString], 0
+	for i, span := range spans {
+		lengths[i] = int32(span.Len())
 		vector.MoveString(dst, at, data, span.Offset(), span.Len())
 		at += span.Len()
 	}
@@ -188,16 +206,10 @@ func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding
 	}
 	text, lengths := w.text, memory.View[int32](w.lengths)
 	w.text, w.lengths = w.text[:0], w.lengths[:0]
-	switch {
-	case w.column.leaf.width > 0:
+	if w.hasLengthPrefixes() || w.column.leaf.width > 0 || len(lengths) == 0 {
 		return append(page, text...), meta.Plain
-	case w.column.layout.deltas && len(lengths) >= deltaMiniblock:
-		return append(appendDeltas[int32](page, load(&s.lengths, lengths, nil)), text...), meta.DeltaLengthByteArray
 	}
-	for _, length := range lengths {
-		page, text = append(binary.LittleEndian.AppendUint32(page, uint32(length)), text[:length]...), text[length:]
-	}
-	return page, meta.Plain
+	return append(appendDeltas[int32](page, load(&s.lengths, lengths, nil)), text...), meta.DeltaLengthByteArray
 }
 
 func (w *bytesWriter) finish(s *scratch, stats *statistics) ([]byte, int) {

@@ -24,7 +24,8 @@ func sampleFiles(t testing.TB) [][]byte {
 	}
 	random, schema := rand.New(rand.NewPCG(5, 5)), columns(everyType)
 	for i := range schema {
-		data, _ := encode(t, format.Output{Schema: schema[i : i+1], Compression: "none"}, randomBatch(random, schema[i:i+1], 150))
+		out := format.Output{Schema: schema[i : i+1], Compression: "none", ParquetVersion: []string{"v1", "v2"}[i%2]}
+		data, _ := encode(t, out, randomBatch(random, schema[i:i+1], 150))
 		samples = append(samples, data)
 	}
 	for _, data := range samples {

@@ -19,7 +19,7 @@ func TestOthersReadAndRewrite(t *testing.T) {
 	want, second := randomBatch(random, schema, 40_000), randomBatch(random, schema, 3000)
 	variants := map[string]format.Options{
 		"snappy": {}, "zstd": {"compression": "zstd"}, "gzip": {"compression": "gzip"},
-		"plain": {"compression": "none", "parquet.writer.version": "v1"},
+		"deltas": {"compression": "none", "parquet.writer.version": "v2"},
 	}
 	for name, options := range variants {
 		data, _ := encode(t, format.Output{Schema: schema, Options: options}, want, second)

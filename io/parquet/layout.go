@@ -38,7 +38,8 @@ type writtenFooter struct {
 	ColumnOrders thrift.Slice[meta.ColumnOrder]   `thrift:"7,optional"`
 }
 
-// NewLayout takes the options "compression" and "parquet.writer.version".
+// NewLayout takes the options "compression" and "parquet.writer.version". The default is the first
+// version's encodings, because fastparquet misreads the DELTA ones and Spark 3.3 refuses some.
 func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	l := &layout{maxPending: cmp.Or(out.ChunkSize/3, math.MaxInt64)}
 	switch name := strings.ToLower(cmp.Or(compressionOption.Text(out.Options), out.Compression, "snappy")); name {
@@ -53,8 +54,8 @@ func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	default:
 		return nil, fault.New("CODEC_NOT_AVAILABLE", "Parquet cannot be written with the codec %q; use snappy, zstd, gzip or uncompressed", name)
 	}
-	switch version := strings.ToLower(writerVersionOption.Text(out.Options)); version {
-	case "", "v2", "parquet_2_0":
+	switch version := strings.ToLower(cmp.Or(writerVersionOption.Text(out.Options), out.ParquetVersion, "v1")); version {
+	case "v2", "parquet_2_0":
 		l.deltas = true
 	case "v1", "parquet_1_0":
 	default:

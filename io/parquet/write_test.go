@@ -21,8 +21,8 @@ func TestRoundTrip(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			out := format.Output{Schema: schema, Compression: []string{"gzip", "zstd", "none", "snappy"}[seed%4], ChunkSize: int64(seed%3) << 20}
-			if seed%3 == 2 {
-				out.Options = format.Options{"parquet.writer.version": "v1"}
+			if seed%3 != 2 {
+				out.Options = format.Options{"parquet.writer.version": "v2"}
 			}
 			source, want := randomBatch(random, schema, n), vector.NewBatch(schema)
 			data, summaries := writeInPieces(t, random, out, source, want)

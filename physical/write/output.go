@@ -115,6 +115,7 @@ func (o *Output) chooseLayout(schema types.Schema) error {
 	}
 	o.layout, err = writable.NewLayout(format.Output{
 		Schema: o.data, Options: o.op.Options, Compression: o.op.Compression, Zone: o.task.Files.Zone, ChunkSize: o.chunkBytes,
+		ParquetVersion: settings.ParquetVersion.Get(o.task.Settings),
 	})
 	return err
 }
