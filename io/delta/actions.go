@@ -164,7 +164,7 @@ func unescape(uri string) string {
 	return uri
 }
 
-// EscapePath spells a path below the table as a [File.Path].
+// EscapePath formats a path below the table as a [File.Path].
 func EscapePath(relative string) string {
 	return strings.NewReplacer(":", "%3A", "+", "%2B").Replace((&url.URL{Path: relative}).EscapedPath())
 }

@@ -162,7 +162,8 @@ func (all *actions) decode(reader format.Reader) error {
 					all.adds = append(all.adds, d.file(v.Children))
 				case column == removeColumn:
 					all.removes = append(all.removes, d.tombstone(v.Children))
-				default: // the others are few
+				default:
+					// The other actions are few, so they take the slow way through JSON.
 					if err := all.parse(append(appendJSON(appendKey([]byte{'{'}, field.Name), v, d.row), '}')); err != nil {
 						return err
 					}
@@ -202,7 +203,10 @@ func (d *rowDecoder) deletionVector(v *vector.Vector) *DeletionVector {
 	if v.IsNull(d.row) || d.text(f[0]) == "" {
 		return nil
 	}
-	dv := &DeletionVector{StorageType: d.text(f[0]), PathOrInlineDv: d.text(f[1]), SizeInBytes: int32(d.number(f[3])), Cardinality: d.number(f[4])}
+	dv := &DeletionVector{
+		StorageType: d.text(f[0]), PathOrInlineDv: d.text(f[1]),
+		SizeInBytes: int32(d.number(f[3])), Cardinality: d.number(f[4]),
+	}
 	if !f[2].IsNull(d.row) {
 		dv.Offset = new(int32(d.number(f[2])))
 	}
@@ -242,7 +246,7 @@ func (d *rowDecoder) mapOf(v *vector.Vector) map[string]string {
 	return pairs
 }
 
-// appendJSON spells a row of a flat vector as the log's JSON would have it.
+// appendJSON formats a row of a flat vector as the log's JSON would have it.
 func appendJSON(b []byte, v *vector.Vector, row int) []byte {
 	switch kind := v.Type.Kind; {
 	case v.IsNull(row) || kind == types.KindBinary || v.Type.IsFloating() && (math.IsNaN(v.Floats[row]) || math.IsInf(v.Floats[row], 0)):

@@ -46,17 +46,22 @@ func (s *Snapshot) Checkpoint(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	return store.WriteFile(ctx, t.store, t.inLog(lastCheckpoint), fmt.Appendf(nil, `{"version":%d,"size":%d}`, s.Version, w.rows), store.Replace)
+	hint := fmt.Appendf(nil, `{"version":%d,"size":%d}`, s.Version, w.rows)
+	return store.WriteFile(ctx, t.store, t.inLog(lastCheckpoint), hint, store.Replace)
 }
 
 type value = vector.Value
 
+// eachAction calls add for each action that a checkpoint keeps, with the fields in the order of checkpointSchema.
 func (s *Snapshot) eachAction(add func(column int, fields ...value)) {
 	p, m := s.Protocol, s.Metadata
 	add(protocolColumn, number(p.MinReaderVersion), number(p.MinWriterVersion),
-		only(p.MinReaderVersion >= listingReader, list(p.ReaderFeatures)), only(p.MinWriterVersion >= listingWriter, list(p.WriterFeatures)))
-	add(metadataColumn, value{Text: m.ID}, optional(m.Name), optional(m.Description), value{Items: []value{{Text: m.Format.Provider}, pairs(m.Format.Options, false)}},
-		value{Text: m.SchemaString}, list(m.PartitionColumns), pairs(m.Configuration, false), only(m.CreatedTime != 0, number(m.CreatedTime)))
+		only(p.MinReaderVersion >= listingReader, list(p.ReaderFeatures)),
+		only(p.MinWriterVersion >= listingWriter, list(p.WriterFeatures)))
+	add(metadataColumn, value{Text: m.ID}, optional(m.Name), optional(m.Description),
+		value{Items: []value{{Text: m.Format.Provider}, pairs(m.Format.Options, false)}},
+		value{Text: m.SchemaString}, list(m.PartitionColumns), pairs(m.Configuration, false),
+		only(m.CreatedTime != 0, number(m.CreatedTime)))
 	for _, app := range s.Apps {
 		add(appColumn, value{Text: app.AppID}, number(app.Version), only(app.LastUpdated != 0, number(app.LastUpdated)))
 	}
@@ -90,6 +95,7 @@ func (dv *DeletionVector) value() value {
 
 func number[T int | int32 | int64](n T) value { return value{Int: int64(n)} }
 
+// only gives v if it is present, and otherwise NULL.
 func only(present bool, v value) value {
 	v.Null = !present
 	return v

@@ -32,7 +32,8 @@ func (c *Conflict) Error() string {
 		ConcurrentAppend: "added rows that this change would have read", ConcurrentDelete: "removed rows that this change read",
 		ConcurrentCompact: "compacted files that this change rewrites",
 	}
-	return fmt.Sprintf("a concurrent %s (version %d) %s; nothing was changed, so run it again", c.Winner.Operation, c.Winner.Version, did[c.Kind])
+	return fmt.Sprintf("a concurrent %s (version %d) %s; nothing was changed, so run it again",
+		c.Winner.Operation, c.Winner.Version, did[c.Kind])
 }
 
 func (c *Conflict) asError() error { return fault.New(string(c.Kind), "%w", c) }

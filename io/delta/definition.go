@@ -89,7 +89,7 @@ func (d *Definition) interpret(clustering string) error {
 // delta-rs stores that property without acting on it, and writes files with the columns' own names.
 func (d *Definition) honorsMapping() bool {
 	p := d.Protocol
-	supported := p.MinReaderVersion == 2 || slices.Contains(p.ReaderFeatures, "columnMapping") || slices.Contains(p.Features(), "columnMapping")
+	supported := p.MinReaderVersion == 2 || slices.Contains(slices.Concat(p.ReaderFeatures, p.Features()), "columnMapping")
 	return supported && d.Columns.contains(func(c *Column) bool { return c.Metadata[physicalNameKey] != nil })
 }
 
@@ -118,8 +118,8 @@ func (d *Definition) clusteringConfiguration() string {
 	for _, path := range d.Clustering {
 		paths = append(paths, path.PhysicalNames())
 	}
-	spelled, _ := json.Marshal(paths) // strings always can be
-	return `{"clusteringColumns":` + string(spelled) + "}"
+	encoded, _ := json.Marshal(paths) // Strings cannot fail to encode.
+	return `{"clusteringColumns":` + string(encoded) + "}"
 }
 
 // Partitions are the partition columns, in their own order.
@@ -197,7 +197,8 @@ func (d *Definition) Settle(base *Definition) error {
 // forbids the two together. The feature binds only writers, so earlier versions stay readable without it.
 func (d *Definition) dropClustering() {
 	d.Clustering = nil
-	d.Protocol.WriterFeatures = slices.DeleteFunc(slices.Clone(d.Protocol.WriterFeatures), func(name string) bool { return name == "clustering" })
+	isClustering := func(name string) bool { return name == "clustering" }
+	d.Protocol.WriterFeatures = slices.DeleteFunc(slices.Clone(d.Protocol.WriterFeatures), isClustering)
 }
 
 // checkColumns refuses repeated names, and new columns of types that Delta cannot hold.
@@ -208,7 +209,8 @@ func checkColumns(columns Columns) error {
 		case seen[name]:
 			return fault.New("COLUMN_ALREADY_EXISTS", "the table would have two columns named %q", c.Name)
 		case c.storedName == "" && (kind == types.KindNull || c.Type.IsInterval() || kind == types.KindStruct && len(c.Children) == 0):
-			return fault.New("DELTA_UNSUPPORTED_DATA_TYPES", "a Delta table cannot hold %q, which is of type %s; cast it", c.Name, c.Type)
+			return fault.New("DELTA_UNSUPPORTED_DATA_TYPES",
+				"a Delta table cannot hold %q, which is of type %s; cast it", c.Name, c.Type)
 		default:
 			seen[name] = true
 		}
@@ -236,7 +238,8 @@ func (d *Definition) checkLayout() error {
 	case len(partitions) > 0 && len(d.Clustering) > 0:
 		return fault.New("DELTA_CLUSTER_BY_WITH_PARTITIONED_BY", "a table cannot be both partitioned and clustered")
 	case len(d.Clustering) > maxClusteringColumns:
-		return fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS", "a table can be clustered by at most %d columns", maxClusteringColumns)
+		return fault.New("DELTA_CLUSTER_BY_INVALID_NUM_COLUMNS",
+			"a table can be clustered by at most %d columns", maxClusteringColumns)
 	}
 	return CheckOrderable(d.Clustering)
 }
@@ -246,7 +249,8 @@ func CheckOrderable(paths []Columns) error {
 	for i, path := range paths {
 		inCollection := slices.ContainsFunc(path[:len(path)-1], func(c *Column) bool { return c.Type.Kind != types.KindStruct })
 		if c := path.Last(); inCollection || !hasBounds(c.Type) {
-			return fault.New("DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED", "cannot cluster by %q, as the log keeps no bounds for %s", c.Name, c.Field().Type)
+			return fault.New("DELTA_CLUSTERING_COLUMNS_DATATYPE_NOT_SUPPORTED",
+				"cannot cluster by %q, as the log keeps no bounds for %s", c.Name, c.Field().Type)
 		} else if slices.ContainsFunc(paths[:i], func(other Columns) bool { return other.Last() == c }) {
 			return fault.New("COLUMN_ALREADY_EXISTS", "cannot cluster by %q twice", c.Name)
 		}

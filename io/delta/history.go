@@ -39,7 +39,8 @@ func parseInfo(version int64, info string) Commit {
 		return all
 	}
 	c := Commit{
-		Version: version, Operation: cmp.Or(fields["operation"].Str, "commit"), Parameters: texts(fields["operationParameters"]), Metrics: texts(fields["operationMetrics"]),
+		Version: version, Operation: cmp.Or(fields["operation"].Str, "commit"),
+		Parameters: texts(fields["operationParameters"]), Metrics: texts(fields["operationMetrics"]),
 		UserMetadata: fields["userMetadata"].String(), Engine: cmp.Or(fields["engineInfo"].Str, fields["clientVersion"].Str), Info: info,
 	}
 	if stamp := fields["inCommitTimestamp"]; stamp.Exists() {
@@ -127,14 +128,16 @@ func (t *Table) VersionAt(ctx context.Context, at time.Time, orLatest bool) (int
 		low, high = stamped, len(commits)
 	}
 	i := low + sort.Search(high-low, func(i int) bool { return timeOf(low + i).After(at) }) - 1
-	spell := func(moment time.Time) string { return moment.In(at.Location()).Format("2006-01-02 15:04:05.000") }
+	show := func(moment time.Time) string { return moment.In(at.Location()).Format("2006-01-02 15:04:05.000") }
 	switch {
 	case err != nil:
 		return 0, err
 	case i < 0:
-		return 0, fault.New("DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION", "the timestamp %s is before the table's earliest version, of %s", spell(at), spell(timeOf(0)))
+		return 0, fault.New("DELTA_TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION",
+			"the timestamp %s is before the table's earliest version, of %s", show(at), show(timeOf(0)))
 	case i == len(commits)-1 && !orLatest && at.After(timeOf(i)):
-		return 0, fault.New("DELTA_TIMESTAMP_GREATER_THAN_COMMIT", "the timestamp %s is after the table's latest version, of %s; give that time, or none", spell(at), spell(timeOf(i)))
+		return 0, fault.New("DELTA_TIMESTAMP_GREATER_THAN_COMMIT",
+			"the timestamp %s is after the table's latest version, of %s; give that time, or none", show(at), show(timeOf(i)))
 	}
 	return commits[i].version, err
 }
@@ -149,7 +152,8 @@ func (s *Snapshot) CheckFiles(ctx context.Context, present *Snapshot) error {
 				continue
 			}
 			if _, err = t.store.Stat(ctx, path); errors.Is(err, fs.ErrNotExist) {
-				return fault.New("DELTA_FILE_NOT_FOUND", "version %d can no longer be read: its file %s is gone, as happens after VACUUM", s.Version, path)
+				return fault.New("DELTA_FILE_NOT_FOUND",
+					"version %d can no longer be read: its file %s is gone, as happens after VACUUM", s.Version, path)
 			}
 		}
 		return err

@@ -77,6 +77,9 @@ type manifest struct {
 }
 
 // Loads are the source files that have been loaded into a table, by canonical path.
+//
+// The list is kept outside the log, so that a million loaded files do not slow opening the table. It is a chain
+// of manifests under _shoal/loads, and the log's txn action for the application "shoal.load" names the newest.
 type Loads struct {
 	table *Table
 	chain []*manifest // newest first
@@ -113,15 +116,17 @@ func (t *Table) readChain(ctx context.Context, id int64) (chain []*manifest, err
 	for id > 0 {
 		m, err := t.readManifest(ctx, id)
 		if err != nil {
-			return nil, fault.New("DELTA_LOAD_STATE_DAMAGED", "cannot tell which files have been loaded, from %s: %w", t.manifestPath(id), err)
+			return nil, fault.New("DELTA_LOAD_STATE_DAMAGED",
+				"cannot tell which files have been loaded, from %s: %w", t.manifestPath(id), err)
 		}
 		chain, id = append(chain, m), m.Parent
 	}
 	return chain, nil
 }
 
-// cleanManifests deletes those that are older than the oldest version's, and not in its chain. Each later
-// version adds to that chain or starts its own, and a load that is still under way on an earlier one has lost.
+// cleanManifests deletes the manifests that are older than that of the log's oldest version, and not in its chain.
+// No later version needs them, as each extends that chain or starts its own. A load that is still under way on an
+// earlier version will fail to commit anyway.
 func (s *Snapshot) cleanManifests(ctx context.Context, oldest []AppVersion, expired time.Time) error {
 	i := slices.IndexFunc(oldest, func(app AppVersion) bool { return app.AppID == loadApp })
 	if i < 0 || oldest[i].Version <= 0 {
@@ -143,7 +148,8 @@ func (s *Snapshot) cleanManifests(ctx context.Context, oldest []AppVersion, expi
 		return err
 	}
 	entries = slices.DeleteFunc(entries, func(e store.Entry) bool {
-		return needed[e.Path] || e.Path > t.manifestPath(oldest[i].Version) || e.Modified.After(expired) || !strings.HasSuffix(e.Path, manifestEnding)
+		return needed[e.Path] || e.Path > t.manifestPath(oldest[i].Version) ||
+			e.Modified.After(expired) || !strings.HasSuffix(e.Path, manifestEnding)
 	})
 	// The manifests that are not marked to expire are the oldest, so the search ends at the first of them.
 	slices.Reverse(entries)
@@ -201,7 +207,7 @@ func (l *Loads) Record(ctx context.Context, files []store.Entry) (AppVersion, er
 	return l.write(ctx, files, false)
 }
 
-// write merges into the new manifest those that are not much longer, or with whole all of them.
+// write stores a new manifest. It absorbs the earlier manifests that are up to twice as long, or all if whole is set.
 func (l *Loads) write(ctx context.Context, files []store.Entry, whole bool) (AppVersion, error) {
 	m, id := manifest{Version: manifestVersion, Expires: true, Files: map[string]LoadedFile{}}, time.Now().UnixMicro()
 	for _, file := range files {
@@ -222,7 +228,8 @@ func (l *Loads) write(ctx context.Context, files []store.Entry, whole bool) (App
 		return AppVersion{}, err
 	}
 	for ; ; id++ {
-		if err := store.WriteFile(ctx, l.table.store, l.table.manifestPath(id), data.Bytes(), store.Exclusive); !errors.Is(err, fs.ErrExist) {
+		err := store.WriteFile(ctx, l.table.store, l.table.manifestPath(id), data.Bytes(), store.Exclusive)
+		if !errors.Is(err, fs.ErrExist) {
 			return AppVersion{AppID: loadApp, Version: id}, err
 		}
 	}

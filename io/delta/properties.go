@@ -87,7 +87,8 @@ var properties = map[string]property{
 	"delta.checkpointRetentionDuration": period("interval 2 days"), "delta.enableDeletionVectors": flag("false"),
 	"delta.enableIcebergCompatV1": flag("false"), "delta.enableIcebergCompatV2": flag("false"), "delta.enableRowTracking": flag("false"),
 	"delta.isolationLevel": oneOf("Serializable", "Serializable", "WriteSerializable"), "delta.randomPrefixLength": atLeast("2", 1),
-	"delta.randomizeFilePrefixes": flag("false"), "delta.setTransactionRetentionDuration": period(""), "delta.tuneFileSizesForRewrites": flag("false"),
+	"delta.randomizeFilePrefixes": flag("false"), "delta.setTransactionRetentionDuration": period(""),
+	"delta.tuneFileSizesForRewrites": flag("false"),
 }
 
 func parsePeriod(value string) (time.Duration, bool) {
@@ -117,7 +118,8 @@ func (d *Definition) SetProperty(key, value string) error {
 	case strings.HasPrefix(strings.ToLower(key), ConstraintPrefix):
 		return fault.New("DELTA_CANNOT_MODIFY_TABLE_PROPERTY", "use ALTER TABLE ... ADD CONSTRAINT for %s", key)
 	case !found && strings.HasPrefix(strings.ToLower(key), "delta.") && !strings.HasPrefix(key, featurePrefix):
-		return fault.New("DELTA_UNKNOWN_CONFIGURATION", "the table property %s is not supported%s", key, fault.DidYouMean(key, slices.Sorted(maps.Keys(properties))))
+		return fault.New("DELTA_UNKNOWN_CONFIGURATION",
+			"the table property %s is not supported%s", key, fault.DidYouMean(key, slices.Sorted(maps.Keys(properties))))
 	}
 	d.Metadata.Configuration[key] = value
 	return nil

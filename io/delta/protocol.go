@@ -23,6 +23,7 @@ const (
 	listingWriter = 7
 )
 
+// feature is a table feature of the protocol. used, if set, reports whether a definition needs it.
 type feature struct {
 	name     string
 	writer   int  // the version that implies it, or 0 if it must be listed
@@ -53,7 +54,9 @@ func isClustered(d *Definition) bool { return d.Clustering != nil }
 // features are those that this package knows. A table with any other is refused.
 var features = []feature{
 	{name: "appendOnly", writer: 2, used: flagged(AppendOnly)},
-	{name: "invariants", writer: 2, used: func(d *Definition) bool { return d.Columns.contains(func(c *Column) bool { return c.NotNull }) }},
+	{name: "invariants", writer: 2, used: func(d *Definition) bool {
+		return d.Columns.contains(func(c *Column) bool { return c.NotNull })
+	}},
 	{name: "checkConstraints", writer: 3, used: func(d *Definition) bool {
 		for key := range d.Metadata.Configuration {
 			if strings.HasPrefix(key, ConstraintPrefix) {
@@ -81,7 +84,9 @@ var features = []feature{
 	{name: "variantType-preview", readers: true},
 	{name: "variantShredding", readers: true},
 	{name: "variantShredding-preview", readers: true},
-	{name: "v2Checkpoint", readers: true, readOnly: true, used: func(d *Definition) bool { return d.Property("delta.checkpointPolicy") == "v2" }},
+	{name: "v2Checkpoint", readers: true, readOnly: true, used: func(d *Definition) bool {
+		return d.Property("delta.checkpointPolicy") == "v2"
+	}},
 	{name: "rowTracking", readOnly: true, used: flagged("delta.enableRowTracking")},
 	{name: "inCommitTimestamp", readOnly: true, used: flagged(inCommitTimestamps)},
 	{name: "icebergCompatV1", readOnly: true, used: flagged("delta.enableIcebergCompatV1")},
@@ -111,7 +116,8 @@ func (p Protocol) Features() []string {
 
 func (p Protocol) checkReadable() error {
 	if p.MinReaderVersion > listingReader {
-		return fault.New("DELTA_INVALID_PROTOCOL_VERSION", "the table needs reader version %d, and Shoal has version %d", p.MinReaderVersion, listingReader)
+		return fault.New("DELTA_INVALID_PROTOCOL_VERSION",
+			"the table needs reader version %d, and Shoal has version %d", p.MinReaderVersion, listingReader)
 	}
 	for _, name := range p.ReaderFeatures {
 		if _, known := featureNamed(name); !known {
@@ -124,7 +130,8 @@ func (p Protocol) checkReadable() error {
 // CheckWritable refuses a table with a feature that a writer must honour and this one cannot.
 func (d *Definition) CheckWritable() error {
 	if v := d.Protocol.MinWriterVersion; v > listingWriter {
-		return fault.New("DELTA_INVALID_PROTOCOL_VERSION", "the table needs writer version %d, and Shoal has version %d", v, listingWriter)
+		return fault.New("DELTA_INVALID_PROTOCOL_VERSION",
+			"the table needs writer version %d, and Shoal has version %d", v, listingWriter)
 	}
 	for _, name := range d.Protocol.Features() {
 		// The older features are often listed and not used.

@@ -68,7 +68,8 @@ func (all Columns) Find(path ...string) (Columns, error) {
 	for _, name := range path {
 		i := all.Index(name)
 		if i < 0 {
-			return nil, fault.New("UNRESOLVED_COLUMN", "the table has no column %q%s", strings.Join(path, "."), fault.DidYouMean(name, all.Schema().Names()))
+			return nil, fault.New("UNRESOLVED_COLUMN",
+				"the table has no column %q%s", strings.Join(path, "."), fault.DidYouMean(name, all.Schema().Names()))
 		}
 		found, all = append(found, all[i]), all[i].Children
 	}
@@ -159,8 +160,9 @@ func (d *Definition) CheckStorable() error {
 		return voids == 0 || !inCollection && voids < len(parent.Children)
 	}
 	if !check(&Column{Type: types.Struct(), Children: d.dataColumns()}, false) {
-		return fault.New("DELTA_CANNOT_WRITE_VOID", "rows cannot be written to a table that has a void column inside an array or a map, "+
-			"or a struct or a table of only void columns; give those columns a type with overwriteSchema or CREATE OR REPLACE")
+		return fault.New("DELTA_CANNOT_WRITE_VOID",
+			"rows cannot be written to a table that has a void column inside an array or a map, "+
+				"or a struct or a table of only void columns; give those columns a type with overwriteSchema or CREATE OR REPLACE")
 	}
 	return nil
 }
@@ -194,21 +196,26 @@ func (c *Column) set(key string, value json.RawMessage) {
 }
 
 func quote(s string) []byte {
-	quoted, _ := json.Marshal(s) // a string always can be
+	quoted, _ := json.Marshal(s) // A string cannot fail to encode.
 	return quoted
 }
 
 // Widen changes the column's type to one that holds all its values, and records that for readers.
 func (c *Column) Widen(to types.Type) error {
 	from := c.Type
-	digits := map[types.Kind]int{types.KindByte: 10, types.KindShort: 10, types.KindInt: 10, types.KindLong: 20, types.KindDecimal: int(from.Precision - from.Scale)}
+	// The protocol gives each exact type this many digits before the decimal point.
+	digits := map[types.Kind]int{
+		types.KindByte: 10, types.KindShort: 10, types.KindInt: 10, types.KindLong: 20,
+		types.KindDecimal: int(from.Precision - from.Scale),
+	}
 	switch whole, exact := digits[from.Kind]; {
 	case from.IntegerFitsIn(to) && from.Kind != to.Kind:
 	case to.Kind == types.KindDouble && (from.Kind == types.KindFloat || from.IsIntegral() && from.Kind != types.KindLong):
 	case to.Kind == types.KindDecimal && exact && to.Scale >= from.Scale && int(to.Precision-to.Scale) >= whole:
 	case from.Kind == types.KindDate && to.Kind == types.KindTimestampNTZ:
 	default:
-		return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE", "the column %q cannot change from %s to %s without rewriting the table", c.Name, c.Field().Type, to)
+		return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE",
+			"the column %q cannot change from %s to %s without rewriting the table", c.Name, c.Field().Type, to)
 	}
 	var changes []string
 	for _, change := range gjson.ParseBytes(c.Metadata[TypeChangesKey]).Array() {
@@ -283,7 +290,7 @@ func (c *Column) appendType(b []byte) []byte {
 	return append(b, quote(typeName(c.Type))...)
 }
 
-// appendComma parts a member of a JSON object or array from the one before, if there is one.
+// appendComma separates a member of a JSON object or array from the one before, if there is one.
 func appendComma(b []byte) []byte {
 	if last := b[len(b)-1]; last == '{' || last == '[' {
 		return b

@@ -58,7 +58,8 @@ func (tx *Transaction) check() error {
 // CheckRemovable refuses a table from which no row may be taken.
 func (d *Definition) CheckRemovable() error {
 	if d.Enabled(AppendOnly) {
-		return fault.New("DELTA_CANNOT_MODIFY_APPEND_ONLY", "the table only allows appends; set %s to false to change or remove its rows", AppendOnly)
+		return fault.New("DELTA_CANNOT_MODIFY_APPEND_ONLY",
+			"the table only allows appends; set %s to false to change or remove its rows", AppendOnly)
 	}
 	return nil
 }

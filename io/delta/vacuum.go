@@ -33,7 +33,8 @@ func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entr
 	if err != nil {
 		return nil, err
 	}
-	if s, err = t.Latest(ctx); err != nil { // so that a listed file whose commit came meanwhile is known
+	// The log is read again, so that a listed file whose commit came during the listing is known.
+	if s, err = t.Latest(ctx); err != nil {
 		return nil, err
 	}
 	retention, err := s.retention(options)
@@ -41,14 +42,14 @@ func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entr
 		return nil, err
 	}
 	expired := began.Add(-retention)
-	fates, err := s.fates(ctx, expired)
+	usage, err := s.usage(ctx, expired)
 	if err != nil {
 		return nil, err
 	}
 	garbage := slices.DeleteFunc(s.dataFiles(entries), func(e store.Entry) bool {
-		needed, tracked := fates.byPath[e.Path]
+		needed, tracked := usage.byPath[e.Path]
 		name := store.Base(e.Path)
-		return needed || fates.absolute[name] || !tracked && (fates.names[name] || !e.Modified.Before(expired))
+		return needed || usage.absolute[name] || !tracked && (usage.names[name] || !e.Modified.Before(expired))
 	})
 	if options.DryRun {
 		return garbage, nil
@@ -66,21 +67,22 @@ func (s *Snapshot) retention(options VacuumOptions) (time.Duration, error) {
 		return least, err
 	}
 	if *options.Retain < 0 || *options.Retain < least && !options.Unsafe {
-		return 0, fault.New("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT", "a retention under the table's %g hours can delete files that a running "+
-			"query or write needs; if none is running, set delta.retention_check to false", least.Hours())
+		return 0, fault.New("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
+			"a retention under the table's %g hours can delete files that a running "+
+				"query or write needs; if none is running, set delta.retention_check to false", least.Hours())
 	}
 	return *options.Retain, nil
 }
 
-// fileFates says which of the files that the log knows are still needed.
-type fileFates struct {
+// fileUsage says which of the files that the log knows are still needed.
+type fileUsage struct {
 	byPath map[string]bool
 	// The bare names of the needed ones, since a listing may spell a path otherwise than the log: in
 	// another letter case on some disks, or through a link where the log's path is absolute.
 	names, absolute map[string]bool
 }
 
-func (f fileFates) note(path string, needed, absolute bool) {
+func (f fileUsage) note(path string, needed, absolute bool) {
 	if f.byPath[path] = f.byPath[path] || needed; needed {
 		name := store.Base(path)
 		if f.names[name] = true; absolute {
@@ -89,27 +91,28 @@ func (f fileFates) note(path string, needed, absolute bool) {
 	}
 }
 
-func (s *Snapshot) fates(ctx context.Context, expired time.Time) (_ fileFates, err error) {
-	t, fates := s.Table, fileFates{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+func (s *Snapshot) usage(ctx context.Context, expired time.Time) (_ fileUsage, err error) {
+	t, usage := s.Table, fileUsage{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	note := func(uri string, dv *DeletionVector, needed bool) {
 		deleted, failed := t.vectorPath(dv)
 		err = cmp.Or(err, failed)
-		if fates.note(t.Locate(uri), needed, isAbsolute(uri)); deleted != "" {
-			fates.note(deleted, needed, dv.StorageType == "p")
+		if usage.note(t.Locate(uri), needed, isAbsolute(uri)); deleted != "" {
+			usage.note(deleted, needed, dv.StorageType == "p")
 		}
 	}
 	for _, f := range s.Files {
 		note(f.Path, f.DeletionVector, true)
 	}
-	forgotten, failed := s.forgottenTombstones(ctx, expired)
-	for _, r := range slices.Concat(s.Tombstones, forgotten) {
+	dropped, failed := s.droppedTombstones(ctx, expired)
+	for _, r := range slices.Concat(s.Tombstones, dropped) {
 		note(r.Path, r.DeletionVector, r.DeletionTimestamp > expired.UnixMilli())
 	}
-	return fates, cmp.Or(err, failed)
+	return usage, cmp.Or(err, failed)
 }
 
-// forgottenTombstones reads those that checkpoints have dropped, for a retention longer than the table's own.
-func (s *Snapshot) forgottenTombstones(ctx context.Context, expired time.Time) ([]*Tombstone, error) {
+// droppedTombstones reads from the commits the tombstones that checkpoints no longer keep.
+// They matter only for a retention that is longer than the table's own.
+func (s *Snapshot) droppedTombstones(ctx context.Context, expired time.Time) ([]*Tombstone, error) {
 	own, _ := s.Period(DeletedFileRetention)
 	dropped := time.Now().Add(-own)
 	if dropped.Sub(expired) < time.Minute {

@@ -10,7 +10,10 @@ import (
 
 var errLevels = errors.New("the parts of a nested column do not line up")
 
-// assembly builds one node of a nested column from its leaves' levels, and keeps the buffers.
+// assembly builds one node of a nested column from its leaves: the record assembly of the Dremel paper.
+//
+// A leaf's definition levels say at which depth each entry is NULL, and its repetition levels say where lists
+// begin. All leaves below a node agree on the node's shape, so the first one serves. The buffers are reused.
 type assembly struct {
 	out           vector.Vector
 	taken         vector.Vector
@@ -23,7 +26,7 @@ type assembly struct {
 
 // build makes the n rows of a node. They are the elements of the innermost list around it, which
 // exist from one definition level and are told apart by one repetition level; both are 0 at the top.
-func (a *assembly) build(b *bound, leaves []*columnReader, defined, repeats uint8, n int) (*vector.Vector, error) {
+func (a *assembly) build(b *boundColumn, leaves []*columnReader, defined, repeats uint8, n int) (*vector.Vector, error) {
 	if b.source == nil {
 		a.taken.Reset(b.want, 0)
 		a.taken.AppendNulls(n)

@@ -8,18 +8,18 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// binding matches a request's columns to one schema.
+// binding matches the columns that a query asks for to the leaves of one file schema, and lists the leaves to read.
 type binding struct {
-	columns  []*bound
+	columns  []*boundColumn
 	leaves   []boundLeaf
-	repeated bool
+	repeated bool // some leaf lies inside a list or a map
 }
 
-// bound is a requested column, or a part of one.
-type bound struct {
+// boundColumn is a requested column, or a part of one, together with its source in the file.
+type boundColumn struct {
 	want     types.Type
 	source   *node // nil where the file has no values for it
-	children []*bound
+	children []*boundColumn
 	// leaves[first:end] of the binding are read for it. The first one's levels give its shape.
 	first, end int
 }
@@ -36,8 +36,8 @@ func bind(s *schema, columns types.Schema) (*binding, error) {
 	return b, err
 }
 
-func (b *binding) fields(parent *node, fields []types.Field, prefix string) ([]*bound, error) {
-	all := make([]*bound, len(fields))
+func (b *binding) fields(parent *node, fields []types.Field, prefix string) ([]*boundColumn, error) {
+	all := make([]*boundColumn, len(fields))
 	for i, field := range fields {
 		source, err := parent.child(i, field)
 		if err != nil {
@@ -50,8 +50,8 @@ func (b *binding) fields(parent *node, fields []types.Field, prefix string) ([]*
 	return all, nil
 }
 
-func (b *binding) column(source *node, want types.Type, name string) (*bound, error) {
-	column := &bound{want: want, first: len(b.leaves), end: len(b.leaves)}
+func (b *binding) column(source *node, want types.Type, name string) (*boundColumn, error) {
+	column := &boundColumn{want: want, first: len(b.leaves), end: len(b.leaves)}
 	if source == nil || source.field.Type.Kind == types.KindNull || want.Kind == types.KindNull {
 		return column, nil
 	}
@@ -67,7 +67,8 @@ func (b *binding) column(source *node, want types.Type, name string) (*bound, er
 			b.add(source.firstLeaf(), types.Null)
 		}
 	default:
-		return nil, fault.New("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH", "column %q is %s, which cannot be read as %s", name, have, want)
+		return nil, fault.New("FAILED_READ_FILE.PARQUET_COLUMN_DATA_TYPE_MISMATCH",
+			"column %q is %s, which cannot be read as %s", name, have, want)
 	}
 	column.source, column.end = source, len(b.leaves)
 	return column, nil

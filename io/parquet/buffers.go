@@ -13,12 +13,12 @@ const padding = 64
 
 const (
 	smallestBuffer = 10       // bits
-	quickGrowth    = 64 << 10 // smaller buffers grow fourfold, as many that grow in step reuse nothing
+	quickGrowth    = 64 << 10 // bytes below which a buffer grows fourfold, to leave fewer small ones in the pools
 )
 
-// spareBuffers outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
+// bufferPools outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
 // Pool i holds the first bytes of buffers of 1<<i bytes.
-var spareBuffers [48]sync.Pool
+var bufferPools [48]sync.Pool
 
 // buffer is pooled memory, with padding beyond its length.
 type buffer []byte
@@ -56,10 +56,10 @@ func grown[T any](b *buffer, n int) []T {
 	return memory.View[T](b.grow(n * int(unsafe.Sizeof(*new(T)))))
 }
 
-// pooled prefers a somewhat larger buffer that is warm to a fresh one that fits.
+// pooled takes a buffer of 1<<class bytes from the pools. A used one of twice that size is cheaper than a fresh one.
 func pooled(class int) []byte {
 	for larger := class; larger <= class+1; larger++ {
-		if first, ok := spareBuffers[larger].Get().(*byte); ok {
+		if first, ok := bufferPools[larger].Get().(*byte); ok {
 			return unsafe.Slice(first, 1<<larger)
 		}
 	}
@@ -93,7 +93,7 @@ func fresh(size int) []byte {
 
 func (b *buffer) release() {
 	if cap(*b) > 0 {
-		spareBuffers[bits.Len(uint(cap(*b)))-1].Put(unsafe.SliceData(*b))
+		bufferPools[bits.Len(uint(cap(*b)))-1].Put(unsafe.SliceData(*b))
 	}
 	*b = nil
 }

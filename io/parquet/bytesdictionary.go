@@ -56,7 +56,7 @@ func (d *bytesDictionary) remaps(v *vector.Vector, n int) bool {
 	return true
 }
 
-// remap is code for rows of a dictionary vector.
+// remap does what code does for the rows of a dictionary vector, and looks each of its entries up only once.
 func (d *bytesDictionary) remap(codes []int32, v *vector.Vector, rows []int32) bool {
 	if rows == nil {
 		copy(codes, v.Codes)
@@ -105,7 +105,8 @@ func (d *bytesDictionary) code(codes []int32, spans []vector.Span, data []byte) 
 				codes[i], slots = int32(d.len()-1), memory.View[bytesSlot](d.slots)
 				break
 			}
-			if slot.key[0] == head && slot.key[1] == tail && (span.Len() <= inlineKey || d.holds(slot.code-1, data[span.Offset():span.End()])) {
+			if slot.key[0] == head && slot.key[1] == tail &&
+				(span.Len() <= inlineKey || d.holds(slot.code-1, data[span.Offset():span.End()])) {
 				codes[i] = slot.code - 1
 				break
 			}

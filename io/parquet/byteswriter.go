@@ -51,18 +51,19 @@ func (w *bytesWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
 
 // tryCodes keeps the last n codes if all were found and the dictionary still pays. Otherwise the page turns plain.
 func (w *bytesWriter) tryCodes(s *scratch, v *vector.Vector, n int, rows []int32, found bool) {
-	// Only the first values tell, and a small dictionary that arrives with them is better evidence.
+	// The share of distinct values is judged only on a chunk's first page, and not
+	// at all if the input has a small dictionary, which proves that there are few.
 	w.coded += n
 	judge := w.coded-n < pageEntries && (v.Dict == nil || v.Dict.Len > maxDictionaryEntries/2)
-	if found && (!judge || !tooVaried(w.dictionary.len(), w.coded)) {
+	if found && (!judge || !tooManyDistinct(w.dictionary.len(), w.coded)) {
 		return
 	}
 	w.codes = w.codes[:len(w.codes)-4*n]
-	w.giveUp(s)
+	w.fallBackToPlain(s)
 	w.addPlain(s.spansOf(v, n, rows))
 }
 
-func (w *bytesWriter) giveUp(s *scratch) {
+func (w *bytesWriter) fallBackToPlain(s *scratch) {
 	codes := memory.View[int32](w.codes)
 	s.spans = memory.Resize(s.spans, len(codes))
 	vector.Gather(s.spans, w.dictionary.spans(), codes)
@@ -87,7 +88,7 @@ func (s *scratch) spansOf(v *vector.Vector, n int, rows []int32) ([]vector.Span,
 	return s.spans, v.Dict.Data
 }
 
-// bigEndian spells decimals as Parquet stores them, in width bytes each.
+// bigEndian converts decimals to the form in which Parquet stores them, in width bytes each.
 func (s *scratch) bigEndian(v *vector.Vector, rows []int32, width int) *vector.Vector {
 	out := &s.decimals
 	out.Spans, out.Data = memory.Resize(out.Spans, len(rows)), memory.Resize(out.Data, 16*len(rows))
@@ -199,7 +200,7 @@ func boundDecimals(spans []vector.Span, data, low, high []byte) ([]byte, []byte)
 func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
 	codes := memory.View[int32](w.codes)
 	if w.column.last && w.used == 0 && len(codes) > 0 && w.dictionary.len() > len(codes)*9/10 {
-		w.giveUp(s)
+		w.fallBackToPlain(s)
 	} else if len(codes) > 0 {
 		w.codes, w.used = w.codes[:0], w.dictionary.len()
 		return appendCodes(page, codes, w.used), meta.RLEDictionary
@@ -215,7 +216,7 @@ func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding
 func (w *bytesWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
 	d := &w.dictionary
 	if w.bound(d.spans(), d.page); w.bounded {
-		isText := w.column.leaf.natural.Kind == types.KindString
+		isText := w.column.leaf.naturalType.Kind == types.KindString
 		stats.Min, stats.Max = append([]byte{}, shortened(w.low, isText)...), upperBound(w.high, isText)
 		stats.MinExact, stats.MaxExact = thrift.New(len(w.low) <= longestBound), thrift.New(len(w.high) <= longestBound)
 	}

@@ -21,11 +21,11 @@ import (
 )
 
 const (
-	// A page's stated size is believed up to here, or up to the ratio that Snappy and LZ4 can reach.
+	// A page's stated size is trusted up to here, or up to the ratio that Snappy and LZ4 can reach.
 	// Past both, memory is taken only as the page really expands.
-	believedSize = 16 << 20
-	snappyRatio  = 32
-	lz4Ratio     = 255
+	trustedSize = 16 << 20
+	snappyRatio = 32
+	lz4Ratio    = 255
 )
 
 var errPageSize = errors.New("a page does not have the size that its header states")
@@ -65,22 +65,22 @@ func decompress(codec meta.CompressionCodec, dst *buffer, src []byte, size int) 
 			return errPageSize
 		}
 		// The old codec means Hadoop's framing to some writers, and a raw block to others.
-		if codec == meta.Lz4 && expandHadoopLZ4(dst.resize(size), src) {
+		if codec == meta.Lz4 && decompressHadoopLZ4(dst.resize(size), src) {
 			return nil
 		}
 		n, err := lz4.UncompressBlock(src, dst.resize(size))
 		return checkSize(n, size, err)
 	case meta.Zstd:
-		return expandZstd(dst, src, size)
+		return decompressZstd(dst, src, size)
 	case meta.Gzip:
 		stream := gzipReaders.Get().(*gzip.Reader)
 		defer gzipReaders.Put(stream)
 		if err := stream.Reset(bytes.NewReader(src)); err != nil {
 			return err
 		}
-		return expandStream(dst, stream, size)
+		return decompressStream(dst, stream, size)
 	case meta.Brotli:
-		return expandStream(dst, brotli.NewReader(bytes.NewReader(src)), size)
+		return decompressStream(dst, brotli.NewReader(bytes.NewReader(src)), size)
 	}
 	return fault.Unsupported("the Parquet codec %s", codec)
 }
@@ -92,14 +92,14 @@ func checkSize(got, want int, err error) error {
 	return err
 }
 
-func expandZstd(dst *buffer, src []byte, size int) error {
-	if size > believedSize && size/snappyRatio > len(src) {
+func decompressZstd(dst *buffer, src []byte, size int) error {
+	if size > trustedSize && size/snappyRatio > len(src) {
 		stream, err := zstd.NewReader(bytes.NewReader(src), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<27))
 		if err != nil {
 			return err
 		}
 		defer stream.Close()
-		return expandStream(dst, stream, size)
+		return decompressStream(dst, stream, size)
 	}
 	decoder, err := zstdDecoder()
 	if err != nil {
@@ -112,8 +112,8 @@ func expandZstd(dst *buffer, src []byte, size int) error {
 	return checkSize(len(out), size, err)
 }
 
-func expandStream(dst *buffer, stream io.Reader, size int) error {
-	if _, err := io.ReadFull(stream, dst.resize(min(size, believedSize))); err != nil {
+func decompressStream(dst *buffer, stream io.Reader, size int) error {
+	if _, err := io.ReadFull(stream, dst.resize(min(size, trustedSize))); err != nil {
 		return fmt.Errorf("a page does not decompress: %w", err)
 	}
 	for done := len(*dst); done < size; done = len(*dst) {
@@ -133,8 +133,8 @@ func expandStream(dst *buffer, stream io.Reader, size int) error {
 	return checkSize(size+int(n), size, err)
 }
 
-// expandHadoopLZ4 reads blocks that are each a big-endian size and then pieces, each with its own length.
-func expandHadoopLZ4(dst, src []byte) bool {
+// decompressHadoopLZ4 reads blocks that are each a big-endian size and then pieces, each with its own length.
+func decompressHadoopLZ4(dst, src []byte) bool {
 	for len(src) >= 4 {
 		size := int(binary.BigEndian.Uint32(src))
 		if src = src[4:]; size > len(dst) {

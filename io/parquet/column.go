@@ -12,10 +12,14 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// With fewer than one row in this many wanted, codes are unpacked one at a time.
+// If fewer than one row in this many is wanted, dictionary codes are unpacked one at a time.
 const sparse = 8
 
-// columnReader reads one leaf, a chunk at a time and forwards only.
+// columnReader reads one leaf column, a column chunk at a time and forwards only.
+//
+// It walks page headers until it finds the page of a wanted row, loads that page alone, and decodes only the
+// wanted rows. An "entry" is one position in the definition and repetition levels: a value, a NULL or an empty
+// list. The result may point into the page, and lasts until the next read. One worker owns each columnReader.
 type columnReader struct {
 	boundLeaf
 	nested bool // the levels of the entries read are kept
@@ -25,7 +29,7 @@ type columnReader struct {
 	ref        pageRef
 	first, end int64 // the entries of the chunk that ref holds
 	loaded     bool
-	lost       error
+	locateErr  error
 	page       page
 	dictionary dictionary
 	converter  converter
@@ -45,21 +49,21 @@ type columnReader struct {
 	spans                      []vector.Span
 }
 
-var spareColumnReaders = sync.Pool{New: func() any { return new(columnReader) }}
+var columnReaderPool = sync.Pool{New: func() any { return new(columnReader) }}
 
 func (c *columnReader) release() {
 	c.page.release()
 	c.stream.ahead.release()
 	c.dictionary.body.release()
 	c.chunk, c.stream = nil, pageStream{}
-	spareColumnReaders.Put(c)
+	columnReaderPool.Put(c)
 }
 
 func (c *columnReader) open(chunk *columnMeta) {
 	c.chunk, c.first, c.end, c.loaded, c.entry, c.begun = chunk, 0, 0, false, 0, 0
 	c.converter.leaf, c.converter.want = c.leaf, c.want
 	c.dictionary.found, c.dictionary.entries = false, nil
-	c.ref, c.lost = pageRef{}, nil
+	c.ref, c.locateErr = pageRef{}, nil
 	c.stream.open(chunk)
 }
 
@@ -73,12 +77,12 @@ func (c *columnReader) seek(entry int64) error {
 	return err
 }
 
-// locate finds the page that holds an entry. A failure lasts, since whoever only helps ignores it.
+// locate finds the page that holds an entry. An error is kept for the next call, because preloadPage ignores it.
 func (c *columnReader) locate(entry int64) error {
-	if c.lost == nil {
-		c.lost = c.walkTo(entry)
+	if c.locateErr == nil {
+		c.locateErr = c.walkTo(entry)
 	}
-	return c.lost
+	return c.locateErr
 }
 
 func (c *columnReader) walkTo(entry int64) error {
@@ -143,7 +147,7 @@ func (c *columnReader) read(start int64, n int, rows []int32) error {
 
 // readRepeated finds rows by their repetition levels, as a row may even span pages.
 func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
-	if err := c.passRows(start, nil); err != nil {
+	if err := c.skipRows(start, nil); err != nil {
 		return err
 	}
 	// For each row of the window, counted from 1: whether it is wanted.
@@ -154,7 +158,7 @@ func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
 			c.wanted[row+1] = true
 		}
 	}
-	return c.passRows(start+int64(n), func(from, to int) error {
+	return c.skipRows(start+int64(n), func(from, to int) error {
 		levels, entries := c.page.repetitions[from:to], []int32(nil)
 		if rows == nil {
 			c.repetitions = append(c.repetitions, levels...)
@@ -188,8 +192,8 @@ func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
 	})
 }
 
-// passRows moves to the start of a row, and shows each stretch of a page on the way to visit, if that is set.
-func (c *columnReader) passRows(row int64, visit func(from, to int) error) error {
+// skipRows moves to the start of a row. If visit is set, it is called with the entries passed in each page.
+func (c *columnReader) skipRows(row int64, visit func(from, to int) error) error {
 	for {
 		if c.first+int64(c.entry) == c.end {
 			if c.end == c.chunk.Values {
@@ -202,7 +206,7 @@ func (c *columnReader) passRows(row int64, visit func(from, to int) error) error
 				return errors.New("it begins in the middle of a row")
 			}
 		}
-		to, passed := passRows(c.page.repetitions, c.entry, int(row-c.begun))
+		to, passed := skipRows(c.page.repetitions, c.entry, int(row-c.begun))
 		if visit != nil && to > c.entry {
 			if err := visit(c.entry, to); err != nil {
 				return err
@@ -285,13 +289,13 @@ func (c *columnReader) decode(from, n int, rows []int32) (*vector.Vector, error)
 	return v, nil
 }
 
-// decodeValues is decode for values. Its rows may repeat.
+// decodeValues is like decode, but its positions count only values that are not NULL, and its rows may repeat.
 func (c *columnReader) decodeValues(from, n int, rows []int32) (*vector.Vector, error) {
 	var spans []vector.Span
 	switch p := &c.page; p.form {
 	case fixedValues:
 		return c.converter.fixed(p.data, from, n, rows)
-	case codedValues:
+	case dictionaryCodes:
 		return c.decodeCodes(from, n, rows)
 	case spannedValues:
 		spans = p.spans[from : from+n]

@@ -28,8 +28,9 @@ const (
 	maxDictionaryBytes   = 1 << 20
 )
 
-// tooVaried reports whether so many distinct values among a chunk's first ones foretell more than a dictionary holds.
-func tooVaried(distinct, values int) bool {
+// tooManyDistinct predicts from a chunk's first values whether it has more distinct ones than a dictionary holds. It
+// compares with the number to expect if the values were drawn at random from exactly maxDictionaryEntries choices.
+func tooManyDistinct(distinct, values int) bool {
 	return values >= 2048 && float64(distinct) > -maxDictionaryEntries*math.Expm1(-float64(values)/maxDictionaryEntries)
 }
 
@@ -59,9 +60,10 @@ type scratch struct {
 	decimals                vector.Vector
 }
 
-var spareScratch = sync.Pool{New: func() any { return new(scratch) }}
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
-// columnWriter gathers one leaf's levels and values into pages.
+// columnWriter builds one leaf's column chunk. It gathers levels, hands values to its valueWriter, and compresses
+// each page as soon as it is full. The dictionary page is complete only at the end, and is then put in front.
 type columnWriter struct {
 	layout *layout
 	leaf   *leaf
@@ -70,7 +72,7 @@ type columnWriter struct {
 	// The page that is being filled. It has no definitions while every entry is a value.
 	entries                  int
 	definitions, repetitions buffer // of int32
-	last                     bool
+	last                     bool   // it is the chunk's last page
 
 	// The chunk so far.
 	pages               []buffer
@@ -155,7 +157,7 @@ func (c *columnWriter) endPage(s *scratch) {
 	if s.page, encoding = c.values.appendPage(s, page); !slices.Contains(c.encodings, encoding) {
 		c.encodings = append(c.encodings, encoding)
 	}
-	header, body := c.seal(s, s.page, pageHeader{Type: meta.DataPage, V1: dataPageHeader{
+	header, body := c.finishPage(s, s.page, pageHeader{Type: meta.DataPage, V1: dataPageHeader{
 		Values: int32(c.entries), Encoding: encoding, DefinitionEncoding: meta.RLE, RepetitionEncoding: meta.RLE,
 	}})
 	var room buffer
@@ -178,8 +180,8 @@ func appendLevels(page []byte, levels []int32, n int, limit uint8) []byte {
 	return page
 }
 
-// seal compresses a page and completes its header.
-func (c *columnWriter) seal(s *scratch, page []byte, h pageHeader) (header, body []byte) {
+// finishPage compresses a page and completes its header.
+func (c *columnWriter) finishPage(s *scratch, page []byte, h pageHeader) (header, body []byte) {
 	if len(page) > math.MaxInt32/2 {
 		s.err = fault.New("EXCEED_LIMIT_LENGTH", "a few rows of column %q take over 1 GB, which no Parquet page can hold", c.leaf.name())
 		return nil, nil
@@ -214,7 +216,7 @@ func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
 		if len(c.encodings) == 1 {
 			m.Statistics.Distinct = int64(entries)
 		}
-		header, body := c.seal(s, dictionary, pageHeader{
+		header, body := c.finishPage(s, dictionary, pageHeader{
 			Type: meta.DictionaryPage, Dictionary: thrift.New(meta.DictionaryPageHeader{NumValues: int32(entries), Encoding: meta.Plain}),
 		})
 		data, m.DictionaryOffset = append(append(data, header...), body...), int64(len(magic)+start)

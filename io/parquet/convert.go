@@ -121,7 +121,7 @@ var errTimeRange = fault.New("DATETIME_OVERFLOW", "a time does not fit in 64 bit
 // integers gives stored integers their meaning. It never changes values, which may be a page.
 func (c *converter) integers(values []int64) (*vector.Vector, error) {
 	var ok bool
-	switch natural := c.leaf.natural; {
+	switch natural := c.leaf.naturalType; {
 	case c.want.Kind == types.KindDouble:
 		return c.floating(load(&c.floats, values, nil)), nil
 	case c.want.Kind == types.KindDecimal:
@@ -174,7 +174,7 @@ func (c *converter) decimals(values []int64) *vector.Vector {
 		fits = values[i] >= 0
 	}
 	narrow := values
-	if digits := int(c.want.Scale - c.leaf.natural.Scale); digits > 18 {
+	if digits := int(c.want.Scale - c.leaf.naturalType.Scale); digits > 18 {
 		fits = false
 	} else if digits > 0 && fits {
 		narrow, fits = c.multiplied(values, int64(math.Pow10(digits)))
@@ -193,7 +193,7 @@ func (c *converter) decimals(values []int64) *vector.Vector {
 }
 
 func (c *converter) wideDecimals() *vector.Vector {
-	for range c.want.Scale - c.leaf.natural.Scale {
+	for range c.want.Scale - c.leaf.naturalType.Scale {
 		for i, x := range c.wides {
 			carry, low := bits.Mul64(x.Lo, 10)
 			c.wides[i] = vector.Int128{Lo: low, Hi: x.Hi*10 + int64(carry)}
@@ -205,7 +205,7 @@ func (c *converter) wideDecimals() *vector.Vector {
 
 // byteArrays converts the values that spans cover in data.
 func (c *converter) byteArrays(data []byte, spans []vector.Span) (*vector.Vector, error) {
-	switch c.leaf.natural.Kind {
+	switch c.leaf.naturalType.Kind {
 	case types.KindDecimal:
 		return c.bigEndianDecimals(data, spans)
 	case types.KindFloat:

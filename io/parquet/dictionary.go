@@ -54,7 +54,7 @@ func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMet
 	return nil
 }
 
-// nullCode adds the NULL entry if it is not there yet, which makes this another dictionary.
+// nullCode gives the code for NULL. If it has to add that entry, the dictionary gets a new id.
 func (d *dictionary) nullCode() int32 {
 	if d.entries.Len == d.size {
 		d.withNull.Reset(d.entries.Type, 0)

@@ -14,11 +14,15 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// An encoder that gets fewer rows than this at a time is one of many. Its pages are then half as
-// long, since all of them wait in memory at once.
-const trickle = 256
+// An encoder that gets fewer rows than this in each call is probably one of many, each for a table partition.
+// Its pages are then made half as long, because the open pages of all those encoders are in memory at once.
+const smallBatchRows = 256
 
-// encoder builds a row group. Its offsets are those that it would have as the first in a file.
+// encoder turns batches into one row group at a time, in memory and apart from any file.
+//
+// Nested columns are shredded into leaves with definition and repetition levels, and each leaf has a
+// [columnWriter]. The row group's offsets are those that it would have as the first in a file, and the
+// [packer] shifts them. One worker owns each encoder.
 type encoder struct {
 	layout      *layout
 	columns     []columnWriter
@@ -59,8 +63,8 @@ func (e *encoder) Add(batch *vector.Batch, rows []int32) error {
 }
 
 func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
-	s := spareScratch.Get().(*scratch)
-	defer spareScratch.Put(s)
+	s := scratchPool.Get().(*scratch)
+	defer scratchPool.Put(s)
 	s.err = nil
 	e.rows += int64(n)
 	for i, column := range e.layout.schema.root.children {
@@ -73,7 +77,7 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	// Pages end only here, between rows.
 	var pending int64
 	shrink := 0
-	if e.calls++; e.rows < trickle*e.calls {
+	if e.calls++; e.rows < smallBatchRows*e.calls {
 		shrink = 1
 	}
 	for i := range e.columns {
@@ -164,7 +168,7 @@ func appendElements(elements, lists []entry, spans []vector.Span, list *node) []
 	return elements
 }
 
-// Size is an upper bound, near enough: it counts what waits for a page as if it would not compress.
+// Size is roughly an upper bound, since it counts the values of unfinished pages as if they would not compress.
 func (e *encoder) Size() int64 {
 	const footerShare = 100
 	var size int64
@@ -184,10 +188,10 @@ func (e *encoder) Held() int64 {
 	return int64(held)
 }
 
-// Finish gives the buffers back to the pool, where the next encoder finds them warm.
+// Finish returns the buffers to the pool, so that the next encoder needs no fresh memory.
 func (e *encoder) Finish(chunk *format.Chunk) error {
-	s := spareScratch.Get().(*scratch)
-	defer spareScratch.Put(s)
+	s := scratchPool.Get().(*scratch)
+	defer scratchPool.Put(s)
 	s.err = nil
 	size := 0
 	for i := range e.columns {

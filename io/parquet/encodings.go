@@ -22,9 +22,10 @@ type deltaHeader struct {
 }
 
 func readDeltaHeader(data []byte) (deltaHeader, []byte, error) {
-	w := walker{data: data}
+	w := thriftReader{data: data}
 	perBlock, miniblocks, count, first := w.varint(), w.varint(), w.varint(), w.varint()
-	if w.err != nil || count > maxPageValues || perBlock > maxPageValues || miniblocks == 0 || miniblocks > perBlock || perBlock%(8*miniblocks) != 0 {
+	if w.err != nil || count > maxPageValues || perBlock > maxPageValues ||
+		miniblocks == 0 || miniblocks > perBlock || perBlock%(8*miniblocks) != 0 {
 		return deltaHeader{}, nil, errDelta
 	}
 	return deltaHeader{int(miniblocks), int(perBlock / miniblocks), int(count), unzigzag(first)}, data[w.at:], nil
@@ -36,7 +37,7 @@ func unzigzag(x uint64) int64 { return int64(x>>1) ^ -int64(x&1) }
 // Sums wrap around, so 32-bit values are right in their low halves.
 func decodeDeltas(dst *buffer, data []byte, n int) ([]int64, []byte, error) {
 	h, data, err := readDeltaHeader(data)
-	if err != nil || h.count < n || h.count > n+believedSize/8 || (h.count-1)/(h.miniblocks*h.perMiniblock)*(1+h.miniblocks) > len(data) {
+	if err != nil || h.count < n || h.count > n+trustedSize/8 || (h.count-1)/(h.miniblocks*h.perMiniblock)*(1+h.miniblocks) > len(data) {
 		return nil, nil, errDelta
 	}
 	values := memory.View[int64](dst.resize(8 * h.count))

@@ -46,6 +46,7 @@ func spread(n, count int) []int {
 	return picked
 }
 
+// estimate gathers what the sampled row groups say of one column.
 type estimate struct {
 	all       format.Stats
 	groups    int
@@ -55,7 +56,7 @@ type estimate struct {
 	clustered int   // the row groups that lie at or above all before them
 }
 
-func (e *estimate) add(f *footer, group int, column *bound) {
+func (e *estimate) add(f *footer, group int, column *boundColumn) {
 	stats, rows := f.groupStats(nil, group, column), f.groups[group].Rows
 	distinct := rows
 	if stats.Distinct > 0 {

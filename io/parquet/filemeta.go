@@ -5,57 +5,58 @@ import (
 	meta "github.com/parquet-go/parquet-go/format"
 )
 
-// A footer must be walked before it can be trusted, and every query waits for it. So the walk takes
-// what a reader needs on its way, in a fifth of the time of a second pass with the library's decoder.
+// Every query waits for its footers, and each footer must be checked anyway. So these functions take the fields
+// that a reader needs during that check. docs/architecture.md has the gain over a second pass with the library's
+// decoder. The numbers are the field ids of parquet.thrift.
 
 // fileMeta reads a footer, and finds where its schema ends.
-func (w *walker) fileMeta() (m fileMeta, schemaEnd int) {
+func (r *thriftReader) fileMeta() (m fileMeta, schemaEnd int) {
 	complete := false
-	w.fields(func(f field) bool {
+	r.fields(func(f field) bool {
 		switch f {
 		case field{2, thrift.LIST}:
-			w.list(nil)
-			schemaEnd = w.at
+			r.list(nil)
+			schemaEnd = r.at
 		case field{4, thrift.LIST}:
 			columns := 0
-			w.list(func() {
-				group := w.rowGroup(columns)
+			r.list(func() {
+				group := r.rowGroup(columns)
 				m.RowGroups, columns = append(m.RowGroups, group), len(group.Columns)
 			})
 			complete = true
 		case field{5, thrift.LIST}:
-			w.list(func() {
+			r.list(func() {
 				var pair optionalValue
-				start := w.at
-				if w.fields(nil); w.err == nil {
-					w.err = decodeWalked(w.data[start:w.at], &pair)
+				start := r.at
+				if r.fields(nil); r.err == nil {
+					r.err = decodeChecked(r.data[start:r.at], &pair)
 				}
 				m.KeyValues = append(m.KeyValues, pair)
 			})
 		case field{6, thrift.BINARY}:
-			m.CreatedBy = string(w.bytes())
+			m.CreatedBy = string(r.bytes())
 		default:
 			return false
 		}
 		return true
 	})
 	if !complete {
-		w.fail(errThrift)
+		r.fail(errThrift)
 	}
 	return m, schemaEnd
 }
 
-func (w *walker) rowGroup(columns int) rowGroup {
+func (r *thriftReader) rowGroup(columns int) rowGroup {
 	group := rowGroup{Columns: make([]columnChunk, 0, columns), Rows: -1}
-	w.fields(func(f field) bool {
+	r.fields(func(f field) bool {
 		switch f {
 		case field{1, thrift.LIST}:
-			w.list(func() {
+			r.list(func() {
 				group.Columns = append(group.Columns, columnChunk{})
-				w.columnChunk(&group.Columns[len(group.Columns)-1])
+				r.columnChunk(&group.Columns[len(group.Columns)-1])
 			})
 		case field{3, thrift.I64}:
-			group.Rows = w.integer()
+			group.Rows = r.integer()
 		default:
 			return false
 		}
@@ -64,21 +65,21 @@ func (w *walker) rowGroup(columns int) rowGroup {
 	return group
 }
 
-func (w *walker) columnChunk(c *columnChunk) {
-	w.fields(func(f field) bool {
+func (r *thriftReader) columnChunk(c *columnChunk) {
+	r.fields(func(f field) bool {
 		switch f {
 		case field{1, thrift.BINARY}:
-			c.OtherFile = string(w.bytes())
+			c.OtherFile = string(r.bytes())
 		case field{3, thrift.STRUCT}:
-			w.columnMeta(&c.Meta)
+			r.columnMeta(&c.Meta)
 		case field{4, thrift.I64}:
-			c.OffsetIndexOffset = w.integer()
+			c.OffsetIndexOffset = r.integer()
 		case field{5, thrift.I32}:
-			c.OffsetIndexLength = int32(w.integer())
+			c.OffsetIndexLength = int32(r.integer())
 		case field{6, thrift.I64}:
-			c.ColumnIndexOffset = w.integer()
+			c.ColumnIndexOffset = r.integer()
 		case field{7, thrift.I32}:
-			c.ColumnIndexLength = int32(w.integer())
+			c.ColumnIndexLength = int32(r.integer())
 		default:
 			return false
 		}
@@ -86,27 +87,27 @@ func (w *walker) columnChunk(c *columnChunk) {
 	})
 }
 
-func (w *walker) columnMeta(m *columnMeta) {
-	w.fields(func(f field) bool {
+func (r *thriftReader) columnMeta(m *columnMeta) {
+	r.fields(func(f field) bool {
 		switch f {
 		case field{1, thrift.I32}:
-			m.Type = meta.Type(w.integer())
+			m.Type = meta.Type(r.integer())
 		case field{4, thrift.I32}:
-			m.Codec = meta.CompressionCodec(w.integer())
+			m.Codec = meta.CompressionCodec(r.integer())
 		case field{5, thrift.I64}:
-			m.Values = w.integer()
+			m.Values = r.integer()
 		case field{6, thrift.I64}:
-			m.Bytes = w.integer()
+			m.Bytes = r.integer()
 		case field{7, thrift.I64}:
-			m.CompressedSize = w.integer()
+			m.CompressedSize = r.integer()
 		case field{9, thrift.I64}:
-			m.DataOffset = w.integer()
+			m.DataOffset = r.integer()
 		case field{11, thrift.I64}:
-			m.DictionaryOffset = w.integer()
+			m.DictionaryOffset = r.integer()
 		case field{12, thrift.STRUCT}:
-			w.statistics(&m.Statistics)
+			r.statistics(&m.Statistics)
 		case field{14, thrift.I64}:
-			m.BloomOffset = w.integer()
+			m.BloomOffset = r.integer()
 		default:
 			return false
 		}
@@ -114,21 +115,21 @@ func (w *walker) columnMeta(m *columnMeta) {
 	})
 }
 
-func (w *walker) statistics(s *statistics) {
-	w.fields(func(f field) bool {
+func (r *thriftReader) statistics(s *statistics) {
+	r.fields(func(f field) bool {
 		switch f {
 		case field{1, thrift.BINARY}:
-			s.SignedMax = w.bytes()
+			s.SignedMax = r.bytes()
 		case field{2, thrift.BINARY}:
-			s.SignedMin = w.bytes()
+			s.SignedMin = r.bytes()
 		case field{3, thrift.I64}:
-			s.Nulls = thrift.New(w.integer())
+			s.Nulls = thrift.New(r.integer())
 		case field{4, thrift.I64}:
-			s.Distinct = w.integer()
+			s.Distinct = r.integer()
 		case field{5, thrift.BINARY}:
-			s.Max = w.bytes()
+			s.Max = r.bytes()
 		case field{6, thrift.BINARY}:
-			s.Min = w.bytes()
+			s.Min = r.bytes()
 		default:
 			return false
 		}

@@ -28,19 +28,22 @@ const (
 	remoteTail     = 128 << 10 // holds most footers, and so saves a request
 )
 
-// footer is a file's checked metadata. Readers share it, and only its shelf ever changes.
+// footer is a file's metadata: its schema, and the place and the statistics of each column in each row group.
+//
+// It is parsed once in a statement, and checked then, so readers may trust its offsets and counts.
+// Workers share it without locks, since nothing in it changes but the page cache.
 type footer struct {
 	file   store.Entry
 	schema *schema
 	groups []rowGroup
 	firsts []int64 // each row group's first row, and then the number of rows
 	writer string
-	shelf  shelf
+	cache  pageCache
 }
 
 // misordersDecimals is true of Arrow's C++ writer while it called itself parquet-cpp 1.x.
 func (f *footer) misordersDecimals(l *leaf) bool {
-	return l.natural.Kind == types.KindDecimal && l.physical >= meta.ByteArray && strings.HasPrefix(f.writer, "parquet-cpp version 1.")
+	return l.naturalType.Kind == types.KindDecimal && l.physical >= meta.ByteArray && strings.HasPrefix(f.writer, "parquet-cpp version 1.")
 }
 
 func (f *footer) rows() int64 { return f.firsts[len(f.groups)] }
@@ -95,7 +98,8 @@ func readFooter(source io.ReaderAt, file store.Entry) ([]byte, error) {
 	case length > file.Size-trailerSize-int64(len(magic)):
 		return nil, notParquet(file.Path, "its footer claims %d bytes", length)
 	case length > maxFooterSize:
-		return nil, fault.New(notParquetClass, "the footer of %s claims %d bytes, which is past the limit of %d MB", file.Path, length, maxFooterSize>>20)
+		return nil, fault.New(notParquetClass,
+			"the footer of %s claims %d bytes, which is past the limit of %d MB", file.Path, length, maxFooterSize>>20)
 	}
 	data := make([]byte, length)
 	have := copy(data[max(0, len(data)-len(tail)):], tail[max(0, len(tail)-len(data)):])
@@ -103,7 +107,7 @@ func readFooter(source io.ReaderAt, file store.Entry) ([]byte, error) {
 }
 
 func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, error) {
-	w := walker{data: data}
+	w := thriftReader{data: data}
 	parsed, schemaEnd := w.fileMeta()
 	if w.err != nil {
 		return nil, notParquet(file.Path, "its footer is damaged: %v", w.err)
@@ -114,7 +118,7 @@ func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, e
 		var head struct {
 			Schema thrift.Slice[meta.SchemaElement] `thrift:"2,required"`
 		}
-		if err := decodeWalked(append(data[:schemaEnd:schemaEnd], 0), &head); err != nil {
+		if err := decodeChecked(append(data[:schemaEnd:schemaEnd], 0), &head); err != nil {
 			return nil, fmt.Errorf("its schema is damaged: %w", err)
 		}
 		return parseSchema(head.Schema, hints)

@@ -12,7 +12,7 @@ import (
 
 var errShortPage = errors.New("a page holds fewer values than its header states")
 
-// hybrid reads Parquet's mix of repeated and bit-packed runs, forwards only.
+// hybrid reads the RLE/bit-packing hybrid encoding, which holds levels and dictionary codes. It moves forwards only.
 type hybrid struct {
 	data       []byte // the runs to come, followed by padding
 	width      uint
@@ -126,7 +126,8 @@ func allBelow(codes []int32, width uint, limit int) bool {
 	}
 	for i := range blocks {
 		w := &blocks[i]
-		seen |= (w[0] + bias) | (w[1] + bias) | (w[2] + bias) | (w[3] + bias) | (w[4] + bias) | (w[5] + bias) | (w[6] + bias) | (w[7] + bias)
+		seen |= (w[0] + bias) | (w[1] + bias) | (w[2] + bias) | (w[3] + bias)
+		seen |= (w[4] + bias) | (w[5] + bias) | (w[6] + bias) | (w[7] + bias)
 	}
 	for _, code := range codes[16*len(blocks):] {
 		seen |= uint64(uint32(code)) | uint64(uint32(code)+uint32(bias))

@@ -52,7 +52,8 @@ func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	case "none", "uncompressed":
 		l.codec, l.extension = meta.Uncompressed, ".parquet"
 	default:
-		return nil, fault.New("CODEC_NOT_AVAILABLE", "Parquet cannot be written with the codec %q; use snappy, zstd, gzip or uncompressed", name)
+		return nil, fault.New("CODEC_NOT_AVAILABLE",
+			"Parquet cannot be written with the codec %q; use snappy, zstd, gzip or uncompressed", name)
 	}
 	switch version := strings.ToLower(cmp.Or(writerVersionOption.Text(out.Options), out.ParquetVersion, "v1")); version {
 	case "v2", "parquet_2_0":
@@ -110,13 +111,16 @@ func appendFields(elements []meta.SchemaElement, fields []types.Field, prefix st
 	return elements, nil
 }
 
-func appendField(elements []meta.SchemaElement, field types.Field, repetition meta.FieldRepetitionType, name string) ([]meta.SchemaElement, error) {
+func appendField(
+	elements []meta.SchemaElement, field types.Field, repetition meta.FieldRepetitionType, name string,
+) ([]meta.SchemaElement, error) {
 	t := field.Type
 	e := meta.SchemaElement{Name: field.Name, FieldID: field.ID, RepetitionType: thrift.New(repetition)}
 	repeated := meta.SchemaElement{RepetitionType: thrift.New(meta.Repeated), NumChildren: thrift.New(int32(len(t.Fields)))}
 	switch t.Kind {
 	case types.KindInterval:
-		return nil, fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "Parquet cannot hold column %q, a calendar interval; use a year-month or day-time interval", name)
+		return nil, fault.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
+			"Parquet cannot hold column %q, a calendar interval; use a year-month or day-time interval", name)
 	case types.KindStruct:
 		e.NumChildren = repeated.NumChildren
 		return appendFields(append(elements, e), t.Fields, name+".")

@@ -19,7 +19,7 @@ var errLevel = errors.New("a page has a level that its schema does not allow")
 // only a few long, so it stores whole words, and lets the next run or the padding take the excess.
 func decodeLevels(dst *buffer, data []byte, n int, limit uint8) ([]byte, error) {
 	width := bits.Len8(limit)
-	if runs := (hybrid{data: data, width: uint(width)}); n > believedSize/8 && runs.seek(n-1) != nil {
+	if runs := (hybrid{data: data, width: uint(width)}); n > trustedSize/8 && runs.seek(n-1) != nil {
 		return nil, errShortPage
 	}
 	out := dst.resize(n)[:n+padding]
@@ -85,9 +85,9 @@ func decodeBitPacked(dst *buffer, data []byte, n, width int, limit uint8) []byte
 	return out
 }
 
-// passRows moves over the starts of up to n rows in repetition levels. It returns how many it passed,
+// skipRows moves over the starts of up to n rows in repetition levels. It returns how many it passed,
 // and stops at the start of the next or at the end.
-func passRows(levels []byte, at, n int) (end, passed int) {
+func skipRows(levels []byte, at, n int) (end, passed int) {
 	for step := min(n, len(levels)-at); step >= 32; step = min(n-passed, len(levels)-at) {
 		passed, at = passed+bytes.Count(levels[at:at+step], []byte{0}), at+step
 	}

@@ -16,16 +16,19 @@ const (
 	typicalGroup = 120_000 // rows, over which a dictionary's size is spread
 )
 
-// numberWriter encodes booleans, integers and the bits of floats. It decides how at a chunk's first page.
+// numberWriter encodes booleans, integers and the bits of floats.
+//
+// It chooses the encoding at a chunk's first page, by trying each on a sample. If a dictionary later
+// grows past the size at which it pays, the rest of the chunk falls back to the other encoding.
 type numberWriter struct {
 	column *columnWriter
 	values buffer // of int64, for the next page
 
-	started    bool
-	low, high  int64 // of the chunk; of floats, as vector.OrderedBits
-	coding     bool  // the dictionary is still in use
-	deltas     bool  // after it, DELTA_BINARY_PACKED rather than PLAIN
-	dictionary numberDictionary
+	started        bool
+	low, high      int64 // of the chunk; of floats, as vector.OrderedBits
+	usesDictionary bool
+	deltas         bool // pages without the dictionary are DELTA_BINARY_PACKED, and not PLAIN
+	dictionary     numberDictionary
 }
 
 func (w *numberWriter) isFloat() bool {
@@ -88,9 +91,9 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 		low, high := vector.Extremes(values)
 		w.low, w.high = min(w.low, low), max(w.high, high)
 	}
-	if w.coding {
+	if w.usesDictionary {
 		s.codes = memory.Resize(s.codes, len(values))
-		if w.coding = w.code(s.codes, values, first); w.coding {
+		if w.usesDictionary = w.code(s.codes, values, first); w.usesDictionary {
 			return appendCodes(page, s.codes, w.dictionary.len()), meta.RLEDictionary
 		}
 	}
@@ -100,10 +103,11 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 	return w.appendPlain(page, values), meta.Plain
 }
 
-// choose tries the encodings on a sample, and allows a dictionary as many entries as keep it no larger than they are.
+// choose tries the encodings on a sample. It then limits the dictionary to the number of entries
+// at which the dictionary and its codes would be as large as the best other encoding.
 func (w *numberWriter) choose(s *scratch, values []int64) {
 	l, sample := w.column.leaf, values[:min(len(values), trialValues)]
-	if w.coding, w.deltas = false, false; l.physical == meta.Boolean || len(values) < 16 {
+	if w.usesDictionary, w.deltas = false, false; l.physical == meta.Boolean || len(values) < 16 {
 		return
 	}
 	s.plain = w.appendPlain(s.plain[:0], sample)
@@ -119,12 +123,12 @@ func (w *numberWriter) choose(s *scratch, values []int64) {
 	if w.column.last {
 		rows = len(values)
 	}
-	// Readers filter and group once for each entry, which is worth a bit for each value.
+	// A dictionary may cost one bit more for each value, because readers then filter and group once for each entry.
 	allowed, limit := 8*float64(size)/float64(len(sample))+1, 0
 	for width := 0; 1<<width <= maxDictionaryEntries && float64(width) < allowed; width++ {
 		limit = max(limit, min(1<<width, int((allowed-float64(width))*float64(rows)/float64(8*l.width))))
 	}
-	w.coding, w.dictionary.limit = limit > 0, limit
+	w.usesDictionary, w.dictionary.limit = limit > 0, limit
 }
 
 // code looks up a page's values. If the dictionary would outgrow its limit, it is left as it was.
@@ -135,7 +139,7 @@ func (w *numberWriter) code(codes []int32, values []int64, first bool) bool {
 	}
 	before, head := d.len(), min(len(values), 2*trialValues)
 	d.prepare(span, len(values))
-	if d.code(codes[:head], values[:head]) && (!first || !tooVaried(d.len(), head)) && d.code(codes[head:], values[head:]) {
+	if d.code(codes[:head], values[:head]) && (!first || !tooManyDistinct(d.len(), head)) && d.code(codes[head:], values[head:]) {
 		return true
 	}
 	d.entries = d.entries[:8*before]

@@ -13,7 +13,8 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// packer writes row groups as they come, and moves their offsets to where they landed.
+// packer writes one file. It appends encoded row groups as they come, shifts the
+// offsets in their metadata to where they landed, and ends with the footer.
 type packer struct {
 	layout    *layout
 	out       io.Writer
@@ -105,7 +106,7 @@ func summarize(summaries []format.ColumnSummary, f *footer, n *node) []format.Co
 		} else {
 			all.Nulls = -1
 		}
-		stats := f.groupStats(nil, i, &bound{want: t, source: n})
+		stats := f.groupStats(nil, i, &boundColumn{want: t, source: n})
 		if stats.AllNull {
 			continue
 		}

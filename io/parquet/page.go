@@ -16,10 +16,10 @@ import (
 type valueForm uint8
 
 const (
-	fixedValues   valueForm = iota // data holds them as PLAIN does
-	codedValues                    // codes point into the dictionary
-	chainedValues                  // data holds byte arrays, each after its length
-	spannedValues                  // spans point into data
+	fixedValues     valueForm = iota // data holds them as PLAIN does
+	dictionaryCodes                  // codes point into the dictionary
+	prefixedValues                   // data holds byte arrays, each after its length
+	spannedValues                    // spans point into data
 )
 
 // page is a data page that has been read. An entry is a value, a NULL or an empty list.
@@ -95,7 +95,7 @@ func (p *page) cutLevels(room *buffer, encoding meta.Encoding, limit uint8, omit
 	return p.runLevels(room, levels, limit, omitFull)
 }
 
-// runLevels expands levels. With omitFull it gives nil where they are plainly all at the limit.
+// runLevels expands levels. With omitFull it gives nil where a quick test shows that all are at the limit.
 func (p *page) runLevels(room *buffer, data []byte, limit uint8, omitFull bool) ([]byte, error) {
 	runs := hybrid{data: data, width: uint(bits.Len8(limit))}
 	if limit == 0 || omitFull && runs.allEqual(p.values, limit) {
@@ -104,7 +104,7 @@ func (p *page) runLevels(room *buffer, data []byte, limit uint8, omitFull bool) 
 	return decodeLevels(room, data, p.values, limit)
 }
 
-// allEqual reports whether the first n values are plainly x. It works on a copy of the reader.
+// allEqual is a quick test of whether the first n values are all x, which may miss that they are. It works on a copy of the reader.
 func (h hybrid) allEqual(n int, x uint8) bool {
 	for h.end < n {
 		if h.seek(h.end) != nil {
@@ -132,10 +132,10 @@ func (p *page) openValues(encoding meta.Encoding, l *leaf) (err error) {
 		if len(p.data) == 0 || p.data[0] > 32 {
 			return errors.New("a page's dictionary codes are damaged")
 		}
-		p.form, p.codes = codedValues, hybrid{data: p.data[1:], width: uint(p.data[0])}
+		p.form, p.codes = dictionaryCodes, hybrid{data: p.data[1:], width: uint(p.data[0])}
 		return nil
 	case encoding == meta.Plain && l.physical == meta.ByteArray:
-		p.form = chainedValues
+		p.form = prefixedValues
 		return nil
 	case encoding == meta.Plain:
 	case encoding == meta.ByteStreamSplit && l.width > 0:
@@ -227,7 +227,7 @@ func (p *page) valuesBefore(entry int, l *leaf) int {
 	return p.countedValues
 }
 
-// walk sets spans to the chained values from a position on.
+// walk sets spans to the length-prefixed values from a position on.
 func (p *page) walk(spans []vector.Span, from int) (err error) {
 	for p.walkedValues < from+len(spans) && err == nil {
 		step := spans

@@ -20,7 +20,8 @@ type pageIndex struct {
 }
 
 func (f *footer) maySkipPages(group int, request format.Request) bool {
-	return request.MayMatch != nil && slices.ContainsFunc(f.groups[group].Columns, func(c columnChunk) bool { return c.ColumnIndexLength > 0 })
+	hasIndex := func(c columnChunk) bool { return c.ColumnIndexLength > 0 }
+	return request.MayMatch != nil && slices.ContainsFunc(f.groups[group].Columns, hasIndex)
 }
 
 // matchingRanges finds the parts of a row group in which the page indexes allow a match. They are
@@ -62,7 +63,7 @@ func (f *footer) matchingRanges(source io.ReaderAt, group int, b *binding, reque
 }
 
 // readPageIndex gives nil for an index that is missing, damaged or of no use.
-func (f *footer) readPageIndex(source io.ReaderAt, group int, column *bound) *pageIndex {
+func (f *footer) readPageIndex(source io.ReaderAt, group int, column *boundColumn) *pageIndex {
 	if column.source == nil || column.source.leaf == nil {
 		return nil
 	}
@@ -72,7 +73,8 @@ func (f *footer) readPageIndex(source io.ReaderAt, group int, column *bound) *pa
 		return nil
 	}
 	index, n := &pageIndex{pages: offsets.PageLocations}, len(offsets.PageLocations)
-	if n < 2 || index.pages[0].FirstRowIndex != 0 || !readIndex(source, f, chunk.ColumnIndexOffset, chunk.ColumnIndexLength, &index.bounds) {
+	if n < 2 || index.pages[0].FirstRowIndex != 0 ||
+		!readIndex(source, f, chunk.ColumnIndexOffset, chunk.ColumnIndexLength, &index.bounds) {
 		return nil
 	}
 	for i := 1; i < n; i++ {
@@ -94,7 +96,7 @@ func readIndex[T any](source io.ReaderAt, f *footer, offset int64, length int32,
 	return err == nil
 }
 
-func (f *footer) pageStats(index *pageIndex, page int, column *bound) format.Stats {
+func (f *footer) pageStats(index *pageIndex, page int, column *boundColumn) format.Stats {
 	l, bounds := column.source.leaf, &index.bounds
 	counted := len(bounds.NullCounts) == len(index.pages)
 	if bounds.NullPages[page] {

@@ -23,11 +23,11 @@ type pageStream struct {
 	next, end  int64   // the bytes still to walk
 	compressed *buffer // scratch, which a reader's columns share
 
-	shelf *shelf      // if set, pages are shared with other workers
-	help  func() bool // does some other work while one of those has a page in hand
+	cache        *pageCache  // if set, pages are shared with other workers
+	whileWaiting func() bool // does other work while one of those is decompressing a page that this stream needs
 
-	ahead   buffer
-	aheadAt int64
+	ahead   buffer // bytes that were read along with a header
+	aheadAt int64  // their offset in the file
 }
 
 // pageRef is a page that has been found, but perhaps not read.
@@ -70,7 +70,7 @@ func (s *pageStream) advance(page *pageRef) error {
 		if int64(len(known)) >= s.end-s.next {
 			return errors.New("its pages end before its rows do")
 		}
-		// No byte is read twice: a remote store lets go of a range once it has handed out that many.
+		// The buffered bytes are kept, because a remote store drops a prefetched range once it has been read.
 		s.ahead, s.aheadAt = s.ahead[:copy(s.ahead, known)], s.next
 		more := max(min(want-padding, s.end-s.next)-int64(len(known)), 0)
 		if err := readAt(s.source, s.ahead.grow(int(more)), s.next+int64(len(known))); err != nil {
@@ -99,16 +99,17 @@ func (s *pageStream) buffered(offset int64) []byte {
 // read gives a page's body, of which head has been read already, and may use room for it. The levels of a
 // second-version page, which are never compressed, come back apart, and last until another page is read.
 func (s *pageStream) read(page *pageRef, head []byte, room *buffer) (body, levels []byte, err error) {
-	if s.shelf == nil {
-		levels, err = s.expand(page, head, room)
+	if s.cache == nil {
+		levels, err = s.readBody(page, head, room)
 		return *room, levels, err
 	}
-	p, _ := s.shelf.start(s, page, head)
-	p.await(s.help)
+	p, _ := s.cache.load(s, page, head)
+	p.await(s.whileWaiting)
 	return p.body, p.levels, p.err
 }
 
-func (s *pageStream) expand(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
+// readBody reads a page, verifies its checksum, and decompresses it into dst.
+func (s *pageStream) readBody(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
 	codec, levelBytes, size := s.codec, 0, int(page.CompressedSize)
 	if v2 := &page.V2.V; page.Type == meta.DataPageV2 {
 		levelBytes = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)

@@ -35,10 +35,10 @@ const (
 	remoteSplit    = 8 << 20   // bytes that are fetched at once, so that the wait for a reply is shared
 	largestSplit   = 256 << 10 // rows; a row group of twice as many is cut
 
-	// A scan of so few splits would leave cores idle, so its row groups are cut finer, and share their pages.
-	fewSplits      = 4
-	fineSplit      = 16 << 10 // rows
-	largestShelved = 64 << 20 // bytes of a file, expanded
+	// A scan of so few splits would leave cores idle, so its row groups are cut finer. See [pageCache].
+	fewSplits     = 4
+	fineSplit     = 16 << 10 // rows
+	largestCached = 64 << 20 // bytes of a file, decompressed
 )
 
 // Describe merges the files' schemas by name, and estimates their columns from the footers.
@@ -101,7 +101,9 @@ func mergedSchema(footers []*footer) (types.Schema, error) {
 }
 
 // Split gives ranges of a file's rows: one for each row group that may match, unless it is tiny or huge.
-func (Format) Split(ctx context.Context, in format.Input, file store.Entry, request format.Request) ([]format.Split, format.Skipped, error) {
+func (Format) Split(
+	ctx context.Context, in format.Input, file store.Entry, request format.Request,
+) ([]format.Split, format.Skipped, error) {
 	var skipped format.Skipped
 	f, err := loadFooter(ctx, in, file)
 	if err != nil {
@@ -126,14 +128,16 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 			chunk := &group.Columns[l.leaf.index].Meta
 			size, bytes = size+chunk.CompressedSize, bytes+chunk.Bytes
 		}
-		if request.MayMatch != nil && !request.MayMatch(func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }) {
+		stats := func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }
+		if request.MayMatch != nil && !request.MayMatch(stats) {
 			skipped.Splits++
 			skipped.Bytes += size
 			skipped.Rows += group.Rows
 			continue
 		}
 		expanded += bytes
-		if last := len(splits) - 1; last >= 0 && splits[last].End == start && readTogether(file, f.firsts[i+1]-splits[last].Start, splits[last].Bytes+size) {
+		last := len(splits) - 1
+		if last >= 0 && splits[last].End == start && readTogether(file, f.firsts[i+1]-splits[last].Start, splits[last].Bytes+size) {
 			splits[last].End += group.Rows
 			splits[last].Bytes += size
 			splits[last].RowGroups++
@@ -147,7 +151,7 @@ func (Format) Split(ctx context.Context, in format.Input, file store.Entry, requ
 		}
 		splits = appendPieces(splits, format.Split{File: file, Start: start, End: start + group.Rows, Bytes: size, RowGroups: 1}, pieces)
 	}
-	if request.Files == 0 || len(splits)*request.Files > fewSplits || expanded > largestShelved || isRemote(file.Path) || b.repeated {
+	if request.Files == 0 || len(splits)*request.Files > fewSplits || expanded > largestCached || isRemote(file.Path) || b.repeated {
 		return splits, skipped, nil
 	}
 	var fine []format.Split

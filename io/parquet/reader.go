@@ -11,6 +11,11 @@ import (
 // shortestCut is the fewest rows for which a window ends early, at the edge of a page.
 const shortestCut = vector.BatchRows / 4
 
+// reader is one worker's format.Reader.
+//
+// It moves through a split one row group at a time, and through a row group in windows of up to a batch of rows.
+// The ranges of rows that the page indexes rule out are skipped. Each leaf column has a [columnReader], which
+// does nothing until Column asks for it, so a page without wanted rows is never read or decompressed.
 type reader struct {
 	in      format.Input
 	request format.Request
@@ -21,7 +26,7 @@ type reader struct {
 	leaves  []*columnReader // one for each of the binding's
 	outputs []output        // one for each column
 	scratch buffer
-	shelf   *shelf // the footer's, once joined
+	cache   *pageCache // the footer's, while this reader shares pages with others
 
 	split  rowRange   // what is left of it after this row group, in rows of the file
 	group  int        // -1 before the first
@@ -29,7 +34,7 @@ type reader struct {
 	window rowRange   // in the row group's rows
 }
 
-// output holds a column that no leaf's reader does.
+// output holds the vector of a column that is nested, or that the file lacks.
 type output struct {
 	null     *vector.Vector
 	nullID   uint64
@@ -53,7 +58,7 @@ func (r *reader) Open(split format.Split) error {
 
 func (r *reader) openFile(file store.Entry) error {
 	r.file.close()
-	r.leaveShelf()
+	r.leavePageCache()
 	f, err := loadFooter(r.file.ctx, r.in, file)
 	if err != nil {
 		return err
@@ -71,7 +76,7 @@ func (r *reader) openFile(file store.Entry) error {
 func (r *reader) assignLeaves() {
 	r.releaseLeaves()
 	for _, l := range r.binding.leaves {
-		c := spareColumnReaders.Get().(*columnReader)
+		c := columnReaderPool.Get().(*columnReader)
 		c.boundLeaf, c.nested = l, len(l.leaf.path) > 1 || l.leaf.maxRepetition > 0
 		c.stream.source, c.stream.compressed = &r.file, &r.scratch
 		r.leaves = append(r.leaves, c)
@@ -99,7 +104,7 @@ func (r *reader) Next() (first int64, rows int, err error) {
 	r.window = rowRange{left.start, min(left.end, left.start+vector.BatchRows)}
 	for _, c := range r.leaves {
 		// Values that lie in one page need no copy.
-		if c.loaded && c.page.form != codedValues && c.leaf.maxRepetition == 0 && c.end >= r.window.start+shortestCut {
+		if c.loaded && c.page.form != dictionaryCodes && c.leaf.maxRepetition == 0 && c.end >= r.window.start+shortestCut {
 			r.window.end = min(r.window.end, c.end)
 		}
 	}
@@ -123,19 +128,19 @@ func (r *reader) enterGroup() {
 	}
 	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
 	r.file.prefetch = nil
-	r.shelve(part, f.groups[group].Rows)
+	r.joinPageCache(part, f.groups[group].Rows)
 	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
 		if match = (rowRange{max(match.start, part.start), min(match.end, part.end)}); match.start < match.end {
 			r.ranges = append(r.ranges, match)
 		}
 	}
 	if len(r.ranges) > 0 && isRemote(f.file.Path) {
-		r.announce()
+		r.prefetchChunks()
 	}
 }
 
-// announce has this row group fetched, and those after it in the split that will be read whole.
-func (r *reader) announce() {
+// prefetchChunks has this row group fetched, and those after it in the split that will be read whole.
+func (r *reader) prefetchChunks() {
 	f := r.footer
 	for group := r.group; f.firsts[group] < r.split.end; group++ {
 		if f.groups[group].Rows == 0 || group > r.group && f.maySkipPages(group, r.request) {
@@ -188,7 +193,7 @@ func (r *reader) failure(l *leaf, err error) error {
 
 func (r *reader) Close() error {
 	r.file.close()
-	r.leaveShelf()
+	r.leavePageCache()
 	r.releaseLeaves()
 	r.scratch.release()
 	r.footer = nil

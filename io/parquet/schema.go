@@ -21,7 +21,7 @@ type schema struct {
 	leaves []*leaf
 }
 
-// node is a column, or a part of one. A list or a map is one node, whatever groups spell it.
+// node is a column, or a part of one. A list or a map is one node, however many groups stand for it in the file.
 type node struct {
 	field    types.Field
 	defined  uint8 // the definition level from which the node is not NULL
@@ -37,7 +37,7 @@ type leaf struct {
 	path          []string
 	physical      meta.Type
 	width         int        // of a plain value in bytes; 0 for booleans and byte arrays
-	natural       types.Type // holds every value
+	naturalType   types.Type // the type that the column has unless a query asks for another
 	unsigned      bool
 	julian        bool // see hints
 	unit          timeUnit
@@ -86,7 +86,7 @@ func parseSchema(elements []meta.SchemaElement, hints hints) (*schema, error) {
 		return nil, err
 	}
 	hints.apply(s)
-	s.root.settleType()
+	s.root.inferTypes()
 	return s, nil
 }
 
@@ -165,7 +165,8 @@ func (s *schema) valueOf(e *element, at place) (*node, error) {
 		return collection(types.KindMap, at, entry.children...), nil
 	case isMap || isList || e.converted(deprecated.List):
 		// Before lists had three levels, the repeated field was the element itself.
-		if len(repeated.children) != 1 || repeated.children[0].is(meta.Repeated) || repeated.Name == "array" || repeated.Name == e.Name+"_tuple" {
+		if len(repeated.children) != 1 || repeated.children[0].is(meta.Repeated) ||
+			repeated.Name == "array" || repeated.Name == e.Name+"_tuple" {
 			item, err := s.valueOf(repeated, inside)
 			return collection(types.KindArray, at, item), err
 		}
@@ -188,15 +189,15 @@ func (s *schema) structOf(e *element, at place) (*node, error) {
 	return n, nil
 }
 
-// settleType fills in the types of a tree from its leaves. As in Spark, all but map keys may be NULL.
-func (n *node) settleType() {
+// inferTypes fills in the types of a tree from its leaves. As in Spark, all but map keys may be NULL.
+func (n *node) inferTypes() {
 	if n.leaf != nil {
-		n.field.Type = n.leaf.natural
+		n.field.Type = n.leaf.naturalType
 		return
 	}
 	fields := make([]types.Field, len(n.children))
 	for i, child := range n.children {
-		child.settleType()
+		child.inferTypes()
 		fields[i] = child.field
 	}
 	switch n.field.Type.Kind {
@@ -220,14 +221,14 @@ func (s *schema) leafOf(e *element, at place) (*node, error) {
 	if !e.Type.Valid || l.physical < 0 || l.physical > meta.FixedLenByteArray {
 		return nil, fmt.Errorf("column %q has no known type", l.name())
 	}
-	l.width, l.natural = plainWidths[l.physical], physicalTypes[l.physical]
+	l.width, l.naturalType = plainWidths[l.physical], physicalTypes[l.physical]
 	if l.physical == meta.FixedLenByteArray {
 		if l.width = int(e.TypeLength.V); l.width <= 0 || l.width > 1<<24 {
 			return nil, fmt.Errorf("column %q claims values of %d bytes", l.name(), l.width)
 		}
 	}
 	if e.converted(deprecated.Interval) && l.physical == meta.FixedLenByteArray && l.width == 12 {
-		l.natural = types.Interval
+		l.naturalType = types.Interval
 	} else if err := l.annotate(logicalType(e)); err != nil {
 		return nil, err
 	}
@@ -266,17 +267,17 @@ func logicalType(e *element) meta.LogicalTypeValue {
 // annotate refines the natural type. An annotation that is unknown, or does not suit the physical type, is ignored.
 func (l *leaf) annotate(logical meta.LogicalTypeValue) error {
 	isInteger := l.physical == meta.Int32 || l.physical == meta.Int64
-	isBytes := l.natural.Kind == types.KindBinary
+	isBytes := l.naturalType.Kind == types.KindBinary
 	set := func(suits bool, t types.Type) {
 		if suits {
-			l.natural = t
+			l.naturalType = t
 		}
 	}
 	switch t := logical.(type) {
 	case *meta.StringType, *meta.EnumType, *meta.JsonType:
 		set(isBytes, types.String)
 	case *meta.NullType:
-		l.natural = types.Null
+		l.naturalType = types.Null
 	case *meta.DateType:
 		set(l.physical == meta.Int32, types.Date)
 	case *meta.Float16Type:
@@ -288,11 +289,11 @@ func (l *leaf) annotate(logical meta.LogicalTypeValue) error {
 		set(isInteger || isBytes, types.Decimal(int(t.Precision), int(t.Scale)))
 	case *meta.TimeType:
 		if isInteger {
-			l.natural, l.unit = types.Type{Kind: types.KindDayTime, From: types.Hour, To: types.Second}, unitOf(t.Unit)
+			l.naturalType, l.unit = types.Type{Kind: types.KindDayTime, From: types.Hour, To: types.Second}, unitOf(t.Unit)
 		}
 	case *meta.TimestampType:
 		if l.physical == meta.Int64 {
-			l.natural, l.unit = types.TimestampNTZ, unitOf(t.Unit)
+			l.naturalType, l.unit = types.TimestampNTZ, unitOf(t.Unit)
 			set(t.IsAdjustedToUTC, types.Timestamp)
 		}
 	case *meta.IntType:

@@ -83,7 +83,7 @@ func (h hints) apply(s *schema) {
 		t.apply(s.root)
 	}
 	for _, l := range s.leaves {
-		l.julian = h.julian && (l.natural.Kind == types.KindDate || l.natural.Kind == types.KindTimestamp)
+		l.julian = h.julian && (l.naturalType.Kind == types.KindDate || l.naturalType.Kind == types.KindTimestamp)
 		if l.physical == meta.Int96 {
 			l.julian = h.julianInt96
 		}
@@ -111,9 +111,9 @@ func (t *sparkType) apply(n *node) {
 	if n.leaf != nil {
 		switch hinted, err := types.Parse(t.name); {
 		case err != nil:
-		case hinted.Kind == types.KindYearMonth && n.leaf.natural.Kind == types.KindInt,
-			hinted.Kind == types.KindDayTime && n.leaf.natural.Kind == types.KindLong:
-			n.leaf.natural = hinted
+		case hinted.Kind == types.KindYearMonth && n.leaf.naturalType.Kind == types.KindInt,
+			hinted.Kind == types.KindDayTime && n.leaf.naturalType.Kind == types.KindLong:
+			n.leaf.naturalType = hinted
 		}
 		return
 	}
@@ -142,7 +142,8 @@ func sparkTypeOf(t types.Type) *sparkType {
 	case types.KindArray:
 		return &sparkType{nested: sparkNested{Type: "array", Element: sparkTypeOf(t.Element()), ContainsNull: true}}
 	case types.KindMap:
-		return &sparkType{nested: sparkNested{Type: "map", Key: sparkTypeOf(t.Key()), Value: sparkTypeOf(t.Value()), ValueContainsNull: true}}
+		key, value := sparkTypeOf(t.Key()), sparkTypeOf(t.Value())
+		return &sparkType{nested: sparkNested{Type: "map", Key: key, Value: value, ValueContainsNull: true}}
 	case types.KindStruct:
 		fields := make([]sparkField, len(t.Fields))
 		for i, field := range t.Fields {

@@ -15,7 +15,7 @@ import (
 )
 
 // groupStats says what a row group's metadata proves of a column. A source lets it ask bloom filters.
-func (f *footer) groupStats(source io.ReaderAt, group int, column *bound) format.Stats {
+func (f *footer) groupStats(source io.ReaderAt, group int, column *boundColumn) format.Stats {
 	if column.source == nil {
 		return format.Stats{AllNull: true}
 	}
@@ -44,11 +44,11 @@ func (l *leaf) signedOrder() bool { return l.physical < meta.ByteArray && !l.uns
 
 func (f *footer) bounds(l *leaf, want types.Type, low, high []byte) format.Stats {
 	var stats format.Stats
-	if l.physical == meta.Int96 || l.natural.Kind == types.KindInterval || f.misordersDecimals(l) {
+	if l.physical == meta.Int96 || l.naturalType.Kind == types.KindInterval || f.misordersDecimals(l) {
 		return stats
 	}
-	c := spareConverters.Get().(*converter)
-	defer spareConverters.Put(c)
+	c := converterPool.Get().(*converter)
+	defer converterPool.Put(c)
 	c.leaf, c.want = l, want
 	stats.Min, stats.HasMin = c.statistic(low)
 	stats.Max, stats.HasMax = c.statistic(high)
@@ -60,7 +60,7 @@ func (f *footer) bounds(l *leaf, want types.Type, low, high []byte) format.Stats
 	return stats
 }
 
-var spareConverters = sync.Pool{New: func() any { return new(converter) }}
+var converterPool = sync.Pool{New: func() any { return new(converter) }}
 
 // statistic decodes a bound, which is a plain value without the length of a byte array.
 func (c *converter) statistic(data []byte) (vector.Value, bool) {
@@ -107,7 +107,7 @@ func (f *footer) bloomFilter(source io.ReaderAt, offset int64, l *leaf, want typ
 
 // plainValue gives the only bytes that can store x, where there are such.
 func (l *leaf) plainValue(want types.Type, x vector.Value) ([]byte, bool) {
-	sameMeaning := want.Equal(l.natural) || want.IsIntegral() && l.natural.IsIntegral()
+	sameMeaning := want.Equal(l.naturalType) || want.IsIntegral() && l.naturalType.IsIntegral()
 	switch {
 	case x.Null || !sameMeaning || l.unit != micros || l.julian:
 		return nil, false

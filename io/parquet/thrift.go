@@ -91,13 +91,13 @@ var compact thrift.CompactProtocol
 
 // decodeThrift fills the struct that into points at, which then refers to data, and returns its length.
 func decodeThrift[T any](data []byte, into *T) (int, error) {
-	w := walker{data: data}
+	w := thriftReader{data: data}
 	if w.value(thrift.STRUCT); w.err != nil {
 		return 0, w.err
 	}
-	return w.at, decodeWalked(data[:w.at], into)
+	return w.at, decodeChecked(data[:w.at], into)
 }
 
-func decodeWalked[T any](data []byte, into *T) error {
+func decodeChecked[T any](data []byte, into *T) error {
 	return thrift.NewDecoder(compact.NewReaderFromBytes(data)).Decode(into)
 }

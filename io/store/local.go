@@ -44,7 +44,7 @@ func (local) Open(ctx context.Context, name string) (File, error) {
 	return localFile{f}, nil
 }
 
-// missingIfNotDir makes a path below a file as missing as it is in an object store.
+// missingIfNotDir reports a path below a file as missing, as an object store would.
 func missingIfNotDir(err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, syscall.ENOTDIR) {
 		return &fs.PathError{Op: failed.Op, Path: failed.Path, Err: fs.ErrNotExist}
@@ -65,7 +65,7 @@ func (local) Stat(_ context.Context, name string) (Entry, error) {
 	return describe(name, info)
 }
 
-// describe returns a dangling link's own entry beside the error.
+// describe follows a link. For a dangling link, it returns the link's own entry along with the error.
 func describe(name string, info fs.FileInfo) (e Entry, err error) {
 	e = Entry{Path: name, IsLink: info.Mode()&fs.ModeSymlink != 0, Modified: info.ModTime()}
 	if e.IsLink {
@@ -132,8 +132,8 @@ func (local) Create(ctx context.Context, name string, mode CreateMode) (Writer, 
 	return w, nil
 }
 
-// inFolder does something that needs dir, which it makes only if it must, and again
-// if another writer tidies the empty folder away in between.
+// inFolder runs a step that needs the folder dir. If the step finds it missing, inFolder makes the folder and
+// tries again. It does so a few times, because another writer may delete the empty folder in between.
 func inFolder(dir string, do func() error) error {
 	err := do()
 	for range 4 {
@@ -203,6 +203,7 @@ func (local) Delete(ctx context.Context, name string) error {
 // writeBackStep is how much is written before the disk is asked to start on it, so that Commit waits for little.
 const writeBackStep = 4 << 20
 
+// localWriter writes a hidden temporary file beside its path. Commit syncs that file, and then renames or links it.
 type localWriter struct {
 	file             *os.File
 	path             string

@@ -35,7 +35,8 @@ func Canonical(p string) (string, error) {
 	}
 	scheme, bucket, key := SplitURL(p)
 	if scheme != "" && strings.Contains(bucket, ":") && strings.Contains(p, "@") {
-		return "", fault.New("INVALID_PATH", "a %s:// path must not hold a key, since paths are shown in plans and errors; put it in the environment", scheme)
+		return "", fault.New("INVALID_PATH",
+			"a %s:// path must not hold a key, since paths are shown in plans and errors; put it in the environment", scheme)
 	}
 	switch scheme = strings.ToLower(scheme); scheme {
 	case "":

@@ -45,7 +45,8 @@ func route[T any](r Router, path string, call func(Store) (T, error)) (none T, e
 		return none, fault.New("UNSUPPORTED_FILE_SYSTEM", "this program has no driver for %s://; build it with import _ %q%s",
 			scheme, "github.com/shoal-engine/shoal/io/store/"+name, tags)
 	}
-	return none, fault.New("UNSUPPORTED_FILE_SYSTEM", "cannot read or write %s:// paths; use a local path, s3://, azblob:// or gs://", scheme)
+	return none, fault.New("UNSUPPORTED_FILE_SYSTEM",
+		"cannot read or write %s:// paths; use a local path, s3://, azblob:// or gs://", scheme)
 }
 
 // Open implements Store.

@@ -175,9 +175,14 @@ func (k kit) ranges() {
 	k.must(err)
 	defer f.Close()
 	size := int64(len(data))
-	f.Prefetch([]store.Range{{Offset: 1 << 20, Length: 9 << 20}, {Offset: 100, Length: 50}, {Offset: 120, Length: 900}, {Offset: size - 10, Length: 20}})
-	k.must(store.Each([]store.Range{{Length: 2000}, {Offset: 130, Length: 5}, {Offset: 900_000, Length: 12 << 20}, {Offset: size - 20, Length: 20},
-		{Offset: size - 5, Length: 10}, {Offset: size, Length: 1}, {Offset: size + 100, Length: 1}}, func(_ int, r store.Range) error {
+	f.Prefetch([]store.Range{
+		{Offset: 1 << 20, Length: 9 << 20}, {Offset: 100, Length: 50}, {Offset: 120, Length: 900}, {Offset: size - 10, Length: 20},
+	})
+	reads := []store.Range{
+		{Length: 2000}, {Offset: 130, Length: 5}, {Offset: 900_000, Length: 12 << 20}, {Offset: size - 20, Length: 20},
+		{Offset: size - 5, Length: 10}, {Offset: size, Length: 1}, {Offset: size + 100, Length: 1},
+	}
+	k.must(store.Each(reads, func(_ int, r store.Range) error {
 		got, want := make([]byte, r.Length), data[min(r.Offset, size):min(r.Offset+r.Length, size)]
 		if n, err := f.ReadAt(got, r.Offset); !bytes.Equal(got[:n], want) || (n < len(got)) != errors.Is(err, io.EOF) {
 			return fmt.Errorf("reading %+v gave %d bytes and %w", r, n, err)

@@ -40,7 +40,8 @@ func (s *Store) Create(ctx context.Context, path string, mode store.CreateMode) 
 	w := &writer{object: o, options: blob.WriterOptions{
 		ContentType: "application/octet-stream", BufferSize: PartSize, MaxConcurrency: PartsAtOnce, BeforeWrite: o.bucket.BeforeWrite,
 	}}
-	w.options.IfNotExist, w.options.Metadata = mode == store.Exclusive, map[string]string{tokenKey: rand.Text()}
+	w.options.IfNotExist = mode == store.Exclusive
+	w.options.Metadata = map[string]string{tokenKey: rand.Text()}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	return w, nil
 }
@@ -65,8 +66,9 @@ func (w *writer) Write(p []byte) (n int, err error) {
 	return n, w.failure("write", err)
 }
 
-// Commit does not believe a failure until it has looked for its own token. The SDK may have sent the last request
-// twice and been refused because of the first, and S3 answers 409 while another write is under way that may yet fail.
+// Commit finishes the upload. After a failure it looks for its own random token in the object's metadata, because
+// the SDK may have sent the last request twice, and been refused on account of the first. If there is no object,
+// it tries again: S3 answers 409 while another conditional write is under way, and that write may yet fail.
 func (w *writer) Commit() error {
 	defer w.Abort()
 	upload := w.upload
