@@ -143,28 +143,36 @@ func (all Columns) fields(name func(*Column) types.Field) types.Schema {
 	return schema
 }
 
-// CheckStorable refuses to write rows if the table's void columns cannot be left out of data files, as the protocol
-// demands. That is so for one inside an array or a map, and for a struct or a table that has no other column.
-func (d *Definition) CheckStorable() error {
-	var check func(parent *Column, inCollection bool) bool
-	check = func(parent *Column, inCollection bool) bool {
-		inCollection = inCollection || parent.Type.Kind != types.KindStruct
-		voids := 0
-		for _, c := range parent.Children {
-			if c.Type.Kind == types.KindNull {
-				voids++
-			} else if !check(c, inCollection) {
-				return false
-			}
+// WrittenColumns are the columns that a write stores. The protocol demands that data files leave out void columns,
+// which only Spark creates. It is an error if that cannot be done: for a void inside an array or a map, and for
+// a struct or a table that has no other column.
+func (d *Definition) WrittenColumns() (Columns, error) {
+	root := &Column{Type: types.Struct(), Children: d.dataColumns().Clone()}
+	if !root.dropVoids(false) {
+		return nil, fault.New("DELTA_CANNOT_WRITE_VOID", "cannot write rows to a table with a void column inside an array or a map, "+
+			"or with a struct or a table of only void columns; give those columns a type with overwriteSchema or CREATE OR REPLACE")
+	}
+	var written Columns
+	partitions := d.Partitions()
+	for _, c := range d.Columns {
+		if slices.Contains(partitions, c) {
+			written = append(written, c)
+		} else if at := root.Children.Index(c.Name); at >= 0 {
+			written = append(written, root.Children[at])
 		}
-		return voids == 0 || !inCollection && voids < len(parent.Children)
 	}
-	if !check(&Column{Type: types.Struct(), Children: d.dataColumns()}, false) {
-		return fault.New("DELTA_CANNOT_WRITE_VOID",
-			"rows cannot be written to a table that has a void column inside an array or a map, "+
-				"or a struct or a table of only void columns; give those columns a type with overwriteSchema or CREATE OR REPLACE")
+	return written, nil
+}
+
+// dropVoids removes the void columns at every depth below c, and reports whether files can do without them.
+func (c *Column) dropVoids(inCollection bool) bool {
+	inCollection = inCollection || c.Type.Kind != types.KindStruct
+	before := len(c.Children)
+	c.Children = slices.DeleteFunc(c.Children, func(child *Column) bool { return child.Type.Kind == types.KindNull })
+	if len(c.Children) < before && (inCollection || len(c.Children) == 0) {
+		return false
 	}
-	return nil
+	return !slices.ContainsFunc(c.Children, func(child *Column) bool { return !child.dropVoids(inCollection) })
 }
 
 // Field is the column as queries see it.

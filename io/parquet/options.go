@@ -9,7 +9,7 @@ var (
 	}
 	writerVersionOption = &format.Option{
 		Name: "parquet.writer.version", Use: format.Writing, Values: []string{"v1", "v2", "PARQUET_1_0", "PARQUET_2_0"},
-		Doc: "The encodings to write, `v1` or `v2`; see [parquet.md](parquet.md#writing).",
+		Doc: "The encodings to write, `v1` or `v2`. The default is the setting `write.parquet_version`; see [parquet.md](parquet.md#writing).",
 	}
 )
 
