@@ -5,25 +5,25 @@ import (
 	"unicode/utf8"
 )
 
-// edge stands for the character before the text, and the one after it.
-const edge = -1
+// textBoundary stands for the character before the text, and the one after it.
+const textBoundary = -1
 
 func next(s string, at int) (rune, int) {
 	if at == len(s) {
-		return edge, 0
+		return textBoundary, 0
 	}
 	return utf8.DecodeRuneInString(s[at:])
 }
 
 func previous(s string, at int) (rune, int) {
 	if at == 0 {
-		return edge, 0
+		return textBoundary, 0
 	}
 	return utf8.DecodeLastRuneInString(s[:at])
 }
 
-// walker follows the instructions that take no character.
-type walker struct {
+// closure computes epsilon closures: it follows the instructions that take no character.
+type closure struct {
 	program *syntax.Prog
 	seen    []int // the last round in which each instruction was reached
 	round   int
@@ -32,7 +32,7 @@ type walker struct {
 
 // reach visits the instructions that take a character or match, and that can be reached from some
 // others where the given assertions hold.
-func (w *walker) reach(holding syntax.EmptyOp, visit func(pc uint32), from ...uint32) {
+func (w *closure) reach(holding syntax.EmptyOp, visit func(pc uint32), from ...uint32) {
 	if w.round++; w.seen == nil {
 		w.seen = make([]int, len(w.program.Inst))
 	}

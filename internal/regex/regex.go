@@ -1,5 +1,6 @@
-// Package regex runs the programs of regexp/syntax on many short strings. It finds what package regexp
-// finds, in time that is linear too, but several times sooner and without allocating.
+// Package regex matches regular expressions against many short strings. It runs the programs that regexp/syntax
+// compiles, finds exactly what package regexp finds, and also takes linear time. It is faster because it keeps
+// its state from one string to the next and does not allocate; docs/architecture.md has the measurements.
 package regex
 
 import (
@@ -8,20 +9,22 @@ import (
 	"strings"
 )
 
-// worthBuilding is how many bytes an expression must be given before it gets an automaton.
-const worthBuilding = 512
+// minBytesForDFA is how much text an expression must have been given before building a DFA pays.
+const minBytesForDFA = 512
 
-// Matcher is a compiled expression. It serves one goroutine.
+// Matcher is a compiled expression, for one goroutine. It picks one of three engines for each call. A lazy DFA
+// answers whether a text matches. A bounded backtracker finds the positions of groups. Package regexp takes the
+// rest: the first few texts, and texts or programs that would cost the other two too much memory.
 type Matcher struct {
 	*regexp.Regexp
 	program  *syntax.Prog
-	prefix   string // of every match
-	anchored bool   // to the start of the text
+	prefix   string // with which every match starts
+	anchored bool   // a match must start where the text does
 
-	read      int // bytes, until there is an automaton
-	automaton *automaton
-	searcher  *searcher
-	later     *regexp.Regexp // skips one character, and then finds the expression as its first group
+	read           int // how many bytes were matched before there was a DFA
+	dfa            *dfa
+	backtracker    *backtracker
+	afterFirstRune *regexp.Regexp // skips one character, and then finds the expression as its first group
 }
 
 // Compile reads an expression in the syntax of package regexp.
@@ -32,7 +35,7 @@ func Compile(source string) (*Matcher, error) {
 
 func (m *Matcher) prepare() {
 	if m.program == nil {
-		tree, _ := syntax.Parse(m.String(), syntax.Perl) // Compile has done the same
+		tree, _ := syntax.Parse(m.String(), syntax.Perl) // This cannot fail, since Compile has parsed the same text.
 		m.program, _ = syntax.Compile(tree.Simplify())
 		m.prefix, _ = m.program.Prefix()
 		m.anchored = m.program.StartCond()&syntax.EmptyBeginText != 0
@@ -41,14 +44,15 @@ func (m *Matcher) prepare() {
 
 // Matches reports whether some part of s matches.
 func (m *Matcher) Matches(s string) bool {
-	if m.automaton == nil {
-		if m.read += 1 + len(s); m.read < worthBuilding {
+	if m.dfa == nil {
+		m.read += 1 + len(s)
+		if m.read < minBytesForDFA {
 			return m.MatchString(s)
 		}
 		m.prepare()
-		m.automaton = newAutomaton(m.program, m.anchored)
+		m.dfa = newDFA(m.program, m.anchored)
 	}
-	if m.automaton.thrashes {
+	if m.dfa.thrashes {
 		return m.First(s) != nil
 	}
 	if m.prefix != "" {
@@ -58,19 +62,19 @@ func (m *Matcher) Matches(s string) bool {
 		}
 		s = s[at:]
 	}
-	return m.automaton.matches(s)
+	return m.dfa.matches(s)
 }
 
 // First gives the start and the end of each group of the first match, or nil. They last until the next call.
 func (m *Matcher) First(s string) []int {
-	if m.searcher == nil {
+	if m.backtracker == nil {
 		m.prepare()
-		m.searcher = newSearcher(m)
+		m.backtracker = newBacktracker(m)
 	}
-	if !m.searcher.start(s) {
+	if !m.backtracker.start(s) {
 		return m.FindStringSubmatchIndex(s)
 	}
-	return m.searcher.find(s, 0)
+	return m.backtracker.find(s, 0)
 }
 
 // Next is First for the match after one in s that ran from start to end. As in Java, and unlike in
@@ -83,14 +87,15 @@ func (m *Matcher) Next(s string, start, end int) []int {
 		_, size := next(s, end)
 		end += size
 	}
-	if m.searcher.fits(s) {
-		return m.searcher.find(s, end)
+	if m.backtracker.fits(s) {
+		return m.backtracker.find(s, end)
 	}
-	if m.later == nil {
-		m.later = regexp.MustCompile(`\A(?s:..*?)(` + m.String() + `)`)
+	// Package regexp cannot start inside a text. One character of context keeps ^ and \b right.
+	if m.afterFirstRune == nil {
+		m.afterFirstRune = regexp.MustCompile(`\A(?s:..*?)(` + m.String() + `)`)
 	}
 	_, size := previous(s, end)
-	groups := m.later.FindStringSubmatchIndex(s[end-size:])
+	groups := m.afterFirstRune.FindStringSubmatchIndex(s[end-size:])
 	if groups == nil {
 		return nil
 	}

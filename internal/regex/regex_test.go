@@ -11,7 +11,8 @@ func pick(random *rand.Rand, choices ...string) string { return choices[random.I
 
 func expression(random *rand.Rand, depth int) string {
 	if depth == 0 {
-		return pick(random, "a", "b", "ab", "é", "k", ".", "(?s:.)", "[^a]", `\w`, `\s`, `\pL`, "[a-c]", "^", "$", "(?m:^)", "(?m:$)", `\b`, `\B`, "", `\x{fffd}`, `[^\x00-\x{10ffff}]`)
+		return pick(random, "a", "b", "ab", "é", "k", ".", "(?s:.)", "[^a]", `\w`, `\s`, `\pL`, "[a-c]",
+			"^", "$", "(?m:^)", "(?m:$)", `\b`, `\B`, "", `\x{fffd}`, `[^\x00-\x{10ffff}]`)
 	}
 	part := func() string { return expression(random, random.IntN(depth)) }
 	switch random.IntN(5) {
@@ -39,9 +40,9 @@ func TestAgreesWithRegexp(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		m.read = worthBuilding
+		m.read = minBytesForDFA
 		general := *m
-		general.searcher = &searcher{}
+		general.backtracker = &backtracker{}
 		for range 20 {
 			var s string
 			for range random.IntN(10) {
@@ -55,6 +56,26 @@ func TestAgreesWithRegexp(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzAgainstStandardLibrary checks that the DFA and the backtracker find what package regexp finds.
+func FuzzAgainstStandardLibrary(f *testing.F) {
+	f.Add(`^https?://(?:www\.)?([^/]+)/.*$`, "https://www.example.org/a")
+	f.Add(`(?i)\bk(é*?|a{2,3})$`, "x \u212aÉ\xff")
+	f.Add(`(?m)(a|ab)(c|bcd)?^`, "abcd\n")
+	f.Fuzz(func(t *testing.T, source, s string) {
+		m, err := Compile(source)
+		if err != nil {
+			return
+		}
+		m.read = minBytesForDFA
+		for _, text := range []string{s, s[len(s)/2:], s} { // The later texts meet the states that the first has built.
+			want := m.FindStringSubmatchIndex(text)
+			if matches, got := m.Matches(text), m.First(text); matches != (want != nil) || !slices.Equal(got, want) {
+				t.Fatalf("%q in %q: got %v and %v, want %v", source, text, matches, got, want)
+			}
+		}
+	})
 }
 
 func TestEmptyMatchFollowsAnother(t *testing.T) {
@@ -103,7 +124,7 @@ func TestGivesUpOnStatesThatSeldomRecur(t *testing.T) {
 			t.Fatalf("%q: got %v", s, got)
 		}
 	}
-	if !m.automaton.thrashes {
-		t.Error("the automaton is still in use")
+	if !m.dfa.thrashes {
+		t.Error("the DFA is still in use")
 	}
 }

@@ -1,4 +1,5 @@
-// Package text is Spark's spelling of values, for casts, text files, folder names and the terminal.
+// Package text formats and parses values exactly as Spark does, for casts, text files, folder names and the terminal.
+// Formatters append to a buffer, and parsers report failure with a boolean, so that neither allocates for each value.
 // A nil zone is UTC.
 package text
 
@@ -104,14 +105,15 @@ func appendFloating(dst []byte, f float64, size int) []byte {
 	return strconv.AppendInt(dst[:mark], exponent, 10)
 }
 
-// appendWhole follows Java 17, which keeps every digit of a whole number that its last bit bears on.
+// appendWhole writes a large whole number as Java 17 does. Java does not write the shortest digits that
+// read back the same. It drops only the digits that are below a quarter of the value's last significant bit.
 func appendWhole(dst []byte, n uint64, size int) []byte {
 	significantBits := 53
 	if size == 32 {
 		significantBits = 24
 	}
 	unit := uint64(1)
-	for doubt := uint64(1) << max(bits.Len64(n)-significantBits-2, 0); doubt >= 10; doubt /= 10 {
+	for slack := uint64(1) << max(bits.Len64(n)-significantBits-2, 0); slack >= 10; slack /= 10 {
 		unit *= 10
 	}
 	var buffer [20]byte

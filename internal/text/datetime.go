@@ -14,7 +14,9 @@ import (
 // AppendDate writes days since 1970 as 2024-02-29.
 func AppendDate(dst []byte, days int64) []byte {
 	year, month, day := civil.Date(days)
-	return appendTwo(append(appendTwo(append(appendYear(dst, year, 4), '-'), month), '-'), day)
+	dst = append(appendYear(dst, year, 4), '-')
+	dst = append(appendTwoDigits(dst, month), '-')
+	return appendTwoDigits(dst, day)
 }
 
 // AppendTimestamp writes microseconds since 1970 as 2024-02-29 13:45:56.78, on the zone's clock.
@@ -23,9 +25,9 @@ func AppendTimestamp(dst []byte, micros int64, zone *time.Location) []byte {
 	wall := clock.Wall(micros)
 	dst = append(AppendDate(dst, civil.FloorDiv(wall, civil.Day)), ' ')
 	wall = civil.FloorMod(wall, civil.Day)
-	dst = append(appendTwo(dst, wall/civil.Hour), ':')
-	dst = append(appendTwo(dst, wall/civil.Minute%60), ':')
-	return appendFraction(appendTwo(dst, wall/civil.Second%60), wall%civil.Second)
+	dst = append(appendTwoDigits(dst, wall/civil.Hour), ':')
+	dst = append(appendTwoDigits(dst, wall/civil.Minute%60), ':')
+	return appendFraction(appendTwoDigits(dst, wall/civil.Second%60), wall%civil.Second)
 }
 
 func appendYear(dst []byte, year int64, width int) []byte {
@@ -33,15 +35,15 @@ func appendYear(dst []byte, year int64, width int) []byte {
 	case year < 0:
 		dst, year = append(dst, '-'), -year
 	case width == 4 && year <= 9999:
-		return appendTwo(appendTwo(dst, year/100), year%100)
+		return appendTwoDigits(appendTwoDigits(dst, year/100), year%100)
 	case width >= 4 && year >= decimal.Pow10(width).Int64():
 		dst = append(dst, '+')
 	}
 	return decimal.AppendPadded(dst, uint64(year), width)
 }
 
-func appendTwo(dst []byte, n int64) []byte {
-	tens := byte(uint32(n) * 103 >> 10) // exact below 100
+func appendTwoDigits(dst []byte, n int64) []byte {
+	tens := byte(uint32(n) * 103 >> 10) // This is n/10 for any n below 100.
 	return append(dst, '0'+tens, '0'+byte(n)-10*tens)
 }
 
@@ -73,7 +75,8 @@ func (m Moment) Instant(zone *civil.Zone) int64 {
 	}
 }
 
-// cursor reads text from left to right. Once it has failed, what it returns means nothing.
+// cursor reads text from left to right. A failure is sticky, so a parser can read all of its
+// fields and check done once at the end. After a failure, what the methods return means nothing.
 type cursor struct {
 	rest   []byte
 	failed bool
@@ -103,7 +106,7 @@ func (c *cursor) sign() int64 {
 	return 1
 }
 
-// digits counts those that come next.
+// digits counts the digits that come next, and does not read them.
 func (c *cursor) digits() int {
 	n := 0
 	for n < len(c.rest) && c.rest[n]-'0' <= 9 {
@@ -112,6 +115,7 @@ func (c *cursor) digits() int {
 	return n
 }
 
+// number reads a whole number of between least and most digits.
 func (c *cursor) number(least, most int) (n int64) {
 	i := 0
 	for ; i < most && i < len(c.rest) && c.rest[i]-'0' <= 9; i++ {
@@ -196,7 +200,7 @@ func ParseMoment(s []byte) (m Moment, ok bool) {
 	return m, ok && c.done() && hour < 24 && minute < 60 && second < 60
 }
 
-// zone gives m the zone that name spells.
+// zone gives m the zone of the given name.
 func (c *cursor) zone(m *Moment, name []byte) {
 	m.Zoned = true
 	common := cursor{rest: name}

@@ -43,7 +43,8 @@ func appendInterval(dst []byte, x int64, t types.Type) []byte {
 
 func appendCalendarInterval(dst []byte, x vector.Int128) []byte {
 	months, days, micros := x.Calendar()
-	for u, n := range [...]int64{int64(months / 12), int64(months % 12), int64(days), micros / civil.Hour, micros / civil.Minute % 60} {
+	amounts := [...]int64{int64(months / 12), int64(months % 12), int64(days), micros / civil.Hour, micros / civil.Minute % 60}
+	for u, n := range amounts {
 		if n != 0 {
 			dst = append(append(append(strconv.AppendInt(dst, n, 10), ' '), types.Unit(u).String()...), "s "...)
 		}
@@ -125,13 +126,13 @@ func ParseInterval(s string) (Interval, bool) {
 		c.spaces()
 		digits := c.digits()
 		n, fraction := c.number(0, decimal.MaxNarrow), int64(0)
-		pointed := c.skip('.')
-		if pointed {
+		hasPoint := c.skip('.')
+		if hasPoint {
 			fraction = c.fraction(1-min(digits, 1), 9)
 		}
 		spaced := c.spaces()
 		unit, size := c.unit()
-		if c.failed || !spaced || digits == 0 && !pointed || pointed && size != civil.Second {
+		if c.failed || !spaced || digits == 0 && !hasPoint || hasPoint && size != civil.Second {
 			return x, false
 		}
 		field, limit := &x.Micros, int64(math.MaxInt64)

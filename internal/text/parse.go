@@ -24,11 +24,11 @@ func Parser(t types.Type, zone *time.Location) func(s []byte, out *vector.Vector
 			return ok
 		}
 	case types.KindByte, types.KindShort, types.KindInt, types.KindLong:
-		spare := 64 - t.Bits()
+		unusedBits := 64 - t.Bits()
 		return func(s []byte, out *vector.Vector, row int) bool {
 			n, ok := ParseInt(s)
 			out.Ints[row] = n
-			return ok && n<<spare>>spare == n
+			return ok && n<<unusedBits>>unusedBits == n
 		}
 	case types.KindDecimal:
 		return func(s []byte, out *vector.Vector, row int) bool {
@@ -77,7 +77,7 @@ func intoInts(parse func([]byte) (int64, bool)) func([]byte, *vector.Vector, int
 	}
 }
 
-// view is s as a string, without a copy.
+// view returns s as a string without copying it. The string must not outlive a change to s.
 func view(s []byte) string { return unsafe.String(unsafe.SliceData(s), len(s)) }
 
 // Trim drops the spaces and control characters around s, as casts do.

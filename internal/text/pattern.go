@@ -9,7 +9,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Pattern is one of Java's date patterns, such as "dd/MM/yyyy HH:mm". Goroutines may share it.
+// Pattern is one of Java's date patterns, such as "dd/MM/yyyy HH:mm", compiled into a list of parts that both
+// formatting and parsing step through. Package time cannot stand in for it: its layouts lack optional sections,
+// quarters and Java's rules for adjacent numbers. A Pattern does not change, so goroutines may share it.
 type Pattern struct {
 	source string
 	parts  []part
@@ -18,17 +20,17 @@ type Pattern struct {
 
 // part is a run of one letter, literal text (letter 0), or a bracket of an optional section.
 type part struct {
-	letter  byte
-	count   int
-	literal string
-	reserve int  // digits to leave for the numbers that follow with nothing between
-	pair    slot // unless 0, the field is this slot's value in two digits
+	letter       byte
+	count        int
+	literal      string
+	reserve      int  // digits to leave for the numbers that follow with nothing between
+	twoDigitSlot slot // unless 0, the field is this slot's value in two digits
 }
 
-var pairSlots = [256]slot{'M': slotMonth, 'd': slotDay, 'H': slotHour, 'm': slotMinute, 's': slotSecond}
+var twoDigitSlots = [256]slot{'M': slotMonth, 'd': slotDay, 'H': slotHour, 'm': slotMinute, 's': slotSecond}
 
-// mostLetters is how often a letter may be repeated.
-func mostLetters(letter byte) int {
+// maxRepeats is how often a letter may be repeated.
+func maxRepeats(letter byte) int {
 	for most, letters := range [...]string{1: "aF", 2: "dHhKkmsV", 3: "D", 4: "GMLEQqzO", 5: "XxZ", 6: "y", 9: "S"} {
 		if strings.IndexByte(letters, letter) >= 0 {
 			return most
@@ -37,7 +39,7 @@ func mostLetters(letter byte) int {
 	return 0
 }
 
-// CompilePattern reads a pattern for writing. For reading, ask CanParse too.
+// CompilePattern reads a pattern. Some patterns can only format, so call CanParse before parsing with one.
 func CompilePattern(source string) (*Pattern, error) {
 	p := &Pattern{source: source}
 	depth := 0
@@ -54,14 +56,14 @@ func CompilePattern(source string) (*Pattern, error) {
 		case c == ']' && depth > 0:
 			depth--
 		case strings.IndexByte("YWwuec", c) >= 0:
-			return nil, p.changed("week-based letters such as %q are not supported; use y for the year, or EXTRACT", c)
+			return nil, p.changedSinceSpark2("week-based letters such as %q are not supported; use y for the year, or EXTRACT", c)
 		case c|0x20 >= 'a' && c|0x20 <= 'z' || strings.IndexByte("]{}#", c) >= 0:
 			n = len(rest) - len(strings.TrimLeft(rest, rest[:1]))
-			if n > mostLetters(c) || c == 'V' && n != 2 || c == 'O' && n != 1 && n != 4 {
+			if n > maxRepeats(c) || c == 'V' && n != 2 || c == 'O' && n != 1 && n != 4 {
 				return nil, p.refuse(rest[:n], "is not a field")
 			}
 			if next.count, p.hasEra = n, p.hasEra || c == 'G'; n == 2 {
-				next.pair = pairSlots[c]
+				next.twoDigitSlot = twoDigitSlots[c]
 			}
 		default:
 			next = part{literal: rest[:1]}
@@ -102,14 +104,14 @@ func (p *Pattern) invalid(why string) error {
 	return fault.New("INVALID_DATETIME_PATTERN", "in the pattern %q, %s", p.source, why)
 }
 
-func (p *Pattern) changed(format string, letter byte) error {
+func (p *Pattern) changedSinceSpark2(format string, letter byte) error {
 	return fault.New("INCONSISTENT_BEHAVIOR_CROSS_VERSION", "in the pattern %q, "+format, p.source, letter)
 }
 
-// refuse picks the class by whether Spark 2 knew the letter, as Spark does.
+// refuse returns the error for a run of letters. As in Spark, its class depends on whether Spark 2 knew the letter.
 func (p *Pattern) refuse(run, why string) error {
 	if strings.IndexByte("GyMLdkHmsSEDFahKzZ]{}#", run[0]) >= 0 {
-		return p.changed("%c"+run[1:]+" "+why, run[0])
+		return p.changedSinceSpark2("%c"+run[1:]+" "+why, run[0])
 	}
 	return p.invalid(run + " " + why + "; put plain text in single quotes")
 }
@@ -133,7 +135,8 @@ func (p *Pattern) AppendDate(dst []byte, days int64) []byte {
 func (p *Pattern) AppendTimestamp(dst []byte, micros int64, zone *time.Location) []byte {
 	clock := civil.In(zone)
 	offset := clock.Offset(micros)
-	return p.append(dst, civil.FloorDiv(micros+offset, civil.Day), civil.FloorMod(micros+offset, civil.Day), offset, clock.Location())
+	wall := micros + offset
+	return p.append(dst, civil.FloorDiv(wall, civil.Day), civil.FloorMod(wall, civil.Day), offset, clock.Location())
 }
 
 func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Location) []byte {
@@ -143,11 +146,14 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 		era, year = 0, 1-year
 	}
 	seconds := uint32(uint64(clock) / civil.Second)
-	values := [slots]uint8{slotMonth: uint8(month), slotDay: uint8(day), slotHour: uint8(hour), slotMinute: uint8(seconds / 60 % 60), slotSecond: uint8(seconds % 60)}
+	values := [slots]uint8{
+		slotMonth: uint8(month), slotDay: uint8(day),
+		slotHour: uint8(hour), slotMinute: uint8(seconds / 60 % 60), slotSecond: uint8(seconds % 60),
+	}
 	for i := range p.parts {
 		f := &p.parts[i]
-		if f.pair != 0 {
-			dst = appendTwo(dst, int64(values[f.pair]))
+		if f.twoDigitSlot != 0 {
+			dst = appendTwoDigits(dst, int64(values[f.twoDigitSlot]))
 			continue
 		}
 		if len(f.literal) == 1 {
@@ -161,7 +167,7 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 			dst = append(dst, eraNames[f.count/4][era]...)
 		case 'y':
 			if f.count == 2 {
-				dst = appendTwo(dst, max(year, -year)%100)
+				dst = appendTwoDigits(dst, max(year, -year)%100)
 			} else {
 				dst = appendYear(dst, year, f.count)
 			}
@@ -178,7 +184,7 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 		case 'F':
 			dst = f.appendNumber(dst, (day-1)%7+1)
 		case 'a':
-			dst = append(dst, halfNames[hour/12]...)
+			dst = append(dst, amPMNames[hour/12]...)
 		case 'H':
 			dst = f.appendNumber(dst, hour)
 		case 'k':
@@ -208,7 +214,7 @@ func (p *Pattern) append(dst []byte, days, clock, offset int64, zone *time.Locat
 var (
 	eraNames     = [2][]string{{"BC", "AD"}, {"Before Christ", "Anno Domini"}}
 	quarterNames = [2][]string{{"Q1", "Q2", "Q3", "Q4"}, {"1st quarter", "2nd quarter", "3rd quarter", "4th quarter"}}
-	halfNames    = []string{"AM", "PM"}
+	amPMNames    = []string{"AM", "PM"}
 )
 
 func (f *part) shorten(name string) string {
@@ -220,7 +226,7 @@ func (f *part) shorten(name string) string {
 
 func (f *part) appendNumber(dst []byte, n int64) []byte {
 	if f.count == 2 && n < 100 {
-		return appendTwo(dst, n)
+		return appendTwoDigits(dst, n)
 	}
 	return decimal.AppendPadded(dst, uint64(n), f.count)
 }
@@ -232,10 +238,12 @@ func (f *part) appendNamed(dst []byte, n int64, name string) []byte {
 	return f.appendNumber(dst, n)
 }
 
-// offsetStyle says how a field spells an offset: +01:00 or +0100, after GMT or not, and Z for zero or not.
+// offsetStyle says how a field writes an offset: +01:00 or +0100, after GMT or not, and Z for zero or not.
 func (f *part) offsetStyle() (colons, gmt, zulu bool) {
 	gmt = f.letter == 'O' || f.letter == 'Z' && f.count == 4
-	return gmt || f.count == 5 || f.count == 3 && f.letter != 'Z', gmt, f.letter == 'X' || f.letter == 'Z' && f.count == 5
+	colons = gmt || f.count == 5 || f.count == 3 && f.letter != 'Z'
+	zulu = f.letter == 'X' || f.letter == 'Z' && f.count == 5
+	return colons, gmt, zulu
 }
 
 func (f *part) appendOffset(dst []byte, seconds int64) []byte {
@@ -265,7 +273,7 @@ func (f *part) appendOffset(dst []byte, seconds int64) []byte {
 		if colons {
 			dst = append(dst, ':')
 		}
-		dst = appendTwo(dst, n)
+		dst = appendTwoDigits(dst, n)
 	}
 	return dst
 }

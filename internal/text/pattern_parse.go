@@ -23,7 +23,7 @@ func (p *Pattern) ParseTimestamp(s []byte, zone *time.Location) (int64, bool) {
 
 // Parse reads all of s. Fields that the pattern lacks are those of 1970-01-01 00:00:00.
 func (p *Pattern) Parse(s []byte) (Moment, bool) {
-	r := reading{cursor: cursor{rest: s}}
+	r := patternParser{cursor: cursor{rest: s}}
 	r.section(p.parts)
 	days, dateOK := r.days()
 	clock, clockOK := r.clock()
@@ -32,6 +32,7 @@ func (p *Pattern) Parse(s []byte) (Moment, bool) {
 	return r.moment, r.done() && dateOK && clockOK && fits
 }
 
+// slot names one field of a date or a time, which several pattern letters may fill.
 type slot uint8
 
 const (
@@ -40,19 +41,22 @@ const (
 	slotMonth
 	slotDay
 	slotYearDay
-	slotHalf
+	slotAMPM
 	slotHour
-	slotHalfHour
+	slotHour12
 	slotMinute
 	slotSecond
 	slotMicros
 	slots
 )
 
-var pairRanges = [slots][2]int64{slotMonth: {1, 12}, slotDay: {1, 31}, slotHour: {0, 23}, slotMinute: {0, 59}, slotSecond: {0, 59}}
+var slotRanges = [slots][2]int64{
+	slotMonth: {1, 12}, slotDay: {1, 31}, slotHour: {0, 23}, slotMinute: {0, 59}, slotSecond: {0, 59},
+}
 
-// reading holds the fields that have been read so far.
-type reading struct {
+// patternParser is the state of one call of Parse: the rest of the text, and the fields that have been read.
+// It is a plain value, so an optional section that fails is undone by restoring a copy.
+type patternParser struct {
 	cursor
 	values [slots]int32
 	seen   uint16
@@ -60,14 +64,14 @@ type reading struct {
 }
 
 // section reads parts up to the bracket that closes them, and returns how many that took.
-func (r *reading) section(parts []part) int {
+func (r *patternParser) section(parts []part) int {
 	for i := 0; i < len(parts); i++ {
 		switch f, s := &parts[i], r.rest; {
 		case len(f.literal) == 1 && len(s) > 0 && s[0] == f.literal[0]:
 			r.rest = s[1:]
-		case f.pair != 0 && len(s) > 1 && s[0]-'0' <= 9 && s[1]-'0' <= 9:
+		case f.twoDigitSlot != 0 && len(s) > 1 && s[0]-'0' <= 9 && s[1]-'0' <= 9:
 			r.rest = s[2:]
-			r.set(f.pair, int64(s[0]-'0')*10+int64(s[1]-'0'), pairRanges[f.pair][0], pairRanges[f.pair][1])
+			r.set(f.twoDigitSlot, int64(s[0]-'0')*10+int64(s[1]-'0'), slotRanges[f.twoDigitSlot][0], slotRanges[f.twoDigitSlot][1])
 		case f.letter == ']':
 			return i + 1
 		case f.letter == '[':
@@ -82,19 +86,20 @@ func (r *reading) section(parts []part) int {
 	return len(parts)
 }
 
-func (r *reading) set(s slot, n, least, most int64) {
+// set stores a field. It fails if the value is out of range, or contradicts an earlier value of that field.
+func (r *patternParser) set(s slot, n, least, most int64) {
 	r.failed = r.failed || n < least || n > most || r.get(s, n) != n
 	r.values[s], r.seen = int32(n), r.seen|1<<s
 }
 
-func (r *reading) get(s slot, otherwise int64) int64 {
+func (r *patternParser) get(s slot, otherwise int64) int64 {
 	if r.seen&(1<<s) == 0 {
 		return otherwise
 	}
 	return int64(r.values[s])
 }
 
-func (r *reading) field(f *part) {
+func (r *patternParser) field(f *part) {
 	switch f.letter {
 	case 0:
 		r.failed = !r.skipWord(f.literal)
@@ -109,15 +114,15 @@ func (r *reading) field(f *part) {
 	case 'D':
 		r.set(slotYearDay, r.value(f), 1, 366)
 	case 'a':
-		r.set(slotHalf, r.oneOf(halfNames), 0, 1)
+		r.set(slotAMPM, r.oneOf(amPMNames), 0, 1)
 	case 'H':
 		r.set(slotHour, r.value(f), 0, 23)
 	case 'k':
 		r.set(slotHour, fromOne(r.value(f), 24), 0, 23)
 	case 'K':
-		r.set(slotHalfHour, r.value(f), 0, 11)
+		r.set(slotHour12, r.value(f), 0, 11)
 	case 'h':
-		r.set(slotHalfHour, fromOne(r.value(f), 12), 0, 11)
+		r.set(slotHour12, fromOne(r.value(f), 12), 0, 11)
 	case 'm':
 		r.set(slotMinute, r.value(f), 0, 59)
 	case 's':
@@ -148,7 +153,7 @@ func fromOne(hour, last int64) int64 {
 	return hour % last
 }
 
-func (r *reading) value(f *part) int64 {
+func (r *patternParser) value(f *part) int64 {
 	switch {
 	case f.count == 1 || f.letter == 'y' && f.count == 3:
 		return r.number(f.count, min(r.digits()-f.reserve, decimal.MaxNarrow))
@@ -159,7 +164,7 @@ func (r *reading) value(f *part) int64 {
 	}
 }
 
-func (r *reading) year(f *part) int64 {
+func (r *patternParser) year(f *part) int64 {
 	switch {
 	case f.count == 2:
 		return 2000 + r.value(f)
@@ -172,7 +177,7 @@ func (r *reading) year(f *part) int64 {
 	}
 }
 
-func (r *reading) month(f *part) int64 {
+func (r *patternParser) month(f *part) int64 {
 	if f.count <= 2 {
 		return r.value(f)
 	}
@@ -184,7 +189,7 @@ func (r *reading) month(f *part) int64 {
 	return -1
 }
 
-func (r *reading) oneOf(names []string) int64 {
+func (r *patternParser) oneOf(names []string) int64 {
 	for i, name := range names {
 		if r.skipWord(name) {
 			return int64(i)
@@ -193,7 +198,7 @@ func (r *reading) oneOf(names []string) int64 {
 	return -1
 }
 
-func (r *reading) namedZone(f *part) {
+func (r *patternParser) namedZone(f *part) {
 	const nameCharacters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/_+-:"
 	name := r.rest[:len(r.rest)-len(bytes.TrimLeft(r.rest, nameCharacters))]
 	for _, z := range namedZones {
@@ -206,7 +211,7 @@ func (r *reading) namedZone(f *part) {
 	r.rest = r.rest[len(name):]
 }
 
-func (r *reading) days() (int64, bool) {
+func (r *patternParser) days() (int64, bool) {
 	year := r.get(slotYear, 1970)
 	if r.get(slotEra, 1) == 0 {
 		year = 1 - year
@@ -219,8 +224,8 @@ func (r *reading) days() (int64, bool) {
 	return civil.ValidDays(year, r.get(slotMonth, 1), r.get(slotDay, 1))
 }
 
-func (r *reading) clock() (int64, bool) {
-	hour := r.get(slotHour, r.get(slotHalf, 0)*12+r.get(slotHalfHour, 0))
+func (r *patternParser) clock() (int64, bool) {
+	hour := r.get(slotHour, r.get(slotAMPM, 0)*12+r.get(slotHour12, 0))
 	clock := hour*civil.Hour + r.get(slotMinute, 0)*civil.Minute + r.get(slotSecond, 0)*civil.Second + r.get(slotMicros, 0)
-	return clock, r.get(slotHalf, hour/12) == hour/12 && r.get(slotHalfHour, hour%12) == hour%12
+	return clock, r.get(slotAMPM, hour/12) == hour/12 && r.get(slotHour12, hour%12) == hour%12
 }

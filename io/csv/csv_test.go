@@ -104,7 +104,7 @@ func TestOptionsAndErrors(t *testing.T) {
 		{Name: "wrong type", Text: "a,b\r\n1,\"x\ny\"\r\n300,z\r\n", Declared: "a TINYINT, b STRING", Error: "line 4*300*tinyint"},
 		{Name: "permissive", Text: ragged, Declared: stock + ", _corrupt_record STRING", Options: format.Options{"mode": "permissive"},
 			Want: "a int, b string, _corrupt_record string\n1|x|NULL\n2|NULL|2\n3|y|3,y,z\nNULL|w|four,w"},
-		{Name: "a corrupt record keeps its spelling", Text: "a; b\r\n1; x\r\nfour; 5\" nail\r\n2\r\n", Declared: stock + ", _corrupt_record STRING",
+		{Name: "a corrupt record keeps its text", Text: "a; b\r\n1; x\r\nfour; 5\" nail\r\n2\r\n", Declared: stock + ", _corrupt_record STRING",
 			Options: format.Options{"mode": "permissive"},
 			Want:    "a int, b string, _corrupt_record string\n1|x|NULL\nNULL|5\" nail|four; 5\" nail\n2|NULL|2"},
 		{Name: "dropping does not depend on the columns read", Text: ragged, Declared: stock, Columns: []string{"b"},

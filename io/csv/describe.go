@@ -172,7 +172,9 @@ func (o *options) inferSplit(
 		t.mode = o.Mode
 		for i, name := range h.names {
 			trailing := h.trailingSeparator && i == len(h.names)-1
-			columns = append(columns, column{name: name, file: source.Split.File.Path, evidence: o.candidates(h.separator), trailing: trailing})
+			columns = append(columns, column{
+				name: name, file: source.Split.File.Path, evidence: o.candidates(h.separator), trailing: trailing,
+			})
 		}
 	}
 	t.start(h, h.dataStart, len(h.names))

@@ -12,7 +12,8 @@ import (
 var (
 	headerOption = &format.Option{
 		Name: "header", Use: textfile.ReadWrite, Default: "true", Values: format.Boolean,
-		Doc: "Whether a row of names comes first. If the option is not given, a first row that fits a declared schema's types is data.",
+		Doc: "Whether a row of names comes first. " +
+			"If the option is not given, a first row that fits a declared schema's types is data.",
 	}
 	separatorOption = &format.Option{
 		Name: "sep", Aliases: []string{"delimiter"}, Use: textfile.ReadWrite,
@@ -35,11 +36,13 @@ var (
 		Doc: "The number of lines above the header. If it is not given, a title is detected; 0 turns that off.",
 	}
 	unitsRowOption = &format.Option{
-		Name: "unitsRow", Use: format.Reading, Support: format.ShoalOnly, Values: []string{skipRow, keepRow}, Harmless: []string{keepRow},
+		Name: "unitsRow", Use: format.Reading, Support: format.ShoalOnly,
+		Values: []string{skipRow, keepRow}, Harmless: []string{keepRow},
 		Doc: "`skip` leaves out a row of units below the header, and `keep` reads it as data. Such a row is otherwise an error.",
 	}
 	totalsRowOption = &format.Option{
-		Name: "totalsRow", Use: format.Reading, Support: format.ShoalOnly, Values: []string{skipRow, keepRow}, Harmless: []string{keepRow},
+		Name: "totalsRow", Use: format.Reading, Support: format.ShoalOnly,
+		Values: []string{skipRow, keepRow}, Harmless: []string{keepRow},
 		Doc: "`skip` leaves out a last row of totals, and `keep` reads it as data. Such a row is otherwise an error.",
 	}
 	skipEmptyRowsOption = &format.Option{
@@ -97,9 +100,9 @@ var (
 
 var ownOptions = format.OptionList{
 	headerOption, separatorOption, quoteOption, escapeOption, commentOption, skipRowsOption, unitsRowOption, totalsRowOption,
-	skipEmptyRowsOption, inferSchemaOption, enforceSchemaOption, preferDateOption, prefersDecimalOption, nullValueOption, emptyValueOption,
-	nanOption, positiveInfOption, negativeInfOption, trimLeftOption, trimRightOption, decimalSeparatorOption,
-	quoteAllOption, escapeFormulasOption,
+	skipEmptyRowsOption, inferSchemaOption, enforceSchemaOption, preferDateOption, prefersDecimalOption,
+	nullValueOption, emptyValueOption, nanOption, positiveInfOption, negativeInfOption,
+	trimLeftOption, trimRightOption, decimalSeparatorOption, quoteAllOption, escapeFormulasOption,
 	{Name: "inferSchema", Use: format.Write, Support: format.NoEffect, Values: format.Boolean, Doc: "Written rows have their types."},
 	{
 		Name: "maxColumns", Aliases: []string{"maxCharsPerColumn", "maxMalformedLogPerPartition", "inputBufferSize", "columnPruning"},

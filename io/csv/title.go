@@ -71,7 +71,8 @@ func mayBeTitle(rows []sampleRow, width int, separator string) bool {
 // isPhrase reports whether a row reads as one piece of text, which any separators only punctuate or pad.
 func isPhrase(r sampleRow, separator string) bool {
 	text := strings.TrimRight(r.text, separator+`" `)
-	return isPunctuation(text, separator) && !slices.ContainsFunc(separators, func(other string) bool { return !isPunctuation(text, other) })
+	separates := func(candidate string) bool { return !isPunctuation(text, candidate) }
+	return !separates(separator) && !slices.ContainsFunc(separators, separates)
 }
 
 // isRowOfNames reports whether the cells are different words, among which there may be

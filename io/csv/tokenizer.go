@@ -201,7 +201,8 @@ func (t *tokenizer) checkRow(before, last int32) (int32, error) {
 
 func (f rowProblem) explain(row []byte) string {
 	if f == unclosedQuote {
-		return fmt.Sprintf("a quote is never closed, in %s; if quotes are plain text, set the option quote to ''", textfile.Excerpt(row))
+		return fmt.Sprintf("a quote is never closed, in %s; if quotes are plain text, set the option quote to ''",
+			textfile.Excerpt(row))
 	}
 	return fmt.Sprintf("text follows a closing quote, in %s; double the quotes inside a field, or set the option escape or quote",
 		textfile.Excerpt(row))

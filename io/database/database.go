@@ -34,7 +34,9 @@ type Query struct {
 	Connections int          // the most that are used at once; 0 for 4
 }
 
-// Source is a query whose columns and parts are known.
+// Source is a query whose columns are known, cut into parts that can be read in parallel. Each part is a statement of
+// its own for one range of the column to split by. Goroutines may call Read at once, and wait for a free connection.
+// The caller owns the *sql.DB.
 type Source struct {
 	Schema      types.Schema
 	query       Query
@@ -46,7 +48,8 @@ type Source struct {
 func Open(ctx context.Context, q Query) (*Source, error) {
 	q.SQL, q.Connections = strings.TrimRight(q.SQL, "; \t\r\n"), cmp.Or(q.Connections, defaultConnections)
 	if q.Parts = cmp.Or(q.Parts, q.Connections); q.DB == nil || q.Connections < 0 || q.Parts < 0 || q.Parts > maxParts {
-		return nil, fault.New("INVALID_PARAMETER_VALUE", "a database source needs a *sql.DB, some connections, and from 1 to %d parts", maxParts)
+		return nil, fault.New("INVALID_PARAMETER_VALUE",
+			"a database source needs a *sql.DB, some connections, and from 1 to %d parts", maxParts)
 	}
 	s := &Source{query: q, statements: []string{q.SQL}, connections: make(chan struct{}, q.Connections)}
 	rows, err := q.DB.QueryContext(ctx, s.wrap("*", " WHERE 1 = 0"), q.Args...)
@@ -81,7 +84,8 @@ func (s *Source) find(name string) (int, error) {
 	if at := s.Schema.Index(name); at >= 0 {
 		return at, nil
 	}
-	return 0, fault.New("UNRESOLVED_COLUMN", "the database query has no column %q; it has %s", name, strings.Join(s.Schema.Names(), ", "))
+	return 0, fault.New("UNRESOLVED_COLUMN",
+		"the database query has no column %q; it has %s", name, strings.Join(s.Schema.Names(), ", "))
 }
 
 // wrap selects from the query, which may end in a comment.
@@ -89,7 +93,7 @@ func (s *Source) wrap(columns, rest string) string {
 	return "SELECT " + columns + " FROM (" + s.query.SQL + "\n) shoal_source" + rest
 }
 
-// split makes statements that between them cover every value once, also NULL and those beyond today's range.
+// split makes statements that between them cover every value once, including NULL and values outside the present range.
 func (s *Source) split(ctx context.Context) error {
 	at, err := s.find(s.query.SplitBy)
 	if err != nil {
@@ -105,7 +109,8 @@ func (s *Source) split(ctx context.Context) error {
 		// Whole days keep their order in whatever zone the database reads them.
 		literal = func(micros int64) string { return time.UnixMicro(micros).UTC().Format("'2006-01-02'") }
 	default:
-		return fault.New("DATATYPE_MISMATCH", "cannot split by %s, of type %s; it must be a whole number, a date or a timestamp", field.Name, field.Type)
+		return fault.New("DATATYPE_MISMATCH",
+			"cannot split by %s, of type %s; it must be a whole number, a date or a timestamp", field.Name, field.Type)
 	}
 	name, bounds, err := s.rangeOf(ctx, field)
 	if err != nil || bounds.IsNull(0) {
@@ -131,7 +136,8 @@ func (s *Source) split(ctx context.Context) error {
 	return nil
 }
 
-// rangeOf also finds out how this database quotes a name: as the standard does, or as MySQL.
+// rangeOf returns a column's quoted name, and its minimum and maximum. It tries
+// the standard's double quotes first, and then MySQL's backticks.
 func (s *Source) rangeOf(ctx context.Context, field types.Field) (name string, bounds *vector.Vector, first error) {
 	for _, quote := range []string{`"`, "`"} {
 		name, bounds = quote+strings.ReplaceAll(field.Name, quote, quote+quote)+quote, vector.New(field.Type, 0)

@@ -107,5 +107,7 @@ func (c *cell) fromText(value []byte, row int) error {
 	if c.parse(value, c.out, row) {
 		return nil
 	}
-	return fault.New("CAST_INVALID_INPUT", "the database's value %.100q in the column %s is not of type %s; declare another type for it", value, c.field.Name, c.field.Type)
+	return fault.New("CAST_INVALID_INPUT",
+		"the database's value %.100q in the column %s is not of type %s; declare another type for it",
+		value, c.field.Name, c.field.Type)
 }

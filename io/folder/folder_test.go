@@ -37,9 +37,9 @@ func refused(t *testing.T, err error, class string) {
 
 // impatient takes every writer for dead at once, so that readers and other writers step in.
 func impatient(t *testing.T) {
-	before := patience
-	patience = func(string) time.Duration { return 0 }
-	t.Cleanup(func() { patience = before })
+	before := gracePeriod
+	gracePeriod = func(string) time.Duration { return 0 }
+	t.Cleanup(func() { gracePeriod = before })
 }
 
 // folderWith makes files that hold their own names.
@@ -275,6 +275,40 @@ func TestRacingWritersAndReaders(t *testing.T) {
 			}
 			seen = len(listing.Files)
 		}
+	}
+}
+
+// overtaken is a store on which, right after a journal is created, other writers finish that write and
+// make further ones. The next listing of the journals then finds none, as each was deleted before it was looked at.
+type overtaken struct {
+	store.Store
+	others  func()
+	created bool
+}
+
+func (s *overtaken) Create(ctx context.Context, path string, mode store.CreateMode) (store.Writer, error) {
+	s.created = s.created || journalNumber(path) > 0
+	return s.Store.Create(ctx, path, mode)
+}
+
+func (s *overtaken) List(ctx context.Context, dir string, options store.ListOptions) ([]store.Entry, error) {
+	if !s.created || s.others == nil || store.Base(dir) != stateFolder {
+		return s.Store.List(ctx, dir, options)
+	}
+	s.others()
+	s.others = nil
+	return nil, nil
+}
+
+func TestAnOvertakenWriterKnowsThatItCommitted(t *testing.T) {
+	impatient(t)
+	target := Target{Dir: t.TempDir(), Mode: Append}
+	must(t, write(&overtaken{Store: store.Local, others: func() {
+		must(t, write(store.Local, target, "b"))
+		must(t, write(store.Local, target, "c"))
+	}}, target, "a"))
+	if got := contents(t, store.Local, target.Dir); got != "a b c" {
+		t.Error(got)
 	}
 }
 

@@ -16,7 +16,7 @@ const (
 // glob is a pattern for each name in a path. "**" stands for any number of folders.
 type glob []string
 
-// splitGlob parts a path into the folder before its first wildcard, and the rest.
+// splitGlob cuts a path into the folder before its first wildcard, and the rest.
 func splitGlob(p string) (string, glob) {
 	var g glob
 	for strings.ContainsAny(p, wildcards) && p != store.Dir(p) {
@@ -55,7 +55,7 @@ func matches(pattern, name string) bool {
 	return ok || pattern == name
 }
 
-// alternatives spells out each choice of {a,b} in a pattern.
+// alternatives expands each choice of {a,b} in a pattern.
 func alternatives(pattern string) ([]string, error) {
 	var done []string
 	for todo := []string{pattern}; len(todo) > 0; todo = todo[1:] {

@@ -86,7 +86,7 @@ func sameColumns(a, b []string) bool { return slices.EqualFunc(a, b, strings.Equ
 // addPartitions gives the listing its partition columns, from each file's folder below its base.
 func (l *Listing) addPartitions(dirs []string, declared types.Schema, zone *time.Location) error {
 	var columns []string
-	var spelled [][]string // by column, then by distinct folder
+	var texts [][]string // by column, then by distinct folder
 	numbers := map[string]int{}
 	for i, dir := range dirs {
 		if _, seen := numbers[dir]; seen {
@@ -95,13 +95,13 @@ func (l *Listing) addPartitions(dirs []string, declared types.Schema, zone *time
 		numbers[dir] = len(numbers)
 		names, values := partitionsIn(dir)
 		if i == 0 {
-			columns, spelled = names, make([][]string, len(names))
+			columns, texts = names, make([][]string, len(names))
 		} else if !sameColumns(columns, names) {
 			return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by %v but %s by %v; read them separately",
 				l.Files[0].Path, columns, l.Files[i].Path, names)
 		}
 		for c, value := range values {
-			spelled[c] = append(spelled[c], value)
+			texts[c] = append(texts[c], value)
 		}
 	}
 	rows := make([][]vector.Value, len(numbers))
@@ -113,15 +113,16 @@ func (l *Listing) addPartitions(dirs []string, declared types.Schema, zone *time
 		if i := declared.Index(name); i >= 0 {
 			field.Name, field.Type = declared[i].Name, declared[i].Type
 		} else {
-			field.Type = partitionType(spelled[c], zone)
+			field.Type = partitionType(texts[c], zone)
 		}
 		l.Partitions = append(l.Partitions, field)
 		parsed, parse := vector.New(field.Type, len(rows)), text.Parser(field.Type, zone)
-		for i, value := range spelled[c] {
+		for i, value := range texts[c] {
 			if value == "" {
 				parsed.SetNull(i)
 			} else if !parse([]byte(value), parsed, i) {
-				return fault.New("INVALID_PARTITION_VALUE", "the folder %s does not hold a value of type %s", PartitionName(name, value), field.Type)
+				return fault.New("INVALID_PARTITION_VALUE",
+					"the folder %s does not hold a value of type %s", PartitionName(name, value), field.Type)
 			}
 			rows[i] = append(rows[i], parsed.Value(i))
 		}
@@ -141,7 +142,7 @@ func partitionType(values []string, zone *time.Location) types.Type {
 	integer := func(bits int) func(string) bool {
 		return func(s string) bool { _, err := strconv.ParseInt(s, 10, bits); return err == nil }
 	}
-	spelledAs := func(layout, s string) bool { _, err := time.ParseInLocation(layout, s, zone); return err == nil }
+	hasLayout := func(layout, s string) bool { _, err := time.ParseInLocation(layout, s, zone); return err == nil }
 	digits := 20
 	switch {
 	case all(integer(32)):
@@ -159,9 +160,9 @@ func partitionType(values []string, zone *time.Location) types.Type {
 		return integer(32)(s) || err == nil && strings.Contains(s, ".") && strings.Trim(s, "0123456789.eE+-") == ""
 	}):
 		return types.Double
-	case all(func(s string) bool { return spelledAs(time.DateOnly, s) }):
+	case all(func(s string) bool { return hasLayout(time.DateOnly, s) }):
 		return types.Date
-	case all(func(s string) bool { return spelledAs(time.DateOnly, s) || spelledAs(time.DateTime, s) }):
+	case all(func(s string) bool { return hasLayout(time.DateOnly, s) || hasLayout(time.DateTime, s) }):
 		return types.Timestamp
 	}
 	return types.String

@@ -16,9 +16,10 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// A folder's writes are numbered. A write commits by creating the next number's journal, which only
-// one writer can do, and only once the last one is finished. From then on anyone may finish it: move the
-// staged files in, delete the replaced ones, and empty the journal, which stays to hold the count.
+// A folder's writes are numbered. A write commits by creating the journal with the next number. The file is created
+// exclusively, so only one writer succeeds, and a writer tries only after the previous write is finished. Once the
+// journal exists, any process may finish the write: it moves the staged files in, deletes the replaced files, and
+// empties the journal. The empty journal stays, so that the next writer knows which number comes next.
 const (
 	stateFolder    = "_shoal"
 	journalPrefix  = "write-"
@@ -47,7 +48,7 @@ type head struct {
 
 func (h head) equal(o head) bool { return h.number == o.number && h.pending == o.pending }
 
-func (h head) isFresh() bool { return h.pending && time.Since(h.modified) < patience(h.dir) }
+func (h head) isFresh() bool { return h.pending && time.Since(h.modified) < gracePeriod(h.dir) }
 
 func journalPath(dir string, number uint64) string {
 	return store.Join(dir, stateFolder, fmt.Sprintf("%s%010d", journalPrefix, number))
@@ -79,7 +80,8 @@ func readHead(ctx context.Context, s store.Store, dir string) (head, error) {
 	return h, err
 }
 
-// readHeads passes over a folder that may not be listed, as the one above a shared partition may be.
+// readHeads reads the head of each folder. It ignores a denied listing of any but the
+// first, since a user may have access to one partition and not to the table above it.
 func readHeads(ctx context.Context, s store.Store, dirs []string) ([]head, error) {
 	heads := make([]head, len(dirs))
 	return heads, store.Each(dirs, func(i int, dir string) (err error) {
@@ -100,7 +102,8 @@ func readJournal(ctx context.Context, s store.Store, h head) (*journal, error) {
 		return nil, fault.New("CORRUPT_JOURNAL", "cannot read %s: %w", j.path(), err)
 	}
 	if j.Version != journalVersion {
-		return nil, fault.New("CORRUPT_JOURNAL", "%s has format version %d, and this Shoal knows %d; upgrade it", j.path(), j.Version, journalVersion)
+		return nil, fault.New("CORRUPT_JOURNAL",
+			"%s has format version %d, and this Shoal knows %d; upgrade it", j.path(), j.Version, journalVersion)
 	}
 	for _, name := range slices.Concat(j.Add, j.Remove, []string{j.ID}) {
 		if !filepath.IsLocal(name) || slices.ContainsFunc(strings.Split(name, "/"), IsHidden) {
@@ -114,6 +117,7 @@ func (j *journal) path() string { return journalPath(j.dir, j.number) }
 
 func (j *journal) staged(name string) string { return store.Join(stagingPath(j.dir, j.ID), name) }
 
+// explain turns the error for a missing file into advice on how to recover.
 func (j *journal) explain(err error) error {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -122,7 +126,7 @@ func (j *journal) explain(err error) error {
 		"delete the journal and the files that it lists under \"add\" to go back to the old rows", j.path(), err)
 }
 
-// finish carries the journal out. It may be repeated, and several may do it at once.
+// finish carries the journal out. It is idempotent, and several processes may run it at once.
 func (j *journal) finish(ctx context.Context, s store.Store) error {
 	err := store.Each(j.Add, func(_ int, name string) error {
 		err := s.Rename(ctx, j.staged(name), store.Join(j.dir, name))
@@ -144,12 +148,12 @@ func (j *journal) finish(ctx context.Context, s store.Store) error {
 	if err := store.WriteFile(ctx, s, j.path(), nil, store.Replace); err != nil {
 		return err
 	}
-	j.tidy(ctx, s)
+	j.removeLeftovers(ctx, s)
 	return nil
 }
 
-// tidy removes what no reader sees, and so may fail.
-func (j *journal) tidy(ctx context.Context, s store.Store) {
+// removeLeftovers deletes the staging folder and empty partition folders. No reader sees those, so failures are ignored.
+func (j *journal) removeLeftovers(ctx context.Context, s store.Store) {
 	_ = store.DeleteAll(ctx, s, stagingPath(j.dir, j.ID))
 	if !store.IsLocal(j.dir) {
 		return

@@ -26,7 +26,8 @@ type File struct {
 	Partition []vector.Value
 }
 
-// Listing is the files that some paths held at one moment.
+// Listing is the files that some paths held at one moment. A statement lists its paths once and keeps the Listing,
+// so all its scans see the same files, and see all of a concurrent write or none of it.
 type Listing struct {
 	Files      []File
 	Partitions types.Schema
@@ -55,7 +56,7 @@ func List(ctx context.Context, in format.Input, paths []string, declared types.S
 	if err != nil {
 		return nil, err
 	}
-	found := make([][]located, len(paths))
+	found := make([][]foundFile, len(paths))
 	err = store.Each(paths, func(i int, p string) (err error) {
 		found[i], err = find(ctx, in, p)
 		return err
@@ -89,13 +90,13 @@ func List(ctx context.Context, in format.Input, paths []string, declared types.S
 	return listing, listing.addPartitions(dirs, declared, in.Zone)
 }
 
-// located is a file and the folder below which its partition folders count.
-type located struct {
+// foundFile is a file that a listing found.
+type foundFile struct {
 	store.Entry
 	name string // where it belongs, which is not Path while it is still staged
-	base string
+	base string // the folder below which key=value folders count as partitions
 
-	nested bool
+	nested bool // it is in a subfolder that is not a partition
 }
 
 // folderOf is the folder in a relative path, or "".
@@ -121,7 +122,7 @@ func fileFilter(in format.Input) (func(store.Entry) bool, error) {
 }
 
 // find resolves one path. A name that exists is never taken for a glob.
-func find(ctx context.Context, in format.Input, written string) ([]located, error) {
+func find(ctx context.Context, in format.Input, written string) ([]foundFile, error) {
 	if written == "" {
 		return nil, fault.New("PATH_NOT_FOUND", "the path is empty")
 	}
@@ -134,7 +135,7 @@ func find(ctx context.Context, in format.Input, written string) ([]located, erro
 	case err == nil && entry.IsDir:
 		return findBelow(ctx, in, p, nil)
 	case err == nil:
-		return []located{{Entry: entry, name: p, base: store.Dir(p)}}, nil
+		return []foundFile{{Entry: entry, name: p, base: store.Dir(p)}}, nil
 	case !errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(p, wildcards+"{"):
 		return nil, err
 	}
@@ -142,7 +143,7 @@ func find(ctx context.Context, in format.Input, written string) ([]located, erro
 	if err != nil {
 		return nil, err
 	}
-	var all []located
+	var all []foundFile
 	for _, choice := range choices {
 		root, g := splitGlob(choice)
 		if len(g) == 0 && choice != p {
@@ -160,18 +161,18 @@ func find(ctx context.Context, in format.Input, written string) ([]located, erro
 	return all, nil
 }
 
-func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]located, error) {
+func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]foundFile, error) {
 	if len(g) == 0 {
 		if err := refuseDelta(ctx, in.Store, root, tableFolders(root)[1:]); err != nil {
 			return nil, err
 		}
 	}
-	view, err := survey(ctx, in.Store, root, g)
+	view, err := takeSnapshot(ctx, in.Store, root, g)
 	if err != nil {
 		return nil, err
 	}
 	recursive := RecursiveFileLookup.Bool(in.Options)
-	var found, nested []located
+	var found, nested []foundFile
 	for _, f := range view.files {
 		below, ok := store.Rel(root, f.name)
 		if !ok {
@@ -217,7 +218,7 @@ func tableFolders(dir string) []string {
 	return all
 }
 
-// refuseDelta fails if one of the folders is a Delta table. One that may not be looked into is taken for none.
+// refuseDelta fails if one of the folders is a Delta table. A folder that may not be read is presumed not to be one.
 func refuseDelta(ctx context.Context, s store.Store, path string, folders []string) error {
 	return store.Each(folders, func(_ int, dir string) error {
 		log := store.Join(dir, deltaLog)
@@ -236,7 +237,8 @@ func refuseDelta(ctx context.Context, s store.Store, path string, folders []stri
 	})
 }
 
-// isInLog tells a log's files from what a first commit that failed leaves in its folder, which makes no table.
+// isInLog reports whether a file in _delta_log is part of a log. A first commit
+// that failed leaves only hidden files there, and those do not make a table.
 func isInLog(path string) bool { return !strings.HasPrefix(store.Base(path), ".") }
 
 func deltaError(path, table string) error {

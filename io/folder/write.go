@@ -31,7 +31,7 @@ const (
 )
 
 const (
-	abandonedAfter = 24 * time.Hour // a staging folder that has not changed for this long is a dead writer's
+	abandonedAfter = 24 * time.Hour // after this long without a change, a staging folder's writer is presumed dead
 	emptyMark      = "-empty."      // in the name of a file that only carries a schema
 )
 
@@ -46,6 +46,7 @@ type Target struct {
 	Clear map[string]string
 }
 
+// clears reports whether a file lies in one of the partitions that Clear names.
 func (t *Target) clears(name string) bool {
 	columns, values := partitionsIn(folderOf(name))
 	for column, value := range t.Clear {
@@ -57,7 +58,9 @@ func (t *Target) clears(name string) bool {
 	return len(t.Clear) > 0
 }
 
-// Write is a write in progress. Its files go under Staging, in their partitions' folders, with names that start with Prefix.
+// Write is a write in progress. Begin makes one. Tasks then put their files under Staging, where no reader looks,
+// in their partitions' folders and with names that start with Prefix. Commit publishes those files all at once
+// through a journal (see journal.go), and Abort discards them. Only the driver holds a Write, in one goroutine.
 type Write struct {
 	Dir     string // canonical
 	Staging string
@@ -83,7 +86,10 @@ func Begin(ctx context.Context, s store.Store, target Target) (*Write, error) {
 		return nil, err
 	}
 	id := uuid.NewString()
-	w := &Write{Dir: dir, Staging: stagingPath(dir, id), Prefix: "part-" + id, store: s, target: target, id: id, seen: map[string]bool{}}
+	w := &Write{
+		Dir: dir, Staging: stagingPath(dir, id), Prefix: "part-" + id,
+		store: s, target: target, id: id, seen: map[string]bool{},
+	}
 	entry, err := s.Stat(ctx, dir)
 	if w.isNew = errors.Is(err, fs.ErrNotExist); err != nil && !w.isNew {
 		return nil, err
@@ -126,9 +132,10 @@ func enclosingFolders(dir string) []string {
 	return all
 }
 
-// inspect returns the folder's data files of the target's format, and its last write's number, if the mode allows a write.
+// inspect finishes any interrupted write, and checks that the mode allows this one. It returns
+// the folder's data files of the target's format, and the number of the folder's last write.
 func (w *Write) inspect(ctx context.Context) (existing []string, last uint64, err error) {
-	v, err := survey(ctx, w.store, w.Dir, nil)
+	v, err := takeSnapshot(ctx, w.store, w.Dir, nil)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -146,16 +153,17 @@ func (w *Write) inspect(ctx context.Context) (existing []string, last uint64, er
 		case at >= 0 && names[at] == deltaLog && isInLog(f.name):
 			return nil, 0, deltaError(w.Dir, store.Join(w.Dir, names[:at]...))
 		case at >= 0:
-		case FormatOf(below) != strings.ToLower(w.target.Format) || slices.ContainsFunc(names[:len(names)-1], func(s string) bool { return !isPartition(s) }):
+		case FormatOf(below) != strings.ToLower(w.target.Format) || !arePartitions(names[:len(names)-1]):
 			foreign = append(foreign, f.name)
 		default:
 			existing = append(existing, below)
 		}
 	}
-	return existing, v.head, w.admit(existing, foreign)
+	return existing, v.head, w.checkMode(existing, foreign)
 }
 
-func (w *Write) admit(existing, foreign []string) error {
+// checkMode applies the mode to the folder's files. The foreign files are those that are not the table's own.
+func (w *Write) checkMode(existing, foreign []string) error {
 	switch mode := w.target.Mode; {
 	case len(existing)+len(foreign) == 0:
 	case mode == ErrorIfExists:
@@ -163,16 +171,19 @@ func (w *Write) admit(existing, foreign []string) error {
 	case mode == Ignore:
 		w.Skipped = true
 	case mode != Append && len(foreign) > 0:
-		return fault.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: it holds %s, which is not one of a table's %s files; "+
-			"move that away, or write to a folder of its own", w.Dir, foreign[0], w.target.Format)
+		return fault.New("UNSUPPORTED_OVERWRITE.PATH",
+			"will not overwrite %s: it holds %s, which is not one of a table's %s files; "+
+				"move that away, or write to a folder of its own", w.Dir, foreign[0], w.target.Format)
 	case mode != Overwrite:
 		if at := slices.IndexFunc(foreign, w.isPartOfOtherTable); at >= 0 {
-			return fault.New("CONFLICTING_DIRECTORY_STRUCTURES", "will not add %s files to %s: it holds %s, and a folder of two formats can be read as neither",
+			return fault.New("CONFLICTING_DIRECTORY_STRUCTURES",
+				"will not add %s files to %s: it holds %s, and a folder of two formats can be read as neither",
 				w.target.Format, w.Dir, foreign[at])
 		}
 		for _, name := range existing {
 			if columns, _ := partitionsIn(folderOf(name)); !isPlaceholder(name) && !sameColumns(columns, w.target.PartitionBy) {
-				return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by %v, and this write by %v", w.Dir, columns, w.target.PartitionBy)
+				return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES",
+					"%s is partitioned by %v, and this write by %v", w.Dir, columns, w.target.PartitionBy)
 			}
 		}
 	}
@@ -184,7 +195,11 @@ func (w *Write) isPartOfOtherTable(file string) bool {
 	below, _ := store.Rel(w.Dir, file)
 	names, found := strings.Split(below, "/"), FormatOf(file)
 	return found != "" && !strings.EqualFold(found, w.target.Format) && strings.HasPrefix(store.Base(file), "part-") &&
-		!slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return !isPartition(name) })
+		arePartitions(names[:len(names)-1])
+}
+
+func arePartitions(folders []string) bool {
+	return !slices.ContainsFunc(folders, func(name string) bool { return !isPartition(name) })
 }
 
 // FormatOf names the format that a file's extension stands for, or is "".
@@ -249,15 +264,17 @@ func (w *Write) Commit(ctx context.Context, files []string) error {
 		}
 		j.number = last + 1
 		ctx := context.WithoutCancel(ctx) // from here on, stopping would only leave the outcome in doubt
-		if won, err := w.claim(ctx, j); err != nil {
+		if won, err := w.tryCommit(ctx, j); err != nil {
 			return err
 		} else if won {
 			return w.publish(ctx, j)
 		}
 	}
-	return fault.New("CONCURRENT_WRITE", "other writers keep getting to %s first; use a Delta table for data that is written this often", w.Dir)
+	return fault.New("CONCURRENT_WRITE",
+		"other writers keep getting to %s first; use a Delta table for data that is written this often", w.Dir)
 }
 
+// plan makes the journal that adds the staged files and removes the existing files that they replace.
 func (w *Write) plan(existing, files []string) (*journal, error) {
 	j := &journal{Version: journalVersion, ID: w.id, Add: slices.Clone(files), dir: w.Dir}
 	// Other writers escape more characters, so partitions are compared by value.
@@ -270,10 +287,13 @@ func (w *Write) plan(existing, files []string) (*journal, error) {
 		written[partition(name)] = !isPlaceholder(name)
 	}
 	for _, name := range existing {
-		replaced := w.target.Mode == Overwrite ||
-			w.target.Mode == OverwritePartitions && (len(w.target.PartitionBy) == 0 || written[partition(name)] || w.target.clears(name))
+		replaced := w.target.Mode == Overwrite
+		if w.target.Mode == OverwritePartitions {
+			replaced = len(w.target.PartitionBy) == 0 || written[partition(name)] || w.target.clears(name)
+		}
 		if replaced && !w.seen[name] {
-			return nil, fault.New("CONCURRENT_WRITE", "another writer added %s while this overwrite ran; nothing was changed", store.Join(w.Dir, name))
+			return nil, fault.New("CONCURRENT_WRITE",
+				"another writer added %s while this overwrite ran; nothing was changed", store.Join(w.Dir, name))
 		}
 		if replaced || isPlaceholder(name) && len(files) > 0 {
 			j.Remove = append(j.Remove, name)
@@ -291,38 +311,45 @@ func (w *Write) firstMissing(ctx context.Context, files []string) (string, error
 	if err != nil {
 		return "", err
 	}
+	byPath := func(e store.Entry, path string) int { return strings.Compare(e.Path, path) }
 	for _, name := range files {
-		if _, found := slices.BinarySearchFunc(entries, store.Join(w.Staging, name), func(e store.Entry, p string) int { return strings.Compare(e.Path, p) }); !found {
+		if _, found := slices.BinarySearchFunc(entries, store.Join(w.Staging, name), byPath); !found {
 			return name, nil
 		}
 	}
 	return "", nil
 }
 
-// claim tries to make j the folder's next journal. What Create says does not settle that: a reply can
-// be lost, and a number can be free again because later writers have tidied its journal away.
-func (w *Write) claim(ctx context.Context, j *journal) (won bool, err error) {
+// tryCommit tries to make j the folder's next journal. The store's answer does not settle whether it did:
+// a reply can be lost, and an old number can be free again because later writers have deleted its journal.
+func (w *Write) tryCommit(ctx context.Context, j *journal) (won bool, err error) {
 	data, err := json.Marshal(j)
 	if err != nil {
 		return false, err
 	}
 	w.journaled = true
-	refusal := store.WriteFile(ctx, w.store, j.path(), data, store.Exclusive)
-	if err := persist(func() (err error) { won, err = w.hasWon(ctx, j, refusal == nil); return err }); err != nil {
-		return false, fault.New("COMMIT_STATE_UNKNOWN", "cannot tell whether the write to %s took effect; read the folder before trying again: %w", w.Dir, err)
+	createErr := store.WriteFile(ctx, w.store, j.path(), data, store.Exclusive)
+	err = retry(func() (err error) {
+		won, err = w.ownsJournal(ctx, j, createErr == nil)
+		return err
+	})
+	if err != nil {
+		return false, fault.New("COMMIT_STATE_UNKNOWN",
+			"cannot tell whether the write to %s took effect; read the folder before trying again: %w", w.Dir, err)
 	}
-	if !won && refusal != nil && !errors.Is(refusal, fs.ErrExist) {
+	if !won && createErr != nil && !errors.Is(createErr, fs.ErrExist) {
 		w.journaled = !store.IsLocal(w.Dir) // a request that timed out may still arrive
-		return false, refusal
+		return false, createErr
 	}
 	w.journaled = won
 	return won, nil
 }
 
-func (w *Write) hasWon(ctx context.Context, j *journal, created bool) (bool, error) {
+// ownsJournal reads the folder's state to find out whether j is the committed write of its number.
+func (w *Write) ownsJournal(ctx context.Context, j *journal, created bool) (bool, error) {
 	h, err := readHead(ctx, w.store, w.Dir)
 	switch {
-	case err != nil || h.number < j.number:
+	case err != nil:
 		return false, err
 	case h.number == j.number && created:
 		return true, nil
@@ -334,21 +361,23 @@ func (w *Write) hasWon(ctx context.Context, j *journal, created bool) (bool, err
 			return stored.ID == j.ID, nil
 		}
 	}
-	// That number's write is finished. It was ours if someone has moved our files.
+	// That number's write is finished, or there is none. The listing cannot tell which, since later writers may have
+	// deleted the journals while it ran. Either way, the write was ours only if someone has moved our files.
 	missing, err := w.firstMissing(ctx, j.Add)
 	return missing != "", err
 }
 
 func (w *Write) publish(ctx context.Context, j *journal) error {
-	if err := persist(func() error { return j.finish(ctx, w.store) }); err != nil {
-		return fault.New("COMMIT_NOT_FINISHED", "the write to %s is committed and must not be repeated, but not all of its files are in place; "+
+	if err := retry(func() error { return j.finish(ctx, w.store) }); err != nil {
+		return fault.New("COMMIT_NOT_FINISHED", "the write to %s is committed and must not be repeated, "+
+			"but not all of its files are in place; "+
 			"Shoal reads the new rows, and the next write finishes the job: %w", w.Dir, err)
 	}
-	w.sweep(ctx, j.number)
+	w.cleanUp(ctx, j.number)
 	return nil
 }
 
-func persist(do func() error) (err error) {
+func retry(do func() error) (err error) {
 	for range 3 {
 		if err = do(); err == nil {
 			break
@@ -357,8 +386,8 @@ func persist(do func() error) (err error) {
 	return err
 }
 
-// sweep deletes old journals and what dead writers have staged. What it misses, the next one gets.
-func (w *Write) sweep(ctx context.Context, newest uint64) {
+// cleanUp deletes old journals and what dead writers have staged. Failures are left for the next write.
+func (w *Write) cleanUp(ctx context.Context, newest uint64) {
 	entries, _ := w.store.List(ctx, store.Join(w.Dir, stateFolder), store.ListOptions{})
 	isRecent := func(e store.Entry) bool { return time.Since(e.Modified) < abandonedAfter }
 	for _, e := range entries {
@@ -383,7 +412,11 @@ func (w *Write) Abort(ctx context.Context) {
 		return
 	}
 	ctx = context.WithoutCancel(ctx)
-	if store.DeleteAll(ctx, w.store, w.Staging) == nil && w.isNew && store.IsLocal(w.Dir) && w.store.Delete(ctx, store.Dir(w.Staging)) == nil {
+	if store.DeleteAll(ctx, w.store, w.Staging) != nil || !w.isNew || !store.IsLocal(w.Dir) {
+		return
+	}
+	// The write made the folder, so the folder goes too. Deleting fails if another writer has put something there.
+	if w.store.Delete(ctx, store.Dir(w.Staging)) == nil {
 		_ = w.store.Delete(ctx, w.Dir)
 	}
 }

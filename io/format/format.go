@@ -62,7 +62,10 @@ type Request struct {
 	MayMatch func(stats func(column int) Stats) bool
 }
 
-// Format reads one kind of file. One that can also write implements Writable.
+// Format reads one kind of file, in three steps. Describe runs on the driver before a query is planned. Split then cuts
+// each file into units of work, and each worker reads its share of those with its own Reader. A Format has no state, so
+// any goroutine may call it. Whatever Describe detects must travel to the readers in Description.Options, since they
+// may run on other machines. A format that can also write implements Writable.
 type Format interface {
 	// Options declares the options that users may give to the format's readers and writers.
 	Options() OptionList
@@ -77,7 +80,8 @@ type Format interface {
 // Skipped counts what statistics saved.
 type Skipped struct{ Splits, Bytes, Rows int64 }
 
-// Reader moves through a split in windows of rows, and decodes only what is asked for.
+// Reader moves through a split in windows of rows, and decodes only what is asked for. A scan first asks for the columns
+// that its filter needs, and then for the other columns of only the rows that passed. A Reader serves one goroutine.
 type Reader interface {
 	// Open leaves the present split, if any, and starts another.
 	Open(split Split) error

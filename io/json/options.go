@@ -39,19 +39,23 @@ var ownOptions = format.OptionList{
 	strictSyntax("allowNumericLeadingZeros"), strictSyntax("allowBackslashEscapingAnyCharacter"),
 	strictSyntax("allowUnquotedControlChars"),
 	{
-		Name: "allowNonNumericNumbers", Use: format.Reading, Support: format.SparkOnly, Values: format.Boolean, Harmless: []string{"true"},
+		Name: "allowNonNumericNumbers", Use: format.Reading, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"true"},
 		Doc: "`NaN` and `Infinity` are always read as numbers.",
 	},
 	{
-		Name: "inferTimestamp", Use: format.Reading, Support: format.SparkOnly, Values: format.Boolean, Harmless: []string{"false"},
+		Name: "inferTimestamp", Use: format.Reading, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"false"},
 		Doc: "Declare a schema with the timestamps, or cast the strings.",
 	},
 	{
-		Name: "dropFieldIfAllNull", Use: format.Reading, Support: format.SparkOnly, Values: format.Boolean, Harmless: []string{"false"},
+		Name: "dropFieldIfAllNull", Use: format.Reading, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"false"},
 		Doc: "A key that is always null is a string column; select the other columns.",
 	},
 	{
-		Name: "pretty", Use: format.Writing, Support: format.SparkOnly, Values: format.Boolean, Harmless: []string{"false"},
+		Name: "pretty", Use: format.Writing, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"false"},
 		Doc: "Files have a record on each line. `to_json` takes this option.",
 	},
 }

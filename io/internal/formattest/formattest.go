@@ -176,7 +176,8 @@ type Case struct {
 func Run(t *testing.T, f format.Format, cases []Case) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
-			got, err := Read(f, Query{Paths: []string{File(t, "input.txt", c.Text)}, Options: c.Options, Declared: c.Declared, Columns: c.Columns})
+			paths := []string{File(t, "input.txt", c.Text)}
+			got, err := Read(f, Query{Paths: paths, Options: c.Options, Declared: c.Declared, Columns: c.Columns})
 			switch {
 			case c.Error != "":
 				for part := range strings.SplitSeq(c.Error, "*") {
@@ -216,9 +217,13 @@ func Rows(t testing.TB, ddl string, rows ...[]string) Result {
 
 // Awkward is a value or two of each plain type that text formats tend to lose.
 func Awkward(t testing.TB) Result {
-	return Rows(t, "s string, n bigint, d double, f float, m decimal(38,10), b boolean, day date, at timestamp, wall timestamp_ntz, raw binary, span interval day to second",
-		[]string{"", "-9223372036854775808", "-0.0", "0.1", "-1234567890123456789012345678.0123456789", "true", "0001-01-01", "1850-03-04 05:06:07.000001", "2024-03-31 02:30:00", "\x00\xff", "1 02:03:04.5"},
+	return Rows(t, "s string, n bigint, d double, f float, m decimal(38,10), b boolean, "+
+		"day date, at timestamp, wall timestamp_ntz, raw binary, span interval day to second",
+		[]string{"", "-9223372036854775808", "-0.0", "0.1", "-1234567890123456789012345678.0123456789", "true",
+			"0001-01-01", "1850-03-04 05:06:07.000001", "2024-03-31 02:30:00", "\x00\xff", "1 02:03:04.5"},
 		[]string{"NULL", "NULL", "NULL", "NULL", "NULL", "NULL", "NULL", "NULL", "NULL", "NULL", "NULL"},
-		[]string{" a,\"b\"\r\n\\ \t\x01é😀 ", "9007199254740993", "NaN", "-Infinity", "0.5", "false", "9999-12-31", "2024-10-27 00:30:00.123", "1969-12-31 23:59:59.999999", "", "-0 00:00:01"},
-		[]string{"=1+1", "0", "1.0E-300", "3.4E38", "0", "true", "2024-02-29", "2024-10-27 01:30:00", "2000-01-01", "x", "0 00:00:00"})
+		[]string{" a,\"b\"\r\n\\ \t\x01é😀 ", "9007199254740993", "NaN", "-Infinity", "0.5", "false",
+			"9999-12-31", "2024-10-27 00:30:00.123", "1969-12-31 23:59:59.999999", "", "-0 00:00:01"},
+		[]string{"=1+1", "0", "1.0E-300", "3.4E38", "0", "true",
+			"2024-02-29", "2024-10-27 01:30:00", "2000-01-01", "x", "0 00:00:00"})
 }

@@ -8,8 +8,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/decimal"
 )
 
-// The functions here read the plainest spellings eight bytes at a time, from text that Padding follows.
-// They decline anything else, which is then for package text to judge.
+// The functions here are fast paths for numbers and dates in their plainest forms. They work on eight bytes at a
+// time inside one 64-bit word (SWAR), so they may read past a value, and the text must have Padding after it.
+// They decline any other form, which the caller then gives to package text.
 
 // Ones has a 1 in each byte: a byte times Ones fills a word.
 const Ones = 0x0101010101010101

@@ -39,8 +39,11 @@ var (
 		Doc: "The pattern of dates, such as `dd/MM/yyyy`. Dates are written as ISO 8601 without it.",
 	}
 	timestampFormatOption    = &format.Option{Name: "timestampFormat", Use: ReadWrite, Doc: "The pattern of timestamps."}
-	timestampNTZFormatOption = &format.Option{Name: "timestampNTZFormat", Use: ReadWrite, Doc: "The pattern of `timestamp_ntz` values."}
-	timeZoneOption           = &format.Option{
+	timestampNTZFormatOption = &format.Option{
+		Name: "timestampNTZFormat", Use: ReadWrite,
+		Doc: "The pattern of `timestamp_ntz` values.",
+	}
+	timeZoneOption = &format.Option{
 		Name: "timeZone", Use: ReadWrite,
 		Doc: "The zone in which timestamps are written, and read if they have no offset. The default is the session's zone.",
 	}

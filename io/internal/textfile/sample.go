@@ -15,8 +15,8 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// A line break may stand inside a record, so where a split starts is a guess from the text nearby. It is
-// proved when the split before it ends exactly there, and otherwise the statement starts over.
+// A line break may stand inside a record, so the start of a split is guessed from the text nearby. The guess is proved
+// when the previous split's last record ends exactly there. If it does not, the statement starts over without splits.
 const (
 	splitsKey      = "shoal.splits" // where this is not set, files are not split
 	splitsGuessed  = "guessed"
@@ -29,8 +29,8 @@ const (
 	sampledFiles = 32
 )
 
-// BoundaryFinder looks at the head of a file. It returns where its records begin in Source.Data, and a function
-// that finds the start of a record in HeadSize bytes from the middle of the file, or gives -1.
+// BoundaryFinder looks at the head of a file. It returns where the first record begins in Source.Data, and a function
+// that finds the start of a record in a window from the middle of the file, or returns -1.
 type BoundaryFinder func(head *Source) (first int, findRecord func(window []byte) int, err error)
 
 func splitSize(in format.Input, file store.Entry) int64 {
@@ -41,7 +41,9 @@ func splitSize(in format.Input, file store.Entry) int64 {
 }
 
 // Split cuts a file at the starts of records.
-func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, findBoundaries BoundaryFinder) ([]format.Split, error) {
+func Split(
+	ctx context.Context, in format.Input, c *Common, file store.Entry, findBoundaries BoundaryFinder,
+) ([]format.Split, error) {
 	size := splitSize(in, file)
 	if file.Size <= size || in.Options[splitsKey] == "" {
 		return []format.Split{Whole(file)}, nil
@@ -89,10 +91,12 @@ func Split(ctx context.Context, in format.Input, c *Common, file store.Entry, fi
 // Inferrer examines the records of a split that is open, until Source.Offset passes limit.
 type Inferrer[T any] func(s *Source, limit int64) (found T, rows int64, err error)
 
-// Sample is what Describe does for both formats. It looks at a sample of the files, or with format.Exact
-// at all their rows, and returns the findings in file order, with a Description that lacks only the schema.
-// Sampled says whether any rows went unseen.
-func Sample[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T]) (found []T, d format.Description, sampled bool, err error) {
+// Sample does the part of Describe that both formats share. It runs infer over the first bytes of some of the files,
+// or with format.Exact over all of their rows. It returns the findings in file order, and a Description that lacks
+// only the schema. Sampled says whether any rows went unseen.
+func Sample[T any](
+	ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T],
+) (found []T, d format.Description, sampled bool, err error) {
 	d.Options = format.Options{}
 	maps.Copy(d.Options, in.Options)
 	d.Options[splitsKey] = splitsGuessed
@@ -129,7 +133,9 @@ func Sample[T any](ctx context.Context, in format.Input, c *Common, files []stor
 	return found, d, sampled, err
 }
 
-func inferFromAll[T any](ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T]) ([]T, int64, error) {
+func inferFromAll[T any](
+	ctx context.Context, in format.Input, c *Common, files []store.Entry, findBoundaries BoundaryFinder, infer Inferrer[T],
+) ([]T, int64, error) {
 	splits := make([][]format.Split, len(files))
 	err := store.Each(files, func(i int, file store.Entry) (err error) {
 		splits[i], err = Split(ctx, in, c, file, findBoundaries)
@@ -143,13 +149,15 @@ func inferFromAll[T any](ctx context.Context, in format.Input, c *Common, files 
 }
 
 // inferSplits examines splits in parallel. It also returns the share of each split that was seen.
-func inferSplits[T any](ctx context.Context, in format.Input, c *Common, splits []format.Split, limit int64, infer Inferrer[T]) (found []T, rows int64, seenShare []float64, err error) {
+func inferSplits[T any](
+	ctx context.Context, in format.Input, c *Common, splits []format.Split, limit int64, infer Inferrer[T],
+) (found []T, rows int64, seenShare []float64, err error) {
 	const usualCompression = 4
 	found, seenShare = make([]T, len(splits)), make([]float64, len(splits))
 	counts, failures := make([]int64, len(splits)), make([]error, len(splits))
 	workers := store.Parallel
 	if len(splits) > 0 && store.IsLocal(splits[0].File.Path) {
-		workers = min(workers, runtime.GOMAXPROCS(0)) // more would only push each other's text out of the cache
+		workers = min(workers, runtime.GOMAXPROCS(0)) // More would only push each other's text out of the cache.
 	}
 	idle := make(chan *Source, workers)
 	for range workers {
@@ -175,7 +183,7 @@ func inferSplits[T any](ctx context.Context, in format.Input, c *Common, splits 
 	for _, n := range counts {
 		rows += n
 	}
-	return found, rows, seenShare, cmp.Or(failures...) // the first in the files, not the first to be noticed
+	return found, rows, seenShare, cmp.Or(failures...) // The error that comes first in the files is reported.
 }
 
 // Name stands for some files in a message.

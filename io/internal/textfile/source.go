@@ -36,7 +36,9 @@ const (
 	byteOrderMark = "\xef\xbb\xbf"
 )
 
-// Source gives a split's text as UTF-8, a buffer at a time.
+// Source gives a split's text as UTF-8, a buffer at a time, whatever the file's compression and character set are.
+// A caller parses the whole records in Data, and then calls Advance with the number of bytes that it has used; the
+// unfinished record moves to the front, and more text follows it. A Source owns Data, and serves one goroutine.
 type Source struct {
 	Data  []byte // Padding zeros follow it, and then room to append to
 	EOF   bool   // Data reaches the split's end
@@ -194,7 +196,8 @@ func (s *Source) CheckUTF8(from, to int) error {
 	for {
 		r, size := utf8.DecodeRune(s.Data[from:to])
 		if r == utf8.RuneError && size == 1 {
-			return s.Malformed(from, 0, "the byte 0x%X is not UTF-8; set the option encoding, for instance to windows-1252", s.Data[from])
+			return s.Malformed(from, 0,
+				"the byte 0x%X is not UTF-8; set the option encoding, for instance to windows-1252", s.Data[from])
 		}
 		from += size
 	}
@@ -220,7 +223,7 @@ func (s *Source) WrongGuess(reason string) error {
 // EndsEarly reports whether the split ends before its file does.
 func (s *Source) EndsEarly() bool { return s.Split.End < s.Split.File.Size }
 
-// lineAt reads the file again, since no one counts lines until something is wrong.
+// lineAt returns the line number of an offset. It reads the file again, which spares readers from counting lines.
 func (s *Source) lineAt(offset int64) int {
 	again, line := NewSource(s.ctx, s.in, s.charset), 1
 	defer again.Close()

@@ -84,7 +84,7 @@ var isoPatterns = sync.OnceValue(func() map[types.Kind][2]*text.Pattern {
 	}
 })
 
-// Appender spells a type that is not nested, so that Parser reads the same value back.
+// Appender formats a type that is not nested, so that Parser reads the same value back.
 func (c *Common) Appender(t types.Type) Appender {
 	zone, pattern := c.Zone, c.PatternOf(t)
 	switch {

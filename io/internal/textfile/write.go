@@ -77,7 +77,8 @@ func (l *Layout) encode(dst, lines []byte) ([]byte, error) {
 	if l.charset != nil {
 		var err error
 		if lines, err = l.charset.NewEncoder().Bytes(lines); err != nil {
-			return nil, fault.New("MALFORMED_CHARACTER_CODING", "some text cannot be written in the encoding %v; use UTF-8", l.charset)
+			return nil, fault.New("MALFORMED_CHARACTER_CODING",
+				"some text cannot be written in the encoding %v; use UTF-8", l.charset)
 		}
 	}
 	if l.compress != nil {
