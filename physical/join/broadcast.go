@@ -11,12 +11,12 @@ import (
 
 // Broadcast is a join whose one table is shared by all the workers of a task.
 //
-// If build rows can stand alone in the result, they come from extra units after the probe side's,
-// which wait until all of those are done. The task must then cover the whole stage.
+// If the result has unpaired build rows, as that of an outer join may, they come from extra units after the probe
+// side's. Those units wait until all probing is done, so the task must then cover the whole stage.
 type Broadcast struct {
 	node       *plan.Node
 	table      *Table
-	ranges     *ranges
+	index      *candidateIndex // may be nil
 	marks      marks
 	probeUnits int
 	unprobed   atomic.Int64
@@ -27,7 +27,13 @@ type Broadcast struct {
 func NewBroadcast(env *function.Env, node *plan.Node, table *Table) *Broadcast {
 	op := node.Op.(*plan.Join)
 	probe, build := op.Sides()
-	b := &Broadcast{node: node, table: table, ranges: newRanges(env, node, table), probeUnits: node.Inputs[probe.Input].Units(), probed: make(chan struct{})}
+	b := &Broadcast{
+		node:       node,
+		table:      table,
+		index:      newCandidateIndex(env, node, table),
+		probeUnits: node.Inputs[probe.Input].Units(),
+		probed:     make(chan struct{}),
+	}
 	if build.Unpaired != plan.Never {
 		b.marks = newMarks(table.rows.Len)
 	}
@@ -48,9 +54,9 @@ func (b *Broadcast) NewOperator(w *operator.Worker, input operator.Operator) (op
 	if err != nil {
 		return nil, err
 	}
-	p.use(b.table, b.ranges)
 	p.marks = b.marks
-	return &broadcastOperator{Broadcast: b, prober: p}, nil
+	p.buildHasRows, p.buildHasNull = b.table.rows.Len > 0, b.table.hasNull
+	return &broadcastOperator{Broadcast: b, prober: p}, p.use(b.table, b.index)
 }
 
 type broadcastOperator struct {
@@ -64,7 +70,8 @@ type broadcastOperator struct {
 func (o *broadcastOperator) Start(unit int) error {
 	o.stopProbing()
 	o.prober.batch = nil
-	if o.cursor = operator.Over(0); unit < o.probeUnits {
+	o.cursor = operator.Over(0)
+	if unit < o.probeUnits {
 		o.probing = true
 		return o.prober.input.Start(unit)
 	}
@@ -83,7 +90,7 @@ func (o *broadcastOperator) Start(unit int) error {
 
 func (o *broadcastOperator) Next() (*vector.Batch, error) {
 	if !o.probing {
-		return o.prober.buildAlone(&o.cursor, o.first)
+		return o.prober.unpairedBuildRows(&o.cursor, o.first)
 	}
 	batch, err := o.prober.next()
 	if batch == nil && err == nil {

@@ -72,7 +72,8 @@ func (o *output) of(probe *vector.Batch, probeRows []int32, table *Table, buildR
 			v.Recode(lastTaken, probe.Columns[c.index].Dict, probe.Columns[c.index].DictID)
 		default:
 			v = &c.picked
-			if v.Take(probe.Columns[c.index], probeRows); v.Dict != nil {
+			v.Take(probe.Columns[c.index], probeRows)
+			if v.Dict != nil {
 				lastCoded, lastTaken = probe.Columns[c.index], v
 			}
 		}

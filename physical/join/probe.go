@@ -10,7 +10,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// prober streams one worker's probe batches through a table.
+// prober streams one worker's probe batches through a table. Both join operators are built on it.
+//
+// For each batch it looks the keys up, and then lists the pairs with equal keys, at most a batch of them at a time.
+// It applies the condition to the pairs, and records which rows of each side have matched. After the batch's last pair
+// it yields the probe rows that the kind of join wants without a partner.
 type prober struct {
 	op        *plan.Join
 	worker    *operator.Worker
@@ -21,20 +25,22 @@ type prober struct {
 	tested    *output // the columns that the condition reads
 	output    *output
 
-	table  *Table
-	marks  marks // nil unless the build side's matches matter
-	finder *keys.Finder
-	ranges *ranges // may be nil
-	bounds [2]*bound
-	limits [2][]int64 // of the batch in hand
+	table   *Table
+	finder  *keys.Finder
+	search  *search       // nil unless the table has a candidateIndex
+	marks   marks         // nil unless the build side's matches matter
+	history *matchHistory // nil unless the probe rows meet several tables, and their matches matter
 
-	batch   *vector.Batch // in hand, or nil
+	// These describe the whole build side of a null-aware join, of which the table may be only a part.
+	buildHasRows, buildHasNull bool
+
+	batch   *vector.Batch // the probe batch in hand, or nil
 	keys    vector.Batch
 	flat    vector.Vector
 	ids     []int32 // each row's key in the table, or -1
 	matched []bool
-	row     int   // the next to be paired
-	paired  int32 // how many of its matches have been
+	row     int   // the next row to be paired
+	paired  int32 // how many pairs that row has had
 
 	probeRows, buildRows, passing []int32
 }
@@ -53,17 +59,24 @@ func newProber(w *operator.Worker, node *plan.Node, input operator.Operator) (*p
 	return p, err
 }
 
-func (p *prober) use(table *Table, r *ranges) {
+// use makes table the one that later batches are joined to. The index may be nil.
+func (p *prober) use(table *Table, index *candidateIndex) (err error) {
 	if p.table != table {
 		p.table, p.finder = table, table.keys.NewFinder()
 	}
-	p.ranges, p.batch = r, nil
-	for i := 0; r != nil && i < len(p.bounds); i++ {
-		p.bounds[i], _ = newBound(p.worker.Functions, r.probe[i]) // without a program it narrows nothing
+	p.search, p.batch = nil, nil
+	if index != nil {
+		p.search, err = newSearch(p.worker.Functions, index)
 	}
+	return err
 }
 
-// next yields what the probe side's rows give: pairs, and rows on their own.
+// oneMatchIsEnough reports whether the join asks only whether each probe row has a match.
+func (p *prober) oneMatchIsEnough() bool {
+	return !p.op.YieldsPairs() && p.build.Unpaired == plan.Never
+}
+
+// next yields the pairs and the unpaired probe rows, and nil at the end of the probe side's unit.
 func (p *prober) next() (*vector.Batch, error) {
 	for {
 		if p.batch == nil {
@@ -74,8 +87,9 @@ func (p *prober) next() (*vector.Batch, error) {
 			p.lookUp(batch)
 		}
 		if p.row == p.batch.Len {
-			out := p.alone()
-			if p.batch = nil; out != nil {
+			out := p.unpairedProbeRows()
+			p.batch = nil
+			if out != nil {
 				return out, nil
 			}
 			continue
@@ -89,6 +103,7 @@ func (p *prober) next() (*vector.Batch, error) {
 	}
 }
 
+// lookUp starts on a batch by finding its keys in the table.
 func (p *prober) lookUp(batch *vector.Batch) {
 	p.batch, p.row, p.paired = batch, 0, 0
 	p.ids = p.finder.Find(p.keys.Pick(batch, p.probe.Keys).Columns, batch.Len, p.ids)
@@ -100,29 +115,40 @@ func (p *prober) lookUp(batch *vector.Batch) {
 			p.ids[i] |= -int32(vector.Bit(null))
 		}
 	}
-	for i := 0; p.ranges != nil && i < len(p.bounds); i++ {
-		p.limits[i] = p.bounds[i].eval(batch)
+	if p.search != nil {
+		p.search.start(batch, p.ids, p.oneMatchIsEnough())
+	} else {
+		p.table.prefetch(p.ids)
 	}
-	p.table.touch(p.ids)
 	if p.probe.Unpaired == plan.Never {
 		return
 	}
 	p.matched = memory.ExtendZero(p.matched[:0], batch.Len)
-	if p.condition == nil && p.marks == nil && !p.op.YieldsPairs() {
+	if p.condition == nil && p.oneMatchIsEnough() {
 		for i, id := range p.ids {
 			p.matched[i] = id >= 0
 		}
 		p.row = batch.Len
 	}
+	if p.history != nil {
+		p.history.recall(p.matched)
+	}
 }
 
-// match finds the next pairs that pass the condition, and notes who has been matched.
+// match finds the next pairs that pass the condition, and records that their rows have matched.
 func (p *prober) match() error {
-	p.probeRows, p.buildRows = memory.Resize(p.probeRows, vector.BatchRows), memory.Resize(p.buildRows, vector.BatchRows)
-	n := 0
-	if p.table.starts == nil {
+	p.probeRows = memory.Resize(p.probeRows, vector.BatchRows)
+	p.buildRows = memory.Resize(p.buildRows, vector.BatchRows)
+	var n int
+	switch {
+	case p.search != nil:
+		n = p.pairCandidates()
+	case p.table.starts == nil:
 		n = p.pairUnique()
-	} else if n = p.pairRepeated(); n == vector.BatchRows {
+	default:
+		n = p.pairRepeated()
+	}
+	if p.row < p.batch.Len { // One batch may have any number of pairs.
 		if err := p.worker.Yield(); err != nil {
 			return err
 		}
@@ -130,16 +156,18 @@ func (p *prober) match() error {
 	p.probeRows, p.buildRows = p.probeRows[:n], p.buildRows[:n]
 	if p.condition != nil && n > 0 {
 		var err error
-		if p.passing, err = p.condition.Select(p.tested.of(p.batch, p.probeRows, p.table, p.buildRows), p.passing); err != nil {
+		p.passing, err = p.condition.Select(p.tested.of(p.batch, p.probeRows, p.table, p.buildRows), p.passing)
+		if err != nil {
 			return err
 		}
 		vector.Gather(p.probeRows, p.probeRows, p.passing)
 		vector.Gather(p.buildRows, p.buildRows, p.passing)
 		p.probeRows, p.buildRows = p.probeRows[:len(p.passing)], p.buildRows[:len(p.passing)]
 	}
-	return p.note()
+	return p.recordMatches()
 }
 
+// pairUnique lists all the batch's pairs, for a table that has one row for each key.
 func (p *prober) pairUnique() int {
 	probeRows, buildRows, n := p.probeRows, p.buildRows, 0
 	for i, id := range p.ids {
@@ -150,30 +178,25 @@ func (p *prober) pairUnique() int {
 	return n
 }
 
+// pairRepeated lists the next pairs, for a table in which keys repeat.
 func (p *prober) pairRepeated() int {
 	starts, byKey, n := p.table.starts, p.table.byKey, 0
-	if p.ranges != nil {
-		byKey = p.ranges.byKey
-	}
 	// Where only the fact of a match counts, pairs that could tell nothing new are left out.
-	probeOnce := !p.op.YieldsPairs() && p.marks == nil
+	probeOnce := p.oneMatchIsEnough()
 	buildOnce := !p.op.YieldsPairs() && p.marks != nil && p.condition == nil
 	for ; p.row < len(p.ids); p.row, p.paired = p.row+1, 0 {
 		id := p.ids[p.row]
 		if id < 0 || probeOnce && p.matched[p.row] || buildOnce && p.paired == 0 && p.marks.set(byKey[starts[id]]) {
 			continue
 		}
-		from, to := starts[id], starts[id+1]
-		if p.ranges != nil {
-			from, to = p.ranges.narrow(from, to, &p.limits, p.row)
-		}
-		rows := byKey[from+p.paired : to]
+		rows := byKey[starts[id]+p.paired : starts[id+1]]
 		rows = rows[:min(len(rows), vector.BatchRows-n)]
 		probeRows, buildRows, probeRow := p.probeRows[n:n+len(rows)], p.buildRows[n:n+len(rows)], int32(p.row)
 		for i, row := range rows {
 			probeRows[i], buildRows[i] = probeRow, row
 		}
-		if n += len(rows); n == vector.BatchRows {
+		n += len(rows)
+		if n == vector.BatchRows {
 			p.paired += int32(len(rows))
 			return n
 		}
@@ -181,7 +204,20 @@ func (p *prober) pairRepeated() int {
 	return n
 }
 
-func (p *prober) note() error {
+// pairCandidates lists the next pairs that the table's index offers.
+func (p *prober) pairCandidates() int {
+	var settled []bool
+	if p.oneMatchIsEnough() {
+		settled = p.matched
+	}
+	n := p.search.pair(p.probeRows, p.buildRows, settled, p.marks)
+	if p.search.done() {
+		p.row = p.batch.Len
+	}
+	return n
+}
+
+func (p *prober) recordMatches() error {
 	again := false
 	if p.marks != nil {
 		for _, row := range p.buildRows {
@@ -200,31 +236,41 @@ func (p *prober) note() error {
 	return nil
 }
 
-// alone yields the rows of the batch in hand that stand without a partner, or nil.
-func (p *prober) alone() *vector.Batch {
-	switch p.probe.Unpaired {
-	case plan.Never:
+// unpairedProbeRows yields the rows of the batch in hand that are in the result without a partner, or nil.
+func (p *prober) unpairedProbeRows() *vector.Batch {
+	switch {
+	case p.probe.Unpaired == plan.Never:
 		return nil
-	case plan.Always:
+	case p.history != nil && !p.history.isLastPass:
+		p.history.remember(p.matched)
+		return nil
+	case p.probe.Unpaired == plan.Always:
 		p.output.setMark(p.matched)
-		if p.op.NullAware && p.table.rows.Len > 0 {
-			key := p.keys.Columns[0].Flat(&p.flat)
-			for i, matched := range p.matched {
-				if !matched && (p.table.hasNull || key.IsNull(i)) {
-					p.output.mark.SetNull(i)
-				}
-			}
+		if p.op.NullAware && p.buildHasRows {
+			p.markUnknown()
 		}
 		return p.output.of(p.batch, vector.AllRows(p.batch.Len), nil, nil)
 	}
-	if p.probeRows = vector.Where(p.probeRows, p.matched, p.probe.Unpaired == plan.IfMatched); len(p.probeRows) == 0 {
+	p.probeRows = vector.Where(p.probeRows, p.matched, p.probe.Unpaired == plan.IfMatched)
+	if len(p.probeRows) == 0 {
 		return nil
 	}
 	return p.output.of(p.batch, p.probeRows, nil, nil)
 }
 
-// buildAlone yields the build rows within cursor that stand without a partner. All probing must be over.
-func (p *prober) buildAlone(cursor *operator.Cursor, first int) (*vector.Batch, error) {
+// markUnknown gives IN its third value: without a match, a NULL on either side makes the answer NULL.
+func (p *prober) markUnknown() {
+	key := p.keys.Columns[0].Flat(&p.flat)
+	for i, matched := range p.matched {
+		if !matched && (p.buildHasNull || key.IsNull(i)) {
+			p.output.mark.SetNull(i)
+		}
+	}
+}
+
+// unpairedBuildRows yields the build rows that are in the result without a partner. The cursor counts from
+// the table's row first. All probing of the table must be over.
+func (p *prober) unpairedBuildRows(cursor *operator.Cursor, first int) (*vector.Batch, error) {
 	for {
 		from, to := cursor.Next()
 		if from == to {
@@ -232,7 +278,8 @@ func (p *prober) buildAlone(cursor *operator.Cursor, first int) (*vector.Batch, 
 		}
 		p.buildRows, p.matched = p.buildRows[:0], p.matched[:0]
 		for row := int32(first + from); row < int32(first+to); row++ {
-			if matched := p.marks.has(row); p.build.Unpaired == plan.Always || matched == (p.build.Unpaired == plan.IfMatched) {
+			matched := p.marks.has(row)
+			if p.build.Unpaired == plan.Always || matched == (p.build.Unpaired == plan.IfMatched) {
 				p.buildRows, p.matched = append(p.buildRows, row), append(p.matched, matched)
 			}
 		}

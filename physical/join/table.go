@@ -1,4 +1,8 @@
 // Package join is the hash join, for every kind of join and either build side.
+//
+// One side's rows become a Table, and the other side's batches stream through it. A Broadcast join shares one table
+// among all workers, and a shuffled join makes one for each unit. A join without keys is a table with one key,
+// in which a candidateIndex serves the condition's inequalities.
 package join
 
 import (
@@ -9,7 +13,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/keys"
 )
 
-// Table is a build side, indexed by key. Workers share it without locks.
+// Table is a build side, indexed by key. It numbers the distinct keys, and lists the rows of each key together.
+// It does not own the rows. Once filled it is only read, so workers share it without locks.
 type Table struct {
 	rows    *vector.Batch
 	keys    *keys.Table
@@ -18,11 +23,13 @@ type Table struct {
 	hasNull bool     // in the first key
 	dictIDs []uint64 // for each column
 
-	ids, startRoom []int32 // for the next fill
+	mostRowsPerKey int32 // 0 if no key repeats
+
+	ids, startRoom []int32 // buffers for the next fill
 }
 
-// Larger columns are not offered as lasting dictionaries: few of their rows would recur, and whoever
-// kept them would hold much memory.
+// Larger columns get no dictionary id. Few of their rows would recur, and an operator that cached
+// its work on their entries would hold much memory.
 const (
 	largestDictionary      = 1 << 18
 	largestDictionaryBytes = 8 << 20
@@ -43,7 +50,8 @@ func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) 
 	if t.keys == nil {
 		t.keys = keys.NewTable(columns.Types())
 	}
-	t.rows, t.starts, t.byKey, t.dictIDs = rows, nil, t.byKey[:0], make([]uint64, len(rows.Columns))
+	t.rows, t.starts, t.byKey, t.mostRowsPerKey = rows, nil, t.byKey[:0], 0
+	t.dictIDs = make([]uint64, len(rows.Columns))
 	for i, column := range rows.Columns {
 		if rows.Len <= largestDictionary && column.Size() <= largestDictionaryBytes {
 			t.dictIDs[i] = newID()
@@ -52,14 +60,17 @@ func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) 
 	if len(keyColumns) > 0 {
 		t.hasNull = columns.Columns[0].Flat(new(vector.Vector)).HasNull()
 	}
-	if t.ids = t.keys.Build(columns.Columns, rows.Len, t.ids); t.keys.Len() == rows.Len {
+	t.ids = t.keys.Build(columns.Columns, rows.Len, t.ids)
+	if t.keys.Len() == rows.Len {
 		return
 	}
+	// This is a counting sort of the rows by key.
 	starts := memory.ExtendZero(t.startRoom[:0], t.keys.Len()+2)
 	for _, id := range t.ids {
 		starts[id+2]++
 	}
 	for i := 2; i < len(starts); i++ {
+		t.mostRowsPerKey = max(t.mostRowsPerKey, starts[i])
 		starts[i] += starts[i-1]
 	}
 	t.starts, t.startRoom, t.byKey = starts, starts, memory.Resize(t.byKey, rows.Len)
@@ -72,8 +83,8 @@ func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) 
 // Size is about the bytes of the index, without the rows.
 func (t *Table) Size() int64 { return t.keys.Size() + 4*int64(len(t.starts)+len(t.byKey)) }
 
-// touch loads the rows of some keys in loops without branches, so that their cache misses overlap.
-func (t *Table) touch(ids []int32) {
+// prefetch loads the rows of some keys in loops without branches, so that their cache misses overlap.
+func (t *Table) prefetch(ids []int32) {
 	if len(t.starts) < 1<<15 {
 		return
 	}

@@ -137,6 +137,8 @@ type Join struct {
 	Condition           *Expr  // over the left columns, then the right ones; may be nil
 	// NullAware gives a Mark join with one key and no Condition the three-valued logic of IN.
 	NullAware bool
+	// BuildHasRows and BuildHasNull describe the whole right side of a Shuffled, NullAware join, since no unit sees all of it.
+	BuildHasRows, BuildHasNull bool
 	// Output picks from the left columns, then the right ones. In a Mark join the
 	// mark stands in place of the right ones; Semi and Anti offer only the left.
 	Output    []int

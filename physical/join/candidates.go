@@ -1,0 +1,157 @@
+package join
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/sort"
+)
+
+// rowsWorthIndexing is the number of build rows with one key from which searching them beats trying each.
+const rowsWorthIndexing = 32
+
+// candidateIndex finds the build rows that are worth testing against a probe row, when a join has a condition and
+// some key has many rows. A join without keys is the extreme case, since all its rows have the same key.
+//
+// For x BETWEEN low AND high, each key's rows are sorted by low, so a binary search finds those with low <= x.
+// Among them, a minTree over high skips to those with high >= x. A probe row thus costs a logarithm for each match,
+// whatever the intervals are. The whole condition is still applied to the candidates.
+//
+// The workers of a task share one index. Each searches it with a search of its own.
+type candidateIndex struct {
+	starts []int32 // where each key's rows begin in rows
+	rows   []int32 // lacks the rows that make an inequality NULL
+
+	inequalities []*inequality // none, one or two
+	first        []int64       // the first inequality's words, in the order of rows; they ascend within each key
+	second       minTree       // the second inequality's words
+	leastSoFar   []int64       // the least of those words among the key's rows up to this one
+
+	// jumps is set for a semi, anti or mark join that yields build rows, each of which needs only one match.
+	// If jumps[at] is not 0, all rows from at up to jumps[at] have had theirs.
+	jumps []atomic.Int32
+}
+
+// newCandidateIndex gives nil unless an index will help.
+func newCandidateIndex(env *function.Env, node *plan.Node, table *Table) *candidateIndex {
+	op := node.Op.(*plan.Join)
+	if op.Condition == nil || table.mostRowsPerKey < rowsWorthIndexing || expr.IsVolatile(env, op.Condition) {
+		return nil
+	}
+	x := &candidateIndex{starts: table.starts, rows: table.byKey}
+	var values []*vector.Vector
+	for _, q := range mostSelective(findInequalities(op, len(node.Inputs[0].Schema))) {
+		// A failure is left for the condition to meet, if a pair that is tested has it.
+		if v, err := evaluateAll(env, q.build, table.rows); err == nil {
+			x.inequalities = append(x.inequalities, q)
+			values = append(values, v)
+		}
+	}
+	if len(values) > 0 {
+		x.sortRows(table, values)
+	} else if op.YieldsPairs() {
+		return nil
+	}
+	if _, build := op.Sides(); !op.YieldsPairs() && build.Unpaired != plan.Never {
+		x.jumps = make([]atomic.Int32, len(x.rows))
+	}
+	return x
+}
+
+func evaluateAll(env *function.Env, e *plan.Expr, rows *vector.Batch) (*vector.Vector, error) {
+	program, err := expr.Compile(env, nil, e)
+	if err != nil {
+		return nil, err
+	}
+	out, err := program.Eval(rows)
+	if err != nil {
+		return nil, err
+	}
+	return out.Columns[0].Flat(new(vector.Vector)), nil
+}
+
+// sortRows lays the index out, given the build side's values for each inequality.
+func (x *candidateIndex) sortRows(table *Table, values []*vector.Vector) {
+	keyCount, rowCount := table.keys.Len(), table.rows.Len
+	ids := vector.New(types.Long, rowCount)
+	x.starts = make([]int32, keyCount+1)
+	for id := range keyCount {
+		x.starts[id+1] = x.starts[id]
+		for _, row := range table.byKey[table.starts[id]:table.starts[id+1]] {
+			if values[0].IsNull(int(row)) || values[len(values)-1].IsNull(int(row)) {
+				ids.Ints[row] = int64(keyCount) // The row sorts last, and is then cut off.
+				continue
+			}
+			ids.Ints[row] = int64(id)
+			x.starts[id+1]++
+		}
+	}
+	words := &vector.Vector{Type: types.Long, Class: vector.Ints, Len: rowCount, Ints: x.inequalities[0].buildWords(values[0])}
+	sortable := &vector.Batch{Len: rowCount, Columns: []*vector.Vector{ids, words}}
+	x.rows = new(sort.Sorter).Order(sortable, []plan.SortKey{{Column: 0}, {Column: 1}})[:x.starts[keyCount]]
+	x.first = x.inOrder(words.Ints)
+	if len(values) == 1 {
+		return
+	}
+	second := x.inOrder(x.inequalities[1].buildWords(values[1]))
+	x.second = newMinTree(second)
+	x.leastSoFar = make([]int64, len(second))
+	for id := range keyCount {
+		least := int64(math.MaxInt64)
+		for at := x.starts[id]; at < x.starts[id+1]; at++ {
+			least = min(least, second[at])
+			x.leastSoFar[at] = ^least // Inverted, the values ascend, as a binary search needs.
+		}
+	}
+}
+
+func (x *candidateIndex) inOrder(words []int64) []int64 {
+	ordered := make([]int64, len(x.rows))
+	vector.Gather(ordered, words, x.rows)
+	return ordered
+}
+
+// size is about the bytes of the index, which may be nil.
+func (x *candidateIndex) size() int64 {
+	if x == nil {
+		return 0
+	}
+	size := int64(4*(len(x.rows)+len(x.jumps)) + 8*len(x.first) + 17*len(x.leastSoFar))
+	for _, q := range x.inequalities {
+		if q.distinct != nil {
+			size += q.distinct.Size()
+		}
+	}
+	return size
+}
+
+// skipMatched is the first position from at whose row has no match yet. It may lie past to.
+// Workers race to store jumps, which is harmless because every jump that was once valid stays valid.
+func (x *candidateIndex) skipMatched(at, to int32, matched marks) int32 {
+	end := at
+	for end < to && matched.has(x.rows[end]) {
+		end = max(end+1, x.jumps[end].Load())
+	}
+	for at < end {
+		next := max(at+1, x.jumps[at].Load())
+		if next < end {
+			x.jumps[at].Store(end)
+		}
+		at = next
+	}
+	return end
+}
+
+// countBelow is a binary search without a branch on the values, which would be mispredicted half the time.
+func countBelow(sorted []int64, limit int64) int32 {
+	at := 0
+	for n := len(sorted); n > 0; n /= 2 {
+		at += (n + 1) / 2 & -vector.Bit(sorted[at+(n-1)/2] < limit)
+	}
+	return int32(at)
+}

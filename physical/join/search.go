@@ -1,0 +1,128 @@
+package join
+
+import (
+	"math"
+
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// A probe row that needs only one match is given this many candidates at first, and four times as many in each round after.
+const firstQuota = 4
+
+// search is one worker's progress through a candidateIndex for one probe batch. It hands out pairs of a probe row
+// and a candidate, a batch at a time.
+type search struct {
+	index    *candidateIndex
+	programs []*expr.Program // compute the probe side of each inequality
+	limits   [2][]int64      // each probe row's word for each inequality
+	flat     vector.Vector
+
+	open    []openRow // the probe rows that have candidates left
+	visited int       // how many of them this round is done with
+	kept    int       // how many of those are left for another round; they are at the front of open
+	quota   int       // the most candidates that a row gets in this round
+}
+
+// openRow is a probe row, and the part of the index in which its remaining candidates lie.
+type openRow struct{ row, from, to int32 }
+
+func newSearch(env *function.Env, index *candidateIndex) (*search, error) {
+	s := &search{index: index}
+	for _, q := range index.inequalities {
+		program, err := expr.Compile(env, nil, q.probe)
+		if err != nil {
+			return nil, err
+		}
+		s.programs = append(s.programs, program)
+	}
+	return s, nil
+}
+
+// start begins a batch, whose rows have the given keys in the table. It may change ids.
+func (s *search) start(batch *vector.Batch, ids []int32, oneMatchIsEnough bool) {
+	x := s.index
+	for i, program := range s.programs {
+		if out, err := program.Eval(batch); err == nil {
+			s.limits[i] = x.inequalities[i].probeWords(s.limits[i], out.Columns[0].Flat(&s.flat), ids)
+			continue
+		}
+		// The inequality then excludes nothing, and the condition meets the failure if a pair has it.
+		s.limits[i] = memory.Resize(s.limits[i], batch.Len)
+		memory.Fill(s.limits[i], math.MaxInt64)
+	}
+	s.open, s.visited, s.kept = s.open[:0], 0, 0
+	for row, id := range ids {
+		if id < 0 {
+			continue
+		}
+		from, to := x.starts[id], x.starts[id+1]
+		if x.first != nil && s.limits[0][row] < math.MaxInt64 {
+			to = from + countBelow(x.first[from:to], s.limits[0][row]+1)
+		}
+		if x.second != nil {
+			from += countBelow(x.leastSoFar[from:to], ^s.limits[1][row])
+		}
+		if from < to {
+			s.open = append(s.open, openRow{int32(row), from, to})
+		}
+	}
+	s.quota = math.MaxInt32
+	if oneMatchIsEnough {
+		s.quota = firstQuota
+	}
+}
+
+func (s *search) done() bool { return len(s.open) == 0 }
+
+// pair fills probeRows and buildRows with the next pairs, and counts them. It passes over the probe rows that
+// settled marks, unless that is nil. It stops at the end of a round, so that the caller can settle more rows.
+func (s *search) pair(probeRows, buildRows []int32, settled []bool, matchedBuild marks) (n int) {
+	for ; s.visited < len(s.open); s.visited++ {
+		open := &s.open[s.visited]
+		if settled != nil && settled[open.row] {
+			continue
+		}
+		room := buildRows[n:min(n+s.quota, len(buildRows))]
+		taken := s.take(open, room, matchedBuild)
+		memory.Fill(probeRows[n:n+taken], open.row)
+		n += taken
+		if n == len(buildRows) {
+			return n
+		}
+		if open.from < open.to {
+			s.open[s.kept] = *open
+			s.kept++
+		}
+	}
+	s.open, s.visited, s.kept = s.open[:s.kept], 0, 0
+	s.quota = min(4*s.quota, math.MaxInt32)
+	return n
+}
+
+// take moves a probe row's next candidates into room, and counts them.
+func (s *search) take(open *openRow, room []int32, matchedBuild marks) (n int) {
+	x := s.index
+	if x.second == nil && x.jumps == nil {
+		n = copy(room, x.rows[open.from:open.to])
+		open.from += int32(n)
+		return n
+	}
+	at := open.from
+	for at < open.to && n < len(room) {
+		switch {
+		case x.second != nil && x.second[0][at] > s.limits[1][open.row]:
+			at = x.second.next(at, open.to, s.limits[1][open.row])
+		case x.jumps != nil && matchedBuild.has(x.rows[at]):
+			at = x.skipMatched(at, open.to, matchedBuild)
+		default:
+			room[n] = x.rows[at]
+			n++
+			at++
+		}
+	}
+	open.from = min(at, open.to)
+	return n
+}
