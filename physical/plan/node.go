@@ -172,8 +172,10 @@ type Window struct {
 	OrderBy       []SortKey
 	Calls         []WindowCall
 	PartitionRows float64 // about how many rows a partition has
-	RankLimit     int     // unless 0, only rows of at most this rank are needed
-	Step          Step    // the final step has the partial one's whole output as a second input
+	// ReadsNeighbors is set by adaptive: the final step may load other units than its own. See window.Cut.
+	ReadsNeighbors bool
+	RankLimit      int  // unless 0, only rows of at most this rank are needed
+	Step           Step // the final step has the partial one's whole output as a second input
 }
 
 // WindowCall is an aggregate over a frame, or one of row_number, rank, dense_rank, percent_rank,

@@ -10,6 +10,10 @@ import (
 )
 
 // frameAggregate computes any aggregate over any frames, with the accumulator that GROUP BY uses.
+//
+// Consecutive rows with the same frame form a run, and each run becomes a group of the accumulator. Short frames are
+// added row by row. Frames that start with their partition extend the frame before (see running). All others are
+// put together from the nodes of a segment tree of partial states.
 type frameAggregate struct {
 	*aggregate.Call
 	worker *operator.Worker
@@ -18,42 +22,70 @@ type frameAggregate struct {
 
 	read func(from, to int, out *vector.Vector) error // Result, or State where more is to be merged
 
-	runs            []int32       // the first row of each run of rows that share a frame
+	runs            []int32       // the first row of each run
 	results         vector.Vector // for each run
-	groups, sources []int32
-	part, states    vector.Vector
+	groups, sources []int32       // the queue: each source, a row or a state, is to be added to its group
+	scratch, states vector.Vector
 	tree            vector.Vector
+	levels          []int         // where each level starts in tree
 	seeds, unsorted vector.Vector // see running
 	places          []int32
-	levels          []int // where each level starts in tree
+}
+
+func newFrameAggregate(w *operator.Worker, call plan.WindowCall) (*frameAggregate, error) {
+	bound, err := aggregate.NewCall(w, call.AggregateCall)
+	return &frameAggregate{Call: bound, worker: w}, err
 }
 
 func aggregating(w *operator.Worker, call plan.WindowCall) (evaluator, error) {
-	bound, err := aggregate.NewCall(w, call.AggregateCall)
-	a := &frameAggregate{Call: bound, worker: w}
+	a, err := newFrameAggregate(w, call)
 	return func(rows *sortedRows, out *vector.Vector) error {
 		a.rows = rows
 		a.frames.find(rows, call)
 		before := call.Start.Kind == plan.Unbounded && rows.before.states.Len > 0
 		after := call.End.Kind == plan.Unbounded && rows.after.states.Len > 0
-		a.read = a.Result
-		a.results.Reset(a.Bound.Result, 0)
-		if before && call.End.Kind != plan.Unbounded {
-			a.findRuns(out.ResetDictionary(&a.results, 0, rows.Len))
+		a.startResults()
+		codes := out.ResetDictionary(&a.results, 0, rows.Len)
+		switch {
+		case before && call.End.Kind != plan.Unbounded:
+			a.findRuns(codes)
 			return a.running(&rows.before.states)
+		case !before && !after:
+			return a.compute(call, codes)
 		}
-		if before || after {
-			a.read = a.State
-			a.results.Reset(a.Bound.State, 0)
-		}
-		if err := a.compute(call, out.ResetDictionary(&a.results, 0, rows.Len)); err != nil || !before && !after {
+		a.startStates()
+		if err := a.compute(call, codes); err != nil {
 			return err
 		}
-		out.Type = a.Bound.Result
 		return a.addOutside(before, after)
 	}, err
 }
 
+// startResults empties a.results, to which each run's final result will be added.
+func (a *frameAggregate) startResults() {
+	a.read = a.Result
+	a.results.Reset(a.Bound.Result, 0)
+}
+
+// startStates is startResults for each run's partial state.
+func (a *frameAggregate) startStates() {
+	a.read = a.State
+	a.results.Reset(a.Bound.State, 0)
+}
+
+// mergeAll merges any number of states into one, which it leaves in a.scratch.
+func (a *frameAggregate) mergeAll(states *vector.Vector) error {
+	a.Resize(0)
+	a.Resize(1)
+	if states.Len > 0 {
+		if err := a.Merge(make([]int32, states.Len), states); err != nil {
+			return err
+		}
+	}
+	return a.State(0, 1, &a.scratch)
+}
+
+// compute adds an entry to a.results for each run of a.frames, and gives each frame the number of its run.
 func (a *frameAggregate) compute(call plan.WindowCall, codes []int32) error {
 	switch covered := a.findRuns(codes); {
 	case covered <= directRows*a.rows.Len:
@@ -74,20 +106,12 @@ func (a *frameAggregate) addOutside(before, after bool) error {
 	a.tree.Reset(a.Bound.State, 0)
 	a.tree.Append(&a.results)
 	for _, o := range []*outside{&a.rows.before, &a.rows.after} {
-		a.Resize(0)
-		a.Resize(1)
-		if o.states.Len > 0 {
-			if err := a.Merge(make([]int32, o.states.Len), &o.states); err != nil {
-				return err
-			}
-		}
-		if err := a.State(0, 1, &a.part); err != nil {
+		if err := a.mergeAll(&o.states); err != nil {
 			return err
 		}
-		a.tree.Append(&a.part)
+		a.tree.Append(&a.scratch)
 	}
-	a.read = a.Result
-	a.results.Reset(a.Bound.Result, 0)
+	a.startResults()
 	run, runs, bounds := 0, len(a.runs), a.rows.partitions
 	return a.eachFrame(func(group int32, _, _ int) {
 		if before && a.runs[run] < bounds[1] {
@@ -142,10 +166,10 @@ func (a *frameAggregate) eachFrame(list func(group int32, from, to int), apply f
 }
 
 func (a *frameAggregate) finish(groups int) error {
-	if err := a.read(0, groups, &a.part); err != nil {
+	if err := a.read(0, groups, &a.scratch); err != nil {
 		return err
 	}
-	a.results.Append(&a.part)
+	a.results.Append(&a.scratch)
 	return a.worker.Yield()
 }
 
@@ -209,10 +233,10 @@ func (a *frameAggregate) buildNodes(level, from, to int) error {
 	if err := apply(); err != nil {
 		return err
 	}
-	if err := a.State(0, to-from, &a.part); err != nil {
+	if err := a.State(0, to-from, &a.scratch); err != nil {
 		return err
 	}
-	a.tree.Append(&a.part)
+	a.tree.Append(&a.scratch)
 	return a.worker.Yield()
 }
 

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
@@ -8,47 +10,61 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// A partition that is too large for one worker is sorted and cut into units, and takes two passes. The
-// partial step yields each unit's edges: its first and last few rows, each with totals of the
-// partition that it lies in. From all the edges, the final step learns what lies outside its unit.
-
-// longestReach bounds how many rows an edge holds.
+// longestReach bounds how many boundary rows the partial step yields at each end of a unit.
 const longestReach = 4096
 
-// Cut says how a window is computed over partitions that are cut into units.
+// Cut says how a window is computed when its partitions are too large for one worker.
+//
+// The rows are sorted and cut into units, which are read in two passes. The partial step yields each unit's boundary
+// rows: its first and last few rows, each with a summary of the unit's part of that row's partition. The final step
+// has the boundary rows of all units, and learns from them what lies outside its own unit.
+//
+// That is enough for ranks, for running and whole-partition aggregates, and for frames of a few rows. For any other
+// call the window is marked plan.Window.ReadsNeighbors, and the final step also loads the units in which frames start and end.
 type Cut struct {
 	Order     []plan.SortKey // by which the rows are cut
-	Reach     int            // the most rows away that any call looks; at least 1
+	Reach     int            // the number of boundary rows at each end of a unit; at least 1
 	NeedPeers bool           // rows that tie must be in one unit
 }
 
-// The columns that follow the input's in an edge. A state follows for each call that is cumulative.
+// The columns that follow the input's in a boundary row. A state follows for each call that has a summary.
 const (
-	edgeUnit = iota
-	edgeRows
-	edgePeers
-	edgeStates
+	boundaryUnit = iota
+	boundaryRows
+	boundaryPeers
+	boundaryStates
 )
 
-// PlanCut reports whether all of a window's calls can be computed that way.
+// PlanCut says how to cut a window's rows. It reports false if the window must be marked ReadsNeighbors first.
 func PlanCut(op *plan.Window) (cut Cut, ok bool) {
 	cut.Order, cut.Reach = append(ascending(op.PartitionBy), op.OrderBy...), 1
+	if op.ReadsNeighbors {
+		return cut, true
+	}
 	for _, call := range op.Calls {
-		start, end := call.Start.Kind, call.End.Kind
+		hasOffset := call.Start.Kind == plan.AtOffset || call.End.Kind == plan.AtOffset
 		switch {
 		case rankings[call.Name] != nil:
 		case isShift(call) && !call.IgnoreNulls:
 			cut.Reach = max(cut.Reach, distance(int64(intArgument(call, 1, 1))))
-		case isShift(call), call.Range && (start == plan.AtOffset || end == plan.AtOffset):
+		case isShift(call), call.Range && hasOffset:
 			return cut, false
 		case !isCumulative(call):
 			cut.Reach = max(cut.Reach, distance(call.Start.Rows), distance(call.End.Rows))
-		case call.Name == "nth_value" || start == plan.AtOffset || end == plan.AtOffset:
+		case call.Name == "nth_value" || hasOffset:
 			return cut, false
 		}
 		cut.NeedPeers = cut.NeedPeers || usesPeers(call)
 	}
 	return cut, cut.Reach <= longestReach
+}
+
+// CanReadNeighbors reports whether a window gains from being cut with ReadsNeighbors. It does not if it has a running
+// aggregate that keeps every value, such as a running median, because each unit would load all the units before it.
+func CanReadNeighbors(env *function.Env, op *plan.Window) bool {
+	return !slices.ContainsFunc(op.Calls, func(call plan.WindowCall) bool {
+		return isAggregate(call) && isCumulative(call) && !coversPartition(call) && keepsValues(env, call)
+	})
 }
 
 func distance(rows int64) int {
@@ -58,9 +74,23 @@ func distance(rows int64) int {
 
 func isShift(call plan.WindowCall) bool { return call.Name == "lag" || call.Name == "lead" }
 
+func isAggregate(call plan.WindowCall) bool {
+	return rankings[call.Name] == nil && pickers[call.Name] == nil
+}
+
 // isCumulative is true of a call whose frame runs to an end of the partition.
 func isCumulative(call plan.WindowCall) bool {
 	return rankings[call.Name] == nil && !isShift(call) && (call.Start.Kind == plan.Unbounded || call.End.Kind == plan.Unbounded)
+}
+
+func coversPartition(call plan.WindowCall) bool {
+	return call.Start.Kind == plan.Unbounded && call.End.Kind == plan.Unbounded
+}
+
+// keepsValues is true of an aggregate whose state grows with its rows.
+func keepsValues(env *function.Env, call plan.WindowCall) bool {
+	bound, err := expr.BindAggregate(env, call.AggregateCall)
+	return err == nil && bound.State.Kind == types.KindArray
 }
 
 // asAggregate gives a cumulative call in a form that has a state.
@@ -72,13 +102,27 @@ func asAggregate(call plan.WindowCall) plan.WindowCall {
 	return call
 }
 
-// EdgeSchema is what the partial step yields.
+// summaryOf is the aggregate whose state the partial step yields for a call, if the call has one.
+func summaryOf(env *function.Env, op *plan.Window, call plan.WindowCall) (summary plan.AggregateCall, ok bool) {
+	switch {
+	case !op.ReadsNeighbors && isCumulative(call):
+		return asAggregate(call).AggregateCall, true
+	case !op.ReadsNeighbors, rankings[call.Name] != nil:
+		return summary, false
+	case isAggregate(call):
+		return call.AggregateCall, coversPartition(call) || !keepsValues(env, call)
+	default:
+		return plan.AggregateCall{Name: "count", Args: call.Args[:1]}, call.IgnoreNulls
+	}
+}
+
+// EdgeSchema is the schema of the boundary rows that the partial step yields.
 func EdgeSchema(env *function.Env, op *plan.Window, input types.Schema) (types.Schema, error) {
-	schema := append(input[:len(input):len(input)], types.Field{Name: "unit", Type: types.Long},
+	schema := append(slices.Clip(input), types.Field{Name: "unit", Type: types.Long},
 		types.Field{Name: "rows", Type: types.Long}, types.Field{Name: "peers", Type: types.Long})
 	for _, call := range op.Calls {
-		if isCumulative(call) {
-			bound, err := expr.BindAggregate(env, asAggregate(call).AggregateCall)
+		if summary, ok := summaryOf(env, op, call); ok {
+			bound, err := expr.BindAggregate(env, summary)
 			if err != nil {
 				return nil, err
 			}

@@ -42,19 +42,55 @@ func (r *sortedRows) edges(edges []int32, from, to int, bound plan.FrameBound, b
 	}
 }
 
-// valueEdges walks each edge on from the last row's. It may step back: adding months does not keep order within a day.
+// valueEdges finds one edge of RANGE frames with an offset. The given column holds each row's limit.
+// Each edge is sought from the edge of the row before. It may lie further back, since adding months does not keep order.
 func (r *sortedRows) valueEdges(edges []int32, from, to, column, past int) {
 	key := r.orderBy[0]
-	values := &vector.Batch{Columns: r.Columns[key.Column:]}
-	limits := &vector.Batch{Columns: r.Columns[column:]}
-	order := []plan.SortKey{{Descending: key.Descending, NullsLast: key.NullsLast}}
+	values, limits := r.Columns[key.Column], r.Columns[column]
+	if isPlainInts(values) && isPlainInts(limits) {
+		intEdges(edges[:to], values.Ints[:to], limits.Ints, from, key.Descending, past)
+		return
+	}
 	for row, at := from, from; row < to; row++ {
-		for at < to && vector.CompareRows(values, at, limits, row, order) < past {
+		for at < to && compareInOrder(values, at, limits, row, key) < past {
 			at++
 		}
-		for at > from && vector.CompareRows(values, at-1, limits, row, order) >= past {
+		for at > from && compareInOrder(values, at-1, limits, row, key) >= past {
 			at--
 		}
 		edges[row] = int32(at)
 	}
+}
+
+func isPlainInts(v *vector.Vector) bool {
+	return v.Dict == nil && v.Class == vector.Ints && len(v.Nulls) == 0
+}
+
+// intEdges is valueEdges for integers, dates and timestamps without NULLs.
+func intEdges(edges []int32, values, limits []int64, from int, descending bool, past int) {
+	flip := -int64(vector.Bit(descending))
+	isShort := func(value, limit int64) bool { return value^flip < limit^flip || past == 1 && value == limit }
+	for row, at := from, from; row < len(edges); row++ {
+		for at < len(values) && isShort(values[at], limits[row]) {
+			at++
+		}
+		for at > from && !isShort(values[at-1], limits[row]) {
+			at--
+		}
+		edges[row] = int32(at)
+	}
+}
+
+// compareInOrder compares row i of a and row j of b, in the direction of a sort key.
+func compareInOrder(a *vector.Vector, i int, b *vector.Vector, j int, key plan.SortKey) int {
+	a, i = a.Entry(i)
+	b, j = b.Entry(j)
+	reversed := key.Descending
+	if a.IsNull(i) || b.IsNull(j) {
+		reversed = key.NullsLast
+	}
+	if reversed {
+		return vector.Compare(b, j, a, i)
+	}
+	return vector.Compare(a, i, b, j)
 }

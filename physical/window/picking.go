@@ -34,13 +34,27 @@ func shifted(row int, partition, _ choice, by int) choice {
 	}
 }
 
-// picking evaluates a function that copies another row's value.
-func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, error) {
+// nthBetween is the nth of the numbers from low up to high, counted as in choice.
+func nthBetween(low, high, nth int) (number int, found bool) {
+	number = low + nth - 1
+	if nth < 0 {
+		number = high + nth
+	}
+	return number, number >= low && number < high
+}
+
+// compilePickerArgs computes a call's value, and its default for when there is no such row.
+func compilePickerArgs(w *operator.Worker, call plan.WindowCall) (*expr.Program, error) {
 	otherwise := plan.LiteralOf(call.Args[0].Type, vector.Null)
 	if len(call.Args) > 2 {
 		otherwise = call.Args[2]
 	}
-	args, err := expr.Compile(w.Functions, &w.Position, call.Args[0], otherwise)
+	return expr.Compile(w.Functions, &w.Position, call.Args[0], otherwise)
+}
+
+// picking evaluates a function that copies another row's value.
+func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, error) {
+	args, err := compilePickerArgs(w, call)
 	argument := intArgument(call, 1, 1)
 	var (
 		frames          frames
@@ -52,11 +66,12 @@ func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, 
 		if err != nil {
 			return err
 		}
-		values.Reset(otherwise.Type, 0)
+		values.Reset(call.Args[0].Type, 0)
 		values.Append(in.Columns[0])
 		counted, before = counted[:0], memory.Resize(before, rows.Len+1)
 		for row := range before {
-			if before[row] = int32(len(counted)); row < rows.Len && (!call.IgnoreNulls || !values.IsNull(row)) {
+			before[row] = int32(len(counted))
+			if row < rows.Len && (!call.IgnoreNulls || !values.IsNull(row)) {
 				counted = append(counted, int32(row))
 			}
 		}
@@ -64,13 +79,9 @@ func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, 
 		codes := out.ResetDictionary(&values, 0, rows.Len)
 		rows.eachPartition(func(from, to int) {
 			for row := from; row < to; row++ {
-				c := pick(row, choice{from: from, to: to}, choice{from: int(frames.starts[row]), to: int(frames.ends[row])}, argument)
-				low, high := int(before[c.from]), int(before[c.to])
-				at := low + c.nth - 1
-				if c.nth < 0 {
-					at = high + c.nth
-				}
-				if at >= low && at < high {
+				frame := choice{from: int(frames.starts[row]), to: int(frames.ends[row])}
+				c := pick(row, choice{from: from, to: to}, frame, argument)
+				if at, found := nthBetween(int(before[c.from]), int(before[c.to]), c.nth); found {
 					codes[row] = counted[at]
 				} else {
 					codes[row] = int32(values.Len)

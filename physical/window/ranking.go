@@ -11,12 +11,14 @@ type peers struct {
 	from, to, size int
 	number         int // of the run, from 1
 	argument       int
+
+	tiedBefore, tiedAfter int // how many more rows of the run lie in other units
 }
 
 // rankings fill out's rows for one run of peers; base is the partition's first row.
 var rankings = map[string]func(p peers, out *vector.Vector, base int){
 	"row_number": ints(func(_ peers, row int) int { return row + 1 }),
-	"rank":       ints(func(p peers, _ int) int { return p.from + 1 }),
+	"rank":       ints(func(p peers, _ int) int { return p.from - p.tiedBefore + 1 }),
 	"dense_rank": ints(func(p peers, _ int) int { return p.number }),
 	"ntile": ints(func(p peers, row int) int {
 		small, large := p.size/p.argument, p.size%p.argument // large tiles have one more row, and come first
@@ -25,8 +27,8 @@ var rankings = map[string]func(p peers, out *vector.Vector, base int){
 		}
 		return (row-large)/small + 1
 	}),
-	"percent_rank": floats(func(p peers) float64 { return float64(p.from) / float64(max(p.size-1, 1)) }),
-	"cume_dist":    floats(func(p peers) float64 { return float64(p.to) / float64(p.size) }),
+	"percent_rank": floats(func(p peers) float64 { return float64(p.from-p.tiedBefore) / float64(max(p.size-1, 1)) }),
+	"cume_dist":    floats(func(p peers) float64 { return float64(p.to+p.tiedAfter) / float64(p.size) }),
 }
 
 func ints(value func(p peers, row int) int) func(peers, *vector.Vector, int) {
@@ -54,12 +56,18 @@ func ranking(rank func(peers, *vector.Vector, int), call plan.WindowCall, result
 			if to == rows.Len {
 				p.size += rows.after.rows
 			}
-			if from == 0 { // the partition may start in an earlier unit
-				from, p.to, p.number, p.size = -rows.before.rows, rows.before.rows, rows.before.peers, p.size+rows.before.rows
+			if from == 0 { // The partition may start in an earlier unit.
+				from = -rows.before.rows
+				p.to, p.number, p.tiedBefore = rows.before.rows, rows.before.peers, rows.before.tied
+				p.size += rows.before.rows
 			}
 			for from+p.to < to {
 				p.from, p.to, p.number = p.to, rows.peersEnd(from+p.to)-from, p.number+1
+				if from+p.to == rows.Len {
+					p.tiedAfter = rows.after.tied
+				}
 				rank(p, out, from)
+				p.tiedBefore = 0
 			}
 		})
 		return nil

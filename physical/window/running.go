@@ -6,28 +6,28 @@ import (
 )
 
 const (
-	stepStretches = 128
-	stretchRuns   = 120 // not a power of two, or the stretches of a step would share cache sets
+	chunksPerStep = 128
+	runsPerChunk  = 120 // not a power of two, or the chunks of a step would share cache sets
 )
 
-// stretch is some consecutive runs of one partition.
-type stretch struct {
+// chunk is some consecutive runs of one partition, which one group of the accumulator goes through.
+type chunk struct {
 	run, last int32 // the next run, and the last
 	added     int32 // the rows before this one are in its state
 	seed      int32 // the row of seeds that it starts from, or -1
 }
 
-// running serves frames that start with their partition. Each stretch is a group, and each step adds
+// running serves frames that start with their partition. Each chunk is a group, and each step adds
 // the next run's rows to all of them at once, so the work is vectorised whatever the partitions' lengths.
 // before holds the states of what precedes the first partition.
 func (a *frameAggregate) running(before *vector.Vector) error {
-	stretches, err := a.stretches(before)
+	chunks, err := a.chunks(before)
 	if err != nil {
 		return err
 	}
 	a.places = memory.Resize(a.places, len(a.runs))
-	for ; len(stretches) > 0; stretches = stretches[min(len(stretches), stepStretches):] {
-		if err := a.runThrough(stretches[:min(len(stretches), stepStretches)]); err != nil {
+	for ; len(chunks) > 0; chunks = chunks[min(len(chunks), chunksPerStep):] {
+		if err := a.runThrough(chunks[:min(len(chunks), chunksPerStep)]); err != nil {
 			return err
 		}
 	}
@@ -37,22 +37,22 @@ func (a *frameAggregate) running(before *vector.Vector) error {
 	return nil
 }
 
-// stretches cuts the runs up. One group goes through a long partition's rows in their order, and leaves
-// its state at each cut as a seed, so that a sum of doubles rounds as it would with no cuts.
-func (a *frameAggregate) stretches(before *vector.Vector) (all []stretch, err error) {
+// chunks divides the runs into chunks. A later chunk of a partition starts from a seed: the state of the rows before it.
+// One group makes the seeds by adding the rows in order, so that a sum of doubles rounds as it would without chunks.
+func (a *frameAggregate) chunks(before *vector.Vector) (all []chunk, err error) {
 	starts, ends := a.frames.starts, a.frames.ends
 	a.seeds.Reset(a.Bound.State, 0)
 	for run, row := range a.runs {
-		next := stretch{run: int32(run), added: starts[row], seed: -1}
+		next := chunk{run: int32(run), added: starts[row], seed: -1}
 		switch {
 		case run == 0 && before.Len > 0:
 			a.Resize(0)
 			a.Resize(1)
 			if err = a.Merge(make([]int32, before.Len), before); err == nil {
-				next.seed, err = a.leaveSeed()
+				next.seed, err = a.saveSeed()
 			}
 		case run == 0 || starts[row] != starts[a.runs[run-1]]:
-		case next.run-all[len(all)-1].run < stretchRuns || a.Bound.Holistic:
+		case next.run-all[len(all)-1].run < runsPerChunk || a.Bound.Holistic:
 			all[len(all)-1].last++
 			continue
 		default:
@@ -64,7 +64,7 @@ func (a *frameAggregate) stretches(before *vector.Vector) (all []stretch, err er
 			next.added = max(ends[a.runs[run-1]], previous.added)
 			a.addRows(0, int(previous.added), int(next.added))
 			if err = a.update(); err == nil {
-				next.seed, err = a.leaveSeed()
+				next.seed, err = a.saveSeed()
 			}
 		}
 		if err != nil {
@@ -76,16 +76,16 @@ func (a *frameAggregate) stretches(before *vector.Vector) (all []stretch, err er
 	return all, nil
 }
 
-func (a *frameAggregate) leaveSeed() (int32, error) {
-	if err := a.State(0, 1, &a.part); err != nil {
+func (a *frameAggregate) saveSeed() (int32, error) {
+	if err := a.State(0, 1, &a.scratch); err != nil {
 		return 0, err
 	}
-	a.seeds.Append(&a.part)
+	a.seeds.Append(&a.scratch)
 	return int32(a.seeds.Len - 1), nil
 }
 
-// runThrough appends the results of some stretches' runs, and notes their places.
-func (a *frameAggregate) runThrough(active []stretch) error {
+// runThrough appends the results of some chunks' runs, and notes their places.
+func (a *frameAggregate) runThrough(active []chunk) error {
 	a.Resize(0)
 	a.Resize(len(active))
 	for group, s := range active {
@@ -107,7 +107,7 @@ func (a *frameAggregate) runThrough(active []stretch) error {
 		if err := a.update(); err != nil {
 			return err
 		}
-		if err := a.read(first, last, &a.part); err != nil {
+		if err := a.read(first, last, &a.scratch); err != nil {
 			return err
 		}
 		for group := first; group < last; group++ {
@@ -117,7 +117,7 @@ func (a *frameAggregate) runThrough(active []stretch) error {
 				s.run++
 			}
 		}
-		a.results.AppendRows(&a.part, a.sources)
+		a.results.AppendRows(&a.scratch, a.sources)
 		a.sources = a.sources[:0]
 		for first < last && active[first].run > active[first].last {
 			first++

@@ -26,6 +26,8 @@ type sortedRows struct {
 	before, after outside // of the first and of the last partition
 }
 
+// window is the operator for units that hold whole partitions. It loads a unit, sorts it by partition and order, and has
+// an evaluator for each call fill one result column. The steps of a Cut embed it for the loading and the output.
 type window struct {
 	op         *plan.Window
 	worker     *operator.Worker
