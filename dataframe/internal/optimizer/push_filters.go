@@ -57,11 +57,7 @@ func (p *pusher) push(n *node, conditions []*expr) *node {
 	if len(conditions) > 0 {
 		through := p.transparent(n)
 		_, dropsRows := n.Op.(*logical.Generate)
-		pushed, held = p.split(conditions, n, dropsRows, func(c *expr) bool {
-			return through != nil && !c.Contains(func(e *expr) bool {
-				return isColumn(e) && (through[e.ID] == nil || p.costly(through[e.ID]))
-			}) && size(through.apply(c)) <= size(c)+maxMergedSize
-		})
+		pushed, held = p.split(conditions, n, dropsRows, p.passesThrough(n, through))
 		if _, projects := n.Op.(*logical.Project); !projects { // which has nothing to gain from them
 			passable := logical.ColumnSet{}
 			for id := range through {

@@ -18,8 +18,9 @@ const (
 
 // Estimator remembers its estimates. The zero Estimator is ready.
 type Estimator struct {
-	rows    map[*logical.Node]float64
-	columns map[columnOf]Column
+	rows       map[*logical.Node]float64
+	unfiltered map[*logical.Node]float64
+	columns    map[columnOf]Column
 }
 
 // Rows is about how many rows n yields, and at least one.
@@ -79,12 +80,19 @@ func (s *Estimator) count(n *logical.Node) float64 {
 
 // Unfiltered is the number of rows in the largest table that n draws on.
 func (s *Estimator) Unfiltered(n *logical.Node) float64 {
+	if rows, known := s.unfiltered[n]; known {
+		return rows
+	}
 	rows := s.Rows(n)
 	if _, shared := n.Op.(*logical.Shared); !shared {
 		for _, input := range n.Inputs {
 			rows = max(rows, s.Unfiltered(input))
 		}
 	}
+	if s.unfiltered == nil {
+		s.unfiltered = map[*logical.Node]float64{}
+	}
+	s.unfiltered[n] = rows
 	return rows
 }
 
