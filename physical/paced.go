@@ -7,53 +7,97 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// pacedBytes is about the most that calls such as sequence and repeat should make of one batch.
-const pacedBytes = 1 << 20
-
-// paced hands an operator only as many rows at once as it has lately been turning into pacedBytes.
+// paced hands its input's batches on in parts, so that the operator above makes or copies only a few megabytes at once.
 type paced struct {
 	operator.Operator
-	worker  *operator.Worker
-	batch   *vector.Batch // in hand, or nil
-	at      int
-	step    int
-	swollen int64 // the worker's count when out was handed on
-	out     vector.Batch
+	worker *operator.Worker
+	pacer  *expr.Pacer
+	batch  *vector.Batch // in hand, or nil
+	at     int
+	out    vector.Batch
 }
 
-// pacedFor slows an input of node down, if node's expressions swell.
+// pacedFor bounds the batches of an input of node by bytes, if node computes or keeps strings, arrays or very many columns.
+// Conditions need no such input, because expr.Program.Select paces itself.
 func (p *Pipeline) pacedFor(node *plan.Node, input factory) factory {
-	swells := expr.Swells(p.task.Functions, node.Exprs()...)
-	if op, ok := node.Op.(*plan.Aggregate); ok && op.Step != plan.Final {
-		for _, call := range op.Calls {
-			swells = swells || expr.Swells(p.task.Functions, call.Args...) || expr.Swells(p.task.Functions, call.Filter)
-		}
-	}
-	if !swells {
-		return input
-	}
 	return over([]factory{input}, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
-		return &paced{Operator: inputs[0], worker: w, step: 1}, nil
+		if pacer := pacerFor(w, node); pacer != nil {
+			return &paced{Operator: inputs[0], worker: w, pacer: pacer}, nil
+		}
+		return inputs[0], nil
 	})
 }
 
+func pacerFor(w *operator.Worker, node *plan.Node) *expr.Pacer {
+	switch op := node.Op.(type) {
+	case *plan.Project, *plan.Expand:
+		return expr.NewPacer(w.Functions, &w.Position, node.Exprs()...)
+	case *plan.Dedupe, *plan.GroupTopK, *plan.TopN, *plan.MapBatches:
+		return expr.NewCopyPacer(allColumns(node.Inputs[0]))
+	case *plan.Aggregate:
+		var kept []int // The keys are not among them, since equal ones are copied only once.
+		for _, call := range op.Calls {
+			for _, arg := range call.Args {
+				if op.Step < plan.Final && arg.Kind == plan.Column && vector.ClassOf(arg.Type) >= vector.Strings && call.Name != "count" {
+					kept = append(kept, arg.Index)
+				}
+			}
+		}
+		if len(kept) > 0 {
+			return expr.NewCopyPacer(kept)
+		}
+	}
+	return nil
+}
+
+func allColumns(node *plan.Node) []int {
+	columns := make([]int, len(node.Schema))
+	for i := range columns {
+		columns[i] = i
+	}
+	return columns
+}
+
 func (p *paced) Start(unit int) error {
-	p.batch, p.out.Len = nil, 0
+	p.batch = nil
 	return p.Operator.Start(unit)
 }
 
 func (p *paced) Next() (_ *vector.Batch, err error) {
-	if rows := int64(p.out.Len); rows > 0 {
-		made := max(p.worker.Position.Swollen-p.swollen, 1)
-		p.step = max(1, int(min(rows*pacedBytes/made, 4*int64(p.step), vector.BatchRows)))
-	}
 	if p.batch == nil || p.at == p.batch.Len {
-		p.at, p.out.Len = 0, 0
+		p.at = 0
 		if p.batch, err = p.Operator.Next(); p.batch == nil || err != nil {
 			return nil, err
 		}
 	}
 	from := p.at
-	p.at, p.swollen = min(from+p.step, p.batch.Len), p.worker.Position.Swollen
+	p.at += p.pacer.Next(p.batch, from)
+	if p.at-from == p.batch.Len {
+		return p.batch, nil
+	}
 	return p.out.Slice(p.batch, from, p.at), p.worker.Yield()
+}
+
+// pacedSink gives a sink, which copies all that it takes, only a few megabytes at once.
+type pacedSink struct {
+	operator.Sink
+	worker *operator.Worker
+	part   vector.Batch
+}
+
+func (s *pacedSink) Add(batch *vector.Batch) error {
+	rows := batch.RowsWithin(0, batch.Len, vector.BatchBytes)
+	if rows == batch.Len {
+		return s.Sink.Add(batch)
+	}
+	for from := 0; from < batch.Len; from += rows {
+		rows = batch.RowsWithin(from, 2*rows, vector.BatchBytes)
+		if err := s.Sink.Add(s.part.Slice(batch, from, from+rows)); err != nil {
+			return err
+		}
+		if err := s.worker.Yield(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -96,7 +96,7 @@ func (p *Pipeline) Work(w *operator.Worker, next func() (unit int, ok bool)) (er
 		return err
 	}
 	defer source.Close()
-	var sink operator.Sink = &countingSink{p.newSink(w), w}
+	var sink operator.Sink = &countingSink{&pacedSink{Sink: p.newSink(w), worker: w}, w}
 	defer func() { sink.Close() }()
 	if p.partial != nil {
 		reducer, err := newReducer(w, p.partial)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -13,35 +14,44 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Hash is a hash aggregate. The partial step yields the keys and a state for each call,
-// which is the final step's input.
+// Hash is one worker's hash aggregate. A table numbers the distinct keys, and each call's accumulator keeps its state
+// for all groups in columns, indexed by those numbers. The partial step yields the keys and a state for each call,
+// which are the final step's input.
 type Hash struct {
-	op      *plan.Aggregate
-	table   *keys.Table
-	calls   []*Call
-	groups  []int32
-	keys    vector.Batch
-	flat    vector.Vector
-	memo    memo
-	totals  function.Totals
-	runs    runs
-	ofRuns  []int32
-	looked  int // how many keys of the last batch were looked up
-	laned   bool
-	reading bool
-	cursor  operator.Cursor
-	out     *vector.Batch
-	passed  vector.Batch
+	op         *plan.Aggregate
+	table      *keys.Table
+	calls      []*Call
+	groups     []int32
+	keys       vector.Batch
+	flat       vector.Vector
+	joinedKeys joinedKeys
+	totals     function.Totals
+	runs       runs
+	ofRuns     []int32
+	lookups    int // how many keys of the last batch were looked up
+	hasLanes   bool
+	reading    bool
+	cursor     operator.Cursor
+	out        *vector.Batch
+	passed     vector.Batch
+
+	budget    memory.Budget
+	rereading []*Call // in a later pass, the calls that asked for it
 }
 
 // NewHash makes one worker's aggregate for a node.
 func NewHash(w *operator.Worker, node *plan.Node) (*Hash, error) {
 	op := node.Op.(*plan.Aggregate)
 	h := &Hash{op: op, table: keys.NewTable(node.Schema[:len(op.Keys)].Types()), out: vector.NewBatch(node.Schema)}
+	h.budget = w.Memory
+	_, canReread := node.Inputs[0].Op.(*plan.ShuffleRead)
 	for _, spec := range op.Calls {
 		call, err := NewCall(w, spec)
 		if err != nil {
 			return nil, err
+		}
+		if canReread && op.Step == plan.Whole && call.Bound.NewMultiPass != nil {
+			call.Accumulator, call.nextPass = call.Bound.NewMultiPass(int64(w.Share()) / int64(4*len(op.Calls)))
 		}
 		h.calls = append(h.calls, call)
 	}
@@ -74,16 +84,19 @@ func PartialSchema(env *function.Env, node *plan.Node) (types.Schema, error) {
 func (h *Hash) Add(batch *vector.Batch) error {
 	before := h.table.Len()
 	h.findGroups(h.keys.Pick(batch, h.op.Keys))
+	if h.rereading != nil {
+		return h.addAgain(batch)
+	}
 	states := h.table.Len()
 	if before == 0 && h.op.Step == plan.Partial {
 		h.startLanes(batch.Len)
 	}
-	if h.laned && states > mostLanedGroups {
+	if h.hasLanes && states > mostGroupsWithLanes {
 		if err := h.mergeLanes(before); err != nil {
 			return err
 		}
 	}
-	if h.laned {
+	if h.hasLanes {
 		spreadOverLanes(h.groups)
 		states *= lanes
 	}
@@ -104,18 +117,18 @@ func (h *Hash) Add(batch *vector.Batch) error {
 			return err
 		}
 	}
-	return nil
+	return h.checkBudget()
 }
 
 func (h *Hash) findGroups(keys *vector.Batch) {
-	h.looked = keys.Len
-	if h.memo.applies(keys) {
-		h.groups = h.memo.insert(h.table, keys, h.groups)
+	h.lookups = keys.Len
+	if h.joinedKeys.applies(keys) {
+		h.groups = h.joinedKeys.insert(h.table, keys, h.groups)
 		return
 	}
 	if isCostly(keys) {
 		if heads := h.runs.collapse(keys); heads != nil {
-			h.looked, h.ofRuns = heads.Len, h.table.Insert(heads.Columns, heads.Len, h.ofRuns)
+			h.lookups, h.ofRuns = heads.Len, h.table.Insert(heads.Columns, heads.Len, h.ofRuns)
 			h.groups = h.runs.spread(h.groups, h.ofRuns)
 			return
 		}
@@ -130,11 +143,11 @@ func isCostly(keys *vector.Batch) bool {
 	})
 }
 
-// Looked is how many rows of the last batch were looked up. The others followed a row of their group.
-func (h *Hash) Looked() int { return h.looked }
+// Lookups is how many rows of the last batch were looked up. The others followed a row of their group.
+func (h *Hash) Lookups() int { return h.lookups }
 
-// Pass makes each run of rows its own group, without the table, for a partial step that is not reducing.
-func (h *Hash) Pass(batch *vector.Batch) (*vector.Batch, error) {
+// Bypass makes each run of rows its own group, without the table, for a partial step that is not reducing.
+func (h *Hash) Bypass(batch *vector.Batch) (*vector.Batch, error) {
 	out, groups := h.passed.Pick(batch, h.op.Keys), vector.AllRows(batch.Len)
 	if heads := h.runs.collapse(out); heads != nil {
 		h.groups = h.runs.spread(h.groups, groups)
@@ -157,7 +170,7 @@ func (h *Hash) Pass(batch *vector.Batch) (*vector.Batch, error) {
 
 // Next yields the groups.
 func (h *Hash) Next() (*vector.Batch, error) {
-	if h.laned {
+	if h.hasLanes {
 		if err := h.mergeLanes(h.table.Len()); err != nil {
 			return nil, err
 		}
@@ -194,7 +207,8 @@ func (h *Hash) Next() (*vector.Batch, error) {
 
 // Reset forgets the groups.
 func (h *Hash) Reset() {
-	h.reading, h.laned, h.memo.table = false, false, nil
+	h.reading, h.hasLanes, h.joinedKeys.table = false, false, nil
+	h.rereading = nil
 	h.table.Reset()
 	for _, call := range h.calls {
 		call.Resize(0)
@@ -209,7 +223,7 @@ func (h *Hash) Len() int { return h.table.Len() }
 
 // Size is about the bytes that they take.
 func (h *Hash) Size() int64 {
-	size := h.table.Size() + h.memo.size()
+	size := h.table.Size() + h.joinedKeys.size()
 	for _, call := range h.calls {
 		size += call.Size()
 	}

@@ -15,6 +15,7 @@ import (
 type Call struct {
 	function.Accumulator
 	Bound         function.Aggregate
+	nextPass      func() bool   // nil unless the accumulator may read its rows again
 	columns       []int         // that it reads
 	args          *expr.Program // over those columns; the filter, if any, is its last result
 	rows, groups  []int32

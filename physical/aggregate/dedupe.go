@@ -9,20 +9,20 @@ import (
 )
 
 // Dedupe keeps the best row of each key. A row that beats its key's best is appended,
-// and the beaten ones are swept out when they far outnumber the rest.
+// and the beaten ones are removed when they far outnumber the rest.
 type Dedupe struct {
-	op          *plan.Dedupe
-	table       *keys.Table
-	kept, spare *vector.Batch
-	best        []int32 // by key: a row of kept, or while a batch is added, ^row of that batch
-	groups      []int32
-	winners     []int32
-	keys, out   vector.Batch
-	flat        vector.Vector
-	lead        []int64 // by key: the first order column of its best row, while that is a plain integer
-	mixed       bool    // it has not always been
-	reading     bool
-	cursor      operator.Cursor
+	op           *plan.Dedupe
+	table        *keys.Table
+	kept, spare  *vector.Batch
+	best         []int32 // by key: a row of kept, or while a batch is added, ^row of that batch
+	groups       []int32
+	winners      []int32
+	keys, out    vector.Batch
+	flat         vector.Vector
+	firstKey     []int64 // by key: the first order column of its best row, while that is a plain integer
+	needsCompare bool    // it has not always been
+	reading      bool
+	cursor       operator.Cursor
 }
 
 // NewDedupe makes one worker's reducer for a node.
@@ -38,24 +38,24 @@ func NewDedupe(node *plan.Node) *Dedupe {
 func (d *Dedupe) Add(batch *vector.Batch) error {
 	known := int32(d.table.Len())
 	d.groups = d.table.Insert(d.keys.Pick(batch, d.op.Keys).Columns, batch.Len, d.groups)
-	d.best, d.lead = memory.Extend(d.best, d.table.Len()), memory.Extend(d.lead, d.table.Len())
-	leads, flip := d.leads(batch)
+	d.best, d.firstKey = memory.Extend(d.best, d.table.Len()), memory.Extend(d.firstKey, d.table.Len())
+	firstKeys, flip := d.firstKeys(batch)
 	for i, group := range d.groups {
-		var lead int64
-		if leads != nil {
-			lead = leads[i] ^ flip
+		var firstKey int64
+		if firstKeys != nil {
+			firstKey = firstKeys[i] ^ flip
 		}
 		switch {
 		case group == known:
 			known++
-		case leads != nil && lead != d.lead[group]:
-			if lead > d.lead[group] {
+		case firstKeys != nil && firstKey != d.firstKey[group]:
+			if firstKey > d.firstKey[group] {
 				continue
 			}
 		case !d.beats(batch, i, d.best[group]):
 			continue
 		}
-		d.best[group], d.lead[group] = ^int32(i), lead
+		d.best[group], d.firstKey[group] = ^int32(i), firstKey
 	}
 	d.winners = d.winners[:0]
 	for i, group := range d.groups {
@@ -65,18 +65,18 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 		}
 	}
 	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 5*len(d.best)/2+vector.BatchRows {
-		d.sweep()
+		d.compact()
 	}
 	return nil
 }
 
-// leads gives the first order column where integers alone can settle most contests.
-func (d *Dedupe) leads(batch *vector.Batch) (values []int64, flip int64) {
+// firstKeys gives the first order column where integers alone can settle most contests.
+func (d *Dedupe) firstKeys(batch *vector.Batch) (values []int64, flip int64) {
 	if len(d.op.Order) == 0 {
 		return nil, 0
 	}
 	v := batch.Columns[d.op.Order[0].Column].Flat(&d.flat)
-	if d.mixed = d.mixed || v.Class != vector.Ints || len(v.Nulls) > 0; d.mixed {
+	if d.needsCompare = d.needsCompare || v.Class != vector.Ints || len(v.Nulls) > 0; d.needsCompare {
 		return nil, 0
 	}
 	return v.Ints, -int64(vector.Bit(d.op.Order[0].Descending))
@@ -89,7 +89,7 @@ func (d *Dedupe) beats(batch *vector.Batch, row int, best int32) bool {
 	return vector.CompareRows(batch, row, d.kept, int(best), d.op.Order) < 0
 }
 
-func (d *Dedupe) sweep() {
+func (d *Dedupe) compact() {
 	d.spare.Reset()
 	d.spare.AppendRows(d.kept, d.best)
 	d.spare.Expect(d.kept.Len + vector.BatchRows)
@@ -99,8 +99,8 @@ func (d *Dedupe) sweep() {
 	}
 }
 
-// Pass hands a batch on as it is, for a partial step that is not reducing.
-func (d *Dedupe) Pass(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
+// Bypass returns the batch as it is, for a partial step that is not reducing.
+func (d *Dedupe) Bypass(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
 
 // Next yields the best rows.
 func (d *Dedupe) Next() (*vector.Batch, error) {
@@ -118,7 +118,7 @@ func (d *Dedupe) Reset() {
 	d.table.Reset()
 	d.kept.Reset()
 	d.spare.Reset()
-	d.best, d.reading, d.mixed = d.best[:0], false, false
+	d.best, d.reading, d.needsCompare = d.best[:0], false, false
 }
 
 // Len is the number of keys.

@@ -10,13 +10,13 @@ import (
 // With few groups, each update of a state waits for the one before it. So while there are few, each
 // group has several states, its lanes, which rows take in turn. They are merged before they are read.
 const (
-	lanes           = 8
-	mostLanedGroups = 64
+	lanes               = 8
+	mostGroupsWithLanes = 64
 )
 
 // startLanes decides on the first batch, if that suggests enough rows to repay the merging.
 func (h *Hash) startLanes(rows int) {
-	h.laned = rows >= vector.BatchRows/4 && h.table.Len() > 1 && h.table.Len() <= mostLanedGroups &&
+	h.hasLanes = rows >= vector.BatchRows/4 && h.table.Len() > 1 && h.table.Len() <= mostGroupsWithLanes &&
 		!slices.ContainsFunc(h.calls, func(c *Call) bool { return c.Bound.OrderSensitive })
 }
 
@@ -34,7 +34,7 @@ func spreadOverLanes(groups []int32) {
 
 // mergeLanes leaves one state for each of the first n groups.
 func (h *Hash) mergeLanes(n int) error {
-	h.laned = false
+	h.hasLanes = false
 	groups := memory.Make[int32](n*lanes, n*lanes)
 	for i := range groups {
 		groups[i] = int32(i / lanes)

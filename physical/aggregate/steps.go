@@ -8,66 +8,75 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
+// The partial step checks from time to time whether its table reduces the rows enough to be worth its cost.
+// If it does not, the next rows bypass the table and go straight to the shuffle.
 const (
-	// After this many groups the partial step asks whether its table is worth having.
-	trialGroups = 1 << 17
-	// It is if it still finds one row in five in the table.
+	// The table is checked when it has this many groups, and again each time that it has doubled.
+	checkedGroups = 1 << 17
+	// The table is kept if at least one row in five finds its group there.
 	leastHitShare = 0.2
+	// Otherwise this many rows bypass it. Then it is tried again, in case the data has changed.
+	bypassedRows = 32 * checkedGroups
+
+	// If the planner expects no reduction, the table is also checked after its first few rows.
+	earlyCheckRows     = 1 << 12
+	earlyCheckHitShare = 0.002
+	// Few rows bypass it after that check, so that little is lost if the keys come round again, as in daily snapshots.
+	earlyBypassedRows = checkedGroups / 2
+
 	// A table of more groups would miss every cache, and the final step does better on partitions.
 	largestPartial = 1 << 20
-	// If the planner expects no reduction and hardly any of the first keys recur, a short while is passed by at once.
-	firstTrialGroups   = 1 << 12
-	firstTrialHitShare = 0.002
-	passedAtFirst      = trialGroups / 2 // little is lost if the keys come round again, as in daily snapshots
-	// Keys that come in order never recur, so their table is handed on while it is still in the cache.
+	// Keys that come in order never recur, so their table is flushed while it is still in the cache.
 	largestOrdered = 1 << 14
-	// Passing rows by stops now and then, in case the data has changed.
-	passedBetweenTrials = 32 * trialGroups
+	// A flush copies the table's contents a few times, so the table may take only this part of a worker's memory.
+	tableShare = 4
 )
 
-// passer is a reducer that can make a summary of one batch without reducing it.
-type passer interface {
-	Pass(batch *vector.Batch) (*vector.Batch, error)
+// bypasser is a reducer that can put one batch into the form of its output without reducing it.
+type bypasser interface {
+	Bypass(batch *vector.Batch) (*vector.Batch, error)
 }
 
 // keyed is a reducer that knows how its keys have come.
 type keyed interface {
 	Ordered() bool
-	Looked() int
+	Lookups() int
 }
 
-// partial reduces one worker's rows on their way to a shuffle. It never spills: when its
-// table is large or memory is short, it hands on what it has and starts again.
+// partial reduces one worker's rows on their way to a shuffle. It never spills: when its table is large or memory
+// is short, it flushes the table into the sink and starts again. The final step merges the groups that then repeat.
 type partial struct {
 	operator.Sink
-	worker     *operator.Worker
-	reducer    operator.Reducer
-	reserved   *memory.Reservation
-	mayBypass  bool
-	doubted    bool // the first trial is still to come
-	toPass     int  // rows to pass by before the next trial
-	rows, hits int  // of late
-	trialAt    int
+	worker    *operator.Worker
+	reducer   operator.Reducer
+	reserved  *memory.Reservation
+	emptySize int64 // of the buffers that the reducer kept after the last flush
+	mayBypass bool
+
+	checksEarly bool // the early check is still to come
+	checkAt     int  // the number of groups at which the next check comes
+	rows, hits  int  // how many rows were looked up for that check, and how many found their group
+	toBypass    int  // the rows that are still to bypass the table
 }
 
 // NewPartial puts a node's reducer in front of a sink.
 func NewPartial(w *operator.Worker, node *plan.Node, reducer operator.Reducer, sink operator.Sink) operator.Sink {
-	_, canPass := reducer.(passer)
+	_, canBypass := reducer.(bypasser)
 	return &partial{
-		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), trialAt: trialGroups,
-		doubted:   node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
-		mayBypass: canPass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
+		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), checkAt: checkedGroups,
+		checksEarly: node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
+		mayBypass:   canBypass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
 	}
 }
 
 func (p *partial) Add(batch *vector.Batch) error {
-	if p.toPass > 0 {
-		p.toPass -= batch.Len
-		states, err := p.reducer.(passer).Pass(batch)
+	if p.toBypass > 0 {
+		p.toBypass -= batch.Len
+		states, err := p.reducer.(bypasser).Bypass(batch)
 		if err == nil {
 			err = p.Sink.Add(states)
 		}
-		if p.toPass <= 0 {
+		if p.toBypass <= 0 {
 			p.reducer.Reset()
 		}
 		return err
@@ -76,41 +85,45 @@ func (p *partial) Add(batch *vector.Batch) error {
 	if err := p.reducer.Add(batch); err != nil {
 		return err
 	}
-	groups, looked := p.reducer.Len(), batch.Len
+	groups, lookups := p.reducer.Len(), batch.Len
 	if k, ok := p.reducer.(keyed); ok {
-		if looked = k.Looked(); groups > largestOrdered && k.Ordered() {
-			return p.handOn()
+		lookups = k.Lookups()
+		if groups > largestOrdered && k.Ordered() {
+			return p.flushTable()
 		}
 	}
-	if p.doubted || groups > p.trialAt/2 {
-		p.rows, p.hits = p.rows+looked, p.hits+looked-(groups-before)
+	if p.checksEarly || groups > p.checkAt/2 {
+		p.rows, p.hits = p.rows+lookups, p.hits+lookups-(groups-before)
 	}
-	if p.doubted && p.rows >= firstTrialGroups {
-		if p.doubted = false; p.mayBypass && float64(p.hits) < firstTrialHitShare*float64(p.rows) {
-			return p.bypass(passedAtFirst)
+	if p.checksEarly && p.rows >= earlyCheckRows {
+		p.checksEarly = false
+		if p.mayBypass && float64(p.hits) < earlyCheckHitShare*float64(p.rows) {
+			return p.bypass(earlyBypassedRows)
 		}
 		p.rows, p.hits = 0, 0
 	}
-	if groups >= p.trialAt && p.mayBypass {
+	if groups >= p.checkAt && p.mayBypass {
 		if float64(p.hits) < leastHitShare*float64(p.rows) {
-			return p.bypass(passedBetweenTrials)
+			return p.bypass(bypassedRows)
 		}
-		p.rows, p.hits, p.trialAt = 0, 0, 2*groups
+		p.rows, p.hits, p.checkAt = 0, 0, 2*groups
 	}
 	// Buffers grow by doubling, so they may take twice what they hold.
-	if size := p.reducer.Size(); groups > largestPartial || !p.reserved.TryResize(max(2*size, p.reserved.Bytes())) {
-		return p.handOn()
+	size := p.reducer.Size()
+	isLarge := groups > largestPartial || size-p.emptySize > int64(p.worker.Share())/tableShare
+	if isLarge || !p.reserved.TryResize(max(2*size, p.reserved.Bytes())) {
+		return p.flushTable()
 	}
 	return nil
 }
 
 func (p *partial) bypass(rows int) error {
-	p.toPass = rows
+	p.toBypass = rows
 	p.worker.Metrics.PartialBypassed.Store(true)
-	return p.handOn()
+	return p.flushTable()
 }
 
-func (p *partial) handOn() error {
+func (p *partial) flushTable() error {
 	for {
 		batch, err := p.reducer.Next()
 		if err != nil {
@@ -118,7 +131,8 @@ func (p *partial) handOn() error {
 		}
 		if batch == nil {
 			p.reducer.Reset()
-			p.rows, p.hits, p.trialAt = 0, 0, trialGroups
+			p.emptySize = p.reducer.Size()
+			p.rows, p.hits, p.checkAt = 0, 0, checkedGroups
 			return nil
 		}
 		if err := p.Sink.Add(batch); err != nil {
@@ -128,8 +142,8 @@ func (p *partial) handOn() error {
 }
 
 func (p *partial) Flush() error {
-	if p.toPass <= 0 {
-		if err := p.handOn(); err != nil {
+	if p.toBypass <= 0 {
+		if err := p.flushTable(); err != nil {
 			return err
 		}
 	}
@@ -141,7 +155,7 @@ func (p *partial) Close() {
 	p.Sink.Close()
 }
 
-// final reduces each unit on its own.
+// final is the operator that reduces each unit on its own. The shuffle below it has brought equal keys into one unit.
 type final struct {
 	operator.Reducer
 	input    operator.Operator
@@ -156,6 +170,9 @@ func NewFinal(w *operator.Worker, reducer operator.Reducer, input operator.Opera
 func (f *final) Start(unit int) error {
 	f.Reset()
 	err := operator.Read(f.input, unit, f.Add)
+	for hash, ok := f.Reducer.(*Hash); ok && err == nil && hash.NextPass(); {
+		err = operator.Read(f.input, unit, f.Add)
+	}
 	f.reserved.Resize(max(f.reserved.Bytes(), f.Size()))
 	return err
 }

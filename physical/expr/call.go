@@ -14,7 +14,8 @@ type call struct {
 	flats     []vector.Vector
 	result    types.Type
 	seesNulls bool
-	swells    bool
+	expands   bool
+	hasLambda bool
 	kernel    function.Kernel
 	call      function.Call
 	in        *vector.Batch // the batch in hand, for lambdas
@@ -39,15 +40,27 @@ func (s *scope) compileCall(e *plan.Expr) (node, error) {
 	s.program.safe = s.program.safe && bound.Safe && !s.factsOf(e).volatile
 	n := len(e.Args)
 	c := &call{
-		args: make([]node, n), flats: make([]vector.Vector, n),
-		result: e.Type, seesNulls: bound.SeesNulls, swells: swells(s.env, e), kernel: bound.NewKernel(),
-		call: function.Call{Args: make([]*vector.Vector, n), Out: new(vector.Vector), Lambdas: make([]function.Lambda, n), Position: s.position},
+		args:      make([]node, n),
+		flats:     make([]vector.Vector, n),
+		result:    e.Type,
+		seesNulls: bound.SeesNulls,
+		expands:   expands(s.env, e),
+		hasLambda: hasLambda(e),
+		kernel:    bound.NewKernel(),
+		call: function.Call{
+			Args:     make([]*vector.Vector, n),
+			Constant: make([]bool, n),
+			Lambdas:  make([]function.Lambda, n),
+			Out:      new(vector.Vector),
+			Position: s.position,
+		},
 	}
 	for i, arg := range e.Args {
 		if arg.Kind == plan.Lambda {
 			c.call.Lambdas[i], err = s.compileLambda(c, arg)
 		} else {
 			c.args[i], err = s.compile(arg)
+			_, c.call.Constant[i] = c.args[i].(*constant)
 		}
 		if err != nil {
 			return nil, err
@@ -80,8 +93,12 @@ func (c *call) eval(in *vector.Batch) (*vector.Vector, error) {
 		switch arg := arg.(type) {
 		case nil:
 			continue
-		case *literal:
-			c.call.Args[i] = arg.flat(in.Len)
+		case *constant:
+			v, err := arg.evalFlat(in)
+			if err != nil {
+				return nil, err
+			}
+			c.call.Args[i] = v
 		default:
 			v, err := arg.eval(in)
 			if err != nil {
@@ -98,8 +115,17 @@ func (c *call) eval(in *vector.Batch) (*vector.Vector, error) {
 	}
 	err := c.kernel(&c.call)
 	out.Type = c.result // a kernel that aliased an argument has taken its type too
-	if c.swells {
-		c.call.Position.Swollen += spannedBytes(out)
+	if c.expands && err == nil {
+		c.countExpansion(out)
 	}
 	return out, err
+}
+
+// countExpansion tells the Pacer how many bytes the call has made. A lambda has run for each element of the first argument.
+func (c *call) countExpansion(out *vector.Vector) {
+	const enough = 1 << 30
+	c.call.Position.ExpandedBytes += out.PayloadSize(0, out.Len, enough)
+	if c.hasLambda {
+		c.call.Position.ExpandedBytes += c.call.Args[0].PayloadSize(0, out.Len, enough)
+	}
 }

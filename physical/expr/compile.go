@@ -10,6 +10,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
+// compiler turns the expressions of one Program, with all their branches and lambdas, into nodes.
+// It numbers equal subexpressions alike, so that each scope can compute them once.
 type compiler struct {
 	env      *function.Env
 	position *function.Position
@@ -23,7 +25,15 @@ type facts struct {
 	input    *plan.Expr // a column or variable that it reads, or a field of one
 	several  bool       // it reads others too
 	volatile bool
-	swells   bool // so it must not run on dictionary entries that no row uses
+	varies   bool // it may give another result for the same input
+	expands  bool // so it must not run on dictionary entries that no row uses
+}
+
+func (f facts) isConstant() bool { return f.input == nil && !f.volatile && !f.varies }
+
+// suitsDictionary reports whether e, which has these facts, can be computed once for each entry of its input's dictionary.
+func (f facts) suitsDictionary(e *plan.Expr) bool {
+	return f.input != nil && f.input != e && !f.several && !f.volatile && !f.expands
 }
 
 func (c *compiler) factsOf(e *plan.Expr) facts {
@@ -40,7 +50,8 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	case plan.Call:
 		called := c.env.Lookup(e.Name)
 		f.volatile = called != nil && called.Volatile
-		f.swells = swells(c.env, e)
+		f.varies = called == nil || !called.Deterministic
+		f.expands = expands(c.env, e)
 		fallthrough
 	default:
 		key = append(append(key, e.Name...), e.Type.String()...)
@@ -48,7 +59,9 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	for _, arg := range e.Args {
 		a := c.factsOf(arg)
 		key = strconv.AppendInt(append(key, ' '), int64(a.id), 10)
-		f.volatile, f.swells = f.volatile || a.volatile, f.swells || a.swells
+		f.volatile = f.volatile || a.volatile
+		f.varies = f.varies || a.varies
+		f.expands = f.expands || a.expands && !a.isConstant()
 		f.several = f.several || a.several || f.input != nil && a.input != nil && c.idOf(f.input) != c.idOf(a.input)
 		if f.input == nil {
 			f.input = a.input
@@ -104,14 +117,19 @@ func (s *scope) compile(e *plan.Expr) (node, error) {
 	case plan.Column, plan.Variable:
 		return column(s.locate(e)), nil
 	case plan.Literal:
-		return &literal{one: vector.Of(e.Type, *e.Value), id: vector.NewDictID()}, nil
+		return newLiteral(e), nil
 	}
 	f := s.factsOf(e)
 	if done, ok := s.done[f.id]; ok {
 		return done, nil
 	}
+	if f.isConstant() {
+		compiled, err := s.compileConstant(e)
+		s.done[f.id] = compiled
+		return compiled, err
+	}
 	compile := s.compileForm
-	if s.peel && f.input != nil && f.input != e && !f.several && !f.volatile && !f.swells {
+	if s.peel && f.suitsDictionary(e) {
 		compile = s.compilePeeled
 	}
 	compiled, err := compile(e)
@@ -130,8 +148,7 @@ func (s *scope) compileForm(e *plan.Expr) (node, error) {
 		args, err := s.branches(e.Args)
 		return &logic{args: args, decisive: e.Kind == plan.Or}, err
 	case plan.Case:
-		args, err := s.branches(e.Args)
-		return newCase(e, args), err
+		return s.compileCase(e)
 	case plan.Coalesce:
 		args, err := s.branches(e.Args)
 		return &coalesce{args: args, merger: merger{result: e.Type}}, err
@@ -152,28 +169,6 @@ type column int
 
 func (c column) eval(in *vector.Batch) (*vector.Vector, error) { return in.Columns[c], nil }
 
-type literal struct {
-	one      *vector.Vector
-	id       uint64
-	out      vector.Vector
-	expanded vector.Vector
-}
-
-func (l *literal) eval(in *vector.Batch) (*vector.Vector, error) {
-	l.out.Repeat(l.one, l.id, in.Len)
-	return &l.out, nil
-}
-
-// flat is n copies, which are made once and not for each batch.
-func (l *literal) flat(n int) *vector.Vector {
-	if l.expanded.Len < n || l.expanded.Len == 0 {
-		l.out.Repeat(l.one, l.id, max(n, 1))
-		l.out.Flat(&l.expanded)
-	}
-	l.out.Slice(&l.expanded, 0, n)
-	return &l.out
-}
-
 // shared computes a subexpression once for a batch, however often it is used.
 type shared struct {
 	node
@@ -192,6 +187,7 @@ func (s *shared) eval(in *vector.Batch) (result *vector.Vector, err error) {
 	return s.result, nil
 }
 
+// field takes one field of a struct, and keeps the struct's dictionary if it can.
 type field struct {
 	arg        node
 	index      int

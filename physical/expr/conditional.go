@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -153,68 +152,7 @@ func (m *merger) point(rows []int32, code int32) {
 	}
 }
 
-type caseWhen struct {
-	merger
-	args     []*branch
-	literals *vector.Vector // the results, where all are literals: a dictionary that lasts
-	id       uint64
-	flat     vector.Vector
-	chosen   []int32
-}
-
-func newCase(e *plan.Expr, args []*branch) *caseWhen {
-	c := &caseWhen{merger: merger{result: e.Type}, args: args}
-	literals := vector.New(e.Type, 0)
-	for i := 0; i < len(e.Args); i += 2 {
-		result := e.Args[min(i+1, len(e.Args)-1)]
-		if result.Kind != plan.Literal {
-			return c
-		}
-		literals.AppendValue(*result.Value)
-	}
-	c.literals, c.id = literals, vector.NewDictID()
-	return c
-}
-
-func (c *caseWhen) eval(in *vector.Batch) (*vector.Vector, error) {
-	c.start(in.Len)
-	for i := 0; i < len(c.args) && len(c.open) > 0; i += 2 {
-		result, rows := c.args[i], c.open
-		if i+1 < len(c.args) {
-			condition, err := c.args[i].eval(in, c.open)
-			if err != nil {
-				return nil, err
-			}
-			result, rows = c.args[i+1], c.choose(condition.Flat(&c.flat))
-		}
-		if c.literals != nil {
-			c.point(rows, int32(i/2))
-		} else if len(rows) > 0 {
-			v, err := result.eval(in, rows)
-			if err != nil || len(rows) == in.Len {
-				return v, err
-			}
-			c.add(rows, v)
-		}
-	}
-	if c.literals != nil {
-		c.out.Dict, c.out.DictID = c.literals, c.id
-	}
-	return &c.out, nil
-}
-
-// choose takes out of the open rows those whose condition is true.
-func (c *caseWhen) choose(condition *vector.Vector) []int32 {
-	c.chosen = memory.Resize(c.chosen, len(c.open))
-	open, chosen, n := c.open, c.chosen, 0
-	for i, row := range open {
-		chosen[n], open[i-n] = row, row
-		n += vector.Bit(condition.Bools[i]) &^ vector.Bit(condition.IsNull(i))
-	}
-	c.open = open[:len(open)-n]
-	return chosen[:n]
-}
-
+// coalesce computes each argument for only the rows in which all earlier ones are NULL.
 type coalesce struct {
 	merger
 	args []*branch
@@ -238,7 +176,8 @@ func (c *coalesce) eval(in *vector.Batch) (*vector.Vector, error) {
 			c.open[n] = c.open[i]
 			n += vector.Bit(null)
 		}
-		if c.open = c.open[:n]; n == 0 {
+		c.open = c.open[:n]
+		if n == 0 {
 			break
 		}
 	}

@@ -1,8 +1,6 @@
 package expr
 
 import (
-	"slices"
-
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/keys"
@@ -18,9 +16,15 @@ type in struct {
 }
 
 func newIn(arg node, t types.Type, items []vector.Value) *in {
-	table := keys.NewTable([]types.Type{t})
-	table.Build([]*vector.Vector{vector.Of(t, items...)}, len(items), nil)
-	return &in{arg: arg, finder: table.NewFinder(), hasNull: slices.ContainsFunc(items, func(x vector.Value) bool { return x.Null })}
+	values := vector.Of(t, items...)
+	table, _ := newConstantTable(values)
+	return &in{arg: arg, finder: table.NewFinder(), hasNull: values.HasNull()}
+}
+
+// newConstantTable hashes some values, and gives the id of each.
+func newConstantTable(values *vector.Vector) (*keys.Table, []int32) {
+	table := keys.NewTable([]types.Type{values.Type})
+	return table, table.Build([]*vector.Vector{values}, values.Len, nil)
 }
 
 func (n *in) eval(batch *vector.Batch) (*vector.Vector, error) {

@@ -10,14 +10,14 @@ import (
 // nothing, because a later operator tests the condition again on the rows that reach it.
 type mayHold struct {
 	condition *branch
-	always    literal
+	always    *constant
 }
 
 func (s *scope) compileMayHold(condition *plan.Expr) (node, error) {
 	wasSafe := s.program.safe
 	compiled, err := s.branch(condition, nil)
 	s.program.safe = wasSafe
-	always := literal{one: vector.Of(types.Boolean, vector.Bool(true)), id: vector.NewDictID()}
+	always := newLiteral(plan.LiteralOf(types.Boolean, vector.Bool(true)))
 	return &mayHold{condition: compiled, always: always}, err
 }
 

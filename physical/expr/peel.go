@@ -8,6 +8,8 @@ import (
 const largestPeeled = 1 << 18
 
 // peeled computes an expression of one column, or of one field, once for each entry of that column's dictionary.
+// This is known as dictionary peeling. The result is a dictionary with the column's own codes. The entries' results are
+// kept for as long as the batches have the same dictionary. A flat column is computed row by row as usual.
 type peeled struct {
 	source  node
 	program *Program

@@ -2,18 +2,25 @@
 package expr
 
 import (
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Program computes some expressions for one worker.
+// Program computes some expressions for one worker, a batch at a time. It is a tree of nodes, each of which owns the
+// vector of its result and reuses it for every batch. Equal subexpressions share a node. The arguments of AND, OR, CASE
+// and coalesce are programs of their own, which see only the rows that are still undecided.
 type Program struct {
 	roots []node
 	out   vector.Batch
 	round int  // counts calls, so that a shared subexpression knows when its result is stale
 	safe  bool // no row can make it fail
+
+	pacer    *Pacer // for Select; may be nil
+	part     vector.Batch
+	partRows []int32
 }
 
 // node is a compiled expression. Its result is read-only, and lasts until its next evaluation.
@@ -27,7 +34,11 @@ func Compile(env *function.Env, position *function.Position, exprs ...*plan.Expr
 		position = new(function.Position)
 	}
 	c := &compiler{env: env, position: position, facts: map[*plan.Expr]facts{}, ids: map[string]int{}}
-	return c.program(exprs, func(column *plan.Expr) int { return column.Index }, true)
+	program, err := c.program(exprs, func(column *plan.Expr) int { return column.Index }, true)
+	if err == nil && len(exprs) == 1 && exprs[0].Type.Kind == types.KindBoolean {
+		program.pacer = NewPacer(env, position, exprs...)
+	}
+	return program, err
 }
 
 // Safe reports whether the program can be run on any rows without failing or changing other results.
@@ -53,7 +64,27 @@ func (p *Program) evalOne(in *vector.Batch) (*vector.Vector, error) {
 }
 
 // Select lists the rows for which the program's one expression is true, reusing rows.
-func (p *Program) Select(in *vector.Batch, rows []int32) ([]int32, error) {
+func (p *Program) Select(in *vector.Batch, rows []int32) (_ []int32, err error) {
+	if p.pacer == nil {
+		return p.selectAll(in, rows)
+	}
+	rows = rows[:0]
+	for from, to := 0, 0; to < in.Len; from = to {
+		to += p.pacer.Next(in, from)
+		if to-from == in.Len {
+			return p.selectAll(in, rows)
+		}
+		if p.partRows, err = p.selectAll(p.part.Slice(in, from, to), p.partRows); err != nil {
+			return nil, err
+		}
+		for _, row := range p.partRows {
+			rows = append(rows, row+int32(from))
+		}
+	}
+	return rows, nil
+}
+
+func (p *Program) selectAll(in *vector.Batch, rows []int32) ([]int32, error) {
 	v, err := p.evalOne(in)
 	if err != nil {
 		return nil, err

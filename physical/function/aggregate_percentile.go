@@ -93,9 +93,18 @@ func (p percentiles) bind() Aggregate {
 	if p.asArray {
 		result = types.Array(result)
 	}
-	return Aggregate{Result: result, State: samplesState, Holistic: p.accuracy == 0, New: func() Accumulator {
-		return &skipNulls{Accumulator: &sampler{percentiles: p, result: result}, first: p.argument, end: p.argument + 1}
-	}}
+	withoutNulls := func(a Accumulator) Accumulator {
+		return &skipNulls{Accumulator: a, first: p.argument, end: p.argument + 1}
+	}
+	bound := Aggregate{Result: result, State: samplesState, Holistic: p.accuracy == 0}
+	bound.New = func() Accumulator { return withoutNulls(&sampler{percentiles: p, result: result}) }
+	if bound.Holistic {
+		bound.NewMultiPass = func(limit int64) (Accumulator, func() bool) {
+			m := &multiPassSampler{sampler: &sampler{percentiles: p, result: result}, limit: limit}
+			return withoutNulls(m), m.nextPass
+		}
+	}
+	return bound
 }
 
 // A percentileRule finds the value at a fraction of the rows, given the value at each rank from 0.
@@ -170,12 +179,17 @@ func sortSamples(samples []sample) {
 	}
 }
 
+// sampler keeps each group's values as samples. For an approximate percentile it merges neighboring samples whenever
+// a group has too many, and for an exact one it merges only equal ones.
 type sampler struct {
 	percentiles
 	result types.Type
 	groups [][]sample
-	held   int64
+	held   int64 // the samples that the groups have room for
 	rows   int64 // in all groups; negative once that has overflowed
+	batch  []sample
+
+	selections []*selection // by group, for those that a multiPassSampler does not hold
 }
 
 func (s *sampler) Resize(n int) {
@@ -207,9 +221,28 @@ func (s *sampler) add(g int32, x sample) {
 		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]
 		s.held += int64(cap(samples) - room)
 	}
-	if s.groups[g] = append(samples, x); s.rows >= 0 {
-		s.rows += x.weight
+	s.groups[g] = append(samples, x)
+	s.countRows(x.weight)
+}
+
+func (s *sampler) countRows(rows int64) {
+	if s.rows >= 0 {
+		s.rows += rows
 	}
+}
+
+func (s *sampler) selectionOf(g int) *selection {
+	if g < len(s.selections) {
+		return s.selections[g]
+	}
+	return nil
+}
+
+func (s *sampler) ascendingRank(rank, rows int64) int64 {
+	if s.descending {
+		return rows - 1 - rank
+	}
+	return rank
 }
 
 // repeats guesses whether values often occur more than once, and reorders the samples.
@@ -263,24 +296,34 @@ func weigh(samples []sample) (rows int64) {
 }
 
 func (s *sampler) Update(groups []int32, args []*vector.Vector) error {
-	v := args[s.argument]
-	for i, g := range groups {
-		x := sample{weight: 1}
-		if s.weighted {
-			if x.weight = args[2].Ints[i]; args[2].IsNull(i) || x.weight == 0 {
-				continue
-			} else if x.weight < 0 {
-				return fault.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "percentile was given the frequency %d", x.weight)
-			}
+	samples, err := s.toSamples(args)
+	for i, x := range samples {
+		if x.weight > 0 {
+			s.add(groups[i], x)
 		}
-		if v.Class == vector.Floats {
-			x.bits = vector.OrderedBits(v.Floats[i])
-		} else {
-			x.bits = vector.OrderedBits(decimal.Float(v.Decimal(i), int(v.Type.Scale), 64))
-		}
-		s.add(g, x)
 	}
-	return nil
+	return err
+}
+
+// toSamples makes a sample of each row. A row that does not count has the weight 0.
+func (s *sampler) toSamples(args []*vector.Vector) ([]sample, error) {
+	v := args[s.argument]
+	s.batch = memory.Resize(s.batch, v.Len)
+	for i := range s.batch {
+		if v.Class == vector.Floats {
+			s.batch[i] = sample{vector.OrderedBits(v.Floats[i]), 1}
+		} else {
+			s.batch[i] = sample{vector.OrderedBits(decimal.Float(v.Decimal(i), int(v.Type.Scale), 64)), 1}
+		}
+	}
+	for i := 0; s.weighted && i < v.Len; i++ {
+		weight := args[2].Ints[i] * int64(vector.Bit(!args[2].IsNull(i)))
+		if weight < 0 {
+			return nil, fault.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "percentile was given the frequency %d", weight)
+		}
+		s.batch[i].weight = weight
+	}
+	return s.batch, nil
 }
 
 func (s *sampler) Merge(groups []int32, states *vector.Vector) error {
@@ -316,15 +359,19 @@ func (s *sampler) Result(from, to int, out *vector.Vector) error {
 	out.Reset(s.result, to-from)
 	var found vector.Value
 	for i := range out.Len {
-		samples := s.groups[from+i]
-		if len(samples) == 0 || len(s.fractions) == 0 {
+		samples, selected := s.groups[from+i], s.selectionOf(from+i)
+		rows := weigh(samples)
+		if selected != nil {
+			rows = selected.rows
+		}
+		if rows == 0 || len(s.fractions) == 0 {
 			out.SetNull(i)
 			continue
 		}
-		rows := weigh(samples)
 		at := func(rank int64) float64 {
-			if s.descending {
-				rank = rows - 1 - rank
+			rank = s.ascendingRank(rank, rows)
+			if selected != nil {
+				return vector.FromOrderedBits(selected.found[rank])
 			}
 			return vector.FromOrderedBits(ranked(samples, rank))
 		}

@@ -29,8 +29,8 @@ type Position struct {
 	// SourceUnit is Unit as counted within an input of a union, so that a seed gives that input the same values as when alone.
 	SourceUnit int
 	Epoch      int // changes whenever a unit starts, so that a kernel can reset its counter or generator
-	// Swollen counts about the bytes that calls which swell have made.
-	Swollen int64
+	// ExpandedBytes counts about the bytes that expanding calls have made. See Function.Expands.
+	ExpandedBytes int64
 }
 
 // Arg is what is known of an argument before any row is seen.
@@ -62,8 +62,8 @@ type Function struct {
 	Deterministic bool
 	// Clock says that the function reads Env.Now.
 	Clock bool
-	// Swells, if set, reports whether a call's result may be far larger than its arguments.
-	Swells func(args []Arg) bool
+	// Expands, if set, reports whether a call's result may be far larger than its arguments.
+	Expands func(args []Arg) bool
 }
 
 // Scalar is a scalar function bound to its arguments' types.
@@ -85,6 +85,8 @@ type Kernel func(c *Call) error
 type Call struct {
 	Len  int              // may exceed vector.BatchRows
 	Args []*vector.Vector // flat, of Len rows, read-only; nil at a lambda's position
+	// Constant says, by position, which arguments have the same value in every row of every batch. It may be nil.
+	Constant []bool
 	// Out has been Reset to Len rows of the result type. Unless SeesNulls, its Nulls already mark
 	// each row that has a NULL argument, and the kernel must not fail on those rows. It may point
 	// into the arguments (Alias, SharePayload, Take).
@@ -112,6 +114,10 @@ type Aggregate struct {
 	// Holistic says that the state holds every row, so that a partial step saves nothing.
 	Holistic bool
 	New      func() Accumulator
+	// NewMultiPass, if set, stands in for New where the rows can be read again. Once the accumulator holds about
+	// limit bytes, it stops keeping the rows of large groups. After all rows, the caller must pass them to Update
+	// again for as long as nextPass says so. Such an accumulator has no State.
+	NewMultiPass func(limit int64) (accumulator Accumulator, nextPass func() bool)
 }
 
 // Accumulator holds one aggregate's state for many groups, in columns.

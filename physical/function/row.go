@@ -29,6 +29,7 @@ type row struct {
 	buffer    []byte
 	picks     []int32
 	scratch   []*vector.Vector
+	constants constantIndex
 }
 
 // perWorker builds a step for each worker, so that it can keep state between batches.
@@ -62,6 +63,8 @@ func (r *row) scale(k int) int           { return int(r.Args[k].Type.Scale) }
 func (r *row) bytes(k int) []byte        { return r.Args[k].Bytes(r.i) }
 func (r *row) text(k int) string         { return r.Args[k].Text(r.i) }
 func (r *row) span(k int) vector.Span    { return r.Args[k].Spans[r.i] }
+
+func (r *row) isConstant(k int) bool { return k < len(r.Constant) && r.Constant[k] }
 
 func (r *row) intOr(k int, otherwise int64) int64 {
 	if r.has(k) {

@@ -93,6 +93,13 @@ func (s *valueSet) fill(r *row, args ...int) {
 	}
 }
 
+// fillOnce is fill for a set that nothing else changes. It keeps the elements of a constant from the row before.
+func (s *valueSet) fillOnce(r *row, k int) {
+	if !r.isConstant(k) || len(s.members) == 0 {
+		s.fill(r, k)
+	}
+}
+
 func (b *binding) twoArrays() types.Type {
 	b.safe, b.apart = true, needsWidening
 	b.notVoid()
@@ -106,7 +113,7 @@ func filterBySet(inRight bool) rule {
 		return b.twoArrays(), perWorker(func() step {
 			var right, seen valueSet
 			return rearrange(func(r *row, items *vector.Vector, rows []int32) []int32 {
-				right.fill(r, 1)
+				right.fillOnce(r, 1)
 				seen.clear()
 				return slices.DeleteFunc(rows, func(j int32) bool { return right.find(items, int(j)) >= 0 != inRight || !seen.add(items, int(j)) })
 			})
@@ -117,16 +124,17 @@ func filterBySet(inRight bool) rule {
 func arraysOverlap(b *binding) (types.Type, step) {
 	b.twoArrays()
 	return types.Boolean, perWorker(func() step {
-		var right valueSet
+		var set valueSet
 		return bools(func(r *row) bool {
-			right.fill(r, 1)
-			items, s := r.Args[0].Children[0], r.span(0)
+			hashed := 1 - vector.Bit(r.isConstant(0))
+			set.fillOnce(r, hashed)
+			items, s := r.Args[1-hashed].Children[0], r.span(1-hashed)
 			for j := s.Offset(); j < s.End(); j++ {
-				if !items.IsNull(j) && right.find(items, j) >= 0 {
+				if !items.IsNull(j) && set.find(items, j) >= 0 {
 					return true
 				}
 			}
-			if s.Len() > 0 && len(right.members) > 0 && (r.holdsNull(0) || r.holdsNull(1)) {
+			if s.Len() > 0 && len(set.members) > 0 && (r.holdsNull(0) || r.holdsNull(1)) {
 				r.null()
 			}
 			return false

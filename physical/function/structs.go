@@ -169,30 +169,3 @@ func mapValue(b *binding) (types.Type, step) {
 	}
 	return t.Value(), element(func(r *row) int { return r.find() })
 }
-
-// find is the row of the first argument's first child that equals the second argument, or -1.
-func (r *row) find() int {
-	items, wanted, s := r.Args[0].Children[0], r.Args[1], r.span(0)
-	switch max(items.Class, wanted.Class) {
-	case vector.Ints:
-		for j, x := s.Offset(), r.int(1); j < s.End(); j++ {
-			if items.Ints[j] == x && !items.IsNull(j) {
-				return j
-			}
-		}
-		return -1
-	case vector.Strings:
-		for j, x := s.Offset(), r.text(1); j < s.End(); j++ {
-			if items.Spans[j].Len() == len(x) && items.Text(j) == x && !items.IsNull(j) {
-				return j
-			}
-		}
-		return -1
-	}
-	for j := s.Offset(); j < s.End(); j++ {
-		if vector.Compare(items, j, wanted, r.i) == 0 {
-			return j
-		}
-	}
-	return -1
-}

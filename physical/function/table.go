@@ -89,9 +89,9 @@ func readsClock(f *Function) { f.Clock = true }
 func sizedBy(positions ...int) func(*Function) {
 	const small = 256
 	return func(f *Function) {
-		f.Swells = func(args []Arg) bool {
+		f.Expands = func(args []Arg) bool {
 			return slices.ContainsFunc(positions, func(i int) bool {
-				return i < len(args) && (args[i].Const == nil || args[i].Const.Int > small)
+				return i < len(args) && (args[i].Const == nil || args[i].Const.Int > small || args[i].Const.Int < -small)
 			})
 		}
 	}

@@ -86,8 +86,8 @@ func (g *GroupTopK) trim() {
 	g.kept, g.spare, g.trimAt = g.spare, g.kept, 2*len(g.rows)+vector.BatchRows
 }
 
-// Pass hands a batch on as it is, for a partial step that is not reducing.
-func (g *GroupTopK) Pass(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
+// Bypass returns the batch as it is, for a partial step that is not reducing.
+func (g *GroupTopK) Bypass(batch *vector.Batch) (*vector.Batch, error) { return batch, nil }
 
 // Next yields the rows that are left.
 func (g *GroupTopK) Next() (*vector.Batch, error) {

@@ -44,15 +44,25 @@ func (o *optimizer) simplifyOne(e *expr) *expr {
 			return o.simplifyComparison(e)
 		case e.Kind == logical.In:
 			return unwrapIn(e)
+		case e.IsCall("array_contains"):
+			return o.containsAsIn(e)
 		}
 	}
 	return e
 }
 
-// foldable leaves out calls that make collections, which may be huge and which no scan can use.
+// foldable leaves out the calls that may make huge collections, such as a long sequence. A plan is no place for
+// those, and each worker computes them only once anyway.
 func (o *optimizer) foldable(e *expr) bool {
-	return all(e.Args, isLiteral) &&
-		(e.Kind != logical.Call || !e.Type.IsNested() && !o.volatile(e) && o.env.User[e.Name] == nil)
+	if !all(e.Args, isLiteral) {
+		return false
+	}
+	if e.Kind != logical.Call {
+		return true
+	}
+	expands := o.env.Lookup(e.Name).Expands
+	mayBeHuge := e.Type.IsNested() && expands != nil && expands(arguments(e.Args))
+	return !mayBeHuge && !o.volatile(e) && o.env.User[e.Name] == nil
 }
 
 var comparisons = map[string]struct{ mirrored, negated string }{
@@ -161,7 +171,9 @@ func (o *optimizer) simplifyLogic(e *expr) *expr {
 		}
 	}
 	if decisive {
-		args = gatherEqualities(args)
+		args = o.gatherEqualities(args)
+	} else {
+		args = o.gatherInequalities(args)
 	}
 	switch {
 	case len(args) == 0:
@@ -170,36 +182,6 @@ func (o *optimizer) simplifyLogic(e *expr) *expr {
 		return o.factor(args)
 	}
 	return logical.NewAnd(args...)
-}
-
-// gatherEqualities makes x IN (1, 2) of x = 1 OR x = 2.
-func gatherEqualities(branches []*expr) (gathered []*expr) {
-	lists := map[logical.ID]int{}
-	for _, e := range branches {
-		var items []vector.Value
-		switch {
-		case e.Kind == logical.In:
-			items = e.Value.Items
-		case e.IsCall("=") && isLiteral(e.Args[1]) && e.Args[0].Type.Equal(e.Args[1].Type):
-			items = []vector.Value{*e.Args[1].Value}
-		}
-		if items == nil || !isColumn(e.Args[0]) || e.Args[0].Type.IsNested() {
-			gathered = append(gathered, e)
-			continue
-		}
-		at, seen := lists[e.Args[0].ID]
-		if !seen {
-			at, lists[e.Args[0].ID] = len(gathered), len(gathered)
-			gathered = append(gathered, &expr{Kind: logical.In, Type: e.Type, Value: &vector.Value{}, Args: e.Args[:1]})
-		}
-		gathered[at].Value.Items = append(gathered[at].Value.Items, items...)
-	}
-	for _, at := range lists {
-		if in := gathered[at]; len(in.Value.Items) == 1 {
-			gathered[at] = predicate("=", in.Args[0], logical.NewLiteral(in.Args[0].Type, in.Value.Items[0]))
-		}
-	}
-	return gathered
 }
 
 // factor makes a AND (b OR c) of (a AND b) OR (a AND c), which may uncover a join's key.

@@ -6,20 +6,25 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// splitDistinct computes DISTINCT aggregates in two levels: the lower groups by their arguments too.
+// splitDistinct computes DISTINCT aggregates and mode in two levels, of which the lower groups by their arguments too.
+// No group then has to hold its values, so even a single huge group is spread over all workers, and can spill.
+//
+//	Aggregate count(DISTINCT x), mode(x) by k   =>   Aggregate count(x), mode_of_counts(x, n) by k
+//	                                                   Aggregate count(*) AS n by k, x
 func splitDistinct(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
-	if !ok || !slices.ContainsFunc(op.Calls, func(call logical.AggregateCall) bool { return call.Distinct }) {
+	if !ok || !slices.ContainsFunc(op.Calls, groupsByValue) {
 		return n
 	}
 	var sets [][]*expr // the different lists of values that must be made distinct
 	setOf := make([]int, len(op.Calls))
 	merges := true
 	for i, call := range op.Calls {
-		if !call.Distinct {
+		if !groupsByValue(call) {
 			merges = merges && o.hasTwoSteps(call)
 			continue
 		}
@@ -32,11 +37,27 @@ func splitDistinct(o *optimizer, n *node) *node {
 		return o.splitOneSet(n, sets[0])
 	}
 	for i, call := range op.Calls {
-		if !call.Distinct {
+		if !groupsByValue(call) {
 			setOf[i] = len(sets)
 		}
 	}
 	return o.splitManySets(n, sets, setOf)
+}
+
+func groupsByValue(call logical.AggregateCall) bool { return call.Distinct || isMode(call) }
+
+func isMode(call logical.AggregateCall) bool {
+	return !call.Distinct && (call.Name == "mode" || call.Name == "mode_within_group")
+}
+
+// modeOfCounts has lower count the rows of each value, and gives the call that finds the mode from those counts.
+func modeOfCounts(mode logical.AggregateCall, value *expr, lower *node) logical.AggregateCall {
+	count := addCall(lower, logical.AggregateCall{Name: "count", Filter: mode.Filter}, types.Long)
+	descending := logical.NewBool(false)
+	if mode.Name == "mode_within_group" {
+		descending = mode.Args[1]
+	}
+	return logical.AggregateCall{Name: function.ModeOfCounts, Args: []*expr{value, count, descending}}
 }
 
 // distinctValues lists what a call needs of each row. It is never empty, since it will be a list of keys.
@@ -70,11 +91,15 @@ func (o *optimizer) splitOneSet(n *node, values []*expr) *node {
 	lower, keyColumns := aggregate(n.Inputs[0], slices.Concat(op.Keys, o.whereWanted(n, keys[len(op.Keys):])), nil, nil)
 	upper := newRegrouping(n, lower, keyColumns[:len(op.Keys)])
 	for _, call := range op.Calls {
-		if !call.Distinct {
+		if !groupsByValue(call) {
 			o.addInTwoSteps(upper, lower, call)
 			continue
 		}
 		moved := readingFrom(call, keys, keyColumns)
+		if isMode(call) {
+			upper.add(modeOfCounts(call, moved.Args[0], lower), nil)
+			continue
+		}
 		if call.Filter != nil { // a value counts if any of its rows passes
 			passing := addCall(lower, logical.AggregateCall{Name: "count", Filter: call.Filter}, types.Long)
 			moved.Filter = predicate(">", passing, logical.NewLiteral(types.Long, vector.Value{}))
@@ -88,7 +113,7 @@ func (o *optimizer) splitOneSet(n *node, values []*expr) *node {
 func (o *optimizer) whereWanted(n *node, values []*expr) []*expr {
 	var filters []*expr
 	for _, call := range n.Op.(*logical.Aggregate).Calls {
-		if call.Distinct {
+		if groupsByValue(call) {
 			filters = append(filters, call.Filter)
 		}
 	}

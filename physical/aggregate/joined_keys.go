@@ -9,10 +9,10 @@ import (
 	"github.com/shoal-engine/shoal/physical/keys"
 )
 
-// memo finds groups quickly where several keys are columns of one joined row, as in
+// joinedKeys finds groups quickly where several keys are columns of one joined row, as in
 // GROUP BY a customer's id, name and address. Those keys share their codes, so one
 // integer stands for them all, and their values are looked up only for a new one.
-type memo struct {
+type joinedKeys struct {
 	shape   []keyShape // of the batches that table has seen
 	next    []keyShape
 	table   *keys.Table
@@ -31,7 +31,7 @@ type keyShape struct {
 }
 
 // applies reports whether some keys share their codes, and starts afresh if they are not those of before.
-func (m *memo) applies(batch *vector.Batch) bool {
+func (m *joinedKeys) applies(batch *vector.Batch) bool {
 	m.next = m.next[:0]
 	shared := 0
 	for k, v := range batch.Columns {
@@ -51,7 +51,7 @@ func (m *memo) applies(batch *vector.Batch) bool {
 }
 
 // insert does what table.Insert would.
-func (m *memo) insert(table *keys.Table, batch *vector.Batch, groups []int32) []int32 {
+func (m *joinedKeys) insert(table *keys.Table, batch *vector.Batch, groups []int32) []int32 {
 	m.columns = m.columns[:0]
 	for k, v := range batch.Columns {
 		if m.shape[k].shares < k {
@@ -81,7 +81,7 @@ func (m *memo) insert(table *keys.Table, batch *vector.Batch, groups []int32) []
 	return groups
 }
 
-func (m *memo) size() int64 {
+func (m *joinedKeys) size() int64 {
 	if m.table == nil {
 		return 0
 	}

@@ -1,0 +1,30 @@
+package dataframe_test
+
+import "testing"
+
+func TestPercentilesOfGroupsLargerThanMemory(t *testing.T) {
+	// Group 0 has distinct values, group 1 has few, group 2 has them crowded around zero, and the others are small.
+	const query = `SELECT k, median(x), percentile(x, array(0, 0.001, 0.25, 0.999, 1)), percentile(x, 0.4, id % 4),
+			percentile_disc(0.3) WITHIN GROUP (ORDER BY x DESC), median(x) FILTER (WHERE id % 5 > 0), count(*), sum(id)
+		FROM (SELECT id, IF(id % 100 = 0, id % 700, id % 3) AS k,
+			CASE WHEN id % 97 = 0 THEN NULL WHEN id % 3 = 0 THEN double(hash(id)) WHEN id % 3 = 1 THEN id DIV 3 % 9000
+				WHEN id = 5 THEN double('NaN') WHEN id = 8 THEN -1e300 ELSE 1 + id * 1e-15 END AS x FROM range(600000))
+		GROUP BY k`
+	if got, want := fingerprint(t, engineSession(t, "memory=2MB"), query), fingerprint(t, engineSession(t), query); got != want {
+		t.Errorf("with little memory the fingerprint is %s, want %s", got, want)
+	}
+}
+
+func TestModeCountsItsValuesInAnOrdinaryAggregate(t *testing.T) {
+	const query = `SELECT mode(x) AS least, mode() WITHIN GROUP (ORDER BY x DESC) AS greatest, mode(x) FILTER (WHERE id > 7) AS later,
+			mode(x) FILTER (WHERE false) AS none, mode(string(x % 3)) AS text, count(DISTINCT x) AS n, median(id) AS middle
+		FROM (SELECT id, CASE WHEN id < 4 THEN -5 WHEN id < 8 THEN -3 WHEN id < 30 THEN NULL ELSE id END AS x FROM range(200001))`
+	wantCSV(t, engineSession(t, "memory=2MB").SQL(query), "least,greatest,later,none,text,n,middle -5,-3,30,,0,199973,100000.0")
+}
+
+func TestAValueLargerThanMemoryIsAnErrorThatNamesTheBudget(t *testing.T) {
+	s := engineSession(t, "memory=32MB")
+	err := failure(t, s.SQL("SELECT size(collect_list(repeat('x', 1000) || id)) FROM range(100000)"))
+	wantError(t, err, "MEMORY_LIMIT_EXCEEDED", "collect_list", "32")
+	wantCSV(t, s.SQL("SELECT max(size(v)) AS n FROM (SELECT collect_list(repeat('x', 1000) || id) AS v FROM range(100000) GROUP BY id % 500)"), "n 200")
+}
