@@ -15,7 +15,9 @@ import (
 // Join keys and limits may save more when it runs.
 func DryRun(ctx context.Context, query Query) (scans []Scan, err error) {
 	defer fault.Recover(&err)
-	for node := range countParents(query.Plan) {
+	var nodes []*plan.Node
+	query.Plan.WalkOnce(func(node *plan.Node) { nodes = append(nodes, node) })
+	for _, node := range nodes {
 		if op, ok := node.Op.(*plan.Scan); ok {
 			_, summary, err := scan.Scan{Scan: op, Functions: query.Functions, Input: query.Files}.Plan(ctx)
 			if err != nil {

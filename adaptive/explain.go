@@ -1,8 +1,10 @@
 package adaptive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +20,7 @@ func Placement(ctx context.Context, query Query) string {
 	if query.Cluster == nil {
 		return ""
 	}
-	return query.Cluster.Explain(ctx, query.shared())
+	return query.Cluster.Explain(ctx, query.forCluster())
 }
 
 // String is the text of EXPLAIN ANALYZE.
@@ -32,7 +34,8 @@ func (r *Report) String() string {
 	for _, s := range r.Stages {
 		fmt.Fprintf(&b, "\nStage %d: %d tasks in %s (wait %s, run %s; slowest task %s, median %s)\n",
 			s.ID, s.Tasks, rounded(s.Elapsed), rounded(s.Wait), rounded(s.Run), rounded(s.Slowest), rounded(s.Median))
-		fmt.Fprintf(&b, "  in %d rows, %s; out %d rows; shuffled %s; spilled %s\n", s.RowsIn, size(s.BytesIn), s.RowsOut, size(s.ShuffleBytes), size(s.SpillBytes))
+		fmt.Fprintf(&b, "  in %d rows, %s; out %d rows; shuffled %s; spilled %s\n",
+			s.RowsIn, size(s.BytesIn), s.RowsOut, size(s.ShuffleBytes), size(s.SpillBytes))
 		for line := range strings.Lines(s.Plan()) {
 			b.WriteString("    " + line)
 		}
@@ -47,7 +50,28 @@ func (r *Report) String() string {
 		fmt.Fprintf(&b, "\nScan of %s: read %d files, %d row groups, %s; skipped %d files, %d row groups, %s",
 			s.Label, s.Files, s.RowGroups, size(s.Bytes), s.FilesSkipped, s.RowGroupsSkipped, size(s.BytesSkipped))
 	}
-	return strings.TrimRight(b.String(), "\n") + "\n"
+	return strings.TrimRight(b.String(), "\n") + "\n" + formatRuleTimes(r.Rules)
+}
+
+// formatRuleTimes lists the rules that ran, the slowest first, a few to a line.
+func formatRuleTimes(times settings.RuleTimes) string {
+	if len(times) == 0 {
+		return ""
+	}
+	const rulesPerLine = 3
+	times = slices.Clone(times)
+	slices.SortStableFunc(times, func(a, b settings.RuleTime) int { return cmp.Compare(b.Elapsed, a.Elapsed) })
+	var total time.Duration
+	var lines strings.Builder
+	for line := range slices.Chunk(times, rulesPerLine) {
+		var entries []string
+		for _, t := range line {
+			total += t.Elapsed
+			entries = append(entries, fmt.Sprintf("%s %s", t.Rule, t.Elapsed.Round(time.Microsecond)))
+		}
+		lines.WriteString("  " + strings.Join(entries, ", ") + "\n")
+	}
+	return fmt.Sprintf("\nRules: %s\n%s", total.Round(time.Microsecond), &lines)
 }
 
 func rounded(d time.Duration) time.Duration {

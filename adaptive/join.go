@@ -1,90 +1,101 @@
 package adaptive
 
 import (
+	"github.com/shoal-engine/shoal/adaptive/rules"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// joining is a join on its way to being a fragment. Each input is a plan until it has been measured.
-type joining struct {
-	node     *plan.Node
-	op       plan.Join
-	inputs   [2]*plan.Node
-	measured [2]*stage
-}
-
-// resolveJoin runs the build side first, and decides the rest from its size and its keys.
-func (e *execution) resolveJoin(node *plan.Node, op *plan.Join) (*plan.Node, error) {
-	j := &joining{node: node, op: *op, inputs: [2]*plan.Node(node.Inputs)}
-	e.keepBroadcastable(j)
-	probe, build := j.op.Sides()
-	if err := e.measureBuild(j); err != nil {
+// resolveJoin measures the build side, and lets the rules decide the rest from its size and its keys.
+// The probe side is resolved at the same time, as far as it does not wait for those keys.
+func (b *branch) resolveJoin(node *plan.Node, op *plan.Join) (*plan.Node, error) {
+	j := b.rules.NewJoin(node, op)
+	if err := b.rules.BeforeJoin(b, j); err != nil {
 		return nil, err
 	}
-	if e.dropsEmpty(j) {
+	probe, build := j.Op.Sides()
+	probeFragment := b.startResolving(j.Inputs[probe.Input])
+	defer probeFragment.stop()
+	j.MeasureProbe = func() error {
+		fragment, err := probeFragment.wait()
+		if err == nil && j.Stages[probe.Input] == nil {
+			j.Stages[probe.Input], err = b.gather(fragment)
+		}
+		return err
+	}
+
+	measured, err := b.Shuffle(j.Inputs[build.Input], j.BuildExchange)
+	if err != nil {
+		return nil, err
+	}
+	j.Stages[build.Input] = measured
+	if err := b.rules.AfterBuild(b, j); err != nil {
+		return nil, err
+	}
+	if j.Strategy == rules.Dropped {
 		return empty(node), nil
 	}
-	if e.mustBroadcast(j) || e.fitsBroadcast(j) {
-		j.inputs[probe.Input] = e.pushKeys(j)
-	}
-	if err := e.chooseBuildSide(j); err != nil {
-		return nil, err
-	}
-	if !e.chooseBroadcast(j) {
-		return e.shuffled(j)
-	}
-	probe, build = j.op.Sides()
-	var inputs [2]*plan.Node
-	var err error
-	inputs[build.Input] = j.measured[build.Input].read(shuffle.Everything)
-	inputs[probe.Input], err = e.fragment(j, probe.Input)
-	return node.With(&j.op, inputs[:]...), err
-}
 
-func (e *execution) fragment(j *joining, input int) (*plan.Node, error) {
-	if s := j.measured[input]; s != nil {
-		return e.readFreely(s), nil
-	}
-	return e.resolve(j.inputs[input])
-}
-
-func (e *execution) measure(j *joining, input int) error {
-	fragment, err := e.resolve(j.inputs[input])
-	if err == nil {
-		j.measured[input], err = e.gather(fragment)
-	}
-	return err
-}
-
-// shuffled deals both sides out by key, so that each unit builds only its own part of the table.
-func (e *execution) shuffled(j *joining) (*plan.Node, error) {
-	_, build := j.op.Sides()
-	measured := j.measured[build.Input]
-	partitions := e.joinPartitions(measured.Rows, measured.Bytes)
-	var sides [2]*stage
-	if dealt := measured.exchange; dealt.By == plan.ByHash && 2*dealt.Partitions > e.partitionsFor(measured.Bytes) {
-		sides[build.Input], partitions = measured, dealt.Partitions
-	}
-	for _, input := range []int{1 - build.Input, build.Input} { // the probe side's scans may still need the build side's keys
-		if sides[input] != nil {
-			continue
-		}
-		fragment, err := e.fragment(j, input)
+	var fragments [2]*plan.Node // of the sides that have not been measured
+	if j.Stages[probe.Input] == nil {
+		fragments[probe.Input], err = probeFragment.wait()
 		if err != nil {
 			return nil, err
 		}
-		keys := [][]int{j.op.LeftKeys, j.op.RightKeys}[input]
-		if sides[input], err = e.exchange(fragment, plan.Exchange{By: plan.ByHash, Keys: keys, Partitions: partitions}, 0); err != nil {
-			return nil, err
+	}
+	if j.Strategy == rules.Broadcast {
+		return b.broadcastJoin(node, j, fragments)
+	}
+	// The probe side's scans may filter by the measured keys, so those must outlive the shuffle of their own side.
+	b.Retain(measured)
+	defer b.Release(measured)
+	return b.shuffledJoin(node, j, fragments)
+}
+
+func (b *branch) broadcastJoin(node *plan.Node, j *rules.Join, fragments [2]*plan.Node) (_ *plan.Node, err error) {
+	probe, build := j.Op.Sides()
+	fragments[build.Input] = j.Stages[build.Input].Fragment(shuffle.Everything)
+	if fragments[probe.Input] == nil {
+		fragments[probe.Input], err = b.Read(j.Stages[probe.Input], rules.AnyRows)
+	}
+	return node.With(&j.Op, fragments[:]...), err
+}
+
+// shuffledJoin partitions both sides by key, at the same time.
+func (b *branch) shuffledJoin(node *plan.Node, j *rules.Join, fragments [2]*plan.Node) (*plan.Node, error) {
+	probe, build := j.Op.Sides()
+	partition := func(b *branch, side plan.JoinSide) (_ *rules.Stage, err error) {
+		s, fragment := j.Stages[side.Input], fragments[side.Input]
+		if s != nil && s.Exchange.By == plan.ByHash && s.Exchange.Partitions == j.Partitions {
+			return s, nil
 		}
+		if s != nil {
+			fragment, err = b.Read(s, rules.AnyRows)
+			if err != nil {
+				return nil, err
+			}
+		}
+		return b.exchange(fragment, plan.Exchange{By: plan.ByHash, Keys: side.Keys, Partitions: j.Partitions}, 0)
 	}
-	j.op.Shuffled, j.measured = true, sides
-	e.buildOnSmaller(j)
-	sizes := sizesOf(sides[0])
-	for p, size := range sides[1].Partitions {
-		sizes[p] += size.Bytes
+	buildStage := start(b, true, func(b *branch) (*rules.Stage, error) { return partition(b, build) })
+	defer buildStage.stop()
+	var stages [2]*rules.Stage
+	var err error
+	stages[probe.Input], err = partition(b, probe)
+	if err != nil {
+		return nil, err
 	}
-	target := e.unitSize(sum(sizes), 2*cachedUnit)
-	left, right := e.splitSkew(j, e.coalesce(sides[1-build.Input], sizes, target), e.skewTarget(sum(sizes), partitions))
-	return j.node.With(&j.op, sides[0].read(left...), sides[1].read(right...)), nil
+	stages[build.Input], err = buildStage.wait()
+	if err != nil {
+		return nil, err
+	}
+
+	each := stages[0].EachPartition()
+	j.Op.Shuffled = true
+	j.Stages = stages
+	j.Slices = [2][]shuffle.Slice{each, each}
+	if err := b.rules.AfterShuffle(b, j); err != nil {
+		return nil, err
+	}
+	return node.With(&j.Op, j.Stages[0].Fragment(j.Slices[0]...), j.Stages[1].Fragment(j.Slices[1]...)), nil
 }

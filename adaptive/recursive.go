@@ -1,41 +1,53 @@
 package adaptive
 
 import (
-	"maps"
-
+	"github.com/shoal-engine/shoal/adaptive/rules"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// resolveRecursive runs a stage for each round, and reads them all.
-func (e *execution) resolveRecursive(node *plan.Node, op *plan.Recursive) (*plan.Node, error) {
+// resolveRecursive runs a stage for each round of a recursion, and reads them all.
+func (b *branch) resolveRecursive(node *plan.Node, op *plan.Recursive) (*plan.Node, error) {
+	outer := b.scope
+	defer func() { b.scope = outer }()
 	var rounds []*plan.Node
 	var rows int64
 	for next := node.Inputs[0]; ; next = node.Inputs[1] {
-		fragment, err := e.resolve(next)
+		s, err := b.Measure(next)
 		if err != nil {
 			return nil, err
 		}
-		s, err := e.gather(fragment)
+		b.pin(s)
+		round, err := b.Read(s, rules.AnyRows)
 		if err != nil {
 			return nil, err
 		}
-		s.pinned, e.previous[op.ID] = true, s
-		if rounds, rows = append(rounds, e.readFreely(s)), rows+s.Rows; s.Rows == 0 || op.Enough > 0 && rows >= op.Enough {
+		rounds = append(rounds, round)
+		rows += s.Rows
+		if s.Rows == 0 || op.Enough > 0 && rows >= op.Enough {
 			return node.With(&plan.Union{}, rounds...), nil
 		}
 		if len(rounds) > op.MaxRounds {
 			return nil, fault.New("RECURSION_LEVEL_LIMIT_EXCEEDED", "a recursive query had not ended after %d rounds", op.MaxRounds)
 		}
-		maps.DeleteFunc(e.computed, func(shared *plan.Node, _ *stage) bool { return readsPrevious(shared, op.ID) })
+		b.scope = newScope(outer)
+		b.scope.recursion, b.scope.previous = op.ID, s
 	}
 }
 
-func readsPrevious(node *plan.Node, id int) bool {
-	for below := range countParents(node) {
-		if previous, ok := below.Op.(*plan.Previous); ok && previous.ID == id {
-			return true
-		}
+// resolvePrevious reads the rows of a recursion's last round.
+func (b *branch) resolvePrevious(op *plan.Previous) (*plan.Node, error) {
+	s := b.scope
+	for s.recursion != op.ID {
+		s = s.outer
 	}
-	return false
+	return b.Read(s.previous, rules.AnyRows)
+}
+
+func readsPrevious(root *plan.Node, recursion int) (reads bool) {
+	root.WalkOnce(func(node *plan.Node) {
+		previous, ok := node.Op.(*plan.Previous)
+		reads = reads || ok && previous.ID == recursion
+	})
+	return reads
 }

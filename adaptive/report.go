@@ -3,7 +3,9 @@ package adaptive
 import (
 	"time"
 
+	"github.com/shoal-engine/shoal/adaptive/rules"
 	"github.com/shoal-engine/shoal/cluster"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/scan"
 )
@@ -14,15 +16,16 @@ type Report struct {
 	Elapsed  time.Duration
 	Queued   time.Duration // before it was admitted
 	Rows     int64         // handed to the caller
-	Stages   []Stage       // in the order in which they ran
+	Stages   []Stage       // in the order in which they ended
 	Scans    []Scan
 	Files    []plan.WrittenFile
-	Restarts int // after the loss of an executor; the rest describes the last run
+	Rules    settings.RuleTimes // the time that each rule took to plan, without the stages that it ran
+	Restarts int                // after the loss of an executor; the rest describes the last run
 }
 
 // Stage is the work between two shuffles.
 type Stage struct {
-	ID     int
+	ID     int   // unique among the queries of a statement
 	Inputs []int // the stages whose output it read
 	root   *plan.Node
 
@@ -41,12 +44,8 @@ type Stage struct {
 // TaskRun places one task in time.
 type TaskRun = cluster.TaskRun
 
-// Decision is one change that a rule made to the plan.
-type Decision struct {
-	Rule          string  // the setting that turns it off
-	Reason        string  // "200 partitions coalesced to 1: 3.4 KB measured"
-	Before, After []int64 // partition sizes in bytes, where the rule changed them
-}
+// Decision is one change that a rule made to the plan: see [rules.Decision].
+type Decision = rules.Decision
 
 // Scan says what one scan read, and what it could skip.
 type Scan = scan.Summary
@@ -54,7 +53,7 @@ type Scan = scan.Summary
 // Plan shows the stage's operators as a tree.
 func (s Stage) Plan() string { return Explain(s.root) }
 
-// Decisions lists those of all stages.
+// Decisions lists the decisions of all stages.
 func (r *Report) Decisions() []Decision {
 	var all []Decision
 	for _, stage := range r.Stages {
@@ -63,7 +62,7 @@ func (r *Report) Decisions() []Decision {
 	return all
 }
 
-// Progress says how far the running stage has come.
+// Progress says how far one running stage has come. Several stages may run at the same time.
 type Progress struct {
 	Stage            int
 	TasksDone, Tasks int

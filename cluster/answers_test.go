@@ -105,7 +105,7 @@ func TestTheRootSeesABoundedFanIn(t *testing.T) {
 		"SELECT id FROM range(0, 9000, 1, 300) ORDER BY id % 1000, id LIMIT 4":                  4,
 	} {
 		sameAsLocal(t, s, query)
-		wantInReport(t, s, "mixers")
+		wantInReport(t, s, "intermediate merges")
 		if stages := s.LastReport().Stages; stages[len(stages)-1].RowsIn > 3*rowsEach {
 			t.Error(s.LastReport())
 		}

@@ -1,4 +1,8 @@
-// Package cluster runs a stage's tasks: in this process, or on executors.
+// Package cluster runs the tasks of stages, in this process or on executors.
+//
+// A statement opens one [Job], which holds the output of all its stages. Each query of the statement gets a [Runner]
+// from the job, and hands it stages whose inputs have finished. [Local] does all this in one process, and package
+// driver does it on executors. Both end in a [Host], which runs a task's workers on the slots of its process.
 package cluster
 
 import (
@@ -15,16 +19,45 @@ import (
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// Cluster is somewhere that queries run.
+// Cluster is somewhere that statements run.
 type Cluster interface {
-	Begin(ctx context.Context, query Query) (Job, error)
+	// NewJob opens a job, which must be closed. It contacts no executor until a query needs one.
+	NewJob(ctx context.Context) Job
 	// Explain says what of a query only the driver can run, if there are other processes.
 	Explain(ctx context.Context, query Query) string
 }
 
-// ErrOutputLost says that a job cannot go on, since output is gone that might come out
-// differently if it were made again. The query may begin again, if it has yielded no rows.
+// Job holds the output of one statement's stages, so that any later stage of the statement can read it where it lies.
+// The caller numbers the stages from 0, and uses no number twice. A Job is safe for concurrent use.
+type Job interface {
+	// Begin readies the job for a query. It fails if an executor cannot see the query's files.
+	Begin(ctx context.Context, query Query) (Runner, error)
+	// Release frees a stage's output, since no later stage will read it. A stage that failed must be released too.
+	Release(stage int)
+	// Close frees all output. No stage may be running.
+	Close()
+}
+
+// Runner runs the stages of one query.
+type Runner interface {
+	Shape() Shape
+	// Run runs a stage whose inputs have finished. Several stages may run at the same time.
+	Run(ctx context.Context, stage Stage) (Outcome, error)
+	// Inputs is the driver's own view of the job's finished stages.
+	Inputs() *physical.Inputs
+	// End follows the query's last stage, and removes any files that abandoned attempts have left.
+	End()
+}
+
+// ErrOutputLost says that a query cannot go on, because output is gone that might come out differently
+// if it were computed again. The query may begin again if it has yielded no rows.
 var ErrOutputLost = errors.New("a stage's output was lost")
+
+// LostError is ErrOutputLost for a known stage.
+type LostError struct{ Stage int }
+
+func (LostError) Error() string { return ErrOutputLost.Error() }
+func (LostError) Unwrap() error { return ErrOutputLost }
 
 // Query is what all the stages of a query share.
 type Query struct {
@@ -34,23 +67,11 @@ type Query struct {
 	Files     format.Input
 }
 
-// Job runs one query's stages, and holds their output until it is released.
-type Job interface {
-	Shape() Shape
-	// Run runs a stage whose inputs have finished.
-	Run(ctx context.Context, stage Stage) (Outcome, error)
-	// Inputs is the driver's own view of the finished stages.
-	Inputs() *physical.Inputs
-	// Release says that no later stage will read this one.
-	Release(stage int)
-	Close()
-}
-
-// Shape is what a job has to work with.
+// Shape is what a query has to work with.
 type Shape struct {
 	Slots       int
 	Processes   int
-	Memory      int64 // the least budget of any of them
+	Memory      int64 // the smallest budget of any process
 	Distributed bool  // a stage may be shared among processes
 }
 

@@ -12,20 +12,18 @@ import (
 // Local is the cluster of one executor, which is this process. Each stage is one task for all its slots.
 type Local struct{}
 
-// Begin starts a job.
-func (Local) Begin(_ context.Context, query Query) (Job, error) {
-	slots, err := SlotsFor(query.Settings)
-	job := &localJob{query: query, slots: slots, outputs: map[int]localOutput{}}
+// NewJob implements Cluster.
+func (Local) NewJob(context.Context) Job {
+	job := &localJob{outputs: map[int]localOutput{}}
 	job.inputs = physical.NewInputs(job)
-	return job, err
+	return job
 }
 
-// Explain has nothing to say.
+// Explain has nothing to say, since everything runs in this process.
 func (Local) Explain(context.Context, Query) string { return "" }
 
+// localJob keeps each stage's output in this process. It is also the physical.Stages through which tasks read them.
 type localJob struct {
-	query   Query
-	slots   *Slots
 	inputs  *physical.Inputs
 	mutex   sync.Mutex
 	outputs map[int]localOutput
@@ -36,20 +34,13 @@ type localOutput struct {
 	rows int64
 }
 
-func (j *localJob) Shape() Shape {
-	return Shape{Slots: j.slots.Size(), Processes: 1, Memory: int64(j.query.Budget())}
-}
-
-func (j *localJob) Inputs() *physical.Inputs { return j.inputs }
-
-func (j *localJob) Run(ctx context.Context, stage Stage) (Outcome, error) {
-	outcome, output, err := RunTask(ctx, j.query, j.slots, j.inputs, stage, Units(0, stage.Root.Units()))
-	if output != nil {
-		j.mutex.Lock()
-		defer j.mutex.Unlock()
-		j.outputs[stage.ID] = localOutput{output, outcome.Stats.Rows}
+func (j *localJob) Begin(_ context.Context, query Query) (Runner, error) {
+	slots, err := SlotsFor(query.Settings)
+	if err != nil {
+		return nil, err
 	}
-	return outcome, err
+	shape := Shape{Slots: slots.Size(), Processes: 1, Memory: int64(query.Budget())}
+	return &localRunner{job: j, query: query, shape: shape, host: NewHost(slots, j.inputs)}, nil
 }
 
 func (j *localJob) output(stage int) localOutput {
@@ -81,4 +72,25 @@ func (j *localJob) Close() {
 	for stage := range j.outputs {
 		j.Release(stage)
 	}
+}
+
+type localRunner struct {
+	job   *localJob
+	query Query
+	shape Shape
+	host  *Host
+}
+
+func (r *localRunner) Shape() Shape             { return r.shape }
+func (r *localRunner) Inputs() *physical.Inputs { return r.job.inputs }
+func (r *localRunner) End()                     {}
+
+func (r *localRunner) Run(ctx context.Context, stage Stage) (Outcome, error) {
+	outcome, output, err := r.host.RunTask(ctx, r.query, stage, 0, stage.Root.Units())
+	if output != nil {
+		r.job.mutex.Lock()
+		defer r.job.mutex.Unlock()
+		r.job.outputs[stage.ID] = localOutput{output, outcome.Stats.Rows}
+	}
+	return outcome, err
 }

@@ -12,14 +12,15 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
-// turn is how long a worker keeps its slot while others wait.
-const turn = 4 * time.Millisecond
+// timeSlice is how long a worker keeps its slot while others wait.
+const timeSlice = 4 * time.Millisecond
 
-// Slots is a pool of them, which go to those who wait in order of arrival.
+// Slots is a pool of permits to run, one for each core by default. Workers get them in their order of arrival.
+// It is safe for concurrent use.
 type Slots struct {
 	taken   chan struct{}
 	waiting atomic.Int32
-	whole   *Slots // if this is a share of another pool
+	parent  *Slots // set if this is a share of another pool
 }
 
 // NewSlots makes a pool.
@@ -27,7 +28,7 @@ func NewSlots(size int) *Slots { return &Slots{taken: make(chan struct{}, size)}
 
 // Share is one user's way into the pool. It may have all the slots while nobody else wants them, and
 // otherwise as many turns as each other share, however many workers it has.
-func (p *Slots) Share() *Slots { return &Slots{taken: make(chan struct{}, p.Size()), whole: p} }
+func (p *Slots) Share() *Slots { return &Slots{taken: make(chan struct{}, p.Size()), parent: p} }
 
 type poolKey struct {
 	name string
@@ -72,7 +73,7 @@ func (p *Slots) acquire(ctx context.Context) bool {
 	case <-ctx.Done():
 		return false
 	}
-	if p.whole != nil && !p.whole.acquire(ctx) {
+	if p.parent != nil && !p.parent.acquire(ctx) {
 		<-p.taken
 		return false
 	}
@@ -80,13 +81,15 @@ func (p *Slots) acquire(ctx context.Context) bool {
 }
 
 func (p *Slots) release() {
-	if p.whole != nil {
-		p.whole.release()
+	if p.parent != nil {
+		p.parent.release()
 	}
 	<-p.taken
 }
 
-func (p *Slots) isWanted() bool { return p.waiting.Load() > 0 || p.whole != nil && p.whole.isWanted() }
+func (p *Slots) isWanted() bool {
+	return p.waiting.Load() > 0 || p.parent != nil && p.parent.isWanted()
+}
 
 // Admit waits until fewer than slots.max_queries queries run in the process. leave may be called more than once.
 func Admit(ctx context.Context, values settings.Values) (leave func(), err error) {
@@ -97,8 +100,9 @@ func Admit(ctx context.Context, values settings.Values) (leave func(), err error
 	return sync.OnceFunc(queries.release), nil
 }
 
-// seat is one worker's claim on a pool. Once its context has ended it may hold no slot.
-type seat struct {
+// slotLease is one worker's use of a pool: it takes a slot, gives it up to wait or to let others run, and counts
+// the time. Once its context has ended, it may fail to get a slot, and the worker then only winds down.
+type slotLease struct {
 	ctx         context.Context
 	pool        *Slots
 	held        bool
@@ -106,28 +110,28 @@ type seat struct {
 	waited, ran time.Duration
 }
 
-func (s *seat) take() {
+func (s *slotLease) take() {
 	start := time.Now()
 	s.held = s.pool.acquire(s.ctx)
 	s.since = time.Now()
 	s.waited += s.since.Sub(start)
 }
 
-func (s *seat) leave() {
+func (s *slotLease) leave() {
 	if s.held {
 		s.held, s.ran = false, s.ran+time.Since(s.since)
 		s.pool.release()
 	}
 }
 
-func (s *seat) wait(block func()) {
+func (s *slotLease) wait(block func()) {
 	s.leave()
 	block()
 	s.take()
 }
 
-func (s *seat) yield() error {
-	if s.pool.isWanted() && time.Since(s.since) > turn {
+func (s *slotLease) yield() error {
+	if s.pool.isWanted() && time.Since(s.since) > timeSlice {
 		s.wait(func() {})
 	}
 	return s.ctx.Err()

@@ -29,58 +29,75 @@ func (q Query) NewTask(ctx context.Context) *operator.Task {
 	return &operator.Task{Context: ctx, Settings: q.Settings, Functions: q.Functions, Files: q.Files, Memory: q.Budget()}
 }
 
+// Host runs tasks in this process, each on as many workers as there are slots.
+//
+// Tasks of independent stages may run at the same time. Every worker holds buffers and hash tables, so a host
+// does not multiply them: a task starts with one worker, and gains more only while the host has fewer workers
+// than slots. A later task thus fills the slots that an earlier one leaves idle.
+type Host struct {
+	slots   *Slots
+	inputs  *physical.Inputs
+	workers chan struct{} // holds a token for each live worker
+}
+
+// NewHost makes a Host whose tasks read finished stages through inputs.
+func NewHost(slots *Slots, inputs *physical.Inputs) *Host {
+	return &Host{slots: slots, inputs: inputs, workers: make(chan struct{}, slots.Size())}
+}
+
 // attempt is one run of some units of a stage, by workers in this process.
 type attempt struct {
+	host     *Host
 	stage    Stage
 	task     *operator.Task
-	slots    *Slots
 	pipeline *physical.Pipeline
 	fail     context.CancelCauseFunc
+	drained  chan struct{} // closed when the queue becomes empty
 
 	mutex   sync.Mutex
-	queue   []int
+	queue   []int // the units that no worker has taken
 	outcome Outcome
 }
 
-// Units lists those from up to to.
-func Units(from, to int) []int {
-	units := make([]int, to-from)
-	for i := range units {
-		units[i] = from + i
-	}
-	return units
-}
-
-// RunTask runs some units of a stage. The output, if the stage has one, is the caller's to close.
-func RunTask(ctx context.Context, query Query, slots *Slots, inputs *physical.Inputs, stage Stage, units []int) (Outcome, *shuffle.Output, error) {
+// RunTask runs a stage's units from up to to. The output, if the stage has one, is the caller's to close.
+func (h *Host) RunTask(ctx context.Context, query Query, stage Stage, from, to int) (Outcome, *shuffle.Output, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	a := &attempt{stage: stage, task: query.NewTask(ctx), slots: slots, fail: fail, queue: units}
-	a.task.Units, a.task.Attempt = units, cmp.Or(stage.Attempt, strings.ToLower(rand.Text()[:8]))
-	a.task.Workers = min(slots.Size(), len(units))
-	if IsTiny(stage.Root) {
-		a.task.Workers = min(a.task.Workers, 1)
+	task := query.NewTask(ctx)
+	task.Attempt = cmp.Or(stage.Attempt, strings.ToLower(rand.Text()[:8]))
+	task.Units = make([]int, to-from)
+	for i := range task.Units {
+		task.Units[i] = from + i
 	}
-	results := newResults(a.task, stage.Emit)
-	var err error
-	if a.pipeline, err = physical.Prepare(a.task, stage.Root, inputs, results.newSink); err != nil {
+	task.Workers = min(h.slots.Size(), len(task.Units))
+	if IsTiny(stage.Root) {
+		task.Workers = min(task.Workers, 1)
+	}
+	results := newResults(task, stage.Emit)
+	pipeline, err := physical.Prepare(task, stage.Root, h.inputs, results.newSink)
+	if err != nil {
 		return Outcome{}, nil, err
 	}
+	a := &attempt{host: h, stage: stage, task: task, pipeline: pipeline, fail: fail, queue: task.Units, drained: make(chan struct{})}
+
 	succeeded := false
 	var workers sync.WaitGroup
-	defer func() { // also if Emit panics
+	defer func() { // This also runs if Emit panics.
 		if !succeeded {
 			fail(nil)
 			workers.Wait()
-			a.pipeline.Abort()
+			pipeline.Abort()
 		}
 	}()
-	for number := range a.task.Workers {
-		if stage.Emit == nil && number == a.task.Workers-1 {
-			a.work(number)
-		} else {
-			workers.Go(func() { a.work(number) })
-		}
+	for number := 1; number < task.Workers; number++ {
+		workers.Go(func() { a.workWhenAllowed(number) })
+	}
+	switch {
+	case task.Workers == 0:
+	case stage.Emit == nil:
+		a.workAtOnce()
+	default: // This goroutine is needed to deliver the rows.
+		workers.Go(a.workAtOnce)
 	}
 	if err := results.deliver(); err != nil {
 		fail(err)
@@ -89,15 +106,42 @@ func RunTask(ctx context.Context, query Query, slots *Slots, inputs *physical.In
 	if err := context.Cause(ctx); err != nil {
 		return Outcome{}, nil, err
 	}
-	product, err := a.pipeline.Finish()
+
+	product, err := pipeline.Finish()
 	succeeded = err == nil
-	metrics, outcome := &a.task.Metrics, a.outcome
-	outcome.Stats, outcome.Files, outcome.PartialBypassed = product.Stats, product.Files, metrics.PartialBypassed.Load()
-	outcome.BytesIn, outcome.RowsOut, outcome.SpillBytes = metrics.BytesIn.Load(), metrics.RowsOut.Load(), metrics.SpillBytes.Load()
+	outcome := a.outcome
+	outcome.Stats = product.Stats
+	outcome.Files = product.Files
+	outcome.BytesIn = task.Metrics.BytesIn.Load()
+	outcome.RowsOut = task.Metrics.RowsOut.Load()
+	outcome.SpillBytes = task.Metrics.SpillBytes.Load()
+	outcome.PartialBypassed = task.Metrics.PartialBypassed.Load()
 	return outcome, product.Shuffle, err
 }
 
-// IsTiny spots a union of a few rows in memory. One worker is quicker for it, and keeps its order.
+// workAtOnce runs a task's first worker. It never waits for a token, so no task can be stuck behind another.
+func (a *attempt) workAtOnce() {
+	select {
+	case a.host.workers <- struct{}{}:
+		defer func() { <-a.host.workers }()
+	default:
+	}
+	a.work(0)
+}
+
+// workWhenAllowed runs one more worker once the host has room for it, unless no unit is left by then.
+func (a *attempt) workWhenAllowed(number int) {
+	select {
+	case a.host.workers <- struct{}{}:
+		defer func() { <-a.host.workers }()
+		a.work(number)
+	case <-a.drained:
+	case <-a.task.Context.Done():
+	}
+}
+
+// IsTiny reports whether a plan reads only a few rows that are in memory. One worker is quicker for those,
+// and keeps their order.
 func IsTiny(node *plan.Node) bool {
 	const tinyRows = 1 << 12
 	switch op := node.Op.(type) {
@@ -117,11 +161,11 @@ func IsTiny(node *plan.Node) bool {
 }
 
 func (a *attempt) work(number int) {
-	seat := &seat{ctx: a.task.Context, pool: a.slots}
-	worker := &operator.Worker{Task: a.task, Wait: seat.wait, Yield: seat.yield}
+	lease := &slotLease{ctx: a.task.Context, pool: a.host.slots}
+	worker := &operator.Worker{Task: a.task, Wait: lease.wait, Yield: lease.yield}
 	var run *TaskRun
-	seat.take()
-	defer seat.leave()
+	lease.take()
+	defer lease.leave()
 	err := a.pipeline.Work(worker, func() (int, bool) {
 		if run != nil {
 			run.Elapsed, run.Rows, worker.RowsIn = time.Since(run.Start), worker.RowsIn, 0
@@ -136,24 +180,31 @@ func (a *attempt) work(number int) {
 	if err != nil {
 		a.fail(cmp.Or(context.Cause(a.task.Context), err))
 	}
-	seat.leave()
+	lease.leave()
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.outcome.Wait, a.outcome.Run = a.outcome.Wait+seat.waited, a.outcome.Run+seat.ran
+	a.outcome.Wait, a.outcome.Run = a.outcome.Wait+lease.waited, a.outcome.Run+lease.ran
 }
 
-// next records a finished unit, if any, and takes another. As units are taken in order and each is
-// finished, stopping leaves the first of them complete.
+// next records a finished unit, if there is one, and takes another. Units are taken in order and always finished,
+// so a stage that stops early has the complete output of its first units.
 func (a *attempt) next(finished *TaskRun) (unit int, ok bool) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if finished != nil {
 		a.outcome.Timeline = append(a.outcome.Timeline, *finished)
 	}
-	enough := a.stage.StopAfter > 0 && a.task.Metrics.RowsOut.Load() >= a.stage.StopAfter
-	if len(a.queue) == 0 || enough || a.task.Context.Err() != nil {
+	if len(a.queue) == 0 || a.task.Context.Err() != nil {
 		return 0, false
 	}
-	unit, a.queue = a.queue[0], a.queue[1:]
-	return unit, true
+	if a.stage.StopAfter > 0 && a.task.Metrics.RowsOut.Load() >= a.stage.StopAfter {
+		a.queue = nil
+	} else {
+		unit, ok = a.queue[0], true
+		a.queue = a.queue[1:]
+	}
+	if len(a.queue) == 0 {
+		close(a.drained)
+	}
+	return unit, ok
 }

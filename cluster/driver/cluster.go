@@ -1,5 +1,9 @@
-// Package driver runs queries on a cluster's executors: it deals out tasks, keeps track of their
-// output, and makes up for executors that die or lag.
+// Package driver runs stages on a cluster's executors. It assigns tasks, keeps track of where their output is,
+// and recovers from executors that die or lag.
+//
+// A job has a link to each executor. A stage runs in rounds: one round assigns all its unfinished tasks, and a new
+// round is needed only if some of the stage's input is lost. Lost output is computed again from its lineage, which
+// is the plan and the inputs of the stage that made it, but only if that stage is proven to be repeatable.
 package driver
 
 import (
@@ -26,7 +30,7 @@ const listEvery = 500 * time.Millisecond
 // network is the driver's way to the executors, which a simulation replaces.
 type network interface {
 	Members(ctx context.Context, maxAge time.Duration) ([]peer.Member, error)
-	// open starts a query's stream, which lasts as long as ctx.
+	// open starts a job's stream, which lasts as long as ctx.
 	open(ctx context.Context, member peer.Member) (stream, error)
 }
 
@@ -99,7 +103,7 @@ func newCluster(n network) *Cluster {
 // Members lists the live executors.
 func (c *Cluster) Members(ctx context.Context) ([]peer.Member, error) { return c.list(ctx, 0) }
 
-// list gives the last list again if it fails.
+// list gives the executors. If it fails, it gives the last list that it had, with the error.
 func (c *Cluster) list(ctx context.Context, maxAge time.Duration) ([]peer.Member, error) {
 	members, err := c.network.Members(ctx, maxAge)
 	c.mutex.Lock()
@@ -132,7 +136,8 @@ func (c *Cluster) Close() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.closed = true
-	if c.dialer.Close(); c.server != nil {
+	c.dialer.Close()
+	if c.server != nil {
 		c.server.Stop()
 	}
 }

@@ -1,116 +1,165 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/cluster/protocol"
-	"github.com/shoal-engine/shoal/internal/settings"
 )
 
 const (
 	// relinkAfter is how long a job leaves an executor alone after losing it.
 	relinkAfter = time.Second
-	// shunFor is that time for one that others could not reach, or that refused the query.
-	shunFor = 10 * time.Second
-	// greetFor is how long a query waits for the slowest executor to check its paths. A later one checks before its first task.
-	greetFor = time.Second
+	// excludeFor is that time for an executor that others could not reach, or that refused the job.
+	excludeFor = 10 * time.Second
+	// pathCheckWait is how long a query waits for the slowest executor to check its paths.
+	// An executor that takes longer still checks them before its first task.
+	pathCheckWait = time.Second
 )
 
-// connect links to every executor, and to those that join later. A job that needs none never calls it.
+// connect links to every executor, and to those that join later. A job that needs no executor never calls it.
 func (j *job) connect() {
 	if j.links != nil {
 		return
 	}
 	j.links = map[string]*link{}
-	j.meet(j.members)
-	go func() {
-		for ticks := time.Tick(listEvery); ; {
-			select {
-			case <-j.ctx.Done():
-				return
-			case <-ticks:
-			}
-			if members, _ := j.list(j.ctx, listEvery/2); members != nil { // the old list serves if none answers
-				j.events.put(event{members: members})
-			}
-		}
-	}()
+	j.setMembers(j.members)
+	go j.watchMembers()
+	go j.watchLinks()
 }
 
-func (j *job) meet(members []peer.Member) {
+func (j *job) watchMembers() {
+	for ticks := time.Tick(listEvery); ; {
+		select {
+		case <-j.ctx.Done():
+			return
+		case <-ticks:
+		}
+		members, _ := j.list(j.ctx, listEvery/2) // The old list serves if no executor answers.
+		j.mutex.Lock()
+		j.setMembers(members)
+		j.mutex.Unlock()
+	}
+}
+
+// setMembers takes in a list of executors. A connected job opens a link to each one that has none.
+func (j *job) setMembers(members []peer.Member) {
 	j.members = members
+	if j.links == nil {
+		return
+	}
 	for _, member := range members {
-		if old := j.links[member.Name]; old != nil && (!old.lost || time.Now().Before(old.retryAt)) {
+		old := j.links[member.Name]
+		if old != nil && (!old.lost || time.Now().Before(old.retryAt)) {
 			continue
 		}
-		l, hello := &link{Member: member}, j.hello
+		l := &link{Member: member}
 		l.ctx, l.end = context.WithCancelCause(j.ctx)
 		l.orders.open()
-		hello.Executor = member.Name
-		l.orders.put(protocol.Order{Hello: &hello})
+		l.orders.put(protocol.Order{Hello: &protocol.Hello{Executor: member.Name, Driver: j.name}, Checks: slices.Clone(j.checks)})
 		j.links[member.Name] = l
-		go l.run(j.network, settings.ClusterTimeout.Get(j.query.Settings), &j.events)
+		go l.run(j.network, j.silenceLimit, &j.events)
 	}
 }
 
-// greet waits for the executors to accept the query, and fails if one refuses.
-func (j *job) greet(ctx context.Context) error {
-	j.connect()
-	waiting, deadline := len(j.links), time.After(greetFor)
-	for waiting > 0 {
+// watchLinks keeps the links' state up to date, also between stages, and passes their news to the subscribers.
+func (j *job) watchLinks() {
+	for {
 		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-deadline:
-			return nil
+		case <-j.ctx.Done():
+			return
 		case <-j.events.filled:
 		}
+		j.mutex.Lock()
 		for _, e := range j.events.take() {
-			if e.reply.Refusal != nil {
-				return e.reply.Refusal.Err()
-			}
-			if e.link != nil && !e.link.ready && !e.link.lost {
-				waiting--
-			}
 			j.observe(e)
 		}
+		j.mutex.Unlock()
 	}
-	return nil
 }
 
-// observe keeps the links up to date. It reports whether the event's link has just been lost.
-func (j *job) observe(e event) (lost bool) {
+func (j *job) observe(e event) {
 	switch l := e.link; {
-	case l == nil:
-		j.meet(e.members)
 	case l.lost:
+	case e.reply.Refusal != nil && e.reply.Checked > 0 && !j.isChecking(e.reply.Checked):
+		// The executor checked the paths of a query that had already ended and removed its probe file.
+		j.giveUp(l, relinkAfter, e.reply.Refusal.Err())
 	case e.reply.Refusal != nil:
 		j.refusal = e.reply.Refusal.Err()
-		j.giveUp(l, shunFor, j.refusal)
-		return true
+		j.giveUp(l, excludeFor, j.refusal)
 	case e.ended:
 		j.giveUp(l, relinkAfter, nil)
-		return true
 	default:
-		l.ready, l.leaving = true, e.reply.Leaving
+		l.ready = true
+		l.leaving = e.reply.Leaving
+		l.checked = max(l.checked, e.reply.Checked)
+		j.publish(e)
 	}
-	return false
 }
 
-// giveUp ends a link, if it has not ended by itself.
+func (j *job) isChecking(id int) bool {
+	return slices.ContainsFunc(j.checks, func(check protocol.PathCheck) bool { return check.ID == id })
+}
+
+// giveUp ends a link, if it has not ended by itself, and tells the subscribers.
 func (j *job) giveUp(l *link, pause time.Duration, cause error) {
 	l.end(cause)
-	l.lost, l.retryAt, j.lastLoss = true, time.Now().Add(pause), context.Cause(l.ctx)
+	l.lost = true
+	l.retryAt = time.Now().Add(pause)
+	j.lastLoss = context.Cause(l.ctx)
 	if l.ready {
 		j.note("lost an executor: %v", j.lastLoss)
 	}
+	j.publish(event{link: l, ended: true})
 }
 
-// note says something of the running stage, in the report.
+// subscribe gives a mailbox that gets the news of all links until unsubscribe is called.
+func (j *job) subscribe() (news *mailbox[event], unsubscribe func()) {
+	news = new(mailbox[event])
+	news.open()
+	j.subscribers[news] = true
+	return news, func() { delete(j.subscribers, news) }
+}
+
+func (j *job) publish(e event) {
+	for news := range j.subscribers {
+		news.put(e)
+	}
+}
+
+// checkPaths has every executor check a query's paths, and fails if one of them refuses.
+func (j *job) checkPaths(ctx context.Context, check protocol.PathCheck) error {
+	news, unsubscribe := j.subscribe()
+	defer unsubscribe()
+	j.checks = append(j.checks, check)
+	for _, l := range j.links {
+		l.orders.put(protocol.Order{Checks: []protocol.PathCheck{check}})
+	}
+	j.connect()
+	unchecked := slices.Collect(maps.Values(j.links))
+	deadline := time.After(pathCheckWait)
+	for timedOut := false; ; {
+		unchecked = slices.DeleteFunc(unchecked, func(l *link) bool { return l.lost || l.checked >= check.ID })
+		if len(unchecked) == 0 || timedOut || j.refusal != nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), j.refusal)
+		}
+		j.unlocked(func() {
+			select {
+			case <-ctx.Done():
+			case <-deadline:
+				timedOut = true
+			case <-news.filled:
+			}
+		})
+	}
+}
+
+// note records a fault or a recovery, for the report of the next stage that ends.
 func (j *job) note(format string, args ...any) {
 	const mostNotes = 20
 	if note := fmt.Sprintf(format, args...); len(j.notes) < mostNotes && !slices.Contains(j.notes, note) {

@@ -15,36 +15,36 @@ import (
 
 const cleanUpTimeout = time.Minute
 
-// files is what a job must remove from storage when it ends.
+// files is what a query must remove from storage when it ends.
 type files struct {
-	probe    string
+	probe    string // the file with which executors check that they share the output folder
 	write    *plan.Write
 	unwanted map[string]bool // the attempts at that write that do not count, as far as is known
 }
 
 // paths picks files that tell whether an executor sees what the driver does: a few of each scan's,
 // and one that is made for the purpose where the query writes.
-func (j *job) paths(ctx context.Context) (paths []protocol.Path, err error) {
+func (r *runner) paths(ctx context.Context) (paths []protocol.Path, err error) {
 	seen := map[string]bool{}
 	add := func(label, path string) {
 		if !seen[path] && !store.IsInherited(path) {
 			seen[path], paths = true, append(paths, protocol.Path{Label: label, File: store.Entry{Path: path}})
 		}
 	}
-	walkOnce(j.query.Plan, func(node *plan.Node) {
+	r.query.Plan.WalkOnce(func(node *plan.Node) {
 		if op, ok := node.Op.(*plan.Scan); ok && len(op.Files) > 0 {
 			for _, f := range []int{0, len(op.Files) / 2, len(op.Files) - 1} {
 				add(op.Files[f].Path, op.Files[f].Path)
 			}
 		}
 	})
-	files := j.query.Files.Store
-	if op, ok := j.query.Plan.Op.(*plan.Write); ok {
-		j.files.probe = store.Join(op.Dir, ".shoal-probe-"+strings.ToLower(rand.Text()))
-		if err := store.WriteFile(ctx, files, j.files.probe, nil, store.Replace); err != nil {
+	files := r.query.Files.Store
+	if op, ok := r.query.Plan.Op.(*plan.Write); ok {
+		r.files.probe = store.Join(op.Dir, ".shoal-probe-"+strings.ToLower(rand.Text()))
+		if err := store.WriteFile(ctx, files, r.files.probe, nil, store.Replace); err != nil {
 			return nil, err
 		}
-		add(op.Dir, j.files.probe)
+		add(op.Dir, r.files.probe)
 	}
 	// A file that the driver cannot see either is left to the scan, which may not need it.
 	_ = store.Each(paths, func(i int, path protocol.Path) error {
@@ -72,10 +72,10 @@ func (f *files) keep(s *stage) {
 }
 
 // cleanUp does what it can. A file that stays behind is never committed, so nothing reads it.
-func (j *job) cleanUp() {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(j.ctx), cleanUpTimeout)
+func (r *runner) cleanUp() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), cleanUpTimeout)
 	defer cancel()
-	files, f := j.query.Files.Store, &j.files
+	files, f := r.query.Files.Store, &r.files
 	if f.probe != "" {
 		_ = files.Delete(ctx, f.probe)
 	}

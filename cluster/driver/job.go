@@ -3,127 +3,101 @@ package driver
 import (
 	"context"
 	"errors"
-	"maps"
 	"net"
-	"slices"
+	"sync"
+	"time"
 
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/cluster/protocol"
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/fault"
-	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical"
-	"github.com/shoal-engine/shoal/physical/plan"
-	"github.com/shoal-engine/shoal/shuffle"
 )
 
 // mostRounds bounds how often a stage is taken up again after losing some of its input.
 const mostRounds = 10
 
-// errInputLost interrupts a stage until what it reads has been made again.
+// errInputLost interrupts a stage until what it reads has been computed again.
 var errInputLost = errors.New("an executor was lost with some of a stage's input")
 
-// job is one query on the cluster. All its methods are called by one goroutine.
+// job is one statement on the cluster: its links to the executors, and the stages of all its queries.
+//
+// One mutex guards the job with its links, stages and tasks. The exported methods take it, and all other methods
+// expect it to be held. It is released, through unlocked, only around waiting and real work. So each running stage
+// has a goroutine of its own, while the bookkeeping reads as if there were only one.
 type job struct {
 	*Cluster
-	ctx   context.Context
-	end   context.CancelFunc
-	query cluster.Query
-	hello protocol.Hello
-	shape cluster.Shape
-
-	members  []peer.Member
-	links    map[string]*link // by name; nil until an executor is needed
-	events   mailbox[event]
-	lastLoss error
-	refusal  error
-
+	ctx    context.Context
+	end    context.CancelFunc
 	self   *link // holds what ran on the driver
-	slots  *cluster.Slots
 	reader *transfer.Stages
 	inputs *physical.Inputs
+	events mailbox[event] // from the links, for watchLinks
 
-	stages map[int]*stage
-	lastID int // of the stages that the job adds itself, which count down from 0
-	notes  []string
-	files  files
+	mutex        sync.Mutex
+	members      []peer.Member
+	links        map[string]*link // by name; nil until an executor is needed
+	subscribers  map[*mailbox[event]]bool
+	silenceLimit time.Duration
+	checks       []protocol.PathCheck // of the running queries, for executors that join later
+	lastQuery    int
+	lastLoss     error
+	refusal      error
+	notes        []string
+
+	stages      map[int]*stage
+	lastWriteID int // The job numbers the passes of a write itself, from -1 downwards.
 }
 
-// Begin checks that the executors share the query's paths.
-func (c *Cluster) Begin(ctx context.Context, query cluster.Query) (cluster.Job, error) {
-	slots, err := cluster.SlotsFor(query.Settings)
-	if err != nil {
-		return nil, err
-	}
-	j := &job{Cluster: c, query: query, slots: slots, stages: map[int]*stage{}}
+// NewJob implements cluster.Cluster.
+func (c *Cluster) NewJob(ctx context.Context) cluster.Job {
+	j := &job{Cluster: c, stages: map[int]*stage{}, subscribers: map[*mailbox[event]]bool{}}
 	j.ctx, j.end = context.WithCancel(ctx)
 	j.events.open()
-	j.members, j.lastLoss = c.list(ctx, listEvery) // executors may yet come back
 	j.self = &link{Member: peer.Member{Name: c.name}, ctx: context.Background()}
 	j.reader = &transfer.Stages{
-		Self: transfer.Holder{Name: c.name, Address: net.JoinHostPort(c.host, "0")}, Store: c.shuffleStore, Dialer: c.dialer, Compression: settings.ClusterCompression.Get(query.Settings),
+		Self:  transfer.Holder{Name: c.name, Address: net.JoinHostPort(c.host, "0")},
+		Store: c.shuffleStore, Dialer: c.dialer,
 	}
 	j.inputs = physical.NewInputs(j.reader)
-	j.hello = protocol.Hello{
-		Driver: c.name, Settings: query.Settings.Public(), Now: query.Functions.Now, Seed: query.Functions.Seed,
-		Functions: slices.Collect(maps.Keys(query.Functions.User)),
-	}
-	j.shape = cluster.Shape{Distributed: true, Processes: max(len(j.members), 1), Memory: int64(query.Budget())}
-	for _, member := range j.members {
-		j.shape.Slots, j.shape.Memory = j.shape.Slots+member.Slots, min(j.shape.Memory, member.Memory)
-	}
-	j.shape.Slots = max(j.shape.Slots, 1)
-	if j.hello.Paths, err = j.paths(ctx); err == nil && len(j.hello.Paths) > 0 {
-		err = j.greet(ctx)
-	}
-	if err != nil {
-		j.Close()
-		return nil, err
-	}
-	return j, nil
+	return j
 }
 
-func (j *job) Shape() cluster.Shape     { return j.shape }
-func (j *job) Inputs() *physical.Inputs { return j.inputs }
-
-func (j *job) Run(ctx context.Context, work cluster.Stage) (outcome cluster.Outcome, err error) {
-	j.notes = nil
-	if _, writes := work.Root.Op.(*plan.Write); writes {
-		outcome, err = j.write(ctx, work)
-	} else {
-		s := j.newStage(work)
-		if err = j.complete(ctx, s); err == nil && work.Emit == nil {
-			j.reader.Locate(s.ID, s.source(s.tasks))
-		}
-		if outcome = s.outcome(); work.Emit != nil {
-			outcome.Stats = shuffle.Stats{}
-		}
-	}
-	for _, s := range j.stages {
-		if s.revived {
-			j.Release(s.ID)
-		}
-	}
-	if outcome.Notes = j.notes; err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx) // which ends the links too, and so looks like the loss of every executor
-	}
-	return outcome, err
+// unlocked calls block with the job's mutex released. Anything about the job may have changed when it returns.
+func (j *job) unlocked(block func()) {
+	j.mutex.Unlock()
+	defer j.mutex.Lock()
+	block()
 }
 
-// complete runs those of a stage's tasks that have no output, and first those of its inputs.
+// complete runs those of a stage's tasks that have no output, after restoring any of its inputs that are not whole.
 func (j *job) complete(ctx context.Context, s *stage) error {
+	for _, input := range s.inputs {
+		input.readers++
+	}
+	defer func() {
+		for _, input := range s.inputs {
+			input.readers--
+			j.freeIfUnused(input)
+		}
+	}()
+	run := j.runOnExecutors
+	if s.onDriver {
+		run = j.runOnDriver
+	}
 	for rounds := 1; ; rounds++ {
 		for _, input := range s.inputs {
 			if err := j.restore(ctx, input); err != nil {
 				return err
 			}
 		}
-		run := j.runOnExecutors
-		if s.onDriver {
-			run = j.runOnDriver
+		// One input may have been lost while another was being restored.
+		err := errInputLost
+		if s.hasWholeInputs() {
+			err = run(ctx, s)
 		}
-		switch err := run(ctx, s); {
+		switch {
 		case !errors.Is(err, errInputLost):
 			return err
 		case rounds == mostRounds:
@@ -132,43 +106,69 @@ func (j *job) complete(ctx context.Context, s *stage) error {
 	}
 }
 
-// restore makes a finished stage whole again.
-func (j *job) restore(ctx context.Context, s *stage) error {
+// restore computes the lost part of a finished stage's output again.
+func (j *job) restore(ctx context.Context, s *stage) (err error) {
+	for s.restoring != nil { // Another reader of the stage is restoring it.
+		restored := s.restoring
+		j.unlocked(func() {
+			select {
+			case <-restored:
+			case <-ctx.Done():
+			}
+		})
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
 	switch {
 	case s.isWhole():
 		return nil
 	case !s.repeatable:
-		return j.lostForGood(s)
+		return fault.New("SHUFFLE_OUTPUT_LOST",
+			"%w, and might come out differently if it were computed again, so the query must be run again: %v",
+			cluster.LostError{Stage: s.ID}, j.lastLoss)
 	}
 	j.note("computed lost output of stage %d again", s.ID)
-	s.revived = s.released
-	err := j.complete(ctx, s)
-	if err == nil {
-		j.reader.Locate(s.ID, s.source(s.tasks))
+	s.restoring = make(chan struct{})
+	defer func() {
+		close(s.restoring)
+		s.restoring = nil
+	}()
+	if err := j.complete(ctx, s); err != nil {
+		return err
 	}
-	return err
+	j.reader.Locate(s.ID, s.source(s.tasks))
+	return nil
 }
 
-// lostError is cluster.ErrOutputLost for one stage.
-type lostError struct{ stage int }
-
-func (lostError) Error() string { return cluster.ErrOutputLost.Error() }
-func (lostError) Unwrap() error { return cluster.ErrOutputLost }
-
-func (j *job) lostForGood(s *stage) error {
-	return fault.New("SHUFFLE_OUTPUT_LOST", "%w, and might come out differently if it were computed again, so the query must be run again: %v", lostError{s.ID}, j.lastLoss)
-}
-
+// Release implements cluster.Job.
 func (j *job) Release(id int) {
-	s := j.stages[id]
-	s.released, s.revived = true, false
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if s := j.stages[id]; s != nil {
+		j.release(s)
+	}
+}
+
+// release forgets a stage. The stages that read it still point to it, as their lineage.
+func (j *job) release(s *stage) {
+	delete(j.stages, s.ID)
+	s.released = true
+	j.freeIfUnused(s)
+}
+
+// freeIfUnused frees a released stage's output, unless it is being read to restore another stage.
+func (j *job) freeIfUnused(s *stage) {
+	if !s.released || s.readers > 0 {
+		return
+	}
 	for _, t := range s.tasks {
 		j.discard(t)
 	}
-	j.inputs.Release(id)
+	j.inputs.Release(s.ID)
 	for _, l := range j.links {
-		if l.installed != nil && !l.lost {
-			l.orders.put(protocol.Order{Release: []int{id}})
+		if l.hasTasks && !l.lost {
+			l.orders.put(protocol.Order{Release: []int{s.ID}})
 		}
 	}
 }
@@ -184,10 +184,12 @@ func (j *job) discard(t *task) {
 	t.holder = nil
 }
 
+// Close implements cluster.Job.
 func (j *job) Close() {
 	j.end()
-	for id := range j.stages {
-		j.Release(id)
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	for _, s := range j.stages {
+		j.release(s)
 	}
-	j.cleanUp()
 }

@@ -23,12 +23,13 @@ type link struct {
 	orders mailbox[protocol.Order]
 	heard  atomic.Int64 // in nanoseconds since epoch
 
-	// These belong to the job's goroutine.
-	ready, leaving bool
-	lost           bool      // the job has noticed the end
-	retryAt        time.Time // once lost
-	installed      *round    // whose stage it has
-	running        *attempt
+	// The job's mutex guards the rest.
+	ready    bool      // the executor has accepted the job
+	leaving  bool      // it wants no more tasks
+	checked  int       // the ID of the last path check that it passed
+	hasTasks bool      // it has been sent a task, and so may hold something of any stage
+	lost     bool      // the job has given it up
+	retryAt  time.Time // when a new link may replace a lost one
 }
 
 // epoch makes times monotonic.
@@ -38,12 +39,12 @@ func (l *link) isSuspect() bool {
 	return time.Since(epoch)-time.Duration(l.heard.Load()) > suspectAfter
 }
 
-// event is a reply, the end of a link, or a new list of executors.
+// event is news of a link.
 type event struct {
-	link    *link
-	reply   protocol.Reply
-	ended   bool
-	members []peer.Member
+	link  *link
+	reply protocol.Reply
+	first bool // the reply says that the executor is ready
+	ended bool // in place of a reply
 }
 
 // run carries the link's messages until it ends. No caller ever waits for the executor.
@@ -62,8 +63,8 @@ func (l *link) run(n network, timeout time.Duration, events *mailbox[event]) {
 		}
 		silence.Reset(timeout)
 		l.heard.Store(int64(time.Since(epoch)))
-		if first || reply.Result != nil || reply.Refusal != nil || reply.Leaving != leaving {
-			events.put(event{link: l, reply: reply})
+		if first || reply.Result != nil || reply.Refusal != nil || reply.Checked > 0 || reply.Leaving != leaving {
+			events.put(event{link: l, reply: reply, first: first})
 		}
 		leaving = reply.Leaving
 	}
@@ -85,7 +86,7 @@ func (l *link) sendAll(s stream) {
 	}
 }
 
-// mailbox is a queue without a bound.
+// mailbox is a queue without a bound, so that a sender never waits. filled has a value whenever there may be items.
 type mailbox[T any] struct {
 	filled chan struct{}
 	mutex  sync.Mutex

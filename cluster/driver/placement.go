@@ -17,15 +17,13 @@ import (
 // largestValues is the most bytes of the driver's own rows that travel inside a plan.
 const largestValues = 256 << 10
 
-func (j *job) belongsOnDriver(s *stage) bool {
-	reason := needsDriver(s.Root, s.functions, j.members)
-	if reason == "" && j.isSmall(s) {
-		reason = "it is small"
+// reasonForDriver says why a stage should run on the driver, or is empty if it should run on the executors.
+func (r *runner) reasonForDriver(s *stage) string {
+	reason := needsDriver(s.Root, s.functions, r.members)
+	if reason == "" && r.isSmall(s) {
+		return "it is small"
 	}
-	if reason != "" {
-		j.note("ran on the driver: %s", reason)
-	}
-	return reason != ""
+	return reason
 }
 
 // Explain says what of a plan will not run on the executors, or nothing.
@@ -39,20 +37,21 @@ func (c *Cluster) Explain(ctx context.Context, query cluster.Query) string {
 
 // needsDriver gives the reason why no executor can run a plan, if there is one.
 func needsDriver(root *plan.Node, functions []string, members []peer.Member) (reason string) {
-	var ownRows int64
-	walkOnce(root, func(node *plan.Node) {
+	var valuesBytes int64
+	root.WalkOnce(func(node *plan.Node) {
 		switch op := node.Op.(type) {
 		case *plan.Values:
 			for _, batch := range op.Batches {
-				if ownRows += batch.Size(); ownRows > largestValues {
-					reason = "it reads rows in the driver's memory"
-				}
+				valuesBytes += batch.Size()
+			}
+			if valuesBytes > largestValues {
+				reason = "it reads rows in the driver's memory"
 			}
 		case *plan.Scan:
 			if slices.ContainsFunc(op.Files, func(f plan.File) bool { return store.IsInherited(f.Path) }) {
 				reason = "it reads the driver's standard input"
 			}
-		case *plan.Recursive, *plan.Previous: // these are gone before anything runs
+		case *plan.Recursive, *plan.Previous, *plan.Kept: // The scheduler replaces these before anything runs.
 		default:
 			if !plan.IsPortable(op) {
 				reason = fmt.Sprintf("%s is Go code in the driver", op.Name())
@@ -76,8 +75,9 @@ func canCall(m peer.Member, functions []string) bool {
 	return len(functions) == 0 || hasAll(m, functions) && m.Build == peer.Build()
 }
 
-// isSmall is true of a stage that only one worker could run, and that reads little. What a Go function costs is not known.
-func (j *job) isSmall(s *stage) bool {
+// isSmall reports whether a stage has work for only one worker and reads little. A stage that calls a Go function
+// is never small, since the cost of the function is unknown.
+func (r *runner) isSmall(s *stage) bool {
 	switch {
 	case s.units == 0:
 		return true
@@ -86,7 +86,7 @@ func (j *job) isSmall(s *stage) bool {
 	}
 	var bytes float64
 	for _, input := range s.inputs {
-		bytes += float64(input.measured.Stats.Bytes)
+		bytes += float64(input.bytes)
 	}
 	s.Root.Walk(func(node *plan.Node) {
 		switch op := node.Op.(type) {
@@ -98,18 +98,7 @@ func (j *job) isSmall(s *stage) bool {
 			}
 		}
 	})
-	return bytes < float64(settings.DriverStageSize.Get(j.query.Settings))
-}
-
-// walkOnce visits each node once, however many parents it has.
-func walkOnce(root *plan.Node, visit func(*plan.Node)) {
-	seen := map[*plan.Node]bool{}
-	for queue := []*plan.Node{root}; len(queue) > 0; queue = queue[1:] {
-		if node := queue[0]; !seen[node] {
-			seen[node], queue = true, append(queue, node.Inputs...)
-			visit(node)
-		}
-	}
+	return bytes < float64(settings.DriverStageSize.Get(r.query.Settings))
 }
 
 // goFunctions lists the session's own functions that a plan calls.
@@ -122,7 +111,7 @@ func goFunctions(env *function.Env, root *plan.Node) (names []string) {
 			names = append(names, name)
 		}
 	}
-	walkOnce(root, func(node *plan.Node) {
+	root.WalkOnce(func(node *plan.Node) {
 		for _, e := range node.Exprs() {
 			e.Walk(func(e *plan.Expr) {
 				if e.Kind == plan.Call {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -18,27 +19,30 @@ import (
 const (
 	mostFailures = 4 // of one task
 	reviewEvery  = 100 * time.Millisecond
-	// A straggler has run for leastStraggle, and for straggleFactor times as long as is usual.
-	leastStraggle  = 2 * time.Second
-	straggleFactor = 3
+	// A straggler has run for leastStragglerTime, and for stragglerFactor times as long as is usual.
+	leastStragglerTime = 2 * time.Second
+	stragglerFactor    = 3
 	// emittedUnits is the most units for each slot in a task whose rows go to the caller.
 	emittedUnits = 4
 )
 
-// round is one go at the unfinished tasks of a stage, while its inputs stay where they are.
-// An executor has one task at a time, on all its slots, and gets the next when it has finished.
+// round is one go at the unfinished tasks of a stage, for as long as its inputs stay where they are.
+// An executor has one task of the round at a time, on all its slots, and gets the next when it has finished.
+// It may have tasks of other stages' rounds beside it.
 type round struct {
 	*job
 	*stage
-	encoded []byte         // a protocol.Stage
-	holders map[*link]bool // of its inputs
+	encoded   []byte         // a protocol.Stage
+	installed map[*link]bool // the executors that have been sent it
+	holders   map[*link]bool // the processes that hold the stage's inputs
 
-	retry       []*task
-	idle        []*link
-	attempts    map[*attempt]bool
-	paces       []time.Duration // for each finished task, the time that a slot took for a unit
-	able, slots int             // the executors that may get tasks, and their slots
-	lastStaffed time.Time
+	retry   []*task
+	idle    []*link
+	running map[*link]*attempt
+	paces   []time.Duration // for each finished task, the time that a slot took for a unit
+
+	usableExecutors, usableSlots int
+	lastHadExecutor              time.Time
 }
 
 // attempt is a task on its way.
@@ -51,7 +55,12 @@ type attempt struct {
 
 func (j *job) runOnExecutors(ctx context.Context, s *stage) error {
 	j.connect()
-	r := &round{job: j, stage: s, holders: map[*link]bool{}, attempts: map[*attempt]bool{}, lastStaffed: time.Now()}
+	news, unsubscribe := j.subscribe()
+	defer unsubscribe()
+	r := &round{
+		job: j, stage: s, lastHadExecutor: time.Now(),
+		installed: map[*link]bool{}, holders: map[*link]bool{}, running: map[*link]*attempt{},
+	}
 	defer r.cancelAll()
 	if err := r.encode(); err != nil {
 		return err
@@ -63,35 +72,55 @@ func (j *job) runOnExecutors(ctx context.Context, s *stage) error {
 	r.requeueLost()
 	ticks := time.NewTicker(reviewEvery)
 	defer ticks.Stop()
-	for err := r.review(); ; {
-		if err == nil {
-			r.deal()
-			err = r.settle(ctx)
+	err := r.review()
+	for err == nil {
+		r.assignTasks() // The executors work on while settle delivers rows.
+		err = r.settle(ctx)
+		if err != nil || r.isFinished() {
+			break
 		}
-		if err != nil || s.enough || s.settled == len(s.tasks) && s.dealt() == s.units {
-			return err
-		}
-		r.deal()
-		select {
-		case <-ctx.Done():
-			err = ctx.Err()
-		case <-ticks.C:
-			err = r.review()
-		case <-j.events.filled:
-			for _, e := range j.events.take() {
-				err = cmp.Or(err, r.handle(e))
-			}
-		}
+		r.assignTasks()
+		err = r.await(ctx, news, ticks.C)
 	}
+	return err
 }
 
+func (r *round) isFinished() bool {
+	return r.enough || r.settled == len(r.tasks) && r.assignedUnits() == r.units
+}
+
+// await waits for news of the executors, or for the next review, and acts on it.
+func (r *round) await(ctx context.Context, news *mailbox[event], ticks <-chan time.Time) error {
+	reviewIsDue := false
+	r.unlocked(func() {
+		select {
+		case <-ctx.Done():
+		case <-r.ctx.Done():
+		case <-news.filled:
+		case <-ticks:
+			reviewIsDue = true
+		}
+	})
+	err := cmp.Or(ctx.Err(), r.ctx.Err())
+	for _, e := range news.take() {
+		err = cmp.Or(err, r.handle(e))
+	}
+	if err == nil && reviewIsDue {
+		return r.review()
+	}
+	return err
+}
+
+// encode prepares the message that describes the stage to an executor.
 func (r *round) encode() (err error) {
-	message := protocol.Stage{StopAfter: r.StopAfter, Inputs: map[int]*transfer.Source{}}
+	query := r.runner.query
+	message := protocol.Stage{
+		ID: r.ID, StopAfter: r.StopAfter, Inputs: map[int]*transfer.Source{},
+		Settings: query.Settings.Public(), Now: query.Functions.Now, Seed: query.Functions.Seed,
+		Functions: slices.Collect(maps.Keys(query.Functions.User)),
+	}
 	message.Root, message.Scans = protocol.StripScans(r.Root)
 	for _, input := range r.stage.inputs {
-		if !input.isWhole() {
-			return errInputLost
-		}
 		for _, t := range input.tasks {
 			r.holders[t.holder] = r.holders[t.holder] || t.hasOutput()
 		}
@@ -106,7 +135,8 @@ func (r *round) encode() (err error) {
 	return err
 }
 
-func (s *stage) dealt() int {
+// assignedUnits is the number of units that are in some task.
+func (s *stage) assignedUnits() int {
 	if len(s.tasks) == 0 {
 		return 0
 	}
@@ -116,11 +146,11 @@ func (s *stage) dealt() int {
 func (r *round) mayUse(l *link) bool { return !l.lost && !l.leaving && canCall(l.Member, r.functions) }
 
 func (r *round) isFree(l *link) bool {
-	return l.ready && l.running == nil && r.mayUse(l) && !l.isSuspect()
+	return l.ready && r.running[l] == nil && r.mayUse(l) && !l.isSuspect()
 }
 
-// deal gives each idle executor a task, as far as there are any.
-func (r *round) deal() {
+// assignTasks gives each idle executor a task, as far as there are any.
+func (r *round) assignTasks() {
 	for ; len(r.idle) > 0; r.idle = r.idle[1:] {
 		if l := r.idle[0]; r.isFree(l) {
 			t := r.nextTask(l)
@@ -137,8 +167,8 @@ func (r *round) nextTask(l *link) (t *task) {
 		t, r.retry = r.retry[0], r.retry[1:]
 		return t
 	}
-	from := r.dealt()
-	if from == r.units || r.Emit != nil && len(r.tasks)-r.settled >= 2*max(r.able, 1) {
+	from := r.assignedUnits()
+	if from == r.units || r.Emit != nil && len(r.tasks)-r.settled >= 2*max(r.usableExecutors, 1) {
 		return nil
 	}
 	t = &task{from: from, to: min(from+r.taskSize(l), r.units)}
@@ -151,13 +181,13 @@ func (r *round) taskSize(l *link) int {
 	if r.indivisible {
 		return r.units
 	}
-	slots, dealt := max(r.slots, l.Slots), r.dealt()
-	perSlot := min((r.units-dealt+2*slots-1)/(2*slots), r.mostUnits)
+	slots, assigned := max(r.usableSlots, l.Slots), r.assignedUnits()
+	perSlot := min((r.units-assigned+2*slots-1)/(2*slots), r.mostUnits)
 	switch _, writes := r.Root.Op.(*plan.Write); {
 	case r.Emit != nil: // the first rows should come soon, and the caller may want no more
-		perSlot = min(perSlot, dealt/slots+1, emittedUnits)
+		perSlot = min(perSlot, assigned/slots+1, emittedUnits)
 	case r.StopAfter > 0:
-		perSlot = min(perSlot, dealt/slots+1)
+		perSlot = min(perSlot, assigned/slots+1)
 	case writes: // each task leaves a remainder
 		perSlot = max(perSlot, min(r.units/(4*slots), r.mostUnits))
 	}
@@ -166,20 +196,24 @@ func (r *round) taskSize(l *link) int {
 
 func (r *round) start(t *task, l *link) {
 	a := &attempt{id: transfer.Attempt(r.lastAttempt.Add(1)), task: t, link: l, start: time.Now()}
-	t.running, l.running, r.attempts[a] = append(t.running, a), a, true
-	r.files.expect(r.Root, a.id)
-	order := protocol.Order{Task: &protocol.Task{Attempt: a.id, From: t.from, To: t.to, Scans: protocol.ScanParts(r.Root, t.from, t.to)}}
-	if l.installed != r {
-		l.installed, order.Stage = r, r.encoded
+	t.running = append(t.running, a)
+	r.running[l] = a
+	r.runner.files.expect(r.Root, a.id)
+	scans := protocol.ScanParts(r.Root, t.from, t.to)
+	order := protocol.Order{Task: &protocol.Task{Stage: r.ID, Attempt: a.id, From: t.from, To: t.to, Scans: scans}}
+	if !r.installed[l] {
+		r.installed[l] = true
+		order.Stage = r.encoded
 	}
+	l.hasTasks = true
 	l.orders.put(order)
 }
 
-// forget takes an attempt off the books, and frees its executor.
+// forget stops tracking an attempt, and makes its executor idle.
 func (r *round) forget(a *attempt) {
 	a.task.running = slices.DeleteFunc(a.task.running, func(other *attempt) bool { return other == a })
-	a.link.running, r.idle = nil, append(r.idle, a.link)
-	delete(r.attempts, a)
+	delete(r.running, a.link)
+	r.idle = append(r.idle, a.link)
 }
 
 func (r *round) cancel(a *attempt) {
@@ -188,25 +222,24 @@ func (r *round) cancel(a *attempt) {
 }
 
 func (r *round) cancelAll() {
-	for a := range r.attempts {
+	for _, a := range r.running {
 		r.cancel(a)
 	}
 }
 
 func (r *round) handle(e event) error {
-	l := e.link
-	wasReady := l != nil && l.ready
-	switch result := e.reply.Result; {
-	case r.observe(e):
-		return r.lose(l)
-	case l == nil || l.lost:
-	case !wasReady:
-		r.idle = append(r.idle, l)
-	case result == nil || l.running == nil || l.running.id != result.Attempt: // it was cancelled
+	a, result := r.running[e.link], e.reply.Result
+	switch {
+	case e.ended:
+		return r.lose(e.link)
+	case e.link.lost: // An event that says so follows.
+	case e.first:
+		r.idle = append(r.idle, e.link)
+	case result == nil || a == nil || a.id != result.Attempt: // The attempt was cancelled, or belongs to another stage.
 	case result.Failure != nil:
-		return r.fail(l.running, result.Failure)
+		return r.fail(a, result.Failure)
 	default:
-		r.succeed(l.running, result)
+		r.succeed(a, result)
 	}
 	return nil
 }
@@ -217,17 +250,22 @@ func (r *round) succeed(a *attempt, result *protocol.Result) {
 	for len(t.running) > 0 {
 		r.cancel(t.running[0])
 	}
-	t.done, t.attempt, t.holder, t.rows, t.result = true, a.id, a.link, result.Outcome.Stats.Rows, result
-	r.paces = append(r.paces, time.Since(a.start)/a.turns())
+	t.done = true
+	t.attempt = a.id
+	t.holder = a.link
+	t.rows = result.Outcome.Stats.Rows
+	t.result = result
+	r.paces = append(r.paces, time.Since(a.start)/a.unitsPerSlot())
 	for i := range result.Outcome.Timeline {
-		if result.Outcome.Timeline[i].Executor = a.link.Address; r.Finished != nil {
+		result.Outcome.Timeline[i].Executor = a.link.Address
+		if r.Finished != nil {
 			r.Finished()
 		}
 	}
 }
 
-// turns is how many units each of the executor's slots has to run.
-func (a *attempt) turns() time.Duration {
+// unitsPerSlot is how many units each of the executor's slots has to run.
+func (a *attempt) unitsPerSlot() time.Duration {
 	return time.Duration((a.task.to - a.task.from + a.link.Slots - 1) / a.link.Slots)
 }
 
@@ -236,30 +274,31 @@ func (r *round) fail(a *attempt, failure *protocol.Failure) error {
 	switch fetch := failure.Fetch; {
 	case fetch != nil && fetch.Holder == r.self.Name:
 		r.refusal = fault.New("DRIVER_UNREACHABLE", "the executor at %s must be able to connect to the driver, and %w", a.link.Address, failure.Err())
-		r.giveUp(a.link, shunFor, r.refusal)
+		r.giveUp(a.link, excludeFor, r.refusal)
 		return r.lose(a.link)
 	case fetch != nil:
 		r.forget(a)
-		return r.accuse(fetch)
+		return r.fetchFailed(fetch)
 	case failure.Transient:
-		return r.again(a, failure.Err())
+		return r.retryTask(a, failure.Err())
 	default:
 		return failure.Err()
 	}
 }
 
-// accuse gives up the executor that did not serve its output.
-func (j *job) accuse(fetch *transfer.FetchError) error {
+// fetchFailed gives up the executor that did not serve its output.
+func (j *job) fetchFailed(fetch *transfer.FetchError) error {
 	if l := j.links[fetch.Holder]; l != nil && !l.lost {
-		j.giveUp(l, shunFor, fault.New("FETCH_FAILED", "%s", fetch.Error()))
+		j.giveUp(l, excludeFor, fault.New("FETCH_FAILED", "%s", fetch.Error()))
 	}
 	return errInputLost
 }
 
-func (r *round) again(a *attempt, cause error) error {
+func (r *round) retryTask(a *attempt, cause error) error {
 	t := a.task
 	r.forget(a)
-	if t.failures++; t.failures == mostFailures {
+	t.failures++
+	if t.failures == mostFailures {
 		return fault.New("TASK_KEEPS_FAILING", "a task was tried %d times; the last time, %w", mostFailures, cause)
 	}
 	if len(t.running) == 0 {
@@ -269,10 +308,10 @@ func (r *round) again(a *attempt, cause error) error {
 	return nil
 }
 
-// lose makes up for an executor that has been given up.
+// lose recovers from an executor that has been given up. It may be called twice for the same link.
 func (r *round) lose(l *link) (err error) {
-	if l.running != nil {
-		err = r.again(l.running, r.lastLoss)
+	if a := r.running[l]; a != nil {
+		err = r.retryTask(a, r.lastLoss)
 	}
 	if r.holders[l] {
 		return cmp.Or(err, errInputLost)
@@ -283,7 +322,8 @@ func (r *round) lose(l *link) (err error) {
 	return err
 }
 
-// requeueLost runs the tasks again whose output is gone. Nothing has read it, or else it is repeatable.
+// requeueLost queues the tasks whose output is gone. That is safe, because either nothing has read the output yet
+// or the stage is repeatable.
 func (r *round) requeueLost() {
 	first := 0
 	if r.Emit != nil {
@@ -291,7 +331,8 @@ func (r *round) requeueLost() {
 	}
 	for _, t := range r.tasks[first:] {
 		if t.isLost() {
-			t.done, t.holder, t.result, r.retry = false, nil, nil, append(r.retry, t)
+			t.done, t.holder, t.result = false, nil, nil
+			r.retry = append(r.retry, t)
 			if r.Emit == nil {
 				r.settled, r.rows = 0, 0
 			}
@@ -299,7 +340,7 @@ func (r *round) requeueLost() {
 	}
 }
 
-// settle passes the finished tasks that have none unfinished before them.
+// settle moves past the finished tasks that have no unfinished task before them, and emits their rows if the stage emits.
 func (r *round) settle(ctx context.Context) error {
 	for r.settled < len(r.tasks) && r.tasks[r.settled].done {
 		t := r.tasks[r.settled]
@@ -321,41 +362,43 @@ func (r *round) settle(ctx context.Context) error {
 
 // review counts the executors, and fails if there has been none for too long.
 func (r *round) review() error {
-	r.idle, r.able, r.slots = r.idle[:0], 0, 0
-	staffed := len(r.attempts) > 0
+	r.idle, r.usableExecutors, r.usableSlots = r.idle[:0], 0, 0
+	hasExecutor := len(r.running) > 0
 	for _, l := range r.links {
 		if r.mayUse(l) {
-			r.able, r.slots, staffed = r.able+1, r.slots+l.Slots, staffed || l.ready
+			r.usableExecutors++
+			r.usableSlots += l.Slots
+			hasExecutor = hasExecutor || l.ready
 		}
 		if r.isFree(l) {
 			r.idle = append(r.idle, l)
 		}
 	}
-	switch wait := settings.ClusterWait.Get(r.query.Settings); {
-	case staffed:
-		r.lastStaffed = time.Now()
-	case r.able == 0 && r.refusal != nil:
+	switch wait := settings.ClusterWait.Get(r.runner.query.Settings); {
+	case hasExecutor:
+		r.lastHadExecutor = time.Now()
+	case r.usableExecutors == 0 && r.refusal != nil:
 		return r.refusal
-	case time.Since(r.lastStaffed) > wait:
+	case time.Since(r.lastHadExecutor) > wait:
 		return fault.New("NO_EXECUTORS", "no executor is left to run the query, and none came within %s (%s); the last news: %v",
 			wait, settings.ClusterWait.Name, cmp.Or(r.lastLoss, errLeft))
 	}
-	r.deal()
-	r.helpStragglers()
+	r.assignTasks()
+	r.speculate()
 	return nil
 }
 
 var errLeft = errors.New("they were told to leave")
 
-// helpStragglers gives executors that have nothing to do a second attempt at tasks that lag.
-func (r *round) helpStragglers() {
+// speculate gives executors that have nothing to do a second attempt at tasks that lag.
+func (r *round) speculate() {
 	if len(r.idle) == 0 {
 		return
 	}
 	slices.Sort(r.paces)
-	for a := range r.attempts {
+	for _, a := range r.running {
 		elapsed := time.Since(a.start)
-		lags := len(r.paces) > 0 && elapsed > max(leastStraggle, straggleFactor*r.paces[len(r.paces)/2]*a.turns())
+		lags := len(r.paces) > 0 && elapsed > max(leastStragglerTime, stragglerFactor*r.paces[len(r.paces)/2]*a.unitsPerSlot())
 		if len(r.idle) > 0 && len(a.task.running) == 1 && (lags || a.link.isSuspect()) {
 			r.note("gave a slow task at %s a second attempt", a.link.Address)
 			r.start(a.task, r.idle[0])

@@ -95,16 +95,18 @@ func TestSimulatedCluster(t *testing.T) {
 	numbers := &plan.Node{Op: &plan.Range{End: 1 << 40, Step: 1, Partitions: tasks}, Schema: types.Schema{{Name: "id", Type: types.Long}}}
 	exchange := &plan.Exchange{By: plan.ByHash, Keys: []int{0}, Partitions: partitions}
 	before := liveBytes()
-	job, err := c.Begin(t.Context(), cluster.Query{Plan: numbers, Functions: &function.Env{}, Settings: settings.Values{"cluster.timeout": "10m"}})
+	job := c.NewJob(t.Context())
+	defer job.Close()
+	runner, err := job.Begin(t.Context(), cluster.Query{Plan: numbers, Functions: &function.Env{}, Settings: settings.Values{"cluster.timeout": "10m"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer job.Close()
+	defer runner.End()
 
 	var peak int64
 	var paused time.Duration
 	finished, start := 0, time.Now()
-	outcome, err := job.Run(t.Context(), cluster.Stage{Root: numbers.With(exchange, numbers), Finished: func() {
+	outcome, err := runner.Run(t.Context(), cluster.Stage{Root: numbers.With(exchange, numbers), Finished: func() {
 		if finished++; finished == tasks {
 			at := time.Now()
 			peak, paused = liveBytes()-before, time.Since(at)
@@ -121,7 +123,7 @@ func TestSimulatedCluster(t *testing.T) {
 		read.Slices = append(read.Slices, shuffle.Slice{From: i % partitions, To: i%partitions + 1})
 	}
 	sent, start := s.bytesSent.Load(), time.Now()
-	if _, err := job.Run(t.Context(), cluster.Stage{ID: 1, Root: numbers.With(exchange, numbers.With(read))}); err != nil {
+	if _, err := runner.Run(t.Context(), cluster.Stage{ID: 1, Root: numbers.With(exchange, numbers.With(read))}); err != nil {
 		t.Fatal(err)
 	}
 	t.Logf("telling them all where that output is: %s, %s", time.Since(start), settings.FormatSize(s.bytesSent.Load()-sent))

@@ -7,30 +7,35 @@ import (
 	"github.com/shoal-engine/shoal/cluster/protocol"
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// stage remembers how its output was made, so that a lost part can be made again.
+// stage is the driver's record of a stage: its tasks, where their output is, and the lineage from which a lost part
+// can be computed again.
 type stage struct {
 	cluster.Stage
-	output      *plan.Node // an Exchange that describes it
+	runner      *runner    // of the query that it belongs to
+	output      *plan.Node // an Exchange that describes its output
 	inputs      []*stage
 	functions   []string // the Go functions that it calls
 	onDriver    bool
-	indivisible bool // one task must run all its units
-	repeatable  bool // a task that runs again puts the same rows in each partition
+	placement   string // why it runs on the driver
+	indivisible bool   // one task must run all its units
+	repeatable  bool   // a task that runs again puts the same rows in each partition
 
-	units    int
-	tasks    []*task // in the order of their units, as far as those have been dealt
-	settled  int     // the tasks before this one are done, and have been emitted if the stage emits
-	enough   bool    // those have yielded StopAfter rows
-	rows     int64   // that those have yielded
-	measured cluster.Outcome
+	units   int
+	tasks   []*task // in the order of their units, as far as those have been assigned
+	settled int     // the tasks before this one are done, and have been emitted if the stage emits
+	rows    int64   // that those tasks have yielded
+	enough  bool    // they have yielded StopAfter rows
+	bytes   int64   // of the whole output, once the stage has finished
 
-	released bool
-	revived  bool // it was released, and has been computed again for the running stage
+	released  bool
+	readers   int           // the running stages that read it
+	restoring chan struct{} // set while lost output is being computed again, and closed afterwards
 }
 
 // task is a run of units.
@@ -57,10 +62,15 @@ func (s *stage) isWhole() bool {
 	return !slices.ContainsFunc(s.tasks, func(t *task) bool { return !t.done || t.isLost() })
 }
 
-func (j *job) newStage(work cluster.Stage) *stage {
-	s := &stage{Stage: work, output: work.Root, units: work.Root.Units(), functions: goFunctions(j.query.Functions, work.Root)}
+func (s *stage) hasWholeInputs() bool {
+	return !slices.ContainsFunc(s.inputs, func(input *stage) bool { return !input.isWhole() })
+}
+
+func (r *runner) newStage(work cluster.Stage) *stage {
+	s := &stage{Stage: work, runner: r, output: work.Root, units: work.Root.Units()}
+	s.functions = goFunctions(r.query.Functions, work.Root)
 	reads := func(id int) *stage {
-		input := j.stages[id]
+		input := r.stages[id]
 		if !slices.Contains(s.inputs, input) {
 			s.inputs = append(s.inputs, input)
 		}
@@ -69,8 +79,9 @@ func (j *job) newStage(work cluster.Stage) *stage {
 	work.Root.Walk(func(node *plan.Node) {
 		switch op := node.Op.(type) {
 		case *plan.ShuffleRead:
+			input := reads(op.Stage)
 			// Which rows fall in a piece depends on how they were cut into blocks.
-			if input := reads(op.Stage); slices.ContainsFunc(op.Slices, func(s shuffle.Slice) bool { return s.Pieces > 1 }) {
+			if slices.ContainsFunc(op.Slices, func(s shuffle.Slice) bool { return s.Pieces > 1 }) {
 				input.repeatable = false
 			}
 		case *plan.Scan:
@@ -83,8 +94,9 @@ func (j *job) newStage(work cluster.Stage) *stage {
 		}
 	})
 	s.indivisible = s.indivisible || cluster.IsTiny(work.Root)
-	s.repeatable = work.StopAfter == 0 && isRepeatable(j.query.Functions, work.Root)
-	s.onDriver = j.belongsOnDriver(s)
+	s.repeatable = work.StopAfter == 0 && physical.IsRepeatable(r.query.Functions, work.Root)
+	s.placement = r.reasonForDriver(s)
+	s.onDriver = s.placement != ""
 	if work.Emit != nil && !s.onDriver {
 		s.Root = work.Root.With(&plan.Exchange{}, work.Root)
 		s.output = s.Root
@@ -92,13 +104,15 @@ func (j *job) newStage(work cluster.Stage) *stage {
 	if _, writes := work.Root.Op.(*plan.Write); writes {
 		s.output = physical.RemaindersOf(work.Root)
 	}
-	j.stages[work.ID] = s
+	r.stages[work.ID] = s
 	return s
 }
 
-// outcome adds up the attempts that counted, once the stage has first finished.
-func (s *stage) outcome() cluster.Outcome {
-	total := &s.measured
+// finish adds up the attempts that counted. It is called once, when the stage first completes.
+func (s *stage) finish() (total cluster.Outcome) {
+	if s.onDriver {
+		total.Notes = []string{"ran on the driver: " + s.placement}
+	}
 	for _, t := range s.tasks {
 		if t.result == nil {
 			continue
@@ -112,24 +126,34 @@ func (s *stage) outcome() cluster.Outcome {
 			sum := &total.Stats.Partitions[skipped+p]
 			sum.Rows, sum.Bytes = sum.Rows+size.Rows, sum.Bytes+size.Bytes
 		}
-		addCosts(total, part)
+		addCosts(&total, part)
 	}
-	outcome := *total
-	s.measured = cluster.Outcome{Stats: shuffle.Stats{Rows: total.Stats.Rows, Bytes: total.Stats.Bytes}}
-	return outcome
+	s.bytes = total.Stats.Bytes
+	s.Finished = nil // If lost tasks run again, that is no progress of this stage.
+	return total
 }
 
-// addCosts adds all but the sizes of the output.
+// addCosts adds everything but the sizes of the output.
 func addCosts(total *cluster.Outcome, part cluster.Outcome) {
-	total.Files, total.Timeline = append(total.Files, part.Files...), append(total.Timeline, part.Timeline...)
-	total.BytesIn, total.RowsOut, total.SpillBytes = total.BytesIn+part.BytesIn, total.RowsOut+part.RowsOut, total.SpillBytes+part.SpillBytes
-	total.Wait, total.Run = total.Wait+part.Wait, total.Run+part.Run
+	total.Files = append(total.Files, part.Files...)
+	total.Timeline = append(total.Timeline, part.Timeline...)
+	total.BytesIn += part.BytesIn
+	total.RowsOut += part.RowsOut
+	total.SpillBytes += part.SpillBytes
+	total.Wait += part.Wait
+	total.Run += part.Run
 	total.PartialBypassed = total.PartialBypassed || part.PartialBypassed
+	for _, note := range part.Notes {
+		if !slices.Contains(total.Notes, note) {
+			total.Notes = append(total.Notes, note)
+		}
+	}
 }
 
 // source says where the output of some tasks is. Only the driver's own has no address yet.
 func (s *stage) source(tasks []*task) *transfer.Source {
 	source := &transfer.Source{Schema: s.output.Schema, By: s.output.Op.(*plan.Exchange).By}
+	source.Compression = settings.ClusterCompression.Get(s.runner.query.Settings)
 	numbers := map[*link]int{}
 	for _, t := range tasks {
 		if !t.hasOutput() {

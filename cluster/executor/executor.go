@@ -62,7 +62,7 @@ type Executor struct {
 	drivers map[string]*share
 }
 
-// share is one driver's part of the slots, for as long as it has queries here.
+// share is one driver's part of the slots, for as long as it has jobs here.
 type share struct {
 	slots   *cluster.Slots
 	queries int
@@ -134,7 +134,7 @@ func (e *Executor) Close() {
 	e.dialer.Close()
 }
 
-// admit gives a query its driver's share of the slots.
+// admit gives a job its driver's share of the slots.
 func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
@@ -155,7 +155,7 @@ func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 	}
 }
 
-// service is the executor's side of Flight: DoGet serves shuffles, DoAction lists members, DoExchange runs a query.
+// service is the executor's side of Flight: DoGet serves shuffles, DoAction lists members, DoExchange runs a job.
 type service struct {
 	*transfer.Store
 	executor *Executor

@@ -22,18 +22,19 @@ import (
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// job is one query's state on an executor. It lasts as long as the driver's stream.
+// job is one statement's state on an executor. It lives as long as the driver's stream.
+// The stream's goroutine obeys the orders one by one, and starts a goroutine for each task.
 type job struct {
 	*Executor
-	ctx     context.Context
-	query   cluster.Query
-	slots   *cluster.Slots
-	stages  *transfer.Stages
-	inputs  *physical.Inputs
-	read    map[int]bool // the stages that may have been broadcast
-	stage   protocol.Stage
-	scans   protocol.Scans
-	workers sync.WaitGroup
+	ctx         context.Context
+	host        *cluster.Host
+	sources     *transfer.Stages
+	inputs      *physical.Inputs
+	fileCache   *format.Cache
+	read        map[int]bool // the stages that may have been broadcast
+	stages      map[int]*installedStage
+	workers     sync.WaitGroup
+	failedCheck int // the ID of the path check for which the executor refuses the job
 
 	sending sync.Mutex
 	stream  protocol.Stream[protocol.Reply, protocol.Order]
@@ -42,9 +43,19 @@ type job struct {
 	attempts map[transfer.Attempt]context.CancelFunc // that are running, or have left output
 }
 
+// installedStage is a stage that the driver has sent, ready for its tasks.
+type installedStage struct {
+	protocol.Stage
+	query cluster.Query
+	scans protocol.Scans
+}
+
 func (e *Executor) serve(call flight.FlightService_DoExchangeServer) error {
 	ctx, cancel := context.WithCancel(call.Context())
-	j := &job{Executor: e, ctx: ctx, read: map[int]bool{}, attempts: map[transfer.Attempt]context.CancelFunc{}}
+	j := &job{
+		Executor: e, ctx: ctx, fileCache: new(format.Cache),
+		read: map[int]bool{}, stages: map[int]*installedStage{}, attempts: map[transfer.Attempt]context.CancelFunc{},
+	}
 	j.stream.Flight = call
 	defer j.free()
 	defer cancel()
@@ -55,32 +66,54 @@ func (e *Executor) serve(call flight.FlightService_DoExchangeServer) error {
 	if first.Hello.Executor != e.self.Name {
 		return errors.New("another executor has taken its address")
 	}
-	if err := j.begin(first.Hello); err != nil {
-		return j.stream.Send(protocol.Reply{Refusal: protocol.FailureOf(err)})
-	}
-	var leave func()
-	j.slots, leave = e.admit(first.Hello.Driver)
+	slots, leave := e.admit(first.Hello.Driver)
 	defer leave()
-	j.workers.Go(j.beat)
-	for {
-		order, err := j.stream.Receive()
-		if err != nil && ctx.Err() != nil {
-			return nil
-		}
+	j.sources = &transfer.Stages{Self: transfer.Holder{Name: e.self.Name, Address: e.self.Address}, Store: e.shuffleStore, Dialer: e.dialer}
+	j.inputs = physical.NewInputs(j.sources)
+	j.host = cluster.NewHost(slots, j.inputs)
+
+	// The first heartbeat says that the executor is ready, so it must follow the checks in the first order.
+	err = j.obey(first)
+	if err == nil {
+		j.workers.Go(j.beat)
+	}
+	for err == nil {
+		var order protocol.Order
+		order, err = j.stream.Receive()
 		if err == nil {
 			err = j.obey(order)
 		}
-		if err != nil {
-			return j.reply(protocol.Reply{Refusal: protocol.FailureOf(err)})
-		}
 	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	return j.reply(protocol.Reply{Refusal: protocol.FailureOf(err), Checked: j.failedCheck})
 }
 
-func (j *job) begin(hello *protocol.Hello) (err error) {
+// install decodes a stage, and learns where its inputs are.
+func (j *job) install(encoded []byte) error {
+	stage, err := peer.Decode[protocol.Stage](encoded)
+	if err != nil {
+		return err
+	}
+	query, err := j.queryOf(stage)
+	if err != nil {
+		return err
+	}
+	j.stages[stage.ID] = &installedStage{Stage: stage, query: query, scans: stage.AllocateScans()}
+	for id, source := range stage.Inputs {
+		j.read[id] = true
+		j.sources.Locate(id, source)
+	}
+	return nil
+}
+
+// queryOf combines what the driver says of a stage's query with what is the executor's own.
+func (j *job) queryOf(stage protocol.Stage) (_ cluster.Query, err error) {
 	values := settings.Values{}
-	for name, text := range hello.Settings {
+	for name, text := range stage.Settings {
 		if values, err = values.With(name, text); err != nil {
-			return err
+			return cluster.Query{}, err
 		}
 	}
 	for _, own := range []string{settings.Memory.Name, settings.SpillDir.Name} {
@@ -89,27 +122,17 @@ func (j *job) begin(hello *protocol.Hello) (err error) {
 			values[own] = text
 		}
 	}
-	zone := settings.TimeZone.Get(values)
-	j.query = cluster.Query{
-		Settings:  values,
-		Functions: &function.Env{Zone: zone, Now: hello.Now, Seed: hello.Seed, User: j.functionsFor(hello)},
-		Files:     format.Input{Store: j.config.Store, Zone: zone, Cache: new(format.Cache)},
-	}
-	j.stages = &transfer.Stages{
-		Self: transfer.Holder{Name: j.self.Name, Address: j.self.Address}, Store: j.shuffleStore, Dialer: j.dialer,
-		Compression: settings.ClusterCompression.Get(values),
-	}
-	j.inputs = physical.NewInputs(j.stages)
-	return protocol.CheckPaths(j.ctx, j.config.Store, j.self.Address, hello.Paths)
-}
-
-// functionsFor keeps the executor's own functions from hiding built-in ones that the driver means.
-func (j *job) functionsFor(hello *protocol.Hello) map[string]*function.Function {
+	// Only the driver's Go functions are bound, so that the executor's others cannot hide built-in ones.
 	functions := map[string]*function.Function{}
-	for _, name := range hello.Functions {
+	for _, name := range stage.Functions {
 		functions[name] = j.config.Functions[name]
 	}
-	return functions
+	zone := settings.TimeZone.Get(values)
+	return cluster.Query{
+		Settings:  values,
+		Functions: &function.Env{Zone: zone, Now: stage.Now, Seed: stage.Seed, User: functions},
+		Files:     format.Input{Store: j.config.Store, Zone: zone, Cache: j.fileCache},
+	}, nil
 }
 
 func (j *job) beat() {
@@ -131,20 +154,25 @@ func (j *job) reply(reply protocol.Reply) error {
 
 func (j *job) obey(order protocol.Order) (err error) {
 	defer fault.Recover(&err)
+	for _, check := range order.Checks {
+		if err := protocol.CheckPaths(j.ctx, j.config.Store, j.self.Address, check.Paths); err != nil {
+			j.failedCheck = check.ID
+			return err
+		}
+		if err := j.reply(protocol.Reply{Checked: check.ID}); err != nil {
+			return err
+		}
+	}
 	for _, attempt := range order.Drop {
 		j.drop(attempt)
 	}
 	for _, stage := range order.Release {
-		j.workers.Go(func() { j.inputs.Release(stage) }) // it waits for a task that is still fetching
+		delete(j.stages, stage)
+		j.workers.Go(func() { j.inputs.Release(stage) }) // Release waits for any task that is still fetching the stage.
 	}
 	if order.Stage != nil {
-		if j.stage, err = peer.Decode[protocol.Stage](order.Stage); err != nil {
+		if err := j.install(order.Stage); err != nil {
 			return err
-		}
-		j.scans = j.stage.AllocateScans()
-		for stage, source := range j.stage.Inputs {
-			j.read[stage] = true
-			j.stages.Locate(stage, source)
 		}
 	}
 	if order.Task != nil {
@@ -154,8 +182,9 @@ func (j *job) obey(order protocol.Order) (err error) {
 }
 
 func (j *job) start(task *protocol.Task) {
-	j.scans.Fill(task.Scans)
-	stage := cluster.Stage{Root: j.stage.Root, StopAfter: j.stage.StopAfter, Attempt: task.Attempt.String()}
+	installed := j.stages[task.Stage]
+	installed.scans.Fill(task.Scans)
+	stage := cluster.Stage{Root: installed.Root, StopAfter: installed.StopAfter, Attempt: task.Attempt.String()}
 	ctx, cancel := context.WithCancel(j.ctx)
 	j.mutex.Lock()
 	j.attempts[task.Attempt] = cancel
@@ -164,7 +193,7 @@ func (j *job) start(task *protocol.Task) {
 	j.workers.Go(func() {
 		defer j.counters.running.Add(-1)
 		defer cancel()
-		outcome, output, err := cluster.RunTask(ctx, j.query, j.slots, j.inputs, stage, cluster.Units(task.From, task.To))
+		outcome, output, err := j.host.RunTask(ctx, installed.query, stage, task.From, task.To)
 		j.counters.count(outcome, err)
 		wanted := j.keep(task.Attempt, output, outcome.Stats.Rows)
 		result := &protocol.Result{Attempt: task.Attempt, Outcome: outcome}
@@ -181,7 +210,7 @@ func (j *job) start(task *protocol.Task) {
 	})
 }
 
-// deleteFiles removes, as far as it can, those of an attempt that the driver will never hear of.
+// deleteFiles removes, as far as it can, the files of an attempt whose result the driver will never get.
 func (j *job) deleteFiles(root *plan.Node, files []plan.WrittenFile) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
@@ -194,9 +223,13 @@ func (j *job) deleteFiles(root *plan.Node, files []plan.WrittenFile) {
 func (j *job) keep(attempt transfer.Attempt, output *shuffle.Output, rows int64) (wanted bool) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if wanted = j.attempts[attempt] != nil; wanted && rows > 0 {
+	wanted = j.attempts[attempt] != nil
+	if wanted && rows > 0 {
 		j.shuffleStore.Put(attempt, output)
-	} else if delete(j.attempts, attempt); output != nil {
+		return true
+	}
+	delete(j.attempts, attempt)
+	if output != nil {
 		output.Close()
 	}
 	return wanted
@@ -212,7 +245,7 @@ func (j *job) drop(attempt transfer.Attempt) {
 	}
 }
 
-// free follows the end of the job's context.
+// free drops all that the job holds. It is called once the job's context has ended.
 func (j *job) free() {
 	j.workers.Wait()
 	for attempt := range j.attempts {

@@ -1,7 +1,7 @@
 // Package protocol is what a driver and an executor say to each other.
 //
-// A query has one stream to each executor, which carries Orders one way and Replies the other.
-// When it ends, for whatever reason, the executor stops the query's tasks and frees their output.
+// A job has one stream to each executor, which carries Orders one way and Replies the other.
+// When it ends, for whatever reason, the executor stops the job's tasks and frees their output.
 package protocol
 
 import (
@@ -25,32 +25,40 @@ const Heartbeat = 250 * time.Millisecond
 
 // Order is a driver's message. Its fields take effect in their order.
 type Order struct {
-	Hello   *Hello             `msgpack:",omitempty"` // in the first
+	Hello   *Hello             `msgpack:",omitempty"` // in the first order only
+	Checks  []PathCheck        `msgpack:",omitempty"`
 	Drop    []transfer.Attempt `msgpack:",omitempty"` // to stop, or to free the output of
-	Release []int              `msgpack:",omitempty"` // stages whose broadcasts are no longer needed
+	Release []int              `msgpack:",omitempty"` // stages whose plans and broadcasts are no longer needed
 	Stage   []byte             `msgpack:",omitempty"` // a Stage, encoded once for all executors
-	Task    *Task              `msgpack:",omitempty"` // of the last Stage that was sent
+	Task    *Task              `msgpack:",omitempty"`
 }
 
-// Hello begins a query.
-type Hello struct {
-	Executor, Driver string
-	Settings         settings.Values
-	Now, Seed        int64
-	Functions        []string // the session's Go functions
-	Paths            []Path
+// Hello begins a job.
+type Hello struct{ Executor, Driver string }
+
+// PathCheck asks whether the executor sees the files of a query as the driver does.
+type PathCheck struct {
+	ID    int // from 1, in the order of the job's queries
+	Paths []Path
 }
 
-// Stage is what the tasks of a stage share.
+// Stage is what the tasks of a stage share. It describes their query too, since a lost stage of an earlier
+// query may have to run again during a later one.
 type Stage struct {
+	ID        int
 	Root      *plan.Node // whose scans lack their files and splits
 	Scans     []ScanSize
 	StopAfter int64
 	Inputs    map[int]*transfer.Source
+
+	Settings  settings.Values
+	Now, Seed int64
+	Functions []string // the session's Go functions
 }
 
-// Task is a run of a stage's units.
+// Task is a run of units of a stage that has been sent.
 type Task struct {
+	Stage    int
 	Attempt  transfer.Attempt
 	From, To int
 	Scans    []ScanPart
@@ -58,7 +66,8 @@ type Task struct {
 
 // Reply is an executor's message. The first says that it is ready, and an empty one that it is alive.
 type Reply struct {
-	Refusal *Failure `msgpack:",omitempty"` // in place of the first
+	Refusal *Failure `msgpack:",omitempty"` // the executor cannot serve this job, and ends the stream
+	Checked int      `msgpack:",omitempty"` // the ID of a PathCheck that has passed, or that caused the Refusal
 	Leaving bool     `msgpack:",omitempty"` // it wants no more tasks
 	Result  *Result  `msgpack:",omitempty"`
 }
@@ -92,7 +101,7 @@ func FailureOf(err error) *Failure {
 // Err is the error again, without its cause.
 func (f *Failure) Err() error { return &fault.Error{Class: f.Class, Site: f.Site, Message: f.Message} }
 
-// Stream is one end of a query's stream. Sending and receiving each take one goroutine at a time.
+// Stream is one end of a job's stream. Sending and receiving each take one goroutine at a time.
 type Stream[Out, In any] struct {
 	Flight interface {
 		Send(*flight.FlightData) error

@@ -64,7 +64,7 @@ func (r *reader) Start(slice shuffle.Slice) error {
 		f := feeds[part.Holder]
 		if f == nil {
 			holder := r.source.Holders[part.Holder]
-			f = &feed{holder: holder, ticket: ticket{Slice: slice, Compression: r.stages.compressionFrom(holder)}}
+			f = &feed{holder: holder, ticket: ticket{Slice: slice, Compression: r.stages.compressionFrom(holder, r.source.Compression)}}
 			feeds[part.Holder] = f
 		}
 		if len(f.ticket.Turns) == 0 || ordered && r.turns[len(r.turns)-1].feed != f {

@@ -17,11 +17,12 @@ import (
 
 // Source says where a finished stage's output is.
 type Source struct {
-	Schema  types.Schema
-	Rows    int64
-	By      plan.Distribution
-	Holders []Holder
-	Parts   []Part // in the order of their units
+	Schema      types.Schema
+	Rows        int64
+	By          plan.Distribution
+	Holders     []Holder
+	Parts       []Part // in the order of their units
+	Compression string // the cluster.compression setting
 }
 
 // Holder is a process that has some of a stage's output.
@@ -53,12 +54,11 @@ func (h Holder) failed(err error) error {
 	return &FetchError{h.Name, h.Address, status.Convert(err).Message()}
 }
 
-// Stages lets one process read the finished stages of one query. It is a physical.Stages.
+// Stages lets one process read the finished stages of one job. It is a physical.Stages.
 type Stages struct {
-	Self        Holder // whose outputs are on Store, and are read in place
-	Store       *Store
-	Dialer      *peer.Dialer
-	Compression string // the cluster.compression setting
+	Self   Holder // whose outputs are on Store, and are read in place
+	Store  *Store
+	Dialer *peer.Dialer
 
 	sources sync.Map
 }
@@ -87,10 +87,10 @@ func (s *Stages) Read(ctx context.Context, source *Source) physical.SliceReader 
 	return &reader{stages: s, ctx: ctx, source: source}
 }
 
-// compressionFrom spares the work where no network is crossed.
-func (s *Stages) compressionFrom(holder Holder) string {
-	if s.Compression != "auto" {
-		return s.Compression
+// compressionFrom chooses the codec of one holder's rows. Under auto, rows that cross no network are not compressed.
+func (s *Stages) compressionFrom(holder Holder, setting string) string {
+	if setting != "auto" {
+		return setting
 	}
 	ours, _, _ := net.SplitHostPort(s.Self.Address) // both were made from a host and a port
 	theirs, _, _ := net.SplitHostPort(holder.Address)

@@ -25,6 +25,11 @@ func Rule(name string) Key[bool] {
 // RuleNames lists the setting of every rule that can be turned off, in all the packages that the program links.
 func RuleNames() []string { return slices.Sorted(slices.Values(ruleNames)) }
 
+// AreTrue reports whether all the given switches are on.
+func (v Values) AreTrue(switches ...Key[bool]) bool {
+	return !slices.ContainsFunc(switches, func(key Key[bool]) bool { return !key.Get(v) })
+}
+
 // RuleTime is the time that one rule took during a query.
 type RuleTime struct {
 	Rule    string

@@ -39,7 +39,9 @@ func (n *Node) details() string {
 	}
 	switch op := n.Op.(type) {
 	case *Scan:
-		return fmt.Sprintf("%s %s [%s]%s", op.Format, op.Label, list(n.Schema.Names(), identity), prefixed(" where ", list(op.Filters, (*Expr).String)))
+		return fmt.Sprintf("%s %s [%s]", op.Format, op.Label, list(n.Schema.Names(), identity)) +
+			prefixed(" where ", list(op.Filters, (*Expr).String)) +
+			prefixed(" counting ", list(op.Counted, func(c int) string { return op.Columns[c].Field.Name }))
 	case *Range:
 		return fmt.Sprintf("%d to %d by %d", op.Start, op.End, op.Step)
 	case *Kept:

@@ -21,11 +21,33 @@ type Scan struct {
 	TableRows float64 // the planner's estimate before Filters
 	Sorted    []int   // the Columns that seem to ascend through the files
 
-	// Set by adaptive.
-	Shared     int   // unless 0, the number of a read that it may share with other scans
-	Counted    []int // the Columns of which only whether they are NULL matters
+	// Set by the rules of package rewrite.
+	Shared  *SharedUse `msgpack:"-"` // if the scan may take its rows from a read that it shares with other scans
+	Counted []int      // the Columns of which only whether they are NULL matters
+
+	// Set by package adaptive.
 	KeyFilters []KeyFilter
 	Splits     []ScanSplit
+}
+
+// SharedRead is one read of a table for several scans, which all want only the rows that match the same few keys
+// or pass the same filters.
+type SharedRead struct {
+	Scan  *Node // yields the columns of all its users, under the filters that they have in common
+	Users int
+
+	// Keys, unless it is nil, is a node elsewhere in the plan, of which the read is one more parent.
+	// Only the rows are read whose value in column ScanColumn is in column KeyColumn of Keys.
+	Keys                  *Node
+	KeyColumn, ScanColumn int
+	MostKeys              float64 // if Keys proves to have more rows, each user reads on its own
+}
+
+// SharedUse says how one scan gets its rows from a SharedRead.
+type SharedUse struct {
+	Read    *SharedRead
+	Filters []*Expr // those of the scan's filters that the read does not apply, over the read's columns
+	Output  []int   // the read's columns that the scan yields
 }
 
 // TestedColumns lists the Columns that Filters and KeyFilters read.

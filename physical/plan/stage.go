@@ -94,6 +94,23 @@ func (n *Node) Walk(visit func(*Node)) {
 	}
 }
 
+// WalkOnce visits n and all below it, each node once however many parents it has, and before its inputs.
+func (n *Node) WalkOnce(visit func(*Node)) {
+	seen := map[*Node]bool{}
+	var walk func(*Node)
+	walk = func(node *Node) {
+		if seen[node] {
+			return
+		}
+		seen[node] = true
+		visit(node)
+		for _, input := range node.Inputs {
+			walk(input)
+		}
+	}
+	walk(n)
+}
+
 // With is n with another operator and other inputs.
 func (n *Node) With(op Op, inputs ...*Node) *Node {
 	return &Node{Op: op, Schema: n.Schema, Inputs: inputs, Rows: n.Rows}

@@ -1,4 +1,4 @@
-package driver
+package physical
 
 import (
 	"slices"
@@ -8,11 +8,12 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// isRepeatable proves that a task, given the same rows in any order, puts the same rows in each
-// partition. Only then may some readers have read one attempt's output, and the rest another's.
-func isRepeatable(env *function.Env, root *plan.Node) bool {
+// IsRepeatable proves that a plan gives the same rows each time it runs, and that a stage puts the same rows in each
+// partition, in whatever order its inputs arrive. Only then may lost output be computed again while some readers
+// have already read the first attempt's, or may one copy of a plan stand in for another.
+func IsRepeatable(env *function.Env, root *plan.Node) bool {
 	proven := true
-	root.Walk(func(node *plan.Node) {
+	root.WalkOnce(func(node *plan.Node) {
 		proven = proven && expr.IsDeterministic(env, node.Exprs()...) && keepsRows(env, node)
 	})
 	return proven

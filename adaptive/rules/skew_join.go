@@ -1,0 +1,57 @@
+package rules
+
+import (
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+// skewJoin cuts a large partition of a shuffled join into pieces, each of which meets all of the other side's partition.
+// A side can be cut only if the other side's rows are never in the result unpaired, since each piece would repeat them.
+//
+//	SELECT * FROM clicks JOIN users USING (user)  -- one user has most of the clicks
+//
+//	Join, shuffled                        Join, shuffled
+//	  clicks: partitions 0, 1, 2    =>      clicks: partitions 0, 1 (first half), 1 (second half), 2
+//	  users:  partitions 0, 1, 2            users:  partitions 0, 1,              1,               2
+var skewJoin = Rule{
+	Setting:      settings.Rule("adaptive.skew_join"),
+	AfterShuffle: splitSkewedPartitions,
+}
+
+func splitSkewedPartitions(c *Context, j *Join) error {
+	probe, build := j.Op.Sides()
+	var splittable [2]bool
+	splittable[probe.Input] = build.Unpaired == plan.Never
+	splittable[build.Input] = probe.Unpaired == plan.Never
+	sizes := [2][]int64{j.Stages[0].Sizes(), j.Stages[1].Sizes()}
+	// Each piece reads the other side again, so the target is well above the size of an ordinary partition.
+	total := sum(sizes[0]) + sum(sizes[1])
+	target := c.unitSize(total, max(8*c.Thresholds.CachedUnitBytes, 2*total/int64(j.Partitions)))
+
+	var split [2][]shuffle.Slice
+	var before, after []int64
+	for _, slice := range j.Slices[0] {
+		size, count := [2]int64{}, [2]int{1, 1}
+		for side := range size {
+			size[side] = sum(sizes[side][slice.From:slice.To])
+			if splittable[side] {
+				count[side] = piecesFor(size[side], target)
+			}
+		}
+		before = append(before, size[0]+size[1])
+		for _, left := range pieces(slice, count[0]) {
+			for _, right := range pieces(slice, count[1]) {
+				split[0] = append(split[0], left)
+				split[1] = append(split[1], right)
+				after = append(after, size[0]/int64(count[0])+size[1]/int64(count[1]))
+			}
+		}
+	}
+	if len(after) > len(before) {
+		c.recordSizes(j.Stages[probe.Input], before, after, "skewed join: %d partitions split into %d of about %s",
+			len(before), len(after), settings.FormatSize(target))
+	}
+	j.Slices = split
+	return nil
+}

@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"bytes"
+
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/shuffle"
+)
+
+// Stage is the output of a finished stage, as it was measured. Rules do not change it.
+type Stage struct {
+	shuffle.Stats   // whose Samples are in the order of their keys
+	ID              int
+	Schema          types.Schema
+	Exchange        plan.Exchange // how its rows are distributed
+	PartialBypassed bool
+}
+
+// Fragment reads slices of the stage, each as one unit.
+func (s *Stage) Fragment(slices ...shuffle.Slice) *plan.Node {
+	return &plan.Node{Op: &plan.ShuffleRead{Stage: s.ID, Slices: slices}, Schema: s.Schema, Rows: float64(s.Rows)}
+}
+
+// Sizes lists the bytes of each partition.
+func (s *Stage) Sizes() []int64 {
+	sizes := make([]int64, len(s.Partitions))
+	for p, size := range s.Partitions {
+		sizes[p] = size.Bytes
+	}
+	return sizes
+}
+
+// EachPartition gives one slice for each partition.
+func (s *Stage) EachPartition() []shuffle.Slice {
+	each := make([]shuffle.Slice, len(s.Partitions))
+	for p := range each {
+		each[p] = shuffle.Slice{From: p, To: p + 1}
+	}
+	return each
+}
+
+// Ranges cuts sorted output into at most count key ranges of about equal size, and gives their sizes.
+// The bounds come from the output itself, so nothing is sampled beforehand and nothing runs twice.
+func (s *Stage) Ranges(count int) (ranges []shuffle.Slice, sizes []int64) {
+	ranges, sizes = []shuffle.Slice{{}}, []int64{0}
+	var passed int64
+	for _, sample := range s.Samples {
+		last := len(ranges) - 1
+		isFull := sizes[last] > 0 && passed >= s.Bytes/int64(count)*int64(last+1)
+		if isFull && len(ranges) < count && !bytes.Equal(sample.Key, ranges[last].Low) {
+			ranges[last].High = sample.Key
+			ranges = append(ranges, shuffle.Slice{Low: sample.Key})
+			sizes = append(sizes, 0)
+		}
+		sizes[len(sizes)-1] += sample.Bytes
+		passed += sample.Bytes
+	}
+	return ranges, sizes
+}
+
+// Need is what the reader of a stage requires of its units.
+type Need uint8
+
+// The needs.
+const (
+	AnyRows      Need = iota // nothing, since the reader streams the rows
+	WholeGroups              // rows with equal keys are in one unit, which the reader holds in memory
+	SortedRanges             // each unit is a range of the sort keys, which the reader holds in memory
+)
+
+// Read is the choice of the units in which a finished stage will be read.
+type Read struct {
+	Stage  *Stage // a rule may replace it with the same rows in other partitions
+	Need   Need
+	Slices []shuffle.Slice // nil until a rule chooses
+}
+
+// Units gives the chosen slices, or else the partitions that were planned.
+func (r *Read) Units() []shuffle.Slice {
+	switch {
+	case r.Slices != nil:
+		return r.Slices
+	case r.Need == SortedRanges:
+		ranges, _ := r.Stage.Ranges(r.Stage.Exchange.Partitions)
+		return ranges
+	default:
+		return r.Stage.EachPartition()
+	}
+}
