@@ -14,11 +14,11 @@ func TestDriversGetEqualSharesHoweverManyWorkersTheyHave(t *testing.T) {
 		defer cancel()
 		slots := NewSlots(2)
 		var workers sync.WaitGroup
-		seats := [2][]*seat{make([]*seat, 2), make([]*seat, 20)}
+		seats := [2][]*slotLease{make([]*slotLease, 2), make([]*slotLease, 20)}
 		for _, own := range seats {
 			share := slots.Share()
 			for i := range own {
-				s := &seat{ctx: ctx, pool: share}
+				s := &slotLease{ctx: ctx, pool: share}
 				own[i] = s
 				workers.Go(func() {
 					defer s.leave()
