@@ -14,6 +14,19 @@ func Acosh(col any) Column { return Call("acosh", col) }
 // AddMonths adds months, and stops at the end of a shorter month.
 func AddMonths(date, months any) Column { return Call("add_months", date, months) }
 
+// AesDecrypt reverses aes_encrypt. The optional arguments are mode, padding and aad. A string for mode or
+// padding is a literal.
+func AesDecrypt(col, key any, optional ...any) Column {
+	return call("aes_decrypt", literalsFrom(0, optional), col, key)
+}
+
+// AesEncrypt encrypts with AES in the mode GCM, which is the default, CBC or ECB; the result starts with the
+// iv, which by default is random. The optional arguments are mode, padding, iv and aad. A string for mode or
+// padding is a literal.
+func AesEncrypt(col, key any, optional ...any) Column {
+	return call("aes_encrypt", literalsFrom(0, optional), col, key)
+}
+
 // Aggregate folds an array: merge takes the result so far and an element, and finish converts the last
 // result.
 func Aggregate(array, start any, merge func(Column, Column) Column, finish ...any) Column {
@@ -162,6 +175,24 @@ func BitOr(col any) Column { return Call("bit_or", col) }
 // BitXor is the bitwise XOR of all values.
 func BitXor(col any) Column { return Call("bit_xor", col) }
 
+// BitmapAndAgg is the intersection of bitmaps.
+func BitmapAndAgg(bitmap any) Column { return Call("bitmap_and_agg", bitmap) }
+
+// BitmapBitPosition is an integer's place within its bitmap.
+func BitmapBitPosition(col any) Column { return Call("bitmap_bit_position", col) }
+
+// BitmapBucketNumber is the number of the bitmap that holds an integer.
+func BitmapBucketNumber(col any) Column { return Call("bitmap_bucket_number", col) }
+
+// BitmapConstructAgg is the bitmap with the given bits set.
+func BitmapConstructAgg(position any) Column { return Call("bitmap_construct_agg", position) }
+
+// BitmapCount counts the bits that are set.
+func BitmapCount(bitmap any) Column { return Call("bitmap_count", bitmap) }
+
+// BitmapOrAgg is the union of bitmaps.
+func BitmapOrAgg(bitmap any) Column { return Call("bitmap_or_agg", bitmap) }
+
 // BoolAnd tells whether all values are true.
 func BoolAnd(col any) Column { return Call("bool_and", col) }
 
@@ -273,6 +304,9 @@ func CurrentTimestamp() Column { return Call("current_timestamp") }
 
 // CurrentTimezone is the session's time zone.
 func CurrentTimezone() Column { return Call("current_timezone") }
+
+// CurrentUser names the account that runs the process.
+func CurrentUser() Column { return Call("current_user") }
 
 // Date casts a value to date.
 func Date(col any) Column { return Call("date", col) }
@@ -459,6 +493,9 @@ func Hash(cols ...any) Column { return call("hash", cols) }
 // Hex writes a bigint, or the bytes of a string, in hexadecimal.
 func Hex(col any) Column { return Call("hex", col) }
 
+// HistogramNumeric estimates a histogram, as an array of each bin's centre x and height y.
+func HistogramNumeric(col, bins any) Column { return Call("histogram_numeric", col, bins) }
+
 // Hour is the hour of a timestamp.
 func Hour(timestamp any) Column { return Call("hour", timestamp) }
 
@@ -468,6 +505,11 @@ func Hypot(x, y any) Column { return Call("hypot", x, y) }
 // If is then if the condition is true, and else otherwise. A string for then or otherwise is a literal.
 func If(condition, then, otherwise any) Column {
 	return Call("if", condition, Lit(then), Lit(otherwise))
+}
+
+// Iff is then if the condition is true, and else otherwise. A string for then or otherwise is a literal.
+func Iff(condition, then, otherwise any) Column {
+	return Call("iff", condition, Lit(then), Lit(otherwise))
 }
 
 // IfNull replaces NULL.
@@ -487,6 +529,12 @@ func Inline(array any) Column { return Call("inline", array) }
 // InlineOuter is inline, but with a row of NULLs where there would be none.
 func InlineOuter(array any) Column { return Call("inline_outer", array) }
 
+// InputFileBlockLength is the size of the file that the row came from, or -1.
+func InputFileBlockLength() Column { return Call("input_file_block_length") }
+
+// InputFileBlockStart is 0 for a row of a file, since a file counts as one block, and else -1.
+func InputFileBlockStart() Column { return Call("input_file_block_start") }
+
 // InputFileName is the path of the file that the row came from.
 func InputFileName() Column { return Call("input_file_name") }
 
@@ -495,6 +543,9 @@ func Instr(str, part any) Column { return Call("instr", str, Lit(part)) }
 
 // Int casts a value to int.
 func Int(col any) Column { return Call("int", col) }
+
+// IsValidUtf8 tells whether a string is valid UTF-8.
+func IsValidUtf8(str any) Column { return Call("is_valid_utf8", str) }
 
 // IsNaN tells whether a value is NaN; NULL is not.
 func IsNaN(col any) Column { return Call("isnan", col) }
@@ -617,6 +668,9 @@ func MakeTimestampLTZ(year, month, day, hour, minute, second any, zone ...any) C
 func MakeTimestampNTZ(year, month, day, hour, minute, second any) Column {
 	return Call("make_timestamp_ntz", year, month, day, hour, minute, second)
 }
+
+// MakeValidUtf8 puts U+FFFD in place of each broken sequence of UTF-8.
+func MakeValidUtf8(str any) Column { return Call("make_valid_utf8", str) }
 
 // MakeYMInterval makes a year-month interval. The optional arguments are years and months.
 func MakeYMInterval(optional ...any) Column { return call("make_ym_interval", optional) }
@@ -930,8 +984,21 @@ func Sec(radians any) Column { return Call("sec", radians) }
 // Second is the whole second of a timestamp.
 func Second(timestamp any) Column { return Call("second", timestamp) }
 
+// Sentences splits text into sentences of words, by Unicode's rules for any language. The optional arguments
+// are language and country. A string for language or country is a literal.
+func Sentences(str any, optional ...any) Column {
+	return call("sentences", literalsFrom(0, optional), str)
+}
+
 // Sequence lists the integers, dates or timestamps from start to stop, by default 1 or a day apart.
 func Sequence(start, stop any, step ...any) Column { return call("sequence", step, start, stop) }
+
+// SessionUser names the account that runs the process.
+func SessionUser() Column { return Call("session_user") }
+
+// SessionWindow as a grouping key, is the struct of start and end of a run of rows that each follow within a
+// gap. A string for gap is a literal.
+func SessionWindow(timestamp, gap any) Column { return Call("session_window", timestamp, Lit(gap)) }
 
 // SHA is the SHA-1 digest, in hexadecimal.
 func SHA(col any) Column { return Call("sha", col) }
@@ -1156,6 +1223,12 @@ func Trunc(date, unit any) Column { return Call("trunc", date, Lit(unit)) }
 // TryAdd is left + right, or NULL on overflow.
 func TryAdd(left, right any) Column { return Call("try_add", left, right) }
 
+// TryAesDecrypt is aes_decrypt, but NULL where that would fail. The optional arguments are mode, padding and
+// aad. A string for mode or padding is a literal.
+func TryAesDecrypt(col, key any, optional ...any) Column {
+	return call("try_aes_decrypt", literalsFrom(0, optional), col, key)
+}
+
 // TryAvg is avg, but NULL on overflow.
 func TryAvg(col any) Column { return Call("try_avg", col) }
 
@@ -1164,6 +1237,10 @@ func TryDivide(left, right any) Column { return Call("try_divide", left, right) 
 
 // TryElementAt is element_at, but NULL for an index past the end. A string for key is a literal.
 func TryElementAt(col, key any) Column { return Call("try_element_at", col, Lit(key)) }
+
+// TryMakeInterval is make_interval, but NULL on overflow. The optional arguments are years, months, weeks,
+// days, hours, minutes and seconds.
+func TryMakeInterval(optional ...any) Column { return call("try_make_interval", optional) }
 
 // TryMakeTimestamp is make_timestamp, but NULL for a time that does not exist. A string for zone is a
 // literal.
@@ -1220,6 +1297,9 @@ func TryToTimestamp(col any, pattern ...any) Column {
 // TryURLDecode is url_decode, but NULL for a broken escape.
 func TryURLDecode(str any) Column { return Call("try_url_decode", str) }
 
+// TryValidateUtf8 is validate_utf8, but NULL for a string that is not valid.
+func TryValidateUtf8(str any) Column { return Call("try_validate_utf8", str) }
+
 // TypeOf names the type of a value.
 func TypeOf(col any) Column { return Call("typeof", col) }
 
@@ -1260,8 +1340,14 @@ func URLDecode(str any) Column { return Call("url_decode", str) }
 // URLEncode escapes a string as an HTML form does.
 func URLEncode(str any) Column { return Call("url_encode", str) }
 
+// User names the account that runs the process.
+func User() Column { return Call("user") }
+
 // UUID is a random UUID.
 func UUID(seed ...any) Column { return call("uuid", seed) }
+
+// ValidateUtf8 gives a string unchanged, and fails if it is not valid UTF-8.
+func ValidateUtf8(str any) Column { return Call("validate_utf8", str) }
 
 // VarPop is the variance of a whole population.
 func VarPop(col any) Column { return Call("var_pop", col) }
@@ -1291,6 +1377,9 @@ func WidthBucket(col, low, high, buckets any) Column {
 func Window(timestamp, length any, optional ...any) Column {
 	return call("window", literalsFrom(0, optional), timestamp, Lit(length))
 }
+
+// WindowTime is the last microsecond of a window.
+func WindowTime(window any) Column { return Call("window_time", window) }
 
 // XXHash64 is Spark's 64-bit xxHash of the arguments.
 func XXHash64(cols ...any) Column { return call("xxhash64", cols) }

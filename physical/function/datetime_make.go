@@ -26,11 +26,9 @@ func init() {
 			return r.intervalLength(decimal.Product(r.intOr(0, 0), civil.Day).Add(r.elapsed(1)))
 		})
 	})
-	scalar("make_interval", "[years], [months], [weeks], [days], [hours], [minutes], [seconds]", "makes an interval of months, days and time",
-		func(b *binding) (types.Type, step) {
-			b.fieldsAndSeconds(6, 18)
-			return types.Interval, each(func(r *row) { r.setPeriod(12*r.intOr(0, 0)+r.intOr(1, 0), 7*r.intOr(2, 0)+r.intOr(3, 0), r.elapsed(4)) })
-		})
+	const intervalFields = "[years], [months], [weeks], [days], [hours], [minutes], [seconds]"
+	scalar("make_interval", intervalFields, "makes an interval of months, days and time", makeInterval)
+	scalar("try_make_interval", intervalFields, "is make_interval, but NULL on overflow", try(makeInterval))
 
 	scalar("from_utc_timestamp", "timestamp, 'zone'", "moves a time in UTC to what the zone's clock then shows",
 		typed(timestamp, inZones(func(r *row, zone zoneAt) int64 { return zone(1).Wall(r.int(0)) }), timestamp, str))
@@ -132,4 +130,11 @@ func namedZone(name string) (*civil.Zone, error) {
 		return nil, fault.New("INVALID_TIMEZONE", "%q is unknown: %w", name, err)
 	}
 	return new(civil.In(location)), nil
+}
+
+func makeInterval(b *binding) (types.Type, step) {
+	b.fieldsAndSeconds(6, 18)
+	return types.Interval, each(func(r *row) {
+		r.setPeriod(12*r.intOr(0, 0)+r.intOr(1, 0), 7*r.intOr(2, 0)+r.intOr(3, 0), r.elapsed(4))
+	})
 }

@@ -27,8 +27,8 @@ func (a *analyzer) columnName(term *logical.Term) string {
 		return inner.Path[len(inner.Path)-1]
 	case term.Kind == logical.FieldTerm && term.Args[0].Kind == logical.NameTerm:
 		return term.Name
-	case term.Kind == logical.CallTerm && strings.EqualFold(term.Name, "window"):
-		return "window"
+	case isTimeWindow(term):
+		return strings.ToLower(term.Name)
 	}
 	return a.display(term)
 }

@@ -92,6 +92,9 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 		case "current_date", "current_timestamp":
 			a.shown[term] = name + "()"
 			return a.call(name)
+		case "current_user", "session_user": // but not user, which is more likely a column that is missing
+			a.shown[term] = name + "()"
+			return a.currentUser()
 		case "grouping__id":
 			return a.expr(in, logical.Apply("grouping_id"))
 		}

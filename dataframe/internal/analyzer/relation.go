@@ -185,18 +185,19 @@ func (a *analyzer) addMetadata(scope *logical.Scope) {
 	scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: metadata, Visibility: logical.Metadata})
 }
 
-func (a *analyzer) inputFileName(in *env) *logical.Expr {
+// inputFile gives a field of the metadata of the file that a row came from, or withoutFiles for rows that came from none.
+func (a *analyzer) inputFile(in *env, function, field string, withoutFiles *logical.Expr) *logical.Expr {
 	a.wantsMetadata = true
 	sources := attributesWith(in.scope, logical.Metadata)
 	switch {
 	case len(sources) > 1:
-		a.fail("MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION", "input_file_name is ambiguous after a join of files; select it before the join")
+		a.fail("MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION", "%s is ambiguous after a join of files; select it before the join", function)
 	case len(sources) == 1:
-		return fieldOf(sources[0].Column, 0)
+		return a.field(sources[0].Column, field)
 	case a.sawFiles:
-		a.unsupported("input_file_name after rows have been grouped or combined")
+		a.unsupported("%s after rows have been grouped or combined", function)
 	}
-	return stringLiteral("")
+	return withoutFiles
 }
 
 func (a *analyzer) source(q *logical.Query, clause *logical.Source) *logical.Scope {

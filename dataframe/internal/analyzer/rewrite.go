@@ -2,6 +2,8 @@ package analyzer
 
 import (
 	"math"
+	"os"
+	"os/user"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +19,8 @@ import (
 // FunctionNames lists the built-in functions that users call by name.
 func FunctionNames() []string {
 	names := slices.Concat(function.Names(), windowFunctions, generators, strings.Fields(`cast try_cast coalesce ifnull nvl nvl2 if
-		nullif typeof struct arrays_zip grouping grouping_id window input_file_name current_catalog current_database current_schema range`))
+		nullif typeof struct arrays_zip grouping grouping_id window input_file_name current_catalog current_database current_schema range
+		iff session_window window_time input_file_block_start input_file_block_length current_user session_user user`))
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -45,7 +48,7 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.coalesce(args(1, math.MaxInt)...)
 	case "ifnull", "nvl":
 		return a.coalesce(args(2, 2)...)
-	case "if":
+	case "if", "iff":
 		return a.conditional(args(3, 3))
 	case "nvl2":
 		x := args(3, 3)
@@ -88,11 +91,22 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.call("named_arrays_zip", zipped...)
 	case "grouping", "grouping_id":
 		return a.groupingCall(in, name, term)
-	case "window":
+	case "window", "session_window":
 		return a.timeWindowColumn(in, term)
+	case "window_time":
+		return a.windowTime(args(1, 1)[0])
 	case "input_file_name":
 		args(0, 0)
-		return a.inputFileName(in)
+		return a.inputFile(in, name, "file_path", stringLiteral(""))
+	case "input_file_block_length": // a file counts as one block, however it is split among tasks
+		args(0, 0)
+		return a.inputFile(in, name, "file_size", integer(types.Long, -1))
+	case "input_file_block_start":
+		args(0, 0)
+		return a.call("least", a.inputFile(in, name, "file_size", integer(types.Long, -1)), integer(types.Long, 0))
+	case "current_user", "session_user", "user":
+		args(0, 0)
+		return a.currentUser()
 	case "current_catalog":
 		args(0, 0)
 		return stringLiteral(catalog.Name)
@@ -105,6 +119,14 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.explicitCast("cast", args(1, 1)[0], t)
 	}
 	return nil
+}
+
+// currentUser is the account that runs the process. One that has no name, as in some containers, goes by its number.
+func (a *analyzer) currentUser() *logical.Expr {
+	if account, err := user.Current(); err == nil {
+		return stringLiteral(account.Username)
+	}
+	return stringLiteral(strconv.Itoa(os.Getuid()))
 }
 
 // maskSignature is that of the one scalar function that Spark lets take its arguments by name.

@@ -12,23 +12,58 @@ import (
 // maxOverlap is the most sliding windows that one row may fall in.
 const maxOverlap = 10_000
 
-// timeWindow is a block's one call of window(time, length, slide, offset).
+// timeWindow is a block's one call of window(time, length, slide, offset) or session_window(time, gap).
 type timeWindow struct {
 	args   []*logical.Expr
 	column *logical.Expr
 }
 
-// findTimeWindow gives the block's input a column called window, if one of the terms
+func isTimeWindow(term *logical.Term) bool {
+	return term.Kind == logical.CallTerm && (strings.EqualFold(term.Name, "window") || strings.EqualFold(term.Name, "session_window"))
+}
+
+// findTimeWindow gives the block's input a column called window or session_window, if one of the terms
 // calls that function. Each row then comes once for each window that it falls in.
 func (b *block) findTimeWindow(terms ...*logical.Term) {
 	for _, term := range terms {
-		for term.Kind == logical.AliasTerm || term.Kind == logical.FieldTerm || term.Kind == logical.CastTerm {
-			term = term.Args[0]
-		}
-		if b.timeWindow == nil && term.Kind == logical.CallTerm && strings.EqualFold(term.Name, "window") && b.SQLFunction("window") == nil {
-			b.addTimeWindow(term)
+		call := b.timeWindowCall(term)
+		switch {
+		case call == nil || b.timeWindow != nil:
+		case strings.EqualFold(call.Name, "window"):
+			b.addTimeWindow(call)
+		default:
+			b.addSessionWindow(call)
 		}
 	}
+}
+
+// timeWindowCall looks through aliases, fields and casts for the call of a time window. It is nil if there is none.
+func (b *block) timeWindowCall(term *logical.Term) *logical.Term {
+	for term.Kind == logical.AliasTerm || term.Kind == logical.FieldTerm || term.Kind == logical.CastTerm {
+		term = term.Args[0]
+	}
+	if !isTimeWindow(term) || b.SQLFunction(term.Name) != nil {
+		return nil
+	}
+	return term
+}
+
+// setTimeWindow makes rows the block's input, with one more column for the window that each of them is in.
+func (b *block) setTimeWindow(name string, args []*logical.Expr, rows *logical.Node, start, end *logical.Expr) {
+	window := b.structOf([]named{{name: "start", expr: start}, {name: "end", expr: end}})
+	column := logical.NewColumn(name, window.Type)
+	b.timeWindow = &timeWindow{args: args, column: column}
+	attributes := append(slices.Clip(b.input.Attributes), &logical.Attribute{Column: column, Visibility: logical.QualifiedOnly})
+	b.input = derive(b.input, extend(rows, []*logical.Expr{column}, []*logical.Expr{window}), attributes)
+}
+
+// windowTime is the last microsecond that lies within a window.
+func (a *analyzer) windowTime(window *logical.Expr) *logical.Expr {
+	fields := window.Type.Fields
+	if !slices.Equal(types.Schema(fields).Names(), []string{"start", "end"}) || !fields[1].Type.IsDatetime() {
+		a.fail("DATATYPE_MISMATCH", "window_time needs the result of window or session_window, but was given %s", window.Type)
+	}
+	return a.call("-", fieldOf(window, 1), integer(types.DayTime, 1))
 }
 
 func (b *block) addTimeWindow(term *logical.Term) {
@@ -72,11 +107,7 @@ func (b *block) addTimeWindow(term *logical.Term) {
 		start = b.call("-", start, back)
 		node = filter(node, b.call("<", micros, b.call("+", start, long(length))))
 	}
-	window := b.structOf([]named{{name: "start", expr: moment(start)}, {name: "end", expr: moment(b.call("+", start, long(length)))}})
-	b.timeWindow = &timeWindow{args: args, column: logical.NewColumn("window", window.Type)}
-	columns := []*logical.Expr{b.timeWindow.column}
-	b.input = derive(b.input, extend(node, columns, []*logical.Expr{window}),
-		append(slices.Clip(b.input.Attributes), &logical.Attribute{Column: columns[0], Visibility: logical.QualifiedOnly}))
+	b.setTimeWindow("window", args, node, moment(start), moment(b.call("+", start, long(length))))
 }
 
 func (a *analyzer) duration(e *logical.Expr) int64 {

@@ -38,6 +38,7 @@ func analyzerFunctions() (all []*function.Function) {
 	add(function.Conditions,
 		[3]string{"coalesce", "cols...", "is the first argument that is not NULL"},
 		[3]string{"if", "condition, 'then', 'otherwise'", "is then if the condition is true, and else otherwise"},
+		[3]string{"iff", "condition, 'then', 'otherwise'", "is then if the condition is true, and else otherwise"},
 		[3]string{"ifnull", "col, otherwise", "replaces NULL"},
 		[3]string{"nvl", "col, otherwise", "replaces NULL"},
 		[3]string{"nvl2", "col, then, otherwise", "is then unless col is NULL, and else otherwise"},
@@ -50,9 +51,16 @@ func analyzerFunctions() (all []*function.Function) {
 		[3]string{"current_catalog", "", "names the catalog"},
 		[3]string{"current_database", "", "names the current schema"},
 		[3]string{"current_schema", "", "names the current schema"},
-		[3]string{"input_file_name", "", "is the path of the file that the row came from"})
+		[3]string{"input_file_name", "", "is the path of the file that the row came from"},
+		[3]string{"input_file_block_start", "", "is 0 for a row of a file, since a file counts as one block, and else -1"},
+		[3]string{"input_file_block_length", "", "is the size of the file that the row came from, or -1"},
+		[3]string{"current_user", "", "names the account that runs the process"},
+		[3]string{"session_user", "", "names the account that runs the process"},
+		[3]string{"user", "", "names the account that runs the process"})
 	add(function.Times,
-		[3]string{"window", "timestamp, 'length', ['slide'], ['offset']", "is the struct of start and end of each window of time, such as 15 minutes, that holds a timestamp"})
+		[3]string{"window", "timestamp, 'length', ['slide'], ['offset']", "is the struct of start and end of each window of time, such as 15 minutes, that holds a timestamp"},
+		[3]string{"session_window", "timestamp, 'gap'", "as a grouping key, is the struct of start and end of a run of rows that each follow within a gap"},
+		[3]string{"window_time", "window", "is the last microsecond of a window"})
 	add(function.Aggregates,
 		[3]string{"grouping", "col", "is 1 where a ROLLUP, CUBE or GROUPING SETS has left a column out, and else 0"},
 		[3]string{"grouping_id", "[cols...]", "has a bit for each grouping column, set as by grouping"})
