@@ -8,20 +8,31 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/structs"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
+// checked carries the checks that package backfill sets on a frame or a table.
+type checked = session.Checked
+
+// options are those of the frame's statements.
+func (f *Frame) options() session.Options {
+	if f == nil {
+		return session.Options{}
+	}
+	return session.Options{Checks: session.ChecksOf(f.checked)}
+}
+
 // statement runs work as one statement, unless the frame has an error.
-func (f *Frame) statement(ctx context.Context, work func(*catalog.Statement) error) error {
+func (f *Frame) statement(ctx context.Context, options session.Options, work func(*session.Statement) error) error {
 	if err := f.Err(); err != nil {
 		return err
 	}
-	err := f.session.statement(ctx, work)
+	err := f.session.statement(ctx, options, work)
 	if f.fromShell {
 		return located(err, logical.Site{})
 	}
@@ -29,13 +40,17 @@ func (f *Frame) statement(ctx context.Context, work func(*catalog.Statement) err
 }
 
 // act analyzes the frame and hands its plan to work.
-func (f *Frame) act(ctx context.Context, work func(*catalog.Statement, *logical.Node) error) error {
-	return f.statement(ctx, func(st *catalog.Statement) error {
-		scope, err := analyzer.Analyze(st, f.query)
+func (f *Frame) act(ctx context.Context, work func(*session.Statement, *logical.Node) error) error {
+	return f.actWith(ctx, f.options(), work)
+}
+
+func (f *Frame) actWith(ctx context.Context, options session.Options, work func(*session.Statement, *logical.Node) error) error {
+	return f.statement(ctx, options, func(st *session.Statement) error {
+		root, err := analyzer.Plan(st, f.query)
 		if err != nil {
 			return err
 		}
-		return work(st, scope.Plan)
+		return work(st, root)
 	})
 }
 
@@ -53,7 +68,13 @@ var errStop = errors.New("the caller wants no more rows")
 
 // each runs the frame. It calls start once, when the result's types are certain, even if it has no rows.
 func (f *Frame) each(ctx context.Context, start func(resultInfo) (batchSink, error)) error {
-	return f.act(f.unwatchedIfKnown(ctx), func(st *catalog.Statement, n *logical.Node) error {
+	options := f.options()
+	options.Unwatched = f.holdsRows()
+	return f.eachWith(ctx, options, start)
+}
+
+func (f *Frame) eachWith(ctx context.Context, options session.Options, start func(resultInfo) (batchSink, error)) error {
+	return f.actWith(ctx, options, func(st *session.Statement, n *logical.Node) error {
 		info := resultInfo{n.Schema(), st.Functions.Zone}
 		var sink batchSink
 		_, err := query.Run(st, n, func(batch *vector.Batch) (err error) {
@@ -76,7 +97,7 @@ func (f *Frame) each(ctx context.Context, start func(resultInfo) (batchSink, err
 
 // Schema lists the frame's columns. It reads what it must of the files, and runs nothing.
 func (f *Frame) Schema(ctx context.Context) (schema types.Schema, err error) {
-	err = f.statement(ctx, func(st *catalog.Statement) (err error) {
+	err = f.statement(ctx, f.options(), func(st *session.Statement) (err error) {
 		schema, err = analyzer.Schema(st, f.query)
 		return err
 	})
@@ -190,7 +211,8 @@ func stream[T any](action func(yield func(T) error) error) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		stopped := false
 		err := action(func(item T) error {
-			if stopped = !yield(item, nil); stopped {
+			stopped = !yield(item, nil)
+			if stopped {
 				return errStop
 			}
 			return nil

@@ -1,10 +1,9 @@
 package dataframe
 
 import (
-	"context"
-
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -17,8 +16,9 @@ func (f *Frame) Cache() *Frame {
 	if err != nil {
 		return f.then(nil, err)
 	}
-	cache := query.NewCache(func(ctx context.Context, emit batchSink) error {
-		return f.each(ctx, func(result resultInfo) (batchSink, error) {
+	cache := query.NewCache(func(reader *session.Statement, emit batchSink) error {
+		options := session.Options{Label: reader.Label, Unwatched: f.holdsRows(), Checks: reader.Checks}
+		return f.eachWith(reader.Context, options, func(result resultInfo) (batchSink, error) {
 			return emit, sameColumns(schema, result.schema)
 		})
 	})

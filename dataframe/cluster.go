@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/shoal-engine/shoal/cluster/driver"
 	"github.com/shoal-engine/shoal/cluster/executor"
 	"github.com/shoal-engine/shoal/cluster/peer"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
@@ -18,16 +18,6 @@ import (
 // The session reads SHOAL_CLUSTER_SECRET only with [FromEnvironment].
 func Cluster(addresses ...string) Option {
 	return func(c *config) { c.cluster = append(c.cluster, addresses...) }
-}
-
-func (s *Session) connect(ctx context.Context, addresses []string) (err error) {
-	if len(addresses) == 0 {
-		return nil
-	}
-	if s.cluster, err = driver.Connect(ctx, s.catalog.Settings(), addresses); err == nil {
-		s.engine.Cluster = s.cluster
-	}
-	return err
 }
 
 // Executor describes a live member of a cluster.
@@ -96,7 +86,7 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 		}
 		defer monitor.Close()
 	}
-	st := s.catalog.Begin(ctx)
+	st := s.state.Begin(ctx, session.Options{})
 	e, err := executor.Start(ctx, executor.Config{
 		Bind: serve.Bind, Advertise: serve.Advertise, Join: serve.Join,
 		Settings: st.Settings, Functions: st.Functions.User, Store: st.Files.Store, Logger: s.logger,

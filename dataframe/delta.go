@@ -9,10 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	deltatable "github.com/shoal-engine/shoal/dataframe/internal/table/delta"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/delta"
@@ -24,11 +26,12 @@ type DeltaTable struct {
 	session *Session
 	target  sql.Target
 	commit  commitOptions
+	checked
 }
 
 // Delta names the table in a folder.
 func (s *Session) Delta(path string) DeltaTable {
-	return DeltaTable{session: s, target: sql.Target{Table: []string{catalog.Delta, path}}}
+	return DeltaTable{session: s, target: sql.Target{Table: []string{deltatable.Name, path}}}
 }
 
 // DeltaByName names a table as SQL does: "orders", or "delta.`lake/orders`".
@@ -94,7 +97,7 @@ func (t DeltaTable) Append(ctx context.Context, rows *Frame) (*WriteReport, erro
 
 // Write carries out a write to this table, with the table's Once, UserMetadata and RetryConflicts.
 func (t DeltaTable) Write(ctx context.Context, w Writer) (*WriteReport, error) {
-	w.write.Table, w.write.Format = t.target.Table, catalog.Delta
+	w.write.Table, w.write.Format = t.target.Table, deltatable.Name
 	w.commit.App, w.commit.After = cmp.Or(w.commit.App, t.commit.App), cmp.Or(w.commit.After, t.commit.After)
 	w.commit.UserMetadata, w.commit.Retry, w.err = t.commit.UserMetadata, t.commit.Retry, cmp.Or(w.err, t.commit.err)
 	return w.run(ctx)
@@ -186,7 +189,7 @@ func (t DeltaTable) Vacuum(ctx context.Context, options ...VacuumOptions) (paths
 	for _, o := range options {
 		s.Retain, s.DryRun = cmp.Or(o.Retain, s.Retain), s.DryRun || o.DryRun
 	}
-	err = t.statement(ctx, func(st *catalog.Statement) (err error) {
+	err = t.statement(ctx, func(st *session.Statement) (err error) {
 		_, paths, err = command.Vacuum(st, s)
 		return err
 	})
@@ -226,35 +229,33 @@ func (t DeltaTable) AppVersion(ctx context.Context, appID string) (int64, error)
 }
 
 func (t DeltaTable) withLog(ctx context.Context, use func(context.Context, *delta.Table) error) error {
-	return t.statement(ctx, func(st *catalog.Statement) error {
-		log, err := command.DeltaLog(st, t.target.Table, "this call")
+	return t.statement(ctx, func(st *session.Statement) error {
+		opened, err := table.OpenAs[*deltatable.Table](st, t.target.Table, "this call")
 		if err != nil {
 			return err
 		}
-		return use(st.Context, log.Table)
+		return use(st.Context, opened.Log())
 	})
 }
 
-func (t DeltaTable) statement(ctx context.Context, work func(*catalog.Statement) error) error {
+func (t DeltaTable) statement(ctx context.Context, work func(*session.Statement) error) error {
 	if t.session == nil {
 		return misuse("the table was not named by a session")
 	}
 	err := t.commit.check()
 	if err == nil {
-		err = t.session.statement(ctx, func(st *catalog.Statement) error {
-			st.Commit = t.commit.CommitOptions
-			return work(st)
-		})
+		options := session.Options{Commit: t.commit.CommitOptions, Checks: session.ChecksOf(t.checked)}
+		err = t.session.statement(ctx, options, work)
 	}
 	return located(err, caller())
 }
 
 func (t DeltaTable) run(ctx context.Context, s sql.Statement, invalid error) (report *WriteReport, err error) {
 	t.commit.err = cmp.Or(t.commit.err, invalid)
-	err = t.statement(ctx, func(st *catalog.Statement) error {
+	err = t.statement(ctx, func(st *session.Statement) error {
 		result, err := command.Run(st, s)
 		if err == nil {
-			report = reportOf(st, result.Report)
+			report = reportOf(result)
 		}
 		return err
 	})

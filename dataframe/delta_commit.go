@@ -4,8 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
-	"github.com/shoal-engine/shoal/io/delta"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 )
 
 // Committed says what a change did to a Delta table.
@@ -17,19 +16,21 @@ type Committed struct {
 
 // commitOptions are a builder's wishes for its commit, and the first error in them.
 type commitOptions struct {
-	catalog.CommitOptions
+	session.CommitOptions
 	err error
 }
 
 func (c *commitOptions) once(appID string, version int64) {
-	if c.App = (&delta.AppVersion{AppID: appID, Version: version}); appID == "" || version < 0 {
+	c.App = &session.AppVersion{AppID: appID, Version: version}
+	if appID == "" || version < 0 {
 		c.err = cmp.Or(c.err, misuse("Once takes an application's id and a version from 0"))
 	}
 }
 
 func (c *commitOptions) expect(name string, aggregate Column) {
 	condition, err := termOf(aggregate)
-	c.Expectations, c.err = append(slices.Clip(c.Expectations), catalog.Expectation{Name: name, Condition: condition}), cmp.Or(c.err, err)
+	c.Expectations = append(slices.Clip(c.Expectations), session.Expectation{Name: name, Condition: condition})
+	c.err = cmp.Or(c.err, err)
 }
 
 func (c *commitOptions) check() error {
@@ -39,9 +40,9 @@ func (c *commitOptions) check() error {
 	return c.err
 }
 
-func reportOf(st *catalog.Statement, execution *Report) *WriteReport {
-	report := newWriteReport(cmp.Or(execution, new(Report)))
-	report.Commit = (*Committed)(st.Committed)
+func reportOf(result session.Result) *WriteReport {
+	report := newWriteReport(cmp.Or(result.Report, new(Report)))
+	report.Commit = (*Committed)(result.Commit)
 	return report
 }
 

@@ -5,9 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 )
@@ -47,7 +48,7 @@ type CopyReport struct {
 // CopyInto loads, in one commit, the files of a folder or glob that the table has not had yet.
 // Each is loaded exactly once, also when loaders race or crash.
 func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) (report *CopyReport, err error) {
-	load := command.Load{Create: o.Create, MaxFiles: o.MaxFiles, SkipBad: o.SkipBad, Ready: o.Ready, CopyInto: sql.CopyInto{
+	load := table.Load{Create: o.Create, MaxFiles: o.MaxFiles, SkipBad: o.SkipBad, Ready: o.Ready, CopyInto: sql.CopyInto{
 		Table: t.target.Table, Source: source, Format: strings.ToLower(o.Format), Files: o.Files, Pattern: o.Pattern,
 		CopyOptions: format.Options{"force": strconv.FormatBool(o.Force)},
 	}}
@@ -57,11 +58,11 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	if o.MergeSchema {
 		load.CopyOptions["mergeschema"] = "true"
 	}
-	err = t.statement(ctx, func(st *catalog.Statement) error {
-		loaded, err := load.Run(st)
+	err = t.statement(ctx, func(st *session.Statement) error {
+		loaded, err := command.Load(st, load)
 		if err == nil {
-			bad := each(loaded.Bad, func(file command.BadFile) BadFile { return BadFile(file) })
-			report = &CopyReport{reportOf(st, loaded.Report), loaded.Files, bad, loaded.Changed, loaded.Nested, loaded.Left}
+			bad := each(loaded.Bad, func(file table.BadFile) BadFile { return BadFile(file) })
+			report = &CopyReport{reportOf(loaded.Result), loaded.Files, bad, loaded.Changed, loaded.Nested, loaded.Left}
 		}
 		return err
 	})

@@ -16,6 +16,7 @@ type Frame struct {
 	fromShell bool // its errors name no line of Go
 	written   *WriteReport
 	cache     *query.Cache
+	checked
 }
 
 // Err is the first error in how the frame was built. Names and types are checked only by an action.

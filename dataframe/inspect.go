@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
-	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -76,7 +77,7 @@ func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection,
 // Locate reads a file, folder or glob, whose format it finds, or else the table of that name.
 func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error) {
 	var listing *folder.Listing
-	err := s.statement(ctx, func(st *catalog.Statement) (err error) {
+	err := s.statement(ctx, session.Options{}, func(st *session.Statement) (err error) {
 		listing, err = folder.List(st.Context, st.Files, []string{pathOrTable}, nil)
 		return err
 	})
@@ -98,23 +99,18 @@ func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error
 
 // Inspect describes the files of a frame that reads one folder or table, and counts its rows.
 func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error) {
-	err = f.act(ctx, func(st *catalog.Statement, root *logical.Node) error {
-		if st.Session.Remote != nil {
+	err = f.act(ctx, func(st *session.Statement, root *logical.Node) error {
+		scans, err := table.ListedScans(root)
+		if err != nil {
+			return err
+		}
+		if _, isNative := st.Session.Backend.(*command.Native); !isNative { // Only Spark knows its files.
 			return fault.Unsupported("Inspect on Spark")
 		}
-		var scans []*logical.Files
-		root.Walk(func(n *logical.Node) {
-			if files, ok := n.Op.(*logical.Files); ok {
-				scans = append(scans, files)
-			}
-		})
 		if len(scans) != 1 {
 			return misuse("Inspect needs a frame that reads one folder or table, and this one reads %d", len(scans))
 		}
 		inspection = inspectFiles(st, scans[0])
-		if len(st.Sources) > 0 && strings.EqualFold(st.Sources[0].Format, catalog.Delta) {
-			inspection.Format = catalog.Delta
-		}
 		return nil
 	})
 	if err == nil {
@@ -129,27 +125,23 @@ func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error)
 	return inspection, nil
 }
 
-func inspectFiles(st *catalog.Statement, scan *logical.Files) *Inspection {
+func inspectFiles(st *session.Statement, node *logical.Node) *Inspection {
 	const tooMany = 4
-	in := &Inspection{Format: scan.Format, Files: len(scan.Files), TargetSize: settings.TargetFileSize.Get(st.Settings)}
+	scan := node.Op.(*logical.Files)
+	in := &Inspection{
+		Format:     cmp.Or(scan.Table.Format, scan.Format),
+		Files:      len(scan.Files),
+		TargetSize: settings.TargetFileSize.Get(st.Settings),
+	}
 	partitions := map[string]Fragmented{}
 	for _, file := range scan.Files {
 		in.Bytes += file.Size
-
-		var names []string
-		for _, c := range scan.Sources {
-			if c.Origin != plan.FromPartition {
-				continue
-			}
-			value := ""
-			if !file.Partition[c.Index].Null {
-				value = text.Value(c.Field.Type, file.Partition[c.Index], st.Functions.Zone)
-			}
-			names = append(names, folder.PartitionName(c.Field.Name, value))
-		}
-		p := partitions[strings.Join(names, "/")]
-		if p.Partition = strings.Join(names, "/"); file.Size < in.TargetSize/2 {
-			p.SmallFiles, p.SmallBytes = p.SmallFiles+1, p.SmallBytes+file.Size
+		name := table.PartitionName(node, file, st.Functions.Zone)
+		p := partitions[name]
+		p.Partition = name
+		if file.Size < in.TargetSize/2 {
+			p.SmallFiles++
+			p.SmallBytes += file.Size
 		}
 		partitions[p.Partition] = p
 	}
@@ -197,7 +189,7 @@ func (in *Inspection) String() string {
 	if more := len(in.Fragmented) - mostListed; more > 0 {
 		fmt.Fprintf(&b, "  and %d more\n", more)
 	}
-	if in.Format == "delta" {
+	if table.IsTransactional(in.Format) {
 		return b.String() + "OPTIMIZE merges them.\n"
 	}
 	return b.String() + "Overwriting the folder with its own rows merges them.\n"

@@ -11,9 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	deltatable "github.com/shoal-engine/shoal/dataframe/internal/table/delta"
 	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/store"
 )
@@ -75,11 +77,11 @@ func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*Lo
 
 // createIfNamed makes a missing named table without columns, which the first load gives it.
 func (t DeltaTable) createIfNamed(ctx context.Context) error {
-	return t.statement(ctx, func(st *catalog.Statement) error {
-		if path := t.target.Table; len(path) == 2 && path[0] == catalog.Delta {
+	return t.statement(ctx, func(st *session.Statement) error {
+		if table.AtPath(t.target.Table) != nil {
 			return nil
 		}
-		_, err := command.Run(st, &sql.CreateTable{Creation: sql.Creation{Name: t.target.Table, IfNotExists: true}, Format: catalog.Delta})
+		_, err := command.Run(st, &sql.CreateTable{Creation: sql.Creation{Name: t.target.Table, IfNotExists: true}, Format: deltatable.Name})
 		return err
 	})
 }
@@ -234,7 +236,7 @@ func (l *loader) findFormat(ctx context.Context) (format string, err error) {
 	if format = cmp.Or(strings.ToLower(l.Format), folder.FormatOf(l.Pattern), folder.FormatOf(l.source)); format != "" {
 		return format, nil
 	}
-	err = l.table.statement(ctx, func(st *catalog.Statement) error {
+	err = l.table.statement(ctx, func(st *session.Statement) error {
 		in := st.Files
 		for key, value := range l.FormatOptions {
 			in.Options = withOption(in.Options, key, value)

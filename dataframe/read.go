@@ -104,7 +104,7 @@ func (r Reader) Table(name string) *Frame {
 		return r.session.failed(err)
 	}
 	table := r.session.from(&logical.Table{Path: path, Options: r.read.Options})
-	table.query = r.session.catalog.Pin(table.query)
+	table.query = r.session.state.Pin(table.query)
 	return table
 }
 

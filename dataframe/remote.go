@@ -4,7 +4,9 @@ import (
 	"context"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 )
 
 // Remote runs the session's work on the Spark Connect server at an address such as sc://HOST:PORT,
@@ -15,20 +17,14 @@ import (
 // docs/connect.md says what carries over.
 func Remote(address string) Option { return func(c *config) { c.remote = address } }
 
-func (s *Session) dial(ctx context.Context, c config) error {
+func (s *Session) sparkBackend(ctx context.Context, c config, values settings.Values) (session.Backend, error) {
 	switch {
-	case c.remote == "":
-		return nil
 	case command.Dial == nil:
-		return fault.New("CONNECT_NOT_LINKED", `Remote needs: import _ "github.com/shoal-engine/shoal/dataframe/sparkconnect"`)
+		return nil, fault.New("CONNECT_NOT_LINKED", `Remote needs: import _ "github.com/shoal-engine/shoal/dataframe/sparkconnect"`)
 	case len(c.cluster) > 0:
-		return misuse("Remote and Cluster each say where to run; give one")
+		return nil, misuse("Remote and Cluster each say where to run; give one")
 	}
-	remote, err := command.Dial(ctx, c.remote, s.catalog.Settings(), s.record)
-	if err == nil {
-		s.catalog.UseRemote(remote)
-	}
-	return err
+	return command.Dial(ctx, c.remote, values, s.record)
 }
 
 // verbatim is a statement's text, if that says all.

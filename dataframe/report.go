@@ -6,9 +6,9 @@ import (
 	"log/slog"
 
 	"github.com/shoal-engine/shoal/adaptive"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
@@ -42,7 +42,7 @@ func (s *Session) record(report *Report) {
 
 // Explain shows the plan that an action would start from.
 func (f *Frame) Explain(ctx context.Context) (text string, err error) {
-	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+	err = f.act(ctx, func(st *session.Statement, n *logical.Node) (err error) {
 		text, err = query.Explain(st, n)
 		return err
 	})
@@ -51,7 +51,7 @@ func (f *Frame) Explain(ctx context.Context) (text string, err error) {
 
 // Run computes the frame, discards its rows, and says what that took.
 func (f *Frame) Run(ctx context.Context) (report *Report, err error) {
-	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+	err = f.act(ctx, func(st *session.Statement, n *logical.Node) (err error) {
 		report, err = query.Run(st, n, nil)
 		return err
 	})
@@ -71,7 +71,7 @@ func (c Cost) String() string {
 
 // DryRun says what the frame would scan, and runs nothing. Join keys and limits may save more.
 func (f *Frame) DryRun(ctx context.Context) (cost Cost, err error) {
-	err = f.act(ctx, func(st *catalog.Statement, n *logical.Node) (err error) {
+	err = f.act(ctx, func(st *session.Statement, n *logical.Node) (err error) {
 		cost.Scans, err = query.DryRun(st, n)
 		return err
 	})

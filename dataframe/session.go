@@ -1,28 +1,28 @@
 package dataframe
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"sync/atomic"
 	"time"
 
 	"github.com/shoal-engine/shoal/cluster/driver"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/settings"
-
-	// The file formats that every session reads and writes.
 	_ "github.com/shoal-engine/shoal/io/csv"
 	_ "github.com/shoal-engine/shoal/io/json"
 	_ "github.com/shoal-engine/shoal/io/parquet"
+	"github.com/shoal-engine/shoal/io/store"
 )
 
 // Session holds settings, temporary views and functions. It is safe for concurrent use.
 type Session struct {
-	catalog    *catalog.Session
-	engine     query.Engine
+	state      *session.Session
 	cluster    *driver.Cluster // nil without one
 	logger     *slog.Logger
 	lastReport atomic.Pointer[Report]
@@ -73,17 +73,32 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{catalog: catalog.NewSession(values), logger: c.logger}
-	s.catalog.Clock = c.clock
-	s.engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&audience{watchers: c.watchers}).watch}
-	if err := s.dial(ctx, c); err != nil {
+	s := &Session{logger: c.logger}
+	openBackend := s.nativeBackend
+	if c.remote != "" {
+		openBackend = s.sparkBackend
+	}
+	backend, err := openBackend(ctx, c, values)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.connect(ctx, c.cluster); err != nil {
-		return nil, err
-	}
+	s.state = session.New(values, backend)
+	s.state.Clock = c.clock
 	s.lifetime, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	return s, nil
+}
+
+// nativeBackend sets up Shoal's own engine, in this process or on the executors of a cluster.
+func (s *Session) nativeBackend(ctx context.Context, c config, values settings.Values) (_ session.Backend, err error) {
+	native := &command.Native{Files: store.Default}
+	native.Engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&audience{watchers: c.watchers}).watch}
+	if len(c.cluster) > 0 {
+		if s.cluster, err = driver.Connect(ctx, values, c.cluster); err != nil {
+			return nil, err
+		}
+		native.Cluster, native.OnClose = s.cluster, s.cluster.Close
+	}
+	return native, nil
 }
 
 func (c *config) values() (values settings.Values, err error) {
@@ -102,22 +117,17 @@ var errClosed = fault.New("SESSION_CLOSED", "the session has been closed")
 
 // Close cancels the actions that are still running.
 func (s *Session) Close() error {
-	if s.end(errClosed); s.cluster != nil {
-		s.cluster.Close()
-	}
-	if remote := s.catalog.Remote; remote != nil {
-		return remote.Close()
-	}
-	return nil
+	s.end(errClosed)
+	return s.state.Backend.Close()
 }
 
 // Set changes a setting for the actions that start later, as SET does.
-func (s *Session) Set(key, value string) error { return s.catalog.Set(key, value) }
+func (s *Session) Set(key, value string) error { return s.state.Set(key, value) }
 
 // Setting is the present value of a setting that is not secret.
 func (s *Session) Setting(key string) (string, error) {
 	declared, err := publicSetting(key)
-	if value, set := s.catalog.Settings()[declared.Name]; set && err == nil {
+	if value, set := s.state.Settings()[declared.Name]; set && err == nil {
 		return value, nil
 	}
 	return declared.Default, err
@@ -142,29 +152,33 @@ func publicSetting(key string) (settings.Declaration, error) {
 
 // MemoryBudget is the number of bytes past which the session's work spills to disk.
 func (s *Session) MemoryBudget() int64 {
-	if budget := settings.Memory.Get(s.catalog.Settings()); budget > 0 {
+	if budget := settings.Memory.Get(s.state.Settings()); budget > 0 {
 		return budget
 	}
 	return memory.DefaultLimit()
 }
 
-// statement runs work as one statement. If the types that were guessed for a text file prove
-// wrong, it runs work again with exact ones.
-func (s *Session) statement(ctx context.Context, work func(*catalog.Statement) error) error {
+// statement runs work as one statement. Every action comes through here. If the types that were
+// guessed for a text file prove wrong, it runs work again with exact ones.
+func (s *Session) statement(ctx context.Context, options session.Options, work func(*session.Statement) error) error {
 	if s.lifetime.Err() != nil {
 		return errClosed
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(query.WithEngine(ctx, s.engine))
+	options.Label = cmp.Or(options.Label, labelOf(ctx))
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
-	err := work(s.catalog.Begin(ctx))
+	attempt := func(exact bool) error {
+		st := s.state.Begin(ctx, options)
+		st.Exact = exact
+		return work(st)
+	}
+	err := attempt(false)
 	if query.NeedsExactTypes(err) {
-		exact := s.catalog.Begin(ctx)
-		exact.Exact = true
-		err = work(exact)
+		err = attempt(true)
 	}
 	if err != nil && s.lifetime.Err() != nil {
 		return errClosed

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/render"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
@@ -66,9 +66,9 @@ type TableInfo struct {
 
 // Tables lists the session's tables and views.
 func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
-	err = s.statement(ctx, func(st *catalog.Statement) error {
+	err = s.statement(ctx, session.Options{}, func(st *session.Statement) error {
 		listed, err := st.Tables()
-		tables = each(listed, func(table catalog.Listing) TableInfo { return TableInfo(table) })
+		tables = each(listed, func(table session.Listing) TableInfo { return TableInfo(table) })
 		return err
 	})
 	return tables, located(err, caller())
@@ -76,7 +76,7 @@ func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
 
 // FunctionNames lists the functions that SQL can call.
 func (s *Session) FunctionNames() []string {
-	return slices.Concat(analyzer.FunctionNames(), s.catalog.Begin(s.lifetime).UserFunctions())
+	return slices.Concat(analyzer.FunctionNames(), s.state.Begin(s.lifetime, session.Options{}).UserFunctions())
 }
 
 // IsBlank reports whether the frame is the result of a statement that has none, such as CREATE VIEW.

@@ -5,10 +5,10 @@ import (
 	stdsql "database/sql"
 	"strconv"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -26,7 +26,7 @@ func (s *Session) SQL(text string, args ...any) *Frame {
 	if err != nil {
 		return s.failed(err)
 	}
-	return &Frame{session: s, query: s.catalog.Pin(selection.Query)}
+	return &Frame{session: s, query: s.state.Pin(selection.Query)}
 }
 
 // Exec runs any one statement, with arguments as for [Session.SQL]. The frame holds its result,
@@ -48,7 +48,7 @@ func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Fra
 		return s.failed(err), err
 	}
 	if selection, isQuery := statement.(*sql.Select); isQuery {
-		return &Frame{session: s, query: s.catalog.Pin(selection.Query), fromShell: true}, nil
+		return &Frame{session: s, query: s.state.Pin(selection.Query), fromShell: true}, nil
 	}
 	result, err := s.execute(ctx, statement, verbatim(text, args))
 	result.fromShell = true
@@ -117,11 +117,10 @@ func parse(text string, args []any) (sql.Statement, error) {
 func (s *Session) execute(ctx context.Context, statement sql.Statement, text string) (*Frame, error) {
 	rows, written := new(plan.Values), (*WriteReport)(nil)
 	source := &logical.Source{Op: rows}
-	err := s.statement(ctx, func(st *catalog.Statement) error {
-		st.Text = text
+	err := s.statement(ctx, session.Options{Text: text}, func(st *session.Statement) error {
 		result, err := command.Run(st, statement)
-		if result.Report != nil || st.Committed != nil {
-			written = reportOf(st, result.Report)
+		if result.Report != nil || result.Commit != nil {
+			written = reportOf(result)
 		}
 		if err != nil || result.Plan == nil {
 			return err
@@ -156,8 +155,8 @@ func (f *Frame) createView(name string, replace bool) error {
 	if err := f.Err(); err != nil {
 		return err
 	}
-	return located(f.session.catalog.CreateView(name, f.query, replace), caller())
+	return located(f.session.state.CreateView(name, f.query, replace), caller())
 }
 
 // DropTempView removes a temporary view, and reports whether there was one.
-func (s *Session) DropTempView(name string) bool { return s.catalog.DropView(name) }
+func (s *Session) DropTempView(name string) bool { return s.state.DropView(name) }

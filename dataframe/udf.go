@@ -54,7 +54,7 @@ func (s *Session) Register(functions ...UDF) error {
 		if f.function == nil {
 			return misuse("a UDF was not set; make one with Func or its like")
 		}
-		s.catalog.RegisterFunction(f.function)
+		s.state.RegisterFunction(f.function)
 	}
 	return nil
 }

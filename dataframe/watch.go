@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -40,19 +41,24 @@ func WithLabel(ctx context.Context, label string) context.Context {
 	return context.WithValue(ctx, labelKey{}, label)
 }
 
-type unwatchedKey struct{}
+// labelOf unpacks the label where a statement begins. From there on it is one of the statement's options.
+func labelOf(ctx context.Context) string {
+	label, _ := ctx.Value(labelKey{}).(string)
+	return label
+}
 
-// unwatchedIfKnown keeps watchers from hearing of a frame that only holds rows, such as a statement's result.
-func (f *Frame) unwatchedIfKnown(ctx context.Context) context.Context {
+// holdsRows reports whether the frame only holds rows, as a statement's result does. Watchers do not
+// hear of reading such a frame.
+func (f *Frame) holdsRows() bool {
 	if f.Err() != nil {
-		return ctx
+		return false
 	}
-	if source, ok := f.query.Clause.(*logical.Source); ok {
-		if _, known := source.Op.(*plan.Values); known {
-			return context.WithValue(ctx, unwatchedKey{}, true)
-		}
+	source, isSource := f.query.Clause.(*logical.Source)
+	if !isSource {
+		return false
 	}
-	return ctx
+	_, isValues := source.Op.(*plan.Values)
+	return isValues
 }
 
 // FormatSize spells a number of bytes as reports do, such as "3.4 MB".
@@ -65,12 +71,12 @@ type audience struct {
 }
 
 // watch is the session's query.Engine.Watch.
-func (a *audience) watch(ctx context.Context, root *plan.Node) query.Watcher {
-	if len(a.watchers) == 0 || ctx.Value(unwatchedKey{}) != nil {
+func (a *audience) watch(st *session.Statement, root *plan.Node) query.Watcher {
+	if len(a.watchers) == 0 {
 		return nil
 	}
-	w := &watchedQuery{watchers: a.watchers, state: QueryState{ID: a.queries.Add(1), Start: time.Now(), Schema: root.Schema}}
-	w.state.Label, _ = ctx.Value(labelKey{}).(string)
+	state := QueryState{ID: a.queries.Add(1), Label: st.Label, Start: time.Now(), Schema: root.Schema}
+	w := &watchedQuery{watchers: a.watchers, state: state}
 	if write, ok := root.Op.(*plan.Write); ok {
 		w.state.TargetFileSize = write.TargetSize
 	}
@@ -91,7 +97,8 @@ func (w *watchedQuery) Progress(progress Progress) {
 func (w *watchedQuery) End(report *Report, err error) {
 	w.tell(func(state *QueryState) {
 		state.Report, state.Elapsed, state.Done = report, time.Since(state.Start), true
-		if state.Restarted = query.NeedsExactTypes(err); !state.Restarted && !errors.Is(err, errStop) {
+		state.Restarted = query.NeedsExactTypes(err)
+		if !state.Restarted && !errors.Is(err, errStop) {
 			state.Err = err
 		}
 	})

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
@@ -24,15 +24,15 @@ const (
 	Ignore        SaveMode = "ignore"
 )
 
-var saveModes = map[SaveMode]command.Mode{
-	ErrorIfExists: command.ErrorIfExists, "error": command.ErrorIfExists,
-	Append: command.Append, Overwrite: command.Overwrite, Ignore: command.Ignore,
+var saveModes = map[SaveMode]sql.SaveMode{
+	ErrorIfExists: sql.ErrorIfExists, "error": sql.ErrorIfExists,
+	Append: sql.Append, Overwrite: sql.Overwrite, Ignore: sql.Ignore,
 }
 
 // Writer stores a frame's rows. Its methods return a changed copy.
 type Writer struct {
 	frame  *Frame
-	write  command.Write
+	write  sql.Write
 	commit commitOptions
 	err    error
 }
@@ -115,8 +115,9 @@ func (w Writer) SaveAsTable(ctx context.Context, name string) (*WriteReport, err
 // InsertInto adds the rows to a table that exists, or with the mode Overwrite replaces its own.
 // Columns are matched by position.
 func (w Writer) InsertInto(ctx context.Context, name string) (*WriteReport, error) {
-	if w.write.ByPosition = true; w.write.Mode != command.Overwrite {
-		w.write.Mode = command.Append
+	w.write.ByPosition = true
+	if w.write.Mode != sql.Overwrite {
+		w.write.Mode = sql.Append
 	}
 	return w.SaveAsTable(ctx, name)
 }
@@ -126,11 +127,12 @@ func (w Writer) run(ctx context.Context) (*WriteReport, error) {
 		return nil, err
 	}
 	w.write.Query = w.frame.query
+	options := w.frame.options()
+	options.Commit = w.commit.CommitOptions
 	var report *WriteReport
-	err := w.frame.statement(ctx, func(st *catalog.Statement) error {
-		st.Commit = w.commit.CommitOptions
-		result, err := w.write.Run(st)
-		report = reportOf(st, result.Report)
+	err := w.frame.statement(ctx, options, func(st *session.Statement) error {
+		result, err := command.Run(st, &w.write)
+		report = reportOf(result)
 		return err
 	})
 	if err != nil {

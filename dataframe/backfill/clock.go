@@ -1,8 +1,8 @@
 package backfill
 
 import (
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -11,7 +11,7 @@ const clockClass = "BACKFILL_READS_CLOCK"
 
 // checkClock refuses a plan whose rows depend on when it runs, unless the time is only stored, for
 // auditing. With follow, such a column is followed, so that a later use of it is refused too.
-func checkClock(st *catalog.Statement, root *logical.Node, follow bool) error {
+func checkClock(st *session.Statement, root *logical.Node, follow bool) error {
 	c := clockCheck{st: st, follow: follow, stamps: map[logical.ID]bool{}}
 	if st.SpelledClock {
 		c.found = "a constant such as 'today'"
@@ -23,7 +23,7 @@ func checkClock(st *catalog.Statement, root *logical.Node, follow bool) error {
 }
 
 type clockCheck struct {
-	st     *catalog.Statement
+	st     *session.Statement
 	follow bool
 	stamps map[logical.ID]bool
 	found  string

@@ -10,10 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
-	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -105,8 +103,11 @@ func (r *run) change(ctx context.Context, table dataframe.DeltaTable, in Interva
 	if err != nil {
 		return nil, err
 	}
-	ctx = query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error { return checkClock(st, n, false) })
-	return table.RetryConflicts().Exec(command.Confine(ctx, inside), r.statement, in.arguments()...)
+	session.SetChecks(&table, session.Checks{
+		Guard:    func(st *session.Statement, n *logical.Node) error { return checkClock(st, n, false) },
+		Interval: inside,
+	})
+	return table.RetryConflicts().Exec(ctx, r.statement, in.arguments()...)
 }
 
 func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interval, create bool) (*dataframe.WriteReport, error) {

@@ -10,9 +10,10 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -41,15 +42,17 @@ func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err 
 	digest := sha256.New()
 	fmt.Fprintln(digest, r.SQL, r.Revision, r.whole, r.whole.Start.Location(), r.report.Outcomes[0].Interval, r.MissingOnly)
 	comparable := r.SQL != "" || r.Revision != ""
-	ctx = query.WithGuard(ctx, func(st *catalog.Statement, n *logical.Node) error {
+	checks := session.Checks{Guard: func(st *session.Statement, n *logical.Node) error {
 		comparable = comparable && (r.Revision != "" || !readsGoData(n))
 		describe(digest, n)
 		return cmp.Or(checkClock(st, n, r.statement == ""), r.addSources(digest, st), errInspected)
-	})
+	}}
 	if r.statement != "" {
-		_, err = r.table.Exec(ctx, r.statement, in.arguments()...)
+		target := r.table
+		session.SetChecks(&target, checks)
+		_, err = target.Exec(ctx, r.statement, in.arguments()...)
 	} else {
-		_, err = r.Rows(r.session, in).Explain(ctx)
+		err = explainWith(ctx, r.Rows(r.session, in), checks)
 	}
 	if errors.Is(err, errInspected) {
 		err = nil
@@ -58,6 +61,17 @@ func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err 
 		fmt.Fprint(digest, rand.Text())
 	}
 	return int64(binary.BigEndian.Uint64(digest.Sum(nil)) >> (64 - fingerprintBits)), err
+}
+
+// explainWith plans a frame under some checks. It works on a copy, as the job may use the frame again.
+func explainWith(ctx context.Context, frame *dataframe.Frame, checks session.Checks) error {
+	if err := frame.Err(); err != nil {
+		return err
+	}
+	checked := *frame
+	session.SetChecks(&checked, checks)
+	_, err := checked.Explain(ctx)
+	return err
 }
 
 // describe spells a plan's operators and expressions, so that a changed view counts as a changed query.
@@ -84,7 +98,7 @@ func readsGoData(root *logical.Node) (found bool) {
 }
 
 // addSources lists the files that the statement reads, but for those of the target, which the run itself changes.
-func (r *run) addSources(digest io.Writer, st *catalog.Statement) error {
+func (r *run) addSources(digest io.Writer, st *session.Statement) error {
 	for _, source := range st.Sources {
 		location, err := store.Canonical(source.Paths[0])
 		if err != nil {
@@ -94,13 +108,15 @@ func (r *run) addSources(digest io.Writer, st *catalog.Statement) error {
 			r.readsTarget = true
 			continue
 		}
-		source.Plan.Walk(func(n *logical.Node) {
-			if files, ok := n.Op.(*logical.Files); ok {
-				for _, file := range files.Files {
-					fmt.Fprintf(digest, "%q %d %d %x\n", file.Path, file.Size, file.Modified.UnixNano(), file.Deleted)
-				}
+		scans, err := table.ListedScans(source.Plan)
+		if err != nil {
+			return err
+		}
+		for _, scan := range scans {
+			for _, file := range scan.Op.(*logical.Files).Files {
+				fmt.Fprintf(digest, "%q %d %d %x\n", file.Path, file.Size, file.Modified.UnixNano(), file.Deleted)
 			}
-		})
+		}
 	}
 	return nil
 }

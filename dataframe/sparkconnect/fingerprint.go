@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -20,7 +20,7 @@ type requestID struct {
 	hasLocalRows bool // the statement reads rows of this process, which the fingerprint does not cover
 }
 
-func identify[Statement any](st *catalog.Statement, statement Statement) requestID {
+func identify[Statement any](st *session.Statement, statement Statement) requestID {
 	h := &requestHasher{Hash: sha256.New(), view: st.TemporaryView, seen: map[uintptr]int{}}
 	h.add(reflect.ValueOf(statement))
 	return requestID{fingerprint: fmt.Sprintf("%.8x", h.Sum(nil)), hasLocalRows: h.hasLocalRows}

@@ -5,7 +5,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
@@ -32,7 +32,7 @@ type change struct {
 	// analyze gives the new rows, and the draft that knows what they are read from.
 	analyze  func() (*relation, *draft, error)
 	rehearse func(rows *relation) error
-	write    func(st *catalog.Statement, rows *relation) error
+	write    func(st *session.Statement, rows *relation) error
 }
 
 // overwrite is a change that needs a safety copy.
@@ -41,7 +41,7 @@ type overwrite struct {
 	copy safetyCopy
 }
 
-func (b *backend) apply(st *catalog.Statement, c change) error {
+func (b *backend) apply(st *session.Statement, c change) error {
 	if c.findCopy != nil {
 		safety, err := c.findCopy()
 		switch {
@@ -63,7 +63,7 @@ func (b *backend) apply(st *catalog.Statement, c change) error {
 	return c.write(st, rows)
 }
 
-func (b *backend) overwrite(st *catalog.Statement, o overwrite) error {
+func (b *backend) overwrite(st *session.Statement, o overwrite) error {
 	earlier, err := b.unfinished(st, o.copy)
 	switch {
 	case err != nil:
@@ -101,7 +101,7 @@ func (b *backend) overwrite(st *catalog.Statement, o overwrite) error {
 }
 
 // replaceTarget is the step that deletes the old rows. It ignores cancelling, which would leave the target incomplete.
-func (b *backend) replaceTarget(st *catalog.Statement, o overwrite, stored *attempt, rows *relation) error {
+func (b *backend) replaceTarget(st *session.Statement, o overwrite, stored *attempt, rows *relation) error {
 	st = uninterrupted(st)
 	err := o.write(st, rows)
 	if err == nil {
@@ -116,7 +116,7 @@ func (b *backend) replaceTarget(st *catalog.Statement, o overwrite, stored *atte
 }
 
 // finishFromCopy ends an earlier run of a query that read its own target. That query cannot run again, as its input is gone.
-func (b *backend) finishFromCopy(st *catalog.Statement, o overwrite, earlier *attempt) error {
+func (b *backend) finishFromCopy(st *session.Statement, o overwrite, earlier *attempt) error {
 	rows := &relation{Read: &readRelation{Source: &dataSource{Format: "parquet", Paths: []string{literally(o.copy.rowsOf(earlier))}}}}
 	if err := b.replaceTarget(st, o, earlier, rows); err != nil || earlier.inputs == targetOnly {
 		return err
@@ -127,7 +127,7 @@ func (b *backend) finishFromCopy(st *catalog.Statement, o overwrite, earlier *at
 }
 
 // classifyInputs finds out whether a query reads the files that it is about to replace.
-func (b *backend) classifyInputs(st *catalog.Statement, o overwrite, d *draft) (inputs, error) {
+func (b *backend) classifyInputs(st *session.Statement, o overwrite, d *draft) (inputs, error) {
 	targetFiles, err := b.inputFiles(st, o.target)
 	if err != nil {
 		return "", err
@@ -154,7 +154,7 @@ func (b *backend) classifyInputs(st *catalog.Statement, o overwrite, d *draft) (
 }
 
 // inputFiles is the set of files that the server would read for a relation.
-func (b *backend) inputFiles(st *catalog.Statement, r *relation) (map[string]bool, error) {
+func (b *backend) inputFiles(st *session.Statement, r *relation) (map[string]bool, error) {
 	session, err := b.session(st.Context, st.Settings)
 	if err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func (b *backend) inputFiles(st *catalog.Statement, r *relation) (map[string]boo
 }
 
 // computeFirst has the executors compute a relation's rows and keep them, until forget is called.
-func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *relation, forget func(), err error) {
+func (b *backend) computeFirst(st *session.Statement, r *relation) (computed *relation, forget func(), err error) {
 	kept := new(cachedRelation)
 	command := &commandMessage{Checkpoint: &checkpoint{Relation: r, Local: true, Eager: true}}
 	err = b.send(st, planMessage{Command: command}, func(response protoreflect.Message) error {
@@ -184,7 +184,7 @@ func (b *backend) computeFirst(st *catalog.Statement, r *relation) (computed *re
 	}, err
 }
 
-func uninterrupted(st *catalog.Statement) *catalog.Statement {
+func uninterrupted(st *session.Statement) *session.Statement {
 	final := *st
 	final.Context = context.WithoutCancel(st.Context)
 	return &final

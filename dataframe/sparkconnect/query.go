@@ -12,9 +12,9 @@ import (
 
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/arrowconv"
@@ -30,14 +30,14 @@ const maxLocalBytes = 120 << 20
 // draft collects the views that one piece of SQL refers to.
 type draft struct {
 	*sparksql.Renderer
-	st         *catalog.Statement
+	st         *session.Statement
 	views      []*relation
 	sources    []*relation // the files and tables on the server among them
 	uploaded   map[logical.Op]string
 	localBytes int
 }
 
-func newDraft(st *catalog.Statement) *draft {
+func newDraft(st *session.Statement) *draft {
 	d := &draft{st: st, uploaded: map[logical.Op]string{}}
 	d.Renderer = sparksql.New(st.Functions, d.leaf)
 	return d
@@ -89,7 +89,7 @@ func (d *draft) leaf(n *logical.Node) (name string, err error) {
 	case *logical.Files:
 		d.sources = append(d.sources, filesOf(op))
 		return d.view(filesOf(op)), nil
-	case *table:
+	case *serverTable:
 		d.sources = append(d.sources, op.relation)
 		return d.view(op.relation), nil
 	}
@@ -144,7 +144,7 @@ func (d *draft) upload(n *logical.Node) (name string, err error) {
 }
 
 // records runs a relation, and lends out its rows. Spark sends at least one record, if only for the schema.
-func (b *backend) records(st *catalog.Statement, r *relation, each func(arrow.RecordBatch) error) error {
+func (b *backend) records(st *session.Statement, r *relation, each func(arrow.RecordBatch) error) error {
 	return b.send(st, planMessage{Root: r}, func(response protoreflect.Message) error {
 		data := field(response, "arrow_batch", "data").Bytes()
 		if len(data) == 0 {
@@ -165,7 +165,7 @@ func (b *backend) records(st *catalog.Statement, r *relation, each func(arrow.Re
 }
 
 // collect brings a small result over, with the types that the server gives it.
-func (b *backend) collect(st *catalog.Statement, r *relation) (schema types.Schema, rows [][]vector.Value, err error) {
+func (b *backend) collect(st *session.Statement, r *relation) (schema types.Schema, rows [][]vector.Value, err error) {
 	err = b.records(st, r, func(record arrow.RecordBatch) (err error) {
 		if schema, err = arrowconv.FromSchema(record.Schema()); err != nil {
 			return err
@@ -183,8 +183,8 @@ func (b *backend) collect(st *catalog.Statement, r *relation) (schema types.Sche
 	return schema, rows, err
 }
 
-// Run implements catalog.Remote.
-func (b *backend) Run(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
+// Run implements session.Backend.
+func (b *backend) Run(st *session.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
 	report := &adaptive.Report{Start: time.Now()}
 	defer b.end(report)
 	deliver := func(batch *vector.Batch) error {
@@ -222,8 +222,13 @@ func (b *backend) end(report *adaptive.Report) {
 	b.finished(report)
 }
 
+// DryRun implements session.Backend.
+func (*backend) DryRun(*session.Statement, *logical.Node) ([]adaptive.Scan, error) {
+	return nil, fault.Unsupported("a dry run on Spark")
+}
+
 // Explain gives the SQL that is sent, and Spark's plan for it.
-func (b *backend) Explain(st *catalog.Statement, n *logical.Node) (string, error) {
+func (b *backend) Explain(st *session.Statement, n *logical.Node) (string, error) {
 	d := newDraft(st)
 	text, err := d.Query(n)
 	if err != nil {

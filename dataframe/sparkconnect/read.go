@@ -6,35 +6,40 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// table is a leaf that reads one of the server's tables or views.
-type table struct{ relation *relation }
+// serverTable is a leaf that reads one of the server's tables or views.
+type serverTable struct{ relation *relation }
 
 // Name implements logical.Op.
-func (*table) Name() string { return "Table" }
+func (*serverTable) Name() string { return "Table" }
 
-func (b *backend) schemaOf(st *catalog.Statement, r *relation) (types.Schema, error) {
+func (b *backend) schemaOf(st *session.Statement, r *relation) (types.Schema, error) {
 	schema, _, err := b.collect(st, selecting("*", r, "LIMIT 0"))
 	return schema, err
 }
 
-// Table implements catalog.Remote.
-func (b *backend) Table(st *catalog.Statement, path []string, options format.Options) (*logical.Node, error) {
+// Resolve implements session.Backend.
+func (b *backend) Resolve(st *session.Statement, path []string, options format.Options) (session.Relation, error) {
+	if entry := table.AtPath(path); entry != nil {
+		read, err := entry.Read(options)
+		return session.Relation{Read: read}, err
+	}
 	read := &relation{Read: &readRelation{Table: &namedTable{Name: sparksql.Name(path...), Options: options}}}
 	schema, err := b.schemaOf(st, read)
-	return &logical.Node{Op: &table{read}, Columns: logical.NewColumns(schema)}, err
+	return session.Relation{Plan: &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}}, err
 }
 
-// Tables implements catalog.Remote.
-func (b *backend) Tables(st *catalog.Statement) (tables []catalog.Listing, err error) {
+// Tables implements session.Backend.
+func (b *backend) Tables(st *session.Statement) (tables []session.Listing, err error) {
 	_, views, err := b.collect(st, sqlOf("SHOW VIEWS"))
 	if err != nil {
 		return nil, err
@@ -46,7 +51,7 @@ func (b *backend) Tables(st *catalog.Statement) (tables []catalog.Listing, err e
 	_, all, err := b.collect(st, sqlOf("SHOW TABLES"))
 	for _, row := range all {
 		if name, temporary := row[1].Text, row[2].Int != 0; !temporary {
-			tables = append(tables, catalog.Listing{Name: name, View: isView[name]})
+			tables = append(tables, session.Listing{Name: name, View: isView[name]})
 		}
 	}
 	return tables, err
@@ -63,8 +68,8 @@ func (b *backend) path(path string) (string, error) {
 	return path, nil
 }
 
-// Open implements catalog.Remote. The leaf's Files are the paths as given, which the server lists.
-func (b *backend) Open(st *catalog.Statement, read *logical.Read) (*logical.Node, error) {
+// Scan implements session.Backend. The leaf's Files are the paths as given, which the server lists.
+func (b *backend) Scan(st *session.Statement, read *logical.Read) (*logical.Node, error) {
 	files := &logical.Files{Label: strings.Join(read.Paths, ", "), Format: strings.ToLower(read.Format), Declared: read.Schema}
 	for _, path := range read.Paths {
 		path, err := b.path(path)
@@ -90,7 +95,7 @@ func (b *backend) Open(st *catalog.Statement, read *logical.Read) (*logical.Node
 }
 
 // describe finds the columns, and settles what the user's options leave open.
-func (b *backend) describe(st *catalog.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
+func (b *backend) describe(st *session.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
 	if err := b.checkNotDelta(st, files.Format, files.Files[0].Path); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 )
 
@@ -16,7 +16,7 @@ type remoteTable struct {
 	provider string // its format in lower case, or empty if there is no such table
 }
 
-func (b *backend) describeTable(st *catalog.Statement, name []string) (remoteTable, error) {
+func (b *backend) describeTable(st *session.Statement, name []string) (remoteTable, error) {
 	t := remoteTable{name: name}
 	_, details, err := b.collect(st, sqlOf("DESCRIBE TABLE EXTENDED "+sparksql.Name(name...)))
 	if hasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
@@ -47,7 +47,7 @@ func (t remoteTable) rows() *relation {
 func trialName() string { return "shoal_trial_" + strings.ToLower(rand.Text()) }
 
 // rehearseFolder makes a write's files once in a hidden subfolder, which the overwrite then deletes with the old files.
-func (b *backend) rehearseFolder(st *catalog.Statement, trial writeOperation) error {
+func (b *backend) rehearseFolder(st *session.Statement, trial writeOperation) error {
 	if overwritesDynamically(st, &trial) {
 		return nil // Spark itself then writes before it deletes, and would leave the subfolder
 	}
@@ -56,7 +56,7 @@ func (b *backend) rehearseFolder(st *catalog.Statement, trial writeOperation) er
 }
 
 // rehearseTable makes a write's files once in a table of their own.
-func (b *backend) rehearseTable(st *catalog.Statement, t remoteTable, trial writeOperation) error {
+func (b *backend) rehearseTable(st *session.Statement, t remoteTable, trial writeOperation) error {
 	trial.Options = maps.Clone(trial.Options)
 	delete(trial.Options, "path")
 	method := trial.Table.Method
@@ -68,7 +68,7 @@ func (b *backend) rehearseTable(st *catalog.Statement, t remoteTable, trial writ
 
 // withTrialTable lends try a name beside a table of plain files. With alike, that is the name of an empty table
 // of the same definition. It does nothing for other tables, such as a database's, whose likeness would be the table itself.
-func (b *backend) withTrialTable(st *catalog.Statement, t remoteTable, alike bool, try func(name string) error) error {
+func (b *backend) withTrialTable(st *session.Statement, t remoteTable, alike bool, try func(name string) error) error {
 	if !slices.Contains([]string{"parquet", "csv", "json", "orc", "avro", "text", "xml", "hive"}, t.provider) {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -58,7 +58,7 @@ func folderCopy(path string) (safetyCopy, error) {
 }
 
 // tableCopy places the copy for a table in its database's folder, where it is found even if the table has been dropped.
-func (b *backend) tableCopy(st *catalog.Statement, table []string) (safetyCopy, error) {
+func (b *backend) tableCopy(st *session.Statement, table []string) (safetyCopy, error) {
 	database, name := table[:len(table)-1], table[len(table)-1]
 	if len(database) == 0 {
 		_, current, err := b.collect(st, sqlOf("SELECT current_database()"))
@@ -92,7 +92,7 @@ func (c safetyCopy) blocks(a *attempt) error {
 var readyMarker = regexp.MustCompile(`/ready/v1-(\d+)-(\w+)-(\w+)/[^/]+$`)
 
 // unfinished finds the last attempt that has stored its rows. It is nil if the last overwrite ended well.
-func (b *backend) unfinished(st *catalog.Statement, c safetyCopy) (last *attempt, err error) {
+func (b *backend) unfinished(st *session.Statement, c safetyCopy) (last *attempt, err error) {
 	markers, err := b.list(st, literally(c.folder+"/ready"))
 	for path := range markers {
 		parts := readyMarker.FindStringSubmatch(path)
@@ -109,7 +109,7 @@ func (b *backend) unfinished(st *catalog.Statement, c safetyCopy) (last *attempt
 
 // checkFinished refuses to add rows that finishing an earlier overwrite would remove.
 // A user who cannot see the copy's folder may still append, so only a copy that is found is an error.
-func (b *backend) checkFinished(st *catalog.Statement, c safetyCopy) error {
+func (b *backend) checkFinished(st *session.Statement, c safetyCopy) error {
 	if earlier, _ := b.unfinished(st, c); earlier != nil {
 		return c.blocks(earlier)
 	}
@@ -117,7 +117,7 @@ func (b *backend) checkFinished(st *catalog.Statement, c safetyCopy) error {
 }
 
 // store writes an attempt's rows, and then the marker that says they are complete.
-func (b *backend) store(st *catalog.Statement, c safetyCopy, a attempt, rows *relation) error {
+func (b *backend) store(st *session.Statement, c safetyCopy, a attempt, rows *relation) error {
 	err := b.sendWrite(st, replacing(c.rowsOf(&a), rows))
 	if err == nil {
 		marker := fmt.Sprintf("%s/ready/v1-%d-%s-%s", c.folder, a.number, a.fingerprint, a.inputs)
@@ -131,7 +131,7 @@ func (b *backend) store(st *catalog.Statement, c safetyCopy, a attempt, rows *re
 
 // discard empties the copy's folder, markers first, so that none outlasts its rows.
 // The protocol cannot delete, so it overwrites with no rows. A partitioned write of none makes no file.
-func (b *backend) discard(st *catalog.Statement, c safetyCopy) error {
+func (b *backend) discard(st *session.Statement, c safetyCopy) error {
 	for _, path := range []string{c.folder + "/ready", c.folder} {
 		nothing := replacing(path, sqlOf("SELECT 0 AS a, 0 AS p LIMIT 0"))
 		nothing.PartitionBy = []string{"p"}

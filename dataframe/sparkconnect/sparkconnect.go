@@ -22,8 +22,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/adaptive"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -31,7 +31,7 @@ import (
 
 func init() { command.Dial = dial }
 
-// backend implements command.Remote.
+// backend implements session.Backend.
 type backend struct {
 	*client
 	finished func(*adaptive.Report)
@@ -43,7 +43,7 @@ type backend struct {
 	closed   bool
 }
 
-func dial(ctx context.Context, address string, values settings.Values, finished func(*adaptive.Report)) (command.Remote, error) {
+func dial(ctx context.Context, address string, values settings.Values, finished func(*adaptive.Report)) (session.Backend, error) {
 	const greetingTimeout = 30 * time.Second // a server's first session takes some seconds
 	c, err := newClient(address, settings.RemoteToken.Get(values))
 	if err != nil {
@@ -146,7 +146,7 @@ func (b *backend) session(ctx context.Context, values settings.Values) (string, 
 func ignore(protoreflect.Message) error { return nil }
 
 // send runs a plan under the statement's settings.
-func (b *backend) send(st *catalog.Statement, plan planMessage, receive func(protoreflect.Message) error) error {
+func (b *backend) send(st *session.Statement, plan planMessage, receive func(protoreflect.Message) error) error {
 	if settings.MaxBytesScanned.Get(st.Settings) > 0 {
 		return sparksql.Unsupported("the setting %s", settings.MaxBytesScanned.Name)
 	}
@@ -157,7 +157,7 @@ func (b *backend) send(st *catalog.Statement, plan planMessage, receive func(pro
 	return b.execute(st.Context, session, plan, receive)
 }
 
-func (b *backend) use(st *catalog.Statement, name []string) error {
+func (b *backend) use(st *session.Statement, name []string) error {
 	// The trial leaves the present sessions as they are.
 	trial := uuid.NewString()
 	defer b.cleanUp("ReleaseSession", request{SessionID: trial})

@@ -6,16 +6,20 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
-	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Execute implements command.Remote. A statement that holds a query or an expression is spelled anew,
+// Execute implements session.Backend. A statement that holds a query or an expression is spelled anew,
 // since those may use the session's views, functions and parameters. Any other goes as it was written.
-func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (result command.Result, err error) {
+func (b *backend) Execute(st *session.Statement, statement sql.Statement) (result session.Result, err error) {
+	if w, isWrite := statement.(*sql.Write); isWrite {
+		return b.write(st, *w)
+	}
 	if c := st.Commit; c.App != nil || c.Expectations != nil || c.UserMetadata != "" {
 		return result, sparksql.Unsupported("Once, Expect or UserMetadata on anything but a write")
 	}
@@ -27,7 +31,7 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 		return result, b.use(st, statement.Name)
 	case *sql.CreateTable:
 		if w, isWrite := asWrite(statement); isWrite {
-			return b.Write(st, w)
+			return b.write(st, w)
 		}
 		text = s.createTable(statement)
 	case *sql.Insert:
@@ -50,7 +54,7 @@ func (b *backend) Execute(st *catalog.Statement, statement sql.Statement) (resul
 }
 
 // command runs a statement, and brings over its result.
-func (b *backend) command(st *catalog.Statement, statement *relation) (result command.Result, err error) {
+func (b *backend) command(st *session.Statement, statement *relation) (result session.Result, err error) {
 	schema, rows, err := b.collect(st, statement)
 	if len(schema) > 0 {
 		result.Plan = logical.NewValues(schema, rows...)
@@ -72,13 +76,13 @@ func must[T any](value T, err error) T {
 }
 
 // target spells the name of a table that is to change.
-func (b *backend) target(st *catalog.Statement, name []string) (string, error) {
-	switch at := catalog.AtPath(name); {
+func (b *backend) target(st *session.Statement, name []string) (string, error) {
+	switch at := table.AtPath(name); {
 	case len(name) == 1 && st.TemporaryView(name[0]) != nil:
 		return "", fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a temporary view, which cannot be changed", name[0])
 	case at == nil:
 		return sparksql.Name(name...), nil
-	case at.Format != catalog.Delta:
+	case !table.IsTransactional(at.Format):
 		return "", sparksql.Unsupported("changing a %s folder by a statement, and not by a write,", at.Format)
 	default:
 		path, err := b.path(at.Location)
@@ -91,17 +95,17 @@ func (s *speller) name(table []string) string { return must(s.backend.target(s.s
 func (s *speller) query(q *logical.Query) string { return must(s.Query(must(s.analyze(q)))) }
 
 // asWrite is for the forms of CREATE TABLE ... AS that Spark has only in its writer.
-func asWrite(c *sql.CreateTable) (w command.Write, isWrite bool) {
-	at := catalog.AtPath(c.Name)
-	if c.Query == nil || c.Format == catalog.Delta || at != nil && at.Format == catalog.Delta || at == nil && !c.Replace ||
+func asWrite(c *sql.CreateTable) (w sql.Write, isWrite bool) {
+	at := table.AtPath(c.Name)
+	if c.Query == nil || table.IsTransactional(c.Format) || at != nil && table.IsTransactional(at.Format) || at == nil && !c.Replace ||
 		c.MustExist || c.Columns != nil || c.Location != "" || c.Comment != "" || len(c.Properties) > 0 {
 		return w, false
 	}
-	w = command.Write{Query: c.Query, Table: c.Name, Format: c.Format, PartitionBy: c.PartitionBy, ClusterBy: c.ClusterBy, Options: c.Options}
+	w = sql.Write{Query: c.Query, Table: c.Name, Format: c.Format, PartitionBy: c.PartitionBy, ClusterBy: c.ClusterBy, Options: c.Options}
 	if c.Replace {
-		w.Mode = command.Overwrite
+		w.Mode = sql.Overwrite
 	} else if c.IfNotExists {
-		w.Mode = command.Ignore
+		w.Mode = sql.Ignore
 	}
 	return w, true
 }
@@ -134,14 +138,14 @@ func (s *speller) createTable(c *sql.CreateTable) string {
 	if c.MustExist {
 		verb = "REPLACE"
 	}
-	if at := catalog.AtPath(c.Name); at != nil {
+	if at := table.AtPath(c.Name); at != nil {
 		name = cmp.Or(name, at.Format)
 	}
 	if c.Location != "" {
 		location = must(s.backend.path(c.Location))
 	}
 	columns := joined(c.Columns, func(column sql.ColumnDefinition) string {
-		return sql.Quote(column.Name) + " " + catalog.SpellDeclared(column.Field) + when(column.NotNull, "NOT NULL") +
+		return sql.Quote(column.Name) + " " + catalog.DeclaredTypeSQL(column.Field) + when(column.NotNull, "NOT NULL") +
 			clause("DEFAULT ", column.DefaultText, "") + clause("COMMENT", optionalString(column.Comment), "")
 	})
 	text := verb + " TABLE" + when(c.IfNotExists, "IF NOT EXISTS") + " " + s.name(c.Name) + clause("(", columns, ")") +
@@ -155,8 +159,8 @@ func (s *speller) createTable(c *sql.CreateTable) string {
 	return text
 }
 
-func (s *speller) insert(i *sql.Insert) (result command.Result, err error) {
-	table := s.name(i.Table)
+func (s *speller) insert(i *sql.Insert) (result session.Result, err error) {
+	target := s.name(i.Table)
 	partition := joined(i.Partition, func(p sql.PartitionValue) string {
 		if p.Value == nil {
 			return sql.Quote(p.Column)
@@ -171,9 +175,9 @@ func (s *speller) insert(i *sql.Insert) (result command.Result, err error) {
 		verb = "INSERT OVERWRITE "
 	}
 	b := s.backend
-	send := func(st *catalog.Statement, table string, rows *relation) (command.Result, error) {
+	send := func(st *session.Statement, target string, rows *relation) (session.Result, error) {
 		d := newDraft(st)
-		return b.command(st, d.finish(verb+table+layout+" SELECT * FROM "+d.view(rows)))
+		return b.command(st, d.finish(verb+target+layout+" SELECT * FROM "+d.view(rows)))
 	}
 	c := change{overwrites: i.Overwrite && i.ReplaceWhere == nil, request: identify(s.st, i)}
 	c.analyze = func() (*relation, *draft, error) {
@@ -184,11 +188,11 @@ func (s *speller) insert(i *sql.Insert) (result command.Result, err error) {
 		}
 		return rows, d, err
 	}
-	c.write = func(st *catalog.Statement, rows *relation) (err error) {
-		result, err = send(st, table, rows)
+	c.write = func(st *session.Statement, rows *relation) (err error) {
+		result, err = send(st, target, rows)
 		return err
 	}
-	if catalog.AtPath(i.Table) == nil {
+	if table.AtPath(i.Table) == nil {
 		t := must(b.describeTable(s.st, i.Table))
 		c.target = t.rows()
 		c.rehearse = func(rows *relation) error {

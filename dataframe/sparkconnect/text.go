@@ -5,15 +5,15 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
 // firstLine is the start of the first line that is not blank.
-func (b *backend) firstLine(st *catalog.Statement, files *logical.Files) (string, error) {
+func (b *backend) firstLine(st *session.Statement, files *logical.Files) (string, error) {
 	lines := &logical.Files{Format: "text", Files: files.Files, Options: maps.Clone(files.Options)}
 	delete(lines.Options, "encoding") // the marks that are looked for are ASCII
 	_, rows, err := b.collect(st, selecting("left(value, 65536)", filesOf(lines), "WHERE trim(value) != '' LIMIT 1"))
@@ -23,7 +23,7 @@ func (b *backend) firstLine(st *catalog.Statement, files *logical.Files) (string
 	return strings.TrimLeft(rows[0][0].Text, "\ufeff \t"), err
 }
 
-func (b *backend) describeJSON(st *catalog.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
+func (b *backend) describeJSON(st *session.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
 	if given["multiline"] == "" {
 		line, err := b.firstLine(st, files)
 		if err != nil {
@@ -60,7 +60,7 @@ const noValue = "\uFFFF"
 const notANumber = `^\s*(\+\d|-?0\d)`
 
 // describeCSV takes Spark's types, and then corrects those that would garble a value.
-func (b *backend) describeCSV(st *catalog.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
+func (b *backend) describeCSV(st *session.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
 	if given["sep"] == "" && given["delimiter"] == "" {
 		header, err := b.firstLine(st, files)
 		if err != nil {

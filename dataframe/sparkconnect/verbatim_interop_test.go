@@ -8,7 +8,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/arrowconv"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
@@ -23,7 +23,7 @@ func Verbatim(t *testing.T, address string) func(text string) (dataframe.Table, 
 	t.Cleanup(func() { _ = remote.Close() })
 	b, _ := remote.(*backend)
 	return func(text string) (table dataframe.Table, err error) {
-		err = b.records(catalog.NewSession(values).Begin(t.Context()), sqlOf(text), func(record arrow.RecordBatch) (err error) {
+		err = b.records(session.New(values, b).Begin(t.Context(), session.Options{}), sqlOf(text), func(record arrow.RecordBatch) (err error) {
 			for i := range int(record.NumRows()) {
 				var row []any
 				for _, column := range record.Columns() {

@@ -12,10 +12,11 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/adaptive"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
-	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/folder"
@@ -26,27 +27,28 @@ import (
 
 const insertInto = "TABLE_SAVE_METHOD_INSERT_INTO"
 
-var saveModes = map[command.Mode]string{
-	command.ErrorIfExists: "SAVE_MODE_ERROR_IF_EXISTS", command.Append: "SAVE_MODE_APPEND",
-	command.Overwrite: "SAVE_MODE_OVERWRITE", command.Ignore: "SAVE_MODE_IGNORE",
+var saveModes = map[sql.SaveMode]string{
+	sql.ErrorIfExists: "SAVE_MODE_ERROR_IF_EXISTS", sql.Append: "SAVE_MODE_APPEND",
+	sql.Overwrite: "SAVE_MODE_OVERWRITE", sql.Ignore: "SAVE_MODE_IGNORE",
 }
 
-// Write implements command.Remote.
-func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result, error) {
+// write carries out the builder's write.
+func (b *backend) write(st *session.Statement, w sql.Write) (session.Result, error) {
 	report := &adaptive.Report{Start: time.Now()}
 	defer b.end(report)
+	st.AddReport(report)
 	operation, err := b.writeOperation(st, w)
 	if err != nil {
-		return command.Result{}, err
+		return session.Result{}, err
 	}
-	isFolder := operation.Path != "" && operation.Format != catalog.Delta
+	isFolder := operation.Path != "" && !table.IsTransactional(operation.Format)
 	var before, after map[string]int64
 	if isFolder {
 		if before, err = b.checkFolder(st, operation, w.Mode); err != nil {
-			return command.Result{}, err
+			return session.Result{}, err
 		}
 	}
-	write := func(st *catalog.Statement, rows *relation) (err error) {
+	write := func(st *session.Statement, rows *relation) (err error) {
 		report.Rows, err = b.writeCounting(st, *operation, rows)
 		return err
 	}
@@ -59,14 +61,14 @@ func (b *backend) Write(st *catalog.Statement, w command.Write) (command.Result,
 			report.Files = append(report.Files, plan.WrittenFile{Path: path, Size: after[path]})
 		}
 	}
-	return command.Result{Report: report}, err
+	return session.Result{Report: report}, err
 }
 
 // writeSafely has write store the rows of w's query, in the steps of a [change].
 func (b *backend) writeSafely(
-	st *catalog.Statement, w command.Write, operation *writeOperation, folderHasFiles bool, write func(*catalog.Statement, *relation) error,
+	st *session.Statement, w sql.Write, operation *writeOperation, folderHasFiles bool, write func(*session.Statement, *relation) error,
 ) error {
-	c := change{overwrites: w.Mode == command.Overwrite, request: identify(st, w), write: write}
+	c := change{overwrites: w.Mode == sql.Overwrite, request: identify(st, w), write: write}
 	c.analyze = func() (*relation, *draft, error) {
 		d := newDraft(st)
 		rows, _, err := d.rowsOf(w.Query)
@@ -78,7 +80,7 @@ func (b *backend) writeSafely(
 		return trial
 	}
 	if operation.Table == nil {
-		if operation.Format != catalog.Delta {
+		if !table.IsTransactional(operation.Format) {
 			c.findCopy = func() (safetyCopy, error) { return folderCopy(operation.Path) }
 		}
 		if folderHasFiles {
@@ -101,7 +103,7 @@ func (b *backend) writeSafely(
 }
 
 // writeCounting sends a write, and returns how many rows it stored.
-func (b *backend) writeCounting(st *catalog.Statement, operation writeOperation, rows *relation) (count int64, err error) {
+func (b *backend) writeCounting(st *session.Statement, operation writeOperation, rows *relation) (count int64, err error) {
 	name := uuid.NewString()
 	operation.Input = &relation{
 		Common:         &relationCommon{PlanID: int64(logical.NewID())},
@@ -120,11 +122,11 @@ func (b *backend) writeCounting(st *catalog.Statement, operation writeOperation,
 	return count, err
 }
 
-func (b *backend) sendWrite(st *catalog.Statement, operation *writeOperation) error {
+func (b *backend) sendWrite(st *session.Statement, operation *writeOperation) error {
 	return b.send(st, planMessage{Command: &commandMessage{Write: operation}}, ignore)
 }
 
-func overwritesDynamically(st *catalog.Statement, operation *writeOperation) bool {
+func overwritesDynamically(st *session.Statement, operation *writeOperation) bool {
 	mode, given := operation.Options["partitionoverwritemode"]
 	if !given {
 		mode = settings.PartitionOverwrite.Get(st.Settings)
@@ -133,16 +135,17 @@ func overwritesDynamically(st *catalog.Statement, operation *writeOperation) boo
 }
 
 // writeOperation describes a write, all but its rows.
-func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *writeOperation, err error) {
+func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOperation, err error) {
 	operation := &writeOperation{Format: w.Format, Path: w.Path, Mode: saveModes[w.Mode], PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy}
 	if w.ReplaceWhere != nil || w.Options["replacewhere"] != "" || st.Commit.App != nil || w.Options["txnappid"] != "" {
 		// Any other format would ignore them, and so replace all rows or repeat some.
-		if operation.Format = cmp.Or(w.Format, catalog.Delta); w.ByPosition || operation.Format != catalog.Delta {
+		operation.Format = cmp.Or(w.Format, table.DefaultFormat)
+		if w.ByPosition || !table.IsTransactional(operation.Format) {
 			return nil, sparksql.Unsupported("ReplaceWhere or Once with InsertInto, or with a format other than Delta,")
 		}
 	}
 	if w.Table != nil {
-		switch at := catalog.AtPath(w.Table); {
+		switch at := table.AtPath(w.Table); {
 		case at != nil && !w.ByPosition:
 			operation.Format, operation.Path = at.Format, at.Location
 		case w.ByPosition:
@@ -169,7 +172,7 @@ func (b *backend) writeOperation(st *catalog.Statement, w command.Write) (_ *wri
 }
 
 // writeOptions adds Shoal's defaults and the commit's wishes. A table keeps its options, and is read by them too.
-func writeOptions(st *catalog.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
+func writeOptions(st *session.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
 	options, err := withDefaults(name, writeDefaults, given)
 	if err == nil && isTable {
 		options, err = withDefaults(name, readDefaults, options)
@@ -208,7 +211,7 @@ func allFilesIn(dir string) *relation {
 }
 
 // list gives the sizes of the files that [allFilesIn] finds.
-func (b *backend) list(st *catalog.Statement, dir string) (map[string]int64, error) {
+func (b *backend) list(st *session.Statement, dir string) (map[string]int64, error) {
 	_, rows, err := b.collect(st, selecting("path, length", allFilesIn(dir), ""))
 	if hasClass(err, "PATH_NOT_FOUND") {
 		return nil, nil
@@ -221,8 +224,8 @@ func (b *backend) list(st *catalog.Statement, dir string) (map[string]int64, err
 }
 
 // checkNotDelta refuses to take a Delta table for plain Parquet, as a server without Delta would.
-func (b *backend) checkNotDelta(st *catalog.Statement, name, dir string) error {
-	if name == catalog.Delta || folder.FormatOf(dir) != "" && !strings.HasSuffix(dir, "/") {
+func (b *backend) checkNotDelta(st *session.Statement, name, dir string) error {
+	if table.IsTransactional(name) || folder.FormatOf(dir) != "" && !strings.HasSuffix(dir, "/") {
 		return nil
 	}
 	log, err := b.list(st, strings.TrimSuffix(dir, "/")+"/_delta_log")
@@ -233,12 +236,12 @@ func (b *backend) checkNotDelta(st *catalog.Statement, name, dir string) error {
 }
 
 // checkFolder lists what a folder holds before a write, and keeps an overwrite from deleting files of another kind.
-func (b *backend) checkFolder(st *catalog.Statement, w *writeOperation, mode command.Mode) (map[string]int64, error) {
+func (b *backend) checkFolder(st *session.Statement, w *writeOperation, mode sql.SaveMode) (map[string]int64, error) {
 	files, err := b.list(st, literally(w.Path))
 	if err != nil {
 		return nil, err
 	}
-	if err := b.checkNotDelta(st, w.Format, literally(w.Path)+"/"); err != nil || mode != command.Overwrite {
+	if err := b.checkNotDelta(st, w.Format, literally(w.Path)+"/"); err != nil || mode != sql.Overwrite {
 		return files, err
 	}
 	for dir := strings.TrimRight(w.Path, "/"); strings.Contains(store.Base(dir), "=") && strings.Contains(dir, "/"); {

@@ -9,8 +9,8 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -22,7 +22,7 @@ const MaxDepth = 10_000
 const MaxSize = 2_000_000
 
 type analyzer struct {
-	*catalog.Statement
+	*session.Statement
 	surroundings
 
 	site, goSite logical.Site // of what is being analyzed, and the innermost that is in a Go file
@@ -54,22 +54,22 @@ type surroundings struct {
 }
 
 // Analyze resolves a query.
-func Analyze(st *catalog.Statement, query *logical.Query) (*logical.Scope, error) {
+func Analyze(st *session.Statement, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.query(query)) })
 }
 
 // AnalyzeView is Analyze for the query of a temporary view, which must not lead back to that view.
-func AnalyzeView(st *catalog.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+func AnalyzeView(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(temporaryKey(name), query, false)) })
 }
 
 // AnalyzeLasting is Analyze for the query of a view that is to outlast the session.
-func AnalyzeLasting(st *catalog.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+func AnalyzeLasting(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(lastingKey(name), query, true)) })
 }
 
 // Schema finds a query's columns. The query remembers them, so asking after each step of a long chain is cheap.
-func Schema(st *catalog.Statement, query *logical.Query) (types.Schema, error) {
+func Schema(st *session.Statement, query *logical.Query) (types.Schema, error) {
 	st.Exact = true
 	return run(st, func(a *analyzer) types.Schema {
 		a.schemaOnly = true
@@ -80,13 +80,13 @@ func Schema(st *catalog.Statement, query *logical.Query) (types.Schema, error) {
 }
 
 // Expr resolves a term that has no aggregate or window. A nil scope has no columns.
-func Expr(st *catalog.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
+func Expr(st *session.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
 	return run(st, func(a *analyzer) *logical.Expr { return a.expr(a.newEnv(scope, "this place"), term) })
 }
 
 // run analyzes in one pass where it can. The first pass leaves out two things that are costly and seldom needed:
 // the files' metadata columns, and types found from all the rows of text files. If it reports that it lacked one, another pass has it.
-func run[T any](st *catalog.Statement, analyze func(*analyzer) T) (T, error) {
+func run[T any](st *session.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
 		a := &analyzer{Statement: st, metadata: metadata, sources: sources}

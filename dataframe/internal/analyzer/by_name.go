@@ -1,19 +1,19 @@
 package analyzer
 
 import (
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 // Align orders the fields of a value's structs as another type does, and makes NULL those that it lacks.
-func Align(st *catalog.Statement, value *logical.Expr, to types.Type) (*logical.Expr, error) {
+func Align(st *session.Statement, value *logical.Expr, to types.Type) (*logical.Expr, error) {
 	return run(st, func(a *analyzer) *logical.Expr { return a.alignFields(value, to, true) })
 }
 
 // Overlay is Align for a value that replaces old. The struct fields that the value lacks keep what old has.
 // Arrays and maps are replaced whole, since their elements have no old counterpart.
-func Overlay(st *catalog.Statement, value, old *logical.Expr) (*logical.Expr, error) {
+func Overlay(st *session.Statement, value, old *logical.Expr) (*logical.Expr, error) {
 	return run(st, func(a *analyzer) *logical.Expr { return a.overlay(value, old) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
@@ -37,22 +38,20 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a lasting view cannot use the temporary view %q", name)
 		}
 	}
-	if remote := a.Session.Remote; remote != nil && catalog.AtPath(path) == nil {
-		node, err := remote.Table(a.Statement, path, options)
-		a.check(err)
-		a.RemoteTables[strings.ToLower(name)] = true
-		return a.qualify(scopeOf(node), path)
-	}
-	table, err := a.Get(path)
+	relation, err := a.Session.Backend.Resolve(a.Statement, path, options)
 	a.check(err)
-	qualifier := []string{catalog.Name, catalog.Database, name}
-	if table.IsView() {
+	if table.AtPath(path) == nil {
+		a.NamedTables[strings.ToLower(name)] = true
+	}
+	qualifier := []string{catalog.Name, catalog.DefaultNamespace, name}
+	switch {
+	case relation.View != nil:
 		onlyTables()
-		return a.qualify(a.lastingView(table), qualifier)
+		return a.qualify(a.lastingView(relation.View), qualifier)
+	case relation.Read != nil:
+		return a.qualify(a.read(relation.Read), qualifier)
 	}
-	read, err := table.Read(options)
-	a.check(err)
-	return a.qualify(a.read(read), qualifier)
+	return a.qualify(scopeOf(relation.Plan), path)
 }
 
 func (a *analyzer) temporaryView(name string) *logical.Query {
@@ -120,7 +119,7 @@ func (a *analyzer) view(key string, query *logical.Query, lasting bool) (scope *
 }
 
 // lastingView keeps the columns that the view was made with, whatever its tables have gained since.
-func (a *analyzer) lastingView(view *catalog.Table) *logical.Scope {
+func (a *analyzer) lastingView(view *catalog.Entry) *logical.Scope {
 	statement, err := sql.Parse(view.Query, nil)
 	a.check(err)
 	query, isQuery := statement.(*sql.Select)
@@ -142,7 +141,7 @@ func (a *analyzer) lastingView(view *catalog.Table) *logical.Scope {
 }
 
 func (a *analyzer) read(clause *logical.Read) *logical.Scope {
-	node, err := a.Open(clause)
+	node, err := a.Scan(clause)
 	a.check(err)
 	scope := scopeOf(node)
 	if files, ok := node.Op.(*logical.Files); ok && files.Guessed {

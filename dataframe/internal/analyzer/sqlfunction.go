@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 )
 
 // CheckFunction finds the faults in a SQL function's definition.
-func CheckFunction(st *catalog.Statement, f *sql.CreateFunction) error {
+func CheckFunction(st *session.Statement, f *sql.CreateFunction) error {
 	_, err := run(st, func(a *analyzer) bool {
 		args := make([]*logical.Expr, len(f.Params))
 		for i, param := range f.Params {

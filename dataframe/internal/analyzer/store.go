@@ -3,15 +3,15 @@ package analyzer
 import (
 	"fmt"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
 // Store converts a value for a table's column, by the ANSI rules of assignment. With byName, the
 // fields of structs are matched by their names.
-func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byName bool) (*logical.Expr, error) {
+func Store(st *session.Statement, value *logical.Expr, column types.Field, byName bool) (*logical.Expr, error) {
 	return run(st, func(a *analyzer) *logical.Expr {
 		if byName {
 			value = a.alignFields(value, column.Type, false)
@@ -27,7 +27,7 @@ func Store(st *catalog.Statement, value *logical.Expr, column types.Field, byNam
 }
 
 // Struct puts values together.
-func Struct(st *catalog.Statement, names []string, values []*logical.Expr) (*logical.Expr, error) {
+func Struct(st *session.Statement, names []string, values []*logical.Expr) (*logical.Expr, error) {
 	fields := make([]named, len(names))
 	for i, name := range names {
 		fields[i] = named{name: name, expr: values[i]}

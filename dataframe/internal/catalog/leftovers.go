@@ -5,49 +5,59 @@ import (
 	"crypto/rand"
 	"strings"
 
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// A managed table's folder has files but no name while the table is being made or dropped. An empty file in
-// _shoal/unnamed says so, which after a crash tells the warehouse's leftovers from files that someone else put there.
-func (st *Statement) unnamedMark(name string) (string, error) {
-	return st.inWarehouse(privateDir, "unnamed", name)
+// While a managed table is being created or dropped, its folder has files but the catalog has no
+// entry for them. An empty marker file in _shoal/unnamed says so. After a crash, the marker tells
+// the warehouse's own leftovers from files that someone else put there.
+func (w warehouse) markerPath(entry *Entry) string {
+	return store.Join(w.root, privateDir, "unnamed", entry.Name)
 }
 
-// Unnamed runs work, during which a managed table's files may be without their entry.
-func (st *Statement) Unnamed(table *Table, work func() error) error {
-	if table.Folder != "" { // no later table will want that folder
-		return work()
+func (w warehouse) CreateManaged(ctx context.Context, entry *Entry, isLeftover LeftoverTest, create func() error) error {
+	if occupied := w.checkVacant(ctx, entry, isLeftover); occupied != nil {
+		if _, err := w.files.Stat(ctx, w.markerPath(entry)); err != nil {
+			return occupied
+		}
+		// The files are the warehouse's own, but must stay: their writer may be slow rather than dead,
+		// and about to record them. The new table gets a folder beside them.
+		entry.Folder = entry.Name + "-" + strings.ToLower(rand.Text()[:8])
+		entry.Location = store.Join(store.Dir(entry.Location), entry.Folder)
 	}
-	mark, err := st.unnamedMark(table.Name)
-	if err != nil {
-		return err
-	}
-	if err := store.WriteFile(st.Context, st.Files.Store, mark, nil, store.Replace); err != nil {
-		return err
-	}
-	err = work()
-	ctx := context.WithoutCancel(st.Context)
-	if err != nil {
-		if left, unknown := st.Files.Store.List(ctx, table.Location, store.ListOptions{Recursive: true}); len(left) > 0 || unknown != nil {
-			return err
+	return w.whileUnnamed(ctx, entry, create)
+}
+
+// checkVacant makes sure that a later DROP deletes only what the table itself has stored.
+func (w warehouse) checkVacant(ctx context.Context, entry *Entry, isLeftover LeftoverTest) error {
+	files, err := w.files.List(ctx, entry.Location, store.ListOptions{Recursive: true})
+	for _, file := range files {
+		if below, _ := store.Rel(entry.Location, file.Path); !isLeftover(below, file) {
+			return fault.New("LOCATION_ALREADY_EXISTS", "cannot make the table %q, because its folder already holds %s; "+
+				"move that away, or adopt the folder with LOCATION", entry.Name, file.Path)
 		}
 	}
-	_ = st.Files.Store.Delete(ctx, mark) // one that stays does no harm
 	return err
 }
 
-// MoveBesideLeftovers gives a new table a folder of its own, if what occupies that of its name is the warehouse's.
-// Those files are not deleted: their writer may be slow rather than dead, and about to record them.
-func (st *Statement) MoveBesideLeftovers(table *Table) bool {
-	mark, err := st.unnamedMark(table.Name)
-	if err == nil {
-		_, err = st.Files.Store.Stat(st.Context, mark)
+// whileUnnamed keeps the table's marker in place during work, and afterwards if work failed and left files.
+func (w warehouse) whileUnnamed(ctx context.Context, entry *Entry, work func() error) error {
+	if entry.Folder != "" { // No later table will want a folder with a random name.
+		return work()
 	}
+	marker := w.markerPath(entry)
+	if err := store.WriteFile(ctx, w.files, marker, nil, store.Replace); err != nil {
+		return err
+	}
+	err := work()
+	ctx = context.WithoutCancel(ctx)
 	if err != nil {
-		return false
+		left, listErr := w.files.List(ctx, entry.Location, store.ListOptions{Recursive: true})
+		if len(left) > 0 || listErr != nil {
+			return err
+		}
 	}
-	table.Folder = table.Name + "-" + strings.ToLower(rand.Text()[:8])
-	table.Location = store.Join(store.Dir(table.Location), table.Folder)
-	return true
+	_ = w.files.Delete(ctx, marker) // A marker that stays does no harm.
+	return err
 }

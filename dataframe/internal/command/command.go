@@ -1,70 +1,57 @@
-// Package command runs statements. Those that change a table are a query and a commit.
+// Package command runs statements. [Run] carries out those that concern only the session, and hands
+// the others to the session's back end. [Native], Shoal's own back end, turns each of those into
+// calls on the catalog, on a table's format, or on package dml.
 package command
 
 import (
-	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Result is what a statement leaves to show.
-type Result struct {
-	Plan   *logical.Node    // yields its rows, and has not been run; nil if it has none
-	Report *adaptive.Report // of the files that it wrote, or nil
-}
-
-// Run carries out a statement.
-func Run(st *catalog.Statement, statement sql.Statement) (Result, error) {
-	if remote, ok := st.Session.Remote.(Remote); ok && !staysInSession(st, statement) {
-		return remote.Execute(st, statement)
-	}
+// Run carries out a statement. For a query it only returns the plan.
+func Run(st *session.Statement, statement sql.Statement) (session.Result, error) {
 	switch s := statement.(type) {
 	case *sql.Select:
-		plan, err := analyze(st, s.Query)
-		return Result{Plan: plan}, err
+		rows, err := analyzer.Plan(st, s.Query)
+		return session.Result{Plan: rows}, err
 	case *sql.Explain:
 		return explain(st, s)
 	case *sql.Set:
 		return set(st, s)
 	case *sql.Reset:
-		return Result{}, st.Session.Reset(s.Key)
-	case *sql.Use:
-		return Result{}, catalog.CheckDatabase(s.Name)
-	case *sql.CreateView:
-		return Result{}, createView(st, s)
+		return session.Result{}, st.Session.Reset(s.Key)
 	case *sql.CreateFunction:
-		return Result{}, createFunction(st, s)
-	case *sql.CreateTable:
-		return wrote(createTable(st, s))
-	case *sql.Insert:
-		return wrote(insert(st, s, nil))
-	case *sql.Truncate:
-		return wrote(truncate(st, s))
-	case *sql.Drop:
-		return Result{}, drop(st, s)
-	case *sql.Show:
-		return show(st, s)
-	case *sql.Describe:
-		return describe(st, s)
+		return session.Result{}, createFunction(st, s)
 	case *sql.DescribeFunction:
 		return describeFunction(st, s.Name)
+	case *sql.CreateView:
+		if s.Temporary {
+			return session.Result{}, createTemporaryView(st, s)
+		}
+	case *sql.Drop:
+		if dropTemporary(st, s) {
+			return session.Result{}, nil
+		}
+	case *sql.Describe:
+		if s.Table == nil || st.IsTemporaryView(s.Table) {
+			return describeQuery(st, s.Query)
+		}
+	case *sql.Show:
+		listsTables := s.Name == nil && (s.What == "TABLES" || s.What == "VIEWS")
+		if listsTables || s.What == "FUNCTIONS" || s.What == "COLUMNS" {
+			return show(st, s)
+		}
+	case *sql.Write:
+		if err := checkTransactionalOptions(st, s); err != nil {
+			return session.Result{}, err
+		}
 	}
-	return runDelta(st, statement)
+	return st.Session.Backend.Execute(st, statement)
 }
-
-func analyze(st *catalog.Statement, q *logical.Query) (*logical.Node, error) {
-	scope, err := analyzer.Analyze(st, q)
-	if err != nil {
-		return nil, err
-	}
-	return scope.Plan, nil
-}
-
-func wrote(report *adaptive.Report, err error) (Result, error) { return Result{Report: report}, err }
 
 // listing is a result that is built row by row.
 type listing struct {
@@ -89,4 +76,6 @@ func (l *listing) add(cells ...string) {
 	l.rows = append(l.rows, row)
 }
 
-func (l *listing) result() Result { return Result{Plan: logical.NewValues(l.schema, l.rows...)} }
+func (l *listing) result() session.Result {
+	return session.Result{Plan: logical.NewValues(l.schema, l.rows...)}
+}

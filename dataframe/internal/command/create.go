@@ -4,116 +4,118 @@ import (
 	"cmp"
 	"maps"
 
-	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
-	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/store"
 )
 
 // createTable writes the files first and the catalog's entry last, so that nobody sees a table that is half made.
-func createTable(st *catalog.Statement, s *sql.CreateTable) (*adaptive.Report, error) {
-	table, err := newTable(st, s)
+func createTable(st *session.Statement, s *sql.CreateTable) (result session.Result, err error) {
+	entry, err := newEntry(st, s)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	if s.Replace && s.Format == "" && table.Name != "" {
-		if replaced, err := st.Find(s.Name); err != nil {
-			return nil, err
-		} else if replaced != nil && !replaced.IsView() {
-			table.Format = replaced.Format
-		}
-	}
-	target, err := formatNamed(table.Format)
-	if err != nil {
-		return nil, err
-	}
-	existing, err := findExisting(st, target, table)
-	switch {
+	existing, err := findExisting(st, entry, s)
+	switch name := cmp.Or(entry.Name, entry.Location); {
 	case err != nil || existing != nil && s.IfNotExists:
-		return nil, err
+		return result, err
 	case existing == nil && s.MustExist:
-		return nil, fault.New("TABLE_OR_VIEW_NOT_FOUND", "there is no table %q to replace", cmp.Or(table.Name, table.Location))
+		return result, fault.New("TABLE_OR_VIEW_NOT_FOUND", "there is no table %q to replace", name)
 	case existing != nil && (!s.Replace || existing.IsView()):
-		return nil, catalog.AlreadyExists(cmp.Or(table.Name, table.Location))
-	case existing != nil && table.Managed && !existing.Managed && tableFormats[table.Format] != nil:
-		// Only a format that keeps its history may replace, unasked, files outside the warehouse.
-		table.Managed, table.Location = false, existing.Location
-	case existing != nil && table.Managed && existing.Managed:
-		table.Folder, table.Location = existing.Folder, existing.Location
+		return result, catalog.AlreadyExists(name)
+	case existing != nil && entry.Managed && existing.Managed:
+		entry.Folder, entry.Location = existing.Folder, existing.Location
+	case existing != nil && entry.Managed && table.IsTransactional(entry.Format):
+		// Only a format that keeps its history may replace files outside the warehouse without being told to.
+		entry.Managed, entry.Location = false, existing.Location
 	}
-	inPlace := existing != nil && existing.Location == table.Location
-	var report *adaptive.Report
-	create := func() (err error) {
-		if report, err = target.create(st, table, s, inPlace); err != nil || table.Name == "" {
+	inPlace := existing != nil && existing.Location == entry.Location
+	create := func() error {
+		target, err := table.Open(st, entry)
+		if err != nil {
 			return err
 		}
-		if err = st.Save(*table, existing != nil); s.IfNotExists && hasClass(err, "TABLE_OR_VIEW_ALREADY_EXISTS") {
-			return nil // another has made it meanwhile
+		if result, err = target.Create(s, inPlace); err != nil || entry.Name == "" {
+			return err
+		}
+		err = st.Save(*entry, existing != nil)
+		if s.IfNotExists && fault.HasClass(err, "TABLE_OR_VIEW_ALREADY_EXISTS") {
+			return nil // Another writer has made it meanwhile.
 		} else if err != nil && inPlace {
-			return unrecorded(table, err)
+			return unrecorded(entry, err)
 		}
 		return err
 	}
-	if !table.Managed || inPlace {
+	if !entry.Managed || inPlace {
 		err = create()
-	} else if err = checkVacant(st, table); err == nil || st.MoveBesideLeftovers(table) {
-		err = st.Unnamed(table, create)
+		return result, err
 	}
-	return report, err
+	tables, err := st.Catalog()
+	if err == nil {
+		err = tables.CreateManaged(st.Context, entry, table.IsLeftover, create)
+	}
+	return result, err
 }
 
 // unrecorded is the error of a statement that has changed a table's files, and could not then change its entry.
-func unrecorded(table *catalog.Table, err error) error {
-	return fault.New("CATALOG_UPDATE_FAILED", "the files of %q have been changed, but the catalog could not record that; run the statement again: %w", table.Name, err)
+func unrecorded(entry *catalog.Entry, err error) error {
+	return fault.New("CATALOG_UPDATE_FAILED",
+		"the files of %q have been changed, but the catalog could not record that; run the statement again: %w", entry.Name, err)
 }
 
-func newTable(st *catalog.Statement, s *sql.CreateTable) (table *catalog.Table, err error) {
+// newEntry describes the table that a statement creates, apart from what its format will fill in.
+func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, err error) {
 	options := maps.Clone(s.Options)
 	location := cmp.Or(s.Location, options["path"])
 	delete(options, "path")
-	if table = catalog.AtPath(s.Name); table != nil {
-		if location != "" || s.Format != "" && s.Format != table.Format {
-			return nil, fault.New("INVALID_SQL_SYNTAX", "a table that is named by its format and path cannot be given others")
-		}
-	} else {
-		table = &catalog.Table{Format: cmp.Or(s.Format, defaultFormat), Location: location, Managed: location == ""}
-		if table.Name, err = catalog.TableName(s.Name); err != nil {
+	entry = table.AtPath(s.Name)
+	if entry == nil {
+		entry = &catalog.Entry{Format: cmp.Or(s.Format, table.DefaultFormat), Location: location, Managed: location == ""}
+		if entry.Identifier, err = st.Identify(s.Name); err != nil {
 			return nil, err
 		}
+	} else if location != "" || s.Format != "" && s.Format != entry.Format {
+		return nil, fault.New("INVALID_SQL_SYNTAX", "a table that is named by its format and path cannot be given others")
 	}
 	if s.Query != nil && s.Columns != nil {
-		return nil, fault.New("INVALID_SQL_SYNTAX", "a table that is made from a query takes its columns from that, and cannot declare any")
+		return nil, fault.New("INVALID_SQL_SYNTAX",
+			"a table that is made from a query takes its columns from that, and cannot declare any")
 	}
-	table.Options, table.Comment = options, s.Comment
-	if table.Managed {
-		table.Location, err = st.ManagedLocation(table.Name)
-	} else {
-		table.Location, err = store.Canonical(table.Location)
-	}
-	return table, err
-}
-
-func findExisting(st *catalog.Statement, target tableFormat, table *catalog.Table) (*catalog.Table, error) {
-	if table.Name != "" {
-		return st.Find([]string{table.Name})
-	}
-	if found, err := target.definition(st, table); found == nil {
+	if _, err := table.Lookup(entry.Format); err != nil {
 		return nil, err
 	}
-	return table, nil
+	entry.Options, entry.Comment = options, s.Comment
+	if !entry.Managed {
+		entry.Location, err = store.Canonical(entry.Location)
+		return entry, err
+	}
+	tables, err := st.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	entry.Location, err = tables.ManagedLocation(entry.Identifier)
+	return entry, err
 }
 
-// checkVacant sees to it that DROP will delete only what the table itself has stored.
-func checkVacant(st *catalog.Statement, table *catalog.Table) error {
-	entries, err := st.Files.Store.List(st.Context, table.Location, store.ListOptions{Recursive: true})
-	for _, entry := range entries {
-		below, _ := store.Rel(table.Location, entry.Path)
-		if !isStaged(below) && !isDeltaLeftover(below) || folder.IsUnfinishedCommit(entry) {
-			return fault.New("LOCATION_ALREADY_EXISTS", "cannot make the table %q, because its folder already holds %s; "+
-				"move that away, or adopt the folder with LOCATION", table.Name, entry.Path)
+// findExisting returns what already has the new table's name or path, or nil. A table that replaces
+// another, and names no format, is given the other's.
+func findExisting(st *session.Statement, entry *catalog.Entry, s *sql.CreateTable) (*catalog.Entry, error) {
+	if entry.Name != "" {
+		existing, err := st.Load(entry.Identifier)
+		if existing != nil && !existing.IsView() && s.Replace && s.Format == "" {
+			entry.Format = existing.Format
 		}
+		return existing, err
 	}
-	return err
+	target, err := table.Open(st, entry)
+	if err != nil {
+		return nil, err
+	}
+	if definition, err := target.Definition(); definition == nil {
+		return nil, err
+	}
+	return entry, nil
 }

@@ -12,8 +12,8 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/io/delta"
 	"github.com/shoal-engine/shoal/io/store"
@@ -103,12 +103,11 @@ func (l lake) dataFiles() (paths []string) {
 
 // through runs a statement in a new session whose storage is s.
 func (l lake) through(s store.Store, statement string, settings ...string) error {
-	session := catalog.NewSession(nil)
-	session.Store = s
+	state := session.New(nil, &command.Native{Files: s})
 	for i := 0; i < len(settings); i += 2 {
-		check(l, session.Set(settings[i], settings[i+1]))
+		check(l, state.Set(settings[i], settings[i+1]))
 	}
-	_, err := command.Run(session.Begin(l.Context()), must(sql.Parse(l.fill(statement), nil))(l))
+	_, err := command.Run(state.Begin(l.Context(), session.Options{}), must(sql.Parse(l.fill(statement), nil))(l))
 	return err
 }
 

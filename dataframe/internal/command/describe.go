@@ -6,77 +6,99 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/dml"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-func describe(st *catalog.Statement, s *sql.Describe) (Result, error) {
+func describeQuery(st *session.Statement, q *logical.Query) (session.Result, error) {
+	schema, err := analyzer.Schema(st, q)
+	return listColumns(schema, new(table.Definition)).result(), err
+}
+
+// describe describes a persistent table or view.
+func describe(st *session.Statement, s *sql.Describe) (session.Result, error) {
 	schema, err := analyzer.Schema(st, s.Query)
 	if err != nil {
-		return Result{}, err
+		return session.Result{}, err
 	}
-	table, partitionBy := new(catalog.Table), []string(nil)
-	stored := s.Table != nil && (len(s.Table) > 1 || st.TemporaryView(s.Table[0]) == nil)
-	if stored {
-		if table, err = st.Get(s.Table); err != nil {
-			return Result{}, err
-		}
+	entry, definition, err := findDefinition(st, s.Table)
+	if err != nil {
+		return session.Result{}, err
 	}
-	if stored && !table.IsView() {
-		if table, err = withLog(st, table); err != nil {
-			return Result{}, err
-		}
-		t, err := findTarget(st, s.Table)
-		if err != nil {
-			return Result{}, err
-		} else if t.definition != nil {
-			partitionBy = t.partitionBy
-		}
-	}
-	shown := newListing("col_name", "data_type", "comment")
-	addColumn := func(field types.Field) {
-		spelled, comment := field.Type.String(), vector.Null
-		for _, column := range table.Columns {
-			if column.Name != field.Name {
-				continue
-			}
-			if comment = textOrNull(column.Comment); strings.Contains(column.Type, "char(") {
-				spelled = strings.ReplaceAll(column.Type, "`", "")
-			}
-		}
-		shown.rows = append(shown.rows, []vector.Value{{Text: field.Name}, {Text: spelled}, comment})
-	}
-	for _, field := range schema {
-		addColumn(field)
-	}
-	if len(partitionBy) > 0 {
-		shown.add("# Partition Information", "", "")
-		shown.add("# col_name", "data_type", "comment")
-		for _, name := range partitionBy {
-			if i := schema.Index(name); i >= 0 { // an earlier version may lack it
-				addColumn(schema[i])
-			}
-		}
-	}
-	if s.Extended && stored {
-		addDetails(shown, table)
+	shown := listColumns(schema, definition)
+	if s.Extended {
+		addDetails(shown, entry, definition)
 	}
 	return shown.result(), nil
 }
 
-func addDetails(shown *listing, table *catalog.Table) {
+// findDefinition returns the entry and the definition of a table, or of a view, whose definition has only its comment.
+func findDefinition(st *session.Statement, name []string) (*catalog.Entry, *table.Definition, error) {
+	entry, err := table.Get(st, name)
+	if err != nil {
+		return nil, nil, err
+	} else if entry.IsView() {
+		return entry, &table.Definition{Comment: entry.Comment}, nil
+	}
+	target, err := table.Open(st, entry)
+	if err != nil {
+		return nil, nil, err
+	}
+	definition, err := target.Definition()
+	if definition == nil && err == nil { // Reading the table gives its format's own error.
+		_, err = analyzer.Schema(st, logical.NewQuery(&logical.Table{Path: name}))
+		definition = new(table.Definition)
+	}
+	return entry, definition, err
+}
+
+// listColumns shows a schema, with what the table's definition adds. The schema may be that of an earlier version.
+func listColumns(schema types.Schema, definition *table.Definition) *listing {
+	shown := newListing("col_name", "data_type", "comment")
+	addColumn := func(field types.Field) {
+		typeName, comment := field.Type.String(), vector.Null
+		if i := definition.Columns.Index(field.Name); i >= 0 {
+			column := definition.Columns[i]
+			comment = table.TextOrNull(column.Comment)
+			if dml.HasLength(column.Declared) {
+				typeName = strings.ReplaceAll(catalog.DeclaredTypeSQL(column.Declared), "`", "")
+			}
+		}
+		shown.rows = append(shown.rows, []vector.Value{{Text: field.Name}, {Text: typeName}, comment})
+	}
+	for _, field := range schema {
+		addColumn(field)
+	}
+	if len(definition.PartitionBy) > 0 {
+		shown.add("# Partition Information", "", "")
+		shown.add("# col_name", "data_type", "comment")
+	}
+	for _, name := range definition.PartitionBy {
+		if i := schema.Index(name); i >= 0 {
+			addColumn(schema[i])
+		}
+	}
+	return shown
+}
+
+func addDetails(shown *listing, entry *catalog.Entry, definition *table.Definition) {
 	kind := "EXTERNAL"
-	if table.IsView() {
+	if entry.IsView() {
 		kind = "VIEW"
-	} else if table.Managed {
+	} else if entry.Managed {
 		kind = "MANAGED"
 	}
 	shown.add("", "", "")
 	shown.add("# Detailed Table Information", "", "")
 	for _, detail := range [][2]string{
-		{"Table", table.Name}, {"Type", kind}, {"Provider", table.Format}, {"Comment", table.Comment}, {"Location", table.Location}, {"View Text", table.Query},
+		{"Table", entry.Name}, {"Type", kind}, {"Provider", entry.Format},
+		{"Comment", definition.Comment}, {"Location", entry.Location}, {"View Text", entry.Query},
 	} {
 		if detail[1] != "" {
 			shown.add(detail[0], detail[1], "")
@@ -84,7 +106,7 @@ func addDetails(shown *listing, table *catalog.Table) {
 	}
 }
 
-func describeFunction(st *catalog.Statement, name string) (Result, error) {
+func describeFunction(st *session.Statement, name string) (session.Result, error) {
 	name = strings.ToLower(name)
 	shown := newListing("function_desc")
 	shown.add("Function: " + name)
@@ -97,7 +119,7 @@ func describeFunction(st *catalog.Statement, name string) (Result, error) {
 	} else if f := st.Functions.Lookup(name); f != nil {
 		shown.add(strings.TrimSpace("Usage: " + name + "(" + strings.ReplaceAll(f.Params, "'", "") + ") " + f.Doc))
 	} else if names := analyzer.FunctionNames(); !slices.Contains(names, name) {
-		return Result{}, fault.New("UNRESOLVED_ROUTINE", "no function %q%s", name, fault.DidYouMean(name, names))
+		return session.Result{}, fault.New("UNRESOLVED_ROUTINE", "no function %q%s", name, fault.DidYouMean(name, names))
 	}
 	return shown.result(), nil
 }

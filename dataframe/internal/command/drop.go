@@ -3,37 +3,44 @@ package command
 import (
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-func drop(st *catalog.Statement, s *sql.Drop) error {
+// dropTemporary drops the session's own view or function of that name, and reports whether there was one.
+func dropTemporary(st *session.Statement, s *sql.Drop) bool {
 	name := strings.Join(s.Name, ".")
-	if s.Kind == "FUNCTION" {
-		if !isUserFunction(st, name) && !s.IfExists {
-			return fault.New("ROUTINE_NOT_FOUND", "the session has no function %q", name)
+	if s.Kind != "FUNCTION" {
+		return len(s.Name) == 1 && st.Session.DropView(name)
+	}
+	st.Session.DropFunction(name)
+	return isUserFunction(st, name) // The statement still sees the functions that it began with.
+}
+
+func drop(st *session.Statement, s *sql.Drop) error {
+	name := strings.Join(s.Name, ".")
+	if s.Kind == "FUNCTION" { // The catalog holds no functions.
+		if s.IfExists {
+			return nil
 		}
-		st.Session.DropFunction(name)
-		return nil
+		return fault.New("ROUTINE_NOT_FOUND", "the session has no function %q", name)
 	}
-	if len(s.Name) == 1 && st.Session.DropView(name) {
-		return nil
-	}
-	find := st.Get
+	find := table.Get
 	if s.IfExists {
-		find = st.Find
+		find = table.Find
 	}
-	switch table, err := find(s.Name); {
-	case table == nil || err != nil:
+	entry, err := find(st, s.Name)
+	switch {
+	case entry == nil || err != nil:
 		return err
-	case table.Name == "":
+	case entry.Name == "":
 		return fault.Unsupported("dropping a table by its path")
-	case table.IsView() && s.Kind != "VIEW":
+	case entry.IsView() && s.Kind != "VIEW":
 		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%q is a view; use DROP VIEW", name)
-	case !table.IsView() && s.Kind == "VIEW":
+	case !entry.IsView() && s.Kind == "VIEW":
 		return fault.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%q is a table; use DROP TABLE", name)
-	default:
-		return st.Remove(table)
 	}
+	return st.Drop(entry)
 }

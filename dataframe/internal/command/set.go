@@ -1,24 +1,24 @@
 package command
 
 import (
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
-func set(st *catalog.Statement, s *sql.Set) (Result, error) {
+func set(st *session.Statement, s *sql.Set) (session.Result, error) {
 	if s.Key == "" && s.Value == nil {
 		return showSettings(st.Settings, s.All), nil
 	}
 	declared, err := settings.Find(s.Key)
 	switch {
 	case err != nil:
-		return Result{}, err
+		return session.Result{}, err
 	case declared.Secret:
-		return Result{}, fault.New("CANNOT_MODIFY_CONFIG", "%s is a secret, which SQL can neither show nor set", declared.Name)
+		return session.Result{}, fault.New("CANNOT_MODIFY_CONFIG", "%s is a secret, which SQL can neither show nor set", declared.Name)
 	case s.Value != nil:
-		return Result{}, st.Session.Set(s.Key, *s.Value)
+		return session.Result{}, st.Session.Set(s.Key, *s.Value)
 	}
 	shown := newListing("key", "value")
 	shown.add(s.Key, valueOf(st.Settings, declared))
@@ -32,7 +32,7 @@ func valueOf(values settings.Values, declared settings.Declaration) string {
 	return declared.Default
 }
 
-func showSettings(values settings.Values, all bool) Result {
+func showSettings(values settings.Values, all bool) session.Result {
 	shown := newListing("key", "value")
 	if all {
 		shown = newListing("key", "value", "meaning")

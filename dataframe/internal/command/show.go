@@ -7,21 +7,20 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
-	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/io/folder"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-func show(st *catalog.Statement, s *sql.Show) (Result, error) {
+func show(st *session.Statement, s *sql.Show) (session.Result, error) {
 	switch s.What {
 	case "DATABASES":
-		return showNames("namespace", []string{catalog.Database}, s.Pattern), nil
+		namespaces, err := st.Namespaces()
+		return showNames("namespace", namespaces, s.Pattern), err
 	case "FUNCTIONS":
 		return showNames("function", sortedSet(append(analyzer.FunctionNames(), st.UserFunctions()...)), s.Pattern), nil
 	case "COLUMNS":
@@ -40,12 +39,12 @@ func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(sl
 
 func matches(pattern, name string) bool {
 	return pattern == "" || slices.ContainsFunc(strings.Split(strings.ToLower(pattern), "|"), func(choice string) bool {
-		matched, _ := path.Match(strings.TrimSpace(choice), strings.ToLower(name)) // a malformed pattern matches nothing
+		matched, _ := path.Match(strings.TrimSpace(choice), strings.ToLower(name)) // A malformed pattern matches nothing.
 		return matched
 	})
 }
 
-func showNames(column string, names []string, pattern string) Result {
+func showNames(column string, names []string, pattern string) session.Result {
 	shown := newListing(column)
 	for _, name := range names {
 		if matches(pattern, name) {
@@ -55,72 +54,65 @@ func showNames(column string, names []string, pattern string) Result {
 	return shown.result()
 }
 
-func showTables(st *catalog.Statement, s *sql.Show) (Result, error) {
-	if err := catalog.CheckDatabase(s.Name); err != nil {
-		return Result{}, err
+func showTables(st *session.Statement, s *sql.Show) (session.Result, error) {
+	namespace, err := st.Namespace(s.Name)
+	if err != nil {
+		return session.Result{}, err
 	}
 	shown := newListing("namespace", "tableName", "isTemporary")
-	if shown.schema[2].Type = types.Boolean; s.What == "VIEWS" {
+	shown.schema[2].Type = types.Boolean
+	if s.What == "VIEWS" {
 		shown.schema[1].Name = "viewName"
 	}
-	tables, err := st.Tables()
-	for _, table := range tables {
-		if namespace := catalog.Database; (table.View || s.What == "TABLES") && matches(s.Pattern, table.Name) {
-			if table.Temporary {
-				namespace = ""
-			}
-			shown.rows = append(shown.rows, []vector.Value{{Text: namespace}, {Text: table.Name}, vector.Bool(table.Temporary)})
+	listings, err := st.Tables()
+	for _, listed := range listings {
+		if s.What == "VIEWS" && !listed.View || !matches(s.Pattern, listed.Name) {
+			continue
 		}
+		row := []vector.Value{{Text: namespace}, {Text: listed.Name}, vector.Bool(listed.Temporary)}
+		if listed.Temporary {
+			row[0].Text = ""
+		}
+		shown.rows = append(shown.rows, row)
 	}
 	return shown.result(), err
 }
 
-func showProperties(st *catalog.Statement, name []string) (Result, error) {
-	table, err := st.Get(name)
-	if err == nil {
-		table, err = withLog(st, table)
-	}
+func showProperties(st *session.Statement, name []string) (session.Result, error) {
+	_, definition, err := findDefinition(st, name)
 	if err != nil {
-		return Result{}, err
+		return session.Result{}, err
 	}
 	shown := newListing("key", "value")
-	for _, key := range slices.Sorted(maps.Keys(table.Properties)) {
-		shown.add(key, table.Properties[key])
+	for _, key := range slices.Sorted(maps.Keys(definition.Properties)) {
+		shown.add(key, definition.Properties[key])
 	}
 	return shown.result(), nil
 }
 
-func partitionNames(st *catalog.Statement, name []string) ([]string, error) {
-	t, err := findTarget(st, name)
+func partitionNames(st *session.Statement, name []string) ([]string, error) {
+	target, _, err := table.OpenNamed(st, name, "SHOW PARTITIONS")
 	if err != nil {
 		return nil, err
-	} else if t.definition == nil || len(t.partitionBy) == 0 {
+	}
+	if definition, err := target.Definition(); err != nil {
+		return nil, err
+	} else if definition == nil || len(definition.PartitionBy) == 0 {
 		return nil, fault.New("INVALID_PARTITION_OPERATION", "%q is not a partitioned table", strings.Join(name, "."))
 	}
-	rows, err := analyze(st, logical.NewQuery(&logical.Table{Path: name}))
+	rows, err := analyzer.Plan(st, logical.NewQuery(&logical.Table{Path: name}))
+	if err != nil {
+		return nil, err
+	}
+	scans, err := table.ListedScans(rows)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
-	rows.Walk(func(n *logical.Node) {
-		if files, ok := n.Op.(*logical.Files); ok {
-			for _, file := range files.Files {
-				names = append(names, partitionName(st, n, file))
-			}
-		}
-	})
-	return slices.DeleteFunc(sortedSet(names), func(name string) bool { return name == "" }), nil
-}
-
-func partitionName(st *catalog.Statement, n *logical.Node, file plan.File) string {
-	parts := make([]string, len(file.Partition))
-	for i, source := range n.Op.(*logical.Files).Sources {
-		if spelled := ""; source.Origin == plan.FromPartition {
-			if value := file.Partition[source.Index]; !value.Null {
-				spelled = text.Value(source.Field.Type, value, st.Functions.Zone)
-			}
-			parts[source.Index] = folder.PartitionName(n.Columns[i].Name, spelled)
+	for _, scan := range scans {
+		for _, file := range scan.Op.(*logical.Files).Files {
+			names = append(names, table.PartitionName(scan, file, st.Functions.Zone))
 		}
 	}
-	return strings.Join(parts, "/")
+	return slices.DeleteFunc(sortedSet(names), func(name string) bool { return name == "" }), nil
 }

@@ -7,20 +7,20 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-func createView(st *catalog.Statement, s *sql.CreateView) error {
-	if s.Temporary {
-		return createTemporaryView(st, s)
-	}
-	name, err := catalog.TableName(s.Name)
+func createView(st *session.Statement, s *sql.CreateView) error {
+	id, err := st.Identify(s.Name)
 	if err != nil {
 		return err
 	}
-	switch existing, err := st.Find(s.Name); {
+	name := id.Name
+	switch existing, err := st.Load(id); {
 	case err != nil || existing != nil && s.IfNotExists:
 		return err
 	case existing != nil && s.Replace && !existing.IsView():
@@ -30,7 +30,7 @@ func createView(st *catalog.Statement, s *sql.CreateView) error {
 	if err != nil {
 		return err
 	}
-	view := catalog.Table{Name: name, Comment: s.Comment, Query: s.Text, QueryColumns: scope.Plan.Schema().Names()}
+	view := catalog.Entry{Identifier: id, Comment: s.Comment, Query: s.Text, QueryColumns: scope.Plan.Schema().Names()}
 	schema, err := viewSchema(s, scope.Plan)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func createView(st *catalog.Statement, s *sql.CreateView) error {
 	return st.Save(view, s.Replace)
 }
 
-func createTemporaryView(st *catalog.Statement, s *sql.CreateView) error {
+func createTemporaryView(st *session.Statement, s *sql.CreateView) error {
 	name, query := s.Name[0], s.Query
 	if len(s.Name) > 1 {
 		return fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view has a plain name, unlike %q", strings.Join(s.Name, "."))
@@ -49,15 +49,12 @@ func createTemporaryView(st *catalog.Statement, s *sql.CreateView) error {
 	if s.IfNotExists && st.TemporaryView(name) != nil {
 		return nil
 	}
-	if st.TemporaryView(name) == nil {
-		query = shadowing(st, name, query)
-	}
 	scope, err := analyzer.AnalyzeView(st, name, query)
-	if st.TemporaryView(name) == nil && st.RemoteTables[strings.ToLower(name)] { // it shadows one of the server's tables
-		query = st.Session.Pin(query)
-	}
 	if err != nil {
 		return err
+	}
+	if shadowsTable(st, name) {
+		query = st.Session.Pin(query)
 	}
 	if _, err := viewSchema(s, scope.Plan); err != nil {
 		return err
@@ -68,12 +65,13 @@ func createTemporaryView(st *catalog.Statement, s *sql.CreateView) error {
 	return st.Session.CreateView(name, query, s.Replace)
 }
 
-// shadowing lets a temporary view read the lasting table whose name it takes.
-func shadowing(st *catalog.Statement, name string, query *logical.Query) *logical.Query {
-	if table, _ := st.Find([]string{name}); table != nil {
-		return st.Session.Pin(query)
+// shadowsTable reports whether a new temporary view takes the name of a persistent table, which its query may read.
+func shadowsTable(st *session.Statement, name string) bool {
+	if st.TemporaryView(name) != nil {
+		return false
 	}
-	return query
+	entry, _ := st.Find([]string{name}) // A back end without a catalog here tells only through NamedTables.
+	return entry != nil || st.NamedTables[strings.ToLower(name)]
 }
 
 func viewSchema(s *sql.CreateView, plan *logical.Node) (types.Schema, error) {
@@ -84,25 +82,14 @@ func viewSchema(s *sql.CreateView, plan *logical.Node) (types.Schema, error) {
 	for i, name := range s.Columns {
 		schema[i].Name = name
 	}
-	return schema, checkDistinct(schema.Names())
+	return schema, table.CheckDistinct(schema.Names())
 }
 
-func checkDistinct(names []string) error {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if seen[strings.ToLower(name)] {
-			return fault.New("COLUMN_ALREADY_EXISTS", "there are two columns called %q; rename one", name)
-		}
-		seen[strings.ToLower(name)] = true
-	}
-	return nil
-}
-
-func isUserFunction(st *catalog.Statement, name string) bool {
+func isUserFunction(st *session.Statement, name string) bool {
 	return slices.Contains(st.UserFunctions(), strings.ToLower(name))
 }
 
-func createFunction(st *catalog.Statement, s *sql.CreateFunction) error {
+func createFunction(st *session.Statement, s *sql.CreateFunction) error {
 	name := strings.Join(s.Name, ".")
 	switch exists := isUserFunction(st, name); {
 	case !s.Temporary || len(s.Name) > 1:

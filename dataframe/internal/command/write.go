@@ -5,110 +5,107 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// Mode says what a write does where there is already data.
-type Mode uint8
-
-// The modes.
-const (
-	ErrorIfExists Mode = iota
-	Append
-	Overwrite
-	Ignore
-)
-
-// Write is the builder's way to store a query's rows, at a Path or in a Table.
-type Write struct {
-	Query       *logical.Query
-	Format      string // in lower case; a Table may leave it empty
-	Path        string
-	Table       []string
-	Mode        Mode
-	PartitionBy []string
-	Options     format.Options
-	ByPosition  bool // as INSERT does; the Table must exist
-
-	// For Delta tables.
-	ClusterBy    []string
-	ReplaceWhere *logical.Term
-}
-
-// Run carries out the write.
-func (w Write) Run(st *catalog.Statement) (Result, error) {
-	if err := w.checkDeltaOnly(st); err != nil {
-		return Result{}, err
-	}
-	if remote, ok := st.Session.Remote.(Remote); ok {
-		return remote.Write(st, w)
-	}
-	if w.Table == nil {
-		return wrote(w.toPath(st))
-	}
-	return wrote(w.toTable(st))
-}
-
-// checkDeltaOnly refuses what another format would ignore.
-func (w Write) checkDeltaOnly(st *catalog.Statement) error {
-	if w.ClusterBy == nil && w.ReplaceWhere == nil && st.Commit.App == nil && st.Commit.Expectations == nil && w.Options["txnappid"] == "" {
+// checkTransactionalOptions refuses the options that a table without transactions would ignore.
+func checkTransactionalOptions(st *session.Statement, w *sql.Write) error {
+	isExactlyOnce := st.Commit.App != nil || w.Options["txnappid"] != ""
+	if !isExactlyOnce && w.ClusterBy == nil && w.ReplaceWhere == nil && st.Commit.Expectations == nil {
 		return nil
 	}
-	if w.Table != nil && w.Format == "" {
-		if existing, err := st.Find(w.Table); err != nil {
+	formatName := w.Format
+	if w.Table != nil && formatName == "" {
+		existing, err := table.Find(st, w.Table)
+		if err != nil {
 			return err
 		} else if existing != nil {
-			w.Format = existing.Format
+			formatName = existing.Format
 		}
 	}
-	if w.Format != "" && w.Format != catalog.Delta {
-		return fault.New("UNSUPPORTED_FEATURE", "Once, Expect, ReplaceWhere and ClusterBy need a Delta table, not %s", w.Format)
+	if formatName != "" && !table.IsTransactional(formatName) {
+		return fault.New("UNSUPPORTED_FEATURE", "Once, Expect, ReplaceWhere and ClusterBy need a Delta table, not %s", formatName)
 	}
 	return nil
 }
 
-func (w Write) toPath(st *catalog.Statement) (*adaptive.Report, error) {
-	target, err := formatNamed(w.Format)
+// write carries out the builder's write as a write to a location, a CREATE TABLE or an INSERT.
+func write(st *session.Statement, w sql.Write) (session.Result, error) {
+	if w.Table == nil {
+		return writeAt(st, &catalog.Entry{Format: w.Format, Location: w.Path}, w)
+	}
+	existing, err := table.Find(st, w.Table)
 	if err != nil {
-		return nil, err
+		return session.Result{}, err
 	}
-	return target.write(st, &catalog.Table{Format: w.Format, Location: w.Path}, change{
-		rows: func() (*logical.Node, error) { return analyze(st, w.Query) },
-		mode: w.Mode, partitionBy: w.PartitionBy, options: w.Options, dynamic: overwritesDynamically(st, w.Options),
-		clusterBy: w.ClusterBy, replaceWhere: w.ReplaceWhere,
-	})
-}
-
-func (w Write) toTable(st *catalog.Statement) (*adaptive.Report, error) {
-	existing, err := st.Find(w.Table)
-	if err != nil {
-		return nil, err
-	}
-	// A Delta table keeps its definition through an overwrite.
-	changesDelta := existing != nil && existing.Format == catalog.Delta && cmp.Or(w.Format, catalog.Delta) == catalog.Delta && (w.Mode == Append || w.Mode == Overwrite)
-	if existing != nil && (existing.Name == "" || changesDelta) && !w.ByPosition {
-		w.Format, w.Path = existing.Format, existing.Location
-		return w.toPath(st)
-	}
-	if !w.ByPosition && (existing == nil || w.Mode != Append) {
+	switch {
+	case w.ByPosition:
+	case existing != nil && (existing.Name == "" || keepsDefinition(existing, w)):
+		return writeAt(st, existing, w)
+	case existing == nil || w.Mode != sql.Append:
 		if existing != nil {
 			w.Format = cmp.Or(w.Format, existing.Format)
 		}
 		return createTable(st, &sql.CreateTable{
-			Creation: sql.Creation{Name: w.Table, Replace: w.Mode == Overwrite, IfNotExists: w.Mode == Ignore},
+			Creation: sql.Creation{Name: w.Table, Replace: w.Mode == sql.Overwrite, IfNotExists: w.Mode == sql.Ignore},
 			Format:   w.Format, Options: w.Options, PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy, Query: w.Query,
 		})
 	}
-	if existing != nil && w.Format != "" && w.Format != existing.Format {
-		return nil, fault.New("TABLE_FORMAT_MISMATCH", "the table %q is stored as %s, not %s", existing.Name, existing.Format, w.Format)
+	if existing != nil {
+		if err := checkSameLayout(existing, w); err != nil {
+			return session.Result{}, err
+		}
 	}
-	if existing != nil && w.PartitionBy != nil && existing.Columns != nil && !slices.EqualFunc(w.PartitionBy, existing.PartitionBy, strings.EqualFold) {
-		return nil, fault.New("CONFLICTING_PARTITION_COLUMN_NAMES", "the table %q is partitioned by %v, not %v", existing.Name, existing.PartitionBy, w.PartitionBy)
+	return insert(st, &sql.Insert{
+		Table: w.Table, Overwrite: w.Mode == sql.Overwrite, ByName: !w.ByPosition, ReplaceWhere: w.ReplaceWhere, Query: w.Query,
+	}, w.Options)
+}
+
+// keepsDefinition reports whether a write changes only the rows of a table. To overwrite a table
+// without transactions is to create it anew.
+func keepsDefinition(existing *catalog.Entry, w sql.Write) bool {
+	isSameFormat := w.Format == "" || w.Format == existing.Format
+	return isSameFormat && table.IsTransactional(existing.Format) && (w.Mode == sql.Append || w.Mode == sql.Overwrite)
+}
+
+func checkSameLayout(existing *catalog.Entry, w sql.Write) error {
+	if w.Format != "" && w.Format != existing.Format {
+		return fault.New("TABLE_FORMAT_MISMATCH", "the table %q is stored as %s, not %s", existing.Name, existing.Format, w.Format)
 	}
-	return insert(st, &sql.Insert{Table: w.Table, Overwrite: w.Mode == Overwrite, ByName: !w.ByPosition, ReplaceWhere: w.ReplaceWhere, Query: w.Query}, w.Options)
+	if w.PartitionBy != nil && existing.Columns != nil && !slices.EqualFunc(w.PartitionBy, existing.PartitionBy, strings.EqualFold) {
+		return fault.New("CONFLICTING_PARTITION_COLUMN_NAMES",
+			"the table %q is partitioned by %v, not %v", existing.Name, existing.PartitionBy, w.PartitionBy)
+	}
+	return nil
+}
+
+func writeAt(st *session.Statement, entry *catalog.Entry, w sql.Write) (session.Result, error) {
+	target, err := table.Open(st, entry)
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.Write(table.Write{
+		Rows:         func() (*logical.Node, error) { return analyzer.Plan(st, w.Query) },
+		Mode:         w.Mode,
+		PartitionBy:  w.PartitionBy,
+		ClusterBy:    w.ClusterBy,
+		Options:      w.Options,
+		Dynamic:      overwritesDynamically(st, w.Options),
+		ReplaceWhere: w.ReplaceWhere,
+	})
+}
+
+func overwritesDynamically(st *session.Statement, options format.Options) bool {
+	if mode, given := options["partitionoverwritemode"]; given {
+		return strings.EqualFold(mode, "dynamic")
+	}
+	return settings.PartitionOverwrite.Get(st.Settings) == "dynamic"
 }

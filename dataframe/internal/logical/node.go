@@ -30,6 +30,10 @@ type Files struct {
 	Sources  []FileColumn // one for each of the node's Columns
 	Rows     int64        // an estimate
 	Guessed  bool         // the types come from a sample; see format.ErrWrongGuess
+
+	Table TableID // the table that the files belong to, if any
+	// Lister, if set, stands in for Files until the plan has been optimized. See [ListFiles].
+	Lister Lister
 }
 
 // FileColumn says where a column of Files comes from. Its Field has the column's type, but

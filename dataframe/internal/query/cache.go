@@ -5,8 +5,8 @@ import (
 	"runtime"
 
 	"github.com/shoal-engine/shoal/cluster"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -15,16 +15,18 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Cache is a source whose rows are computed by the first query that reads them, and then kept.
+// Cache is the source of a cached frame. The first query that reads it computes its rows, which this
+// process then keeps, in memory while the budget allows and on disk past that. It is safe for
+// concurrent use: other queries wait for the first one.
 type Cache struct {
-	compute func(ctx context.Context, emit func(*vector.Batch) error) error
-	turn    chan struct{} // a lock that can be waited for with a context
+	compute func(st *session.Statement, emit func(*vector.Batch) error) error
+	lock    chan struct{} // a mutex that can be waited for with a context
 	rows    *keptRows
 }
 
-// NewCache keeps the rows that compute emits.
-func NewCache(compute func(ctx context.Context, emit func(*vector.Batch) error) error) *Cache {
-	return &Cache{compute: compute, turn: make(chan struct{}, 1)}
+// NewCache keeps the rows that compute emits. compute is given the statement that first needs them.
+func NewCache(compute func(st *session.Statement, emit func(*vector.Batch) error) error) *Cache {
+	return &Cache{compute: compute, lock: make(chan struct{}, 1)}
 }
 
 // Name implements logical.Op.
@@ -32,8 +34,8 @@ func (*Cache) Name() string { return "Cache" }
 
 // Clear forgets the rows. Queries that are reading them can finish.
 func (c *Cache) Clear() {
-	c.turn <- struct{}{}
-	defer func() { <-c.turn }()
+	c.lock <- struct{}{}
+	defer func() { <-c.lock }()
 	if c.rows != nil {
 		c.rows.reserved.Release()
 		c.rows = nil
@@ -41,18 +43,19 @@ func (c *Cache) Clear() {
 }
 
 // source fills the cache if it is empty, and returns an operator that yields its rows.
-func (c *Cache) source(st *catalog.Statement, schema types.Schema) (logical.Op, error) {
+func (c *Cache) source(st *session.Statement, schema types.Schema) (logical.Op, error) {
 	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
+	case c.lock <- struct{}{}:
+		defer func() { <-c.lock }()
 	case <-st.Context.Done():
 		return nil, st.Context.Err()
 	}
 	if c.rows == nil {
 		// Half of the budget is left to the queries that will read the rows.
-		rows := &keptRows{schema: schema, reserved: (cluster.Query{Settings: st.Settings}.Budget() / 2).Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
+		budget := cluster.Query{Settings: st.Settings}.Budget() / 2
+		rows := &keptRows{schema: schema, reserved: budget.Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
 		runtime.AddCleanup(rows, (*memory.Reservation).Release, rows.reserved)
-		if err := c.compute(st.Context, rows.add); err != nil {
+		if err := c.compute(st, rows.add); err != nil {
 			rows.reserved.Release()
 			return nil, err
 		}
@@ -123,7 +126,7 @@ func replaceCaches(root *logical.Node, source func(*Cache, types.Schema) logical
 }
 
 // FillCaches computes the cached frames that a plan reads, and gives a plan that reads their rows.
-func FillCaches(st *catalog.Statement, root *logical.Node) (_ *logical.Node, err error) {
+func FillCaches(st *session.Statement, root *logical.Node) (_ *logical.Node, err error) {
 	root = replaceCaches(root, func(cache *Cache, schema types.Schema) (op logical.Op) {
 		if err == nil {
 			op, err = cache.source(st, schema)

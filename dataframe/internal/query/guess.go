@@ -4,21 +4,29 @@ import (
 	"errors"
 
 	"github.com/shoal-engine/shoal/adaptive"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// maxWithheld is the most bytes of a result that wait for guessed types to be borne out.
+// The column types of CSV and JSON files are first guessed from a sample, and the scans check them
+// as they read. A result counts only once every row has been read. Otherwise the statement starts
+// again with Exact set, which infers the types from all the rows.
+
+// maxWithheld is the most bytes of a result that are held back until the guess is verified.
 const maxWithheld = 16 << 20
+
+// errUnverified ends a query whose guess may be right, but cannot be verified before rows must be shown.
+var errUnverified = errors.New("the types that were guessed from a sample cannot be verified in time")
 
 // NeedsExactTypes reports whether a statement that failed with err should begin again with Exact set.
 func NeedsExactTypes(err error) bool {
-	known, ok := errors.AsType[*fault.Error](err)
-	return ok && known.Class == format.ErrWrongGuess.Class
+	// An error from an executor keeps its class, but not its identity.
+	return errors.Is(err, errUnverified) || fault.HasClass(err, format.ErrWrongGuess.Class)
 }
 
 func hasGuessedTypes(root *logical.Node) (guessed bool) {
@@ -29,30 +37,57 @@ func hasGuessedTypes(root *logical.Node) (guessed bool) {
 	return guessed
 }
 
-// runGuessed withholds the result until the scans have read every row, and so checked their types.
-func runGuessed(st *catalog.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
-	if mayStopEarly(n) {
-		return nil, format.ErrWrongGuess
-	}
+// runGuessed withholds the result until the scans have read every row, and so verified their types.
+func runGuessed(st *session.Statement, q adaptive.Query, emit func(*vector.Batch) error) (*adaptive.Report, error) {
 	var withheld []*vector.Batch
 	var size int64
-	report, err := run(st, n, func(batch *vector.Batch) error {
+	report, err := adaptive.Run(st.Context, q, func(borrowed *vector.Batch) error {
 		if emit == nil {
 			return nil
 		}
-		withheld = append(withheld, batch.Clone())
-		if size += withheld[len(withheld)-1].Size(); size > maxWithheld {
-			return format.ErrWrongGuess
+		batch := borrowed.Clone()
+		withheld = append(withheld, batch)
+		size += batch.Size()
+		if size > maxWithheld {
+			return errUnverified
 		}
 		return nil
 	})
-	if err != nil && st.Context.Err() == nil {
-		err = format.ErrWrongGuess // a wrong type may show as any failure, such as that of a cast
+	if size > maxWithheld {
+		return report, errUnverified
+	} else if err != nil {
+		return report, blameGuess(st, err)
 	}
-	for i := 0; i < len(withheld) && err == nil; i++ {
-		err = emit(withheld[i])
+	for _, batch := range withheld {
+		if err := emit(batch); err != nil {
+			return report, err
+		}
 	}
-	return report, err
+	return report, nil
+}
+
+// blameGuess finds out whether a query failed on wrong types. That can happen before a scan meets
+// the value that disproves them: a sum of what seemed to be integers may overflow, where a later
+// row makes them doubles. If the exact types equal the guessed ones, the failure stands.
+func blameGuess(st *session.Statement, failure error) error {
+	if NeedsExactTypes(failure) || st.Context.Err() != nil {
+		return failure
+	}
+	exact := st.Nested()
+	exact.Exact = true
+	for _, source := range st.Sources {
+		if !hasGuessedTypes(source.Plan) {
+			continue
+		}
+		scan, err := exact.Scan(source.Read)
+		if err != nil {
+			return err
+		}
+		if !types.Struct(scan.Schema()...).Equal(types.Struct(source.Plan.Schema()...)) {
+			return format.ErrWrongGuess
+		}
+	}
+	return failure
 }
 
 // mayStopEarly reports whether a limit could end a scan of guessed types before its last row.

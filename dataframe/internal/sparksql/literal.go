@@ -33,7 +33,7 @@ func String(s string) string {
 }
 
 // Type spells a type.
-func Type(t types.Type) string { return catalog.SpellType(t) }
+func Type(t types.Type) string { return catalog.TypeSQL(t) }
 
 func cast(value string, t types.Type) string { return "CAST(" + value + " AS " + Type(t) + ")" }
 

@@ -30,6 +30,7 @@ type Restore struct{ To *logical.Table }
 // Convert makes a Delta table of a folder of Parquet files.
 type Convert struct {
 	Table        []string
+	To           string // the new table format
 	PartitionBy  []ColumnDefinition
 	NoStatistics bool
 }
@@ -154,7 +155,7 @@ func (p *parser) restore() *Restore {
 }
 
 func (p *parser) convert() *Convert {
-	convert := &Convert{Table: p.path(), NoStatistics: p.accept("NO", "STATISTICS")}
+	convert := &Convert{To: "delta", Table: p.path(), NoStatistics: p.accept("NO", "STATISTICS")}
 	if p.accept("PARTITIONED", "BY") {
 		convert.PartitionBy = enclosed(p, p.columnDefinition)
 	}

@@ -1,0 +1,157 @@
+package command
+
+import (
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+)
+
+// Each of these statements needs one of the optional interfaces of package table.
+
+func alterTable(st *session.Statement, s *sql.AlterTable) (session.Result, error) {
+	target, err := table.OpenAs[table.Alterer](st, s.Table, "ALTER TABLE")
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.Alter(s)
+}
+
+func optimize(st *session.Statement, s *sql.Optimize) (session.Result, error) {
+	target, err := table.OpenAs[table.Optimizer](st, s.Table, "OPTIMIZE")
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.Optimize(s)
+}
+
+// Vacuum returns the table's folder, and the files that it has deleted there, or would in a dry run.
+func Vacuum(st *session.Statement, s *sql.Vacuum) (dir string, paths []string, err error) {
+	target, err := table.OpenAs[table.Vacuumer](st, s.Table, "VACUUM")
+	if err != nil {
+		return "", nil, err
+	}
+	return target.Vacuum(s)
+}
+
+func vacuum(st *session.Statement, s *sql.Vacuum) (session.Result, error) {
+	dir, paths, err := Vacuum(st, s)
+	if !s.DryRun {
+		paths = []string{dir}
+	}
+	return showNames("path", paths, ""), err
+}
+
+func restore(st *session.Statement, to *logical.Table) (session.Result, error) {
+	version, err := constantText(st, to.Version)
+	if err != nil {
+		return session.Result{}, err
+	}
+	timestamp, err := constantText(st, to.Timestamp)
+	if err != nil {
+		return session.Result{}, err
+	}
+	target, err := table.OpenAs[table.Versioned](st, to.Path, "RESTORE")
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.Restore(version, timestamp)
+}
+
+// constantText evaluates what follows AS OF. It is empty for a nil term.
+func constantText(st *session.Statement, term *logical.Term) (string, error) {
+	if term == nil {
+		return "", nil
+	}
+	value, err := evaluate(st, term.CastTo(types.String), "after AS OF")
+	return value.Text, err
+}
+
+// evaluate computes a term that uses no column. place says where it stands, for errors.
+func evaluate(st *session.Statement, term *logical.Term, place string) (vector.Value, error) {
+	e, err := analyzer.Expr(st, term, nil)
+	if err != nil {
+		return vector.Null, err
+	} else if e.Contains((*logical.Expr).IsSubquery) {
+		return vector.Null, fault.Unsupported("a subquery %s", place)
+	}
+	return expr.Constant(st.Functions, e.Lower(nil))
+}
+
+func describeHistory(st *session.Statement, s *sql.DescribeHistory) (session.Result, error) {
+	target, err := table.OpenAs[table.Versioned](st, s.Table, "DESCRIBE HISTORY")
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.History(s.Limit)
+}
+
+func describeDetail(st *session.Statement, s *sql.DescribeDetail) (session.Result, error) {
+	target, err := table.OpenAs[table.Detailer](st, s.Table, "DESCRIBE DETAIL")
+	if err != nil {
+		return session.Result{}, err
+	}
+	return target.Detail()
+}
+
+// Load loads the source files that a table has not had yet, in one commit.
+func Load(st *session.Statement, load table.Load) (*table.Loaded, error) {
+	target, err := table.OpenAs[table.Loader](st, load.Table, "COPY INTO")
+	if err != nil {
+		return nil, err
+	}
+	return target.Load(load)
+}
+
+func copyInto(st *session.Statement, s *sql.CopyInto) (session.Result, error) {
+	for key := range s.CopyOptions {
+		if key != "force" && key != "mergeschema" {
+			return session.Result{}, fault.New("INVALID_OPTIONS", "COPY_OPTIONS has force and mergeSchema, and no %s", key)
+		}
+	}
+	skipBad := strings.EqualFold(s.FormatOptions["ignorecorruptfiles"], "true")
+	loaded, err := Load(st, table.Load{CopyInto: *s, SkipBad: skipBad})
+	if err != nil {
+		return session.Result{}, err
+	}
+	rows, skipped := vector.Value{Int: loaded.Commit.Metrics["numOutputRows"]}, vector.Value{Int: int64(len(loaded.Bad))}
+	const columns = "num_affected_rows bigint, num_inserted_rows bigint, num_skipped_corrupt_files bigint"
+	loaded.Plan, err = table.Rows(columns, []vector.Value{rows, rows, skipped})
+	return loaded.Result, err
+}
+
+// convert writes the new format's metadata first, and then points the catalog's entry at that format.
+func convert(st *session.Statement, s *sql.Convert) (session.Result, error) {
+	source, err := table.Get(st, s.Table)
+	if err != nil {
+		return session.Result{}, err
+	} else if source.IsView() {
+		return session.Result{}, fault.New("DELTA_CONVERT_NON_PARQUET_TABLE", "%q is a view, which cannot be converted", source.Name)
+	}
+	converted := *source
+	converted.Format = s.To
+	converted.Options, converted.Columns, converted.PartitionBy, converted.Properties = nil, nil, nil, nil
+	target, err := table.Open(st, &converted)
+	if err != nil {
+		return session.Result{}, err
+	}
+	converter, ok := target.(table.Converter)
+	if !ok {
+		return session.Result{}, fault.Unsupported("converting a table to %s", s.To)
+	}
+	result, err := converter.Convert(source, s)
+	if err != nil || source.Name == "" || source.Format == converted.Format {
+		return result, err
+	}
+	if err := st.Save(converted, true); err != nil {
+		return result, unrecorded(source, err)
+	}
+	return result, nil
+}

@@ -1,0 +1,139 @@
+package command
+
+import (
+	"context"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/dml"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	_ "github.com/shoal-engine/shoal/dataframe/internal/table/delta"  // registers the format
+	_ "github.com/shoal-engine/shoal/dataframe/internal/table/folder" // registers the format
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// Native is the [session.Backend] that is Shoal's own engine. It finds tables in the session's
+// catalog, reads and changes them through their formats, and runs queries on its Engine.
+type Native struct {
+	query.Engine
+	Files   store.Store
+	OnClose func() // may be nil
+}
+
+// Dial connects to a Spark Connect server, and returns a back end that calls finished after each
+// query. Importing package sparkconnect sets it, so that other programs do not link the client.
+var Dial func(ctx context.Context, address string, values settings.Values, finished func(*adaptive.Report)) (session.Backend, error)
+
+// Store implements [session.Backend].
+func (b *Native) Store() store.Store { return b.Files }
+
+// Close implements [session.Backend].
+func (b *Native) Close() error {
+	if b.OnClose != nil {
+		b.OnClose()
+	}
+	return nil
+}
+
+// Resolve implements [session.Backend].
+func (*Native) Resolve(st *session.Statement, path []string, options format.Options) (session.Relation, error) {
+	entry, err := table.Get(st, path)
+	if err != nil {
+		return session.Relation{}, err
+	} else if entry.IsView() {
+		return session.Relation{View: entry}, nil
+	}
+	read, err := entry.Read(options)
+	return session.Relation{Read: read}, err
+}
+
+// Scan implements [session.Backend].
+func (*Native) Scan(st *session.Statement, read *logical.Read) (*logical.Node, error) {
+	tableFormat, err := table.Lookup(read.Format)
+	if err != nil {
+		return nil, err
+	}
+	return tableFormat.Scan(st, read)
+}
+
+// Tables implements [session.Backend].
+func (*Native) Tables(st *session.Statement) (listings []session.Listing, err error) {
+	tables, err := st.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	names, err := tables.List(st.Context, catalog.DefaultNamespace)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]*catalog.Entry, len(names))
+	err = store.Each(names, func(i int, name string) (err error) {
+		entries[i], err = tables.Load(st.Context, catalog.Identifier{Namespace: catalog.DefaultNamespace, Name: name})
+		return err
+	})
+	for _, entry := range entries {
+		if entry != nil { // Otherwise it has been dropped since the listing.
+			listing := session.Listing{Name: entry.Name, View: entry.IsView(), Format: entry.Format, Location: entry.Location}
+			listings = append(listings, listing)
+		}
+	}
+	return listings, err
+}
+
+// Execute implements [session.Backend].
+func (*Native) Execute(st *session.Statement, statement sql.Statement) (session.Result, error) {
+	switch s := statement.(type) {
+	case *sql.Use:
+		_, err := st.Namespace(s.Name)
+		return session.Result{}, err
+	case *sql.CreateView:
+		return session.Result{}, createView(st, s)
+	case *sql.CreateTable:
+		return createTable(st, s)
+	case *sql.AlterTable:
+		return alterTable(st, s)
+	case *sql.Convert:
+		return convert(st, s)
+	case *sql.Drop:
+		return session.Result{}, drop(st, s)
+
+	case *sql.Write:
+		return write(st, *s)
+	case *sql.Insert:
+		return insert(st, s, nil)
+	case *sql.Truncate:
+		return truncate(st, s)
+	case *sql.CopyInto:
+		return copyInto(st, s)
+	case *sql.Delete:
+		return dml.Delete(st, s)
+	case *sql.Update:
+		return dml.Update(st, s)
+	case *sql.Merge:
+		return dml.Merge(st, s)
+
+	case *sql.Optimize:
+		return optimize(st, s)
+	case *sql.Vacuum:
+		return vacuum(st, s)
+	case *sql.Restore:
+		return restore(st, s.To)
+
+	case *sql.Show:
+		return show(st, s)
+	case *sql.Describe:
+		return describe(st, s)
+	case *sql.DescribeHistory:
+		return describeHistory(st, s)
+	case *sql.DescribeDetail:
+		return describeDetail(st, s)
+	}
+	return session.Result{}, fault.Unsupported("the statement %T", statement)
+}

@@ -1,0 +1,103 @@
+// Package dml changes the rows of any transactional table: it implements DELETE, UPDATE, MERGE and
+// writes against [table.Transaction], together with constraints, defaults and schema evolution.
+//
+// Each statement is one or more ordinary queries and then a commit, so it runs on a cluster and
+// spills like any query. Error classes keep Delta's names whatever the format, as programs match on them.
+package dml
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+)
+
+// Change applies statements to one transaction. It checks and converts rows, and leaves storing them
+// to the table's format. Like the transaction, it lasts for one attempt and serves one goroutine.
+type Change struct {
+	st     *session.Statement
+	tx     table.Transaction
+	record table.Record
+}
+
+// In returns the Change for a transaction.
+func In(st *session.Statement, tx table.Transaction) Change { return Change{st, tx, tx.Record()} }
+
+// transact runs work in a transaction on a named table, and shows some counts as its result.
+func transact(
+	st *session.Statement, name []string, operation string, work func(Change) error, counts ...table.Count,
+) (session.Result, error) {
+	target, err := table.OpenAs[table.Transactional](st, name, operation)
+	if err != nil {
+		return session.Result{}, err
+	}
+	result, err := target.Transact(operation, func(tx table.Transaction) error { return work(In(st, tx)) })
+	if err != nil {
+		return session.Result{}, err
+	}
+	return table.WithCounts(result, counts...), nil
+}
+
+// dependOnOtherScans makes the transaction depend on the whole table if a plan reads the table other
+// than through own, which may be nil. A subquery or a MERGE's source can do that.
+func (c Change) dependOnOtherScans(root *logical.Node, own *logical.Files) {
+	id := c.tx.Layout().Table
+	root.Walk(func(n *logical.Node) {
+		if scan, ok := n.Op.(*logical.Files); ok && scan != own && scan.Table == id {
+			c.tx.DependOn(nil)
+		}
+	})
+}
+
+// scopeOver lets terms refer to a plan's columns by name.
+func scopeOver(n *logical.Node) *logical.Scope {
+	scope := &logical.Scope{Plan: n}
+	for _, column := range n.Columns {
+		scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: column})
+	}
+	return scope
+}
+
+// resolveCondition resolves a term that must be a boolean. A nil term gives a nil expression.
+func resolveCondition(st *session.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
+	if term == nil {
+		return nil, nil
+	}
+	e, err := analyzer.Expr(st, term, scope)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.Type.Kind == types.KindNull:
+		return logical.NewNull(types.Boolean), nil
+	case e.Type.Kind != types.KindBoolean:
+		return nil, fault.New("DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN", "a condition must be a boolean, not %s", e.Type)
+	}
+	return e, nil
+}
+
+// formatCondition shows a condition, which may be nil, in the table's history.
+func formatCondition(e *logical.Expr) string {
+	if e == nil {
+		return "true"
+	} else if e.Contains((*logical.Expr).IsSubquery) {
+		return "a condition with a subquery"
+	}
+	return e.Lower(func(logical.ID) int { return 0 }).String()
+}
+
+func textTerm(s string) *logical.Term { return logical.Constant(types.String, vector.Value{Text: s}) }
+
+func boolTerm(b bool) *logical.Term { return logical.Constant(types.Boolean, vector.Bool(b)) }
+
+func intTerm(n int) *logical.Term { return logical.Constant(types.Int, vector.Value{Int: int64(n)}) }
+
+func fieldTerm(of *logical.Term, name string) *logical.Term {
+	return &logical.Term{Kind: logical.FieldTerm, Name: name, Args: []*logical.Term{of}}
+}
+
+func lambdaTerm(parameters []string, body *logical.Term) *logical.Term {
+	return &logical.Term{Kind: logical.LambdaTerm, Path: parameters, Args: []*logical.Term{body}}
+}

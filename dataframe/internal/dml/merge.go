@@ -1,0 +1,328 @@
+package dml
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+const (
+	sourceMarker = "__shoal_source" // is NULL in a joined row that has no source row
+	clauseColumn = "__shoal_clause"
+
+	mergeUpdated  = "numTargetRowsUpdated"
+	mergeDeleted  = "numTargetRowsDeleted"
+	mergeInserted = "numTargetRowsInserted"
+)
+
+// Merge carries out a MERGE.
+func Merge(st *session.Statement, s *sql.Merge) (session.Result, error) {
+	if err := checkReachable(s.Clauses); err != nil {
+		return session.Result{}, err
+	}
+	return transact(st, s.Table, "MERGE", func(c Change) error { return (&merger{Merge: s}).run(c) },
+		table.CountOf("num_affected_rows", mergeUpdated, mergeDeleted, mergeInserted),
+		table.CountOf("num_updated_rows", mergeUpdated),
+		table.CountOf("num_deleted_rows", mergeDeleted),
+		table.CountOf("num_inserted_rows", mergeInserted))
+}
+
+// checkReachable refuses a clause that follows an unconditional one of its kind.
+func checkReachable(clauses []sql.MergeClause) error {
+	kinds := [...]string{sql.Matched: "MATCHED", sql.NotMatched: "NOT_MATCHED_BY_TARGET", sql.NotMatchedBySource: "NOT_MATCHED_BY_SOURCE"}
+	var exhausted [len(kinds)]bool
+	for _, clause := range clauses {
+		if exhausted[clause.When] {
+			return fault.New("NON_LAST_"+kinds[clause.When]+"_CLAUSE_OMIT_CONDITION",
+				"only the last clause of its kind may be without a condition")
+		}
+		exhausted[clause.When] = clause.Condition == nil
+	}
+	return nil
+}
+
+// merger runs one attempt of a MERGE, as three queries:
+//
+//  1. The target is joined with the source. Each joined row to which a clause applies becomes a
+//     change: the new row, the clause's number, and the old row's position. The changes are
+//     materialized, so the source is computed only once, even if it is not deterministic.
+//  2. An aggregate over the changes gives the positions to remove from each file, and the counts.
+//  3. The transaction writes the new rows, and whatever it must copy from the touched files.
+type merger struct {
+	*sql.Merge
+	*rewrite
+	scopes        [3]*logical.Scope // what the clauses of each sql.MergeCase can see
+	targetColumns []*logical.Expr   // in the join, with the position last
+	sourceColumns []*logical.Expr   // in the join, with the marker last
+}
+
+func (m *merger) has(when sql.MergeCase) bool {
+	return slices.ContainsFunc(m.Clauses, func(clause sql.MergeClause) bool { return clause.When == when })
+}
+
+func (m *merger) run(c Change) error {
+	if m.has(sql.Matched) || m.has(sql.NotMatchedBySource) {
+		if err := c.tx.Allows(table.SingleRows); err != nil {
+			return err
+		}
+	}
+	if m.evolves(c.st) {
+		if err := m.evolveTarget(c); err != nil {
+			return err
+		}
+	}
+	m.rewrite = c.newRewrite(m.Target)
+	joined, err := m.join()
+	if err != nil {
+		return err
+	}
+	changes, err := m.changes(joined)
+	if err != nil {
+		return err
+	}
+	if err := m.fillScan(changes); err != nil {
+		return err
+	}
+	changes, release, err := query.Materialize(m.st, changes)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := m.removeChanged(changes); err != nil {
+		return err
+	}
+	return m.writeChanged(changes)
+}
+
+func (m *merger) evolves(st *session.Statement) bool { return m.Merge.Evolve || MergesSchema(st, nil) }
+
+// evolveTarget adds to the table those of the source's columns that some clause stores.
+func (m *merger) evolveTarget(c Change) error {
+	source, err := analyzer.Plan(c.st, m.Source)
+	if err != nil {
+		return err
+	}
+	return c.Evolve(slices.DeleteFunc(source.Schema(), func(field types.Field) bool { return !m.stores(field.Name) }))
+}
+
+func (m *merger) stores(column string) bool {
+	assigns := func(s sql.Assignment) bool {
+		return len(s.Column) > 0 && strings.EqualFold(s.Column[len(s.Column)-1], column)
+	}
+	return slices.ContainsFunc(m.Clauses, func(clause sql.MergeClause) bool {
+		return clause.All || slices.ContainsFunc(clause.Set, assigns)
+	})
+}
+
+// joinKind keeps the unmatched rows of a side only if a clause is for them. The source's keys can
+// then usually narrow the scan of the target.
+func (m *merger) joinKind() plan.JoinKind {
+	keepsTarget, keepsSource := m.has(sql.NotMatchedBySource), m.has(sql.NotMatched)
+	switch {
+	case keepsTarget && keepsSource:
+		return plan.Full
+	case keepsTarget:
+		return plan.Left
+	case keepsSource:
+		return plan.Right
+	}
+	return plan.Inner
+}
+
+// join analyzes the join of the target and the source, and chooses the target's files.
+func (m *merger) join() (*logical.Node, error) {
+	marker := &logical.WithColumns{Names: []string{sourceMarker}, Terms: []*logical.Term{boolTerm(true)}}
+	join := &logical.JoinWith{Kind: m.joinKind(), On: m.On}
+	analyzed, err := analyzer.Analyze(m.st, logical.NewQuery(join, m.target(), logical.NewQuery(marker, m.Source)))
+	if err != nil {
+		return nil, err
+	}
+	both, joined := analyzed.Inputs[0], analyzed.Plan
+	m.scopes = [...]*logical.Scope{sql.Matched: both, sql.NotMatched: both.Inputs[1], sql.NotMatchedBySource: both.Inputs[0]}
+	m.targetColumns, m.sourceColumns = joined.Columns[:len(m.scan.Schema)], joined.Columns[len(m.scan.Schema):]
+
+	on := both.Plan.Op.(*logical.Join).Condition
+	m.record.Parameters["predicate"] = formatCondition(on)
+	if m.has(sql.NotMatchedBySource) { // Such a clause also changes rows that fail the condition.
+		on = nil
+	}
+	_, err = m.chooseFiles(m.targetColumns, on)
+	return joined, err
+}
+
+func clauseNumber(i int) *logical.Expr {
+	return logical.NewLiteral(types.Int, vector.Value{Int: int64(i)})
+}
+
+// changes returns a plan with a row for each joined row that a clause applies to. It has the table's
+// columns with their new values, then the number of that clause, and then the old row's position.
+func (m *merger) changes(joined *logical.Node) (*logical.Node, error) {
+	isNull := func(e *logical.Expr) *logical.Expr { return logical.NewCall("isnull", types.Boolean, e) }
+	isNotNull := func(e *logical.Expr) *logical.Expr { return logical.NewCall("isnotnull", types.Boolean, e) }
+	targetRow, sourceRow := m.targetColumns[len(m.targetColumns)-1], m.sourceColumns[len(m.sourceColumns)-1]
+	isCase := [...]*logical.Expr{
+		sql.Matched:            logical.NewAnd(isNotNull(targetRow), isNotNull(sourceRow)),
+		sql.NotMatched:         isNull(targetRow),
+		sql.NotMatchedBySource: isNull(sourceRow),
+	}
+
+	// Both of these collect the WHEN and THEN parts of a CASE.
+	var clauseBranches []*logical.Expr
+	valueBranches := make([][]*logical.Expr, len(m.columns))
+	chosen := logical.NewColumn(clauseColumn, types.Int)
+	for i, clause := range m.Clauses {
+		condition, err := resolveCondition(m.st, clause.Condition, m.scopes[clause.When])
+		if err != nil {
+			return nil, err
+		}
+		// A CASE and not an AND, because the condition could fail on the rows of another kind of clause.
+		applies := logical.NewCase(isCase[clause.When], cmp.Or(condition, logical.NewBool(true)), logical.NewBool(false))
+		clauseBranches = append(clauseBranches, applies, clauseNumber(i))
+		row, err := m.rowOf(clause)
+		if err != nil {
+			return nil, err
+		}
+		for j, value := range row {
+			valueBranches[j] = append(valueBranches[j], logical.NewCall("=", types.Boolean, chosen, clauseNumber(i)), value)
+		}
+	}
+
+	firstClause := logical.NewCase(append(clauseBranches, logical.NewNull(types.Int))...)
+	passed := slices.Clip(joined.Columns)
+	decided := logical.NewProject(joined, append(passed, chosen), append(passed, firstClause))
+	changed := logical.Over(decided, &logical.Filter{Condition: isNotNull(chosen)})
+	values := make([]*logical.Expr, len(m.columns))
+	for j, column := range m.columns {
+		values[j] = valueByClause(valueBranches[j], column.Type)
+	}
+	origin := append([]*logical.Expr{chosen}, positions(m.targetColumns)...)
+	return logical.NewProject(changed, append(logical.NewColumns(m.columns.Schema()), origin...), append(values, origin...)), nil
+}
+
+// valueByClause builds the CASE that picks a column's new value. If all the clauses take the same
+// source column, as in an upsert, it is simply that column.
+func valueByClause(branches []*logical.Expr, t types.Type) *logical.Expr {
+	if len(branches) == 0 {
+		return logical.NewNull(t)
+	}
+	for i := 1; i < len(branches); i += 2 {
+		if branches[i].Kind != logical.Column || !branches[i].Equal(branches[1]) {
+			return logical.NewCase(append(branches, logical.NewNull(t))...)
+		}
+	}
+	return branches[1]
+}
+
+// rowOf returns the row that a clause stores, or nil if the clause deletes.
+func (m *merger) rowOf(clause sql.MergeClause) ([]*logical.Expr, error) {
+	if clause.Delete {
+		return nil, nil
+	}
+	old, set := m.targetColumns, clause.Set
+	if clause.When == sql.NotMatched {
+		old = nil
+	}
+	if len(set) > 0 && set[0].Column == nil { // An INSERT without a list of columns goes by position.
+		if len(set) != len(m.columns) {
+			return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH",
+				"INSERT has %d values, but the table has %d columns", len(set), len(m.columns))
+		}
+		set = slices.Clone(set)
+		for i := range set {
+			set[i].Column = []string{m.columns[i].Name}
+		}
+	}
+	row, err := m.newRow(set, m.scopes[clause.When], old)
+	if err != nil || !clause.All {
+		return row, err
+	}
+	return row, m.takeSourceColumns(row)
+}
+
+// takeSourceColumns expands the * of UPDATE SET * and INSERT *: each column takes the source's column of its name.
+func (m *merger) takeSourceColumns(row []*logical.Expr) error {
+	source := (&logical.Node{Columns: m.sourceColumns[:len(m.sourceColumns)-1]}).Schema()
+	used := slices.DeleteFunc(source.Names(), func(name string) bool { return m.columns.Index(name) < 0 })
+	err := table.CheckDistinct(used)
+	for i := 0; err == nil && i < len(m.columns); i++ {
+		column := m.columns[i]
+		if at := source.Index(column.Name); at >= 0 {
+			row[i], err = m.convert(column, m.sourceColumns[at])
+		} else if !m.evolves(m.st) {
+			err = fault.New("DELTA_MERGE_UNRESOLVED_EXPRESSION",
+				"* needs the column %q, which the source lacks%s", column.Name, fault.DidYouMean(column.Name, source.Names()))
+		}
+	}
+	return err
+}
+
+// removeChanged notes the old rows that go, and counts what the clauses do. It fails if two source
+// rows change one target row, unless the only thing that a match can do is delete.
+func (m *merger) removeChanged(changes *logical.Node) error {
+	matched := slices.DeleteFunc(slices.Clone(m.Clauses), func(clause sql.MergeClause) bool { return clause.When != sql.Matched })
+	onlyDeletes := len(matched) == 1 && matched[0].Delete && matched[0].Condition == nil
+	sets, err := m.findRows(changes, changes.Columns[len(m.columns)])
+	if err != nil {
+		return err
+	}
+	counts := map[string]int64{mergeUpdated: 0, mergeDeleted: 0, mergeInserted: 0}
+	for _, set := range sets {
+		clause := m.Clauses[set.group]
+		if clause.When == sql.NotMatched {
+			counts[mergeInserted] += set.count
+			continue
+		}
+		distinct := m.remove(set)
+		if distinct < set.count && !onlyDeletes {
+			return fault.New("DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
+				"multiple source rows would change the same row of the table; keep one source row for each key")
+		}
+		if clause.Delete {
+			counts[mergeDeleted] += distinct
+		} else {
+			counts[mergeUpdated] += distinct
+		}
+	}
+	maps.Copy(m.record.Metrics, counts)
+	return nil
+}
+
+// writeChanged checks the updated and inserted rows, and hands the whole change to the transaction.
+func (m *merger) writeChanged(changes *logical.Node) error {
+	isStored := []*logical.Term{logical.Named(clauseColumn), intTerm(-1)} // The -1 keeps the list from being empty.
+	for i, clause := range m.Clauses {
+		if !clause.Delete {
+			isStored = append(isStored, intTerm(i))
+		}
+	}
+	all := logical.NewQuery(&logical.Source{Op: changes.Op, Schema: changes.Schema()})
+	stored := logical.NewQuery(&logical.Where{Condition: logical.Apply("in", isStored...)}, all)
+	if err := m.checkExpectations(logical.NewQuery(&logical.Alias{Name: m.name}, stored)); err != nil {
+		return err
+	}
+	metrics := m.record.Metrics
+	var added *logical.Node
+	if metrics[mergeUpdated]+metrics[mergeInserted] > 0 {
+		rows, err := analyzer.Plan(m.st, stored)
+		if err != nil {
+			return err
+		}
+		columns := slices.Concat(rows.Columns[:len(m.columns)], positions(rows.Columns))
+		added = logical.NewProject(rows, columns, columns)
+	}
+	var err error
+	metrics["numTargetRowsCopied"], err = m.apply(added)
+	return err
+}

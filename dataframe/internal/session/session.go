@@ -1,0 +1,144 @@
+// Package session holds the state of a session and of each of its statements, and names the back
+// end that runs them. Everything that analyzes or executes a statement takes a [Statement].
+package session
+
+import (
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// Session holds what lasts from one statement to the next: settings, temporary views and temporary
+// functions. It is safe for concurrent use, once its exported fields are set. Each statement takes a
+// snapshot of the state when it begins, and so is not disturbed by a later SET or CREATE.
+type Session struct {
+	Backend Backend
+	Clock   func() time.Time
+
+	initial settings.Values // to which RESET returns
+	caches  cacheSet
+
+	mutex sync.Mutex
+	state state
+}
+
+// state's maps are replaced and never changed, so that a statement can keep those it began with.
+// Their keys are in lower case.
+type state struct {
+	settings     settings.Values
+	views        map[string]*logical.Query
+	goFunctions  map[string]*function.Function
+	sqlFunctions map[string]*sql.CreateFunction
+}
+
+// New starts a session with the given settings.
+func New(values settings.Values, backend Backend) *Session {
+	return &Session{Backend: backend, Clock: time.Now, initial: values, state: state{settings: values}}
+}
+
+func (s *Session) snapshot() state {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.state
+}
+
+// withEntry copies a map with one entry changed, or removed if the value is nil.
+func withEntry[T any](entries map[string]*T, name string, value *T) map[string]*T {
+	changed := make(map[string]*T, len(entries)+1)
+	maps.Copy(changed, entries)
+	if value == nil {
+		delete(changed, strings.ToLower(name))
+	} else {
+		changed[strings.ToLower(name)] = value
+	}
+	return changed
+}
+
+// Settings are the present values.
+func (s *Session) Settings() settings.Values { return s.snapshot().settings }
+
+// Set changes a setting for the statements that begin later.
+func (s *Session) Set(key, value string) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	changed, err := s.state.settings.With(key, value)
+	if err == nil {
+		s.state.settings = changed
+	}
+	return err
+}
+
+// Reset returns a setting, or all if key is empty, to what the session began with.
+func (s *Session) Reset(key string) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if key == "" {
+		s.state.settings = s.initial
+		return nil
+	}
+	declared, err := settings.Find(key)
+	if err != nil {
+		return err
+	}
+	changed := maps.Clone(s.state.settings)
+	delete(changed, declared.Name)
+	if value, set := s.initial[declared.Name]; set {
+		changed[declared.Name] = value
+	}
+	s.state.settings = changed
+	return nil
+}
+
+// CreateView names a query for the rest of the session. Each use analyzes it afresh.
+func (s *Session) CreateView(name string, query *logical.Query, replace bool) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !replace && s.state.views[strings.ToLower(name)] != nil {
+		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
+			"there is already a temporary view %q; use CREATE OR REPLACE to change it", name)
+	}
+	s.state.views = withEntry(s.state.views, name, query)
+	return nil
+}
+
+// Pin ties a frame's query to the temporary views as they are now, so that the frame
+// keeps its meaning when one is replaced, even by that very frame.
+func (s *Session) Pin(query *logical.Query) *logical.Query {
+	pinned := &logical.Pinned{Views: s.snapshot().views}
+	return &logical.Query{Clause: pinned, Inputs: []*logical.Query{query}, Site: query.Site}
+}
+
+// DropView removes a temporary view, and reports whether there was one.
+func (s *Session) DropView(name string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	before := len(s.state.views)
+	s.state.views = withEntry(s.state.views, name, nil)
+	return len(s.state.views) < before
+}
+
+// RegisterFunction adds a Go function, in place of any other of its name.
+func (s *Session) RegisterFunction(f *function.Function) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.state.goFunctions = withEntry(s.state.goFunctions, f.Name, f)
+	s.state.sqlFunctions = withEntry(s.state.sqlFunctions, f.Name, nil)
+}
+
+// CreateFunction adds a SQL function, in place of any other of its name.
+func (s *Session) CreateFunction(name string, f *sql.CreateFunction) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.state.goFunctions = withEntry(s.state.goFunctions, name, nil)
+	s.state.sqlFunctions = withEntry(s.state.sqlFunctions, name, f)
+}
+
+// DropFunction removes one of the session's functions.
+func (s *Session) DropFunction(name string) { s.CreateFunction(name, nil) }

@@ -1,0 +1,141 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/physical/function"
+)
+
+// Statement is the state of one running statement. It sees the session as that was when the
+// statement began, one clock, and one version of each table: the first look at a table pins it, so
+// a self join cannot read two versions. A Statement serves one goroutine.
+type Statement struct {
+	Context context.Context
+	Session *Session
+	Options
+	Settings  settings.Values
+	Functions *function.Env
+	Files     format.Input // without options
+	// Exact has the types of text files inferred from all their rows, and not from a sample.
+	Exact bool
+
+	// Analysis records these.
+	Sources      []Source        // the files and tables that the statement reads
+	NamedTables  map[string]bool // the lower-case names of the persistent tables and views that it reads
+	SpelledClock bool            // one of its constants is a word such as 'today'
+
+	state   state
+	entries map[catalog.Identifier]*catalog.Entry
+	scans   map[string]*logical.Node
+	pinned  *cacheSet
+	queries *queries
+}
+
+// queries is what a statement's queries share with those of its nested statements.
+type queries struct {
+	reports []*adaptive.Report
+}
+
+// Source is some files or a table, as a statement found them.
+type Source struct {
+	*logical.Read
+	Plan *logical.Node
+}
+
+// Begin starts a statement.
+func (s *Session) Begin(ctx context.Context, options Options) *Statement {
+	now := s.snapshot()
+	zone := settings.TimeZone.Get(now.settings)
+	return &Statement{
+		Context:     ctx,
+		Session:     s,
+		Options:     options,
+		Settings:    now.settings,
+		Functions:   &function.Env{Zone: zone, Now: s.Clock().UnixMicro(), Seed: rand.Int64(), User: now.goFunctions},
+		Files:       format.Input{Store: s.Backend.Store(), Zone: zone, Cache: new(format.Cache)},
+		NamedTables: map[string]bool{},
+		state:       now,
+		entries:     map[catalog.Identifier]*catalog.Entry{},
+		scans:       map[string]*logical.Node{},
+		pinned:      new(cacheSet),
+		queries:     new(queries),
+	}
+}
+
+// Nested starts a statement that does some work on behalf of st, such as a compaction after a
+// write. It has st's settings and label, but sees all tables afresh and has no commit options.
+func (st *Statement) Nested() *Statement {
+	nested := st.Session.Begin(st.Context, Options{Label: st.Label, Unwatched: st.Unwatched})
+	nested.Settings, nested.queries = st.Settings, st.queries
+	return nested
+}
+
+// Scan returns a plan that reads some files or a table. However often the statement asks, they are
+// listed and described only once, but each plan has columns of its own.
+func (st *Statement) Scan(read *logical.Read) (*logical.Node, error) {
+	key := fmt.Sprintf("%q %q %q %q %t", strings.ToLower(read.Format), read.Paths, read.Options, read.Schema.String(), st.Exact)
+	if scan := st.scans[key]; scan != nil {
+		again, _ := logical.Refresh(scan)
+		return again, nil
+	}
+	scan, err := st.Session.Backend.Scan(st, read)
+	if err != nil {
+		return nil, err
+	}
+	st.scans[key] = scan
+	st.Sources = append(st.Sources, Source{read, scan})
+	return scan, nil
+}
+
+// Unpin lets the statement see the newest version of all tables, for another attempt after a conflict.
+func (st *Statement) Unpin() {
+	st.pinned = new(cacheSet)
+	clear(st.scans)
+}
+
+// Analyzed passes a plan to the statement's guard, if it has one.
+func (st *Statement) Analyzed(n *logical.Node) error {
+	if st.Guard == nil {
+		return nil
+	}
+	return st.Guard(st, n)
+}
+
+// AddReport records a query that the statement has run.
+func (st *Statement) AddReport(report *adaptive.Report) {
+	st.queries.reports = append(st.queries.reports, report)
+}
+
+// Reports lists the queries that the statement has run so far, in order.
+func (st *Statement) Reports() []*adaptive.Report { return st.queries.reports }
+
+// TemporaryView is nil if there is none of that name.
+func (st *Statement) TemporaryView(name string) *logical.Query {
+	return st.state.views[strings.ToLower(name)]
+}
+
+// IsTemporaryView reports whether a name of one or more parts stands for a temporary view.
+func (st *Statement) IsTemporaryView(path []string) bool {
+	return len(path) == 1 && st.TemporaryView(path[0]) != nil
+}
+
+// SQLFunction is nil if there is none of that name.
+func (st *Statement) SQLFunction(name string) *sql.CreateFunction {
+	return st.state.sqlFunctions[strings.ToLower(name)]
+}
+
+// UserFunctions lists the names of the session's functions, in Go and in SQL.
+func (st *Statement) UserFunctions() []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(st.state.goFunctions)), maps.Keys(st.state.sqlFunctions))
+}

@@ -1,0 +1,119 @@
+package delta
+
+import (
+	"cmp"
+	"reflect"
+
+	"github.com/google/uuid"
+
+	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/internal/settings"
+	deltalog "github.com/shoal-engine/shoal/io/delta"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+const (
+	dataFormat = "parquet"
+	// dataFilePrefix tells the leftovers of a table's first write from files that are someone else's.
+	dataFilePrefix = "part-delta-"
+	// hintedTag marks the files whose number the user chose, which auto-compaction leaves alone.
+	hintedTag = "shoal.hinted"
+)
+
+// stagedFiles have been written, but no commit names them yet.
+type stagedFiles struct {
+	files    []*deltalog.File
+	paths    []string
+	rows     int64
+	report   *adaptive.Report
+	metadata deltalog.Metadata // that their rows were checked against
+}
+
+func targetFileSize(st *session.Statement, d *deltalog.Definition) int64 {
+	if size, err := settings.ParseSize(d.Property(deltalog.TargetFileSize)); err == nil && size > 0 {
+		return size
+	}
+	return settings.TargetFileSize.Get(st.Settings)
+}
+
+// stage runs a query that writes rows, which have the columns of d, into the table's folder.
+func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options format.Options) (*stagedFiles, error) {
+	write := &plan.Write{
+		Format:      dataFormat,
+		Options:     format.Options{},
+		Dir:         tx.dir(),
+		Prefix:      dataFilePrefix + uuid.NewString(),
+		Stored:      d.Columns.Stored(true),
+		TargetSize:  targetFileSize(tx.st, d),
+		Compression: settings.Compression.Get(tx.st.Settings),
+	}
+	for _, key := range []string{"compression", "parquet.writer.version"} {
+		write.Options[key] = options[key]
+	}
+	for _, name := range d.Metadata.PartitionColumns {
+		write.PartitionBy = append(write.PartitionBy, d.Columns.Index(name))
+	}
+	report, err := query.Run(tx.st, logical.Over(rows, write), nil)
+	if err != nil {
+		return nil, err
+	}
+	staged := &stagedFiles{report: report, metadata: d.Metadata}
+	for _, file := range report.Files {
+		staged.paths = append(staged.paths, store.Join(tx.dir(), file.Path))
+		staged.rows += file.Rows
+	}
+	tx.written = append(tx.written, staged.paths...)
+	tx.report = cmp.Or(tx.report, report)
+	staged.files, err = addActions(d, report.Files)
+	return staged, err
+}
+
+// add writes rows that have the table's columns, and puts their files into the commit.
+func (tx *transaction) add(rows *logical.Node) error {
+	staged, err := tx.stage(rows, tx.definition, nil)
+	if err == nil {
+		tx.log.Add = append(tx.log.Add, staged.files...)
+	}
+	return err
+}
+
+// Append uses the files of the previous attempt, if it left any and the definition is still the same.
+func (tx *transaction) Append(rows *logical.Node, options format.Options) (_ table.Appended, err error) {
+	staged := tx.carried
+	if staged != nil && !reflect.DeepEqual(staged.metadata, tx.definition.Metadata) {
+		tx.deleteFiles(staged.paths)
+		staged, tx.carried = nil, nil
+	}
+	if staged == nil {
+		if staged, err = tx.stage(rows, tx.definition, options); err != nil {
+			return table.Appended{}, err
+		}
+	}
+	if isHinted(rows) || !settings.Adaptive.Get(tx.st.Settings) {
+		for _, f := range staged.files {
+			f.Tags = map[string]string{hintedTag: "true"}
+		}
+	}
+	if tx.log.Reads == nil && tx.log.Definition == nil { // The rows owe nothing to this version of the table.
+		tx.reusable = staged
+	}
+	tx.log.Add, tx.report = append(tx.log.Add, staged.files...), staged.report
+	return table.Appended{Files: tx.wrap(staged.files), Rows: staged.rows, Bytes: totalSize(staged.files)}, nil
+}
+
+// isHinted reports whether the user has fixed the number of tasks that write the rows.
+func isHinted(rows *logical.Node) bool {
+	switch op := rows.Op.(type) {
+	case *logical.Exchange:
+		return op.Partitions > 0
+	case *logical.Project, *logical.Filter, *logical.Generate, *logical.Sort, *plan.MapBatches, *plan.Limit:
+		return isHinted(rows.Inputs[0])
+	}
+	return false
+}

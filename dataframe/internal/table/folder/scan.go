@@ -1,0 +1,136 @@
+package folder
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	folderio "github.com/shoal-engine/shoal/io/folder"
+	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/physical/plan"
+)
+
+// Scan implements [table.Format]. Unlike a table, a scan may have several paths and globs.
+func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Node, error) {
+	if read.Options["versionasof"] != "" || read.Options["timestampasof"] != "" {
+		return nil, fault.Unsupported("time travel on a %s table", read.Format)
+	}
+	fileFormat, err := format.Lookup(read.Format)
+	if err != nil {
+		return nil, err
+	}
+	in, label := st.Files, strings.Join(read.Paths, ", ")
+	in.Options = read.Options
+	listing, err := folderio.List(st.Context, in, read.Paths, read.Schema)
+	if err != nil {
+		return nil, err
+	}
+	described := format.Description{Schema: read.Schema, Options: read.Options}
+	if len(listing.Files) > 0 {
+		if described, err = describe(st, fileFormat, in, listing.Entries(), listing.DataColumns(read.Schema)); err != nil {
+			return nil, err
+		}
+	} else if read.Schema == nil {
+		return nil, fault.New("UNABLE_TO_INFER_SCHEMA",
+			"there are no %s files in %q to take the columns from; give a schema", read.Format, label)
+	}
+	files := &logical.Files{
+		Label:    label,
+		Format:   strings.ToLower(read.Format),
+		Options:  described.Options,
+		Declared: described.Schema,
+		Files:    make([]plan.File, len(listing.Files)),
+		Sources:  sourcesOf(described, listing.Partitions),
+		Rows:     described.Rows,
+		Guessed:  described.Guessed,
+	}
+	if location, err := store.Canonical(read.Paths[0]); err == nil && len(read.Paths) == 1 {
+		files.Table = table.ID{Format: files.Format, Location: location}
+	}
+	for i, file := range listing.Files {
+		files.Files[i] = plan.File{Entry: file.Entry, Partition: file.Partition}
+	}
+	node := &logical.Node{Op: files}
+	for _, source := range files.Sources {
+		node.Columns = append(node.Columns, logical.NewColumn(source.Field.Name, source.Field.Type))
+	}
+	return node, nil
+}
+
+// sourcesOf lists the columns in the files, and then the partition columns, which hide any of the same name.
+func sourcesOf(described format.Description, partitions types.Schema) (sources []logical.FileColumn) {
+	for i, field := range described.Schema {
+		if partitions.Index(field.Name) >= 0 {
+			continue
+		}
+		source := logical.FileColumn{ScanColumn: plan.ScanColumn{Field: field, Index: i}}
+		if i < len(described.Columns) {
+			source.Stats = described.Columns[i]
+		}
+		sources = append(sources, source)
+	}
+	for i, field := range partitions {
+		column := plan.ScanColumn{Field: field, Origin: plan.FromPartition, Index: i}
+		sources = append(sources, logical.FileColumn{ScanColumn: column})
+	}
+	return sources
+}
+
+// descriptionCache spares a session from describing the same files for each statement.
+type descriptionCache struct {
+	sync.Mutex
+	entries map[[sha256.Size]byte]format.Description
+}
+
+const (
+	cachedDescriptions = 256
+	// A file this young could be rewritten without its size or its time showing it.
+	settlingTime = 2 * time.Second
+)
+
+// describe finds the schema of some files, from the session's cache if they have not changed.
+func describe(
+	st *session.Statement, fileFormat format.Format, in format.Input, files []store.Entry, declared types.Schema,
+) (format.Description, error) {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%T %q %q %q", fileFormat, in.Options, in.Zone, declared.String())
+	for _, file := range files {
+		fmt.Fprintf(digest, "%q %d %d", file.Path, file.Size, file.Modified.UnixNano())
+	}
+	key, cache := [sha256.Size]byte(digest.Sum(nil)), session.Cache[descriptionCache](st.Session)
+	cache.Lock()
+	described, found := cache.entries[key]
+	cache.Unlock()
+	if found && (!st.Exact || !described.Guessed) {
+		return described, nil
+	}
+	if st.Exact {
+		options := format.Options{format.Exact: "true"}
+		maps.Copy(options, in.Options)
+		in.Options = options
+	}
+	mayChange := slices.ContainsFunc(files, func(file store.Entry) bool {
+		return time.Since(file.Modified) < settlingTime || store.IsInherited(file.Path)
+	})
+	described, err := fileFormat.Describe(st.Context, in, files, declared)
+	if err != nil || mayChange {
+		return described, err
+	}
+	cache.Lock()
+	defer cache.Unlock()
+	if cache.entries == nil || len(cache.entries) >= cachedDescriptions {
+		cache.entries = map[[sha256.Size]byte]format.Description{}
+	}
+	cache.entries[key] = described
+	return described, nil
+}

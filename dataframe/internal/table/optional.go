@@ -1,0 +1,97 @@
+package table
+
+import (
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/io/store"
+)
+
+// A Table implements those of these interfaces that its format supports. The statement of any
+// other is refused with UNSUPPORTED_FEATURE.
+type (
+	// Alterer takes ALTER TABLE.
+	Alterer interface {
+		Alter(s *sql.AlterTable) (session.Result, error)
+	}
+
+	// Optimizer takes OPTIMIZE.
+	Optimizer interface {
+		Optimize(s *sql.Optimize) (session.Result, error)
+	}
+
+	// Vacuumer takes VACUUM.
+	Vacuumer interface {
+		// Vacuum returns the table's folder, and the files that it has deleted there, or would in a dry run.
+		Vacuum(s *sql.Vacuum) (dir string, paths []string, err error)
+	}
+
+	// Versioned takes DESCRIBE HISTORY and RESTORE.
+	Versioned interface {
+		// History lists at most limit commits, newest first. A negative limit lists all.
+		History(limit int) (session.Result, error)
+		// Restore makes an earlier version the newest. Exactly one of its arguments is not empty.
+		Restore(version, timestamp string) (session.Result, error)
+	}
+
+	// Detailer takes DESCRIBE DETAIL.
+	Detailer interface {
+		Detail() (session.Result, error)
+	}
+
+	// Loader takes COPY INTO. It remembers which source files it has had, and loads each exactly once.
+	Loader interface {
+		Load(load Load) (*Loaded, error)
+	}
+
+	// Converter takes CONVERT: it makes a table of its own format from the files at its location.
+	Converter interface {
+		// Convert does nothing if the table already exists. source describes the files.
+		Convert(source *catalog.Entry, s *sql.Convert) (session.Result, error)
+	}
+)
+
+// Evolver is a [Transaction] that can change the table's columns to fit new rows.
+type Evolver interface {
+	// Evolve adds each new column. It takes those of the type changes that the table allows, and ignores the others.
+	Evolve(changes []ColumnChange) error
+}
+
+// ColumnChange is a difference between the columns of some rows and those of a table.
+type ColumnChange struct {
+	Path  []string // leads to the column; the last name is that of a new one
+	Type  types.Type
+	IsNew bool
+}
+
+// LeftoverFinder is a [Format] whose failed first write can leave files in the table's folder.
+type LeftoverFinder interface {
+	// IsLeftover is a [catalog.LeftoverTest].
+	IsLeftover(below string, file store.Entry) bool
+}
+
+// Load is COPY INTO, with the options that a program which watches a folder needs as well.
+type Load struct {
+	sql.CopyInto
+	Create   bool                   // make the table if there is none at its location
+	MaxFiles int                    // the most files in this commit; 0 takes all
+	SkipBad  bool                   // leave out a file that cannot be loaded, and load the others
+	Ready    func(store.Entry) bool // if set, says which of the new files to take now
+}
+
+// Loaded says what became of each source file that was not loaded before, or has changed since.
+type Loaded struct {
+	session.Result
+	Files   []store.Entry
+	Bad     []BadFile
+	Changed []store.Entry
+	Nested  []store.Entry // in subfolders that are not partitions
+	Left    int           // the new files beyond MaxFiles
+}
+
+// BadFile is a file that could not be loaded.
+type BadFile struct {
+	store.Entry
+	Err error
+}
