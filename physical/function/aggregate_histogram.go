@@ -2,6 +2,7 @@ package function
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -31,6 +32,7 @@ func histogram(b *binding) Aggregate {
 
 // histogrammer keeps Ben-Haim and Tom-Tov's streaming histogram for each group. Each value starts as
 // a bin of its own, and whenever there are too many, the two nearest bins become one.
+// It keeps more bins than were asked for until the end, so that a group of few values does not depend on their order.
 type histogrammer struct {
 	env      *Env
 	centre   types.Type
@@ -38,6 +40,9 @@ type histogrammer struct {
 	groups   [][]bin // each is sorted by centre
 	binCount int
 }
+
+// leastKeptBins is how many bins a group may have before any are merged.
+const leastKeptBins = 256
 
 type bin struct{ centre, height float64 }
 
@@ -58,7 +63,7 @@ func (h *histogrammer) add(g int32, added bin) {
 		return
 	}
 	bins = slices.Insert(bins, at, added)
-	if len(bins) > h.mostBins {
+	if len(bins) > max(h.mostBins, leastKeptBins) {
 		bins = mergeNearest(bins)
 	} else {
 		h.binCount++
@@ -108,16 +113,20 @@ func (h *histogrammer) Merge(groups []int32, states *vector.Vector) error {
 }
 
 func (h *histogrammer) State(from, to int, out *vector.Vector) error {
-	return h.write(types.Double, from, to, out)
+	return h.write(types.Double, math.MaxInt, from, to, out)
 }
 
 func (h *histogrammer) Result(from, to int, out *vector.Vector) error {
-	return h.write(h.centre, from, to, out)
+	return h.write(h.centre, h.mostBins, from, to, out)
 }
 
-func (h *histogrammer) write(centre types.Type, from, to int, out *vector.Vector) error {
+func (h *histogrammer) write(centre types.Type, mostBins, from, to int, out *vector.Vector) error {
 	out.Reset(histogramOf(centre), 0)
 	for _, bins := range h.groups[from:to] {
+		bins = slices.Clone(bins)
+		for len(bins) > mostBins {
+			bins = mergeNearest(bins)
+		}
 		list := vector.Value{Null: len(bins) == 0}
 		for _, b := range bins {
 			x, err := CastValue(h.env, vector.Value{Float: b.centre}, types.Double, centre)
