@@ -105,7 +105,7 @@ func (t DeltaTable) Write(ctx context.Context, w Writer) (*WriteReport, error) {
 
 // Exec runs a statement that changes a Delta table, with this table's Once, UserMetadata and RetryConflicts.
 func (t DeltaTable) Exec(ctx context.Context, text string, args ...any) (*WriteReport, error) {
-	statement, err := parse(text, args)
+	statement, _, err := t.session.parse(text, args)
 	return t.run(ctx, statement, err)
 }
 

@@ -26,11 +26,3 @@ func (s *Session) sparkBackend(ctx context.Context, c config, values settings.Va
 	}
 	return command.Dial(ctx, c.remote, values, s.record)
 }
-
-// verbatim is a statement's text, if that says all.
-func verbatim(text string, args []any) string {
-	if len(args) > 0 {
-		return ""
-	}
-	return text
-}

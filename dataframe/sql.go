@@ -2,8 +2,6 @@ package dataframe
 
 import (
 	"context"
-	stdsql "database/sql"
-	"strconv"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -17,8 +15,9 @@ import (
 
 // SQL builds the frame of a query, and runs nothing. An argument is a [database/sql.Named] value
 // for :name, or a plain value for the next ?. Arguments are always values, and never SQL text.
+// Each ${name} in the text is replaced first, as [Session.Substitute] describes.
 func (s *Session) SQL(text string, args ...any) *Frame {
-	statement, err := parse(text, args)
+	statement, _, err := s.parse(text, args)
 	selection, isQuery := statement.(*sql.Select)
 	if err == nil && !isQuery {
 		err = fault.New("NOT_A_QUERY", "SQL takes a query; run any other statement with Exec")
@@ -32,7 +31,7 @@ func (s *Session) SQL(text string, args ...any) *Frame {
 // Exec runs any one statement, with arguments as for [Session.SQL]. The frame holds its result,
 // which for most statements has no columns.
 func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, error) {
-	statement, err := parse(text, args)
+	statement, text, err := s.parse(text, args)
 	if err != nil {
 		return s.failed(err), located(err, caller())
 	}
@@ -43,7 +42,7 @@ func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, e
 // Statement is Exec for a shell: it leaves a query to the actions of the frame that it returns, so
 // that the rows need not fit in memory, and its errors name no line of Go.
 func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Frame, error) {
-	statement, err := parse(text, args)
+	statement, text, err := s.parse(text, args)
 	if err != nil {
 		return s.failed(err), err
 	}
@@ -58,7 +57,7 @@ func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Fra
 // DryRun says what a statement would scan, and stores nothing. It does carry out one that changes
 // only the session, such as SET or CREATE TEMPORARY VIEW, since later statements depend on it.
 func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, error) {
-	statement, err := parse(text, args)
+	statement, text, err := s.parse(text, args)
 	if err != nil {
 		return Cost{}, err
 	}
@@ -92,26 +91,6 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 
 // SplitStatements cuts a script at the semicolons outside quotes and comments, and drops empty statements.
 func SplitStatements(script string) []string { return sql.Split(script) }
-
-func parse(text string, args []any) (sql.Statement, error) {
-	params, positional := map[string]*logical.Term{}, 0
-	for _, arg := range args {
-		named, ok := arg.(stdsql.NamedArg)
-		if !ok {
-			positional++
-			named = stdsql.Named(strconv.Itoa(positional), arg)
-		}
-		value, err := literal(named.Value)
-		if column, ok := named.Value.(Column); ok { // such as Lit("2024-01-31").Cast("date")
-			value, err = termOf(column)
-		}
-		if err != nil {
-			return nil, err
-		}
-		params[named.Name] = value
-	}
-	return sql.Parse(text, params)
-}
 
 // execute runs a statement and keeps its result.
 func (s *Session) execute(ctx context.Context, statement sql.Statement, text string) (*Frame, error) {

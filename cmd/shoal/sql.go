@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"io"
 	"os"
@@ -17,6 +18,7 @@ func init() { commands = append(commands, sqlCommand) }
 func sqlCommand(a *app) *cobra.Command {
 	var text, file string
 	var dryRun bool
+	var pairs []string
 	cmd := &cobra.Command{
 		Use:     "sql (-e TEXT | -f FILE)",
 		Short:   "Run SQL statements separated by ; and stop at the first error",
@@ -28,19 +30,28 @@ func sqlCommand(a *app) *cobra.Command {
 					return err
 				}
 			}
+			params, err := parsePairs("--param", pairs)
+			if err != nil {
+				return err
+			}
+			var args []any
+			for name, value := range params {
+				args = append(args, sql.Named(name, value))
+			}
 			session, err := a.open(cmd.Context())
 			if err != nil {
 				return err
 			}
 			if dryRun {
-				return a.dryRun(cmd.Context(), session, text)
+				return a.dryRun(cmd.Context(), session, text, args)
 			}
-			return a.runScript(cmd.Context(), session, text)
+			return a.runScript(cmd.Context(), session, text, args)
 		},
 	}
 	cmd.Flags().StringVarP(&text, "execute", "e", "", "the statements")
 	cmd.Flags().StringVarP(&file, "file", "f", "", "a file of statements, or - for standard input")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print what the statements would scan, and change nothing")
+	cmd.Flags().StringArrayVar(&pairs, "param", nil, "give :name a value, as `name=value`; may be repeated")
 	cmd.MarkFlagsOneRequired("execute", "file")
 	cmd.MarkFlagsMutuallyExclusive("execute", "file")
 	return cmd
@@ -56,14 +67,14 @@ func (a *app) readScript(path string) (string, error) {
 	return strings.TrimPrefix(string(script), "\ufeff"), err
 }
 
-func (a *app) runScript(ctx context.Context, session *dataframe.Session, script string) error {
+func (a *app) runScript(ctx context.Context, session *dataframe.Session, script string, args []any) error {
 	statements := dataframe.SplitStatements(script)
 	if len(statements) == 0 {
 		return a.print(ctx, session.Empty(nil))
 	}
 	for i, statement := range statements {
 		ctx := dataframe.WithLabel(ctx, statement)
-		result, err := session.Statement(ctx, statement)
+		result, err := session.Statement(ctx, statement, args...)
 		if err != nil {
 			return numbered(err, i, len(statements))
 		}
@@ -91,7 +102,7 @@ func numbered(err error, statement, statements int) error {
 }
 
 // dryRun prints what the script's queries would scan.
-func (a *app) dryRun(ctx context.Context, session *dataframe.Session, script string) error {
+func (a *app) dryRun(ctx context.Context, session *dataframe.Session, script string, args []any) error {
 	type row struct {
 		Statement int
 		Source    string
@@ -102,7 +113,7 @@ func (a *app) dryRun(ctx context.Context, session *dataframe.Session, script str
 	var rows []row
 	statements := dataframe.SplitStatements(script)
 	for i, statement := range statements {
-		cost, err := session.DryRun(ctx, statement)
+		cost, err := session.DryRun(ctx, statement, args...)
 		if err != nil {
 			return numbered(err, i, len(statements))
 		}

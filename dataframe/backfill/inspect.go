@@ -40,7 +40,7 @@ func (r *run) inspectAll(ctx context.Context) error {
 // inspect analyzes an interval's work without running it.
 func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err error) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, r.SQL, r.Revision, r.whole, r.whole.Start.Location(), r.report.Outcomes[0].Interval, r.MissingOnly)
+	fmt.Fprintln(digest, r.SQL+r.substituted, r.Revision, r.whole, r.whole.Start.Location(), r.report.Outcomes[0].Interval, r.MissingOnly)
 	comparable := r.SQL != "" || r.Revision != ""
 	checks := session.Checks{Guard: func(st *session.Statement, n *logical.Node) error {
 		comparable = comparable && (r.Revision != "" || !readsGoData(n))

@@ -38,6 +38,9 @@ type run struct {
 	mutex  sync.Mutex
 	report *Report
 	ended  int
+
+	// substituted holds the statements that use variables, with their values, so that a new value counts as a new query.
+	substituted string
 }
 
 func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options) (*run, error) {
@@ -103,7 +106,7 @@ func (r *run) readScript(ctx context.Context) error {
 	}
 	last := statements[len(statements)-1]
 	for _, text := range statements[:len(statements)-1] {
-		parsed, usesInterval, err := parse(text)
+		parsed, usesInterval, err := r.parse(text)
 		if err != nil {
 			return err
 		} else if usesInterval {
@@ -116,7 +119,7 @@ func (r *run) readScript(ctx context.Context) error {
 			return err
 		}
 	}
-	parsed, usesInterval, err := parse(last)
+	parsed, usesInterval, err := r.parse(last)
 	switch parsed := parsed.(type) {
 	case *sql.Select:
 		r.Rows = func(s *dataframe.Session, in Interval) *dataframe.Frame { return s.SQL(last, in.arguments()...) }
@@ -134,7 +137,15 @@ func (r *run) readScript(ctx context.Context) error {
 	return nil
 }
 
-func parse(text string) (statement sql.Statement, usesInterval bool, err error) {
+// parse reads one statement of the script, with the session's variables as they are now.
+func (r *run) parse(written string) (statement sql.Statement, usesInterval bool, err error) {
+	text, err := r.session.Substitute(written, stdsql.Named("start", time.Time{}), stdsql.Named("end", time.Time{}))
+	if err != nil {
+		return nil, false, err
+	}
+	if text != written {
+		r.substituted += text
+	}
 	if statement, err = sql.Parse(text, nil); err == nil {
 		return statement, false, nil
 	}
@@ -166,7 +177,9 @@ func changesOnlySession(statement sql.Statement) bool {
 	case *sql.CreateFunction:
 		return statement.Temporary
 	case *sql.Set:
-		return !strings.Contains(strings.ToLower(statement.Key), "zone") // the range has been read in the zone that the session had
+		// The range has been read in the zone that the session had.
+		declared, _ := settings.Find(statement.Key) // a variable is no setting
+		return declared.Name != settings.TimeZone.Name
 	default:
 		return false
 	}

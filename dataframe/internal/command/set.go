@@ -1,6 +1,9 @@
 package command
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -9,7 +12,10 @@ import (
 
 func set(st *session.Statement, s *sql.Set) (session.Result, error) {
 	if s.Key == "" && s.Value == nil {
-		return showSettings(st.Settings, s.All), nil
+		return showSettings(st, s.All), nil
+	}
+	if name := sql.VariableName(s.Key); settings.MayNameVariable(name) {
+		return setVariable(st, name, s)
 	}
 	declared, err := settings.Find(s.Key)
 	switch {
@@ -25,6 +31,20 @@ func set(st *session.Statement, s *sql.Set) (session.Result, error) {
 	return shown.result(), nil
 }
 
+func setVariable(st *session.Statement, name string, s *sql.Set) (session.Result, error) {
+	if s.Value != nil {
+		st.Session.SetVariable(name, s.Text)
+		return session.Result{}, nil
+	}
+	text, defined := st.Session.Variables()[name]
+	if !defined {
+		return session.Result{}, fault.New("SQL_CONF_NOT_FOUND", "no setting or variable %q", name)
+	}
+	shown := newListing("key", "value")
+	shown.add(s.Key, text)
+	return shown.result(), nil
+}
+
 func valueOf(values settings.Values, declared settings.Declaration) string {
 	if value, set := values[declared.Name]; set {
 		return value
@@ -32,7 +52,8 @@ func valueOf(values settings.Values, declared settings.Declaration) string {
 	return declared.Default
 }
 
-func showSettings(values settings.Values, all bool) session.Result {
+func showSettings(st *session.Statement, all bool) session.Result {
+	values := st.Settings
 	shown := newListing("key", "value")
 	if all {
 		shown = newListing("key", "value", "meaning")
@@ -40,6 +61,12 @@ func showSettings(values settings.Values, all bool) session.Result {
 	for _, declared := range settings.All() {
 		if _, set := values[declared.Name]; !declared.Secret && (set || all) {
 			shown.add([]string{declared.Name, valueOf(values, declared), declared.Doc}[:len(shown.schema)]...)
+		}
+	}
+	if !all {
+		variables := st.Session.Variables()
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			shown.add(name, variables[name])
 		}
 	}
 	return shown.result()

@@ -61,7 +61,7 @@ func (r *rewrite) newValue(
 		return nil, fault.New("DELTA_CONFLICT_SET_COLUMN",
 			"the column %q is given more than one value", strings.Join(set[whole].Column, "."))
 	case whole >= 0:
-		return r.resolveValue(column, set[0].Value, scope)
+		return r.resolveValue(column, set[0].Value, scope, before)
 	case column.Type.Kind != types.KindStruct:
 		return nil, fault.New("DELTA_UNSUPPORTED_FIELD_UPDATE_NON_STRUCT",
 			"only the fields of a struct can be set, and %q is not one", column.Name)
@@ -80,7 +80,7 @@ func (r *rewrite) newValue(
 }
 
 // resolveValue resolves the right side of an assignment, and converts it for the column.
-func (r *rewrite) resolveValue(column *table.Column, term *logical.Term, scope *logical.Scope) (_ *logical.Expr, err error) {
+func (r *rewrite) resolveValue(column *table.Column, term *logical.Term, scope *logical.Scope, before *logical.Expr) (_ *logical.Expr, err error) {
 	if isDefaultKeyword(term, scope) {
 		if term, err = column.DefaultValue(); err != nil {
 			return nil, err
@@ -90,7 +90,43 @@ func (r *rewrite) resolveValue(column *table.Column, term *logical.Term, scope *
 	if err != nil {
 		return nil, err
 	}
+	if isUpdate := before.Kind != logical.Literal; isUpdate && !r.fillsMissingFields {
+		if err := checkHasAllFields(column, value); err != nil {
+			return nil, err
+		}
+	}
 	return r.convert(column, value)
+}
+
+// replaceColumn converts the value that UPDATE SET * gives a column. The user has not named that column,
+// so under schema evolution the struct fields that the source lacks keep their old values.
+func (r *rewrite) replaceColumn(column *table.Column, value, old *logical.Expr) (_ *logical.Expr, err error) {
+	if !r.fillsMissingFields {
+		err = checkHasAllFields(column, value)
+	} else if !isPositional(column, value) {
+		value, err = analyzer.Overlay(r.st, value, old)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.convert(column, value)
+}
+
+// checkHasAllFields refuses a value that would erase a struct field by leaving it out.
+func checkHasAllFields(column *table.Column, value *logical.Expr) error {
+	missing := analyzer.MissingField(value.Type, column.Type)
+	if missing == nil || isPositional(column, value) {
+		return nil
+	}
+	return fault.New("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION",
+		"cannot cast %s to the column %q, as it lacks the field %q; give every field, set single fields, or use MERGE WITH SCHEMA EVOLUTION",
+		value.Type, column.Name, strings.Join(missing, "."))
+}
+
+// isPositional is true of a struct that shares no field name with its column, such as struct(1, 2).
+func isPositional(column *table.Column, value *logical.Expr) bool {
+	isKnown := func(field types.Field) bool { return column.Children.Index(field.Name) >= 0 }
+	return value.Type.Kind == types.KindStruct && !slices.ContainsFunc(value.Type.Fields, isKnown)
 }
 
 // isDefaultKeyword is false where the user's DEFAULT names a column that is called "default".
@@ -108,8 +144,7 @@ func (r *rewrite) convert(column *table.Column, value *logical.Expr) (*logical.E
 	if value.Type.Kind == types.KindString && !column.Type.IsNested() && column.Type.Kind != types.KindString {
 		return &logical.Expr{Kind: logical.Cast, Name: "cast", Type: column.Type, Args: []*logical.Expr{value}}, nil
 	}
-	isKnown := func(field types.Field) bool { return column.Children.Index(field.Name) >= 0 }
-	if value.Type.Kind == types.KindStruct && !slices.ContainsFunc(value.Type.Fields, isKnown) {
+	if isPositional(column, value) {
 		return analyzer.Store(r.st, value, column.Field, false)
 	}
 	return convertByName(r.st, value, column)

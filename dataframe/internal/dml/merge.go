@@ -84,6 +84,7 @@ func (m *merger) run(c Change) error {
 		}
 	}
 	m.rewrite = c.newRewrite(m.Target)
+	m.fillsMissingFields = m.evolves(c.st)
 	joined, err := m.join()
 	if err != nil {
 		return err
@@ -248,19 +249,23 @@ func (m *merger) rowOf(clause sql.MergeClause) ([]*logical.Expr, error) {
 	if err != nil || !clause.All {
 		return row, err
 	}
-	return row, m.takeSourceColumns(row)
+	return row, m.takeSourceColumns(row, old)
 }
 
 // takeSourceColumns expands the * of UPDATE SET * and INSERT *: each column takes the source's column of its name.
-func (m *merger) takeSourceColumns(row []*logical.Expr) error {
+// old is the row that is updated, or nil for an INSERT.
+func (m *merger) takeSourceColumns(row, old []*logical.Expr) error {
 	source := (&logical.Node{Columns: m.sourceColumns[:len(m.sourceColumns)-1]}).Schema()
 	used := slices.DeleteFunc(source.Names(), func(name string) bool { return m.columns.Index(name) < 0 })
 	err := table.CheckDistinct(used)
 	for i := 0; err == nil && i < len(m.columns); i++ {
 		column := m.columns[i]
-		if at := source.Index(column.Name); at >= 0 {
+		switch at := source.Index(column.Name); {
+		case at >= 0 && old != nil:
+			row[i], err = m.replaceColumn(column, m.sourceColumns[at], old[i])
+		case at >= 0:
 			row[i], err = m.convert(column, m.sourceColumns[at])
-		} else if !m.evolves(m.st) {
+		case !m.evolves(m.st):
 			err = fault.New("DELTA_MERGE_UNRESOLVED_EXPRESSION",
 				"* needs the column %q, which the source lacks%s", column.Name, fault.DidYouMean(column.Name, source.Names()))
 		}

@@ -30,6 +30,9 @@ type rewrite struct {
 	scan    *table.Scan // has the table's columns, and then each row's position
 	files   []table.File
 	removed []*roaring64.Bitmap // for each of files; nil if it loses no row
+
+	// fillsMissingFields lets an update give a struct that lacks some of its column's fields, as schema evolution does.
+	fillsMissingFields bool
 }
 
 func (c Change) newRewrite(target sql.Target) *rewrite {

@@ -15,8 +15,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
-// Session holds what lasts from one statement to the next: settings, temporary views and temporary
-// functions. It is safe for concurrent use, once its exported fields are set. Each statement takes a
+// Session holds what lasts from one statement to the next: settings, variables, temporary views and
+// temporary functions. It is safe for concurrent use, once its exported fields are set. Each statement takes a
 // snapshot of the state when it begins, and so is not disturbed by a later SET or CREATE.
 type Session struct {
 	Backend Backend
@@ -33,6 +33,7 @@ type Session struct {
 // Their keys are in lower case.
 type state struct {
 	settings     settings.Values
+	variables    map[string]string // the SQL text for each ${name}; these keys keep their case, as in Spark
 	views        map[string]*logical.Query
 	goFunctions  map[string]*function.Function
 	sqlFunctions map[string]*sql.CreateFunction
@@ -75,12 +76,31 @@ func (s *Session) Set(key, value string) error {
 	return err
 }
 
-// Reset returns a setting, or all if key is empty, to what the session began with.
+// Variables are those that SET has made. The caller must not change the map.
+func (s *Session) Variables() map[string]string { return s.snapshot().variables }
+
+// SetVariable gives ${name} its text, for the statements that are submitted later.
+func (s *Session) SetVariable(name, text string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	changed := make(map[string]string, len(s.state.variables)+1)
+	maps.Copy(changed, s.state.variables)
+	changed[name] = text
+	s.state.variables = changed
+}
+
+// Reset returns a setting or a variable, or all if key is empty, to what the session began with.
 func (s *Session) Reset(key string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if key == "" {
 		s.state.settings = s.initial
+		s.state.variables = nil
+		return nil
+	}
+	if name := sql.VariableName(key); settings.MayNameVariable(name) {
+		s.state.variables = maps.Clone(s.state.variables)
+		delete(s.state.variables, name)
 		return nil
 	}
 	declared, err := settings.Find(key)

@@ -1220,3 +1220,29 @@ id int | x int | a int
 3 | 1 | 10
 4 | 1 | 10
 5 | 1 | 10
+
+-- case update_star_keeps_fields_under_evolution
+CREATE TABLE kept (id INT, v STRUCT<a: INT, b: INT, n: STRUCT<x: INT, y: INT>>);
+INSERT INTO kept VALUES (1, (1, 2, (3, 4))), (2, (1, 2, NULL)), (3, NULL);
+MERGE WITH SCHEMA EVOLUTION INTO kept t
+USING (SELECT CAST(id AS INT) AS id, IF(id IN (1, 4), named_struct('n', named_struct('y', 9), 'c', 8, 'a', 7), NULL) AS v FROM range(1, 5)) s
+ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *;
+SELECT * FROM kept
+----
+id int | v struct<a:int,b:int,n:struct<x:int,y:int>,c:int>
+1 | (7, 2, (3, 9), 8)
+2 | (NULL, 2, NULL, NULL)
+3 | NULL
+4 | (7, NULL, (NULL, 9), 8)
+
+-- case update_star_refuses_to_erase_a_field
+CREATE TABLE kept AS SELECT 1 AS id, array(named_struct('a', 1, 'b', 2)) AS v;
+MERGE INTO kept t USING (SELECT 1 AS id, array(named_struct('a', 7)) AS v) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *
+----
+error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION
+
+-- case update_refuses_to_erase_a_field
+CREATE TABLE kept AS SELECT named_struct('a', 1, 'b', 2) AS v;
+UPDATE kept SET v = named_struct('a', 7)
+----
+error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION
