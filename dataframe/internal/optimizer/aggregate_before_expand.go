@@ -7,13 +7,22 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// aggregateBeforeExpand computes grouping sets from the groups of all their keys, and not from every row.
+// aggregateBeforeExpand speeds up ROLLUP, CUBE and GROUPING SETS. They copy each row once for each set,
+// so it first groups by all the keys, and copies only those groups:
+//
+//	Aggregate sum(x) by a, b, set          Aggregate sum(part) by a, b, set
+//	  Expand (a, b), (a), ()         =>      Expand (a, b), (a), ()
+//	    Scan                                   Aggregate sum(x) AS part by a, b
+//	                                             Scan
+//
+// Where even the groups are many, [optimizer.cascade] does without the Expand.
 func aggregateBeforeExpand(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
 	if !ok || !all(op.Keys, isColumn) || !all(op.Calls, o.hasTwoSteps) || anyExpr(n, o.volatile) {
 		return n
 	}
-	// The Expand may be in a union with rows that no call sees, which stand for the totals of no rows.
+	// So that an empty input still has its grand total, the analyzer puts the Expand in a union
+	// with one padding row for each keyless set. The calls' filters reject those rows.
 	branches := n.Inputs
 	if _, padded := n.Inputs[0].Op.(*plan.Union); padded {
 		branches = n.Inputs[0].Inputs
@@ -94,7 +103,7 @@ func (g grouping) sameCalls(other grouping) bool {
 	})
 }
 
-// restatedOver spells the aggregate n with exprs in place of its input's columns.
+// restatedOver rewrites the aggregate n with exprs in place of its input's columns.
 func (o *optimizer) restatedOver(n *node, exprs []*expr) grouping {
 	defined := define(n.Inputs[0].Columns, exprs)
 	restated := *n.MapExprs(func(e *expr) *expr { return o.simplified(defined.apply(e)) }).Op.(*logical.Aggregate)
@@ -107,7 +116,7 @@ func (o *optimizer) restatedOver(n *node, exprs []*expr) grouping {
 	return grouping{&restated}
 }
 
-// ignores reports whether the filters of all n's calls turn away the rows of a projection.
+// ignores reports whether every call of n has a filter that rejects the rows of a projection.
 func (o *optimizer) ignores(n, rows *node) bool {
 	project, ok := rows.Op.(*logical.Project)
 	return ok && all(o.restatedOver(n, project.Exprs).Calls, func(call logical.AggregateCall) bool {

@@ -13,7 +13,15 @@ const (
 	leastEarlyKept      = 0.5
 )
 
-// aggregateEarly aggregates the side of a join that all the calls read, before the join.
+// aggregateEarly pushes a partial aggregate below a join, so that the join sees one row for each key.
+// It applies where all the calls read one side, as in
+// SELECT name, count(id) FROM shops JOIN sales USING (shop) GROUP BY name:
+//
+//	Aggregate count(id) by name            Aggregate sum(n) by name
+//	  Join on shop                   =>      Join on shop
+//	    Scan shops                             Scan shops
+//	    Scan sales                             Aggregate count(id) AS n by shop
+//	                                             Scan sales
 func aggregateEarly(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
 	if !ok || len(op.Calls) == 0 || anyExpr(n, o.volatile) {
@@ -69,7 +77,8 @@ func (o *optimizer) isSafeCall(call logical.AggregateCall) bool {
 	return all(slices.Concat(call.Args, call.Filter.Conjuncts()), o.safe)
 }
 
-// matched is the rows of one side that a join keeps, for calls that could fail on the others. It is nil if they are costly to find.
+// matched narrows one side of a join to the rows that have a match, with a semi join. An early call whose
+// arguments may fail must see only those rows. It is nil if the semi join would cost more than it saves.
 func (o *optimizer) matched(joined *node, side int) *node {
 	op, other := joined.Op.(*logical.Join), joined.Inputs[1-side]
 	if op.Kind == plan.Left && side == 0 {

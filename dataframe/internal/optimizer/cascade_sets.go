@@ -11,9 +11,11 @@ import (
 // A cascade takes stages for each set, which pays only where the groups are many and the sets are few.
 const mostCascadedSets = 16
 
-// cascades reports whether to compute the sets from one another. Each is a row over the columns of
-// finest: its keys, with constants for those that it lacks, and then the partial results.
-// So many of the sets must have a row even if there is no input.
+// cascades reports whether [optimizer.cascade] pays, and can be used.
+//
+// finest is the aggregate by all the keys. Each of sets is a projection of its columns: the keys, with constants
+// in place of those that the set lacks, and then the partial results. totals is the number of sets that must
+// have a row even if the input is empty.
 func (o *optimizer) cascades(finest *node, sets [][]*expr, totals int) bool {
 	keyless, _ := partition(sets, func(set []*expr) bool { return len(keysOf(finest, set)) == 0 })
 	if len(sets) > mostCascadedSets || len(keyless) != totals || o.estimates.Rows(finest) < o.thresholds.CascadedGroups {
@@ -37,8 +39,13 @@ func keysOf(finest *node, set []*expr) []*expr {
 	return keys
 }
 
-// cascade stands in for merging, the aggregate that would merge copies of finest's rows for every set.
-// It computes each set from the coarsest other that has all its keys.
+// cascade computes each grouping set from the smallest finer one, so that each level reads fewer rows than the last.
+// Its result replaces merging, the aggregate that would have read a copy of finest's rows for every set:
+//
+//	Aggregate by a, b, set                 Union
+//	  Expand (a, b), (a), ()         =>      level 1: Aggregate by a, b
+//	    Aggregate by a, b                    level 2: Aggregate by a, over level 1
+//	                                         level 3: Aggregate, over level 2
 func (o *optimizer) cascade(finest, merging *node, sets [][]*expr) *node {
 	op, finestKeys := merging.Op.(*logical.Aggregate), len(finest.Op.(*logical.Aggregate).Keys)
 	sets = slices.Clone(sets)

@@ -105,7 +105,7 @@ func among(subject *expr, items []vector.Value) *expr {
 	return &expr{Kind: logical.In, Type: types.Boolean, Value: &vector.Value{Items: items}, Args: []*expr{subject}}
 }
 
-// containsAsIn spells array_contains(array(1, 2), x) as x IN (1, 2), by which a scan can skip files. Both treat NULLs alike.
+// containsAsIn rewrites array_contains(array(1, 2), x) as x IN (1, 2), by which a scan can skip files. Both treat NULLs alike.
 func (o *optimizer) containsAsIn(e *expr) *expr {
 	array, subject := e.Args[0], e.Args[1]
 	if o.env.User[e.Name] != nil || !isLiteral(array) || len(array.Value.Items) == 0 || !subject.Type.Equal(array.Type.Element()) {

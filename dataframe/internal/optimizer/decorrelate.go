@@ -9,8 +9,15 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// decorrelate turns subqueries and lateral joins into plain joins, the innermost first.
-// EXISTS and IN become Mark joins, of which pushFilters makes semi and anti joins.
+// decorrelate turns subqueries and lateral joins into plain joins, the innermost first. No operator runs a subquery.
+//
+//	Filter exists(SELECT * FROM b WHERE b.k = a.k)         Filter found
+//	  Scan a                                         =>      Join mark AS found on a.k = b.k
+//	                                                           Scan a
+//	                                                           Scan b
+//
+// EXISTS and IN become mark joins, which add a boolean column to each left row. pushFilters then makes
+// semi and anti joins of most of them. A scalar subquery becomes a single join, which fails on a second match.
 func decorrelate(o *optimizer, n *node) *node {
 	switch op := n.Op.(type) {
 	case *logical.Filter:

@@ -6,7 +6,12 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 )
 
-// dedupeSorted has DropDuplicates of sorted rows keep the first, which a shuffle would not.
+// dedupeSorted makes OrderBy(...).DropDuplicates(...) keep the first row of each key. The shuffle that
+// finds the duplicates would lose the order, so the sort keys move into the operator:
+//
+//	Dedupe by id                     =>    Dedupe by id, keeping the first by time desc
+//	  Sort time desc                         Scan
+//	    Scan
 func dedupeSorted(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Dedupe)
 	if !ok || len(op.Order) > 0 {

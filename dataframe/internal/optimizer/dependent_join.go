@@ -280,7 +280,7 @@ func (d *dependency) unnestUnion(n *node) unnested {
 	return u
 }
 
-// limitAsWindow spells a limit with row_number, which can count for each outer value apart.
+// limitAsWindow expresses a limit with row_number, which can count for each outer value apart.
 func limitAsWindow(input *node, limit *plan.Limit) *node {
 	window := &logical.Window{Calls: []logical.WindowCall{{
 		AggregateCall: logical.AggregateCall{Name: "row_number"}, End: logical.FrameBound{Kind: plan.CurrentRow},

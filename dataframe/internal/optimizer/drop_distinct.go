@@ -7,7 +7,12 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// dropDistinct removes a DISTINCT of rows that already are, as in a chain of EXCEPTs.
+// dropDistinct removes a DISTINCT whose input has no duplicates, as in a chain of EXCEPTs:
+//
+//	Aggregate by k                         Join anti on k
+//	  Join anti on k                 =>      Aggregate by k
+//	    Aggregate by k                       Scan
+//	    Scan
 func dropDistinct(_ *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
 	if !ok || len(op.Calls) > 0 || len(op.Keys) == 0 || !all(op.Keys, isColumn) || !isUnique(n.Inputs[0], op.Keys) {

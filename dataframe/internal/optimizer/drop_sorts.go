@@ -7,7 +7,13 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// dropSorts removes the sorts whose order nothing can observe.
+// dropSorts removes each sort whose order nothing above it can observe, such as the ORDER BY of a view:
+//
+//	Aggregate count(*) by k          =>    Aggregate count(*) by k
+//	  Sort time                              Scan
+//	    Scan
+//
+// The result, a limit, and an aggregate such as first or collect_list do observe the order.
 func dropSorts(o *optimizer, root *node) *node {
 	tables := map[logical.ID]*node{}
 	var visit func(n *node, observed bool) *node

@@ -6,7 +6,9 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 )
 
-// filterCalls spells sum(CASE WHEN c THEN x END) as sum(x) FILTER (WHERE c), which builds no column of mostly NULLs.
+// filterCalls turns the usual hand-written pivot into a filtered call, which builds no column of mostly NULLs:
+//
+//	Aggregate sum(CASE WHEN c THEN x END)   =>   Aggregate sum(x) FILTER (WHERE c)
 func filterCalls(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
 	if !ok || anyExpr(n, o.volatile) {

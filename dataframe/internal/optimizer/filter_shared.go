@@ -6,7 +6,12 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 )
 
-// filterShared has a common table drop the rows that each of its uses would drop.
+// filterShared filters a common table, which is computed once for all its uses, by the OR of the uses' conditions:
+//
+//	Filter year = 2023 over use 1            Filter year = 2023 over use 1
+//	Filter year = 2024 over use 2      =>    Filter year = 2024 over use 2
+//	of: Aggregate by year                    of: Filter year IN (2023, 2024)
+//	                                               Aggregate by year
 func filterShared(o *optimizer, root *node) *node {
 	wanted := map[logical.ID][]*expr{} // for each use its condition on the table's own columns, or nil
 	root.Walk(func(parent *node) {

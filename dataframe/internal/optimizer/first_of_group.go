@@ -6,7 +6,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// firstOfGroup answers row_number() = 1 without sorting.
+// firstOfGroup answers QUALIFY row_number() OVER (...) = 1 by keeping one row for each key, without sorting the rest:
+//
+//	Filter n = 1                                              Dedupe by id, keeping the first by time desc
+//	  Window row_number() AS n by id order by time desc  =>     Scan
+//	    Scan
 func firstOfGroup(_ *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Filter)
 	if !ok {

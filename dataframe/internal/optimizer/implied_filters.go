@@ -56,7 +56,8 @@ func (p *pusher) impliedByKeys(conditions, facts []*expr) (implied []*expr) {
 	return implied
 }
 
-// notPadded spells out that the conditions reject NULL in those of n's columns that an outer join pads.
+// notPadded adds IS NOT NULL for each column that an outer join within n pads, and whose NULLs the conditions reject.
+// Pushed down, that turns the outer join into an inner one.
 func (p *pusher) notPadded(n *node, conditions []*expr) (implied []*expr) {
 	for _, c := range conditions {
 		c.Walk(func(e *expr) {

@@ -5,8 +5,14 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// inlineShared gives each use of a common table its own copy, which filters can then reach, unless
-// the table is costly to compute or might not come out the same twice.
+// inlineShared gives each use of a cheap common table its own copy, so that filters and pruning can reach its scan:
+//
+//	Filter a = 1                           Filter a = 1
+//	  Shared t                       =>      Project a, b
+//	    Project a, b                           Scan
+//	      Scan
+//
+// A table stays shared if it is costly to compute, or might not give the same rows twice.
 func inlineShared(o *optimizer, n *node) *node {
 	if _, ok := n.Op.(*logical.Shared); !ok {
 		return n

@@ -13,8 +13,13 @@ const (
 	mostTotals        = 200_000
 )
 
-// joinTotals computes a window whose frames are whole partitions as an aggregate, and joins that
-// to the rows, which then need no shuffle and no sort.
+// joinTotals speeds up x / sum(x) OVER (PARTITION BY k). A window whose frames are whole partitions
+// is an aggregate, which can be joined to the rows. They then need no shuffle and no sort:
+//
+//	Window sum(x) by k               =>    Join on k <=> k
+//	  Scan                                   Scan
+//	                                         Aggregate sum(x) by k
+//	                                           Scan
 func joinTotals(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Window)
 	if !ok || len(op.OrderBy) > 0 || anyExpr(n, o.volatile) || !all(op.Calls, o.isTotal) {

@@ -9,7 +9,12 @@ import (
 // maxMergedSize keeps a long chain of projections from becoming one very deep expression.
 const maxMergedSize = 100
 
-// mergeProjections makes one projection of two, unless something would then be computed twice.
+// mergeProjections makes one projection of two, as a chain of WithColumn calls needs.
+// It leaves them apart if something costly or volatile would then be computed twice.
+//
+//	Project y * 2 AS z               =>    Project (x + 1) * 2 AS z
+//	  Project x + 1 AS y                     Scan
+//	    Scan
 func mergeProjections(o *optimizer, n *node) *node {
 	upper, ok := n.Op.(*logical.Project)
 	if !ok {

@@ -1,6 +1,14 @@
 // Package optimizer rewrites an analyzed plan into one that the planner can lower and that runs fast.
 //
-// A rule is one file and one line in rules. It keeps the IDs, types and order of the plan's columns.
+// A rule is one file and one line in rules. The rules run once each, in the order of that list, and use only
+// estimates; what can be measured is decided later, in package adaptive/rules. Every rule keeps three promises:
+//
+//   - It changes no node. It builds new ones, and shares those that stay the same.
+//   - Its result has the same columns, with the same IDs and types, in the same order.
+//   - It does not make a query fail that would have succeeded. [optimizer.safe] says what may be computed for
+//     extra rows, and [optimizer.volatile] what must be computed exactly where it is.
+//
+// The plans in the comments have the root on top, and each input indented below its consumer.
 package optimizer
 
 import (

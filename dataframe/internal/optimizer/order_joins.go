@@ -10,7 +10,14 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// orderJoins rebuilds each run of joins in the order that is estimated to be cheapest.
+// orderJoins rebuilds each run of joins in the order that is estimated to be cheapest. It takes a run apart into
+// relations and conditions, and package joinorder searches. So FROM a, b, c needs no cross join if c links the others:
+//
+//	Join on a.k = c.k, b.j = c.j           Join on b.j = c.j
+//	  Join (cross)                   =>      Join on a.k = c.k
+//	    Scan a                                 Scan a
+//	    Scan b                                 Scan c
+//	  Scan c                                 Scan b
 func orderJoins(o *optimizer, root *node) *node {
 	done := map[*node]*node{}
 	var visit func(*node) *node

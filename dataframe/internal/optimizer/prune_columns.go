@@ -9,7 +9,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// pruneColumns has every operator yield only the columns that are used above it.
+// pruneColumns drops the columns and the computations that nothing above uses, so that scans read less:
+//
+//	Aggregate sum(x)                       Aggregate sum(x)
+//	  Project x, upper(s)            =>      Scan x
+//	    Scan x, s, t
 func pruneColumns(_ *optimizer, root *node) *node {
 	p := pruner{uses: map[logical.ID][]tableUse{}}
 	pruned := p.prune(root, logical.SetOf(root.Columns...))

@@ -9,7 +9,10 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// pruneFields has a scan read only the fields of a struct that the query uses.
+// pruneFields narrows the structs that a scan reads to the fields that the query uses:
+//
+//	Project user.id                        Project user.id
+//	  Scan user: struct<id, name>    =>      Scan user: struct<id>
 func pruneFields(_ *optimizer, root *node) *node {
 	structs := usedFields{}
 	root.Walk(func(n *node) {

@@ -10,7 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
-// mergers names, for an aggregate, the one that makes its result from its results over parts of a group.
+// mergers maps an aggregate to the one that combines its partial results. For example, counts are combined by sum.
 var mergers = map[string]string{"count": "sum", "sum": "sum", "min": "min", "max": "max"}
 
 // mergeable reports whether a call can be computed from plain results over parts of a group. A decimal average would be rounded twice.

@@ -9,7 +9,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// simplify folds constants, and puts conditions in the forms that later rules and scans know.
+// simplify folds constants, and puts conditions in the forms that later rules and scans recognise:
+//
+//	Filter NOT (1 + 1 >= CAST(x AS bigint))   =>   Filter x > 2
+//	Filter x = 1 OR x = 2                     =>   Filter x IN (1, 2)
+//	Limit 0                                   =>   Values, with no rows
 func simplify(o *optimizer, n *node) *node {
 	if limit, ok := n.Op.(*plan.Limit); ok && limit.Count == 0 {
 		return empty(n.Columns)

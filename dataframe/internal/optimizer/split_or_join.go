@@ -13,7 +13,11 @@ const (
 	supposedRound    = 1000
 )
 
-// splitOrJoin makes a join on a = b OR c = d, which would try every pair of rows, into a hash join for each branch.
+// splitOrJoin makes a hash join of each branch of an OR, since the OR as a whole has no key and would try every pair of rows:
+//
+//	Join on a = b OR c = d           =>    Union
+//	                                         Join on a = b
+//	                                         Join on c = d AND NOT coalesce(a = b, false)
 func splitOrJoin(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Join)
 	if !ok || op.Kind == plan.Single || op.Kind == plan.Mark || op.Kind == plan.Full || op.Kind == plan.Right || op.NullAware || anyExpr(n, o.volatile) {

@@ -6,7 +6,11 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 )
 
-// splitStructKeys groups by the fields of a struct that is made only to be a key, as in count(DISTINCT (a, b)).
+// splitStructKeys groups by the fields of a struct that is built only to be a key, as in count(DISTINCT (a, b)).
+// Plain columns hash much faster than a struct:
+//
+//	Aggregate by struct(a, b)        =>    Project struct(a, b)
+//	                                         Aggregate by a, b
 func splitStructKeys(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Aggregate)
 	isStruct := func(key *expr) bool { return key.IsCall("named_struct") && len(key.Args) > 0 }
