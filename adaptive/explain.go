@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -16,11 +17,11 @@ import (
 func Explain(root *plan.Node) string { return root.String() }
 
 // Placement says, in a line, why some of a query will not run on its cluster's executors. It is empty if all may.
-func Placement(ctx context.Context, query Query) string {
-	if query.Cluster == nil {
+func Placement(ctx context.Context, on cluster.Cluster, query Query) string {
+	if on == nil {
 		return ""
 	}
-	return query.Cluster.Explain(ctx, query.forCluster())
+	return on.Explain(ctx, query.forCluster())
 }
 
 // String is the text of EXPLAIN ANALYZE.

@@ -32,7 +32,6 @@ type Query struct {
 	Settings  settings.Values
 	Functions *function.Env
 	Files     format.Input
-	Cluster   cluster.Cluster    // for Run and Placement; nil is this process
 	Progress  func(Progress)     // may be nil; called by one goroutine at a time
 	RuleTimes settings.RuleTimes // of the rules that made the plan, for the report
 }
@@ -61,13 +60,6 @@ func NewJob(ctx context.Context, on cluster.Cluster) *Job {
 
 // Close frees all that the job has kept. No query may be running.
 func (j *Job) Close() { j.cluster.Close() }
-
-// Run runs one query in a job of its own.
-func Run(ctx context.Context, query Query, emit func(*vector.Batch) error) (*Report, error) {
-	job := NewJob(ctx, query.Cluster)
-	defer job.Close()
-	return job.Run(ctx, query, emit)
-}
 
 // Run runs a query. emit, which may be nil, borrows each batch of the result, in order, on the caller's goroutine.
 // The report covers what was done even if the query fails.

@@ -168,13 +168,14 @@ func (t DeltaTable) Optimize(ctx context.Context, options ...OptimizeOptions) (*
 
 // Restore makes the rows and columns of an earlier version the newest, in a new commit.
 func (t DeltaTable) Restore(ctx context.Context, version int64) (*WriteReport, error) {
-	return t.run(ctx, &sql.Restore{To: &logical.Table{Path: t.target.Table, Version: logical.Constant(types.Long, vector.Value{Int: version})}}, nil)
+	number := logical.Constant(types.Long, vector.Value{Int: version})
+	return t.run(ctx, &sql.Restore{To: &logical.Table{Path: t.target.Table, Version: number}}, nil)
 }
 
 // RestoreTo is Restore for the version that was newest at a time.
 func (t DeltaTable) RestoreTo(ctx context.Context, at time.Time) (*WriteReport, error) {
-	spelled := logical.Constant(types.String, vector.Value{Text: at.UTC().Format(time.RFC3339Nano)})
-	return t.run(ctx, &sql.Restore{To: &logical.Table{Path: t.target.Table, Timestamp: spelled}}, nil)
+	timestamp := logical.Constant(types.String, vector.Value{Text: at.UTC().Format(time.RFC3339Nano)})
+	return t.run(ctx, &sql.Restore{To: &logical.Table{Path: t.target.Table, Timestamp: timestamp}}, nil)
 }
 
 // VacuumOptions say what [DeltaTable.Vacuum] keeps.
@@ -205,7 +206,8 @@ func (t DeltaTable) History(ctx context.Context, limit int) (history []delta.Com
 	return history, err
 }
 
-// Snapshot is the table's newest version: its columns, properties and files. The error for a folder that has no table wraps [delta.ErrNoTable].
+// Snapshot is the table's newest version: its columns, properties and files.
+// The error for a folder that has no table wraps [delta.ErrNoTable].
 func (t DeltaTable) Snapshot(ctx context.Context) (snapshot *delta.Snapshot, err error) {
 	err = t.withLog(ctx, func(ctx context.Context, log *delta.Table) (err error) {
 		snapshot, err = log.Latest(ctx)
@@ -238,14 +240,22 @@ func (t DeltaTable) withLog(ctx context.Context, use func(context.Context, *delt
 	})
 }
 
-func (t DeltaTable) statement(ctx context.Context, work func(*session.Statement) error) error {
+// check returns the first mistake in how the table was named or its options were set.
+func (t DeltaTable) check() error {
 	if t.session == nil {
 		return misuse("the table was not named by a session")
 	}
-	err := t.commit.check()
+	return t.commit.check()
+}
+
+func (t DeltaTable) options() session.Options {
+	return session.Options{Commit: t.commit.CommitOptions, Checks: session.ChecksOf(t.checked)}
+}
+
+func (t DeltaTable) statement(ctx context.Context, work func(*session.Statement) error) error {
+	err := t.check()
 	if err == nil {
-		options := session.Options{Commit: t.commit.CommitOptions, Checks: session.ChecksOf(t.checked)}
-		err = t.session.statement(ctx, options, work)
+		err = t.session.statement(ctx, t.options(), work)
 	}
 	return located(err, caller())
 }

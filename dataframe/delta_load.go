@@ -4,8 +4,10 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/loader"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
@@ -48,12 +50,11 @@ type CopyReport struct {
 // CopyInto loads, in one commit, the files of a folder or glob that the table has not had yet.
 // Each is loaded exactly once, also when loaders race or crash.
 func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) (report *CopyReport, err error) {
-	load := table.Load{Create: o.Create, MaxFiles: o.MaxFiles, SkipBad: o.SkipBad, Ready: o.Ready, CopyInto: sql.CopyInto{
-		Table: t.target.Table, Source: source, Format: strings.ToLower(o.Format), Files: o.Files, Pattern: o.Pattern,
+	load := table.Load{Create: o.Create, MaxFiles: o.MaxFiles, SkipBad: o.SkipBad, Ready: o.Ready}
+	load.CopyInto = sql.CopyInto{
+		Table: t.target.Table, Source: source, Files: o.Files, Pattern: o.Pattern,
+		Format: strings.ToLower(o.Format), FormatOptions: lowerKeys(o.FormatOptions),
 		CopyOptions: format.Options{"force": strconv.FormatBool(o.Force)},
-	}}
-	for key, value := range o.FormatOptions {
-		load.FormatOptions = withOption(load.FormatOptions, key, value)
 	}
 	if o.MergeSchema {
 		load.CopyOptions["mergeschema"] = "true"
@@ -61,10 +62,80 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	err = t.statement(ctx, func(st *session.Statement) error {
 		loaded, err := command.Load(st, load)
 		if err == nil {
-			bad := each(loaded.Bad, func(file table.BadFile) BadFile { return BadFile(file) })
-			report = &CopyReport{reportOf(loaded.Result), loaded.Files, bad, loaded.Changed, loaded.Nested, loaded.Left}
+			report = copyReportOf(loaded)
 		}
 		return err
 	})
 	return report, err
+}
+
+func lowerKeys(given map[string]string) (options format.Options) {
+	for key, value := range given {
+		options = withOption(options, key, value)
+	}
+	return options
+}
+
+func copyReportOf(loaded *table.Loaded) *CopyReport {
+	return &CopyReport{reportOf(loaded.Result), loaded.Files, badFiles(loaded.Bad), loaded.Changed, loaded.Nested, loaded.Left}
+}
+
+func badFiles(files []table.BadFile) (bad []BadFile) {
+	for _, file := range files {
+		bad = append(bad, BadFile(file))
+	}
+	return bad
+}
+
+// LoadOptions say how [DeltaTable.Load] picks files up.
+type LoadOptions struct {
+	Format        string            // csv, json or parquet; by default as each file's name says
+	FormatOptions map[string]string // as for [Reader.Option]
+	Pattern       string            // only the files that match this glob, below the source
+	BatchFiles    int               // the most files in one commit; 0 is 1,000
+
+	Watch bool          // go on until the context ends
+	Poll  time.Duration // between looks at the source; 0 is a second
+	// Settle is how long a local file must have been unchanged before it counts as whole; 0 is two seconds.
+	Settle time.Duration
+
+	// OnBatch, if set, hears of each commit, and once of each file that is bad or has changed.
+	OnBatch func(*CopyReport)
+	// OnSkip, if set, hears once of each file in [LoadReport.Skipped].
+	OnSkip func(BadFile)
+}
+
+// LoadReport adds up the batches of a load.
+type LoadReport struct {
+	Files   int
+	Rows    int64
+	Bad     []BadFile
+	Changed []store.Entry // since they were loaded; they are not loaded again
+	Waiting []store.Entry // still being written when the load ended
+	Skipped []BadFile     // not taken for data, by their names or places
+}
+
+// Load adds the new files of a folder, bucket or glob to the table, each exactly once, in batches. It makes
+// the table if there is none, and adds new columns. A bad file is reported, and does not hold up the others.
+// With Watch, it is tried again after pauses that double, and the end of ctx is no error.
+func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*LoadReport, error) {
+	if err := t.check(); err != nil {
+		return new(LoadReport), located(err, caller())
+	}
+	options := loader.Options{
+		Table: t.target.Table, Source: source, Format: o.Format, FormatOptions: lowerKeys(o.FormatOptions), Pattern: o.Pattern,
+		BatchFiles: o.BatchFiles, Watch: o.Watch, Poll: o.Poll, Settle: o.Settle,
+	}
+	if o.OnBatch != nil {
+		options.OnBatch = func(loaded *table.Loaded) { o.OnBatch(copyReportOf(loaded)) }
+	}
+	if o.OnSkip != nil {
+		options.OnSkip = func(file table.BadFile) { o.OnSkip(BadFile(file)) }
+	}
+	run := func(work func(*session.Statement) error) error { return t.session.statement(ctx, t.options(), work) }
+	report, err := loader.Load(ctx, run, options)
+	return &LoadReport{
+		Files: report.Files, Rows: report.Rows, Changed: report.Changed, Waiting: report.Waiting,
+		Bad: badFiles(report.Bad), Skipped: badFiles(report.Skipped),
+	}, located(err, caller())
 }

@@ -36,7 +36,8 @@ func (m Merge) when(clause sql.MergeClause, set Assignments, conditions []Column
 	}
 	for _, condition := range conditions {
 		term, failed := termOf(condition)
-		if err = cmp.Or(err, failed); clause.Condition != nil {
+		err = cmp.Or(err, failed)
+		if clause.Condition != nil {
 			term = logical.Apply("and", clause.Condition, term)
 		}
 		clause.Condition = term

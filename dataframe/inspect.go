@@ -4,66 +4,30 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/shell"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
-	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/folder"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Inspection says what a folder or a table holds, and how that is laid out in files.
-type Inspection struct {
-	Format     string
-	Schema     types.Schema
-	Rows       int64
-	Files      int
-	Bytes      int64
-	TargetSize int64        // the setting write.target_file_size
-	Sizes      []SizeBucket // from the smallest file's to the largest's
-	Partitions int          // 1 for a table that has no partition columns
-	Fragmented []Fragmented // the worst first
-}
-
-// SizeBucket counts the files that are smaller than Below, and at least half as large. The first has all the tiny ones.
-type SizeBucket struct {
-	Below int64
-	Files int
-	Bytes int64
-}
+// Package shell fills these in, so their fields are documented there. They are part of this package's API.
+type (
+	// Inspection says what a folder or a table holds, and how that is laid out in files: see [shell.Inspection].
+	// Its String is the text of shoal inspect.
+	Inspection = shell.Inspection
+	// SizeBucket counts the files within a range of sizes: see [shell.SizeBucket].
+	SizeBucket = shell.SizeBucket
+	// Fragmented is a partition with a small-files problem: see [shell.Fragmented].
+	Fragmented = shell.Fragmented
+)
 
 // BucketSizes makes a histogram of file sizes, from the smallest file's bucket to the largest's.
-func BucketSizes(sizes []int64) []SizeBucket {
-	const tinyBits = 12
-	var buckets []SizeBucket
-	for _, size := range sizes {
-		bucket := max(bits.Len64(uint64(size))-tinyBits, 0)
-		for len(buckets) <= bucket {
-			buckets = append(buckets, SizeBucket{Below: 1 << (tinyBits + len(buckets))})
-		}
-		buckets[bucket].Files++
-		buckets[bucket].Bytes += size
-	}
-	for len(buckets) > 0 && buckets[0].Files == 0 {
-		buckets = buckets[1:]
-	}
-	return buckets
-}
-
-// Fragmented is a partition with a small-files problem: four or more files below half the target size.
-type Fragmented struct {
-	Partition  string // as "day=2024-01-31/region=north", or "" for the whole table
-	SmallFiles int
-	SmallBytes int64
-}
+func BucketSizes(sizes []int64) []SizeBucket { return shell.BucketSizes(sizes) }
 
 // Inspect looks at what [Session.Locate] finds.
 func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection, error) {
@@ -110,7 +74,7 @@ func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error)
 		if len(scans) != 1 {
 			return misuse("Inspect needs a frame that reads one folder or table, and this one reads %d", len(scans))
 		}
-		inspection = inspectFiles(st, scans[0])
+		inspection = shell.InspectFiles(st, scans[0])
 		return nil
 	})
 	if err == nil {
@@ -123,74 +87,4 @@ func (f *Frame) Inspect(ctx context.Context) (inspection *Inspection, err error)
 		return nil, err
 	}
 	return inspection, nil
-}
-
-func inspectFiles(st *session.Statement, node *logical.Node) *Inspection {
-	const tooMany = 4
-	scan := node.Op.(*logical.Files)
-	in := &Inspection{
-		Format:     cmp.Or(scan.Table.Format, scan.Format),
-		Files:      len(scan.Files),
-		TargetSize: settings.TargetFileSize.Get(st.Settings),
-	}
-	partitions := map[string]Fragmented{}
-	for _, file := range scan.Files {
-		in.Bytes += file.Size
-		name := table.PartitionName(node, file, st.Functions.Zone)
-		p := partitions[name]
-		p.Partition = name
-		if file.Size < in.TargetSize/2 {
-			p.SmallFiles++
-			p.SmallBytes += file.Size
-		}
-		partitions[p.Partition] = p
-	}
-	in.Sizes = BucketSizes(each(scan.Files, func(file plan.File) int64 { return file.Size }))
-	in.Partitions = len(partitions)
-	for _, p := range partitions {
-		if p.SmallFiles >= tooMany {
-			in.Fragmented = append(in.Fragmented, p)
-		}
-	}
-	slices.SortFunc(in.Fragmented, func(a, b Fragmented) int {
-		return cmp.Or(b.SmallFiles-a.SmallFiles, strings.Compare(a.Partition, b.Partition))
-	})
-	return in
-}
-
-// String is the text of shoal inspect.
-func (in *Inspection) String() string {
-	const barWidth, mostListed = 40, 20
-	var b strings.Builder
-	fmt.Fprintf(&b, "Format      %s\nRows        %d\nFiles       %d, %s\nPartitions  %d\n\nColumns\n",
-		in.Format, in.Rows, in.Files, settings.FormatSize(in.Bytes), in.Partitions)
-	width, tallest := 0, 1
-	for _, f := range in.Schema {
-		width = max(width, len([]rune(f.Name)))
-	}
-	for _, f := range in.Schema {
-		fmt.Fprintf(&b, "  %-*s  %s\n", width, f.Name, f.Type)
-	}
-	for _, bucket := range in.Sizes {
-		tallest = max(tallest, bucket.Files)
-	}
-	b.WriteString("\nFile sizes\n")
-	for _, bucket := range in.Sizes {
-		bar := strings.Repeat("█", (bucket.Files*barWidth+tallest-1)/tallest)
-		fmt.Fprintln(&b, strings.TrimRight(fmt.Sprintf("  below %8s  %7d  %s", settings.FormatSize(bucket.Below), bucket.Files, bar), " "))
-	}
-	if len(in.Fragmented) == 0 {
-		return b.String() + "\nNo partition has a small-files problem.\n"
-	}
-	fmt.Fprintf(&b, "\nSmall files (below %s) in %d of %d partitions\n", settings.FormatSize(in.TargetSize/2), len(in.Fragmented), in.Partitions)
-	for _, p := range in.Fragmented[:min(len(in.Fragmented), mostListed)] {
-		fmt.Fprintf(&b, "  %7d files  %9s  %s\n", p.SmallFiles, settings.FormatSize(p.SmallBytes), cmp.Or(p.Partition, "(the whole table)"))
-	}
-	if more := len(in.Fragmented) - mostListed; more > 0 {
-		fmt.Fprintf(&b, "  and %d more\n", more)
-	}
-	if table.IsTransactional(in.Format) {
-		return b.String() + "OPTIMIZE merges them.\n"
-	}
-	return b.String() + "Overwriting the folder with its own rows merges them.\n"
 }

@@ -173,6 +173,7 @@ func (s *Session) statement(ctx context.Context, options session.Options, work f
 	defer context.AfterFunc(s.lifetime, cancel)()
 	attempt := func(exact bool) error {
 		st := s.state.Begin(ctx, options)
+		defer st.End()
 		st.Exact = exact
 		return work(st)
 	}

@@ -25,7 +25,8 @@ func (f *Frame) Preview(ctx context.Context, keep int, countTo int64) (*Preview,
 	err := f.each(ctx, func(result resultInfo) (batchSink, error) {
 		preview = render.NewPreview(result.schema, result.zone, keep, countTo)
 		return func(batch *vector.Batch) error {
-			if render.AddToPreview(preview, batch); preview.More {
+			render.AddToPreview(preview, batch)
+			if preview.More {
 				return errStop
 			}
 			return nil

@@ -7,6 +7,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/shell"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -61,32 +62,14 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 	if err != nil {
 		return Cost{}, err
 	}
-	source := &Frame{session: s, fromShell: true}
-	changesSession := false
-	switch statement := statement.(type) {
-	case *sql.Select:
-		source.query = statement.Query
-	case *sql.Insert:
-		source.query = statement.Query
-	case *sql.CreateTable:
-		source.query = statement.Query
-	case *sql.CreateView:
-		changesSession = statement.Temporary
-	case *sql.CreateFunction:
-		changesSession = statement.Temporary
-	case *sql.Set, *sql.Reset:
-		changesSession = true
-	case *sql.Drop, *sql.Describe, *sql.Show, *sql.DescribeHistory, *sql.DescribeDetail:
-	default:
-		return Cost{}, fault.Unsupported("a dry run of this statement")
-	}
-	if changesSession {
+	scanned, carryOut, err := shell.DryRun(statement)
+	if carryOut {
 		_, err = s.execute(ctx, statement, verbatim(text, args))
 	}
-	if source.query == nil {
+	if scanned == nil {
 		return Cost{}, err
 	}
-	return source.DryRun(ctx)
+	return (&Frame{session: s, query: scanned, fromShell: true}).DryRun(ctx)
 }
 
 // SplitStatements cuts a script at the semicolons outside quotes and comments, and drops empty statements.

@@ -107,7 +107,9 @@ func (l lake) through(s store.Store, statement string, settings ...string) error
 	for i := 0; i < len(settings); i += 2 {
 		check(l, state.Set(settings[i], settings[i+1]))
 	}
-	_, err := command.Run(state.Begin(l.Context(), session.Options{}), must(sql.Parse(l.fill(statement), nil))(l))
+	st := state.Begin(l.Context(), session.Options{})
+	defer st.End()
+	_, err := command.Run(st, must(sql.Parse(l.fill(statement), nil))(l))
 	return err
 }
 

@@ -6,6 +6,9 @@
 package dml
 
 import (
+	"errors"
+
+	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -26,6 +29,8 @@ type Change struct {
 // In returns the Change for a transaction.
 func In(st *session.Statement, tx table.Transaction) Change { return Change{st, tx, tx.Record()} }
 
+const mostRestarts = 3
+
 // transact runs work in a transaction on a named table, and shows some counts as its result.
 func transact(
 	st *session.Statement, name []string, operation string, work func(Change) error, counts ...table.Count,
@@ -34,7 +39,13 @@ func transact(
 	if err != nil {
 		return session.Result{}, err
 	}
-	result, err := target.Transact(operation, func(tx table.Transaction) error { return work(In(st, tx)) })
+	prepare := func(tx table.Transaction) error { return work(In(st, tx)) }
+	result, err := target.Transact(operation, prepare)
+	// Materialized rows that were lost with an executor might come out differently a second time, so
+	// all that was derived from them must go too. The failed transaction has taken that with it.
+	for restarts := 0; restarts < mostRestarts && errors.Is(err, adaptive.ErrKeptRowsLost); restarts++ {
+		result, err = target.Transact(operation, prepare)
+	}
 	if err != nil {
 		return session.Result{}, err
 	}

@@ -29,23 +29,24 @@ type Watcher interface {
 
 // Run implements [session.Backend].
 func (e *Engine) Run(st *session.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
-	guessed := !st.Exact && hasGuessedTypes(n)
-	if guessed && mayStopEarly(n) {
-		return nil, errUnverified
-	}
-	q, err := e.plan(st, n)
-	if err != nil && guessed {
-		return nil, blameGuess(st, err)
-	} else if err != nil {
-		return nil, err
-	}
-	return e.observe(st, q, func(q adaptive.Query) (*adaptive.Report, error) {
-		if guessed {
-			return runGuessed(st, q, emit)
+	job := st.Job(e.Cluster)
+	return e.execute(st, n, func(q adaptive.Query) (*adaptive.Report, error) {
+		if emit != nil && isGuessing(st, n) {
+			return runWithheld(st, job, q, emit)
 		}
-		return adaptive.Run(st.Context, q, emit)
+		return job.Run(st.Context, q, emit)
 	})
 }
+
+func (e *Engine) materialize(st *session.Statement, n *logical.Node) (kept *plan.Kept, report *adaptive.Report, err error) {
+	report, err = e.execute(st, n, func(q adaptive.Query) (report *adaptive.Report, err error) {
+		kept, report, err = st.Job(e.Cluster).Keep(st.Context, q)
+		return report, err
+	})
+	return kept, report, err
+}
+
+func (e *Engine) release(st *session.Statement, kept *plan.Kept) { st.Job(e.Cluster).Release(kept) }
 
 // Explain implements [session.Backend].
 func (e *Engine) Explain(st *session.Statement, n *logical.Node) (string, error) {
@@ -53,7 +54,7 @@ func (e *Engine) Explain(st *session.Statement, n *logical.Node) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return adaptive.Explain(q.Plan) + adaptive.Placement(st.Context, q), nil
+	return adaptive.Explain(q.Plan) + adaptive.Placement(st.Context, e.Cluster, q), nil
 }
 
 // DryRun implements [session.Backend].
@@ -78,14 +79,21 @@ func (e *Engine) plan(st *session.Statement, n *logical.Node) (adaptive.Query, e
 	physical, err := planner.Plan(st.Functions, optimized)
 	return adaptive.Query{
 		Plan: physical, Settings: st.Settings, Functions: st.Functions, Files: st.Files,
-		Cluster: e.Cluster, Progress: e.Progress, RuleTimes: ruleTimes,
+		Progress: e.Progress, RuleTimes: ruleTimes,
 	}, err
 }
 
-// observe calls run, and tells the engine's observers how the query goes.
-func (e *Engine) observe(
-	st *session.Statement, q adaptive.Query, run func(adaptive.Query) (*adaptive.Report, error),
+// execute plans a query, calls run, and tells the engine's observers how that goes.
+func (e *Engine) execute(
+	st *session.Statement, n *logical.Node, run func(adaptive.Query) (*adaptive.Report, error),
 ) (*adaptive.Report, error) {
+	if isGuessing(st, n) && mayStopEarly(n) {
+		return nil, errUnverified
+	}
+	q, err := e.plan(st, n)
+	if err != nil {
+		return nil, blameGuess(st, n, err)
+	}
 	var watcher Watcher
 	if e.Watch != nil && !st.Unwatched {
 		watcher = e.Watch(st, q.Plan)
@@ -99,6 +107,7 @@ func (e *Engine) observe(
 		}
 	}
 	report, err := run(q)
+	err = blameGuess(st, n, err)
 	if watcher != nil {
 		watcher.End(report, err)
 	}

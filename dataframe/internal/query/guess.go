@@ -29,6 +29,9 @@ func NeedsExactTypes(err error) bool {
 	return errors.Is(err, errUnverified) || fault.HasClass(err, format.ErrWrongGuess.Class)
 }
 
+// isGuessing reports whether a plan rests on types that are not verified yet.
+func isGuessing(st *session.Statement, n *logical.Node) bool { return !st.Exact && hasGuessedTypes(n) }
+
 func hasGuessedTypes(root *logical.Node) (guessed bool) {
 	root.Walk(func(n *logical.Node) {
 		files, ok := n.Op.(*logical.Files)
@@ -37,14 +40,13 @@ func hasGuessedTypes(root *logical.Node) (guessed bool) {
 	return guessed
 }
 
-// runGuessed withholds the result until the scans have read every row, and so verified their types.
-func runGuessed(st *session.Statement, q adaptive.Query, emit func(*vector.Batch) error) (*adaptive.Report, error) {
+// runWithheld holds back the result until the scans have read every row, and so verified their types.
+func runWithheld(
+	st *session.Statement, job *adaptive.Job, q adaptive.Query, emit func(*vector.Batch) error,
+) (*adaptive.Report, error) {
 	var withheld []*vector.Batch
 	var size int64
-	report, err := adaptive.Run(st.Context, q, func(borrowed *vector.Batch) error {
-		if emit == nil {
-			return nil
-		}
+	report, err := job.Run(st.Context, q, func(borrowed *vector.Batch) error {
 		batch := borrowed.Clone()
 		withheld = append(withheld, batch)
 		size += batch.Size()
@@ -56,21 +58,27 @@ func runGuessed(st *session.Statement, q adaptive.Query, emit func(*vector.Batch
 	if size > maxWithheld {
 		return report, errUnverified
 	} else if err != nil {
-		return report, blameGuess(st, err)
+		return report, err
 	}
 	for _, batch := range withheld {
 		if err := emit(batch); err != nil {
-			return report, err
+			return report, consumerError{err}
 		}
 	}
 	return report, nil
 }
 
+// consumerError marks an error of whoever takes the rows. It comes after the guess has been verified.
+type consumerError struct{ error }
+
 // blameGuess finds out whether a query failed on wrong types. That can happen before a scan meets
 // the value that disproves them: a sum of what seemed to be integers may overflow, where a later
 // row makes them doubles. If the exact types equal the guessed ones, the failure stands.
-func blameGuess(st *session.Statement, failure error) error {
-	if NeedsExactTypes(failure) || st.Context.Err() != nil {
+func blameGuess(st *session.Statement, n *logical.Node, failure error) error {
+	if own, ok := errors.AsType[consumerError](failure); ok {
+		return own.error
+	}
+	if failure == nil || !isGuessing(st, n) || NeedsExactTypes(failure) || st.Context.Err() != nil {
 		return failure
 	}
 	exact := st.Nested()

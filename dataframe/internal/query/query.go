@@ -6,23 +6,20 @@ import (
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // Run runs a plan. emit, which may be nil, borrows each batch of the result in order.
 // An error for which [NeedsExactTypes] holds comes before any batch.
 func Run(st *session.Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error) {
-	n, err := FillCaches(st, n)
+	n, err := prepare(st, n)
 	if err != nil {
 		return nil, err
 	}
-	if err := st.Analyzed(n); err != nil {
-		return nil, err
-	}
 	report, err := st.Session.Backend.Run(st, n, emit)
-	if report != nil {
-		st.AddReport(report)
-	}
+	st.AddReport(report)
 	return report, err
 }
 
@@ -44,12 +41,36 @@ func DryRun(st *session.Statement, n *logical.Node) ([]adaptive.Scan, error) {
 	return st.Session.Backend.DryRun(st, n)
 }
 
-// Materialize computes a plan once, and returns a plan that the statement's later queries can use
-// to read those rows. They are kept, on disk if need be, until release is called.
-func Materialize(st *session.Statement, n *logical.Node) (kept *logical.Node, release func(), err error) {
-	cache := NewCache(func(st *session.Statement, emit func(*vector.Batch) error) error {
-		_, err := Run(st, n, emit)
-		return err
-	})
-	return &logical.Node{Op: cache, Columns: logical.NewColumns(n.Schema())}, cache.Clear, nil
+// materializer is a back end that can keep a query's rows. Only one that changes tables itself needs to.
+type materializer interface {
+	materialize(st *session.Statement, n *logical.Node) (*plan.Kept, *adaptive.Report, error)
+	release(st *session.Statement, kept *plan.Kept)
+}
+
+// Materialize runs a plan, and returns a plan by which the statement's later queries can read those
+// rows. The rows stay in the processes that computed them, and spill like a shuffle, until release
+// is called. If some are lost and cannot be computed again, a reader fails with [adaptive.ErrKeptRowsLost].
+func Materialize(st *session.Statement, n *logical.Node) (rows *logical.Node, release func(), err error) {
+	backend, ok := st.Session.Backend.(materializer)
+	if !ok {
+		return nil, nil, fault.Unsupported("keeping the rows of a query on this back end")
+	}
+	if n, err = prepare(st, n); err != nil {
+		return nil, nil, err
+	}
+	kept, report, err := backend.materialize(st, n)
+	st.AddReport(report)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &logical.Node{Op: kept, Columns: logical.NewColumns(n.Schema())}, func() { backend.release(st, kept) }, nil
+}
+
+// prepare fills the cached frames of a plan that is about to run, and shows the plan to the statement's guard.
+func prepare(st *session.Statement, n *logical.Node) (*logical.Node, error) {
+	n, err := FillCaches(st, n)
+	if err != nil {
+		return nil, err
+	}
+	return n, st.Analyzed(n)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
@@ -44,6 +45,7 @@ type Statement struct {
 
 // queries is what a statement's queries share with those of its nested statements.
 type queries struct {
+	job     *adaptive.Job // nil until the first query runs
 	reports []*adaptive.Report
 }
 
@@ -53,7 +55,7 @@ type Source struct {
 	Plan *logical.Node
 }
 
-// Begin starts a statement.
+// Begin starts a statement. If it runs any query, the caller must end it with [Statement.End].
 func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 	now := s.snapshot()
 	zone := settings.TimeZone.Get(now.settings)
@@ -73,8 +75,26 @@ func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 	}
 }
 
+// End frees whatever the statement's queries still hold, in this process and on executors.
+func (st *Statement) End() {
+	if st.queries.job != nil {
+		st.queries.job.Close()
+		st.queries.job = nil
+	}
+}
+
+// Job returns the one job in which all the statement's queries run, so that a query can read what
+// an earlier one left on the executors. The first call opens it on the given cluster.
+func (st *Statement) Job(on cluster.Cluster) *adaptive.Job {
+	if st.queries.job == nil {
+		st.queries.job = adaptive.NewJob(st.Context, on)
+	}
+	return st.queries.job
+}
+
 // Nested starts a statement that does some work on behalf of st, such as a compaction after a
-// write. It has st's settings and label, but sees all tables afresh and has no commit options.
+// write. It has st's settings, label and job, and ends with st. It sees all tables afresh, and has
+// no commit options.
 func (st *Statement) Nested() *Statement {
 	nested := st.Session.Begin(st.Context, Options{Label: st.Label, Unwatched: st.Unwatched})
 	nested.Settings, nested.queries = st.Settings, st.queries
@@ -112,9 +132,11 @@ func (st *Statement) Analyzed(n *logical.Node) error {
 	return st.Guard(st, n)
 }
 
-// AddReport records a query that the statement has run.
+// AddReport records a query that the statement has run. A query that never started has a nil report.
 func (st *Statement) AddReport(report *adaptive.Report) {
-	st.queries.reports = append(st.queries.reports, report)
+	if report != nil {
+		st.queries.reports = append(st.queries.reports, report)
+	}
 }
 
 // Reports lists the queries that the statement has run so far, in order.

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package dataframe
+package loader
 
 // isOpenForWriting reports whether some process is known to have a local file open for writing. Only Linux tells.
 func isOpenForWriting(string) bool { return false }
