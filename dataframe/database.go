@@ -1,6 +1,7 @@
 package dataframe
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/database"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -26,8 +28,9 @@ type DatabaseQuery struct {
 // Database reads a query's rows from db, anew for each action. The columns that
 // [Reader.Schema] names get those types, and the others follow the database's.
 func (r Reader) Database(db *sql.DB, q DatabaseQuery) *Frame {
-	if r.err != nil {
-		return r.session.failed(r.err)
+	err := database.Options.Check(r.read.Options, format.Operation{Use: format.Read, Label: "reading a database"})
+	if err = cmp.Or(r.err, located(err, caller())); err != nil {
+		return r.session.failed(err)
 	}
 	query := database.Query{
 		DB: db, SQL: q.SQL, Args: slices.Clone(q.Args), Declared: r.read.Schema,

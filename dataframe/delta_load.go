@@ -54,10 +54,10 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	load.CopyInto = sql.CopyInto{
 		Table: t.target.Table, Source: source, Files: o.Files, Pattern: o.Pattern,
 		Format: strings.ToLower(o.Format), FormatOptions: lowerKeys(o.FormatOptions),
-		CopyOptions: format.Options{"force": strconv.FormatBool(o.Force)},
+		CopyOptions: format.Options{table.ForceOption.Key(): strconv.FormatBool(o.Force)},
 	}
 	if o.MergeSchema {
-		load.CopyOptions["mergeschema"] = "true"
+		load.CopyOptions[table.MergeSchemaOption.Key()] = "true"
 	}
 	err = t.statement(ctx, func(st *session.Statement) error {
 		loaded, err := command.Load(st, load)

@@ -27,6 +27,7 @@ type Reader struct {
 func (s *Session) Read() Reader { return Reader{session: s, read: logical.Read{Format: "parquet"}} }
 
 // Option sets one of the format's options, by Spark's name. The value is a string, a number or a bool.
+// An option that is unknown, or does not apply, fails the read before any work. docs/options.md lists them.
 func (r Reader) Option(key string, value any) Reader {
 	r.read.Options = withOption(r.read.Options, key, value)
 	return r

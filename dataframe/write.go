@@ -57,6 +57,7 @@ func (w Writer) PartitionBy(names ...string) Writer {
 }
 
 // Option sets one of the format's options, by Spark's name. The value is a string, a number or a bool.
+// An option that is unknown, or does not apply, fails the write before any work. docs/options.md lists them.
 func (w Writer) Option(key string, value any) Writer {
 	w.write.Options = withOption(w.write.Options, key, value)
 	return w

@@ -104,7 +104,8 @@ func (r *run) addSources(digest io.Writer, st *session.Statement) error {
 		if err != nil {
 			return err
 		}
-		if r.snapshot != nil && location == r.snapshot.Table.Dir() && source.Options["versionasof"]+source.Options["timestampasof"] == "" {
+		isTimeTravel := table.VersionOption.IsGiven(source.Options) || table.TimestampOption.IsGiven(source.Options)
+		if r.snapshot != nil && location == r.snapshot.Table.Dir() && !isTimeTravel {
 			r.readsTarget = true
 			continue
 		}

@@ -2,7 +2,6 @@ package sparkconnect
 
 import (
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -78,11 +77,9 @@ func (b *backend) Scan(st *session.Statement, read *logical.Read) (*logical.Node
 		}
 		files.Files = append(files.Files, plan.File{Entry: store.Entry{Path: path}})
 	}
-	var err error
-	if files.Options, err = withDefaults(files.Format, readDefaults, read.Options); err != nil {
-		return nil, err
-	}
+	files.Options = withDefaults(files.Format, readDefaults, read.Options)
 	if base := files.Options["basepath"]; base != "" {
+		var err error
 		if files.Options["basepath"], err = b.path(base); err != nil {
 			return nil, err
 		}
@@ -162,17 +159,20 @@ var (
 
 const microseconds = "yyyy-MM-dd'T'HH:mm:ss.SSSSSS"
 
-// ownOptions are those that Spark would ignore.
-var ownOptions = []string{"skiprows", "skipemptyrows", "decimalseparator", "escapeformulas"}
+// CheckOptions implements [session.Backend]. Spark ignores an option that it does not know, so the names are checked here.
+func (b *backend) CheckOptions(formatName string, use format.Use, given format.Options) error {
+	names := []string{formatName}
+	if formatName == "" {
+		names = table.FormatNames() // Only the server knows the table's format.
+	} else if _, unknown := table.Lookup(formatName); unknown != nil {
+		return nil // A format that only Spark has, such as orc, has options that only Spark knows.
+	}
+	return table.CheckOptions(names, given, format.Operation{Use: use, OnSpark: true})
+}
 
-func withDefaults(name string, defaults map[string]format.Options, given format.Options) (format.Options, error) {
+func withDefaults(name string, defaults map[string]format.Options, given format.Options) format.Options {
 	options := format.Options{}
 	maps.Copy(options, defaults[name])
-	for key, value := range given {
-		if slices.Contains(ownOptions, key) {
-			return nil, sparksql.Unsupported("the option %s", key)
-		}
-		options[key] = value
-	}
-	return options, nil
+	maps.Copy(options, given)
+	return options
 }

@@ -252,7 +252,7 @@ func testRefusals(t *testing.T, address string) {
 	for words, frame := range map[string]*dataframe.Frame{
 		"the Go function twice": s.SQL("SELECT twice(id) FROM range(2)"),
 		"MapBatches":            s.Range(2).MapBatches("id bigint", same),
-		"skiprows":              s.Read().Option("skipRows", 1).CSV("a.csv"),
+		"skipRows":              s.Read().Option("skipRows", 1).CSV("a.csv"),
 		"max_bytes_scanned":     open(t, address, dataframe.Set("max_bytes_scanned", "1GB")).Range(1),
 	} {
 		_, err := frame.Run(t.Context())
@@ -260,6 +260,16 @@ func testRefusals(t *testing.T, address string) {
 	}
 	_, err := s.Delta(t.TempDir()).Snapshot(t.Context())
 	wantFailure(t, err, "UNSUPPORTED_FEATURE", "on Spark")
+
+	// Spark would ignore a misspelt option, but one that only Spark has is passed on.
+	path := save(t, t.TempDir()+"/a.json", `{"a": 1} // a comment`)
+	_, err = s.Read().Option("allowComment", true).JSON(path).Run(t.Context())
+	wantFailure(t, err, "INVALID_OPTIONS", `"allowComments"`)
+	if rows, err := s.Read().Option("allowComments", true).JSON(path).Count(t.Context()); rows != 1 {
+		t.Errorf("got %d rows, %v", rows, err)
+	}
+	_, err = s.Range(1).Write().Mode(dataframe.Overwrite).Option("replace_where", "id = 0").SaveAsTable(t.Context(), "never")
+	wantFailure(t, err, "INVALID_OPTIONS", `"replaceWhere"`)
 }
 
 // The server has one core, so a query that went on would keep the next from running.

@@ -173,17 +173,14 @@ func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOp
 
 // writeOptions adds Shoal's defaults and the commit's wishes. A table keeps its options, and is read by them too.
 func writeOptions(st *session.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
-	options, err := withDefaults(name, writeDefaults, given)
-	if err == nil && isTable {
-		options, err = withDefaults(name, readDefaults, options)
+	options := withDefaults(name, writeDefaults, given)
+	if isTable {
+		options = withDefaults(name, readDefaults, options)
 		for _, key := range []string{"timestampformat", "timestampntzformat"} {
 			if name != "" && given[key] == "" && options[key] != "" { // so that other writers' files still read
 				options[key] = strings.NewReplacer(".SSSSSS", "[.SSSSSS]", "XXX", "[XXX]").Replace(options[key])
 			}
 		}
-	}
-	if err != nil {
-		return nil, err
 	}
 	if st.Commit.After != nil || st.Commit.Expectations != nil {
 		return nil, sparksql.Unsupported("a write with After or Expect")

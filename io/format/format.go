@@ -3,6 +3,8 @@ package format
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -116,6 +118,9 @@ var formats = map[string]Format{}
 
 // Register adds a format. Its package calls this from init.
 func Register(name string, f Format) { formats[name] = f }
+
+// Names lists the registered formats, in order.
+func Names() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // Lookup finds a format by name.
 func Lookup(name string) (Format, error) {

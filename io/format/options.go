@@ -22,6 +22,8 @@ type Option struct {
 	Support Support
 	Default string   // empty if there is none, or if Doc says how the value is found
 	Values  []string // the valid values, in any letter case; nil allows any text
+	// NeedsValue refuses an empty value, for an option that would do harm if it were taken as not given.
+	NeedsValue bool
 	// Harmless lists the values with which a SparkOnly or Unsupported option asks for what Shoal does anyway.
 	Harmless []string
 	// Doc says what the option does. For an option that is refused, it says what to do instead.
@@ -96,6 +98,9 @@ func (o *Option) Invalid(value, wanted string) error {
 
 // CheckValue fails if a value is not among the option's Values.
 func (o *Option) CheckValue(value string) error {
+	if o.NeedsValue && strings.TrimSpace(value) == "" {
+		return o.Invalid(value, "given a value, or left out")
+	}
 	if o.Values == nil || o.isAmong(value, o.Values) {
 		return nil
 	}
@@ -112,12 +117,22 @@ func (o *Option) isAmong(value string, values []string) bool {
 	return slices.ContainsFunc(values, func(valid string) bool { return strings.EqualFold(valid, value) })
 }
 
-// HasName reports whether a key is one of the option's names.
-func (o *Option) HasName(key string) bool {
+// hasName reports whether a key is one of the option's names.
+func (o *Option) hasName(key string) bool {
 	if prefix, isPrefix := strings.CutSuffix(o.Key(), "*"); isPrefix {
 		return strings.HasPrefix(key, prefix)
 	}
 	return key == o.Key() || slices.ContainsFunc(o.Aliases, func(alias string) bool { return strings.EqualFold(alias, key) })
+}
+
+// nameFor returns the one of the option's names that a key stands for.
+func (o *Option) nameFor(key string) string {
+	for _, alias := range o.Aliases {
+		if strings.EqualFold(alias, key) {
+			return alias
+		}
+	}
+	return o.Name
 }
 
 // alternatives writes "a, b or c".
@@ -148,23 +163,47 @@ func (l OptionList) Check(given Options, operation Operation) error {
 		if option == nil {
 			return l.unknown(key, operation)
 		}
-		if err := option.check(given[key], operation); err != nil {
+		if err := option.check(key, given[key], operation); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// Override returns stored options, with those that a statement gives in their place under whichever name.
+func (l OptionList) Override(stored, given Options) Options {
+	merged := Options{}
+	maps.Copy(merged, stored)
+	for _, option := range l {
+		if option.IsGiven(given) {
+			maps.DeleteFunc(merged, func(key, _ string) bool { return option.hasName(key) })
+		}
+	}
+	maps.Copy(merged, given)
+	return merged
+}
+
+// Accepted returns those of the given options that pass Check.
+func (l OptionList) Accepted(given Options, operation Operation) Options {
+	accepted := Options{}
+	for key, value := range given {
+		if l.Check(Options{key: value}, operation) == nil {
+			accepted[key] = value
+		}
+	}
+	return accepted
+}
+
 func (l OptionList) find(key string, use Use) *Option {
 	for _, option := range l {
-		if option.Use&use != 0 && option.HasName(key) {
+		if option.Use&use != 0 && option.hasName(key) {
 			return option
 		}
 	}
 	return nil
 }
 
-func (o *Option) check(value string, operation Operation) error {
+func (o *Option) check(key, value string, operation Operation) error {
 	if err := o.CheckValue(value); err != nil {
 		return err
 	}
@@ -178,7 +217,8 @@ func (o *Option) check(value string, operation Operation) error {
 		if o.Harmless != nil {
 			unless = " unless it is " + alternatives(o.Harmless)
 		}
-		return fault.New("UNSUPPORTED_FEATURE", "the option %s is not supported%s. %s", o.Name, unless, o.Doc)
+		return fault.New("UNSUPPORTED_FEATURE", "%s does not support the option %s%s. %s",
+			operation.Label, o.nameFor(key), unless, o.Doc)
 	}
 	return nil
 }
@@ -188,7 +228,7 @@ func (o *Option) check(value string, operation Operation) error {
 func (l OptionList) unknown(key string, operation Operation) error {
 	const class = "INVALID_OPTIONS"
 	if other := l.find(key, Read|Write|Define); other != nil {
-		return fault.New(class, "the option %s does not apply to %s", other.Name, operation.Label)
+		return fault.New(class, "the option %s does not apply to %s", other.nameFor(key), operation.Label)
 	}
 	var all, obeyed []string
 	for _, option := range l {

@@ -54,6 +54,11 @@ var ownOptions = format.OptionList{
 		Doc: "A key that is always null is a string column; select the other columns.",
 	},
 	{
+		Name: "inferSchema", Use: format.Reading, Support: format.SparkOnly,
+		Values: format.Boolean, Harmless: []string{"true"},
+		Doc: "Types are always inferred; see `primitivesAsString`.",
+	},
+	{
 		Name: "pretty", Use: format.Writing, Support: format.SparkOnly,
 		Values: format.Boolean, Harmless: []string{"false"},
 		Doc: "Files have a record on each line. `to_json` takes this option.",

@@ -9,7 +9,8 @@ var (
 	}
 	writerVersionOption = &format.Option{
 		Name: "parquet.writer.version", Use: format.Writing, Values: []string{"v1", "v2", "PARQUET_1_0", "PARQUET_2_0"},
-		Doc: "The encodings to write, `v1` or `v2`. The default is the setting `write.parquet_version`; see [parquet.md](parquet.md#writing).",
+		Doc: "The encodings to write, `v1` or `v2`. " +
+			"The default is the setting `write.parquet_version`; see [parquet.md](parquet.md#writing).",
 	}
 )
 
@@ -17,6 +18,7 @@ var (
 func (Format) Options() format.OptionList {
 	return format.OptionList{
 		compressionOption, writerVersionOption,
+		{Name: "inferSchema", Use: format.Reading, Support: format.NoEffect, Values: format.Boolean, Doc: "Files store their types."},
 		{Name: "compression", Use: format.Read, Support: format.NoEffect, Doc: "Each file names its own codec."},
 		{
 			Name: "mergeSchema", Use: format.Reading | format.Writing, Support: format.NoEffect, Values: format.Boolean,

@@ -66,6 +66,7 @@ func extractJSON(parse func(string) json.Path) step {
 
 // codec is a file format's way with single values.
 type codec interface {
+	Options() format.OptionList
 	Reader(in format.Input, t types.Type) (func(s []byte, out *vector.Vector, row int) bool, error)
 	Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.Vector, row int) []byte, error)
 	TypeOf(in format.Input, s []byte) (types.Type, error)
@@ -78,16 +79,20 @@ type notation struct {
 }
 
 // options reads the constant map in argument k, over the notation's defaults and then those given.
-func (n notation) options(b *binding, k int, defaults format.Options) format.Input {
+// It refuses an option that does not apply to the use.
+func (n notation) options(b *binding, k int, use format.Use, defaults format.Options) format.Input {
 	t, options := types.Map(types.String, types.String), format.Options{}
 	maps.Copy(options, n.defaults)
 	maps.Copy(options, defaults)
 	if b.has(k) && (b.args[k].Const == nil || !b.types[k].Equal(t) && len(b.args[k].Const.Items) > 0 || b.kind(k) != t.Kind) {
 		b.refuse("INVALID_OPTIONS", "needs a constant map of strings as its options, such as map('mode', 'FAILFAST')")
 	}
+	given := format.Options{}
 	for pair := range slices.Chunk(b.constant(k, t, vector.Null).Items, 2) {
-		options[strings.ToLower(pair[0].Text)] = pair[1].Text
+		given[strings.ToLower(pair[0].Text)] = pair[1].Text
 	}
+	b.reject(n.Options().Check(given, format.Operation{Use: use, Label: "this function"}))
+	maps.Copy(options, given)
 	return format.Input{Options: options, Zone: b.env.Zone}
 }
 
@@ -117,7 +122,7 @@ func (b *binding) schema() types.Type {
 
 func (n notation) read(b *binding) (types.Type, step) {
 	b.exactly(0, types.String)
-	t, in := b.schema(), n.options(b, 2, format.Options{"mode": "PERMISSIVE"})
+	t, in := b.schema(), n.options(b, 2, format.Read, format.Options{"mode": "PERMISSIVE"})
 	if !n.holds(t) || hasOtherKeys(t) {
 		b.refuse("DATATYPE_MISMATCH", "cannot read a value of type %s", t)
 	}
@@ -147,7 +152,7 @@ func (n notation) write(b *binding) (types.Type, step) {
 	if !n.holds(t) {
 		b.mismatch(0, "a struct")
 	}
-	in := n.options(b, 1, format.Options{
+	in := n.options(b, 1, format.Write, format.Options{
 		"timestampformat": "yyyy-MM-dd'T'HH:mm:ss.SSSXXX", "timestampntzformat": "yyyy-MM-dd'T'HH:mm:ss.SSS",
 		"ignoreleadingwhitespace": "true", "ignoretrailingwhitespace": "true",
 	})
@@ -164,7 +169,7 @@ func (n notation) infer(b *binding) (types.Type, step) {
 	if sample.Null || b.kind(0) != types.KindString {
 		b.mismatch(0, "a string that is not NULL")
 	}
-	t, err := n.TypeOf(n.options(b, 1, nil), []byte(sample.Text))
+	t, err := n.TypeOf(n.options(b, 1, format.Read, nil), []byte(sample.Text))
 	b.reject(err)
 	return types.String, always(vector.Value{Text: ddl(t)})
 }

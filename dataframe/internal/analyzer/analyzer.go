@@ -38,6 +38,7 @@ type analyzer struct {
 	pin           *logical.Pinned
 	sources       map[*logical.Source]*logical.Source // as they have resolved themselves
 	needsTidy     bool                                // there are subqueries or common tables
+	inStoredView  bool                                // the query comes from the catalog, not from the statement
 	seeds         int64
 
 	// What resolving has found out that the name of a column shows.
@@ -176,6 +177,7 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 	case *logical.Table:
 		return a.table(clause)
 	case *logical.Read:
+		a.checkOptions(clause.Format, clause.Options)
 		return a.read(clause)
 	case *logical.Source:
 		return a.source(q, clause)

@@ -49,9 +49,19 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 		onlyTables()
 		return a.qualify(a.lastingView(relation.View), qualifier)
 	case relation.Read != nil:
+		a.checkOptions(relation.Read.Format, options)
 		return a.qualify(a.read(relation.Read), qualifier)
 	}
+	a.checkOptions("", options)
 	return a.qualify(scopeOf(relation.Plan), path)
+}
+
+// checkOptions checks the options that the statement gives to a read. Those in a stored view
+// are left alone, since a view that an earlier version accepted must go on working.
+func (a *analyzer) checkOptions(formatName string, given format.Options) {
+	if len(given) > 0 && !a.inStoredView {
+		a.check(a.Session.Backend.CheckOptions(formatName, format.Read, given))
+	}
 }
 
 func (a *analyzer) temporaryView(name string) *logical.Query {
@@ -72,7 +82,9 @@ func (a *analyzer) pinned(pin *logical.Pinned, query *logical.Query) *logical.Sc
 func (a *analyzer) tableOptions(clause *logical.Table) format.Options {
 	options := format.Options{}
 	maps.Copy(options, clause.Options)
-	for key, term := range map[string]*logical.Term{"versionasof": clause.Version, "timestampasof": clause.Timestamp} {
+	for key, term := range map[string]*logical.Term{
+		table.VersionOption.Key(): clause.Version, table.TimestampOption.Key(): clause.Timestamp,
+	} {
 		if term != nil {
 			const class = "INVALID_TIME_TRAVEL_TIMESTAMP_EXPR"
 			value := a.evaluate(a.cast(a.expr(a.newEnv(nil, "AS OF"), term), types.String), class, "what follows AS OF")
@@ -126,7 +138,10 @@ func (a *analyzer) lastingView(view *catalog.Entry) *logical.Scope {
 	if !isQuery || len(view.Columns) != len(view.QueryColumns) {
 		a.fail("CORRUPTED_CATALOG_ENTRY", "the view %q is damaged; make it again", view.Name)
 	}
+	wasStored := a.inStoredView
+	a.inStoredView = true
 	scope := a.view(lastingKey(view.Name), query.Query, true)
+	a.inStoredView = wasStored
 	offered := visibleColumns(scope)
 	var columns, exprs []*logical.Expr
 	for i, name := range view.QueryColumns {

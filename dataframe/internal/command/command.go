@@ -46,7 +46,11 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 			return show(st, s)
 		}
 	case *sql.Write:
-		if err := checkTransactionalOptions(st, s); err != nil {
+		if err := checkWriteOptions(st, s); err != nil {
+			return session.Result{}, err
+		}
+	case *sql.CreateTable:
+		if err := checkCreateOptions(st, s); err != nil {
 			return session.Result{}, err
 		}
 	}

@@ -69,8 +69,8 @@ func unrecorded(entry *catalog.Entry, err error) error {
 // newEntry describes the table that a statement creates, apart from what its format will fill in.
 func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, err error) {
 	options := maps.Clone(s.Options)
-	location := cmp.Or(s.Location, options["path"])
-	delete(options, "path")
+	location := cmp.Or(s.Location, table.PathOption.Text(options))
+	delete(options, table.PathOption.Key())
 	entry = table.AtPath(s.Name)
 	if entry == nil {
 		entry = &catalog.Entry{Format: cmp.Or(s.Format, table.DefaultFormat), Location: location, Managed: location == ""}

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
@@ -11,6 +13,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/expr"
 )
 
@@ -103,6 +106,10 @@ func describeDetail(st *session.Statement, s *sql.DescribeDetail) (session.Resul
 
 // Load loads the source files that a table has not had yet, in one commit.
 func Load(st *session.Statement, load table.Load) (*table.Loaded, error) {
+	if err := checkLoadOptions(&load.CopyInto); err != nil {
+		return nil, err
+	}
+	load.SkipBad = load.SkipBad || table.SkipBadOption.Bool(load.FormatOptions)
 	target, err := table.OpenAs[table.Loader](st, load.Table, "COPY INTO")
 	if err != nil {
 		return nil, err
@@ -111,20 +118,35 @@ func Load(st *session.Statement, load table.Load) (*table.Loaded, error) {
 }
 
 func copyInto(st *session.Statement, s *sql.CopyInto) (session.Result, error) {
-	for key := range s.CopyOptions {
-		if key != "force" && key != "mergeschema" {
-			return session.Result{}, fault.New("INVALID_OPTIONS", "COPY_OPTIONS has force and mergeSchema, and no %s", key)
-		}
-	}
-	skipBad := strings.EqualFold(s.FormatOptions["ignorecorruptfiles"], "true")
-	loaded, err := Load(st, table.Load{CopyInto: *s, SkipBad: skipBad})
+	loaded, err := Load(st, table.Load{CopyInto: *s})
 	if err != nil {
 		return session.Result{}, err
 	}
 	rows, skipped := vector.Value{Int: loaded.Commit.Metrics["numOutputRows"]}, vector.Value{Int: int64(len(loaded.Bad))}
-	const columns = "num_affected_rows bigint, num_inserted_rows bigint, num_skipped_corrupt_files bigint"
-	loaded.Plan, err = table.Rows(columns, []vector.Value{rows, rows, skipped})
+	columns := "num_affected_rows bigint, num_inserted_rows bigint, num_skipped_corrupt_files bigint"
+	row := []vector.Value{rows, rows, skipped}
+	if len(loaded.Nested) > 0 { // Otherwise the result has exactly the columns that it has on Databricks.
+		columns += ", skipped_subfolders string"
+		row = append(row, vector.Value{Text: describeSkipped(loaded.Nested)})
+	}
+	loaded.Plan, err = table.Rows(columns, row)
 	return loaded.Result, err
+}
+
+// describeSkipped names the subfolders whose files a load has left out, and says how to load them.
+func describeSkipped(files []store.Entry) string {
+	const mostNamed = 10
+	var folders []string
+	for _, file := range files {
+		folders = append(folders, store.Dir(file.Path))
+	}
+	slices.Sort(folders)
+	folders = slices.Compact(folders)
+	names := strings.Join(folders[:min(len(folders), mostNamed)], ", ")
+	if len(folders) > mostNamed {
+		names += fmt.Sprintf(" and %d more", len(folders)-mostNamed)
+	}
+	return names + " (not named key=value; the format option recursiveFileLookup loads such subfolders)"
 }
 
 // convert writes the new format's metadata first, and then points the catalog's entry at that format.

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/shoal-engine/shoal/adaptive"
@@ -42,6 +43,12 @@ func (b *Native) Close() error {
 	return nil
 }
 
+// CheckOptions implements [session.Backend].
+func (*Native) CheckOptions(formatName string, use format.Use, given format.Options) error {
+	names := []string{cmp.Or(formatName, table.DefaultFormat)}
+	return table.CheckOptions(names, given, format.Operation{Use: use})
+}
+
 // Resolve implements [session.Backend].
 func (*Native) Resolve(st *session.Statement, path []string, options format.Options) (session.Relation, error) {
 	entry, err := table.Get(st, path)
@@ -51,6 +58,11 @@ func (*Native) Resolve(st *session.Statement, path []string, options format.Opti
 		return session.Relation{View: entry}, nil
 	}
 	read, err := entry.Read(options)
+	if err == nil && len(options) > 0 {
+		var known format.OptionList
+		known, err = table.OptionsOf(entry.Format)
+		read.Options = known.Override(entry.Options, options)
+	}
 	return session.Relation{Read: read}, err
 }
 

@@ -16,27 +16,6 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// checkTransactionalOptions refuses the options that a table without transactions would ignore.
-func checkTransactionalOptions(st *session.Statement, w *sql.Write) error {
-	isExactlyOnce := st.Commit.App != nil || w.Options["txnappid"] != ""
-	if !isExactlyOnce && w.ClusterBy == nil && w.ReplaceWhere == nil && st.Commit.Expectations == nil {
-		return nil
-	}
-	formatName := w.Format
-	if w.Table != nil && formatName == "" {
-		existing, err := table.Find(st, w.Table)
-		if err != nil {
-			return err
-		} else if existing != nil {
-			formatName = existing.Format
-		}
-	}
-	if formatName != "" && !table.IsTransactional(formatName) {
-		return fault.New("UNSUPPORTED_FEATURE", "Once, Expect, ReplaceWhere and ClusterBy need a Delta table, not %s", formatName)
-	}
-	return nil
-}
-
 // write carries out the builder's write as a write to a location, a CREATE TABLE or an INSERT.
 func write(st *session.Statement, w sql.Write) (session.Result, error) {
 	if w.Table == nil {
@@ -46,11 +25,14 @@ func write(st *session.Statement, w sql.Write) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
+	createsTable := !w.ByPosition && (existing == nil || existing.Name != "" && !keepsDefinition(existing, w) && w.Mode != sql.Append)
+	if existing != nil {
+		if err := checkOptionsFitTable(existing, w, createsTable); err != nil {
+			return session.Result{}, err
+		}
+	}
 	switch {
-	case w.ByPosition:
-	case existing != nil && (existing.Name == "" || keepsDefinition(existing, w)):
-		return writeAt(st, existing, w)
-	case existing == nil || w.Mode != sql.Append:
+	case createsTable:
 		if existing != nil {
 			w.Format = cmp.Or(w.Format, existing.Format)
 		}
@@ -58,6 +40,9 @@ func write(st *session.Statement, w sql.Write) (session.Result, error) {
 			Creation: sql.Creation{Name: w.Table, Replace: w.Mode == sql.Overwrite, IfNotExists: w.Mode == sql.Ignore},
 			Format:   w.Format, Options: w.Options, PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy, Query: w.Query,
 		})
+	case w.ByPosition:
+	case existing.Name == "" || keepsDefinition(existing, w):
+		return writeAt(st, existing, w)
 	}
 	if existing != nil {
 		if err := checkSameLayout(existing, w); err != nil {
@@ -104,7 +89,7 @@ func writeAt(st *session.Statement, entry *catalog.Entry, w sql.Write) (session.
 }
 
 func overwritesDynamically(st *session.Statement, options format.Options) bool {
-	if mode, given := options["partitionoverwritemode"]; given {
+	if mode, given := table.PartitionOverwriteOption.Lookup(options); given {
 		return strings.EqualFold(mode, "dynamic")
 	}
 	return settings.PartitionOverwrite.Get(st.Settings) == "dynamic"

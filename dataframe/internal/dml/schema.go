@@ -2,7 +2,6 @@ package dml
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -108,8 +107,8 @@ func isLossless(from, to types.Type) bool {
 
 // MergesSchema reports whether a write's options, or else the session's settings, ask for schema evolution.
 func MergesSchema(st *session.Statement, options format.Options) bool {
-	if given := options["mergeschema"]; given != "" {
-		return strings.EqualFold(given, "true")
+	if table.MergeSchemaOption.IsGiven(options) {
+		return table.MergeSchemaOption.Bool(options)
 	}
 	return settings.DeltaMergeSchema.Get(st.Settings)
 }

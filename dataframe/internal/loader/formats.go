@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/format"
@@ -40,10 +41,14 @@ func (l *loader) formatOf(file store.Entry) (string, error) {
 }
 
 // findFormat chooses the format of the first batch. Unless the options say, it is the one that most
-// of the files' names give. It is empty while there are no files.
+// of the files' names give. It is empty while there are no files. It also checks that each
+// format option fits one of the formats that the load may meet.
 func (l *loader) findFormat() (chosen string, err error) {
 	if given := cmp.Or(l.Format, folder.FormatOf(l.Pattern), folder.FormatOf(l.Source)); given != "" {
-		return given, nil
+		return given, table.CheckLoadOptions([]string{given}, l.FormatOptions)
+	}
+	if err := table.CheckLoadOptions(format.Names(), l.FormatOptions); err != nil {
+		return "", err
 	}
 	var files []folder.File
 	err = l.run(func(st *session.Statement) error {
@@ -51,7 +56,7 @@ func (l *loader) findFormat() (chosen string, err error) {
 		in.Options = format.Options{}
 		maps.Copy(in.Options, l.FormatOptions)
 		if l.Pattern != "" { // A pattern may lead into subfolders.
-			in.Options["recursivefilelookup"] = "true"
+			in.Options[folder.RecursiveFileLookup.Key()] = "true"
 		}
 		listing, err := folder.List(st.Context, in, []string{l.Source}, nil)
 		if err == nil {
@@ -71,5 +76,8 @@ func (l *loader) findFormat() (chosen string, err error) {
 	if chosen == "" && len(files) > 0 {
 		return "", fault.New("INVALID_PARAMETER_VALUE", "the names of the files in %s do not say their format; give it", l.Source)
 	}
-	return chosen, err
+	if chosen == "" || l.Watch { // A watcher may yet meet files of any format.
+		return chosen, err
+	}
+	return chosen, table.CheckLoadOptions(slices.Sorted(maps.Keys(votes)), l.FormatOptions)
 }

@@ -116,7 +116,7 @@ func Load(ctx context.Context, run Runner, options Options) (Report, error) {
 func (l *loader) batch() (more bool, err error) {
 	if l.format == "" {
 		l.format, err = l.findFormat()
-		if l.format == "" {
+		if err != nil || l.format == "" {
 			return false, err
 		}
 		if err := l.run(l.createNamedTable); err != nil {
@@ -144,8 +144,9 @@ func (l *loader) batch() (more bool, err error) {
 	}
 	request := table.Load{
 		CopyInto: sql.CopyInto{
-			Table: l.Table, Source: l.Source, Pattern: l.Pattern, Format: l.format, FormatOptions: l.FormatOptions,
-			CopyOptions: format.Options{"mergeschema": "true"},
+			Table: l.Table, Source: l.Source, Pattern: l.Pattern, Format: l.format,
+			FormatOptions: table.LoadOptionsFitting(l.format, l.FormatOptions),
+			CopyOptions:   format.Options{table.MergeSchemaOption.Key(): "true"},
 		},
 		Create: true, SkipBad: true, MaxFiles: l.BatchFiles, Ready: isReady,
 	}

@@ -19,6 +19,10 @@ type Backend interface {
 	// Store is the storage that this process may use for the session's paths.
 	Store() store.Store
 
+	// CheckOptions fails unless the back end obeys, or can safely ignore, each option that a statement supplies.
+	// The format's name is empty for a table whose format the statement does not give and Resolve does not know.
+	CheckOptions(formatName string, use format.Use, given format.Options) error
+
 	// Resolve finds what the name of a persistent table or view, or format.`path`, stands for.
 	Resolve(st *Statement, path []string, options format.Options) (Relation, error)
 	// Scan returns a plan that reads files or a table. Call it through [Statement.Scan].

@@ -31,7 +31,7 @@ type Format interface {
 	// definition as it is.
 	Transactional() bool
 	// Scan returns a plan, usually one *logical.Files, that reads the version of the table which the
-	// options "versionasof" or "timestampasof" ask for, or else the version that the statement has pinned.
+	// options [VersionOption] or [TimestampOption] ask for, or else the version that the statement has pinned.
 	Scan(st *session.Statement, read *logical.Read) (*logical.Node, error)
 	// Open returns the table that an entry describes, which need not exist yet. It reads nothing.
 	Open(st *session.Statement, entry *catalog.Entry) (Table, error)

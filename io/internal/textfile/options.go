@@ -71,8 +71,8 @@ var CommonOptions = format.OptionList{
 	},
 	{Name: "samplingRatio", Use: format.Reading, Support: format.NoEffect, Doc: "Inferred types always fit all rows."},
 	{
-		Name: "mergeSchema", Use: format.Reading, Support: format.NoEffect, Values: format.Boolean,
-		Doc: "The columns of several files are always merged.",
+		Name: "mergeSchema", Use: ReadWrite, Support: format.NoEffect, Values: format.Boolean,
+		Doc: "The columns of several files are always merged when they are read.",
 	},
 	{
 		Name: "locale", Use: ReadWrite, Support: format.SparkOnly, Harmless: []string{"en-US", "en", "US"},

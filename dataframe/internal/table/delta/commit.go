@@ -60,8 +60,8 @@ func (t *Table) run(op operation) (*transaction, error) {
 // commitOptions adds to the statement's options those that Delta takes as options of a write.
 func commitOptions(st *session.Statement, write format.Options) (session.CommitOptions, error) {
 	options := st.Commit
-	options.UserMetadata = cmp.Or(options.UserMetadata, write["usermetadata"])
-	if id, given := write["txnappid"], write["txnversion"]; id+given != "" {
+	options.UserMetadata = cmp.Or(options.UserMetadata, userMetadataOption.Text(write))
+	if id, given := txnAppIDOption.Text(write), txnVersionOption.Text(write); id+given != "" {
 		version, err := strconv.ParseInt(given, 10, 64)
 		if err != nil || id == "" {
 			return options, fault.New("DELTA_INVALID_IDEMPOTENT_WRITES_OPTIONS",

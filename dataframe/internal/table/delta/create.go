@@ -70,7 +70,7 @@ func (t *Table) checkAdoptable(present *deltalog.Snapshot, s *sql.CreateTable) e
 				"a table already exists at %s, with another %s", location, key)
 		}
 	}
-	return nil
+	return checkSameProperties(&present.Definition, s.Options)
 }
 
 func (tx *transaction) create(s *sql.CreateTable) (err error) {
@@ -122,10 +122,8 @@ func (tx *transaction) define(columns deltalog.Columns, s *sql.CreateTable) erro
 	d.Metadata.PartitionColumns = append([]string{}, s.PartitionBy...)
 	d.Metadata.Configuration[deltalog.AutoCompact] = "true"
 	err := setClustering(d, columnPaths(s.ClusterBy))
-	for key, value := range s.Options {
-		if strings.HasPrefix(key, "delta.") {
-			err = cmp.Or(err, d.SetProperty(key, value))
-		}
+	for key, value := range propertiesIn(s.Options) {
+		err = cmp.Or(err, d.SetProperty(key, value))
 	}
 	for key, value := range s.Properties {
 		err = cmp.Or(err, d.SetProperty(key, value))

@@ -59,8 +59,7 @@ type loading struct {
 func newLoading(request table.Load, tx *transaction) *loading {
 	l := &loading{Load: request, tx: tx, st: tx.st, base: tx.base, options: format.Options{}}
 	maps.Copy(l.options, request.FormatOptions)
-	delete(l.options, "ignorecorruptfiles")
-	delete(l.options, "mergeschema") // The schemas of files are always merged.
+	delete(l.options, table.SkipBadOption.Key())
 	return l
 }
 
@@ -100,7 +99,7 @@ func (l *loading) newFiles(loads *deltalog.Loads) (files []store.Entry, err erro
 	paths, in := []string{source}, l.st.Files
 	in.Options = maps.Clone(l.options)
 	if l.Files != nil || l.Pattern != "" {
-		paths, in.Options["basepath"] = nil, source
+		paths, in.Options[folder.BasePath.Key()] = nil, source
 		for _, name := range append(slices.Clone(l.Files), l.Pattern) {
 			if name != "" {
 				paths = append(paths, store.Join(source, name))
@@ -114,8 +113,8 @@ func (l *loading) newFiles(loads *deltalog.Loads) (files []store.Entry, err erro
 	} else if err != nil {
 		return nil, err
 	}
-	if depth := len(listing.Partitions); depth > 0 && l.options["basepath"] == "" {
-		l.options["basepath"] = store.Join(listing.Files[0].Path, strings.Repeat("../", depth+1))
+	if depth := len(listing.Partitions); depth > 0 && l.options[folder.BasePath.Key()] == "" {
+		l.options[folder.BasePath.Key()] = store.Join(listing.Files[0].Path, strings.Repeat("../", depth+1))
 	}
 	l.outcome.Nested = slices.DeleteFunc(listing.Nested, func(file store.Entry) bool {
 		_, isLoaded := loads.Lookup(file.Path)
@@ -123,7 +122,7 @@ func (l *loading) newFiles(loads *deltalog.Loads) (files []store.Entry, err erro
 	})
 	for _, file := range listing.Entries() {
 		before, isLoaded := loads.Lookup(file.Path)
-		if !isLoaded || isTrue(l.CopyOptions, "force") {
+		if !isLoaded || table.ForceOption.Bool(l.CopyOptions) {
 			if l.Ready == nil || l.Ready(file) {
 				files = append(files, file)
 			}
@@ -177,15 +176,20 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 	source := logical.NewQuery(read)
 	l.tx.redefine(nil) // An earlier try, with other files, may have changed it.
 	if l.Select != nil {
-		source = logical.NewQuery(&logical.Select{Items: l.Select}, source)
+		items, err := l.planSelect(read, found)
+		if err != nil {
+			return nil, err
+		}
+		source = logical.NewQuery(&logical.Select{Items: items}, source)
 	} else if l.base.Exists() {
 		if err := l.checkGuesses(files, found.Schema()); err != nil {
 			return nil, err
 		}
-		if read.Schema = l.declared(found); read.Schema != nil {
-			if found, err = l.st.Scan(read); err != nil {
-				return nil, err
-			}
+		read.Schema = l.declared(found)
+	}
+	if read.Schema != nil {
+		if found, err = l.st.Scan(read); err != nil {
+			return nil, err
 		}
 	}
 	sameSize := func(now plan.File, listed store.Entry) bool { return now.Size == listed.Size }

@@ -24,11 +24,6 @@ func (deltaFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 	if len(read.Paths) != 1 || read.Schema != nil {
 		return nil, fault.New("INVALID_OPTIONS", "a Delta table is read from one path, with the columns that its log gives")
 	}
-	for _, option := range []string{"readchangefeed", "readchangedata", "startingversion", "startingtimestamp"} {
-		if value := read.Options[option]; value != "" && value != "false" {
-			return nil, fault.Unsupported("reading the change data feed")
-		}
-	}
 	t, err := open(st, &catalog.Entry{Format: Name, Location: read.Paths[0]})
 	if err != nil {
 		return nil, err
@@ -47,7 +42,7 @@ func (deltaFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 }
 
 func (t *Table) versionToRead(options format.Options) (*deltalog.Snapshot, error) {
-	if version, timestamp := options["versionasof"], options["timestampasof"]; version+timestamp != "" {
+	if version, timestamp := table.VersionOption.Text(options), table.TimestampOption.Text(options); version+timestamp != "" {
 		return t.asOf(version, timestamp, false)
 	}
 	version, err := t.pinned()

@@ -12,7 +12,6 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	deltalog "github.com/shoal-engine/shoal/io/delta"
-	"github.com/shoal-engine/shoal/io/format"
 )
 
 const writeOperation = "WRITE"
@@ -21,7 +20,10 @@ var modeNames = [...]string{sql.ErrorIfExists: "ErrorIfExists", sql.Append: "App
 
 // Write implements [table.Table].
 func (t *Table) Write(w table.Write) (_ session.Result, err error) {
-	if condition := w.Options["replacewhere"]; condition != "" {
+	if condition := table.ReplaceWhereOption.Text(w.Options); condition != "" {
+		if w.ReplaceWhere != nil {
+			return session.Result{}, fault.New("INVALID_OPTIONS", "give either ReplaceWhere or the option replaceWhere, not both")
+		}
 		if w.ReplaceWhere, err = sql.ParseExpr(condition); err != nil {
 			return session.Result{}, err
 		}
@@ -76,7 +78,10 @@ func (tx *transaction) defineForWrite(given types.Schema, w table.Write) error {
 		layout := &sql.CreateTable{PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy, Options: w.Options}
 		return tx.define(deltalog.ColumnsOf(given), layout)
 	}
-	if isTrue(w.Options, "overwriteschema") && w.Mode == sql.Overwrite {
+	if err := checkSameProperties(&base.Definition, w.Options); err != nil {
+		return err
+	}
+	if overwriteSchemaOption.Bool(w.Options) && w.Mode == sql.Overwrite {
 		if w.ReplaceWhere != nil || w.Dynamic {
 			return fault.New("INVALID_OPTIONS", "overwriteSchema needs an overwrite of the whole table")
 		}
@@ -101,8 +106,6 @@ func (tx *transaction) defineForWrite(given types.Schema, w table.Write) error {
 }
 
 func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
-
-func isTrue(options format.Options, key string) bool { return strings.EqualFold(options[key], "true") }
 
 func asJSON[T []string | map[string]string](value T) string {
 	encoded, _ := json.Marshal(value) // Strings can always be encoded.

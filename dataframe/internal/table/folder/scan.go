@@ -22,9 +22,6 @@ import (
 
 // Scan implements [table.Format]. Unlike a table, a scan may have several paths and globs.
 func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Node, error) {
-	if read.Options["versionasof"] != "" || read.Options["timestampasof"] != "" {
-		return nil, fault.Unsupported("time travel on a %s table", read.Format)
-	}
 	fileFormat, err := format.Lookup(read.Format)
 	if err != nil {
 		return nil, err

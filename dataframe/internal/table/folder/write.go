@@ -2,7 +2,6 @@ package folder
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/dml"
@@ -26,7 +25,7 @@ func (t plainTable) Write(w table.Write) (session.Result, error) {
 // write stages the files under hidden names, calls beforeCommit, and then publishes them.
 func (t plainTable) write(w table.Write, beforeCommit func() error) (result session.Result, err error) {
 	st := t.st
-	if w.ReplaceWhere != nil || w.Options["replacewhere"] != "" {
+	if w.ReplaceWhere != nil {
 		return result, fault.Unsupported("REPLACE WHERE on a %s table", t.entry.Format)
 	}
 	if st.Commit.App != nil {
@@ -100,15 +99,13 @@ func (t plainTable) planWrite(w table.Write, dir, prefix string) (*logical.Node,
 	}
 	write := &plan.Write{
 		Format:      t.entry.Format,
-		Options:     format.Options{},
+		Options:     plainFormat{}.Options(t.entry.Format).Override(t.entry.Options, w.Options),
 		Dir:         dir,
 		Prefix:      prefix,
 		TargetSize:  settings.TargetFileSize.Get(t.st.Settings),
 		Compression: settings.Compression.Get(t.st.Settings),
 	}
-	maps.Copy(write.Options, t.entry.Options)
-	maps.Copy(write.Options, w.Options)
-	delete(write.Options, "partitionoverwritemode")
+	delete(write.Options, table.PartitionOverwriteOption.Key())
 	write.PartitionBy, err = partitionPositions(rows.Schema(), w.PartitionBy)
 	return logical.Over(rows, write), err
 }
