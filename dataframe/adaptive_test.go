@@ -14,6 +14,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/settings"
 )
 
 // engineSession opens a session with settings given as key=value.
@@ -71,6 +72,9 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 		"join_keys":      {"SELECT text FROM parquet.`" + facts + "` JOIN range(70, 90) USING (id)", "20 join keys pushed", nil},
 		"bypass_partial": {fmt.Sprintf("SELECT id * 7919 %% 10000019, count(*) FROM range(%d) GROUP BY 1", 3*rows), "bypassed", nil},
 		"extremes":       {"SELECT min(id), count(*), max(id), max(text) FROM " + table, "the extremes of", nil},
+		"top_n":          {"SELECT id, text, -id FROM " + table + " ORDER BY id DESC LIMIT 3", "a sample's top 3", []string{"rules.thresholds=low"}},
+		"distinct_limit": {"SELECT 1 FROM (SELECT DISTINCT id % 9 FROM " + table + " LIMIT 3)", "distinct rows found", []string{"rules.thresholds=low"}},
+		"long_window":    {fmt.Sprintf("SELECT sum(id) OVER (ORDER BY -id) FROM range(%d)", 2*rows), "summaries", nil},
 		"share_scans": {
 			"SELECT a.text FROM " + table + " a JOIN " + table + " k ON a.id = k.id WHERE k.text = md5('77') AND " +
 				"length(a.text) >= (SELECT avg(length(text)) FROM " + table + " WHERE id = k.id)",
@@ -96,6 +100,41 @@ func TestEachAdaptiveRuleFiresAndKeepsTheAnswer(t *testing.T) {
 				t.Errorf("want %q only with the rule on:\n%s\nand off:\n%s", c.reason, on.LastReport(), off.LastReport())
 			}
 		})
+	}
+}
+
+func TestEachStaticRuleChangesThePlanAndKeepsTheAnswer(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t")
+	must(engineSession(t).SQL("SELECT id, id % 7 AS k, nullif(string(id), '5') AS s FROM range(999)").Write().Parquet(t.Context(), path))(t)
+	table := "parquet.`" + path + "`"
+	for rule, c := range map[string]ruleCase{
+		"physical.count_only": {query: "SELECT k, count(s), count(id), max(id) FROM " + table + " GROUP BY k", reason: "counting s"},
+		"physical.rank_limit": {
+			query:  "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY k ORDER BY s) AS r FROM " + table + ") WHERE r <= 3",
+			reason: "GroupTopK 3",
+		},
+	} {
+		on, off := engineSession(t), engineSession(t, rule+"=false")
+		if got, want := fingerprint(t, on, c.query), fingerprint(t, off, c.query); got != want {
+			t.Errorf("got %s with %s, and %s without", got, rule, want)
+		}
+		if !strings.Contains(on.LastReport().String(), c.reason) || strings.Contains(off.LastReport().String(), c.reason) {
+			t.Errorf("want %q only with %s on:\n%s\nand off:\n%s", c.reason, rule, on.LastReport(), off.LastReport())
+		}
+	}
+}
+
+func TestEveryRuleIsTimedUnlessItIsOff(t *testing.T) {
+	const query = "EXPLAIN ANALYZE SELECT a.id % 7, count(*) FROM range(99) a JOIN range(99) b ON a.id = b.id GROUP BY 1"
+	explain := func(settings ...string) string {
+		s := engineSession(t, append(settings, "join.broadcast_limit=0")...)
+		return csvOf(t, must(s.Statement(t.Context(), query))(t))
+	}
+	allOn := explain()
+	for _, rule := range settings.RuleNames() {
+		if off := explain(rule + "=false"); !strings.Contains(allOn, rule+" ") || strings.Contains(off, rule+" ") {
+			t.Errorf("want a time for %s only while it is on:\n%s\nand off:\n%s", rule, allOn, off)
+		}
 	}
 }
 

@@ -18,11 +18,13 @@ import (
 	"github.com/shoal-engine/shoal/dataframe"
 	_ "github.com/shoal-engine/shoal/dataframe/sparkconnect"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
 )
 
 var (
 	rewriteSQL  = flag.Bool("rewrite", false, "put the results that the SQL files now give in place of those they expect")
 	sqlSettings = flag.String("settings", "", "run the SQL files only under these settings: key=value, parted by spaces")
+	everyRule   = flag.Bool("every-rule", false, "run every SQL case with each rule off, not just with one")
 	sqlRemote   = flag.String("remote", "", "run the SQL files on the Spark Connect server at this address")
 )
 
@@ -47,10 +49,32 @@ func TestSQL(t *testing.T) {
 			for _, path := range paths {
 				t.Run(strings.TrimSuffix(filepath.Base(path), ".sql"), func(t *testing.T) {
 					t.Parallel()
-					runSQLFile(t, path, configuration.settings)
+					runSQLFile(t, path, func(int) string { return configuration.settings })
 				})
 			}
 		})
+	}
+}
+
+// TestSQLWithOneRuleOff turns the rules off in turn, from one case to the next, under low thresholds.
+// With -every-rule, it runs every case without each rule.
+func TestSQLWithOneRuleOff(t *testing.T) {
+	if testing.Short() || *rewriteSQL || *sqlRemote != "" {
+		t.Skip("TestSQL covers the cases")
+	}
+	rules, passes := settings.RuleNames(), 1
+	if *everyRule {
+		passes = len(rules)
+	}
+	for pass := range passes {
+		for file, path := range must(filepath.Glob("testdata/sql/*.sql"))(t) {
+			t.Run(fmt.Sprint(pass, "/", strings.TrimSuffix(filepath.Base(path), ".sql")), func(t *testing.T) {
+				t.Parallel()
+				runSQLFile(t, path, func(number int) string {
+					return "rules.thresholds=low " + rules[(pass+file+number)%len(rules)] + "=false"
+				})
+			})
+		}
 	}
 }
 
@@ -60,7 +84,8 @@ const (
 	longResult = 200 // rows, past which a digest stands for them
 )
 
-func runSQLFile(t *testing.T, path, settings string) {
+// runSQLFile runs each case under the settings that settingsOf gives for its number.
+func runSQLFile(t *testing.T, path string, settingsOf func(number int) string) {
 	cases := strings.Split(strings.ReplaceAll(string(must(os.ReadFile(path))(t)), "\r\n", "\n"), caseMark)
 	setup := setupStatements(t, cases[0])
 	for i := 1; i < len(cases); i++ {
@@ -68,13 +93,13 @@ func runSQLFile(t *testing.T, path, settings string) {
 		title, script, _ := strings.Cut(question, "\n")
 		name, ordered := strings.CutSuffix(title, ", ordered")
 		t.Run(name, func(t *testing.T) {
-			s := openSQLSession(t, settings)
+			s := openSQLSession(t, settingsOf(i))
 			exec(t, s, setup...)
 			got, err := answerTo(t, s, dataframe.SplitStatements(script), ordered)
 			if *rewriteSQL {
 				cases[i] = strings.TrimSpace(question) + resultMark + got + "\n"
 			} else if want = strings.TrimSuffix(want, "\n"); got != want {
-				t.Errorf("%s\n-- got (error: %v)\n%s\n-- want\n%s", script, err, got, want)
+				t.Errorf("%s\n-- got (settings: %s; error: %v)\n%s\n-- want\n%s", script, settingsOf(i), err, got, want)
 			}
 		})
 	}

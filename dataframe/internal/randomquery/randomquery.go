@@ -15,6 +15,8 @@ var Tables = []string{"t0", "t1", "t2", "t3"}
 type Generator struct {
 	random  *rand.Rand
 	aliases int
+	// largeUses is how many more times the query that is being made may read one of the LargeTables.
+	largeUses int
 }
 
 // New seeds a generator.
@@ -34,12 +36,17 @@ func (g *Generator) Table() string {
 		rows[i] = fmt.Sprintf("(%s, %s, %s)", g.pick("0", "1", "1", "2", "3", "4", "NULL"),
 			g.pick("-1", "0", "1", "2", "2", "5", "NULL"), g.pick("'x'", "'y'", "'xy'", "''", "NULL"))
 	}
-	return fmt.Sprintf("SELECT CAST(a AS int) AS a, CAST(b AS bigint) AS b, CAST(s AS string) AS s FROM (VALUES %s) AS t(a, b, s)", strings.Join(rows, ", "))
+	return tableOf(rows)
+}
+
+func tableOf(rows []string) string {
+	const columns = "CAST(a AS int) AS a, CAST(b AS bigint) AS b, CAST(s AS string) AS s"
+	return fmt.Sprintf("SELECT %s FROM (VALUES %s) AS t(a, b, s)", columns, strings.Join(rows, ", "))
 }
 
 // Query makes the next query.
 func (g *Generator) Query() string {
-	g.aliases = 0
+	g.aliases, g.largeUses = 0, 0
 	return g.query(scope{depth: 3})
 }
 
@@ -60,6 +67,9 @@ func (s scope) inner() scope {
 func (s scope) local() scope { return scope{own: s.own} }
 
 func (g *Generator) relation(s scope) string {
+	if g.largeUses > 0 && g.random.IntN(3) > 0 {
+		return g.largeRelation()
+	}
 	if s.depth <= 0 || g.random.IntN(2) == 0 {
 		return g.pick(Tables...)
 	}
@@ -108,6 +118,7 @@ func (g *Generator) query(s scope) string {
 	}
 	if name := g.alias(); choice == 1 && s.depth > 0 {
 		x, y := g.alias(), g.alias()
+		g.largeUses /= 2 // The table is joined to itself.
 		return fmt.Sprintf("WITH %[1]s AS (%[2]s) SELECT %[3]s.a, %[4]s.b, %[3]s.s FROM %[1]s %[3]s JOIN %[1]s %[4]s ON %[3]s.a = %[4]s.b WHERE %[5]s",
 			name, g.query(scope{depth: s.depth - 1}), x, y, g.condition(scope{own: []string{x, y}, outer: s.outer}))
 	}
