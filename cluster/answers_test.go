@@ -26,7 +26,7 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 		"sort":           "SELECT id * 7919 % 100003 AS k FROM range(0, 100000, 1, 9) ORDER BY k DESC",
 		"window":         "SELECT id, sum(id) OVER (PARTITION BY id % 50 ORDER BY id) FROM range(0, 40000, 1, 9) ORDER BY id",
 		"one window":     "SELECT id, sum(id) OVER (ORDER BY id), rank() OVER (ORDER BY id DIV 3) FROM range(0, 90000, 1, 9) ORDER BY id",
-		"leaders":        "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 9 ORDER BY id DESC) AS r FROM range(0, 40000, 1, 9)) WHERE r <= 2 ORDER BY id",
+		"group top-K":    "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 9 ORDER BY id DESC) AS r FROM range(0, 40000, 1, 9)) WHERE r <= 2 ORDER BY id",
 		"full join":      "SELECT * FROM range(0, 30000, 2, 5) a FULL JOIN range(0, 30000, 3, 5) b ON a.id = b.id ORDER BY 1, 2",
 		"without keys":   "SELECT * FROM range(0, 300, 2, 5) a FULL JOIN range(0, 400, 3, 5) b ON a.id > b.id + 290 ORDER BY 1, 2",
 		"skew":           "SELECT count(*), sum(b.id) FROM range(0, 200000, 1, 8) a JOIN range(0, 5000, 1, 3) b ON if(a.id % 9 > 0, 1, a.id) = b.id",

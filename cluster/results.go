@@ -14,9 +14,10 @@ const batchesAhead = 32
 type results struct {
 	task *operator.Task
 	emit func(*vector.Batch) error
-	// Unit i uses lane i modulo their number, once the caller has emptied it and said so in turns.
-	lanes []chan *vector.Batch
-	turns []chan struct{}
+	// Unit i sends to queue i modulo their number, and ends with a nil batch. It waits for mayStart[i] to be closed,
+	// which happens when the caller has taken all the rows of the queue's previous unit.
+	queues   []chan *vector.Batch
+	mayStart []chan struct{}
 }
 
 func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
@@ -25,11 +26,12 @@ func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
 		return r
 	}
 	for range min(2*task.Workers, len(task.Units)) {
-		r.lanes = append(r.lanes, make(chan *vector.Batch, batchesAhead))
+		r.queues = append(r.queues, make(chan *vector.Batch, batchesAhead))
 	}
 	for i := range task.Units {
-		if r.turns = append(r.turns, make(chan struct{})); i < len(r.lanes) {
-			close(r.turns[i])
+		r.mayStart = append(r.mayStart, make(chan struct{}))
+		if i < len(r.queues) {
+			close(r.mayStart[i])
 		}
 	}
 	return r
@@ -37,18 +39,21 @@ func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
 
 // deliver emits every unit's rows, or returns early if the task fails.
 func (r *results) deliver() error {
-	for i := 0; i < len(r.turns); {
+	for i := 0; i < len(r.mayStart); {
 		select {
 		case <-r.task.Context.Done():
 			return nil
-		case batch := <-r.lanes[i%len(r.lanes)]:
+		case batch := <-r.queues[i%len(r.queues)]:
 			if batch != nil {
 				if err := r.emit(batch); err != nil {
 					return err
 				}
-			} else if i++; i+len(r.lanes) <= len(r.turns) {
-				close(r.turns[i+len(r.lanes)-1])
+				continue
 			}
+			if next := i + len(r.queues); next < len(r.mayStart) {
+				close(r.mayStart[next])
+			}
+			i++
 		}
 	}
 	return nil
@@ -57,7 +62,7 @@ func (r *results) deliver() error {
 type resultSink struct {
 	*results
 	worker *operator.Worker
-	lane   chan *vector.Batch
+	queue  chan *vector.Batch
 }
 
 func (r *results) newSink(w *operator.Worker) operator.Sink {
@@ -66,13 +71,13 @@ func (r *results) newSink(w *operator.Worker) operator.Sink {
 
 func (s *resultSink) Start(unit int) error {
 	i, _ := slices.BinarySearch(s.task.Units, unit)
-	s.lane = s.lanes[i%len(s.lanes)]
+	s.queue = s.queues[i%len(s.queues)]
 	select {
-	case <-s.turns[i]:
+	case <-s.mayStart[i]:
 	default:
 		s.worker.Wait(func() {
 			select {
-			case <-s.turns[i]:
+			case <-s.mayStart[i]:
 			case <-s.task.Context.Done():
 			}
 		})
@@ -86,11 +91,11 @@ func (s *resultSink) End() error { return s.send(nil) }
 
 func (s *resultSink) send(batch *vector.Batch) error {
 	select {
-	case s.lane <- batch:
+	case s.queue <- batch:
 	default:
 		s.worker.Wait(func() {
 			select {
-			case s.lane <- batch:
+			case s.queue <- batch:
 			case <-s.task.Context.Done():
 			}
 		})

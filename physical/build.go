@@ -58,7 +58,8 @@ func (p *Pipeline) prepareBroadcast(node *plan.Node, op *plan.Join) (factory, er
 
 func (p *Pipeline) prepareCutWindow(node *plan.Node) (factory, error) {
 	var edges *vector.Batch
-	if err := p.inputs.withBroadcast(p.task, node.Inputs[1].Op.(*plan.ShuffleRead).Stage, func(b *broadcast) { edges = b.rows }); err != nil {
+	summaries := node.Inputs[1].Op.(*plan.ShuffleRead)
+	if err := p.inputs.withBroadcast(p.task, summaries.Stage, func(b *broadcast) { edges = b.rows }); err != nil {
 		return nil, err
 	}
 	input, err := p.prepare(node.Inputs[0])

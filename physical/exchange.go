@@ -19,7 +19,7 @@ func newPartitioner(w *operator.Worker, op *plan.Exchange) shuffle.Partitioner {
 	case plan.ByHash:
 		return shuffle.Partitioner{Partition: byHash(op.Keys, op.Partitions)}
 	case plan.RoundRobin:
-		return shuffle.Partitioner{Partition: inTurn(w, op.Partitions)}
+		return shuffle.Partitioner{Partition: roundRobin(w, op.Partitions)}
 	case plan.ByRange:
 		var sorter sort.Sorter
 		return shuffle.Partitioner{Order: func(block *vector.Batch) []int32 { return sorter.Order(block, op.Order) }}
@@ -45,8 +45,8 @@ func byHash(keys []int, count int) func([]int32, *vector.Batch) []int32 {
 	}
 }
 
-// inTurn starts each unit at a partition of its own, so that the result does not depend on which worker ran it.
-func inTurn(w *operator.Worker, count int) func([]int32, *vector.Batch) []int32 {
+// roundRobin starts each unit at a partition of its own, so that the result does not depend on which worker ran it.
+func roundRobin(w *operator.Worker, count int) func([]int32, *vector.Batch) []int32 {
 	epoch, next := -1, 0
 	return func(partitions []int32, batch *vector.Batch) []int32 {
 		if epoch != w.Position.Epoch {
@@ -54,7 +54,8 @@ func inTurn(w *operator.Worker, count int) func([]int32, *vector.Batch) []int32 
 		}
 		for range batch.Len {
 			partitions = append(partitions, int32(next))
-			if next++; next == count {
+			next++
+			if next == count {
 				next = 0
 			}
 		}

@@ -92,7 +92,9 @@ var encodings = map[string]func(*rand.Rand, types.Type, []vector.Value) *vector.
 }
 
 func layouts(batchSizes ...int) (all []layout) {
-	shuffledAndSpilling := settings.Values{"join.broadcast_limit": "0", "memory": "16KB", "rules.thresholds": "low", "shuffle.partitions": "3"}
+	shuffledAndSpilling := settings.Values{
+		"join.broadcast_limit": "0", "memory": "16KB", "rules.thresholds": "low", "shuffle.partitions": "3",
+	}
 	for _, batchRows := range batchSizes {
 		for _, encoding := range []string{"flat", "masked", "dictionary", "compact dictionary"} {
 			all = append(all, layout{batchRows, encoding, nil}, layout{batchRows, encoding, shuffledAndSpilling})

@@ -16,7 +16,7 @@ import (
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// Stages reaches the output of a query's finished stages, wherever it is.
+// Stages reaches the output of a job's finished stages, wherever it is.
 type Stages interface {
 	Describe(stage int) (schema types.Schema, rows int64)
 	NewReader(ctx context.Context, stage int) SliceReader
@@ -29,8 +29,8 @@ type SliceReader interface {
 	Close()
 }
 
-// Inputs gives a query's tasks in one process their finished stages. A stage that is broadcast
-// is fetched and indexed once, however many tasks use it.
+// Inputs gives the tasks of a job in one process access to its finished stages. A stage that is broadcast is fetched
+// and indexed once, however many tasks use it, and stays in memory until it is released. Inputs is safe for concurrent use.
 type Inputs struct {
 	stages     Stages
 	mutex      sync.Mutex
@@ -45,7 +45,7 @@ type broadcast struct {
 	reserved *memory.Reservation
 }
 
-// NewInputs makes the Inputs of one query.
+// NewInputs makes the Inputs of one job.
 func NewInputs(stages Stages) *Inputs {
 	return &Inputs{stages: stages, broadcasts: map[int]*broadcast{}}
 }
@@ -99,7 +99,8 @@ func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 			return &rows.Batch, err
 		}
 		first := rows.Len == 0
-		if rows.Append(batch); first {
+		rows.Append(batch)
+		if first {
 			rows.Expect(int(count))
 		}
 	}

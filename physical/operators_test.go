@@ -49,9 +49,10 @@ func runAll(t *testing.T, cases map[string]operatorCase) {
 
 func TestStreamingOperators(t *testing.T) {
 	isLarge := call(">", types.Boolean, amount, number(7))
+	hasNoLabel := call("isnull", types.Boolean, label)
 	runAll(t, map[string]operatorCase{
 		"filter": {
-			op:   &plan.Filter{Condition: &plan.Expr{Kind: plan.Or, Type: types.Boolean, Args: []*plan.Expr{isLarge, call("isnull", types.Boolean, label)}}},
+			op:   &plan.Filter{Condition: &plan.Expr{Kind: plan.Or, Type: types.Boolean, Args: []*plan.Expr{isLarge, hasNoLabel}}},
 			want: "1 a 10, 2 b 20, 2 - -, 3 b 20, 1 b 10", ordered: true,
 		},
 		"project": {

@@ -14,16 +14,23 @@ import (
 )
 
 // Pipeline is one attempt at a task, ready for its workers.
+//
+// Prepare builds what the workers share, such as broadcast tables and the output. Each worker then calls Work, which
+// gives it a tree of operators and a sink of its own, and pulls unit after unit through them. Work may be called from
+// several goroutines at once. When all have returned, the owner calls Finish, or Abort if anything failed.
 type Pipeline struct {
 	task       *operator.Task
 	inputs     *Inputs
 	source     factory
 	partial    *plan.Node // the step that reduces rows on their way to the sink, if any
-	newSink    func(w *operator.Worker) operator.Sink
+	newSink    SinkFactory
 	shuffle    *shuffle.Output
 	files      *write.Output
 	remainders *plan.Node // where the rows go that fill no file, on a cluster
 }
+
+// SinkFactory makes one worker's sink.
+type SinkFactory func(w *operator.Worker) operator.Sink
 
 // Product is what a task leaves behind.
 type Product struct {
@@ -34,7 +41,7 @@ type Product struct {
 
 // Prepare sets up what the workers share. A root that is an Exchange or a Write is the sink;
 // the rows of any other go to the sinks that results makes.
-func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(w *operator.Worker) operator.Sink) (p *Pipeline, err error) {
+func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results SinkFactory) (p *Pipeline, err error) {
 	defer fault.Recover(&err)
 	p = &Pipeline{task: task, inputs: inputs, newSink: results}
 	body := root
@@ -62,7 +69,8 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results func(
 		if p.files, err = write.New(task, root); err != nil {
 			return nil, err
 		}
-		if p.newSink = p.files.NewSink; op.PacksRemainders {
+		p.newSink = p.files.NewSink
+		if op.PacksRemainders {
 			p.newSink = p.files.NewPackingSink
 		}
 		if op.KeepsRemainders {

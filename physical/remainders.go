@@ -10,8 +10,8 @@ import (
 
 const remainderPartitions = 256
 
-// RemaindersOf describes the output of a Write that Holds, as an Exchange: it is dealt out by table
-// partition, or keeps its order if the write has one.
+// RemaindersOf describes the output of a Write that keeps its remainders, as an Exchange.
+// The remainders are hashed by table partition, or stay in their order if the write is ordered.
 func RemaindersOf(node *plan.Node) *plan.Node {
 	op, exchange := node.Op.(*plan.Write), &plan.Exchange{}
 	if !op.Ordered {

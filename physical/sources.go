@@ -11,7 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-type numbers struct {
+type rangeSource struct {
 	worker  *operator.Worker
 	op      *plan.Range
 	units   uint64
@@ -19,22 +19,22 @@ type numbers struct {
 	out     *vector.Batch
 }
 
-func newRange(w *operator.Worker, node *plan.Node) *numbers {
-	return &numbers{worker: w, op: node.Op.(*plan.Range), units: uint64(node.Units()), out: vector.NewBatch(node.Schema)}
+func newRange(w *operator.Worker, node *plan.Node) *rangeSource {
+	return &rangeSource{worker: w, op: node.Op.(*plan.Range), units: uint64(node.Units()), out: vector.NewBatch(node.Schema)}
 }
 
-func (n *numbers) Start(unit int) error {
+func (n *rangeSource) Start(unit int) error {
 	n.at, n.end = n.edge(unit), n.edge(unit+1)
 	return nil
 }
 
-func (n *numbers) edge(unit int) uint64 {
+func (n *rangeSource) edge(unit int) uint64 {
 	hi, lo := bits.Mul64(n.op.Len(), uint64(unit))
 	edge, _ := bits.Div64(hi, lo, n.units)
 	return edge
 }
 
-func (n *numbers) Next() (*vector.Batch, error) {
+func (n *rangeSource) Next() (*vector.Batch, error) {
 	if n.out.Len = int(min(n.end-n.at, vector.BatchRows)); n.out.Len == 0 {
 		return nil, nil
 	}
@@ -50,7 +50,7 @@ func (n *numbers) Next() (*vector.Batch, error) {
 	return n.out, n.worker.Yield()
 }
 
-func (*numbers) Close() {}
+func (*rangeSource) Close() {}
 
 type values struct {
 	worker          *operator.Worker
@@ -81,14 +81,14 @@ func (v *values) Next() (*vector.Batch, error) {
 
 func (*values) Close() {}
 
-// cutter hands a batch of any length on in batches of the usual length.
-type cutter struct {
+// batchSplitter hands a batch of any length on in batches of the usual length.
+type batchSplitter struct {
 	whole  *vector.Batch
 	cursor operator.Cursor
 	out    vector.Batch
 }
 
-func (c *cutter) next(more func() (*vector.Batch, error)) (*vector.Batch, error) {
+func (c *batchSplitter) next(more func() (*vector.Batch, error)) (*vector.Batch, error) {
 	for {
 		if from, to := c.cursor.Next(); from < to {
 			return c.out.Slice(c.whole, from, to), nil
@@ -101,21 +101,21 @@ func (c *cutter) next(more func() (*vector.Batch, error)) (*vector.Batch, error)
 	}
 }
 
-// external pulls from Go code that pushes.
+// external turns Go code that pushes batches into an operator from which they are pulled.
 type external struct {
-	worker *operator.Worker
-	op     *plan.External
-	pull   func() (*vector.Batch, bool)
-	stop   func()
-	err    error
-	cutter cutter
+	worker   *operator.Worker
+	op       *plan.External
+	pull     func() (*vector.Batch, bool)
+	stop     func()
+	err      error
+	splitter batchSplitter
 }
 
 var errStopped = errors.New("the query needs no more rows")
 
 func (e *external) Start(unit int) error {
 	e.Close()
-	e.cutter.cursor, e.err = operator.Over(0), nil
+	e.splitter.cursor, e.err = operator.Over(0), nil
 	e.pull, e.stop = iter.Pull(func(yield func(*vector.Batch) bool) {
 		e.err = e.op.Read(e.worker.Context, unit, func(batch *vector.Batch) error {
 			if !yield(batch) {
@@ -128,9 +128,10 @@ func (e *external) Start(unit int) error {
 }
 
 func (e *external) Next() (*vector.Batch, error) {
-	return e.cutter.next(func() (batch *vector.Batch, err error) {
+	return e.splitter.next(func() (batch *vector.Batch, err error) {
 		// The code may wait on a network, or run a query of its own.
-		if e.worker.Wait(func() { batch, _ = e.pull() }); batch == nil {
+		e.worker.Wait(func() { batch, _ = e.pull() })
+		if batch == nil {
 			return nil, e.err
 		}
 		e.worker.CountIn(batch.Len)

@@ -74,18 +74,18 @@ func (e *expand) Next() (_ *vector.Batch, err error) {
 
 type mapBatches struct {
 	operator.Operator
-	worker *operator.Worker
-	op     *plan.MapBatches
-	cutter cutter
+	worker   *operator.Worker
+	op       *plan.MapBatches
+	splitter batchSplitter
 }
 
 func (m *mapBatches) Start(unit int) error {
-	m.cutter.cursor = operator.Over(0)
+	m.splitter.cursor = operator.Over(0)
 	return m.Operator.Start(unit)
 }
 
 func (m *mapBatches) Next() (*vector.Batch, error) {
-	return m.cutter.next(func() (*vector.Batch, error) {
+	return m.splitter.next(func() (*vector.Batch, error) {
 		batch, err := m.Operator.Next()
 		if batch == nil || err != nil {
 			return nil, err
@@ -106,7 +106,8 @@ type limit struct {
 }
 
 func (l *limit) Start(unit int) error {
-	if l.skip, l.left = l.op.Offset, l.op.Count; l.left < 0 {
+	l.skip, l.left = l.op.Offset, l.op.Count
+	if l.left < 0 {
 		l.left = 1<<63 - 1
 	}
 	return l.Operator.Start(unit)
@@ -120,7 +121,9 @@ func (l *limit) Next() (*vector.Batch, error) {
 		}
 		from := min(l.skip, int64(batch.Len))
 		n := min(l.left, int64(batch.Len)-from)
-		if l.skip, l.left = l.skip-from, l.left-n; n > 0 {
+		l.skip -= from
+		l.left -= n
+		if n > 0 {
 			return l.out.Slice(batch, int(from), int(from+n)), nil
 		}
 	}
@@ -129,7 +132,7 @@ func (l *limit) Next() (*vector.Batch, error) {
 
 // union has the units of all its inputs, one after another.
 type union struct {
-	operator.Operator // the input in hand
+	operator.Operator // the input that is being read
 	worker            *operator.Worker
 	inputs            []operator.Operator
 	starts            []int

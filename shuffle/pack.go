@@ -9,13 +9,13 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// packedColumn is a column of a block at rest. Its integers take only the bytes that their range
+// packedColumn is a column of a stored block. Its integers take only the bytes that their range
 // needs, which makes a typical table a third of its size in vectors.
 type packedColumn struct {
 	class   vector.Class
-	nulls   lane
-	values  lane // for strings, their offsets in text
-	lengths lane
+	nulls   packedArray
+	values  packedArray // for strings, their offsets in text
+	lengths packedArray
 
 	text       []byte
 	textStart  int  // the offset of text's first byte
@@ -28,8 +28,8 @@ type packedColumn struct {
 	lists  *vector.Vector // arrays and maps are kept as they are
 }
 
-// lane holds width bytes for each row. An integer lane holds each value less base.
-type lane struct {
+// packedArray holds width bytes for each row. Integers are stored as their difference from base (frame of reference).
+type packedArray struct {
 	width int
 	base  int64
 	data  []byte
@@ -48,15 +48,15 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 	}
 	c := packedColumn{class: v.Class}
 	if v.HasNull() {
-		c.nulls = rawLane(p, v.Nulls)
+		c.nulls = packRaw(p, v.Nulls)
 	}
 	switch v.Class {
 	case vector.Bools:
-		c.values = rawLane(p, v.Bools)
+		c.values = packRaw(p, v.Bools)
 	case vector.Floats:
-		c.values = rawLane(p, v.Floats)
+		c.values = packRaw(p, v.Floats)
 	case vector.Wides:
-		c.values = rawLane(p, v.Wides)
+		c.values = packRaw(p, v.Wides)
 	case vector.Ints:
 		c.values = p.integers(v.Ints, p.rows)
 	case vector.Strings:
@@ -74,7 +74,7 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 }
 
 func (p *packer) codes(v *vector.Vector) packedColumn {
-	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: lane{width: widthFor(uint64(v.Dict.Len))}}
+	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: packedArray{width: widthFor(uint64(v.Dict.Len))}}
 	if !vector.IsPermanent(v.DictID) {
 		p.bytes += v.Dict.Size()
 	}
@@ -89,16 +89,16 @@ func (p *packer) allocate(bytes int) []byte {
 	return memory.Bytes(memory.Make[uint64](words, words))[:bytes]
 }
 
-func rawLane[T any](p *packer, values []T) lane {
-	l := lane{width: int(unsafe.Sizeof(values[0]))}
+func packRaw[T any](p *packer, values []T) packedArray {
+	l := packedArray{width: int(unsafe.Sizeof(values[0]))}
 	l.data = p.allocate(l.width * len(p.rows))
 	vector.Gather(memory.View[T](l.data), values, p.rows)
 	return l
 }
 
-func (p *packer) integers(values []int64, rows []int32) lane {
+func (p *packer) integers(values []int64, rows []int32) packedArray {
 	low, high := vector.Extremes(values)
-	l := lane{base: low, width: widthFor(uint64(high - low))}
+	l := packedArray{base: low, width: widthFor(uint64(high - low))}
 	l.data = p.allocate(l.width * len(rows))
 	narrow(&l, values, rows)
 	return l
@@ -108,7 +108,7 @@ func widthFor(largest uint64) int {
 	return [...]int{0, 1, 2, 4, 4, 8, 8, 8, 8}[(bits.Len64(largest)+7)/8]
 }
 
-func narrow[V int32 | int64](l *lane, values []V, rows []int32) {
+func narrow[V int32 | int64](l *packedArray, values []V, rows []int32) {
 	switch base := V(l.base); l.width {
 	case 1:
 		narrowTo(memory.View[uint8](l.data), values, rows, base)
@@ -166,7 +166,7 @@ type unpacked struct {
 	children      []*vector.Vector
 }
 
-// unpack gives the rows from up to to. They last until u is used again.
+// unpack gives the rows in [from, to). They are valid until u is used again.
 func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.Vector {
 	v := &u.vector
 	if c.dict != nil {
@@ -201,15 +201,15 @@ func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.V
 	return v
 }
 
-func (l *lane) rows(from, to int) []byte { return l.data[from*l.width : to*l.width] }
+func (l *packedArray) rows(from, to int) []byte { return l.data[from*l.width : to*l.width] }
 
-func (l *lane) integers(from, to int, buffer *[]int64) []int64 {
+func (l *packedArray) integers(from, to int, buffer *[]int64) []int64 {
 	*buffer = memory.Resize(*buffer, to-from)
 	widen(*buffer, l, from)
 	return *buffer
 }
 
-func widen[V int32 | int64](dst []V, l *lane, from int) {
+func widen[V int32 | int64](dst []V, l *packedArray, from int) {
 	switch data, base := l.rows(from, from+len(dst)), V(l.base); l.width {
 	case 0:
 		for i := range dst {

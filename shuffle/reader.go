@@ -8,7 +8,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Reader yields slices of some outputs of one stage, for one worker.
+// Reader yields slices of some outputs of one stage, for one worker. It visits each block in turn, finds the segments
+// that belong to the slice, reads those from disk if the block was spilled, and unpacks them a batch at a time.
 type Reader struct {
 	outputs       []*Output
 	slice         Slice
@@ -79,7 +80,8 @@ func (r *Reader) open(o *Output, b *block) error {
 
 func (r *Reader) restoreSegment() {
 	from, to := int(r.opened.starts[r.segment]), int(r.opened.starts[r.segment+1])
-	if r.segment++; from == to {
+	r.segment++
+	if from == to {
 		return
 	}
 	r.restored = r.restored[:0]
@@ -92,13 +94,14 @@ func (r *Reader) restoreSegment() {
 // enter starts on some rows of run, less any that are outside the slice. Those lie in the first and the last segment.
 func (r *Reader) enter(run []packedColumn, base, from, to int) {
 	if n, s := to-from, r.slice; s.Pieces > 0 {
-		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // rotates who gets the odd rows
+		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // Rotating spreads the rounding over the pieces.
 		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
 	}
 	r.run, r.base = run, base
 	r.unpacked = memory.ExtendZero(r.unpacked, len(run))
 	r.rows.Columns = memory.Resize(r.rows.Columns, len(run))
-	if r.at, r.end = from, to; r.slice.Low != nil {
+	r.at, r.end = from, to
+	if r.slice.Low != nil {
 		r.at = r.search(from, min(from+segmentRows, to), r.slice.Low)
 	}
 	if r.slice.High != nil {

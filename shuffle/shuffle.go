@@ -18,11 +18,11 @@ import (
 
 // Slice names a part of a stage's output. It is plain data.
 type Slice struct {
-	// From and To bound its partitions. Where rows were not dealt out, each unit of the stage is one.
+	// From and To bound its partitions. If the rows were not partitioned, each unit of the stage counts as a partition.
 	From, To int
-	// Low and High, in place of those, bound the keys of sorted output. High is outside; nil is no bound.
+	// Low and High bound the keys of sorted output instead. High is exclusive, and nil is no bound.
 	Low, High []byte
-	// Piece of Pieces, unless that is 0, takes only an even share of the rows.
+	// If Pieces is not 0, the rows are cut into so many even shares, and the slice has only share number Piece.
 	Piece, Pieces int
 }
 
@@ -32,12 +32,15 @@ var Everything = Slice{To: 1<<31 - 1}
 // Layout says how a stage's output is arranged.
 type Layout struct {
 	Schema     types.Schema
-	Partitions int              // of dealt output; 0 otherwise
+	Partitions int              // of partitioned output; 0 otherwise
 	Order      []vector.SortKey // of sorted output
 	BreakTies  bool             // rows with equal keys may fall in different slices, in their order of arrival
 }
 
-// Output is what one task wrote. Its writers may work at the same time; reading starts when all have flushed.
+// Output is what one task wrote: a list of blocks, each in memory or, once the budget is used up, in one spill file.
+//
+// Each worker adds blocks through a Writer of its own, at the same time as the others. When all have flushed, Finish
+// measures the output. From then on it does not change, and any number of Readers may read it until it is closed.
 type Output struct {
 	Layout
 	spillDir string
@@ -49,13 +52,13 @@ type Output struct {
 	file     *spill.File
 }
 
-// block is rows in segments: one for each partition, or of a fixed length where the rows are sorted.
+// block holds rows in segments. It has one segment for each partition, or segments of a fixed length if the rows are sorted.
 type block struct {
-	unit, number int     // its place in the order of the stage's rows
-	first        int     // the partition of its first segment
-	starts       []int32 // each segment's first row, and then the number of rows
-	keys         [][]byte
-	bytes        int64 // in vectors
+	unit, number int      // its place in the order of the stage's rows
+	first        int      // the partition of its first segment
+	starts       []int32  // each segment's first row, and then the number of rows
+	keys         [][]byte // if the rows are sorted, the key of each segment's first row
+	bytes        int64    // that the rows take as vectors
 	columns      []packedColumn
 	offsets      []int64 // once spilled: of each segment in the file, and then their end
 }
@@ -83,7 +86,7 @@ func (o *Output) admit(b *block, bytes int64) (file *spill.File, err error) {
 type Stats struct {
 	Rows, Bytes, Spilled int64
 	Partitions           []Size   // of output that is not sorted
-	Samples              []Sample // of output that is, in no order
+	Samples              []Sample // of sorted output, in no order
 }
 
 // Size is a number of rows, and about their bytes in memory.

@@ -19,12 +19,12 @@ func TestSlicesGiveEachRowOnceFromMemoryAndFromDisk(t *testing.T) {
 		spills := seed%2 == 0
 		output := shuffle.NewOutput(shuffle.Layout{Schema: schema, Partitions: partitions}, memory.Budget(vector.Bit(!spills)<<30), t.TempDir())
 		var want [partitions][]string
-		writer := output.NewWriter(shuffle.Partitioner{Partition: func(dealt []int32, batch *vector.Batch) []int32 {
+		writer := output.NewWriter(shuffle.Partitioner{Partition: func(assigned []int32, batch *vector.Batch) []int32 {
 			for row := range batch.Len {
 				p := r.Int32N(partitions)
-				dealt, want[p] = append(dealt, p), append(want[p], vectortest.Key(batch, row))
+				assigned, want[p] = append(assigned, p), append(want[p], vectortest.Key(batch, row))
 			}
-			return dealt
+			return assigned
 		}}, 1<<30)
 		for range 3 {
 			must(t, writer.Add(vectortest.Batch(sources, 1+r.IntN(1<<r.IntN(11)))))

@@ -28,12 +28,14 @@ func (b *block) spill(file *spill.File, buffer []byte) ([]byte, error) {
 	return buffer, err
 }
 
-func (c *packedColumn) lanes() [3]*lane { return [...]*lane{&c.nulls, &c.values, &c.lengths} }
+func (c *packedColumn) arrays() [3]*packedArray {
+	return [...]*packedArray{&c.nulls, &c.values, &c.lengths}
+}
 
 func (c *packedColumn) hasOwnText() bool { return c.class == vector.Strings && !c.sharedText }
 
 func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
-	for _, l := range c.lanes() {
+	for _, l := range c.arrays() {
 		dst = appendAligned(dst, l.rows(from, to))
 	}
 	for i := range c.fields {
@@ -51,7 +53,7 @@ func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
 	return dst
 }
 
-func (l *lane) at(row int) int {
+func (l *packedArray) at(row int) int {
 	var one [1]int64
 	buffer := one[:]
 	return int(l.integers(row, row+1, &buffer)[0])
@@ -68,20 +70,21 @@ func cutAligned(src *[]byte, n int) []byte {
 }
 
 func (c *packedColumn) dropRows() {
-	for _, l := range c.lanes() {
+	for _, l := range c.arrays() {
 		l.data = nil
 	}
 	for i := range c.fields {
 		c.fields[i].dropRows()
 	}
-	if c.lists = nil; c.hasOwnText() {
+	c.lists = nil
+	if c.hasOwnText() {
 		c.text = nil
 	}
 }
 
 // restore gives the column of the n spilled rows at the front of src, and moves src past them.
 func (c packedColumn) restore(t types.Type, n int, src *[]byte) packedColumn {
-	for _, l := range c.lanes() {
+	for _, l := range c.arrays() {
 		l.data = cutAligned(src, n*l.width)
 	}
 	fields := c.fields

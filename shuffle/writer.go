@@ -21,7 +21,8 @@ type Partitioner struct {
 	Order func(block *vector.Batch) []int32
 }
 
-// Writer is one worker's way into an Output.
+// Writer is one worker's sink into an Output. It collects rows until they fill a block, orders them by partition
+// or by sort key, and packs them. The block stays in memory if the budget allows, and is spilled otherwise.
 type Writer struct {
 	output      *Output
 	partitioner Partitioner

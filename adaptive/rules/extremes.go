@@ -51,7 +51,8 @@ func readExtremes(c *Context, node *plan.Node) (*plan.Node, error) {
 			comparison = "<="
 		}
 		result := plan.ColumnOf(node.Schema, resultColumns[i])
-		checked = checked.With(&plan.Filter{Condition: predicate(comparison, result, plan.LiteralOf(result.Type, extreme.Bound))}, checked)
+		attainsBound := predicate(comparison, result, plan.LiteralOf(result.Type, extreme.Bound))
+		checked = checked.With(&plan.Filter{Condition: attainsBound}, checked)
 	}
 	s, err := c.Measure(checked)
 	if err != nil || s.Rows == 0 {

@@ -57,7 +57,8 @@ func (r *runner) paths(ctx context.Context) (paths []protocol.Path, err error) {
 // expect records an attempt that may write files.
 func (f *files) expect(root *plan.Node, attempt transfer.Attempt) {
 	if op, ok := root.Op.(*plan.Write); ok {
-		if f.write = op; f.unwanted == nil {
+		f.write = op
+		if f.unwanted == nil {
 			f.unwanted = map[string]bool{}
 		}
 		f.unwanted[attempt.String()] = true

@@ -107,7 +107,8 @@ func goFunctions(env *function.Env, root *plan.Node) (names []string) {
 		return nil
 	}
 	calls := func(name string) {
-		if name = strings.ToLower(name); env.User[name] != nil {
+		name = strings.ToLower(name)
+		if env.User[name] != nil {
 			names = append(names, name)
 		}
 	}

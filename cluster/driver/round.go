@@ -273,7 +273,8 @@ func (a *attempt) unitsPerSlot() time.Duration {
 func (r *round) fail(a *attempt, failure *protocol.Failure) error {
 	switch fetch := failure.Fetch; {
 	case fetch != nil && fetch.Holder == r.self.Name:
-		r.refusal = fault.New("DRIVER_UNREACHABLE", "the executor at %s must be able to connect to the driver, and %w", a.link.Address, failure.Err())
+		r.refusal = fault.New("DRIVER_UNREACHABLE", "the executor at %s must be able to connect to the driver, and %w",
+			a.link.Address, failure.Err())
 		r.giveUp(a.link, excludeFor, r.refusal)
 		return r.lose(a.link)
 	case fetch != nil:

@@ -162,7 +162,8 @@ func (s *stage) source(tasks []*task) *transfer.Source {
 		number, known := numbers[t.holder]
 		if !known {
 			number, numbers[t.holder] = len(numbers), len(numbers)
-			source.Holders = append(source.Holders, transfer.Holder{Name: t.holder.Name, Address: t.holder.Address, Alive: t.holder.ctx})
+			holder := transfer.Holder{Name: t.holder.Name, Address: t.holder.Address, Alive: t.holder.ctx}
+			source.Holders = append(source.Holders, holder)
 		}
 		source.Rows += t.rows
 		source.Parts = append(source.Parts, transfer.Part{Holder: number, Attempt: t.attempt, From: t.from, To: t.to})

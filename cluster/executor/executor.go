@@ -44,7 +44,8 @@ func (c Config) listen() (_ *peer.Port, err error) {
 	return peer.Listen(c.Bind, c.Advertise)
 }
 
-// Executor is a running member of a cluster.
+// Executor is a running member of a cluster. It gossips to know the other members, runs a job for each stream that
+// a driver opens, and serves its shuffle store to any member. All jobs share its slots, in equal turns for each driver.
 type Executor struct {
 	config       Config
 	self         peer.Member
@@ -86,7 +87,8 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 		Memory:    int64(cluster.Query{Settings: config.Settings}.Budget()),
 		Functions: slices.Sorted(maps.Keys(config.Functions)),
 	}
-	if e.slots = cluster.NewSlots(e.self.Slots); len(config.Functions) > 0 {
+	e.slots = cluster.NewSlots(e.self.Slots)
+	if len(config.Functions) > 0 {
 		e.self.Build = peer.Build()
 	}
 	if e.gossip, err = identity.NewGossip(port, e.self, e.dialer, config.Logger); err != nil {

@@ -23,7 +23,7 @@ import (
 )
 
 // job is one statement's state on an executor. It lives as long as the driver's stream.
-// The stream's goroutine obeys the orders one by one, and starts a goroutine for each task.
+// The stream's goroutine handles the orders one by one, and starts a goroutine for each task.
 type job struct {
 	*Executor
 	ctx         context.Context
@@ -68,20 +68,21 @@ func (e *Executor) serve(call flight.FlightService_DoExchangeServer) error {
 	}
 	slots, leave := e.admit(first.Hello.Driver)
 	defer leave()
-	j.sources = &transfer.Stages{Self: transfer.Holder{Name: e.self.Name, Address: e.self.Address}, Store: e.shuffleStore, Dialer: e.dialer}
+	self := transfer.Holder{Name: e.self.Name, Address: e.self.Address}
+	j.sources = &transfer.Stages{Self: self, Store: e.shuffleStore, Dialer: e.dialer}
 	j.inputs = physical.NewInputs(j.sources)
 	j.host = cluster.NewHost(slots, j.inputs)
 
 	// The first heartbeat says that the executor is ready, so it must follow the checks in the first order.
-	err = j.obey(first)
+	err = j.handle(first)
 	if err == nil {
-		j.workers.Go(j.beat)
+		j.workers.Go(j.sendHeartbeats)
 	}
 	for err == nil {
 		var order protocol.Order
 		order, err = j.stream.Receive()
 		if err == nil {
-			err = j.obey(order)
+			err = j.handle(order)
 		}
 	}
 	if ctx.Err() != nil {
@@ -135,7 +136,7 @@ func (j *job) queryOf(stage protocol.Stage) (_ cluster.Query, err error) {
 	}, nil
 }
 
-func (j *job) beat() {
+func (j *job) sendHeartbeats() {
 	for ticks := time.Tick(protocol.Heartbeat); j.reply(protocol.Reply{}) == nil; {
 		select {
 		case <-ticks:
@@ -152,7 +153,7 @@ func (j *job) reply(reply protocol.Reply) error {
 	return j.stream.Send(reply)
 }
 
-func (j *job) obey(order protocol.Order) (err error) {
+func (j *job) handle(order protocol.Order) (err error) {
 	defer fault.Recover(&err)
 	for _, check := range order.Checks {
 		if err := protocol.CheckPaths(j.ctx, j.config.Store, j.self.Address, check.Paths); err != nil {

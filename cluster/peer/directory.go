@@ -82,7 +82,7 @@ func (d *Directory) Members(ctx context.Context, maxAge time.Duration) ([]Member
 	}
 	for i, member := range members {
 		if member.Abridged {
-			members[i] = d.unabridged(ctx, member, known)
+			members[i] = d.allFunctionsOf(ctx, member, known)
 		}
 	}
 	d.mutex.Lock()
@@ -121,8 +121,8 @@ func (d *Directory) askAny(ctx context.Context, addresses []string) (_ []Member,
 	return nil, failure
 }
 
-// unabridged finds all of a member's functions, in the last list or from the member itself.
-func (d *Directory) unabridged(ctx context.Context, member Member, known []Member) Member {
+// allFunctionsOf finds all of a member's functions, in the last list or from the member itself.
+func (d *Directory) allFunctionsOf(ctx context.Context, member Member, known []Member) Member {
 	whole := func(m Member) bool { return m.Name == member.Name && !m.Abridged }
 	if !slices.ContainsFunc(known, whole) {
 		known, _ = d.dialer.Members(ctx, member.Address) // one that does not answer runs no functions

@@ -68,8 +68,9 @@ func DefaultBind(seeds []string) (string, error) {
 			return "", Explain(seed, err)
 		}
 		if !address.IP.IsLoopback() {
-			return "", fault.New("CLUSTER_CANNOT_LISTEN", "an executor listens only on loopback unless told otherwise, and %s could not reach it there; "+
-				"give this machine's address with --bind", seed)
+			return "", fault.New("CLUSTER_CANNOT_LISTEN",
+				"an executor listens only on loopback unless told otherwise, and %s could not reach it there; "+
+					"give this machine's address with --bind", seed)
 		}
 	}
 	if len(seeds) == 0 {

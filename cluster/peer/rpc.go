@@ -115,7 +115,10 @@ func (d *Dialer) connect(address string) (*grpc.ClientConn, error) {
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingAfter, Timeout: pingTimeout}),
 		grpc.WithStaticStreamWindowSize(streamWindow), grpc.WithStaticConnWindowSize(connectionWindow),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
-		grpc.WithStreamInterceptor(func(ctx context.Context, desc *grpc.StreamDesc, c *grpc.ClientConn, method string, start grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
+		grpc.WithStreamInterceptor(func(
+			ctx context.Context, desc *grpc.StreamDesc, c *grpc.ClientConn, method string,
+			start grpc.Streamer, options ...grpc.CallOption,
+		) (grpc.ClientStream, error) {
 			return start(metadata.AppendToOutgoingContext(ctx, versionHeader, string(d.id.Version)), desc, c, method, options...)
 		}),
 	)

@@ -36,7 +36,8 @@ func NewIdentity(values settings.Values) (*Identity, error) {
 	if !settings.ClusterSecret.IsSet(values) {
 		var err error
 		if secret, err = storedSecret(); err != nil {
-			return nil, fault.New("CLUSTER_SECRET_UNAVAILABLE", "cannot keep a cluster secret in the config folder; set SHOAL_CLUSTER_SECRET: %w", err)
+			return nil, fault.New("CLUSTER_SECRET_UNAVAILABLE",
+				"cannot keep a cluster secret in the config folder; set SHOAL_CLUSTER_SECRET: %w", err)
 		}
 	}
 	keys, err := hkdf.Key(sha256.New, []byte(secret), nil, "shoal cluster 1: gossip key, TLS key", 32+ed25519.SeedSize)

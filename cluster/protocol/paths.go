@@ -27,7 +27,7 @@ func CheckPaths(ctx context.Context, files store.Store, executor string, paths [
 		case err == nil:
 			return nil
 		}
-		return fault.New("PATH_NOT_SHARED", "the executor at %s does not share %s with the driver: %w. Use a bucket, or a folder that all machines mount at the same path",
-			executor, path.Label, err)
+		return fault.New("PATH_NOT_SHARED", "the executor at %s does not share %s with the driver: %w. "+
+			"Use a bucket, or a folder that all machines mount at the same path", executor, path.Label, err)
 	})
 }

@@ -15,7 +15,8 @@ func onTheWire(fields []types.Field) []types.Field {
 	wire := slices.Clone(fields)
 	for i := range wire {
 		t := &wire[i].Type
-		if t.Fields = onTheWire(t.Fields); t.Kind == types.KindInterval {
+		t.Fields = onTheWire(t.Fields)
+		if t.Kind == types.KindInterval {
 			*t = types.Decimal(types.MaxPrecision, 0)
 		}
 	}
@@ -25,7 +26,8 @@ func onTheWire(fields []types.Field) []types.Field {
 // relabel gives flat vectors the types of fields, in place.
 func relabel(columns []*vector.Vector, fields []types.Field) {
 	for i, field := range fields {
-		if columns[i].Type = field.Type; field.Type.Kind == types.KindInterval {
+		columns[i].Type = field.Type
+		if field.Type.Kind == types.KindInterval {
 			columns[i].Widen()
 		}
 		relabel(columns[i].Children, field.Type.Fields)

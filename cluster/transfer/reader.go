@@ -18,11 +18,13 @@ import (
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// turnsAhead is how many turns are asked for before they are read.
-const turnsAhead = 6
+// runsAhead is how many runs are requested before they are read.
+const runsAhead = 6
 
-// reader yields a slice with one request to each holder. Where the order of the rows counts, it
-// takes turns among them, in the order of the units.
+// reader yields a slice of a stage's output, with one request to each process that holds some of it.
+//
+// It reads the slice in runs: a run is some consecutive task outputs of one holder. If the order of the rows does not
+// count, each holder has one run. If it does, the runs alternate between holders, in the order of the stage's units.
 type reader struct {
 	stages *Stages
 	ctx    context.Context
@@ -30,22 +32,22 @@ type reader struct {
 
 	sliceCtx context.Context
 	endSlice context.CancelFunc
-	turns    []turn // that are still to come
+	runs     []run // that are still to come
 
 	local    *shuffle.Reader
-	giveBack func() // set during a turn of this process
+	release  func() // set while a run of this process is being read
 	received *vector.Batch
 	cursor   operator.Cursor
 	out      vector.Batch
 }
 
-type turn struct {
-	*feed
-	number int // among the feed's own
+type run struct {
+	*fetch
+	number int // among the fetch's own
 }
 
-// feed is one holder's share of a slice.
-type feed struct {
+// fetch is the request to one holder, and the stream that answers it.
+type fetch struct {
 	holder Holder
 	ticket ticket
 	stream flight.FlightService_DoGetClient
@@ -57,27 +59,28 @@ type feed struct {
 func (r *reader) Start(slice shuffle.Slice) error {
 	r.Close()
 	r.sliceCtx, r.endSlice = context.WithCancel(r.ctx)
-	r.turns, r.cursor = nil, operator.Over(0)
+	r.runs, r.cursor = nil, operator.Over(0)
 	ordered := r.source.By == plan.Gather || r.source.By == plan.ByRange
-	feeds := map[int]*feed{}
+	fetches := map[int]*fetch{}
 	for _, part := range r.source.partsOf(slice) {
-		f := feeds[part.Holder]
+		f := fetches[part.Holder]
 		if f == nil {
 			holder := r.source.Holders[part.Holder]
-			f = &feed{holder: holder, ticket: ticket{Slice: slice, Compression: r.stages.compressionFrom(holder, r.source.Compression)}}
-			feeds[part.Holder] = f
+			compression := r.stages.compressionFrom(holder, r.source.Compression)
+			f = &fetch{holder: holder, ticket: ticket{Slice: slice, Compression: compression}}
+			fetches[part.Holder] = f
 		}
-		if len(f.ticket.Turns) == 0 || ordered && r.turns[len(r.turns)-1].feed != f {
-			r.turns, f.ticket.Turns = append(r.turns, turn{f, len(f.ticket.Turns)}), append(f.ticket.Turns, nil)
+		if len(f.ticket.Runs) == 0 || ordered && r.runs[len(r.runs)-1].fetch != f {
+			r.runs, f.ticket.Runs = append(r.runs, run{f, len(f.ticket.Runs)}), append(f.ticket.Runs, nil)
 		}
-		last := &f.ticket.Turns[len(f.ticket.Turns)-1]
+		last := &f.ticket.Runs[len(f.ticket.Runs)-1]
 		*last = append(*last, part.Attempt)
 	}
-	// Starting here gives the others time to answer, and keeps all readers from calling on the same holder.
-	if own := slices.IndexFunc(r.turns, r.isOwn); own > 0 && !ordered {
-		r.turns = slices.Concat(r.turns[own:], r.turns[:own])
+	// Starting with its own rows gives the other holders time to answer, and keeps all readers from calling on the same holder.
+	if own := slices.IndexFunc(r.runs, r.isOwn); own > 0 && !ordered {
+		r.runs = slices.Concat(r.runs[own:], r.runs[:own])
 	}
-	return r.askAhead()
+	return r.prefetch()
 }
 
 // partsOf leaves out the parts that cannot hold rows of a slice.
@@ -90,12 +93,12 @@ func (s *Source) partsOf(slice shuffle.Slice) []Part {
 	return s.Parts[from:max(from, to)]
 }
 
-func (r *reader) isOwn(t turn) bool { return t.holder.Name == r.stages.Self.Name }
+func (r *reader) isOwn(t run) bool { return t.holder.Name == r.stages.Self.Name }
 
-func (r *reader) askAhead() error {
-	for _, t := range r.turns[:min(len(r.turns), turnsAhead)] {
+func (r *reader) prefetch() error {
+	for _, t := range r.runs[:min(len(r.runs), runsAhead)] {
 		if t.stream == nil && !r.isOwn(t) {
-			if err := t.ask(r.sliceCtx, r.stages.Dialer); err != nil {
+			if err := t.request(r.sliceCtx, r.stages.Dialer); err != nil {
 				return cmp.Or(r.ctx.Err(), t.holder.failed(err))
 			}
 		}
@@ -103,49 +106,49 @@ func (r *reader) askAhead() error {
 	return nil
 }
 
-func (f *feed) ask(ctx context.Context, dialer *peer.Dialer) error {
+func (f *fetch) request(ctx context.Context, dialer *peer.Dialer) error {
 	if f.holder.Alive != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithCancel(ctx)
 		stop := context.AfterFunc(f.holder.Alive, cancel)
 		context.AfterFunc(ctx, func() { stop() })
 	}
-	request, err := peer.Encode(f.ticket)
+	encoded, err := peer.Encode(f.ticket)
 	if err != nil {
 		return err
 	}
 	client, err := dialer.Client(f.holder.Address)
 	if err == nil {
-		f.stream, err = client.DoGet(ctx, &flight.Ticket{Ticket: request})
+		f.stream, err = client.DoGet(ctx, &flight.Ticket{Ticket: encoded})
 	}
 	return err
 }
 
 func (r *reader) Next() (*vector.Batch, error) {
-	for len(r.turns) > 0 {
+	for len(r.runs) > 0 {
 		next := r.nextReceived
-		if r.isOwn(r.turns[0]) {
+		if r.isOwn(r.runs[0]) {
 			next = r.nextOwn
 		}
-		if batch, err := next(r.turns[0]); batch != nil || err != nil {
+		if batch, err := next(r.runs[0]); batch != nil || err != nil {
 			return batch, err
 		}
-		r.endTurn()
-		r.turns = r.turns[1:]
-		if err := r.askAhead(); err != nil {
+		r.endRun()
+		r.runs = r.runs[1:]
+		if err := r.prefetch(); err != nil {
 			return nil, err
 		}
 	}
 	return nil, nil
 }
 
-func (r *reader) nextOwn(t turn) (*vector.Batch, error) {
-	if r.giveBack == nil {
-		outputs, giveBack, err := r.stages.Store.borrow(t.ticket.Turns[t.number])
+func (r *reader) nextOwn(t run) (*vector.Batch, error) {
+	if r.release == nil {
+		outputs, release, err := r.stages.Store.borrow(t.ticket.Runs[t.number])
 		if err != nil {
 			return nil, t.holder.failed(err)
 		}
-		r.local, r.giveBack = shuffle.NewReader(outputs...), giveBack
+		r.local, r.release = shuffle.NewReader(outputs...), release
 		if err := r.local.Start(t.ticket.Slice); err != nil {
 			return nil, err
 		}
@@ -153,7 +156,7 @@ func (r *reader) nextOwn(t turn) (*vector.Batch, error) {
 	return r.local.Next()
 }
 
-func (r *reader) nextReceived(t turn) (*vector.Batch, error) {
+func (r *reader) nextReceived(t run) (*vector.Batch, error) {
 	for {
 		if from, to := r.cursor.Next(); from < to {
 			return r.out.Slice(r.received, from, to), nil
@@ -177,7 +180,7 @@ func (r *reader) nextReceived(t turn) (*vector.Batch, error) {
 }
 
 // peek moves to a batch that has not been taken, or to the end.
-func (f *feed) peek() (err error) {
+func (f *fetch) peek() (err error) {
 	if f.ahead || f.ended {
 		return nil
 	}
@@ -189,28 +192,30 @@ func (f *feed) peek() (err error) {
 			return err
 		}
 	}
-	if f.ahead = f.arrow.Next(); f.ahead || f.ended {
+	f.ahead = f.arrow.Next()
+	if f.ahead || f.ended {
 		return nil
 	}
 	return cmp.Or(f.arrow.Err(), io.ErrUnexpectedEOF)
 }
 
 // Recv notes the stream's true end, since Arrow's reader takes some failures for one.
-func (f *feed) Recv() (*flight.FlightData, error) {
+func (f *fetch) Recv() (*flight.FlightData, error) {
 	data, err := f.stream.Recv()
 	f.ended = errors.Is(err, io.EOF)
 	return data, err
 }
 
-func (r *reader) endTurn() {
-	if r.giveBack != nil {
-		r.giveBack()
-		r.giveBack = nil
+func (r *reader) endRun() {
+	if r.release != nil {
+		r.release()
+		r.release = nil
 	}
 }
 
 func (r *reader) Close() {
-	if r.endTurn(); r.endSlice != nil {
+	r.endRun()
+	if r.endSlice != nil {
 		r.endSlice()
 	}
 }

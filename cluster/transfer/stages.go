@@ -47,7 +47,7 @@ func (e *FetchError) Error() string {
 	return fmt.Sprintf("cannot fetch from %s: %s", e.Address, e.Reason)
 }
 
-// Unwrap lets a query begin again where nothing nearer has made up for the loss.
+// Unwrap lets a query begin again if the driver has not recovered from the loss in a cheaper way.
 func (*FetchError) Unwrap() error { return cluster.ErrOutputLost }
 
 func (h Holder) failed(err error) error {
@@ -56,7 +56,7 @@ func (h Holder) failed(err error) error {
 
 // Stages lets one process read the finished stages of one job. It is a physical.Stages.
 type Stages struct {
-	Self   Holder // whose outputs are on Store, and are read in place
+	Self   Holder // whose outputs are in Store, and are read in place
 	Store  *Store
 	Dialer *peer.Dialer
 

@@ -29,7 +29,8 @@ type Attempt uint64
 // String is the attempt's part of its files' names.
 func (a Attempt) String() string { return strconv.FormatUint(uint64(a), 36) }
 
-// Store holds the outputs of one process, and serves them.
+// Store is a process's shuffle store. It holds the output of the tasks that ran there, for all jobs, and serves slices
+// of it over Arrow Flight. It is safe for concurrent use, and an output that is dropped lives until its readers have ended.
 type Store struct {
 	flight.BaseFlightServer
 	Requests, BytesSent atomic.Int64
@@ -38,7 +39,7 @@ type Store struct {
 	outputs map[Attempt]*storedOutput
 }
 
-// storedOutput is closed when the shuffle store and the last reader have let go of it.
+// storedOutput is closed when the shuffle store and the last reader have released it.
 type storedOutput struct {
 	*shuffle.Output
 	users atomic.Int32
@@ -79,8 +80,8 @@ func (s *Store) Len() int {
 	return len(s.outputs)
 }
 
-// borrow keeps outputs from being freed until giveBack is called.
-func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, giveBack func(), err error) {
+// borrow keeps outputs from being freed until release is called.
+func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, release func(), err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	borrowed := make([]*storedOutput, len(attempts))
@@ -103,9 +104,9 @@ func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, giveBack 
 // ticket asks one process for a slice of all the outputs that it has of a stage.
 type ticket struct {
 	Slice shuffle.Slice
-	// Turns are the outputs, in runs between which the reader turns to other processes.
-	// Each batch is labelled with the number of its turn.
-	Turns       [][]Attempt
+	// Runs are the outputs, in runs between which the reader reads from other processes.
+	// Each batch is labelled with the number of its run.
+	Runs        [][]Attempt
 	Compression string
 }
 
@@ -120,8 +121,8 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 	}
 	out := &sender{stream: countingStream{stream, &s.BytesSent}, options: compressions[t.Compression]}
 	defer out.close()
-	for turn, attempts := range t.Turns {
-		out.label = binary.AppendUvarint(nil, uint64(turn))
+	for run, attempts := range t.Runs {
+		out.label = binary.AppendUvarint(nil, uint64(run))
 		if err := s.send(out, attempts, t.Slice); err != nil {
 			return err
 		}
@@ -130,11 +131,11 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 }
 
 func (s *Store) send(out *sender, attempts []Attempt, slice shuffle.Slice) error {
-	outputs, giveBack, err := s.borrow(attempts)
+	outputs, release, err := s.borrow(attempts)
 	if err != nil {
 		return err
 	}
-	defer giveBack()
+	defer release()
 	reader := shuffle.NewReader(outputs...)
 	if err := reader.Start(slice); err != nil {
 		return err

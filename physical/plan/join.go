@@ -1,14 +1,14 @@
 package plan
 
-// Unpaired says when one side's row is in a join's result without a partner.
+// Unpaired says when a row of one side is in a join's result by itself, not paired with a row of the other side.
 type Unpaired uint8
 
 // The cases.
 const (
-	Never Unpaired = iota
-	IfUnmatched
-	IfMatched
-	Always
+	Never       Unpaired = iota // as in an inner join
+	IfUnmatched                 // the preserved side of an outer join, and the left side of an anti join
+	IfMatched                   // the left side of a semi join
+	Always                      // the left side of a mark join
 )
 
 // JoinSide is one input of a join.

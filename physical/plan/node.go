@@ -13,7 +13,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Node is an operator with its inputs.
+// Node is an operator with its inputs. A plan is a graph of nodes without cycles, in which a node may have several parents.
+// Goroutines share plans, so a node and its operator are not changed once they are in use: With makes a changed copy.
 type Node struct {
 	Op     Op
 	Schema types.Schema // of its output
@@ -89,7 +90,8 @@ type AggregateCall struct {
 	Filter *Expr   // a boolean Column, or nil
 }
 
-// Step says which half of a two-step operator a node is. The planner leaves it Whole.
+// Step says which part of an operator a node is, where the scheduler has cut the operator in two around a shuffle.
+// The planner leaves it Whole.
 type Step uint8
 
 // The steps.
@@ -107,7 +109,7 @@ type Dedupe struct {
 	Step  Step
 }
 
-// GroupTopK is a partial step that may drop rows ranked after the first Count of their Keys.
+// GroupTopK is a partial step below a Window. Among the rows with equal Keys, it may drop those that rank after Count.
 type GroupTopK struct {
 	Keys  []int
 	Order []SortKey
@@ -220,12 +222,12 @@ type Recursive struct {
 // Previous is the leaf that a Recursive feeds.
 type Previous struct{ ID int }
 
-// Distribution says how an exchange deals rows out.
+// Distribution says how an exchange assigns rows to partitions.
 type Distribution uint8
 
 // The distributions.
 const (
-	Gather     Distribution = iota // no dealing: the rows keep their order
+	Gather     Distribution = iota // the rows keep their order, and each unit of the input is a partition
 	ByHash                         // of Keys
 	ByRange                        // of Order
 	RoundRobin                     // evenly

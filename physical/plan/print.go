@@ -20,7 +20,8 @@ func (n *Node) String() string {
 			b.WriteString(" (computed once, above)\n")
 			return
 		}
-		if shown[node] = true; node.Rows > 0 {
+		shown[node] = true
+		if node.Rows > 0 {
 			fmt.Fprintf(&b, " (~%.0f rows)", node.Rows)
 		}
 		b.WriteByte('\n')
@@ -71,7 +72,8 @@ func (n *Node) details() string {
 	case *Limit:
 		return fmt.Sprintf("%s%d offset %d", op.Step.prefix(), op.Count, op.Offset)
 	case *Window:
-		return op.Step.prefix() + list(op.Calls, WindowCall.String) + prefixed(" partition by ", names(input, op.PartitionBy)) + prefixed(" order by ", order(input, op.OrderBy))
+		return op.Step.prefix() + list(op.Calls, WindowCall.String) +
+			prefixed(" partition by ", names(input, op.PartitionBy)) + prefixed(" order by ", order(input, op.OrderBy))
 	case *Exchange:
 		how := [...]string{"gather", "hash ", "range ", "round robin"}[op.By] + names(input, op.Keys) + order(input, op.Order)
 		if op.Partitions > 0 {
@@ -106,11 +108,11 @@ func (e *Expr) String() string {
 		if x.Null {
 			return "NULL"
 		}
-		spelled := string(text.Append(nil, vector.Of(t, x), 0, nil))
+		formatted := string(text.Append(nil, vector.Of(t, x), 0, nil))
 		if t.Kind == types.KindString || t.Kind == types.KindBinary {
-			return fmt.Sprintf("%q", spelled)
+			return fmt.Sprintf("%q", formatted)
 		}
-		return spelled
+		return formatted
 	}
 	switch e.Kind {
 	case Column:
@@ -122,7 +124,8 @@ func (e *Expr) String() string {
 	case Cast:
 		return fmt.Sprintf("%s(%s as %s)", e.Name, e.Args[0], e.Type)
 	case In:
-		return fmt.Sprintf("%s in (%s)", e.Args[0], list(e.Value.Items, func(x vector.Value) string { return literal(e.Args[0].Type, x) }))
+		items := list(e.Value.Items, func(x vector.Value) string { return literal(e.Args[0].Type, x) })
+		return fmt.Sprintf("%s in (%s)", e.Args[0], items)
 	case Field:
 		return fmt.Sprintf("%s.%s", e.Args[0], e.Args[0].Type.Fields[e.Index].Name)
 	case Lambda:
@@ -145,16 +148,16 @@ func prefixed(prefix, s string) string {
 	return prefix + s
 }
 
-func list[T any](items []T, spell func(T) string) string {
+func list[T any](items []T, format func(T) string) string {
 	const most = 24
-	var spelled []string
+	var formatted []string
 	for _, item := range items[:min(len(items), most)] {
-		spelled = append(spelled, spell(item))
+		formatted = append(formatted, format(item))
 	}
 	if len(items) > most {
-		spelled = append(spelled, fmt.Sprintf("and %d more", len(items)-most))
+		formatted = append(formatted, fmt.Sprintf("and %d more", len(items)-most))
 	}
-	return strings.Join(spelled, ", ")
+	return strings.Join(formatted, ", ")
 }
 
 func names(schema types.Schema, columns []int) string {

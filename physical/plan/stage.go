@@ -18,14 +18,14 @@ type ShuffleRead struct {
 func (*ShuffleRead) Name() string { return "ShuffleRead" }
 
 const (
-	// BuildUnits is the number of units in which a broadcast join yields its build side's lone rows.
+	// BuildUnits is the number of units in which a broadcast join yields its build side's unpaired rows.
 	BuildUnits = 4
 	// rangeUnit is the most rows in a unit of a Range, until that would make too many.
 	rangeUnit  = 1 << 17
 	rangeUnits = 1 << 14
 )
 
-// Units is the number of units into which a stage's operators, which hold no Exchange, cut their work.
+// Units is the number of units into which a stage cuts its work. No Exchange may be below n.
 func (n *Node) Units() int {
 	switch op := n.Op.(type) {
 	case *Range:

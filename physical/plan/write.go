@@ -20,7 +20,8 @@ type Write struct {
 	Ordered     bool // the input is sorted, and the files, by name, must keep the order
 	FilePerUnit bool // each unit of the stage writes one file for each table partition, whatever its size
 
-	// Set by a cluster, whose tasks cannot share an open file.
-	KeepsRemainders bool // what fills no file becomes the task's output, still encoded; if Ordered, everything does
-	PacksRemainders bool // the input is such output
+	// A cluster sets these, because its tasks cannot share an open file. A task's remainders are the rows that it has
+	// left over after filling whole files. Under Ordered, all its rows count as remainders.
+	KeepsRemainders bool // the remainders, already encoded, become the task's shuffle output
+	PacksRemainders bool // the input is such output, to be packed into files
 }

@@ -36,7 +36,8 @@ const (
 // One scan is the host, whose filters the read applies. The others are guests, which may have more filters.
 func shareScans(p *Plan) {
 	r := findRestrictions(p)
-	candidates := slices.DeleteFunc(r.scans[:min(len(r.scans), mostPairedScans)], func(node *plan.Node) bool { return !p.mayShare(node) })
+	candidates := r.scans[:min(len(r.scans), mostPairedScans)]
+	candidates = slices.DeleteFunc(candidates, func(node *plan.Node) bool { return !p.mayShare(node) })
 	if len(candidates) < 2 {
 		return
 	}
