@@ -61,7 +61,7 @@ func TestMergeRunsOnTheExecutors(t *testing.T) {
 				}
 				checked[operator] = true
 				used := executorsIn(&dataframe.Report{Stages: []dataframe.StageReport{stage}})
-				if used[""] || len(used) != 2 {
+				if used["driver"] || len(used) != 2 {
 					t.Errorf("stage %d ran on %v, want both executors and not the driver:\n%s", stage.ID, used, report)
 				}
 			}

@@ -45,7 +45,8 @@ func (f *Frame) schemaNow() (types.Schema, error) {
 // sameColumns fails if files or views have changed their columns since a frame was built on them.
 func sameColumns(then, now types.Schema) error {
 	if !types.Struct(then...).Equal(types.Struct(now...)) {
-		return fault.New("SCHEMA_CHANGED", "the columns were (%s) when the frame was built, and are now (%s); build it again", then, now)
+		return fault.New("SCHEMA_CHANGED",
+			"the columns were (%s) when the frame was built, and are now (%s); build it again", then, now)
 	}
 	return nil
 }

@@ -81,7 +81,8 @@ func terms(columns []Column) ([]*logical.Term, error) {
 		if column.err != nil {
 			return nil, column.err
 		}
-		if all[i] = column.term; column.term == nil {
+		all[i] = column.term
+		if column.term == nil {
 			return nil, misuse("a Column was not set; make one with Col, Lit or Expr")
 		}
 	}

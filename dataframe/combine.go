@@ -54,7 +54,8 @@ func (f *Frame) join(right *Frame, join *logical.JoinWith, on any, how JoinType)
 	case string:
 		join.Using = []string{on}
 	case []string:
-		if join.Using = slices.Clone(on); len(on) == 0 {
+		join.Using = slices.Clone(on)
+		if len(on) == 0 {
 			err = misuse("a join by name needs a name; CrossJoin pairs all rows")
 		}
 	case Column:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -29,17 +30,23 @@ func caller() logical.Site {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		if strings.HasPrefix(frame.Function, "reflect.") || strings.HasPrefix(frame.Function, notebookPath) {
-			break // a notebook's cell has no compiled line
+			break // A notebook's cell has no compiled line.
 		}
 		if strings.HasPrefix(frame.Function, "golang.org/x/sync/errgroup.") {
-			break // nor has work that the library has started by itself
+			break // Work that the library has started by itself has no line of the user.
 		}
-		name, inside := strings.CutPrefix(frame.Function, packagePath)
-		if !inside || !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "/functions.") && !strings.HasPrefix(name, "/dataframetest.") && !strings.HasPrefix(name, "/backfill.") {
+		if !isLibraryFunction(frame.Function) {
 			return logical.Site{File: filepath.Base(frame.File), Line: int32(frame.Line)}
 		}
 	}
 	return logical.Site{}
+}
+
+// isLibraryFunction reports whether a function is in one of the packages that users call.
+func isLibraryFunction(name string) bool {
+	return slices.ContainsFunc([]string{".", "/functions.", "/dataframetest.", "/backfill."}, func(subpackage string) bool {
+		return strings.HasPrefix(name, packagePath+subpackage)
+	})
 }
 
 // located returns err as an *Error that names a line of Go, before any place in SQL that it names.

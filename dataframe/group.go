@@ -109,7 +109,8 @@ func (g Grouped) Pivot(col any, items ...any) Grouped {
 	if g.err != nil {
 		return g
 	}
-	if g.pivot = (&logical.Pivot{Column: exprs[0], Values: exprs[1:]}); len(items) > 0 {
+	g.pivot = &logical.Pivot{Column: exprs[0], Values: exprs[1:]}
+	if len(items) > 0 {
 		return g
 	}
 	distinct := g.frame.Select(column(col).As("value")).Distinct().OrderBy("value").Limit(maxPivotValues + 1)

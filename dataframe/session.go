@@ -145,7 +145,8 @@ func CheckSetting(key, value string) error {
 func publicSetting(key string) (settings.Declaration, error) {
 	declared, err := settings.Find(key)
 	if declared.Secret {
-		err = fault.New("CANNOT_MODIFY_CONFIG", "%s is secret: it is never shown, and is set in shoal.yaml or the environment", declared.Name)
+		err = fault.New("CANNOT_MODIFY_CONFIG",
+			"%s is secret: it is never shown, and is set in shoal.yaml or the environment", declared.Name)
 	}
 	return declared, err
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/render"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -68,7 +69,7 @@ type TableInfo struct {
 // Tables lists the session's tables and views.
 func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
 	err = s.statement(ctx, session.Options{}, func(st *session.Statement) error {
-		listed, err := st.Tables()
+		listed, err := st.Tables(catalog.DefaultNamespace)
 		tables = each(listed, func(table session.Listing) TableInfo { return TableInfo(table) })
 		return err
 	})

@@ -85,7 +85,8 @@ func (f *Frame) RandomSplit(weights []float64, seed ...int64) []*Frame {
 	var total, before float64
 	var err error
 	for _, weight := range weights {
-		if total += weight; !(weight > 0) {
+		total += weight
+		if !(weight > 0) {
 			err = misuse("a split's weight must be above zero, not %v", weight)
 		}
 	}

@@ -43,8 +43,9 @@ func (f *Frame) Write() Writer { return Writer{frame: f} }
 
 // Mode says what to do where there is already data.
 func (w Writer) Mode(mode SaveMode) Writer {
-	var known bool
-	if w.write.Mode, known = saveModes[SaveMode(strings.ToLower(string(mode)))]; !known {
+	found, known := saveModes[SaveMode(strings.ToLower(string(mode)))]
+	w.write.Mode = found
+	if !known {
 		w.err = cmp.Or(w.err, misuse("no save mode %q; want errorifexists, append, overwrite or ignore", mode))
 	}
 	return w
@@ -167,7 +168,8 @@ func newWriteReport(execution *Report) *WriteReport {
 
 // String gives the files, rows and bytes, and then a line for each adaptive decision.
 func (r *WriteReport) String() string {
-	lines := []string{fmt.Sprintf("wrote %s, %s, %s", counted(int64(r.Files), "file"), counted(r.Rows, "row"), settings.FormatSize(r.Bytes))}
+	files, rows := counted(int64(r.Files), "file"), counted(r.Rows, "row")
+	lines := []string{fmt.Sprintf("wrote %s, %s, %s", files, rows, settings.FormatSize(r.Bytes))}
 	if c := r.Commit; c != nil && c.Skipped {
 		lines[0] = "nothing to commit"
 	} else if c != nil && r.Files == 0 {

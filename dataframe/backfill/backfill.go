@@ -99,7 +99,7 @@ func (r *Report) Summary(s *dataframe.Session) *dataframe.Frame {
 	}
 	rows := make([]row, len(r.Outcomes))
 	for i, o := range r.Outcomes {
-		rows[i] = row{o.spell(o.Start), o.spell(o.End), string(o.Status), o.Rows, float64(o.Elapsed.Milliseconds()) / 1000, nil}
+		rows[i] = row{o.format(o.Start), o.format(o.End), string(o.Status), o.Rows, float64(o.Elapsed.Milliseconds()) / 1000, nil}
 		if o.Err != nil {
 			rows[i].Error = new(o.Err.Error())
 		}

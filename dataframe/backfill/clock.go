@@ -16,12 +16,15 @@ func checkClock(st *session.Statement, root *logical.Node, follow bool) error {
 	if st.SpelledClock {
 		c.found = "a constant such as 'today'"
 	}
-	if root.Walk(c.node); c.found == "" {
+	root.Walk(c.node)
+	if c.found == "" {
 		return nil
 	}
-	return fault.New(clockClass, "%s would give other rows on another day; use :start and :end, the interval's own time. Only a bare current_timestamp() column may be stored", c.found)
+	return fault.New(clockClass, "%s would give other rows on another day; use :start and :end, the interval's own time. "+
+		"Only a bare current_timestamp() column may be stored", c.found)
 }
 
+// clockCheck walks a plan from its leaves up. A "stamp" is current_timestamp() as it is, or a column that holds it.
 type clockCheck struct {
 	st     *session.Statement
 	follow bool
@@ -47,7 +50,7 @@ func (c *clockCheck) stores(e *logical.Expr) (stamp bool) {
 	switch {
 	case c.isStamp(e):
 		return true
-	case e.Kind == logical.Case && !c.follow: // how UPDATE and MERGE choose between the old value and the new
+	case e.Kind == logical.Case && !c.follow: // UPDATE and MERGE choose between the old value and the new with a CASE.
 		for i, arg := range e.Args {
 			if i%2 == 0 && i < len(e.Args)-1 {
 				c.refuse(arg)

@@ -41,13 +41,13 @@ func (r *run) execute(ctx context.Context) {
 				r.runInterval(ctx, i, false)
 				return nil
 			})
-		case r.runInterval(ctx, i, !exists): // the table is made by one interval alone
+		case r.runInterval(ctx, i, !exists): // One interval alone makes the table.
 			exists = true
 		case r.Sequential:
 			return
 		}
 	}
-	_ = running.Wait() // the outcomes hold the errors
+	_ = running.Wait() // The outcomes hold the errors.
 }
 
 // runInterval reports whether the interval was written.
@@ -61,14 +61,18 @@ func (r *run) runInterval(ctx context.Context, i int, create bool) bool {
 		case <-ctx.Done():
 		}
 	}
-	if o.Status, o.Elapsed = Written, time.Since(start); o.Err != nil {
-		if o.Status = Failed; ctx.Err() != nil {
-			return false
-		}
+	if o.Err != nil && ctx.Err() != nil {
+		return false // An interrupted interval counts as not run.
+	}
+	o.Status, o.Elapsed = Written, time.Since(start)
+	if o.Err != nil {
+		o.Status = Failed
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.report.Outcomes[i], r.ended = o, r.ended+1; r.OnOutcome != nil {
+	r.report.Outcomes[i] = o
+	r.ended++
+	if r.OnOutcome != nil {
 		r.OnOutcome(o, r.ended, len(r.report.Outcomes))
 	}
 	return o.Err == nil
@@ -91,7 +95,8 @@ func (r *run) attempt(ctx context.Context, i int, create bool) (rows int64, err 
 	if err != nil {
 		return 0, err
 	}
-	if rows = report.Rows; r.statement != "" { // which counts the rows that were only copied
+	rows = report.Rows
+	if r.statement != "" { // The written rows include those that were only copied.
 		m := report.Commit.Metrics
 		rows = m["numUpdatedRows"] + m["numTargetRowsUpdated"] + m["numTargetRowsInserted"] + m["numTargetRowsDeleted"]
 	}
@@ -120,7 +125,7 @@ func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interv
 		}
 		if byDate, err := r.isByDate(schema); err != nil {
 			return nil, err
-		} else if byDate && len(schema) > 1 { // files need a column of their own
+		} else if byDate && len(schema) > 1 { // The files need a column that is not the partition column.
 			write = write.PartitionBy(r.Column)
 		}
 	}
@@ -153,7 +158,9 @@ func (r *run) conclude(ctx context.Context) error {
 	if i := slices.IndexFunc(undone, func(o Outcome) bool { return o.Err != nil }); i >= 0 {
 		cause = fmt.Errorf("%s: %w", undone[i].Interval, undone[i].Err)
 	}
-	return fault.New("BACKFILL_INCOMPLETE", "%d of %d intervals are not done, and keep their old rows; the same command resumes. %w", len(undone), len(outcomes), cause)
+	return fault.New("BACKFILL_INCOMPLETE",
+		"%d of %d intervals are not done, and keep their old rows; the same command resumes. %w",
+		len(undone), len(outcomes), cause)
 }
 
 // noteStale names the rows that were computed from those that have now been replaced.
@@ -169,11 +176,13 @@ func (r *run) noteStale(ctx context.Context) {
 	}
 	start, _ := stale.Bounds()
 	column := dataframe.Col(r.column())
-	last, err := dataframe.First[*string](ctx, r.table.Frame().Filter(column.Ge(start)).Agg(dataframe.Call("max", column).Cast("string")))
+	latest := r.table.Frame().Filter(column.Ge(start)).Agg(dataframe.Call("max", column).Cast("string"))
+	last, err := dataframe.First[*string](ctx, latest)
 	switch {
 	case err != nil:
-		r.note("Any intervals from %s on are now stale; looking for them failed: %v", stale.spell(stale.Start), err)
+		r.note("Any intervals from %s on are now stale; looking for them failed: %v", stale.format(stale.Start), err)
 	case last != nil:
-		r.note("The intervals from %s to %s are now stale, as they were computed from the old rows. Run them too.", stale.spell(stale.Start), *last)
+		r.note("The intervals from %s to %s are now stale, as they were computed from the old rows. Run them too.",
+			stale.format(stale.Start), *last)
 	}
 }

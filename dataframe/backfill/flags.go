@@ -52,7 +52,8 @@ func (f *Flags) Options(s *dataframe.Session) (Options, error) {
 	case f.from == "" && f.to == "" && f.start != "" && f.end != "":
 		start, okStart := text.ParseTimestamp([]byte(f.start), zone)
 		end, okEnd := text.ParseTimestamp([]byte(f.end), zone)
-		if options.Start, options.End = time.UnixMicro(start), time.UnixMicro(end); !okStart || !okEnd {
+		options.Start, options.End = time.UnixMicro(start), time.UnixMicro(end)
+		if !okStart || !okEnd {
 			err = errors.New("--start and --end want timestamps such as 2024-01-31T06:00:00Z")
 		}
 	default:
@@ -100,13 +101,16 @@ func Main(job Job, options ...dataframe.Option) {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	status, err := runProgram(ctx, job, flags, *format, options)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}
 	os.Exit(status)
 }
 
-func runProgram(ctx context.Context, job Job, flags *Flags, format string, sessionOptions []dataframe.Option) (status int, err error) {
+func runProgram(
+	ctx context.Context, job Job, flags *Flags, format string, sessionOptions []dataframe.Option,
+) (status int, err error) {
 	s, err := dataframe.Open(ctx, append([]dataframe.Option{dataframe.FromEnvironment()}, sessionOptions...)...)
 	if err != nil {
 		return 1, err
@@ -120,7 +124,8 @@ func runProgram(ctx context.Context, job Job, flags *Flags, format string, sessi
 	options.OnOutcome = func(o Outcome, ended, all int) { options.OnNote(o.Line(ended, all)) }
 	report, err := Run(ctx, s, job, options)
 	if report != nil {
-		_, unprinted := report.Summary(s).Print(context.WithoutCancel(ctx), os.Stdout, dataframe.PrintOptions{Format: format, GuardFormulas: true})
+		printing := dataframe.PrintOptions{Format: format, GuardFormulas: true}
+		_, unprinted := report.Summary(s).Print(context.WithoutCancel(ctx), os.Stdout, printing)
 		err = errors.Join(err, unprinted)
 	}
 	if err != nil {

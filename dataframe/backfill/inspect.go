@@ -14,6 +14,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -23,16 +24,16 @@ var errInspected = errors.New("the plan has been seen")
 // inspectAll fingerprints each interval before any runs, so that a source that changes meanwhile counts as changed.
 func (r *run) inspectAll(ctx context.Context) error {
 	for i, o := range r.report.Outcomes {
-		if i > 0 && r.SQL != "" { // the same text reads the same sources
-			r.prints = append(r.prints, r.prints[0])
+		if i > 0 && r.SQL != "" { // The same text reads the same sources.
+			r.fingerprints = append(r.fingerprints, r.fingerprints[0])
 			continue
 		}
 		fingerprint, err := r.inspect(ctx, o.Interval)
 		// A Go job may read other files in each interval, and only those that are at fault should fail.
-		if err != nil && (r.SQL != "" || hasClass(err, clockClass) || ctx.Err() != nil) {
+		if err != nil && (r.SQL != "" || fault.HasClass(err, clockClass) || ctx.Err() != nil) {
 			return err
 		}
-		r.prints = append(r.prints, fingerprint)
+		r.fingerprints = append(r.fingerprints, fingerprint)
 	}
 	return nil
 }
@@ -40,7 +41,8 @@ func (r *run) inspectAll(ctx context.Context) error {
 // inspect analyzes an interval's work without running it.
 func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err error) {
 	digest := sha256.New()
-	fmt.Fprintln(digest, r.SQL+r.substituted, r.Revision, r.whole, r.whole.Start.Location(), r.report.Outcomes[0].Interval, r.MissingOnly)
+	fmt.Fprintln(digest, r.SQL+r.substituted, r.Revision, r.whole, r.whole.Start.Location(),
+		r.report.Outcomes[0].Interval, r.MissingOnly)
 	comparable := r.SQL != "" || r.Revision != ""
 	checks := session.Checks{Guard: func(st *session.Statement, n *logical.Node) error {
 		comparable = comparable && (r.Revision != "" || !readsGoData(n))
@@ -74,7 +76,7 @@ func explainWith(ctx context.Context, frame *dataframe.Frame, checks session.Che
 	return err
 }
 
-// describe spells a plan's operators and expressions, so that a changed view counts as a changed query.
+// describe writes out a plan's operators and expressions, so that a changed view counts as a changed query.
 func describe(digest io.Writer, root *logical.Node) {
 	root.Walk(func(n *logical.Node) {
 		fmt.Fprint(digest, n.Op.Name(), n.Schema())

@@ -29,7 +29,7 @@ type Interval struct {
 // Bounds gives Start and End as dates if the run is of whole days, and otherwise as timestamps. They are :start and :end.
 func (in Interval) Bounds() (start, end dataframe.Column) {
 	if in.wholeDays {
-		return dataframe.Lit(in.spell(in.Start)).Cast("date"), dataframe.Lit(in.spell(in.End)).Cast("date")
+		return dataframe.Lit(in.format(in.Start)).Cast("date"), dataframe.Lit(in.format(in.End)).Cast("date")
 	}
 	return dataframe.Lit(in.Start), dataframe.Lit(in.End)
 }
@@ -46,10 +46,10 @@ func (in Interval) condition(column string) string {
 	if in.wholeDays {
 		kind = "DATE"
 	}
-	return fmt.Sprintf("%[1]s >= %[2]s '%[3]s' AND %[1]s < %[2]s '%[4]s'", column, kind, in.spell(in.Start), in.spell(in.End))
+	return fmt.Sprintf("%[1]s >= %[2]s '%[3]s' AND %[1]s < %[2]s '%[4]s'", column, kind, in.format(in.Start), in.format(in.End))
 }
 
-func (in Interval) spell(t time.Time) string {
+func (in Interval) format(t time.Time) string {
 	if in.wholeDays {
 		return t.Format(time.DateOnly)
 	}
@@ -57,7 +57,7 @@ func (in Interval) spell(t time.Time) string {
 }
 
 // String gives the bounds, as "2024-01-01 to 2024-01-02".
-func (in Interval) String() string { return in.spell(in.Start) + " to " + in.spell(in.End) }
+func (in Interval) String() string { return in.format(in.Start) + " to " + in.format(in.End) }
 
 func invalid(format string, args ...any) error { return fault.New("INVALID_BACKFILL", format, args...) }
 

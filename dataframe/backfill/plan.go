@@ -15,11 +15,15 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/delta"
 )
 
-// run is one run of a job.
+// run is one run of a job. It first plans: it cuts the range into intervals, analyzes their work
+// without running it, and compares their fingerprints with those in the table to see which are done.
+// It then executes the other intervals, several at a time. Only report and ended change after
+// planning, under the mutex.
 type run struct {
 	Job
 	Options
@@ -31,9 +35,9 @@ type run struct {
 	changed         []string // the name of the table that it changes
 	whole           Interval
 
-	prints      []int64 // for each interval, a fingerprint of all that its rows depend on
-	generation  int64
-	readsTarget bool
+	fingerprints []int64 // for each interval, a fingerprint of all that its rows depend on
+	generation   int64
+	readsTarget  bool
 
 	mutex  sync.Mutex
 	report *Report
@@ -70,19 +74,17 @@ func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options)
 
 func (r *run) findTable(ctx context.Context) (err error) {
 	// Spark keeps the log to itself, so a run there cannot record its progress or see what it reads.
-	if r.snapshot, err = r.table.Snapshot(ctx); hasClass(err, "UNSUPPORTED_FEATURE") && r.statement == "" {
+	if r.snapshot, err = r.table.Snapshot(ctx); fault.HasClass(err, "UNSUPPORTED_FEATURE") && r.statement == "" {
 		r.onSpark, r.Sequential = true, true
 		_, err = r.table.Frame().Schema(ctx)
 	}
-	if r.exists = err == nil; r.statement == "" && (errors.Is(err, delta.ErrNoTable) || hasClass(err, "TABLE_OR_VIEW_NOT_FOUND", "PATH_NOT_FOUND", "DELTA_TABLE_NOT_FOUND")) {
+	r.exists = err == nil
+	isMissing := errors.Is(err, delta.ErrNoTable) ||
+		fault.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND", "PATH_NOT_FOUND", "DELTA_TABLE_NOT_FOUND")
+	if isMissing && r.statement == "" { // The first interval will make the table.
 		return nil
 	}
 	return err
-}
-
-func hasClass(err error, classes ...string) bool {
-	known, ok := errors.AsType[*dataframe.Error](err)
-	return ok && slices.Contains(classes, known.Class)
 }
 
 func zoneOf(s *dataframe.Session) (*time.Location, error) {
@@ -113,7 +115,8 @@ func (r *run) readScript(ctx context.Context) error {
 			return invalid("only the last statement can use :start and :end, as the others run once; make the view a WITH clause")
 		}
 		if !changesOnlySession(parsed) {
-			return invalid("only temporary views and functions, and SET for anything but the time zone, may come before the last statement")
+			return invalid("only temporary views and functions, and SET for anything but the time zone, " +
+				"may come before the last statement")
 		}
 		if _, err := r.session.Exec(ctx, text); err != nil {
 			return err
@@ -191,8 +194,10 @@ func (r *run) column() string { return quoted(r.Column) }
 func quoted(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
 func (r *run) note(format string, args ...any) {
-	if r.report.Notes = append(r.report.Notes, fmt.Sprintf(format, args...)); r.OnNote != nil {
-		r.OnNote(r.report.Notes[len(r.report.Notes)-1])
+	note := fmt.Sprintf(format, args...)
+	r.report.Notes = append(r.report.Notes, note)
+	if r.OnNote != nil {
+		r.OnNote(note)
 	}
 }
 
@@ -237,14 +242,17 @@ func (r *run) isByDate(schema types.Schema) (bool, error) {
 	case !slices.Contains([]types.Kind{types.KindDate, types.KindTimestamp, types.KindTimestampNTZ}, t.Kind):
 		return false, invalid("%q is of type %s, and must be a date or a timestamp", r.Column, t)
 	case t.Kind == types.KindTimestampNTZ && r.hasRepeatedHour():
-		return false, invalid("%q has no time zone, so it cannot tell apart the hours that the session's zone repeats; set time_zone to UTC", r.Column)
+		return false, invalid("%q has no time zone, so it cannot tell apart the hours that the session's zone repeats; "+
+			"set time_zone to UTC", r.Column)
 	default:
 		return t.Kind == types.KindDate, nil
 	}
 }
 
 func (r *run) hasRepeatedHour() bool {
-	return slices.ContainsFunc(r.report.Outcomes, func(o Outcome) bool { return o.End.Format(time.DateTime) <= o.Start.Format(time.DateTime) })
+	return slices.ContainsFunc(r.report.Outcomes, func(o Outcome) bool {
+		return o.End.Format(time.DateTime) <= o.Start.Format(time.DateTime)
+	})
 }
 
 func (r *run) hasRows(ctx context.Context, in Interval) (bool, error) {
@@ -274,7 +282,7 @@ func (r *run) refuseClearing(ctx context.Context) error {
 		if err == nil && !empty {
 			return nil
 		}
-		clears = clears || err == nil // one that fails will say so when it runs
+		clears = clears || err == nil // An interval that fails will say so when it runs.
 	}
 	if !clears {
 		return ctx.Err()

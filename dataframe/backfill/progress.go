@@ -20,14 +20,17 @@ func (r *run) appID(in Interval) string {
 	return fmt.Sprintf("%s%d/%d", r.columnPrefix(), in.Start.UnixMicro(), in.End.UnixMicro())
 }
 
-func (r *run) version(interval int) int64 { return r.generation<<fingerprintBits | r.prints[interval] }
+func (r *run) version(interval int) int64 {
+	return r.generation<<fingerprintBits | r.fingerprints[interval]
+}
 
 // lastGeneration is that of the latest run to have touched the range.
 func (r *run) lastGeneration() (last int64) {
 	for id, app := range r.snapshot.Apps {
 		var start, end int64
 		if bounds, ok := strings.CutPrefix(id, r.columnPrefix()); ok {
-			if _, err := fmt.Sscanf(bounds, "%d/%d", &start, &end); err == nil && start < r.whole.End.UnixMicro() && end > r.whole.Start.UnixMicro() {
+			_, err := fmt.Sscanf(bounds, "%d/%d", &start, &end)
+			if err == nil && start < r.whole.End.UnixMicro() && end > r.whole.Start.UnixMicro() {
 				last = max(last, app.Version>>fingerprintBits)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
@@ -34,11 +35,13 @@ func (b *backend) Resolve(st *session.Statement, path []string, options format.O
 	}
 	read := &relation{Read: &readRelation{Table: &namedTable{Name: sparksql.Name(path...), Options: options}}}
 	schema, err := b.schemaOf(st, read)
-	return session.Relation{Plan: &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}}, err
+	leaf := &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}
+	return session.Relation{Namespace: catalog.DefaultNamespace, Plan: leaf}, err
 }
 
-// Tables implements session.Backend.
-func (b *backend) Tables(st *session.Statement) (tables []session.Listing, err error) {
+// Tables implements session.Backend. It lists the database that USE has chosen, since a SHOW TABLES
+// that names one goes to the server as a statement.
+func (b *backend) Tables(st *session.Statement, _ string) (tables []session.Listing, err error) {
 	_, views, err := b.collect(st, sqlOf("SHOW VIEWS"))
 	if err != nil {
 		return nil, err

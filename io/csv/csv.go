@@ -16,6 +16,9 @@ import (
 
 func init() { format.Register("csv", Format{}) }
 
+// Capabilities implements format.Capable.
+func (Format) Capabilities() format.Capabilities { return format.Capabilities{Positional: true} }
+
 // Format is the format "csv".
 type Format struct{}
 

@@ -11,6 +11,9 @@ type Capabilities struct {
 	RowPositions bool
 	// Typed files store the types of their columns. Those of other files are inferred from the text.
 	Typed bool
+	// Positional files may lack the names of their columns, which are then called _c0, _c1 and so on.
+	// A declared schema is matched to such a file by position.
+	Positional bool
 }
 
 // Capable is a Format that has some Capabilities.

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -40,10 +41,10 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	}
 	relation, err := a.Session.Backend.Resolve(a.Statement, path, options)
 	a.check(err)
-	if table.AtPath(path) == nil {
+	if relation.Namespace != "" {
 		a.NamedTables[strings.ToLower(name)] = true
 	}
-	qualifier := []string{catalog.Name, catalog.DefaultNamespace, name}
+	qualifier := []string{catalog.Name, cmp.Or(relation.Namespace, catalog.DefaultNamespace), name}
 	switch {
 	case relation.View != nil:
 		onlyTables()

@@ -55,7 +55,7 @@ func (*Native) Resolve(st *session.Statement, path []string, options format.Opti
 	if err != nil {
 		return session.Relation{}, err
 	} else if entry.IsView() {
-		return session.Relation{View: entry}, nil
+		return session.Relation{Namespace: entry.Namespace, View: entry}, nil
 	}
 	read, err := entry.Read(options)
 	if err == nil && len(options) > 0 {
@@ -63,7 +63,7 @@ func (*Native) Resolve(st *session.Statement, path []string, options format.Opti
 		known, err = table.OptionsOf(entry.Format)
 		read.Options = known.Override(entry.Options, options)
 	}
-	return session.Relation{Read: read}, err
+	return session.Relation{Namespace: entry.Namespace, Read: read}, err
 }
 
 // Scan implements [session.Backend].
@@ -76,18 +76,18 @@ func (*Native) Scan(st *session.Statement, read *logical.Read) (*logical.Node, e
 }
 
 // Tables implements [session.Backend].
-func (*Native) Tables(st *session.Statement) (listings []session.Listing, err error) {
+func (*Native) Tables(st *session.Statement, namespace string) (listings []session.Listing, err error) {
 	tables, err := st.Catalog()
 	if err != nil {
 		return nil, err
 	}
-	names, err := tables.List(st.Context, catalog.DefaultNamespace)
+	names, err := tables.List(st.Context, namespace)
 	if err != nil {
 		return nil, err
 	}
 	entries := make([]*catalog.Entry, len(names))
 	err = store.Each(names, func(i int, name string) (err error) {
-		entries[i], err = tables.Load(st.Context, catalog.Identifier{Namespace: catalog.DefaultNamespace, Name: name})
+		entries[i], err = tables.Load(st.Context, catalog.Identifier{Namespace: namespace, Name: name})
 		return err
 	})
 	for _, entry := range entries {

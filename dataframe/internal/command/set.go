@@ -22,7 +22,8 @@ func set(st *session.Statement, s *sql.Set) (session.Result, error) {
 	case err != nil:
 		return session.Result{}, err
 	case declared.Secret:
-		return session.Result{}, fault.New("CANNOT_MODIFY_CONFIG", "%s is a secret, which SQL can neither show nor set", declared.Name)
+		return session.Result{}, fault.New("CANNOT_MODIFY_CONFIG",
+			"%s is a secret, which SQL can neither show nor set", declared.Name)
 	case s.Value != nil:
 		return session.Result{}, st.Session.Set(s.Key, *s.Value)
 	}

@@ -64,7 +64,7 @@ func showTables(st *session.Statement, s *sql.Show) (session.Result, error) {
 	if s.What == "VIEWS" {
 		shown.schema[1].Name = "viewName"
 	}
-	listings, err := st.Tables()
+	listings, err := st.Tables(namespace)
 	for _, listed := range listings {
 		if s.What == "VIEWS" && !listed.View || !matches(s.Pattern, listed.Name) {
 			continue

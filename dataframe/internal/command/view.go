@@ -44,7 +44,8 @@ func createView(st *session.Statement, s *sql.CreateView) error {
 func createTemporaryView(st *session.Statement, s *sql.CreateView) error {
 	name, query := s.Name[0], s.Query
 	if len(s.Name) > 1 {
-		return fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view has a plain name, unlike %q", strings.Join(s.Name, "."))
+		return fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
+			"a temporary view has a plain name, unlike %q", strings.Join(s.Name, "."))
 	}
 	if s.IfNotExists && st.TemporaryView(name) != nil {
 		return nil
@@ -77,7 +78,8 @@ func shadowsTable(st *session.Statement, name string) bool {
 func viewSchema(s *sql.CreateView, plan *logical.Node) (types.Schema, error) {
 	schema := plan.Schema()
 	if s.Columns != nil && len(s.Columns) != len(schema) {
-		return nil, fault.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH", "the view names %d columns, but its query has %d", len(s.Columns), len(schema))
+		return nil, fault.New("CREATE_VIEW_COLUMN_ARITY_MISMATCH",
+			"the view names %d columns, but its query has %d", len(s.Columns), len(schema))
 	}
 	for i, name := range s.Columns {
 		schema[i].Name = name

@@ -80,7 +80,9 @@ func (r *rewrite) newValue(
 }
 
 // resolveValue resolves the right side of an assignment, and converts it for the column.
-func (r *rewrite) resolveValue(column *table.Column, term *logical.Term, scope *logical.Scope, before *logical.Expr) (_ *logical.Expr, err error) {
+func (r *rewrite) resolveValue(
+	column *table.Column, term *logical.Term, scope *logical.Scope, before *logical.Expr,
+) (_ *logical.Expr, err error) {
 	if isDefaultKeyword(term, scope) {
 		if term, err = column.DefaultValue(); err != nil {
 			return nil, err
@@ -119,7 +121,8 @@ func checkHasAllFields(column *table.Column, value *logical.Expr) error {
 		return nil
 	}
 	return fault.New("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION",
-		"cannot cast %s to the column %q, as it lacks the field %q; give every field, set single fields, or use MERGE WITH SCHEMA EVOLUTION",
+		"cannot cast %s to the column %q, as it lacks the field %q; "+
+			"give every field, set single fields, or use MERGE WITH SCHEMA EVOLUTION",
 		value.Type, column.Name, strings.Join(missing, "."))
 }
 

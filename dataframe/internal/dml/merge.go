@@ -41,7 +41,9 @@ func Merge(st *session.Statement, s *sql.Merge) (session.Result, error) {
 
 // checkReachable refuses a clause that follows an unconditional one of its kind.
 func checkReachable(clauses []sql.MergeClause) error {
-	kinds := [...]string{sql.Matched: "MATCHED", sql.NotMatched: "NOT_MATCHED_BY_TARGET", sql.NotMatchedBySource: "NOT_MATCHED_BY_SOURCE"}
+	kinds := [...]string{
+		sql.Matched: "MATCHED", sql.NotMatched: "NOT_MATCHED_BY_TARGET", sql.NotMatchedBySource: "NOT_MATCHED_BY_SOURCE",
+	}
 	var exhausted [len(kinds)]bool
 	for _, clause := range clauses {
 		if exhausted[clause.When] {

@@ -27,8 +27,8 @@ type Backend interface {
 	Resolve(st *Statement, path []string, options format.Options) (Relation, error)
 	// Scan returns a plan that reads files or a table. Call it through [Statement.Scan].
 	Scan(st *Statement, read *logical.Read) (*logical.Node, error)
-	// Tables lists the persistent tables and views of the current namespace, by name.
-	Tables(st *Statement) ([]Listing, error)
+	// Tables lists the persistent tables and views of a namespace, by name.
+	Tables(st *Statement, namespace string) ([]Listing, error)
 
 	// Run, Explain and DryRun take an analyzed plan. Call them through package query.
 	Run(st *Statement, n *logical.Node, emit func(*vector.Batch) error) (*adaptive.Report, error)
@@ -41,8 +41,10 @@ type Backend interface {
 	Close() error
 }
 
-// Relation is what a name stands for. Exactly one of its fields is set.
+// Relation is what a name stands for. Exactly one of View, Read and Plan is set.
 type Relation struct {
+	Namespace string // that the name was found in; empty for a path
+
 	View *catalog.Entry // a view, whose text the analyzer expands
 	Read *logical.Read  // a table to scan
 	Plan *logical.Node  // a leaf that only the back end understands

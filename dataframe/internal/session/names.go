@@ -106,9 +106,9 @@ func (st *Statement) Drop(entry *catalog.Entry) error {
 	return tables.Drop(st.Context, entry)
 }
 
-// Tables lists the persistent tables and views by name, and then the temporary views.
-func (st *Statement) Tables() ([]Listing, error) {
-	listings, err := st.Session.Backend.Tables(st)
+// Tables lists the persistent tables and views of a namespace by name, and then the temporary views.
+func (st *Statement) Tables(namespace string) ([]Listing, error) {
+	listings, err := st.Session.Backend.Tables(st, namespace)
 	for _, name := range slices.Sorted(maps.Keys(st.state.views)) {
 		listings = append(listings, Listing{Name: name, View: true, Temporary: true})
 	}

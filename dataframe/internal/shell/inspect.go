@@ -117,7 +117,8 @@ func (in *Inspection) String() string {
 	b.WriteString("\nFile sizes\n")
 	for _, bucket := range in.Sizes {
 		bar := strings.Repeat("█", (bucket.Files*barWidth+tallest-1)/tallest)
-		fmt.Fprintln(&b, strings.TrimRight(fmt.Sprintf("  below %8s  %7d  %s", settings.FormatSize(bucket.Below), bucket.Files, bar), " "))
+		line := fmt.Sprintf("  below %8s  %7d  %s", settings.FormatSize(bucket.Below), bucket.Files, bar)
+		fmt.Fprintln(&b, strings.TrimRight(line, " "))
 	}
 	if len(in.Fragmented) == 0 {
 		return b.String() + "\nNo partition has a small-files problem.\n"

@@ -104,13 +104,15 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 	} else if len(parents) > 0 {
 		parent := parents.Last()
 		if parent.Type.Kind != types.KindStruct {
-			return fault.New("DELTA_ADD_COLUMN_PARENT_NOT_STRUCT", "only a struct has fields to change, and %q is not one", parent.Name)
+			return fault.New("DELTA_ADD_COLUMN_PARENT_NOT_STRUCT",
+				"only a struct has fields to change, and %q is not one", parent.Name)
 		}
 		siblings = &parent.Children
 	}
 	if s.Kind == sql.AddColumns {
 		if *change.NotNull || *change.Default != "" {
-			return fault.New("DELTA_UNSUPPORTED_ADD_COLUMN", "the new column %q is NULL in the present rows; add it, fill it, and then SET NOT NULL or SET DEFAULT", name)
+			return fault.New("DELTA_UNSUPPORTED_ADD_COLUMN",
+				"the new column %q is NULL in the present rows; add it, fill it, and then SET NOT NULL or SET DEFAULT", name)
 		}
 		c := deltalog.ColumnsOf(types.Schema{{Name: name, Type: change.Declared.Type}})[0]
 		declareLengths(c, *change.Declared)
@@ -141,7 +143,8 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 			d.Metadata.PartitionColumns[partition] = s.Name
 		}
 	case partition >= 0 || isClusteringKey || len(*siblings) == 1:
-		return fault.New("DELTA_UNSUPPORTED_DROP_COLUMN", "cannot drop %q, which is a partition column, a clustering column or the only one", name)
+		return fault.New("DELTA_UNSUPPORTED_DROP_COLUMN",
+			"cannot drop %q, which is a partition column, a clustering column or the only one", name)
 	default:
 		*siblings = slices.DeleteFunc(*siblings, func(other *deltalog.Column) bool { return other == c })
 	}
@@ -181,12 +184,14 @@ func (tx *transaction) changeColumn(c *deltalog.Column, change sql.ColumnChange)
 	case change.Declared == nil:
 	case change.Declared.Type.Equal(c.Field().Type):
 		if shortens(declaredFields(deltalog.Columns{c})[0], *change.Declared) {
-			return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE", "the strings of %q may be too long for %s; a CHECK constraint on their length checks the present rows",
+			return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE",
+				"the strings of %q may be too long for %s; a CHECK constraint on their length checks the present rows",
 				c.Name, catalog.DeclaredTypeSQL(*change.Declared))
 		}
 		declareLengths(c, *change.Declared)
 	case !tx.definition.Enabled(deltalog.TypeWidening):
-		return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE", "the type of %q can be widened only once the table's property %s is true", c.Name, deltalog.TypeWidening)
+		return fault.New("DELTA_UNSUPPORTED_TYPE_CHANGE",
+			"the type of %q can be widened only once the table's property %s is true", c.Name, deltalog.TypeWidening)
 	default:
 		return c.Widen(change.Declared.Type)
 	}

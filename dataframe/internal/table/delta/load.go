@@ -94,7 +94,8 @@ func (l *loading) newFiles(loads *deltalog.Loads) (files []store.Entry, err erro
 	if err != nil {
 		return nil, err
 	} else if store.IsInherited(source) || l.Files != nil && l.Pattern != "" {
-		return nil, fault.New("INVALID_OPTIONS", "COPY INTO takes files that have permanent names, by FILES or by PATTERN but not both")
+		return nil, fault.New("INVALID_OPTIONS",
+			"COPY INTO takes files that have permanent names, by FILES or by PATTERN but not both")
 	}
 	paths, in := []string{source}, l.st.Files
 	in.Options = maps.Clone(l.options)
@@ -213,7 +214,8 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 // declared has text parsed straight to the types of the table's columns. It is nil if the files' own types will do.
 func (l *loading) declared(found *logical.Node) types.Schema {
 	columns, own := l.base.Columns, found.Schema()
-	if l.Format == "csv" && own[0].Name == "_c0" && columns.Index("_c0") < 0 && len(own) == len(columns) {
+	isHeaderless := format.CapabilitiesOf(l.Format).Positional && own[0].Name == "_c0"
+	if isHeaderless && columns.Index("_c0") < 0 && len(own) == len(columns) {
 		return columns.Schema() // Files without a header are matched by position.
 	}
 	declared := withTypesOf(columns, own)

@@ -38,7 +38,8 @@ func (l *loading) checkGuesses(files []store.Entry, own types.Schema) error {
 		if c := l.base.Columns[i]; c.Metadata[guessedKey] == nil || !c.Type.IsIntegral() {
 			continue
 		}
-		isCode := logical.Apply("rlike", logical.Named(field.Name), logical.Constant(types.String, vector.Value{Text: `^(0|\+)[0-9]+$`}))
+		pattern := logical.Constant(types.String, vector.Value{Text: `^(0|\+)[0-9]+$`})
+		isCode := logical.Apply("rlike", logical.Named(field.Name), pattern)
 		codes, err := analyzer.Plan(l.st, logical.NewQuery(&logical.Where{Condition: isCode}, logical.NewQuery(l.readOf(files))))
 		if err != nil {
 			return err
@@ -46,8 +47,9 @@ func (l *loading) checkGuesses(files []store.Entry, own types.Schema) error {
 		if report, err := query.Run(l.st, codes, nil); err != nil {
 			return err
 		} else if report.Rows > 0 {
-			return fault.New("DELTA_SCHEMA_MISMATCH", "the column %q was taken for numbers from the first files, and %d values here would lose a leading 0 or +; "+
-				"declare its type with CREATE OR REPLACE TABLE, and load all the files again", field.Name, report.Rows)
+			return fault.New("DELTA_SCHEMA_MISMATCH",
+				"the column %q was taken for numbers from the first files, and %d values here would lose a leading 0 or +; "+
+					"declare its type with CREATE OR REPLACE TABLE, and load all the files again", field.Name, report.Rows)
 		}
 	}
 	return nil

@@ -116,7 +116,8 @@ func (tx *transaction) clusteringKeys(s *sql.Optimize) ([]deltalog.Columns, erro
 	d := &tx.base.Definition
 	switch clustered := len(d.Clustering) > 0; {
 	case clustered && s.ZOrderBy != nil:
-		return nil, fault.New("DELTA_CLUSTERING_WITH_ZORDER_BY", "a clustered table cannot take ZORDER BY; OPTIMIZE alone clusters it by %v", dottedNames(d.Clustering))
+		return nil, fault.New("DELTA_CLUSTERING_WITH_ZORDER_BY",
+			"a clustered table cannot take ZORDER BY; OPTIMIZE alone clusters it by %v", dottedNames(d.Clustering))
 	case clustered:
 		tx.log.Parameters["clusterBy"] = asJSON(dottedNames(d.Clustering))
 		return d.Clustering, nil
@@ -131,7 +132,8 @@ func (tx *transaction) clusteringKeys(s *sql.Optimize) ([]deltalog.Columns, erro
 	}
 	for _, key := range keys {
 		if slices.Contains(d.Partitions(), key[0]) {
-			return nil, fault.New("DELTA_ZORDERING_ON_PARTITION_COLUMN", "cannot ZORDER BY %q, which is a partition column", key[0].Name)
+			return nil, fault.New("DELTA_ZORDERING_ON_PARTITION_COLUMN",
+				"cannot ZORDER BY %q, which is a partition column", key[0].Name)
 		}
 	}
 	tx.log.Parameters["zOrderBy"] = asJSON(dottedNames(keys))

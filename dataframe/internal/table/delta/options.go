@@ -87,7 +87,8 @@ func checkSameProperties(present *deltalog.Definition, options format.Options) e
 		isRequest := strings.HasPrefix(key, "delta.feature.") || strings.HasPrefix(key, "delta.min") // These go into the protocol.
 		if own := present.Property(name); !isRequest && !strings.EqualFold(own, value) {
 			return fault.New("INVALID_OPTIONS",
-				"the option %s applies only to a new table, and this table has it as %q; use ALTER TABLE ... SET TBLPROPERTIES", name, own)
+				"the option %s applies only to a new table, and this table has it as %q; use ALTER TABLE ... SET TBLPROPERTIES",
+				name, own)
 		}
 	}
 	return nil

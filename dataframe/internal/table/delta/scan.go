@@ -100,8 +100,9 @@ func (s *snapshot) Locate(files []table.File) ([]plan.File, error) {
 		}
 		add := file.(*dataFile).File
 		rows, _ := add.Rows()
+		modified := time.UnixMilli(add.ModificationTime)
 		located[i] = plan.File{
-			Entry:     store.Entry{Path: s.base.Table.Locate(add.Path), Size: add.Size, Modified: time.UnixMilli(add.ModificationTime)},
+			Entry:     store.Entry{Path: s.base.Table.Locate(add.Path), Size: add.Size, Modified: modified},
 			Partition: partition.Values,
 			Stats:     file,
 			Rows:      rows,

@@ -16,7 +16,9 @@ import (
 
 const writeOperation = "WRITE"
 
-var modeNames = [...]string{sql.ErrorIfExists: "ErrorIfExists", sql.Append: "Append", sql.Overwrite: "Overwrite", sql.Ignore: "Ignore"}
+var modeNames = [...]string{
+	sql.ErrorIfExists: "ErrorIfExists", sql.Append: "Append", sql.Overwrite: "Overwrite", sql.Ignore: "Ignore",
+}
 
 // Write implements [table.Table].
 func (t *Table) Write(w table.Write) (_ session.Result, err error) {

@@ -153,7 +153,8 @@ func partitionPositions(schema types.Schema, names []string) ([]int, error) {
 		}
 	}
 	if len(names) == len(schema) {
-		return nil, fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "the files need at least one column that is not a partition column")
+		return nil, fault.New("ALL_PARTITION_COLUMNS_NOT_ALLOWED",
+			"the files need at least one column that is not a partition column")
 	}
 	return positions, nil
 }
