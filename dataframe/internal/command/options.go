@@ -13,12 +13,15 @@ import (
 )
 
 // targetFormat names the format that a statement writes: the one that it gives, or else
-// that of the table which exists. It is empty where the back end's default applies.
+// that of the table which exists. It is empty where that is for the back end to decide.
 func targetFormat(st *session.Statement, given string, name []string) (string, error) {
 	if given != "" || name == nil {
 		return given, nil
 	}
 	existing, err := table.Find(st, name)
+	if fault.HasClass(err, "UNSUPPORTED_FEATURE") {
+		return "", nil // The catalog is a server's, and cannot be read from here.
+	}
 	if existing == nil {
 		return "", err
 	}
