@@ -158,6 +158,20 @@ func (d *Definition) ParquetOptions() map[string]string {
 	return options
 }
 
+// SetParquetOptions makes the codec and the encodings among the options of a Parquet write the table's own.
+func (d *Definition) SetParquetOptions(options map[string]string) error {
+	switch strings.ToLower(options["parquet.writer.version"]) {
+	case "v1", "parquet_1_0":
+		d.Metadata.Configuration[ParquetVersion] = "1.0.0"
+	case "v2", "parquet_2_0":
+		d.Metadata.Configuration[ParquetVersion] = "2.12.0"
+	}
+	if codec := options["compression"]; codec != "" {
+		return d.SetProperty(ParquetCodec, strings.ToLower(codec))
+	}
+	return nil
+}
+
 // number reads a property that is a whole number. A value that does not fit counts as the default.
 func (d *Definition) number(key string) int {
 	value := d.Property(key)

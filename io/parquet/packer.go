@@ -8,8 +8,6 @@ import (
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
@@ -86,38 +84,10 @@ func (p *packer) Close() ([]format.ColumnSummary, error) {
 	if _, err := p.out.Write(append(binary.LittleEndian.AppendUint32(data, uint32(len(data))), magic...)); err != nil {
 		return nil, err
 	}
-	return summarize(nil, &footer{groups: p.groups}, p.layout.schema.root), nil
-}
-
-func summarize(summaries []format.ColumnSummary, f *footer, n *node) []format.ColumnSummary {
-	if n.field.Type.Kind == types.KindStruct {
-		for _, child := range n.children {
-			summaries = summarize(summaries, f, child)
-		}
+	columns := p.layout.schema.root.field.Type.Fields
+	b, err := bind(p.layout.schema, columns)
+	if err != nil {
+		return nil, err
 	}
-	if n.leaf == nil {
-		return summaries
-	}
-	t, anyValue := n.field.Type, false
-	all := format.ColumnSummary{Path: n.leaf.path, Type: t}
-	for i := range f.groups {
-		if nulls := f.groups[i].Columns[n.leaf.index].Meta.Statistics.Nulls; nulls.Valid && all.Nulls >= 0 {
-			all.Nulls += nulls.V
-		} else {
-			all.Nulls = -1
-		}
-		stats := f.groupStats(nil, i, &boundColumn{want: t, source: n})
-		if stats.AllNull {
-			continue
-		}
-		if !anyValue || vector.CompareValues(t, stats.Min, all.Min) < 0 {
-			all.Min = stats.Min
-		}
-		if !anyValue || vector.CompareValues(t, stats.Max, all.Max) > 0 {
-			all.Max = stats.Max
-		}
-		all.HasMin, all.HasMax = stats.HasMin && (all.HasMin || !anyValue), stats.HasMax && (all.HasMax || !anyValue)
-		anyValue = true
-	}
-	return append(summaries, all)
+	return (&footer{groups: p.groups}).summarize(nil, nil, columns, b.columns), nil
 }

@@ -17,6 +17,22 @@ func Overlay(st *session.Statement, value, old *logical.Expr) (*logical.Expr, er
 	return run(st, func(a *analyzer) *logical.Expr { return a.overlay(value, old) })
 }
 
+// KeepFields leaves out of a value's structs the fields that another type lacks. It does not look into arrays and maps.
+func KeepFields(st *session.Statement, value *logical.Expr, to types.Type) (*logical.Expr, error) {
+	return run(st, func(a *analyzer) *logical.Expr { return a.keepFields(value, to) })
+}
+
+func (a *analyzer) keepFields(e *logical.Expr, to types.Type) *logical.Expr {
+	if to.Kind != types.KindStruct || e.Type.Equal(to) {
+		return e
+	}
+	fields := make([]named, len(to.Fields))
+	for i, field := range to.Fields {
+		fields[i] = named{name: field.Name, expr: a.keepFields(a.field(e, field.Name), field.Type)}
+	}
+	return a.conditional([]*logical.Expr{a.call("isnotnull", e), a.structOf(fields)})
+}
+
 // MissingField is the path of the first struct field, at any depth, that to has and from lacks. It is nil if there is none.
 func MissingField(from, to types.Type) []string {
 	if from.Kind != to.Kind {

@@ -62,10 +62,7 @@ func (tx *transaction) convert(source *catalog.Entry, s *sql.Convert) error {
 
 	files := make([]plan.WrittenFile, len(listing.Files))
 	err = store.Each(listing.Files, func(i int, file folder.File) error {
-		rows, summaries, err := summarizeFooter(st.Context, st.Files, file.Entry, data)
-		if s.NoStatistics {
-			summaries = nil
-		}
+		rows, summaries, err := parquet.Summarize(st.Context, st.Files, file.Entry, data, !s.NoStatistics)
 		below, _ := store.Rel(tx.dir(), file.Path)
 		files[i] = plan.WrittenFile{Path: below, Size: file.Size, Rows: rows, Partition: file.Partition, Columns: summaries}
 		return err

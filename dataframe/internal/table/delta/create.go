@@ -121,7 +121,7 @@ func (tx *transaction) define(columns deltalog.Columns, s *sql.CreateTable) erro
 	d.Metadata.Description = s.Comment
 	d.Metadata.PartitionColumns = append([]string{}, s.PartitionBy...)
 	d.Metadata.Configuration[deltalog.AutoCompact] = "true"
-	err := setClustering(d, columnPaths(s.ClusterBy))
+	err := cmp.Or(setClustering(d, columnPaths(s.ClusterBy)), d.SetParquetOptions(s.Options))
 	for key, value := range propertiesIn(s.Options) {
 		err = cmp.Or(err, d.SetProperty(key, value))
 	}

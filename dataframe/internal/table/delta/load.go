@@ -193,8 +193,10 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 			return nil, err
 		}
 	}
-	sameSize := func(now plan.File, listed store.Entry) bool { return now.Size == listed.Size }
-	if !slices.EqualFunc(found.Op.(*logical.Files).Files, files, sameSize) {
+	unchanged := func(now plan.File, listed store.Entry) bool {
+		return now.Size == listed.Size && now.SameVersion(listed)
+	}
+	if !slices.EqualFunc(found.Op.(*logical.Files).Files, files, unchanged) {
 		return nil, fault.New("FAILED_READ_FILE", "a file in %s changed while it was being loaded", l.Source)
 	}
 	rows, err := analyzer.Plan(l.st, source)

@@ -230,7 +230,7 @@ func (tx *transaction) rearrange(keys []deltalog.Columns) error {
 	// The new files need statistics on the keys, whatever the table's properties say.
 	withBounds := tx.base.Definition
 	withBounds.Clustering = keys
-	staged, err := tx.stage(rows, &withBounds, nil)
+	staged, err := tx.restage(rows, &withBounds)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package delta
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -21,16 +23,17 @@ type partitionParser struct {
 	definition *deltalog.Definition
 	columns    deltalog.Columns
 	names      []string // by which the log knows the columns
-	zone       *time.Location
+	zones      deltalog.PartitionZones
+	zone       *time.Location // the session's
 	parsed     map[string]table.Partition
 	lookup     []byte // scratch space for a key of parsed
 }
 
-// newPartitionParser reads a timestamp that has no zone in the given one.
+// newPartitionParser reads a timestamp in the given zone if neither the value nor the log says in which it is meant.
 func newPartitionParser(d *deltalog.Definition, zone *time.Location) *partitionParser {
 	columns := d.Partitions()
 	return &partitionParser{
-		definition: d, columns: columns, names: columns.PhysicalNames(), zone: zone,
+		definition: d, columns: columns, names: columns.PhysicalNames(), zones: d.PartitionZones(), zone: zone,
 		parsed: map[string]table.Partition{},
 	}
 }
@@ -42,7 +45,8 @@ func (p *partitionParser) key(f *deltalog.File) string {
 }
 
 func (p *partitionParser) parse(f *deltalog.File) (table.Partition, error) {
-	p.lookup = p.lookup[:0]
+	zone := cmp.Or(p.zones.Of(f), p.zone)
+	p.lookup = append(append(p.lookup[:0], zone.String()...), ' ')
 	for _, name := range p.names {
 		value := f.PartitionValues[name]
 		p.lookup = strconv.AppendInt(p.lookup, int64(len(value)), 10)
@@ -57,7 +61,7 @@ func (p *partitionParser) parse(f *deltalog.File) (table.Partition, error) {
 		logged, value := f.PartitionValues[p.names[i]], vector.Of(c.Type, vector.Null)
 		if logged != "" {
 			value = vector.New(c.Type, 1)
-			if !text.Parser(c.Type, p.zone)([]byte(logged), value, 0) {
+			if !text.Parser(c.Type, zone)([]byte(logged), value, 0) {
 				return table.Partition{Key: f.Path}, fault.New("DELTA_PARTITION_COLUMN_CAST_FAILED",
 					"the file %s has %q for its partition column %q, of type %s", f.Path, logged, c.Name, c.Type)
 			}
@@ -68,6 +72,33 @@ func (p *partitionParser) parse(f *deltalog.File) (table.Partition, error) {
 	partition.Key = string(key)
 	p.parsed[string(p.lookup)] = partition
 	return partition, nil
+}
+
+// valuesToKeep prepares a rewrite of files. For each partition whose timestamp is in an unknown zone, it gives the values as
+// the log has them, by the partition's key. The new files must get those: with an offset, the session's guess would become fact.
+//
+// The rewrite mixes the rows of all files that have the same key, so it fails if such files may be in different partitions.
+func (p *partitionParser) valuesToKeep(files []*deltalog.File) (map[string]deltalog.PartitionValues, error) {
+	keep := map[string]deltalog.PartitionValues{}
+	if !slices.ContainsFunc(files, func(f *deltalog.File) bool { return p.zones.Of(f) == nil }) {
+		return keep, nil
+	}
+	wallClock, firsts := newPartitionParser(p.definition, time.UTC), map[string]*deltalog.File{}
+	for _, f := range files {
+		key, isUnknown := p.key(f), p.zones.Of(f) == nil
+		first := cmp.Or(firsts[key], f)
+		if isUnknown != (p.zones.Of(first) == nil) || wallClock.key(f) != wallClock.key(first) {
+			return nil, fault.New("DELTA_AMBIGUOUS_PARTITION_VALUE",
+				"cannot rewrite the partitions %v and %v together, as the log does not say in which time zone a timestamp without "+
+					"an offset is meant; set the table property %s to the zone of the session that wrote it",
+				first.PartitionValues, f.PartitionValues, deltalog.PartitionZone)
+		}
+		firsts[key] = first
+		if isUnknown {
+			keep[key] = first.PartitionValues
+		}
+	}
+	return keep, nil
 }
 
 // estimate describes a partition column over the partitions that have been parsed.

@@ -7,10 +7,12 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
 	deltalog "github.com/shoal-engine/shoal/io/delta"
 	"github.com/shoal-engine/shoal/io/format"
@@ -44,20 +46,27 @@ func targetFileSize(st *session.Statement, d *deltalog.Definition) int64 {
 
 // stage runs a query that writes rows, which have the columns of d, into the table's folder.
 func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options format.Options) (*stagedFiles, error) {
+	columns, err := d.WrittenColumns()
+	if err != nil {
+		return nil, err
+	}
+	if rows, err = keepColumns(tx.st, rows, d.Columns, columns); err != nil {
+		return nil, err
+	}
 	write := &plan.Write{
 		Format:      dataFormat,
-		Options:     format.Options{},
+		Options:     d.ParquetOptions(),
 		Dir:         tx.dir(),
 		Prefix:      dataFilePrefix + uuid.NewString(),
-		Stored:      d.Columns.Stored(true),
+		Stored:      columns.Stored(true),
 		TargetSize:  targetFileSize(tx.st, d),
 		Compression: settings.Compression.Get(tx.st.Settings),
 	}
 	for _, key := range []string{"compression", "parquet.writer.version"} {
-		write.Options[key] = options[key]
+		write.Options[key] = cmp.Or(options[key], write.Options[key])
 	}
 	for _, name := range d.Metadata.PartitionColumns {
-		write.PartitionBy = append(write.PartitionBy, d.Columns.Index(name))
+		write.PartitionBy = append(write.PartitionBy, columns.Index(name))
 	}
 	report, err := query.Run(tx.st, logical.Over(rows, write), nil)
 	if err != nil {
@@ -74,9 +83,44 @@ func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options
 	return staged, err
 }
 
-// add writes rows that have the table's columns, and puts their files into the commit.
+// keepColumns leaves out of rows the columns, and the fields of structs, that are among all but not among kept.
+func keepColumns(st *session.Statement, rows *logical.Node, all, kept deltalog.Columns) (*logical.Node, error) {
+	schema := kept.Schema()
+	if types.Struct(schema...).Equal(types.Struct(all.Schema()...)) {
+		return rows, nil
+	}
+	values := make([]*logical.Expr, len(schema))
+	for i, field := range schema {
+		var err error
+		if values[i], err = analyzer.KeepFields(st, rows.Columns[all.Index(field.Name)], field.Type); err != nil {
+			return nil, err
+		}
+	}
+	return logical.NewProject(rows, logical.NewColumns(schema), values), nil
+}
+
+// restage is stage for rows that take the place of the files which the transaction removes.
+func (tx *transaction) restage(rows *logical.Node, d *deltalog.Definition) (*stagedFiles, error) {
+	parser := tx.partitions()
+	stored, err := parser.valuesToKeep(tx.log.Remove)
+	if err != nil {
+		return nil, err
+	}
+	staged, err := tx.stage(rows, d, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range staged.files {
+		if values := stored[parser.key(f)]; values != nil {
+			f.PartitionValues = values
+		}
+	}
+	return staged, nil
+}
+
+// add writes rows that have the table's columns in place of the removed files, and puts the new files into the commit.
 func (tx *transaction) add(rows *logical.Node) error {
-	staged, err := tx.stage(rows, tx.definition, nil)
+	staged, err := tx.restage(rows, tx.definition)
 	if err == nil {
 		tx.log.Add = append(tx.log.Add, staged.files...)
 	}

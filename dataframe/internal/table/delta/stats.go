@@ -83,6 +83,9 @@ func parseBound(t types.Type, raw string, upper bool) (x vector.Value, ok bool) 
 		if x.Wide, err = decimal.Parse(digits, t); err != nil {
 			return x, false
 		}
+		if isClamped(raw, upper) {
+			return x, false
+		}
 		if lost := decimal.Digits(x.Wide) - floatDigits; lost > 0 { // It may have been through a float64.
 			margin := decimal.Pow10(lost)
 			if !upper {
@@ -93,6 +96,13 @@ func parseBound(t types.Type, raw string, upper bool) (x vector.Value, ok bool) 
 		ok = true
 	}
 	return x, ok
+}
+
+// isClamped reports whether a decimal bound may stand for one further out. delta-rs stores the bounds of
+// whole decimals as int64, and gives that type's limit for a value beyond it.
+func isClamped(raw string, upper bool) bool {
+	value, _ := strconv.ParseFloat(raw, 64)
+	return upper && value == math.MaxInt64 || !upper && value == math.MinInt64
 }
 
 // formatBound is "" for a value that JSON or other readers cannot take.
@@ -108,7 +118,10 @@ func formatBound(t types.Type, x vector.Value, upper bool) string {
 	case types.KindByte, types.KindShort, types.KindInt, types.KindLong:
 		return strconv.FormatInt(x.Int, 10)
 	case types.KindFloat, types.KindDouble:
-		if !math.IsNaN(x.Float) && !math.IsInf(x.Float, 0) {
+		if math.IsInf(x.Float, 0) {
+			// JSON has no number for it, and this is what Spark writes.
+			return `"` + string(text.AppendDouble(nil, x.Float)) + `"`
+		} else if !math.IsNaN(x.Float) {
 			return string(text.AppendDouble(nil, x.Float))
 		}
 	case types.KindDecimal:
@@ -117,8 +130,10 @@ func formatBound(t types.Type, x vector.Value, upper bool) string {
 		return moment(time.Unix(x.Int*86400, 0), time.DateOnly)
 	case types.KindTimestamp, types.KindTimestampNTZ:
 		at, layout := time.UnixMicro(x.Int), "2006-01-02T15:04:05.000"
-		if upper {
-			at = at.Add(time.Millisecond - time.Microsecond)
+		if roundedUp := at.Add(time.Millisecond - time.Microsecond); upper && roundedUp.UTC().Year() <= 9999 {
+			at = roundedUp
+		} else if upper {
+			layout += "000" // The last millisecond of the year 9999, a common "never", cannot be rounded up.
 		}
 		if t.Kind == types.KindTimestamp {
 			layout += "Z"

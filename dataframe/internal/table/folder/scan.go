@@ -102,7 +102,7 @@ func describe(
 	digest := sha256.New()
 	fmt.Fprintf(digest, "%T %q %q %q", fileFormat, in.Options, in.Zone, declared.String())
 	for _, file := range files {
-		fmt.Fprintf(digest, "%q %d %d", file.Path, file.Size, file.Modified.UnixNano())
+		fmt.Fprintf(digest, "%q %d %d %q", file.Path, file.Size, file.Modified.UnixNano(), file.Version)
 	}
 	key, cache := [sha256.Size]byte(digest.Sum(nil)), session.Cache[descriptionCache](st.Session)
 	cache.Lock()
