@@ -72,8 +72,13 @@ func TestCompactionCannotStarveAStatement(t *testing.T) {
 	for _, statement := range []string{"UPDATE {t} SET id = 1 WHERE id = 0", "OPTIMIZE {t} ZORDER BY (id)"} {
 		l := newLake(t, "CREATE TABLE {t} AS SELECT 0L AS id", "SET delta.auto_compact_files=2")
 		var attempts atomic.Int64
+		var rivalIsDue atomic.Bool
 		check(t, l.through(&storetest.Faulty{Store: store.Local, Before: func(c storetest.Call) error {
 			if c.Op == "Create" && strings.HasSuffix(c.Path, ".snappy.parquet") && attempts.Add(1) < 10 {
+				rivalIsDue.Store(true)
+			}
+			// The rival waits until the attempt turns to the log. While the attempt writes, its workers may hold every slot.
+			if strings.Contains(c.Path, "_delta_log") && rivalIsDue.Swap(false) {
 				return l.try("INSERT INTO {t} VALUES (5)") // which compacts, if it may
 			}
 			return nil
