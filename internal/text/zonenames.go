@@ -49,7 +49,7 @@ var namedZones = [...]struct {
 	{"ART", "Argentina Standard Time", -180, "America/Argentina/Buenos_Aires"},
 	{"BRT", "Brasilia Standard Time", -180, "America/Sao_Paulo"},
 	{"COT", "Colombia Standard Time", -300, "America/Bogota"},
-	{"ECT", "Ecuador Time", -300, "America/Guayaquil"},
+	{"ECT", "Ecuador Time", -300, "America/Guayaquil"}, //nolint:misspell // a zone
 	{"PET", "Peru Standard Time", -300, "America/Lima"},
 	{"WAT", "West Africa Standard Time", 60, "Africa/Lagos"},
 	{"CAT", "Central Africa Time", 120, "Africa/Maputo"},

@@ -56,7 +56,8 @@ var (
 	}
 	enforceSchemaOption = &format.Option{
 		Name: "enforceSchema", Use: format.Reading, Default: "false", Values: format.Boolean,
-		Doc: "Matches a declared schema to the fields by position, whatever the header's names are.",
+		Doc: "Matches a declared schema to the fields by position, " +
+			"whatever the header's names are. A load always goes by name.",
 	}
 	preferDateOption = &format.Option{
 		Name: "preferDate", Use: format.Reading, Default: "true", Values: format.Boolean,

@@ -94,7 +94,13 @@ func newWriter(out format.Output, isStream bool) (*writer, *textfile.Layout, err
 	for _, c := range []byte(w.separator + "\r\n" + string([]byte{w.quote, w.escape, w.comment})) {
 		w.needsQuotes[c] = true
 	}
-	var header []byte
+	// A table's options serve its readers too, so its files start with the lines that those will skip.
+	const mostSkippedRows = 1_000_000
+	skipped := given.Count(skipRowsOption)
+	if skipped > mostSkippedRows {
+		given.Invalid(skipRowsOption, "at most a million, for a table that is written")
+	}
+	header := bytes.Repeat([]byte(w.LineEnd), max(0, min(skipped, mostSkippedRows)))
 	if given.Bool(headerOption) {
 		for i, f := range w.schema {
 			if i > 0 {

@@ -4,7 +4,10 @@ import "github.com/shoal-engine/shoal/io/format"
 
 // Options declares the options of Spark's JDBC source. A Query has fields for all that matters, so none is obeyed.
 var Options = format.OptionList{
-	{Name: "fetchSize", Use: format.Read, Support: format.NoEffect, Doc: "The database's driver decides how many rows to fetch at once."},
+	{
+		Name: "fetchSize", Use: format.Read, Support: format.NoEffect,
+		Doc: "The database's driver decides how many rows to fetch at once.",
+	},
 	{
 		Name: "partitionColumn", Aliases: []string{"numPartitions", "lowerBound", "upperBound"},
 		Use: format.Read, Support: format.Unsupported,

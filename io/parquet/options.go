@@ -32,7 +32,10 @@ func (Format) Options() format.OptionList {
 			},
 			Doc: "Shoal chooses the layout of row groups and pages itself.",
 		},
-		{Name: "parquet.enable.dictionary*", Use: format.Writing, Support: format.NoEffect, Doc: "A dictionary is used where it pays."},
+		{
+			Name: "parquet.enable.dictionary*", Use: format.Writing, Support: format.NoEffect,
+			Doc: "A dictionary is used where it pays.",
+		},
 		{Name: "parquet.bloom.filter.*", Use: format.Writing, Support: format.NoEffect, Doc: "Shoal writes no bloom filters."},
 		{
 			Name: "datetimeRebaseMode", Aliases: []string{"int96RebaseMode"},

@@ -36,7 +36,7 @@ func TestStatementsRefuseOptionsThatTheyWouldIgnore(t *testing.T) {
 		{"SELECT from_json('{}', 'a INT', map('mod', 'FAILFAST'))", "INVALID_OPTIONS", `"mode"`},
 		{"CREATE TEMP VIEW v USING csv OPTIONS (path '{dir}.csv', delimeter ';')", "INVALID_OPTIONS", `"delimiter"`},
 		{"CREATE VIEW v AS SELECT * FROM {t} WITH (version = 0)", "INVALID_OPTIONS", "versionAsOf"},
-		{"CREATE TABLE n USING parquet OPTIONS (compresion 'zstd') AS SELECT 1 AS d", "INVALID_OPTIONS", `"compression"`},
+		{"CREATE TABLE n USING parquet OPTIONS (compresson 'zstd') AS SELECT 1 AS d", "INVALID_OPTIONS", `"compression"`},
 		{"CREATE TABLE n (d INT) USING parquet OPTIONS (partitionOverwriteMode 'dynamic')", "INVALID_OPTIONS", "does not apply"},
 		{"CREATE TABLE n (d INT) OPTIONS (path '{dir}1') LOCATION '{dir}2'", "DUPLICATE_CLAUSES", "path"},
 		{"CREATE TABLE n OPTIONS ('delta.appendOnly' 'true') LOCATION '{dir}'", "INVALID_OPTIONS", "ALTER TABLE"},
@@ -134,6 +134,19 @@ func TestAStatementsOptionOutranksTheTablesUnderAnyName(t *testing.T) {
 	l := newLake(t, "CREATE TABLE t (a STRING) USING csv OPTIONS (sep ';', header 'false') LOCATION '{dir}'")
 	put(t, l.dir+"/a.csv", "x;y\n")
 	l.want("SELECT * FROM t WITH (delimiter = '|')", "x;y")
+}
+
+func TestATableThatSkipsRowsReadsWhatItHasWritten(t *testing.T) {
+	l := newLake(t, "CREATE TABLE t (a STRING) USING csv OPTIONS (skipRows 2)", "INSERT INTO t VALUES ('x'), ('y'), ('z')")
+	l.want("SELECT * FROM t ORDER BY a", "x y z")
+}
+
+func TestALoadMatchesFilesByNameWhateverEnforceSchemaSays(t *testing.T) {
+	l, source := newLake(t, "CREATE TABLE {t} (a INT, b INT)"), t.TempDir()
+	put(t, source+"/1.csv", "a,b\n1,2\n")
+	put(t, source+"/2.csv", "b,a\n2,1\n")
+	l.exec("COPY INTO {t} FROM '" + source + "' FILEFORMAT = CSV FORMAT_OPTIONS ('enforceSchema' = 'true')")
+	l.want("SELECT * FROM {t}", "1,2 1,2")
 }
 
 func TestAnOptionOfALoadMustFitOneOfItsFormats(t *testing.T) {

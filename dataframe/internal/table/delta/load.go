@@ -60,6 +60,7 @@ func newLoading(request table.Load, tx *transaction) *loading {
 	l := &loading{Load: request, tx: tx, st: tx.st, base: tx.base, options: format.Options{}}
 	maps.Copy(l.options, request.FormatOptions)
 	delete(l.options, table.SkipBadOption.Key())
+	delete(l.options, "enforceschema") // It is about a schema that the user declares, not those that a load derives.
 	return l
 }
 
