@@ -73,7 +73,8 @@ func TestAFileThatIsReplacedIsNeverMixed(t *testing.T) {
 			}
 			path := writeRows(t, format, dir, 1)
 			oldData := must(store.ReadFile(t.Context(), store.Default, path))(t)
-			query := fmt.Sprintf("SELECT (SELECT sum(v) FROM %[1]s.`%[2]s`) + (SELECT sum(v + id * 0) FROM %[1]s.`%[2]s` WHERE id >= 0)", format, dir)
+			table := format + ".`" + dir + "`"
+			query := fmt.Sprintf("SELECT (SELECT sum(v) FROM %s) + (SELECT sum(v + id * 0) FROM %s WHERE id >= 0)", table, table)
 			for where, session := range sessions {
 				t.Run(format+"/"+how+"/"+where, func(t *testing.T) {
 					refusals := 0
@@ -81,7 +82,8 @@ func TestAFileThatIsReplacedIsNeverMixed(t *testing.T) {
 						if err := upload(path, oldData); err != nil {
 							t.Fatal(err)
 						}
-						_ = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)) // A disk's clock may not have ticked by the replacement.
+						// A disk's clock may not have ticked by the time of the replacement.
+						_ = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour))
 						var reads atomic.Int64
 						beforeRead.Store(new(func() {
 							if reads.Add(1) == turn {

@@ -69,8 +69,9 @@ func (s *Snapshot) eachAction(add func(column int, fields ...value)) {
 		add(domainColumn, value{Text: domain.Domain}, value{Text: domain.Configuration}, vector.Bool(false))
 	}
 	for _, f := range s.Files {
-		add(addColumn, value{Text: f.Path}, pairs(f.PartitionValues, true), number(f.Size), number(f.ModificationTime), vector.Bool(false),
-			optional(f.Stats), only(len(f.Tags) > 0, pairs(f.Tags, false)), f.DeletionVector.value(), optional(f.ClusteringProvider))
+		add(addColumn, value{Text: f.Path}, pairs(f.PartitionValues, true), number(f.Size), number(f.ModificationTime),
+			vector.Bool(false), optional(f.Stats), only(len(f.Tags) > 0, pairs(f.Tags, false)),
+			f.DeletionVector.value(), optional(f.ClusteringProvider))
 	}
 	retention, unreadable := s.Period(DeletedFileRetention)
 	expired := time.Now().Add(-retention).UnixMilli()
@@ -90,7 +91,9 @@ func (dv *DeletionVector) value() value {
 	if dv.Offset != nil {
 		offset = number(*dv.Offset)
 	}
-	return value{Items: []value{{Text: dv.StorageType}, {Text: dv.PathOrInlineDv}, offset, number(dv.SizeInBytes), number(dv.Cardinality)}}
+	return value{Items: []value{
+		{Text: dv.StorageType}, {Text: dv.PathOrInlineDv}, offset, number(dv.SizeInBytes), number(dv.Cardinality),
+	}}
 }
 
 func number[T int | int32 | int64](n T) value { return value{Int: int64(n)} }

@@ -29,14 +29,14 @@ func run(t *testing.T, program string, args ...string) string {
 
 func wantDeltaRSFilters(t *testing.T, dirs ...string) {
 	t.Helper()
-	if faults := run(t, "python", append([]string{"testdata/delta_rs.py", "filter"}, dirs...)...); faults != "" {
+	if faults := run(t, "python", append([]string{"testdata/with_delta_rs.py", "filter"}, dirs...)...); faults != "" {
 		t.Error(faults)
 	}
 }
 
 func TestTablesThatDeltaRSWrote(t *testing.T) {
 	written := t.TempDir()
-	run(t, "python", "testdata/delta_rs.py", "write", written)
+	run(t, "python", "testdata/with_delta_rs.py", "write", written)
 	copyOf := func(t *testing.T, name string) lake {
 		l := newLake(t)
 		check(t, os.CopyFS(l.dir, os.DirFS(filepath.Join(written, name))))
@@ -81,7 +81,8 @@ func TestTablesThatDeltaRSWrote(t *testing.T) {
 	t.Run("decimal bounds", func(t *testing.T) {
 		l := copyOf(t, "decimals")
 		for _, id := range []string{
-			"18446744073709551615", "-18446744073709551616", "9223372036854775808", "1" + strings.Repeat("0", 36) + "1", "99999999999999999", "0",
+			"18446744073709551615", "-18446744073709551616", "9223372036854775808",
+			"1" + strings.Repeat("0", 36) + "1", "99999999999999999", "0",
 		} {
 			l.want("SELECT id FROM {t} WHERE id = "+id, "{"+id+"}")
 			l.want("SELECT id FROM {t} WHERE fraction = CAST('"+id+"e-10' AS DECIMAL(38, 10))", "{"+id+"}")

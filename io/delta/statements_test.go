@@ -85,7 +85,8 @@ func TestEveryRewriteKeepsTheTablesCodecAndEncodings(t *testing.T) {
 	} {
 		l := newLake(t, create...)
 		for _, statement := range []string{
-			"INSERT INTO {t} " + rows, "DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET n = n + 1 WHERE id = 2", "INSERT INTO {t} " + rows, "OPTIMIZE {t}",
+			"INSERT INTO {t} " + rows, "DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET n = n + 1 WHERE id = 2",
+			"INSERT INTO {t} " + rows, "OPTIMIZE {t}",
 			"MERGE INTO {t} t USING range(3) s ON t.id = s.id WHEN MATCHED THEN DELETE", "OPTIMIZE {t} ZORDER BY (id)",
 		} {
 			l.exec(statement)

@@ -43,7 +43,7 @@ func describeOwn(m fileMeta) string {
 			d, s := c.Meta, c.Meta.Statistics
 			fmt.Fprintln(&out, c.OtherFile, c.OffsetIndexOffset, c.OffsetIndexLength, c.ColumnIndexOffset, c.ColumnIndexLength,
 				int32(d.Type), int32(d.Codec), d.Values, d.Bytes, d.CompressedSize, d.DataOffset, d.DictionaryOffset, d.BloomOffset,
-				s.SignedMax, s.SignedMin, s.Nulls.V, s.Distinct, s.Max, s.Min)
+				s.Nulls.V, s.Distinct, [][]byte{s.SignedMax, s.SignedMin, s.Max, s.Min})
 		}
 	}
 	return out.String()
@@ -58,7 +58,7 @@ func describeLibrary(m meta.FileMetaData) string {
 			d, s := c.MetaData, c.MetaData.Statistics
 			fmt.Fprintln(&out, c.FilePath, c.OffsetIndexOffset, c.OffsetIndexLength, c.ColumnIndexOffset, c.ColumnIndexLength,
 				int32(d.Type), int32(d.Codec), d.NumValues, d.TotalUncompressedSize, d.TotalCompressedSize, d.DataPageOffset,
-				d.DictionaryPageOffset, d.BloomFilterOffset, s.Max, s.Min, s.NullCount, s.DistinctCount, s.MaxValue, s.MinValue)
+				d.DictionaryPageOffset, d.BloomFilterOffset, s.NullCount, s.DistinctCount, [][]byte{s.Max, s.Min, s.MaxValue, s.MinValue})
 		}
 	}
 	return out.String()

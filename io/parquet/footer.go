@@ -43,7 +43,8 @@ type footer struct {
 
 // misordersDecimals is true of Arrow's C++ writer while it called itself parquet-cpp 1.x.
 func (f *footer) misordersDecimals(l *leaf) bool {
-	return l.naturalType.Kind == types.KindDecimal && l.physical >= meta.ByteArray && strings.HasPrefix(f.writer, "parquet-cpp version 1.")
+	return l.naturalType.Kind == types.KindDecimal && l.physical >= meta.ByteArray &&
+		strings.HasPrefix(f.writer, "parquet-cpp version 1.")
 }
 
 func (f *footer) rows() int64 { return f.firsts[len(f.groups)] }

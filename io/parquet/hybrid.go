@@ -34,7 +34,8 @@ func (h *hybrid) seek(position int) error {
 			if size = int(h.width+7) / 8; size > len(rest) {
 				return errShortPage
 			}
-			if h.packed, h.value = nil, int32(binary.LittleEndian.Uint32(rest[:4])&(1<<(8*size)-1)); uint64(uint32(h.value))>>h.width != 0 {
+			h.packed, h.value = nil, int32(binary.LittleEndian.Uint32(rest[:4])&(1<<(8*size)-1))
+			if uint64(uint32(h.value))>>h.width != 0 {
 				return errors.New("a run's value has more bits than its page states")
 			}
 		} else {

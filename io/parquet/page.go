@@ -55,8 +55,9 @@ func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
 	encoding := ref.V1.Encoding
 	if v2 := &ref.V2.V; ref.Type == meta.DataPageV2 {
 		encoding = v2.Encoding
-		if p.repetitions, err = p.runLevels(&p.repetitionRoom, levels[:v2.RepetitionLevelsByteLength], l.maxRepetition, false); err == nil {
-			p.definitions, err = p.runLevels(&p.definitionRoom, levels[v2.RepetitionLevelsByteLength:], l.maxDefinition, true)
+		repetitions, definitions := levels[:v2.RepetitionLevelsByteLength], levels[v2.RepetitionLevelsByteLength:]
+		if p.repetitions, err = p.runLevels(&p.repetitionRoom, repetitions, l.maxRepetition, false); err == nil {
+			p.definitions, err = p.runLevels(&p.definitionRoom, definitions, l.maxDefinition, true)
 		}
 	} else if p.repetitions, err = p.cutLevels(&p.repetitionRoom, ref.V1.RepetitionEncoding, l.maxRepetition, false); err == nil {
 		p.definitions, err = p.cutLevels(&p.definitionRoom, ref.V1.DefinitionEncoding, l.maxDefinition, true)

@@ -184,7 +184,8 @@ func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
 }
 
 func (r *reader) Summary() (func(column int) format.Stats, int64) {
-	return func(column int) format.Stats { return r.footer.groupStats(nil, r.group, r.binding.columns[column]) }, r.footer.firsts[r.group+1]
+	stats := func(column int) format.Stats { return r.footer.groupStats(nil, r.group, r.binding.columns[column]) }
+	return stats, r.footer.firsts[r.group+1]
 }
 
 func (r *reader) failure(l *leaf, err error) error {

@@ -1,7 +1,7 @@
 """Writes Delta tables with delta-rs, or checks that its filters find the right rows.
 
-delta_rs.py write FOLDER     makes a table in a subfolder for each case
-delta_rs.py filter TABLE...  compares filters on every column with the same filters on the whole table
+with_delta_rs.py write FOLDER     makes a table in a subfolder for each case
+with_delta_rs.py filter TABLE...  compares filters on every column with the same filters on the whole table
 """
 
 import datetime
