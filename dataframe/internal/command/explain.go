@@ -65,7 +65,7 @@ func explainRun(st *session.Statement, statement sql.Statement) (string, *sessio
 	}
 	sections := make([]string, len(reports))
 	for i, report := range reports {
-		sections[i] = fmt.Sprintf("== Query %d of %d ==\n%s\n", i+1, len(reports), strings.TrimSuffix(report.String(), "\n"))
+		sections[i] = fmt.Sprintf("Query %d of %d: %s\n", i+1, len(reports), strings.TrimSuffix(report.String(), "\n"))
 	}
 	return strings.Join(sections, "\n"), result.Commit, nil
 }

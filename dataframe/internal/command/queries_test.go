@@ -12,7 +12,7 @@ import (
 func TestExplainAnalyzeShowsEachQueryOfAStatement(t *testing.T) {
 	l := newLake(t, "CREATE TABLE {t} AS SELECT id, 0L AS n FROM range(100)")
 	const merge = "MERGE INTO {t} t USING range(90, 110) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1"
-	queries := strings.Split(l.rows("EXPLAIN ANALYZE "+merge), "== Query ")[1:]
+	queries := strings.Split(l.rows("EXPLAIN ANALYZE "+merge), "Query ")[1:]
 	if len(queries) != 3 {
 		t.Fatalf("got %d queries, want 3:\n%s", len(queries), queries)
 	}

@@ -109,7 +109,7 @@ func (m *merger) run(c Change) error {
 	return m.writeChanged(changes)
 }
 
-func (m *merger) evolves(st *session.Statement) bool { return m.Merge.Evolve || MergesSchema(st, nil) }
+func (m *merger) evolves(st *session.Statement) bool { return m.Evolve || MergesSchema(st, nil) }
 
 // evolveTarget adds to the table those of the source's columns that some clause stores.
 func (m *merger) evolveTarget(c Change) error {
