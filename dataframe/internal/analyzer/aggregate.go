@@ -28,7 +28,7 @@ func (a *analyzer) aggregate(in *env, name string, term *logical.Term) *logical.
 	call, result := a.aggregateCall(in, name, term)
 	in.inAggregate = false
 
-	// An aggregate of only an outer query's columns is that query's.
+	// An aggregate that uses only an outer query's columns is computed by that outer query.
 	owner := in
 	for at := in; at != nil; at = at.outer {
 		if at.uses > uses[at] {
@@ -93,7 +93,7 @@ func (a *analyzer) aggregateCall(in *env, name string, term *logical.Term) (logi
 		if name == "count" && !term.Distinct && len(term.Args) == 1 && term.Args[0].Kind == logical.StarTerm {
 			a.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "count takes a bare *, or the columns that must not be NULL")
 		}
-		call.Args = a.expanded(in, term.Args)
+		call.Args = a.exprsWithStars(in, term.Args)
 		if len(call.Args) == 0 && name == "count" {
 			a.fail("WRONG_NUM_ARGS", "count needs an argument, or *")
 		}

@@ -1,9 +1,11 @@
-// Package analyzer turns what the user wrote into a typed plan, by Spark's rules: it finds what
-// each name means, adds the casts that ANSI mode implies, and lowers the language's conveniences
-// to the few operators of package logical. It does so in one pass, from the leaves up.
+// Package analyzer turns what the user wrote into a typed plan, by Spark's rules. It resolves each name, adds the
+// casts that ANSI mode implies, and lowers the language's conveniences to the few operators of package logical. It
+// does so in one recursive pass, from the leaves up.
 //
-// Inside the package a failure unwinds that pass with a panic; each exported function turns it
-// into its error, and adds the place in the user's text.
+// Start reading at [analyzer.clause] for relations, [analyzer.expr] for expressions and [block] for SELECT.
+//
+// Inside the package an error unwinds the pass with a panic, as in go/parser. Each exported function recovers it, and
+// returns it with its place in the user's text.
 package analyzer
 
 import (
@@ -15,43 +17,50 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// MaxDepth is how many clauses and operators may stand on each other, however they were written.
+// MaxDepth is how deeply clauses and operators may be nested, in SQL or through the Go API.
 const MaxDepth = 10_000
 
 // MaxSize is how many clauses and terms a query may have, counting each use of a view or an alias anew.
 const MaxSize = 2_000_000
 
+// analyzer holds the state of one pass over a query. Each of its methods takes an unresolved [logical.Query] or
+// [logical.Term], and returns a [logical.Scope] or a [logical.Expr]. It reaches tables, views and functions through
+// the statement.
+//
+// [run] makes a new analyzer for each pass, and only one goroutine uses it. It leaves the queries unchanged, apart
+// from their cached schemas, so several statements may analyze one query at the same time.
 type analyzer struct {
 	*session.Statement
-	surroundings
+	outerContext
 
-	site, goSite logical.Site // of what is being analyzed, and the innermost that is in a Go file
+	site, goSite logical.Site // the place being analyzed, and the nearest enclosing place in a Go file
 	depth, size  int
 	expanding    []string // the views and functions that are being analyzed
 
-	schemaOnly bool // no plan will run, so the scopes that queries remember may be used
+	schemaOnly bool // no plan will run, so the cached scopes in Query.Known may be used
 	metadata   bool // files offer their metadata columns
 	// wantsMetadata says that the query names a metadata column, so that a pass without them does not count.
 	wantsMetadata bool
 	sawFiles      bool
 	sawGuess      bool // some types come from a sample
 	pin           *logical.Pinned
-	sources       map[*logical.Source]*logical.Source // as they have resolved themselves
-	needsTidy     bool                                // there are subqueries or common tables
+	sources       map[*logical.Source]*logical.Source // the results of Source.Resolve, which is called once for all passes
+	hasSubplans   bool                                // the query has subqueries or common table expressions (CTEs)
 	inStoredView  bool                                // the query comes from the catalog, not from the statement
 	seeds         int64
 
-	// What resolving has found out that the name of a column shows.
-	shown map[*logical.Term]string
-	specs map[*logical.Term]*logical.WindowSpec
+	// What resolving a term has found out, kept for making the default name of its column.
+	displayNames map[*logical.Term]string
+	specs        map[*logical.Term]*logical.WindowSpec
 }
 
-// surroundings are what a query can see beside its inputs. A view starts without any.
-type surroundings struct {
-	outer     *env
-	tables    *commonTable
-	broadcast []string // the relations that hints name
-	lasting   bool     // within a lasting view, which cannot see temporary things
+// outerContext is what a query can refer to besides its inputs. The body of a view or a function starts with an empty
+// one, so that its meaning does not depend on where it is used.
+type outerContext struct {
+	outer      *env
+	tables     *cte
+	broadcast  []string // the relations that hints name
+	persistent bool     // within a persistent view, which cannot see temporary things
 }
 
 // Analyze resolves a query.
@@ -64,9 +73,9 @@ func AnalyzeView(st *session.Statement, name string, query *logical.Query) (*log
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(temporaryKey(name), query, false)) })
 }
 
-// AnalyzeLasting is Analyze for the query of a view that is to outlast the session.
-func AnalyzeLasting(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
-	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(lastingKey(name), query, true)) })
+// AnalyzePersistentView is Analyze for the query of a view that is to outlast the session.
+func AnalyzePersistentView(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(persistentKey(name), query, true)) })
 }
 
 // Schema finds a query's columns. The query remembers them, so asking after each step of a long chain is cheap.
@@ -91,7 +100,7 @@ func run[T any](st *session.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
 		a := &analyzer{Statement: st, metadata: metadata, sources: sources}
-		a.shown, a.specs = map[*logical.Term]string{}, map[*logical.Term]*logical.WindowSpec{}
+		a.displayNames, a.specs = map[*logical.Term]string{}, map[*logical.Term]*logical.WindowSpec{}
 		result, err := attempt(a, analyze)
 		switch {
 		case a.wantsMetadata && !metadata:
@@ -137,6 +146,8 @@ func (a *analyzer) check(err error) {
 // place is where the analysis was before it entered a query or a term.
 type place struct{ site, goSite logical.Site }
 
+// enter records the place of a query or a term for error messages, and enforces MaxDepth and MaxSize. Pass its result
+// to leave.
 func (a *analyzer) enter(site logical.Site) place {
 	before := place{a.site, a.goSite}
 	if site.Line > 0 {
@@ -147,13 +158,13 @@ func (a *analyzer) enter(site logical.Site) place {
 	if a.depth++; a.depth > MaxDepth {
 		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query is more than %d levels deep", MaxDepth)
 	}
-	a.grow()
+	a.countNode()
 	return before
 }
 
-func (a *analyzer) grow() {
+func (a *analyzer) countNode() {
 	if a.size++; a.size > MaxSize {
-		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query has more than %d parts once its views and aliases are spelled out", MaxSize)
+		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query has more than %d parts once its views and aliases are expanded", MaxSize)
 	}
 }
 
@@ -171,7 +182,7 @@ func (a *analyzer) query(q *logical.Query) *logical.Scope {
 	return scope
 }
 
-// clause analyzes q into a scope that nothing else holds yet.
+// clause analyzes the top clause of q. The scope is new, so the caller may change it.
 func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 	switch clause := q.Clause.(type) {
 	case *logical.Table:
@@ -239,14 +250,15 @@ func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *log
 // finish gives the scope whose plan has exactly the result's columns.
 func (a *analyzer) finish(scope *logical.Scope) *logical.Scope {
 	plan := exactPlan(scope)
-	if a.needsTidy {
+	if a.hasSubplans {
 		plan = unshareSingleUses(separateSubqueries(plan)).Transform(boundRecursion)
 	}
 	attributes := slices.DeleteFunc(slices.Clone(scope.Attributes), func(x *logical.Attribute) bool { return x.Visibility != logical.Visible })
 	return &logical.Scope{Plan: plan, Attributes: attributes, Inputs: []*logical.Scope{scope}}
 }
 
-// separateSubqueries gives its own columns to each use of a subquery that a rewrite has repeated.
+// separateSubqueries gives new column IDs to each further use of a subquery that a rewrite has duplicated, since an ID
+// may be defined only once in a plan.
 func separateSubqueries(plan *logical.Node) *logical.Node {
 	seen := map[*logical.Node]bool{}
 	return plan.Transform(func(n *logical.Node) *logical.Node {

@@ -25,8 +25,8 @@ func (a *analyzer) callTerm(in *env, term *logical.Term) *logical.Expr {
 	if term.Distinct || term.Filter != nil || term.Within != nil || term.IgnoreNulls && !isWindowFunction(name) {
 		a.fail("INVALID_SQL_SYNTAX", "%s is not an aggregate, so it takes no DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS", name)
 	}
-	if a.lasting && (defined != nil || a.Functions.User[name] != nil) {
-		a.fail("INVALID_TEMP_OBJ_REFERENCE", "a lasting view cannot use the temporary function %s", name)
+	if a.persistent && (defined != nil || a.Functions.User[name] != nil) {
+		a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view cannot use the temporary function %s", name)
 	}
 	if defined != nil {
 		return a.sqlFunction(in, defined, term)
@@ -40,7 +40,7 @@ func (a *analyzer) callTerm(in *env, term *logical.Term) *logical.Expr {
 	if f.Lambda != nil {
 		return a.call(name, a.higherOrderArgs(in, f, term.Args)...)
 	}
-	args := a.expanded(in, term.Args)
+	args := a.exprsWithStars(in, term.Args)
 	if f.Volatile {
 		if params := f.Parameters(); len(params) == len(args)+1 && params[len(args)].Name == "seed" {
 			args = append(args, a.newSeed())
@@ -73,8 +73,8 @@ func (a *analyzer) call(name string, args ...*logical.Expr) *logical.Expr {
 	return logical.NewCall(name, bound.Result, args...)
 }
 
-// bind asks a function's type rule, and casts the arguments as it says. If the
-// rule refuses them, it may want constants, so it is asked again with those computed.
+// bind calls a function's type rule, and casts the arguments to the types that it asks for. Some rules need literals,
+// so if the rule refuses the arguments it is called again with constant expressions folded.
 func (a *analyzer) bind(args []*logical.Expr, rule func([]function.Arg) ([]types.Type, error)) []*logical.Expr {
 	args = slices.Clone(args)
 	wanted, err := rule(describeArgs(args))

@@ -10,8 +10,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
-// cast converts without being asked. A literal is converted at once, unless
-// that fails: then only a row that reaches the cast may fail the query.
+// cast makes an implicit cast. A literal is converted at once. If that fails, the cast stays in the plan, so that the
+// query fails only if a row reaches it.
 func (a *analyzer) cast(e *logical.Expr, to types.Type) *logical.Expr {
 	switch {
 	case e.Type.Equal(to):
@@ -28,11 +28,11 @@ func (a *analyzer) cast(e *logical.Expr, to types.Type) *logical.Expr {
 }
 
 func (a *analyzer) explicitCast(name string, e *logical.Expr, to types.Type) *logical.Expr {
-	if e.Type.Equal(to) && e.Kind != logical.Literal { // a literal with a cast no longer narrows a decimal
+	if e.Type.Equal(to) && e.Kind != logical.Literal { // A bare literal would be typed by its digits beside a decimal.
 		return e
 	}
 	if e.Kind == logical.Literal && e.Type.Kind == types.KindString && !e.Value.Null && to.IsDatetime() {
-		e = stringLiteral(a.spellOut(e.Value.Text))
+		e = stringLiteral(a.resolveSpecialDatetime(e.Value.Text))
 	}
 	a.check(function.CheckCast(e.Type, to, name == "try_cast"))
 	return &logical.Expr{Kind: logical.Cast, Name: name, Type: to, Args: []*logical.Expr{e}}
@@ -116,8 +116,8 @@ func (a *analyzer) evaluate(e *logical.Expr, class, what string) vector.Value {
 	return value
 }
 
-// wholeNumber is evaluate for an integer that is not NULL.
-func (a *analyzer) wholeNumber(e *logical.Expr, class, what string) int64 {
+// constantInteger is evaluate for an integer that is not NULL.
+func (a *analyzer) constantInteger(e *logical.Expr, class, what string) int64 {
 	value := a.evaluate(e, class, what)
 	if !e.Type.IsIntegral() || value.Null {
 		a.fail(class, "%s must be a whole number, and not NULL", what)

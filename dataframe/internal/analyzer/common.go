@@ -7,19 +7,20 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// commonTable is an entry of WITH, and leads to those that were known before it.
-type commonTable struct {
+// cte is a common table expression: one entry of a WITH clause. The entries that are in scope form a linked list, with
+// the innermost first.
+type cte struct {
 	name    string
-	earlier *commonTable
+	earlier *cte
 	id      logical.ID
 	scope   *logical.Scope // nil while a recursion's first rows are being analyzed
 
-	dependent bool // on an outer query's row or a recursion's round, so that uses cannot share it
-	recursing bool // a use stands for the round before
-	uses      int
+	correlated bool // it depends on an outer row or on a recursion's iteration, so its uses cannot share it
+	recursing  bool // its recursive step is being analyzed, where a use reads the previous iteration
+	uses       int
 }
 
-func (t *commonTable) find(name string) *commonTable {
+func (t *cte) find(name string) *cte {
 	for t != nil && !strings.EqualFold(t.name, name) {
 		t = t.earlier
 	}
@@ -34,22 +35,22 @@ func (a *analyzer) with(clause *logical.With, body func() *logical.Scope) *logic
 	a.checkDistinctNames(names, "DUPLICATED_CTE_NAMES")
 	before := a.tables
 	for _, definition := range clause.Tables {
-		table := &commonTable{name: definition.Name, earlier: a.tables, id: logical.NewID()}
+		table := &cte{name: definition.Name, earlier: a.tables, id: logical.NewID()}
 		if clause.Recursive {
 			a.tables = table
 			table.scope = a.recursion(table, definition, definition.Query)
 		} else {
 			table.scope = a.alias(definition.Name, definition.Columns, a.query(definition.Query))
 		}
-		table.dependent = a.isDependent(table)
+		table.correlated = a.isCorrelated(table)
 		a.tables = table
 	}
 	scope := body()
-	a.tables, a.needsTidy = before, true
+	a.tables, a.hasSubplans = before, true
 	return derive(scope, scope.Plan, scope.Attributes)
 }
 
-func (a *analyzer) isDependent(table *commonTable) bool {
+func (a *analyzer) isCorrelated(table *cte) bool {
 	for t := table.earlier; t != nil; t = t.earlier {
 		if t.recursing {
 			return true
@@ -58,7 +59,7 @@ func (a *analyzer) isDependent(table *commonTable) bool {
 	return a.outer != nil && len(table.scope.Plan.OuterColumns()) > 0
 }
 
-func (a *analyzer) useCommonTable(table *commonTable) *logical.Scope {
+func (a *analyzer) useCTE(table *cte) *logical.Scope {
 	if table.scope == nil {
 		a.fail("INVALID_RECURSIVE_CTE", "%q must start with rows that do not come from itself, and then add more with UNION ALL", table.name)
 	}
@@ -67,7 +68,7 @@ func (a *analyzer) useCommonTable(table *commonTable) *logical.Scope {
 	node := &logical.Node{Op: &logical.Shared{ID: table.id, Label: table.name}, Inputs: []*logical.Node{body}, Columns: fresh(body.Columns)}
 	if table.recursing {
 		node.Op, node.Inputs = &plan.Previous{ID: int(table.id)}, nil
-	} else if table.dependent {
+	} else if table.correlated {
 		node, _ = logical.Refresh(body)
 	}
 	moved := make(map[logical.ID]*logical.Expr, len(body.Columns))

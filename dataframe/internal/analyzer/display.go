@@ -21,9 +21,9 @@ func (a *analyzer) columnName(term *logical.Term) string {
 		inner = inner.Args[0]
 	}
 	switch {
-	case inner.Kind == logical.NameTerm && strings.HasSuffix(a.shown[inner], "()"): // current_date
+	case inner.Kind == logical.NameTerm && strings.HasSuffix(a.displayNames[inner], "()"): // current_date
 		return a.display(term)
-	case inner.Kind == logical.AliasTerm || inner.Kind == logical.NameTerm && (inner == term || a.shown[inner] == ""):
+	case inner.Kind == logical.AliasTerm || inner.Kind == logical.NameTerm && (inner == term || a.displayNames[inner] == ""):
 		return inner.Path[len(inner.Path)-1]
 	case term.Kind == logical.FieldTerm && term.Args[0].Kind == logical.NameTerm:
 		return term.Name
@@ -38,10 +38,10 @@ func isCastFunction(name string) bool {
 }
 
 func (a *analyzer) display(term *logical.Term) string {
-	a.grow()
+	a.countNode()
 	switch term.Kind {
 	case logical.NameTerm:
-		return cmp.Or(a.shown[term], term.Path[len(term.Path)-1])
+		return cmp.Or(a.displayNames[term], term.Path[len(term.Path)-1])
 	case logical.StarTerm:
 		return "*"
 	case logical.LiteralTerm:
@@ -66,11 +66,11 @@ func (a *analyzer) display(term *logical.Term) string {
 	case logical.SortTerm:
 		return a.displayOrder([]*logical.Term{term})
 	case logical.SubqueryTerm:
-		return "scalarsubquery(" + a.shown[term] + ")"
+		return "scalarsubquery(" + a.displayNames[term] + ")"
 	case logical.ExistsTerm:
-		return "exists(" + a.shown[term] + ")"
+		return "exists(" + a.displayNames[term] + ")"
 	case logical.InQueryTerm:
-		return "(" + a.displayAll(term.Args, ", ") + " IN (listquery(" + a.shown[term] + ")))"
+		return "(" + a.displayAll(term.Args, ", ") + " IN (listquery(" + a.displayNames[term] + ")))"
 	}
 	return a.displayCall(term) + a.displayModifiers(term)
 }
@@ -87,14 +87,14 @@ func (a *analyzer) displayLiteral(e *logical.Expr) string {
 	if e.Value.Null {
 		return "NULL"
 	}
-	spelled := text.Value(e.Type, *e.Value, a.Functions.Zone)
+	rendered := text.Value(e.Type, *e.Value, a.Functions.Zone)
 	switch e.Type.Kind {
 	case types.KindDate, types.KindTimestamp, types.KindTimestampNTZ:
-		return strings.ToUpper(e.Type.String()) + " '" + spelled + "'"
+		return strings.ToUpper(e.Type.String()) + " '" + rendered + "'"
 	case types.KindBinary:
-		return "X'" + strings.ToUpper(hex.EncodeToString([]byte(spelled))) + "'"
+		return "X'" + strings.ToUpper(hex.EncodeToString([]byte(rendered))) + "'"
 	}
-	return spelled
+	return rendered
 }
 
 func (a *analyzer) displayCase(args []*logical.Term) string {
@@ -151,7 +151,7 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 	case "like":
 		return a.displayAll(args[:2], " LIKE ")
 	case "getitem":
-		if field, isField := a.shown[term]; isField {
+		if field, isField := a.displayNames[term]; isField {
 			return arg(0) + "." + field
 		}
 		return arg(0) + "[" + arg(1) + "]"

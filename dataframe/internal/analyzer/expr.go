@@ -53,8 +53,8 @@ func (a *analyzer) exprs(in *env, terms []*logical.Term) []*logical.Expr {
 	return exprs
 }
 
-// expanded is exprs where a star may stand for several.
-func (a *analyzer) expanded(in *env, terms []*logical.Term) []*logical.Expr {
+// exprsWithStars resolves terms like exprs, and expands each star into its columns.
+func (a *analyzer) exprsWithStars(in *env, terms []*logical.Term) []*logical.Expr {
 	var exprs []*logical.Expr
 	for _, term := range terms {
 		if term.Kind != logical.StarTerm {
@@ -133,17 +133,18 @@ func double(f float64) *logical.Expr { return logical.NewLiteral(types.Double, v
 
 func null(t types.Type) *logical.Expr { return logical.NewLiteral(t, vector.Null) }
 
-// spellOut replaces a word such as today, which a constant may have for a date or a time.
-func (a *analyzer) spellOut(moment string) string {
+// resolveSpecialDatetime replaces Spark's special values (epoch, now, today, yesterday and tomorrow) with the date or
+// time that they stand for. It returns other text unchanged.
+func (a *analyzer) resolveSpecialDatetime(moment string) string {
 	now := time.UnixMicro(a.Functions.Now).In(a.Functions.Zone)
 	switch word := strings.ToLower(strings.TrimSpace(moment)); word {
 	case "epoch":
 		return "1970-01-01 00:00:00Z"
 	case "now":
-		a.SpelledClock = true
+		a.UsedClockLiteral = true
 		return now.Format("2006-01-02 15:04:05.999999Z07:00")
 	case "yesterday", "today", "tomorrow":
-		a.SpelledClock = true
+		a.UsedClockLiteral = true
 		return now.AddDate(0, 0, slices.Index([]string{"yesterday", "today", "tomorrow"}, word)-1).Format(time.DateOnly)
 	}
 	return moment
@@ -151,7 +152,7 @@ func (a *analyzer) spellOut(moment string) string {
 
 func (a *analyzer) typedLiteral(term *logical.Term) *logical.Expr {
 	out, parse := vector.New(term.Type, 1), text.Parser(term.Type, a.Functions.Zone)
-	if parse == nil || !parse([]byte(a.spellOut(term.Name)), out, 0) {
+	if parse == nil || !parse([]byte(a.resolveSpecialDatetime(term.Name)), out, 0) {
 		a.fail("INVALID_TYPED_LITERAL", "%q is not a valid %s", term.Name, term.Type)
 	}
 	return logical.NewLiteral(term.Type, out.Value(0))
@@ -257,8 +258,8 @@ func (a *analyzer) in(args []*logical.Expr) *logical.Expr {
 // maxRepeated is the most nodes that a rewrite repeats; nesting would otherwise double a term at each level.
 const maxRepeated = 200
 
-// let builds an expression that mentions value more than once. A value that is
-// random or large goes through a lambda's parameter, so that it is computed once.
+// let builds an expression that uses value more than once. If value is volatile or large, it is bound to a lambda's
+// parameter, so that it is computed only once.
 func (a *analyzer) let(value *logical.Expr, body func(*logical.Expr) *logical.Expr) *logical.Expr {
 	size := 0
 	isLarge := value.Contains(func(*logical.Expr) bool {
@@ -280,9 +281,9 @@ func (a *analyzer) let(value *logical.Expr, body func(*logical.Expr) *logical.Ex
 func (a *analyzer) subquery(in *env, term *logical.Term) *logical.Expr {
 	values := a.exprs(in, term.Args)
 	outer := a.outer
-	a.outer, a.needsTidy = in, true
+	a.outer, a.hasSubplans = in, true
 	subquery := exactPlan(a.query(term.Query))
-	a.outer, a.shown[term] = outer, strings.Join(namesOf(subquery.OuterColumns()), ", ")
+	a.outer, a.displayNames[term] = outer, strings.Join(namesOf(subquery.OuterColumns()), ", ")
 	switch columns := subquery.Columns; {
 	case term.Kind == logical.ExistsTerm:
 		return &logical.Expr{Kind: logical.Exists, Type: types.Boolean, Plan: subquery}

@@ -40,7 +40,7 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 	if len(terms) == 1 && terms[0].Kind == logical.NamedArgTerm && slices.Contains([]string{"collection", "input"}, terms[0].Name) {
 		terms = terms[0].Args
 	}
-	args := a.expanded(in, terms)
+	args := a.exprsWithStars(in, terms)
 	if in.block != nil {
 		for i, arg := range args {
 			args[i] = in.block.inline(arg)
@@ -62,9 +62,9 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 	if g.op.Position {
 		g.columns = append(g.columns, logical.NewColumn("pos", types.Int))
 	}
-	spreads := name == "inline" || name == "stack"
+	expandsStruct := name == "inline" || name == "stack"
 	switch t := args[0].Type; {
-	case spreads && (t.Kind != types.KindArray || t.Element().Kind != types.KindStruct):
+	case expandsStruct && (t.Kind != types.KindArray || t.Element().Kind != types.KindStruct):
 		a.fail("DATATYPE_MISMATCH", "%s needs an array of structs, but was given %s", name, t)
 	case t.Kind == types.KindArray:
 		g.columns = append(g.columns, logical.NewColumn("col", t.Element()))
@@ -73,7 +73,7 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 	default:
 		a.fail("DATATYPE_MISMATCH", "%s needs an array or a map, but was given %s", name, t)
 	}
-	if spreads {
+	if expandsStruct {
 		g.outputs = fieldsOf(g.columns[0])
 		return g
 	}
@@ -83,11 +83,11 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 	return g
 }
 
-// stack deals its arguments, after the first, into that many structs.
+// stack implements stack(n, values...): it distributes the values, row by row, over an array of n structs.
 func (a *analyzer) stack(args []*logical.Expr) *logical.Expr {
 	const most = 100_000
 	a.checkCount("stack", len(args), 2, math.MaxInt)
-	count, values := a.wholeNumber(args[0], "DATATYPE_MISMATCH", "the number of rows of stack"), args[1:]
+	count, values := a.constantInteger(args[0], "DATATYPE_MISMATCH", "the number of rows of stack"), args[1:]
 	if count < 1 || count > most {
 		a.fail("DATATYPE_MISMATCH", "stack makes from 1 to %d rows, not %d", most, count)
 	}

@@ -90,7 +90,7 @@ func (b *block) aggregateNode(input *logical.Node) *logical.Node {
 	for i, key := range b.keys {
 		keys[i] = b.groupable(key)
 	}
-	input, op := withoutSubqueries(input, &logical.Aggregate{Keys: keys, Calls: b.calls})
+	input, op := extractSubqueries(input, &logical.Aggregate{Keys: keys, Calls: b.calls})
 	aggregate := op.(*logical.Aggregate)
 	if b.sets != nil {
 		input, aggregate = b.expandSets(input, aggregate)
@@ -150,8 +150,8 @@ func (b *block) expandSets(input *logical.Node, aggregate *logical.Aggregate) (*
 		&logical.Aggregate{Keys: columns[len(inputs):], Calls: calls.Op.(*logical.Aggregate).Calls}
 }
 
-// withEmptyTotals sees to it that the empty grouping set has its row even if the input has none:
-// it adds a row for that set which every aggregate's filter turns away.
+// withEmptyTotals makes the empty grouping set yield its row even if the input is empty. It adds one padding row for
+// that set, and gives every aggregate a filter that excludes the padding.
 func (b *block) withEmptyTotals(node *logical.Node) *logical.Node {
 	aggregate, input := node.Op.(*logical.Aggregate), node.Inputs[0]
 	var padding []*logical.Node
@@ -187,7 +187,7 @@ func (b *block) withEmptyTotals(node *logical.Node) *logical.Node {
 	return node
 }
 
-// regroupAll spells all that follows the Aggregate in its columns.
+// regroupAll rewrites the expressions that are computed after the Aggregate, so that they refer to its output.
 func (b *block) regroupAll() {
 	class := "MISSING_AGGREGATION"
 	if b.clause.GroupBy == nil {
@@ -219,11 +219,11 @@ func (b *block) regroup(e *logical.Expr, class string) *logical.Expr {
 	if e == nil || e.Kind == logical.Literal {
 		return e
 	}
-	if i := slices.IndexFunc(b.keys, func(key *logical.Expr) bool { return meansTheSame(e, key) }); i >= 0 {
+	if i := slices.IndexFunc(b.keys, func(key *logical.Expr) bool { return semanticallyEqual(e, key) }); i >= 0 {
 		return b.keyColumns[i]
 	}
 	if e.Kind == logical.And || e.Kind == logical.Or {
-		e = b.bracketKeys(e)
+		e = b.regroupOperands(e)
 	}
 	if call := b.groupingCalls[e.ID]; call != nil {
 		return b.groupingBits(call)
@@ -246,8 +246,9 @@ func (b *block) regroup(e *logical.Expr, class string) *logical.Expr {
 	return e.MapArgs(func(arg *logical.Expr) *logical.Expr { return b.regroup(arg, class) })
 }
 
-// bracketKeys puts together the operands of a long AND or OR that make up a key.
-func (b *block) bracketKeys(e *logical.Expr) *logical.Expr {
+// regroupOperands nests those operands of a flattened AND or OR that together form a grouping key, so that the key can
+// be matched. With GROUP BY a AND b, it turns a AND b AND c into (a AND b) AND c.
+func (b *block) regroupOperands(e *logical.Expr) *logical.Expr {
 	for _, key := range b.keys {
 		rest := slices.DeleteFunc(slices.Clone(e.Args), func(arg *logical.Expr) bool { return slices.ContainsFunc(key.Args, arg.Equal) })
 		missing := slices.ContainsFunc(key.Args, func(arg *logical.Expr) bool { return !slices.ContainsFunc(e.Args, arg.Equal) })
@@ -258,16 +259,17 @@ func (b *block) bracketKeys(e *logical.Expr) *logical.Expr {
 	return e
 }
 
-// meansTheSame is Equal, but for the order of a sum's or a product's terms, and for a function's synonyms.
-func meansTheSame(x, y *logical.Expr) bool {
+// semanticallyEqual is like Equal, but it ignores the order of the operands of +, * and =, and treats a function's
+// synonyms as one function.
+func semanticallyEqual(x, y *logical.Expr) bool {
 	if x.Kind != logical.Call || y.Kind != logical.Call || !x.Type.Equal(y.Type) {
 		return x.Equal(y)
 	}
 	if cmp.Or(synonyms[x.Name], x.Name) != cmp.Or(synonyms[y.Name], y.Name) {
 		return false
 	}
-	return slices.EqualFunc(x.Args, y.Args, meansTheSame) ||
-		(x.Name == "+" || x.Name == "*" || x.Name == "=") && meansTheSame(x.Args[0], y.Args[1]) && meansTheSame(x.Args[1], y.Args[0])
+	return slices.EqualFunc(x.Args, y.Args, semanticallyEqual) ||
+		(x.Name == "+" || x.Name == "*" || x.Name == "=") && semanticallyEqual(x.Args[0], y.Args[1]) && semanticallyEqual(x.Args[1], y.Args[0])
 }
 
 var synonyms = map[string]string{

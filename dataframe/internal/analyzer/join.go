@@ -24,7 +24,7 @@ func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical
 	right := a.query(rightQuery)
 	a.outer = outer
 	if a.schemaOnly {
-		right = apartFrom(left, right)
+		right = withDistinctIDs(left, right)
 	}
 	op := &logical.Join{Kind: clause.Kind, Lateral: clause.Lateral && refersTo(right.Plan, left.Plan.Columns)}
 	if right.Broadcast {
@@ -56,8 +56,9 @@ func refersTo(node *logical.Node, columns []*logical.Expr) bool {
 	return slices.ContainsFunc(node.OuterColumns(), func(outer *logical.Expr) bool { return hasColumn(columns, outer.ID) })
 }
 
-// apartFrom gives a scope columns of its own if it shares some with left, as remembered scopes can.
-func apartFrom(left, right *logical.Scope) *logical.Scope {
+// withDistinctIDs gives right new column IDs if it shares any with left. That happens in a self-join of a frame whose
+// scope was cached.
+func withDistinctIDs(left, right *logical.Scope) *logical.Scope {
 	taken := idSet(left.Plan.Columns)
 	if !slices.ContainsFunc(right.Plan.Columns, func(column *logical.Expr) bool { return taken[column.ID] }) {
 		return right

@@ -9,7 +9,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// env is what the names in a term can mean.
+// env is the environment in which the names of one clause are resolved. A name is looked for among the lambda
+// variables, the function's parameters, the input's columns and the select list's aliases, and then in the outer
+// query's env.
 type env struct {
 	scope  *logical.Scope
 	outer  *env
@@ -23,10 +25,10 @@ type env struct {
 	inAggregate bool
 	aliases     aliasRule
 
-	// A filter or a sort may use columns that the projections below it have dropped.
-	// Plan is then scope.Plan with those columns.
-	reaches bool
-	plan    *logical.Node
+	// resolvesMissing lets a filter or a sort use a column that a projection below it has dropped, as in SELECT a FROM
+	// t ORDER BY b. The field plan is then scope.Plan with those columns added.
+	resolvesMissing bool
+	plan            *logical.Node
 
 	uses   int                             // how many names have been found in scope
 	byName map[string][]*logical.Attribute // of scope, once it has been searched often
@@ -78,9 +80,9 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 			a.fail("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "a subquery cannot use a lambda's parameter")
 		}
 		if found.Kind == logical.Variable {
-			a.shown[term] = strings.Join(append([]string{lambdaVariable}, fields...), ".")
+			a.displayNames[term] = strings.Join(append([]string{lambdaVariable}, fields...), ".")
 		} else if len(fields) > 0 {
-			a.shown[term] = strings.Join(term.Path[len(term.Path)-len(fields)-1:], ".")
+			a.displayNames[term] = strings.Join(term.Path[len(term.Path)-len(fields)-1:], ".")
 		}
 		for _, field := range fields {
 			found = a.field(found, field)
@@ -90,10 +92,10 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 	if term.Query == nil && len(term.Path) == 1 {
 		switch name := strings.ToLower(term.Path[0]); name {
 		case "current_date", "current_timestamp":
-			a.shown[term] = name + "()"
+			a.displayNames[term] = name + "()"
 			return a.call(name)
 		case "current_user", "session_user": // but not user, which is more likely a column that is missing
-			a.shown[term] = name + "()"
+			a.displayNames[term] = name + "()"
 			return a.currentUser()
 		case "grouping__id":
 			return a.expr(in, logical.Apply("grouping_id"))
@@ -170,9 +172,9 @@ func (a *analyzer) lookup(in *env, term *logical.Term) (*logical.Expr, []string)
 			return alias, path[1:]
 		}
 	}
-	for below := in.scope; found == nil && in.reaches && passesNamesOn(below); {
+	for below := in.scope; found == nil && in.resolvesMissing && exposesInputNames(below); {
 		below = below.Inputs[0]
-		if found, fields = a.find(below.Attributes, path); found != nil && !in.reach(found) {
+		if found, fields = a.find(below.Attributes, path); found != nil && !in.addMissingColumn(found) {
 			return nil, nil
 		}
 	}
@@ -182,7 +184,7 @@ func (a *analyzer) lookup(in *env, term *logical.Term) (*logical.Expr, []string)
 	return found, fields
 }
 
-func passesNamesOn(scope *logical.Scope) bool {
+func exposesInputNames(scope *logical.Scope) bool {
 	if len(scope.Inputs) != 1 || scope.Query == nil {
 		return false
 	}
@@ -190,7 +192,7 @@ func passesNamesOn(scope *logical.Scope) bool {
 	return !isAlias
 }
 
-func (in *env) reach(column *logical.Expr) bool {
+func (in *env) addMissingColumn(column *logical.Expr) bool {
 	widened := widen(in.plan, column)
 	if widened != nil {
 		in.plan = widened
@@ -245,7 +247,7 @@ func (a *analyzer) lookupInFrame(in *env, term *logical.Term) (*logical.Expr, []
 		return a.find(in.block.outputs(), term.Path)
 	}
 	found, _, _ := a.trace(in.scope, term)
-	if found.column == nil || !hasColumn(columnsOf(in.scope.Attributes), found.column.ID) && (!in.reaches || !in.reach(found.column)) {
+	if found.column == nil || !hasColumn(columnsOf(in.scope.Attributes), found.column.ID) && (!in.resolvesMissing || !in.addMissingColumn(found.column)) {
 		return nil, nil
 	}
 	in.uses++
@@ -257,8 +259,9 @@ type reference struct {
 	fields []string
 }
 
-// trace follows a column from the frame that it was taken from up to scope, and says how far that
-// was. Where a frame is on both sides of a join, only a side that is the frame itself settles it.
+// trace resolves a column that was taken from a particular frame, as in df.Col("a"). It follows the column from that
+// frame up to scope, and returns the number of steps. If the frame is on both sides of a join, the reference is
+// ambiguous, unless exactly one side is the frame itself.
 func (a *analyzer) trace(scope *logical.Scope, term *logical.Term) (found reference, distance int, ok bool) {
 	if scope.Query == term.Query {
 		found.column, found.fields = a.find(scope.Attributes, term.Path)

@@ -7,7 +7,8 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 )
 
-// orderBy lets the keys see into a SELECT right below, so that they can hold its aggregates.
+// orderBy analyzes ORDER BY. The keys are resolved inside a SELECT that is directly below, so that they can use its
+// aggregates and its input's columns.
 func (a *analyzer) orderBy(clause *logical.OrderBy, input *logical.Query) *logical.Scope {
 	var b *block
 	var descend func(*logical.Query) *logical.Scope
@@ -30,7 +31,7 @@ func (a *analyzer) orderBy(clause *logical.OrderBy, input *logical.Query) *logic
 	}
 	scope := descend(input)
 	sort, in := &logical.Sort{Local: clause.Local}, a.newEnv(scope, "ORDER BY")
-	if in.reaches = true; b != nil {
+	if in.resolvesMissing = true; b != nil {
 		sort.Keys = b.order
 	} else {
 		sort.Keys = a.orderKeys(in, clause, visibleColumns(scope))
@@ -46,7 +47,7 @@ func (a *analyzer) orderKeys(in *env, clause *logical.OrderBy, outputs []*logica
 	for _, term := range clause.Keys {
 		var columns []*logical.Expr
 		if clause.Ordinals {
-			columns = a.countedColumns(unsorted(term), outputs)
+			columns = a.ordinalColumns(unsorted(term), outputs)
 		}
 		if columns == nil {
 			keys = append(keys, a.sortKey(in, term))
@@ -58,8 +59,9 @@ func (a *analyzer) orderKeys(in *env, clause *logical.OrderBy, outputs []*logica
 	return keys
 }
 
-// countedColumns gives the column that a position stands for, or all for ALL, or else nil.
-func (a *analyzer) countedColumns(term *logical.Term, outputs []*logical.Expr) []*logical.Expr {
+// ordinalColumns returns the column that an ordinal refers to, or all columns for ALL. For any other term it returns
+// nil.
+func (a *analyzer) ordinalColumns(term *logical.Term, outputs []*logical.Expr) []*logical.Expr {
 	if column, is := position(a, outputs, term, "ORDER_BY_POS_OUT_OF_RANGE"); is {
 		return []*logical.Expr{column}
 	}

@@ -20,12 +20,12 @@ func (a *analyzer) pivot(clause *logical.Pivot, input *logical.Scope) *logical.S
 	}
 	aggregates := a.exprs(in, clause.Aggregates)
 	// Where all results are numbers or booleans, Spark gives NULL for a value that has no rows, even as a count.
-	blankIfAbsent := true
+	nullIfAbsent := true
 	for _, e := range aggregates {
 		if !model.usesAggregate(e) || e.Contains(func(e *logical.Expr) bool { return hasColumn(input.Plan.Columns, e.ID) }) {
 			a.fail("INVALID_PIVOT_AGGREGATE", "PIVOT needs aggregates, with no column outside them")
 		}
-		blankIfAbsent = blankIfAbsent && (e.Type.IsNumeric() || e.Type.Kind == types.KindBoolean)
+		nullIfAbsent = nullIfAbsent && (e.Type.IsNumeric() || e.Type.Kind == types.KindBoolean)
 	}
 
 	b := a.newBlock(new(logical.Select), input)
@@ -47,7 +47,7 @@ func (a *analyzer) pivot(clause *logical.Pivot, input *logical.Scope) *logical.S
 			if len(aggregates) > 1 {
 				cell.name += "_" + a.columnName(clause.Aggregates[i])
 			}
-			if isBlankWithoutRows := e.Kind == logical.Column && slices.Contains([]string{"sum", "min", "max", "avg"}, e.Name); blankIfAbsent && !isBlankWithoutRows {
+			if isNullWithoutRows := e.Kind == logical.Column && slices.Contains([]string{"sum", "min", "max", "avg"}, e.Name); nullIfAbsent && !isNullWithoutRows {
 				rows := b.addAggregate(logical.AggregateCall{Name: "count", Filter: matches}, types.Long, nil)
 				cell.expr = a.conditional([]*logical.Expr{a.call(">", rows, integer(types.Long, 0)), cell.expr})
 			}
@@ -84,10 +84,10 @@ func (a *analyzer) pivotValue(term *logical.Term, t types.Type) (value *logical.
 	if !function.CanCast(value.Type, t) {
 		a.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "the pivot column is of type %s, but a value is of type %s", t, value.Type)
 	}
-	spelled := a.evaluate(a.cast(value, types.String), class, "a value of PIVOT")
-	if label = spelled.Text; term.Kind == logical.AliasTerm {
+	rendered := a.evaluate(a.cast(value, types.String), class, "a value of PIVOT")
+	if label = rendered.Text; term.Kind == logical.AliasTerm {
 		label = term.Path[0]
-	} else if spelled.Null {
+	} else if rendered.Null {
 		label = "null"
 	}
 	return logical.NewLiteral(t, a.evaluate(a.cast(value, t), class, "a value of PIVOT")), label
@@ -138,7 +138,7 @@ func (a *analyzer) unpivot(clause *logical.Unpivot, input *logical.Scope) *logic
 		}
 		expand.Projections = append(expand.Projections, slices.Concat(kept, []*logical.Expr{stringLiteral(label)}, row))
 	}
-	below, op := withoutSubqueries(input.Plan, expand)
+	below, op := extractSubqueries(input.Plan, expand)
 	node := &logical.Node{Op: op, Inputs: []*logical.Node{below}, Columns: columns}
 	if clause.SkipNulls {
 		present := make([]*logical.Expr, len(values))

@@ -10,7 +10,7 @@ import (
 )
 
 // recursion analyzes an entry of WITH RECURSIVE, which need not refer to itself.
-func (a *analyzer) recursion(table *commonTable, definition logical.CommonTable, query *logical.Query) *logical.Scope {
+func (a *analyzer) recursion(table *cte, definition logical.CommonTable, query *logical.Query) *logical.Scope {
 	if inner, ok := query.Clause.(*logical.With); ok {
 		return a.with(inner, func() *logical.Scope { return a.recursion(table, definition, query.Inputs[0]) })
 	}
@@ -49,8 +49,9 @@ func (a *analyzer) recursion(table *commonTable, definition logical.CommonTable,
 	return scopeOf(&logical.Node{Op: op, Inputs: []*logical.Node{first.Plan, projectTo(step.Plan, exprs)}, Columns: fresh(first.Plan.Columns)})
 }
 
-// checkRecursion refuses a use of the round before in a place where one round is not enough to judge by.
-func (a *analyzer) checkRecursion(node *logical.Node, table *commonTable) (uses bool) {
+// checkRecursion refuses a recursive reference under an aggregate or on the optional side of a join, because those
+// need all rows at once and an iteration has only some. It reports whether node has such a reference.
+func (a *analyzer) checkRecursion(node *logical.Node, table *cte) (uses bool) {
 	if previous, ok := node.Op.(*plan.Previous); ok {
 		return previous.ID == int(table.id)
 	}

@@ -30,13 +30,13 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	if len(path) == 1 {
 		if common := a.tables.find(name); common != nil {
 			onlyTables()
-			return a.qualify(a.useCommonTable(common), path)
+			return a.qualify(a.useCTE(common), path)
 		}
-		if view := a.temporaryView(name); view != nil && !a.lasting {
+		if view := a.temporaryView(name); view != nil && !a.persistent {
 			onlyTables()
 			return a.qualify(a.view(temporaryKey(name), view, false), path)
-		} else if lasting, _ := a.Find(path); view != nil && lasting == nil {
-			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a lasting view cannot use the temporary view %q", name)
+		} else if stored, _ := a.Find(path); view != nil && stored == nil {
+			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view cannot use the temporary view %q", name)
 		}
 	}
 	relation, err := a.Session.Backend.Resolve(a.Statement, path, options)
@@ -48,7 +48,7 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	switch {
 	case relation.View != nil:
 		onlyTables()
-		return a.qualify(a.lastingView(relation.View), qualifier)
+		return a.qualify(a.persistentView(relation.View), qualifier)
 	case relation.Read != nil:
 		a.checkOptions(relation.Read.Format, options)
 		return a.qualify(a.read(relation.Read), qualifier)
@@ -97,7 +97,8 @@ func (a *analyzer) tableOptions(clause *logical.Table) format.Options {
 	return options
 }
 
-// qualify puts a relation's columns under its name. What it was made from is out of reach after that.
+// qualify puts a relation's columns under its name or alias. The relations that it was made from can no longer be
+// referred to.
 func (a *analyzer) qualify(input *logical.Scope, qualifier []string) *logical.Scope {
 	scope := &logical.Scope{Plan: input.Plan, Broadcast: input.Broadcast, Attributes: make([]*logical.Attribute, 0, len(input.Attributes))}
 	for _, attribute := range input.Attributes {
@@ -113,26 +114,26 @@ func (a *analyzer) qualify(input *logical.Scope, qualifier []string) *logical.Sc
 
 func temporaryKey(name string) string { return "the temporary view " + strings.ToLower(name) }
 
-func lastingKey(name string) string { return "the view " + strings.ToLower(name) }
+func persistentKey(name string) string { return "the view " + strings.ToLower(name) }
 
-// expand analyzes the definition of a view or a function, in the surroundings that it was written for.
-func (a *analyzer) expand(key, cycleClass string, own surroundings, analyze func()) {
+// expand analyzes the body of a view or a function in its own context, and detects a definition that uses itself.
+func (a *analyzer) expand(key, cycleClass string, own outerContext, analyze func()) {
 	if slices.Contains(a.expanding, key) {
 		a.fail(cycleClass, "%s is defined by means of itself", key)
 	}
-	callers := a.surroundings
-	a.surroundings, a.expanding = own, append(a.expanding, key)
+	callers := a.outerContext
+	a.outerContext, a.expanding = own, append(a.expanding, key)
 	analyze()
-	a.surroundings, a.expanding = callers, a.expanding[:len(a.expanding)-1]
+	a.outerContext, a.expanding = callers, a.expanding[:len(a.expanding)-1]
 }
 
-func (a *analyzer) view(key string, query *logical.Query, lasting bool) (scope *logical.Scope) {
-	a.expand(key, "RECURSIVE_VIEW", surroundings{lasting: lasting}, func() { scope = a.query(query) })
+func (a *analyzer) view(key string, query *logical.Query, persistent bool) (scope *logical.Scope) {
+	a.expand(key, "RECURSIVE_VIEW", outerContext{persistent: persistent}, func() { scope = a.query(query) })
 	return scope
 }
 
-// lastingView keeps the columns that the view was made with, whatever its tables have gained since.
-func (a *analyzer) lastingView(view *catalog.Entry) *logical.Scope {
+// persistentView keeps the columns that the view was made with, whatever its tables have gained since.
+func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 	statement, err := sql.Parse(view.Query, nil)
 	a.check(err)
 	query, isQuery := statement.(*sql.Select)
@@ -141,7 +142,7 @@ func (a *analyzer) lastingView(view *catalog.Entry) *logical.Scope {
 	}
 	wasStored := a.inStoredView
 	a.inStoredView = true
-	scope := a.view(lastingKey(view.Name), query.Query, true)
+	scope := a.view(persistentKey(view.Name), query.Query, true)
 	a.inStoredView = wasStored
 	offered := visibleColumns(scope)
 	var columns, exprs []*logical.Expr
@@ -272,7 +273,7 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 	return scopeOf(unionOf(singles))
 }
 
-// mixesStrings reports whether the types meet only by reading a string as something else.
+// mixesStrings reports whether exactly one of two types is a string, so that a common type would mean parsing text.
 func mixesStrings(x, y types.Type) bool {
 	if x.Kind == types.KindNull || y.Kind == types.KindNull {
 		return false
@@ -283,7 +284,7 @@ func mixesStrings(x, y types.Type) bool {
 func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 	in, name := a.newEnv(nil, "a table function"), strings.ToLower(call.Name)
 	switch defined := a.SQLFunction(name); {
-	case defined != nil && defined.ReturnsTable && !a.lasting:
+	case defined != nil && defined.ReturnsTable && !a.persistent:
 		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})
 	case a.isGeneratorCall(call):
 		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
@@ -293,7 +294,7 @@ func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 	a.checkCount(name, len(call.Args), 1, 4)
 	numbers := []int64{0, 0, 1, 0}
 	for i, arg := range a.exprs(in, call.Args) {
-		numbers[i] = a.wholeNumber(a.cast(arg, types.Long), "NON_FOLDABLE_ARGUMENT", "an argument of range")
+		numbers[i] = a.constantInteger(a.cast(arg, types.Long), "NON_FOLDABLE_ARGUMENT", "an argument of range")
 	}
 	if len(call.Args) == 1 {
 		numbers[0], numbers[1] = 0, numbers[0]

@@ -28,7 +28,7 @@ func FunctionNames() []string {
 // rewrite resolves the functions that have no kernel of their own. It is nil for all others.
 func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Expr {
 	args := func(least, most int) []*logical.Expr {
-		exprs := a.expanded(in, term.Args)
+		exprs := a.exprsWithStars(in, term.Args)
 		a.checkCount(name, len(exprs), least, most)
 		return exprs
 	}
@@ -78,7 +78,7 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 	case "getitem":
 		item := a.item(args(2, 2))
 		if item.Kind == logical.Field {
-			a.shown[term] = item.Name
+			a.displayNames[term] = item.Name
 		}
 		return item
 	case "struct":

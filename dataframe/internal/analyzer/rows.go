@@ -12,7 +12,7 @@ import (
 
 func (a *analyzer) where(term *logical.Term, input *logical.Scope) *logical.Scope {
 	in := a.newEnv(input, "WHERE")
-	in.reaches = true
+	in.resolvesMissing = true
 	condition := a.condition(in, term)
 	return derive(input, filter(in.plan, condition), input.Attributes)
 }
@@ -44,7 +44,7 @@ func (a *analyzer) slice(clause *logical.Slice, input *logical.Scope) *logical.S
 		if term == nil {
 			return otherwise
 		}
-		n := a.wholeNumber(a.expr(a.newEnv(input, what), term), class, what)
+		n := a.constantInteger(a.expr(a.newEnv(input, what), term), class, what)
 		if n < 0 {
 			a.fail(class, "%s cannot be negative, but is %d", what, n)
 		}
@@ -119,7 +119,7 @@ func (a *analyzer) exchange(name string, args []*logical.Term, input *logical.Sc
 		}
 	}
 	in := a.newEnv(input, name)
-	in.reaches = true
+	in.resolvesMissing = true
 	for _, term := range args {
 		if term.Kind == logical.LiteralTerm && term.Type.Kind == types.KindString {
 			term = logical.Named(term.Value.Text)

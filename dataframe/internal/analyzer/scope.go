@@ -7,7 +7,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// While a query is analyzed, a scope's plan has at least its attributes' columns, in any order.
+// During analysis, a scope's plan yields the columns of its attributes in any order, and may yield others too.
 
 // scopeOf offers all of a plan's columns.
 func scopeOf(node *logical.Node, inputs ...*logical.Scope) *logical.Scope {
@@ -133,8 +133,8 @@ func filter(input *logical.Node, condition *logical.Expr) *logical.Node {
 	return logical.Over(input, &logical.Filter{Condition: condition})
 }
 
-// withoutSubqueries moves any subqueries of an operator into a Project below it, and returns both.
-func withoutSubqueries(input *logical.Node, op logical.Op) (*logical.Node, logical.Op) {
+// extractSubqueries moves any subqueries of an operator into a Project below it, and returns both.
+func extractSubqueries(input *logical.Node, op logical.Op) (*logical.Node, logical.Op) {
 	var columns, exprs []*logical.Expr
 	op = (&logical.Node{Op: op}).MapExprs(func(e *logical.Expr) *logical.Expr {
 		if !e.Contains((*logical.Expr).IsSubquery) {
@@ -148,7 +148,7 @@ func withoutSubqueries(input *logical.Node, op logical.Op) (*logical.Node, logic
 
 // over is logical.Over for an operator that may have subqueries, and may add columns.
 func over(input *logical.Node, op logical.Op, added ...*logical.Expr) *logical.Node {
-	node := logical.Over(withoutSubqueries(input, op))
+	node := logical.Over(extractSubqueries(input, op))
 	if len(added) > 0 {
 		node.Columns = slices.Concat(node.Columns, added)
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
-// block is a SELECT in the making. Its terms are resolved over its input, with a column standing
-// in for each aggregate, window call and generator; finish then stacks the operators that make
-// those columns: aggregate, HAVING, generate, window, project, QUALIFY, DISTINCT.
+// block holds a SELECT while it is analyzed. Its terms are resolved against its input, and a placeholder column stands
+// for each aggregate, window call and generator. [block.finish] then stacks the operators that compute those columns,
+// in this order: aggregate, HAVING, generate, window, project, QUALIFY, DISTINCT.
 type block struct {
 	*analyzer
 	query  *logical.Query
@@ -35,7 +35,7 @@ type item struct {
 	logical.Attribute
 	expr    *logical.Expr // Column itself, if it is only passed on
 	aliased bool
-	layer   int // more than that of any item that it refers to
+	layer   int // the projection that computes it, which is above those of the aliases that it uses
 }
 
 func (a *analyzer) newBlock(clause *logical.Select, input *logical.Scope) *block {
@@ -76,7 +76,7 @@ func (a *analyzer) newSelect(q *logical.Query, clause *logical.Select) *block {
 func (b *block) addItem(in *env, term *logical.Term) {
 	switch inner := unaliased(term); {
 	case term.Kind == logical.StarTerm:
-		if len(b.input.Attributes) == 0 && len(term.Path) == 0 && b.outer == nil && b.isBare() {
+		if len(b.input.Attributes) == 0 && len(term.Path) == 0 && b.outer == nil && b.hasNoFrom() {
 			b.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "* needs a FROM clause")
 		}
 		for _, column := range b.star(in, term) {
@@ -111,8 +111,8 @@ func qualifierOf(column *logical.Expr, attributes []*logical.Attribute) []string
 	return nil
 }
 
-// isBare reports whether the block has no FROM clause.
-func (b *block) isBare() bool {
+// hasNoFrom reports whether the block has no FROM clause.
+func (b *block) hasNoFrom() bool {
 	if b.source.Query == nil {
 		return true
 	}
@@ -144,7 +144,8 @@ func (b *block) outputs() []*logical.Attribute {
 	return attributes
 }
 
-// alias is the column of the item so far that was given this name or, with derived, that came by it. It may be nil.
+// alias finds the column of an earlier item with this alias, or returns nil. With derived, the default name of a
+// computed item counts as an alias too.
 func (b *block) alias(name string, derived bool) (column *logical.Expr) {
 	for _, it := range b.items {
 		if (it.aliased || derived && b.computed[it.Column.ID] != nil) && strings.EqualFold(it.Column.Name, name) {
@@ -169,12 +170,12 @@ func (b *block) inline(e *logical.Expr) *logical.Expr {
 		}
 	})
 	if e = substitute(e, replacements); len(replacements) > 0 {
-		e.Walk(func(*logical.Expr) { b.grow() })
+		e.Walk(func(*logical.Expr) { b.countNode() })
 	}
 	return e
 }
 
-// position is the item that an integer literal counts to, or nil if term is none.
+// position resolves an ordinal, such as the 2 of ORDER BY 2. It returns false if the term is not an integer literal.
 func position[T any](a *analyzer, items []T, term *logical.Term, class string) (item T, is bool) {
 	if term.Kind != logical.LiteralTerm || term.Type.Kind != types.KindInt || term.Name != "" || term.Value.Null {
 		return item, false
@@ -280,10 +281,10 @@ func (b *block) generateAndWindow(node *logical.Node) *logical.Node {
 	return node
 }
 
-// orderByOutputs spells the sort keys in the block's columns, which are all that DISTINCT leaves.
+// orderByOutputs rewrites the sort keys in terms of the selected columns, because DISTINCT leaves no others.
 func (b *block) orderByOutputs() {
-	var respell func(*logical.Expr) *logical.Expr
-	respell = func(e *logical.Expr) *logical.Expr {
+	var toOutputs func(*logical.Expr) *logical.Expr
+	toOutputs = func(e *logical.Expr) *logical.Expr {
 		for _, it := range b.items {
 			if e.Equal(it.Column) || e.Equal(it.expr) {
 				return it.Column
@@ -292,10 +293,10 @@ func (b *block) orderByOutputs() {
 		if e.Kind == logical.Column && (b.local[e.ID] || hasColumn(b.results, e.ID) || b.usesWindow(e)) {
 			b.fail("UNRESOLVED_COLUMN", "with DISTINCT, ORDER BY can use only the selected columns, and %q is not one", e.Name)
 		}
-		return e.MapArgs(respell)
+		return e.MapArgs(toOutputs)
 	}
 	for i := range b.order {
-		b.order[i].Expr = respell(b.order[i].Expr)
+		b.order[i].Expr = toOutputs(b.order[i].Expr)
 	}
 }
 

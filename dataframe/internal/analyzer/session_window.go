@@ -9,8 +9,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// addSessionWindow finds each row's session among the rows that share its other grouping keys. A row keeps
-// its session open for the gap after its time. A row that comes later than all that ends starts a new session.
+// addSessionWindow assigns each row to a session, among the rows with the same other grouping keys. A row keeps its
+// session open until its time plus the gap. A row that comes after every earlier row has expired starts a new session.
 func (b *block) addSessionWindow(term *logical.Term) {
 	defer b.leave(b.enter(term.Site))
 	in := b.newEnv(b.input, "session_window")

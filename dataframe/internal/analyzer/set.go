@@ -31,7 +31,7 @@ func (a *analyzer) setOperation(clause *logical.SetOperation, inputs []*logical.
 	if clause.Kind == logical.Union {
 		node = unionOf(nodes)
 	} else {
-		node = a.compareRows(clause, nodes[0], nodes[1])
+		node = a.intersectOrExcept(clause, nodes[0], nodes[1])
 	}
 	outputs := make([]*logical.Expr, len(names))
 	for i, name := range names {
@@ -40,7 +40,7 @@ func (a *analyzer) setOperation(clause *logical.SetOperation, inputs []*logical.
 	if !clause.All {
 		node = a.distinct(node, outputs)
 	}
-	// The second input is blank, so that no column is traced into it, nor any dropped one reached.
+	// The second input is an empty scope, so that a name resolves neither to its columns nor to dropped ones.
 	scope := &logical.Scope{Plan: node, Attributes: attributesOf(outputs, nil), Inputs: []*logical.Scope{inputs[0], {}}, Renamed: map[logical.ID]logical.ID{}}
 	for i, attribute := range attributesWith(inputs[0], logical.Visible) {
 		scope.Attributes[i].Qualifier, scope.Renamed[first[i].ID] = attribute.Qualifier, outputs[i].ID
@@ -118,11 +118,11 @@ func unionOf(nodes []*logical.Node) *logical.Node {
 	return union
 }
 
-// compareRows is INTERSECT or EXCEPT as a join. With ALL, equal rows are numbered, so that each cancels one.
-func (a *analyzer) compareRows(clause *logical.SetOperation, left, right *logical.Node) *logical.Node {
+// intersectOrExcept is INTERSECT or EXCEPT as a join. With ALL, equal rows are numbered, so that each cancels one.
+func (a *analyzer) intersectOrExcept(clause *logical.SetOperation, left, right *logical.Node) *logical.Node {
 	a.checkComparable(left.Columns)
 	if clause.All {
-		left, right = numberRepeats(left), numberRepeats(right)
+		left, right = numberDuplicates(left), numberDuplicates(right)
 	}
 	conditions := make([]*logical.Expr, len(left.Columns))
 	for i, column := range left.Columns {
@@ -135,7 +135,7 @@ func (a *analyzer) compareRows(clause *logical.SetOperation, left, right *logica
 	return &logical.Node{Op: op, Inputs: []*logical.Node{left, right}, Columns: left.Columns}
 }
 
-func numberRepeats(input *logical.Node) *logical.Node {
+func numberDuplicates(input *logical.Node) *logical.Node {
 	call := logical.WindowCall{AggregateCall: logical.AggregateCall{Name: "row_number"}}
 	return over(input, &logical.Window{PartitionBy: input.Columns, Calls: []logical.WindowCall{call}}, logical.NewColumn("repeat", types.Int))
 }

@@ -98,7 +98,7 @@ func (a *analyzer) inBody(f *sql.CreateFunction, args []*logical.Expr, analyze f
 	for i, param := range f.Params {
 		in.params[strings.ToLower(param.Name)], in.params[name+"."+strings.ToLower(param.Name)] = args[i], args[i]
 	}
-	a.expand("the function "+name, "USER_DEFINED_FUNCTIONS", surroundings{}, func() { analyze(in) })
+	a.expand("the function "+name, "USER_DEFINED_FUNCTIONS", outerContext{}, func() { analyze(in) })
 }
 
 func (a *analyzer) scalarBody(f *sql.CreateFunction, args []*logical.Expr) (body *logical.Expr) {

@@ -19,7 +19,7 @@ func Store(st *session.Statement, value *logical.Expr, column types.Field, byNam
 		if !function.CanStore(value.Type, column.Type) {
 			a.fail("INCOMPATIBLE_DATA_FOR_TABLE", "the column %q is of type %s, and cannot take %s without a CAST", column.Name, column.Type, value.Type)
 		}
-		if value = a.narrow(value, column); column.NotNull {
+		if value = a.checkedCast(value, column); column.NotNull {
 			value = a.coalesce(value, a.raise("NOT_NULL_ASSERT_VIOLATION", "the column %q cannot be NULL", column.Name))
 		}
 		return value
@@ -35,8 +35,8 @@ func Struct(st *session.Statement, names []string, values []*logical.Expr) (*log
 	return run(st, func(a *analyzer) *logical.Expr { return a.structOf(fields) })
 }
 
-// narrow is a cast that names the column if a number does not fit it.
-func (a *analyzer) narrow(value *logical.Expr, column types.Field) *logical.Expr {
+// checkedCast is a cast that names the column if a number does not fit it.
+func (a *analyzer) checkedCast(value *logical.Expr, column types.Field) *logical.Expr {
 	if wider, _ := function.CommonType(value.Type, column.Type); !column.Type.IsNumeric() || column.Type.IsFloating() || wider.Equal(column.Type) {
 		return a.cast(value, column.Type)
 	}

@@ -86,7 +86,7 @@ func (b *block) addTimeWindow(term *logical.Term) {
 		b.unsupported("a row in more than %d sliding windows", maxOverlap)
 	}
 
-	// A time without a zone is cut on its own clock, so both kinds are measured from their own 1970.
+	// Windows are aligned to 1970-01-01 00:00: in UTC for a timestamp, and by the wall clock for a timestamp_ntz.
 	at := args[0]
 	if at.Type.Kind != types.KindTimestampNTZ {
 		at = b.call("timestamp_micros", b.call("unix_micros", b.cast(at, types.Timestamp)))

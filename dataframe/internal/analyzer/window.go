@@ -140,7 +140,7 @@ func (a *analyzer) windowFunction(in *env, name string, term *logical.Term) (log
 		if i >= len(args) {
 			return integer(types.Int, 1)
 		}
-		n := a.wholeNumber(args[i], "DATATYPE_MISMATCH", "the number that "+name+" takes")
+		n := a.constantInteger(args[i], "DATATYPE_MISMATCH", "the number that "+name+" takes")
 		if positive && n <= 0 || n != int64(int32(n)) {
 			a.fail("DATATYPE_MISMATCH", "%s cannot take the number %d", name, n)
 		}
@@ -232,7 +232,7 @@ func (a *analyzer) frameBound(window *logical.Window, isRange bool, bound logica
 	}
 	offset := a.expr(a.newEnv(nil, "a window frame"), bound.Offset)
 	if !isRange {
-		rows := a.wholeNumber(offset, "DATATYPE_MISMATCH", "the offset of a ROWS frame")
+		rows := a.constantInteger(offset, "DATATYPE_MISMATCH", "the offset of a ROWS frame")
 		if bound.Preceding {
 			rows = -rows
 		}

@@ -26,7 +26,7 @@ func createView(st *session.Statement, s *sql.CreateView) error {
 	case existing != nil && s.Replace && !existing.IsView():
 		return fault.New("EXPECT_VIEW_NOT_TABLE", "%q is a table, which a view cannot replace", name)
 	}
-	scope, err := analyzer.AnalyzeLasting(st, name, s.Query)
+	scope, err := analyzer.AnalyzePersistentView(st, name, s.Query)
 	if err != nil {
 		return err
 	}

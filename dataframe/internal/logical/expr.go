@@ -1,8 +1,11 @@
-// Package logical is the one plan that SQL and the Go builder both make.
+// Package logical defines the logical plan, which SQL and the Go builder both produce.
 //
-// It has two forms. A [Query] of [Term]s is what the user wrote: names, with no types. The analyzer
-// turns it into a [Node] of [Expr]s, in which every column has a unique [ID], every expression has
-// a type and every cast is explicit. Neither form is changed once made; rewrites copy.
+// The plan has two forms. A [Query] of [Term]s is unresolved: it is what the user wrote, with names and no types. The
+// analyzer turns it into a [Node] of [Expr]s, which is resolved: every column has a unique [ID], every expression has
+// a type and every cast is explicit.
+//
+// Both forms are immutable. A rewrite copies what it changes and shares the rest, so any number of goroutines may use
+// one plan.
 package logical
 
 import (
@@ -51,7 +54,8 @@ const (
 	InSubquery     // whether Args are among Plan's rows, whose columns have their types; may be NULL
 )
 
-// Expr is a typed expression.
+// Expr is a resolved, typed expression. Its Kind says which of the other fields are used. It is immutable, and
+// subtrees are shared freely.
 type Expr struct {
 	Kind  Kind
 	Type  types.Type
@@ -136,7 +140,7 @@ func (e *Expr) Transform(rewrite func(*Expr) *Expr) *Expr {
 	return rewrite(e.MapArgs(func(arg *Expr) *Expr { return arg.Transform(rewrite) }))
 }
 
-// Equal reports whether two expressions are spelled alike. Subqueries are equal only if they share their plan.
+// Equal reports whether two expressions have the same structure. Subqueries are equal only if they share their plan.
 func (e *Expr) Equal(o *Expr) bool {
 	switch {
 	case e == o:

@@ -7,17 +7,23 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Node is a resolved operator with its inputs. The inputs of one node never share a column's ID.
+// Node is a resolved operator with its inputs.
+//
+// Expressions refer to columns by [ID], never by position or name, so a rule can move a node without renumbering
+// anything. For that to work, the inputs of one node never share an ID; use [Refresh] to put a second copy of a
+// subtree into a plan. A node is immutable and may have several parents. [Node.Transform] rewrites a plan.
 type Node struct {
 	Op      Op
 	Inputs  []*Node
 	Columns []*Expr // its output, each of kind Column. The root's names are the result's.
 }
 
-// Op is one of the pointer types in this file, or one that the physical plan has as it is:
-// *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union,
-// *plan.Recursive and *plan.Write, which all define new Columns and take their inputs' by position,
-// and *plan.Limit, which passes its input's on. A Write is a root, whose Columns are its input's.
+// Op is an operator: one of the pointer types in this file, or one of these from the physical plan.
+//
+//   - *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union and
+//     *plan.Recursive define new Columns, and take their inputs' columns by position.
+//   - *plan.Limit passes on its input's columns.
+//   - *plan.Write is always the root, and its Columns are those of its input.
 type Op interface{ Name() string }
 
 // Files reads a pinned list of files.
@@ -144,9 +150,9 @@ type Exchange struct {
 	Splittable bool
 }
 
-// Shared is one use of a common table that has several. All uses have the same ID and the same
-// input, which refers to no outer column; each gives that input's columns new IDs, by position.
-// It may be computed once, or be replaced by a Project over a [Refresh] of its input.
+// Shared is one use of a common table expression that is used several times. All uses have the same ID and the same
+// input, which refers to no outer column. Each use gives that input's columns new IDs, by position. The optimizer
+// either leaves it to be computed once, or replaces each use with a Project over a [Refresh] of the input.
 type Shared struct {
 	ID    ID
 	Label string

@@ -9,13 +9,15 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Query is a relation as the user wrote it. Its address is the identity of a frame.
+// Query is an unresolved relation: one clause, applied to its inputs. Each DataFrame holds one, and the pointer is
+// that frame's identity, by which a column taken from the frame is resolved. A Query is immutable, apart from the
+// atomic cache Known.
 type Query struct {
 	Clause Clause
 	Inputs []*Query
 	Site   Site
 
-	// Known is what the analyzer found when it was last asked for this query's schema.
+	// Known caches the analyzer's result from the last time that this query's schema was asked for.
 	Known atomic.Pointer[Scope]
 }
 
@@ -38,18 +40,20 @@ type Read struct {
 	Format  string
 	Paths   []string
 	Options format.Options
-	Schema  types.Schema // nil has it found
+	Schema  types.Schema // if nil, the schema is inferred
 }
 
-// Source is a *plan.Values, *plan.Kept, *plan.External or *plan.Range, which has no input, or a *plan.MapBatches.
+// Source is a relation that Go code supplies. Its Op is a *plan.Values, *plan.Kept, *plan.External or *plan.Range,
+// which have no input, or a *plan.MapBatches, which has one.
 type Source struct {
 	Op     Op
 	Schema types.Schema
-	// Resolve, if set, gives the two when the source is analyzed.
+	// Resolve, if set, is called during analysis to supply Op and Schema.
 	Resolve func(context.Context) (Op, types.Schema, error)
 }
 
-// Pinned has its input see these temporary views, by lower-case name, and not those of the moment.
+// Pinned resolves its input against these temporary views, keyed by lower-case name, in place of the session's current
+// ones.
 type Pinned struct{ Views map[string]*Query }
 
 // Inline is VALUES. It has no input.
@@ -170,11 +174,11 @@ type Pivot struct {
 	Aggregates []*Term
 }
 
-// Unpivot turns columns into rows.
+// Unpivot turns columns into rows, as SQL's UNPIVOT does.
 type Unpivot struct {
 	IDs          []*Term   // the columns to keep
-	Implicit     bool      // keep all that Values leave, as in SQL
-	Values       [][]*Term // one term for each of ValueNames; nil is each column that IDs leave
+	Implicit     bool      // keep all columns that are not in Values, as in SQL
+	Values       [][]*Term // one term for each of ValueNames; nil means every column that is not in IDs
 	Labels       []string  // for each of Values; nil or "" takes the columns' names
 	VariableName string
 	ValueNames   []string

@@ -2,7 +2,7 @@ package logical
 
 // Scope is an analyzed query: its plan, and the names by which later clauses reach its columns.
 type Scope struct {
-	// Plan, as the analyzer hands it out, has exactly the result's columns, names and order.
+	// Plan yields the attributes' columns. Once analysis is over, it has exactly the result's columns, in order.
 	Plan       *Node
 	Attributes []*Attribute
 
@@ -27,6 +27,6 @@ type Visibility uint8
 // The visibilities.
 const (
 	Visible       Visibility = iota
-	QualifiedOnly            // a key that USING merged: in t.* but not in *, and named only if nothing visible is
-	Metadata                 // in no star, and named only if nothing visible is
+	QualifiedOnly            // a key that USING merged: t.* includes it and * does not; a visible column of its name wins
+	Metadata                 // no star includes it, and a visible column of its name wins
 )

@@ -32,9 +32,9 @@ type Statement struct {
 	Exact bool
 
 	// Analysis records these.
-	Sources      []Source        // the files and tables that the statement reads
-	NamedTables  map[string]bool // the lower-case names of the persistent tables and views that it reads
-	SpelledClock bool            // one of its constants is a word such as 'today'
+	Sources          []Source        // the files and tables that the statement reads
+	NamedTables      map[string]bool // the lower-case names of the persistent tables and views that it reads
+	UsedClockLiteral bool            // one of its constants is a word such as 'today'
 
 	state   state
 	entries map[catalog.Identifier]*catalog.Entry
