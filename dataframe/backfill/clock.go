@@ -13,7 +13,7 @@ const clockClass = "BACKFILL_READS_CLOCK"
 // auditing. With follow, such a column is followed, so that a later use of it is refused too.
 func checkClock(st *session.Statement, root *logical.Node, follow bool) error {
 	c := clockCheck{st: st, follow: follow, stamps: map[logical.ID]bool{}}
-	if st.SpelledClock {
+	if st.UsedClockLiteral {
 		c.found = "a constant such as 'today'"
 	}
 	root.Walk(c.node)
