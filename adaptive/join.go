@@ -2,6 +2,7 @@ package adaptive
 
 import (
 	"github.com/shoal-engine/shoal/adaptive/rules"
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
 )
@@ -19,11 +20,12 @@ func (b *branch) resolveJoin(node *plan.Node, op *plan.Join) (*plan.Node, error)
 	j.MeasureProbe = func() error {
 		fragment, err := probeFragment.wait()
 		if err == nil && j.Stages[probe.Input] == nil {
-			j.Stages[probe.Input], err = b.gather(fragment)
+			j.Stages[probe.Input], err = b.gatherInto(fragment, plan.Exchange{NullKeys: j.NullKeys[probe.Input]})
 		}
 		return err
 	}
 
+	j.BuildExchange.NullKeys = j.NullKeys[build.Input]
 	measured, err := b.Shuffle(j.Inputs[build.Input], j.BuildExchange)
 	if err != nil {
 		return nil, err
@@ -49,6 +51,11 @@ func (b *branch) resolveJoin(node *plan.Node, op *plan.Join) (*plan.Node, error)
 	// The probe side's scans may filter by the measured keys, so those must outlive the shuffle of their own side.
 	b.Retain(measured)
 	defer b.Release(measured)
+	if j.Op.NullAware {
+		if err := b.describeBuild(j, measured); err != nil {
+			return nil, err
+		}
+	}
 	return b.shuffledJoin(node, j, fragments)
 }
 
@@ -61,7 +68,24 @@ func (b *branch) broadcastJoin(node *plan.Node, j *rules.Join, fragments [2]*pla
 	return node.With(&j.Op, fragments[:]...), err
 }
 
-// shuffledJoin partitions both sides by key, at the same time.
+// describeBuild finds out what a shuffled NOT IN must know of its whole subquery: whether it has rows, and a NULL.
+func (b *branch) describeBuild(j *rules.Join, build *rules.Stage) error {
+	rows := build.Fragment(build.EachPartition()...)
+	key := plan.ColumnOf(rows.Schema, j.Op.RightKeys[0])
+	isNull := &plan.Expr{Kind: plan.Call, Name: "isnull", Type: types.Boolean, Args: []*plan.Expr{key}}
+	nulls := rows.With(&plan.Filter{Condition: isNull}, rows)
+	b.Retain(build)
+	firstNulls, err := b.exchange(nulls.With(&plan.Limit{Count: 1, Step: plan.Partial}, nulls), plan.Exchange{}, 1)
+	if err != nil {
+		return err
+	}
+	b.Release(firstNulls)
+	j.Op.BuildHasRows, j.Op.BuildHasNull = build.Rows > 0, firstNulls.Rows > 0
+	return nil
+}
+
+// shuffledJoin partitions both sides by key, at the same time. Without keys all rows are in one partition,
+// which the operator joins a block at a time.
 func (b *branch) shuffledJoin(node *plan.Node, j *rules.Join, fragments [2]*plan.Node) (*plan.Node, error) {
 	probe, build := j.Op.Sides()
 	partition := func(b *branch, side plan.JoinSide) (_ *rules.Stage, err error) {
@@ -75,7 +99,8 @@ func (b *branch) shuffledJoin(node *plan.Node, j *rules.Join, fragments [2]*plan
 				return nil, err
 			}
 		}
-		return b.exchange(fragment, plan.Exchange{By: plan.ByHash, Keys: side.Keys, Partitions: j.Partitions}, 0)
+		exchange := plan.Exchange{By: plan.ByHash, Keys: side.Keys, Partitions: j.Partitions, NullKeys: j.NullKeys[side.Input]}
+		return b.exchange(fragment, exchange, 0)
 	}
 	buildStage := start(b, true, func(b *branch) (*rules.Stage, error) { return partition(b, build) })
 	defer buildStage.stop()

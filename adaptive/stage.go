@@ -36,7 +36,7 @@ func (b *branch) Shuffle(node *plan.Node, exchange plan.Exchange) (*rules.Stage,
 		return nil, err
 	}
 	if exchange.By == plan.Gather {
-		return b.gather(fragment)
+		return b.gatherInto(fragment, exchange)
 	}
 	return b.exchange(fragment, exchange, 0)
 }
@@ -57,6 +57,10 @@ func (b *branch) Collect(node *plan.Node) (*vector.Batch, *rules.Stage, error) {
 
 // gather stores a fragment's rows in their order. It runs nothing if the fragment only reads such a stage of this query.
 func (b *branch) gather(fragment *plan.Node) (*rules.Stage, error) {
+	return b.gatherInto(fragment, plan.Exchange{})
+}
+
+func (b *branch) gatherInto(fragment *plan.Node, exchange plan.Exchange) (*rules.Stage, error) {
 	if read, ok := fragment.Op.(*plan.ShuffleRead); ok {
 		b.mutex.Lock()
 		state := b.stages[read.Stage]
@@ -65,7 +69,7 @@ func (b *branch) gather(fragment *plan.Node) (*rules.Stage, error) {
 			return state.output, nil
 		}
 	}
-	return b.exchange(fragment, plan.Exchange{}, 0)
+	return b.exchange(fragment, exchange, 0)
 }
 
 // exchange runs a fragment into an exchange. If stopAfter is not 0, only so many of the first rows are needed.

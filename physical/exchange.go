@@ -17,7 +17,7 @@ func layoutOf(node *plan.Node) shuffle.Layout {
 func newPartitioner(w *operator.Worker, op *plan.Exchange) shuffle.Partitioner {
 	switch op.By {
 	case plan.ByHash:
-		return shuffle.Partitioner{Partition: byHash(op.Keys, op.Partitions)}
+		return shuffle.Partitioner{Partition: withNullPartition(byHash(op.Keys, op.Partitions), op.NullKeys, op.Partitions)}
 	case plan.RoundRobin:
 		return shuffle.Partitioner{Partition: roundRobin(w, op.Partitions)}
 	case plan.ByRange:
@@ -28,7 +28,10 @@ func newPartitioner(w *operator.Worker, op *plan.Exchange) shuffle.Partitioner {
 	}
 }
 
-func byHash(keys []int, count int) func([]int32, *vector.Batch) []int32 {
+// partitionFunc appends the partition of each row of a batch.
+type partitionFunc = func(partitions []int32, batch *vector.Batch) []int32
+
+func byHash(keys []int, count int) partitionFunc {
 	var hasher vector.Hasher
 	var hashes []uint64
 	return func(partitions []int32, batch *vector.Batch) []int32 {
@@ -46,7 +49,7 @@ func byHash(keys []int, count int) func([]int32, *vector.Batch) []int32 {
 }
 
 // roundRobin starts each unit at a partition of its own, so that the result does not depend on which worker ran it.
-func roundRobin(w *operator.Worker, count int) func([]int32, *vector.Batch) []int32 {
+func roundRobin(w *operator.Worker, count int) partitionFunc {
 	epoch, next := -1, 0
 	return func(partitions []int32, batch *vector.Batch) []int32 {
 		if epoch != w.Position.Epoch {

@@ -49,9 +49,10 @@ func (g *generate) Next() (*vector.Batch, error) {
 
 // list fills rows, elements and positions for one batch. The position is NULL where there is no element.
 func (g *generate) list() {
+	most := vector.RowsFor(len(g.op.Keep))
 	g.elements = g.elements[:0]
 	g.positions.Reset(types.Int, vector.BatchRows)
-	for ; g.row < g.kept.Len && len(g.rows) < vector.BatchRows; g.row, g.done = g.row+1, 0 {
+	for ; g.row < g.kept.Len && len(g.rows) < most; g.row, g.done = g.row+1, 0 {
 		span := g.collections.Spans[g.row]
 		if g.collections.IsNull(g.row) || span.Len() == 0 {
 			if g.op.Outer {
@@ -60,7 +61,7 @@ func (g *generate) list() {
 			}
 			continue
 		}
-		for ; g.done < span.Len() && len(g.rows) < vector.BatchRows; g.done++ {
+		for ; g.done < span.Len() && len(g.rows) < most; g.done++ {
 			g.positions.Ints[len(g.rows)] = int64(g.done)
 			g.rows, g.elements = append(g.rows, int32(g.row)), append(g.elements, int32(span.Offset()+g.done))
 		}

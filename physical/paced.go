@@ -86,12 +86,13 @@ type pacedSink struct {
 }
 
 func (s *pacedSink) Add(batch *vector.Batch) error {
-	rows := batch.RowsWithin(0, batch.Len, vector.BatchBytes)
+	most := vector.RowsFor(len(batch.Columns))
+	rows := batch.RowsWithin(0, most, vector.BatchBytes)
 	if rows == batch.Len {
 		return s.Sink.Add(batch)
 	}
 	for from := 0; from < batch.Len; from += rows {
-		rows = batch.RowsWithin(from, 2*rows, vector.BatchBytes)
+		rows = batch.RowsWithin(from, min(2*rows, most), vector.BatchBytes)
 		if err := s.Sink.Add(s.part.Slice(batch, from, from+rows)); err != nil {
 			return err
 		}

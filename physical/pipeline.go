@@ -63,7 +63,11 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results SinkF
 		// Half of the budget stays free for the tables and buffers that cannot spill.
 		p.shuffle = shuffle.NewOutput(layoutOf(root), task.Memory/2, settings.SpillDir.Get(task.Settings))
 		p.newSink = func(w *operator.Worker) operator.Sink {
-			return p.shuffle.NewWriter(newPartitioner(w, op), task.Share())
+			writer := p.shuffle.NewWriter(newPartitioner(w, op), task.Share())
+			if op.NullKeys.Drop {
+				return &nullDroppingSink{Sink: writer, finder: nullFinder{columns: op.NullKeys.Columns}}
+			}
+			return writer
 		}
 	case *plan.Write:
 		if p.files, err = write.New(task, root); err != nil {

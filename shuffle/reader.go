@@ -73,6 +73,10 @@ func (r *Reader) open(o *Output, b *block) error {
 		r.enter(b.columns, 0, int(b.starts[from]), int(b.starts[to]))
 		return nil
 	}
+	// A spilled segment can only be read whole, so one piece takes all its rows. Otherwise each would read the whole slice.
+	if s := r.slice; s.Pieces > 0 && vector.Mix(uint64(b.unit)<<32|uint64(b.number))%uint64(s.Pieces) != uint64(s.Piece) {
+		return nil
+	}
 	r.buffer = memory.Resize(r.buffer, int(b.offsets[to]-b.offsets[from])/8)
 	r.unread, r.segment, r.last = memory.Bytes(r.buffer), from, to
 	return o.file.ReadAt(r.unread, b.offsets[from])
@@ -93,7 +97,7 @@ func (r *Reader) restoreSegment() {
 
 // enter starts on some rows of run, less any that are outside the slice. Those lie in the first and the last segment.
 func (r *Reader) enter(run []packedColumn, base, from, to int) {
-	if n, s := to-from, r.slice; s.Pieces > 0 {
+	if n, s := to-from, r.slice; s.Pieces > 0 && r.opened.offsets == nil {
 		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // Rotating spreads the rounding over the pieces.
 		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
 	}

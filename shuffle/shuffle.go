@@ -22,7 +22,7 @@ type Slice struct {
 	From, To int
 	// Low and High bound the keys of sorted output instead. High is exclusive, and nil is no bound.
 	Low, High []byte
-	// If Pieces is not 0, the rows are cut into so many even shares, and the slice has only share number Piece.
+	// If Pieces is not 0, the rows are cut into so many shares of about equal size, and the slice has only share number Piece.
 	Piece, Pieces int
 }
 

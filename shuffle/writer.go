@@ -2,6 +2,7 @@ package shuffle
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -11,6 +12,9 @@ const (
 	smallestBlock = 1 << 20
 	largestBlock  = 8 << 20 // so that ordering a block stays within the cache
 	segmentRows   = 256     // of a sorted block
+	// longestKey cuts the keys of segments, which never spill. The bounds of slices are such keys too,
+	// and against one of those a row compares just as its first longestKey bytes do.
+	longestKey = 1 << 10
 )
 
 // Partitioner decides where rows go. With neither function, they stay in their order.
@@ -34,6 +38,7 @@ type Writer struct {
 	blocks      int
 	order       []int32
 	packer      packer
+	key         []byte
 	encoded     []byte
 	reserved    *memory.Reservation
 }
@@ -121,7 +126,8 @@ func (w *Writer) arrange(b *block) []int32 {
 		step := min(segmentRows, n/64+1)
 		for at := 0; at < n; at += step {
 			b.starts = append(b.starts, int32(at))
-			b.keys = append(b.keys, w.output.rowKey(nil, &w.pending.Batch, int(order[at]), b, at))
+			w.key = w.output.rowKey(w.key[:0], &w.pending.Batch, int(order[at]), b, at)
+			b.keys = append(b.keys, slices.Clone(w.key[:min(len(w.key), longestKey)]))
 		}
 		b.starts = append(b.starts, int32(n))
 		return order

@@ -65,7 +65,7 @@ func (q *Query) isQuickerShuffled(j *Join, buildRows float64) bool {
 		return false
 	}
 	userChose := j.Op.Broadcast || settings.BroadcastLimit.IsSet(q.Settings) || !settings.MeasuredBroadcast.Get(q.Settings)
-	if userChose || j.mustBroadcast() {
+	if userChose || !j.hasKeys() {
 		return false
 	}
 	// The table of an integer key that arrives in order is a small bitmap, which is quick to build and to probe.

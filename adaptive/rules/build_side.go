@@ -17,10 +17,12 @@ var buildSide = Rule{
 }
 
 // measureProbeIfSmaller measures the probe side too, if it is expected to be far smaller than the build side has proved.
+// A join that would otherwise run in blocks must store its probe side anyway.
 func measureProbeIfSmaller(c *Context, j *Join) error {
 	probe, _ := j.Op.Sides()
 	buildRows, probeEstimate := j.build().Rows, j.Inputs[probe.Input].Rows
-	if !maySwapSides(j) || buildRows < c.Thresholds.SwappedBuildRows || probeEstimate == 0 || probeEstimate > float64(buildRows)/4 {
+	seemsSmaller := buildRows >= c.Thresholds.SwappedBuildRows && probeEstimate > 0 && probeEstimate <= float64(buildRows)/4
+	if !maySwapSides(j) || !seemsSmaller && !c.needsBlocks(j) {
 		return nil
 	}
 	if err := j.MeasureProbe(); err != nil {

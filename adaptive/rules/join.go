@@ -27,6 +27,8 @@ type Join struct {
 
 	// BuildExchange is how the build side is stored as it is measured. By default its rows keep their order.
 	BuildExchange plan.Exchange
+	// NullKeys is what each side's exchanges do with the rows that can match nothing. Only BeforeJoin may change it.
+	NullKeys [2]plan.NullKeys
 	// MeasureProbe runs the whole probe side, and adds it to Stages. Only AfterBuild may call it.
 	MeasureProbe func() error
 	Strategy     Strategy
@@ -62,14 +64,21 @@ func (j *Join) sizes() []int64 {
 	return sizes
 }
 
-// mustBroadcast is true of the joins that cannot be partitioned.
-func (j *Join) mustBroadcast() bool { return len(j.Op.LeftKeys) == 0 || j.Op.NullAware }
+func (j *Join) hasKeys() bool { return len(j.Op.LeftKeys) > 0 }
+
+// needsBlocks is true of a join without keys whose measured build side is too large to hold. Such a join cannot be
+// partitioned, so it is broadcast whenever the memory allows, whatever the settings say.
+func (q *Query) needsBlocks(j *Join) bool {
+	return !j.hasKeys() && j.build().TableBytes() > q.Shape.Memory/4
+}
 
 // forcedStrategy gives the only strategy that can work, or Undecided if both can.
 func (q *Query) forcedStrategy(j *Join) Strategy {
 	_, build := j.Op.Sides()
 	switch {
-	case j.mustBroadcast():
+	case q.needsBlocks(j):
+		return Shuffled
+	case !j.hasKeys():
 		return Broadcast
 	case build.Unpaired != plan.Never && q.Shape.Distributed:
 		return Shuffled // One process would have to see every probe row to know which build rows are unmatched.

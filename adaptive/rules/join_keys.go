@@ -67,7 +67,7 @@ func markReachableScans(c *Context, j *Join) error {
 // publishKeys lets the marked scans go on. They get the keys only if every process can hold them all.
 func publishKeys(c *Context, j *Join) error {
 	defer close(j.keys.known)
-	if !j.mustBroadcast() && !c.isWorthSharing(j) {
+	if !c.isWorthSharing(j) {
 		return nil
 	}
 	j.keys.stage = j.build()

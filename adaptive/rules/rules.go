@@ -14,6 +14,7 @@ import (
 // rules are called in this order at each of their hooks.
 var rules = []*Rule{
 	&bypassPartial,
+	&nullKeys,
 	&dropEmpty,
 	&joinKeys, // The probe side waits for this rule's verdict, so it must come before any rule that measures that side.
 	&shareScans,

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
@@ -20,6 +22,11 @@ var skewJoin = Rule{
 }
 
 func splitSkewedPartitions(c *Context, j *Join) error {
+	// A join that asks only which keys its right side has needs just one row of each. So if the left side has a heavy
+	// key, a table of the right side is the one that stays small.
+	if !j.Op.YieldsPairs() && j.Op.Condition == nil && slices.Max(j.Stages[0].Sizes()) > 2*c.largestUnit() {
+		j.Op.BuildLeft = false
+	}
 	probe, build := j.Op.Sides()
 	var splittable [2]bool
 	splittable[probe.Input] = build.Unpaired == plan.Never
@@ -35,8 +42,12 @@ func splitSkewedPartitions(c *Context, j *Join) error {
 		size, count := [2]int64{}, [2]int{1, 1}
 		for side := range size {
 			size[side] = sum(sizes[side][slice.From:slice.To])
-			if splittable[side] {
-				count[side] = piecesFor(size[side], target)
+		}
+		for side := range size {
+			// Pieces only spread the work, as the operator needs no more memory for a large unit. Where the other side
+			// is large too, more pieces than slots would make the rereading quadratic.
+			if other := size[1-side]; splittable[side] || other == 0 {
+				count[side] = min(piecesFor(size[side], target), max(c.Shape.Slots, int(size[side]/max(other, 1))))
 			}
 		}
 		before = append(before, size[0]+size[1])

@@ -11,6 +11,7 @@ var (
 	MeasuredBroadcast  = rule("broadcast", "", "Choose between a broadcast and a shuffled join from the build side's real size.")
 	MeasuredBuildSide  = rule("build_side", "", "Build a join's table on the side that proves smaller.")
 	SplitSkew          = rule("skew_join", "spark.sql.adaptive.skewJoin.enabled", "Split the skewed partitions of a shuffled join.")
+	NullKeys           = rule("null_keys", "", "Drop the rows whose join key is NULL before a shuffle, or keep the two sides' apart.")
 	DropEmpty          = rule("drop_empty", "", "Skip the other side of a join whose build side came out empty.")
 	PushJoinKeys       = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled", "Skip files, row groups and rows by a join's actual keys.")
 	BypassPartial      = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")

@@ -69,7 +69,7 @@ func (c *coder) append(dst, src *Vector) bool {
 		}
 		return src.DictID == dst.DictID
 	}
-	if src.Dict.Len > mostCollected {
+	if src.Dict.Len > mostCollected || len(src.Dict.Data) > BatchBytes {
 		return false
 	}
 	if c.entries == nil {

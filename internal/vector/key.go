@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 )
@@ -42,12 +43,7 @@ func AppendKey(key []byte, v *Vector, i int) []byte {
 	case v.Class == Floats:
 		return appendSigned(key, OrderedBits(v.Floats[i]))
 	case v.Class == Strings:
-		for _, b := range v.Bytes(i) {
-			if key = append(key, b); b == 0 {
-				key = append(key, 0xff)
-			}
-		}
-		return append(key, 0, 0)
+		return appendEscaped(key, v.Bytes(i))
 	case v.Class == Lists:
 		for j := v.Spans[i].Offset(); j < v.Spans[i].End(); j++ {
 			key = appendChildKeys(append(key, 1), v, j)
@@ -55,6 +51,18 @@ func AppendKey(key []byte, v *Vector, i int) []byte {
 		return append(key, 0)
 	default:
 		return appendChildKeys(key, v, i)
+	}
+}
+
+// appendEscaped ends a string with two zeros, and puts 0xff after each zero within it.
+func appendEscaped(key, text []byte) []byte {
+	for {
+		zero := bytes.IndexByte(text, 0)
+		if zero < 0 {
+			return append(append(key, text...), 0, 0)
+		}
+		key = append(append(key, text[:zero+1]...), 0xff)
+		text = text[zero+1:]
 	}
 }
 

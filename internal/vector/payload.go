@@ -5,6 +5,12 @@ package vector
 // repeats all point at one value. So whatever copies rows takes them in parts, as RowsWithin says.
 const BatchBytes = 4 << 20
 
+// RowsFor is the most rows that an operator should make at once of so many columns. It is BatchRows for up to 256.
+func RowsFor(columns int) int {
+	const mostValues = 1 << 20
+	return min(max(mostValues/max(columns, 1), 1), BatchRows)
+}
+
 // RowsWithin is how many rows of b, starting at from, have at most limit bytes of payload. It is at least 1,
 // and no more than most.
 func (b *Batch) RowsWithin(from, most int, limit int64) int {

@@ -32,6 +32,8 @@ type reader struct {
 	group  int        // -1 before the first
 	ranges []rowRange // what is left of the row group, in its own rows
 	window rowRange   // in the row group's rows
+
+	windowRows int64 // the most that a window of this row group has
 }
 
 // output holds the vector of a column that is nested, or that the file lacks.
@@ -101,7 +103,7 @@ func (r *reader) Next() (first int64, rows int, err error) {
 		r.enterGroup()
 	}
 	left := &r.ranges[0]
-	r.window = rowRange{left.start, min(left.end, left.start+vector.BatchRows)}
+	r.window = rowRange{left.start, min(left.end, left.start+r.windowRows)}
 	for _, c := range r.leaves {
 		// Values that lie in one page need no copy.
 		if c.loaded && c.page.form != dictionaryCodes && c.leaf.maxRepetition == 0 && c.end >= r.window.start+shortestCut {
@@ -127,6 +129,7 @@ func (r *reader) enterGroup() {
 		}
 	}
 	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
+	r.windowRows = r.rowsPerWindow()
 	r.file.prefetch = nil
 	r.joinPageCache(part, f.groups[group].Rows)
 	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
@@ -137,6 +140,17 @@ func (r *reader) enterGroup() {
 	if len(r.ranges) > 0 && isRemote(f.file.Path) {
 		r.prefetchChunks()
 	}
+}
+
+// rowsPerWindow makes windows shorter where the row group's rows are very wide or their values very long.
+func (r *reader) rowsPerWindow() int64 {
+	group := &r.footer.groups[r.group]
+	var bytes int64
+	for _, c := range r.leaves {
+		bytes += group.Columns[c.leaf.index].Meta.Bytes
+	}
+	rowBytes := max(bytes/max(group.Rows, 1), 1)
+	return min(max(2*vector.BatchBytes/rowBytes, 1), int64(vector.RowsFor(len(r.leaves))))
 }
 
 // prefetchChunks has this row group fetched, and those after it in the split that will be read whole.

@@ -64,7 +64,7 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 			d.winners = append(d.winners, int32(i))
 		}
 	}
-	if d.kept.AppendRows(batch, d.winners); d.kept.Len > 5*len(d.best)/2+vector.BatchRows {
+	if d.kept.AppendRows(batch, d.winners); d.isMostlyBeaten() {
 		d.compact()
 	}
 	return nil
@@ -89,10 +89,15 @@ func (d *Dedupe) beats(batch *vector.Batch, row int, best int32) bool {
 	return vector.CompareRows(batch, row, d.kept, int(best), d.op.Order) < 0
 }
 
+func (d *Dedupe) isMostlyBeaten() bool {
+	excess := d.kept.Len - 5*len(d.best)/2
+	return excess > vector.BatchRows || excess > 0 && d.kept.Size() > vector.BatchBytes
+}
+
 func (d *Dedupe) compact() {
 	d.spare.Reset()
 	d.spare.AppendRows(d.kept, d.best)
-	d.spare.Expect(d.kept.Len + vector.BatchRows)
+	d.spare.Expect(d.kept.Len + vector.RowsFor(len(d.kept.Columns)))
 	d.kept, d.spare = d.spare, d.kept
 	for i := range d.best {
 		d.best[i] = int32(i)

@@ -11,8 +11,6 @@ import (
 const (
 	// expandedBytes is about the most that expanding calls should make at once.
 	expandedBytes = 1 << 20
-	// mostValues bounds the rows times the columns of a result, which matters only for hundreds of columns.
-	mostValues = 2 << 20
 	// A call that makes a string or an array from a constant of more bytes than this counts as expanding.
 	largeConstant = vector.BatchBytes / vector.BatchRows
 )
@@ -35,7 +33,7 @@ type Pacer struct {
 
 // NewPacer gives nil if exprs can take any batch whole. Their program must be compiled with the same position.
 func NewPacer(env *function.Env, position *function.Position, exprs ...*plan.Expr) *Pacer {
-	p := &Pacer{mostRows: min(mostValues/max(len(exprs), 1)+1, vector.BatchRows), allowed: 1}
+	p := &Pacer{mostRows: vector.RowsFor(len(exprs)), allowed: 1}
 	var visit func(e *plan.Expr, copied bool)
 	visit = func(e *plan.Expr, copied bool) {
 		switch {
@@ -60,7 +58,9 @@ func NewPacer(env *function.Env, position *function.Position, exprs ...*plan.Exp
 }
 
 // NewCopyPacer is the Pacer for an operator that copies the given columns.
-func NewCopyPacer(columns []int) *Pacer { return &Pacer{columns: columns, mostRows: vector.BatchRows} }
+func NewCopyPacer(columns []int) *Pacer {
+	return &Pacer{columns: columns, mostRows: vector.RowsFor(len(columns))}
+}
 
 // Next is the number of batch's rows, starting at from, to evaluate next. The rows that it allowed before must have been evaluated.
 func (p *Pacer) Next(batch *vector.Batch, from int) int {

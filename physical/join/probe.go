@@ -24,6 +24,7 @@ type prober struct {
 	condition *expr.Program
 	tested    *output // the columns that the condition reads
 	output    *output
+	mostPairs int // in one batch of output
 
 	table   *Table
 	finder  *keys.Finder
@@ -49,6 +50,7 @@ func newProber(w *operator.Worker, node *plan.Node, input operator.Operator) (*p
 	op := node.Op.(*plan.Join)
 	p := &prober{op: op, worker: w, input: input, output: newOutput(node, op.Output, op.Kind == plan.Mark)}
 	p.probe, p.build = op.Sides()
+	p.mostPairs = vector.RowsFor(len(op.Output))
 	if op.Condition == nil {
 		return p, nil
 	}
@@ -190,13 +192,13 @@ func (p *prober) pairRepeated() int {
 			continue
 		}
 		rows := byKey[starts[id]+p.paired : starts[id+1]]
-		rows = rows[:min(len(rows), vector.BatchRows-n)]
+		rows = rows[:min(len(rows), p.mostPairs-n)]
 		probeRows, buildRows, probeRow := p.probeRows[n:n+len(rows)], p.buildRows[n:n+len(rows)], int32(p.row)
 		for i, row := range rows {
 			probeRows[i], buildRows[i] = probeRow, row
 		}
 		n += len(rows)
-		if n == vector.BatchRows {
+		if n == p.mostPairs {
 			p.paired += int32(len(rows))
 			return n
 		}
@@ -210,7 +212,7 @@ func (p *prober) pairCandidates() int {
 	if p.oneMatchIsEnough() {
 		settled = p.matched
 	}
-	n := p.search.pair(p.probeRows, p.buildRows, settled, p.marks)
+	n := p.search.pair(p.probeRows[:p.mostPairs], p.buildRows[:p.mostPairs], settled, p.marks)
 	if p.search.done() {
 		p.row = p.batch.Len
 	}

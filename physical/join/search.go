@@ -59,6 +59,9 @@ func (s *search) start(batch *vector.Batch, ids []int32, oneMatchIsEnough bool) 
 			continue
 		}
 		from, to := x.starts[id], x.starts[id+1]
+		if from == to || x.first != nil && x.first[from] > s.limits[0][row] || x.second != nil && x.leastSoFar[to-1] < ^s.limits[1][row] {
+			continue // The row lies outside all the intervals, as most do when the table is one block of many.
+		}
 		if x.first != nil && s.limits[0][row] < math.MaxInt64 {
 			to = from + countBelow(x.first[from:to], s.limits[0][row]+1)
 		}

@@ -239,8 +239,16 @@ type Exchange struct {
 	By         Distribution
 	Keys       []int
 	Order      []SortKey
-	Partitions int  // fixed by the user, and no rule changes it; 0 leaves it to the engine
-	Splittable bool // equal keys need not stay together, as with Rebalance
+	Partitions int      // fixed by the user, and no rule changes it; 0 leaves it to the engine
+	Splittable bool     // equal keys need not stay together, as with Rebalance
+	NullKeys   NullKeys // set by adaptive, for one side of a join
+}
+
+// NullKeys says what an exchange does with the rows that have a NULL in any of Columns.
+type NullKeys struct {
+	Columns   []int
+	Drop      bool
+	Partition int // where they go otherwise, if the exchange is ByHash
 }
 
 // The operators' names.

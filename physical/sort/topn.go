@@ -36,7 +36,7 @@ func (t *topN) Add(batch *vector.Batch) error {
 	default:
 		t.kept.Append(batch)
 	}
-	if t.kept.Len >= 2*t.count+64 {
+	if t.kept.Len >= 2*t.count+64 || t.kept.Len > t.count+t.count/4 && t.kept.Size() > vector.BatchBytes {
 		t.trim()
 	}
 	return nil

@@ -16,7 +16,8 @@ type GroupTopK struct {
 	table       *keys.Table
 	kept, spare *vector.Batch // with the partition's id as a last column
 	last        []int32       // by partition: 1 + the row of kept that others must not come after, or 0
-	trimAt      int
+	trimAt      int           // the rows of kept at which it is trimmed
+	trimAtBytes int64         // or its size
 	sorter      sort.Sorter
 	ids, rows   []int32
 	flat, idsOf vector.Vector
@@ -52,7 +53,7 @@ func (g *GroupTopK) Add(batch *vector.Batch) error {
 		g.rows, g.idsOf.Ints[row] = append(g.rows, int32(row)), int64(id)
 	}
 	g.view.Columns = append(append(g.view.Columns[:0], batch.Columns...), &g.idsOf)
-	if g.kept.AppendRows(&g.view, g.rows); g.kept.Len > g.trimAt {
+	if g.kept.AppendRows(&g.view, g.rows); g.kept.Len > g.trimAt || g.kept.Size() > g.trimAtBytes {
 		g.trim()
 	}
 	return nil
@@ -84,6 +85,7 @@ func (g *GroupTopK) trim() {
 	g.spare.Reset()
 	g.spare.AppendRows(g.kept, g.rows)
 	g.kept, g.spare, g.trimAt = g.spare, g.kept, 2*len(g.rows)+vector.BatchRows
+	g.trimAtBytes = 2*g.kept.Size() + vector.BatchBytes
 }
 
 // Bypass returns the batch as it is, for a partial step that is not reducing.

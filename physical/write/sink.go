@@ -25,6 +25,7 @@ type sink struct {
 
 	partitions *keys.Table
 	lanes      []lane // by the partition's id
+	encoders   int    // how many of the first lanes have an encoder
 	batches    int
 
 	staging staging
@@ -45,7 +46,20 @@ type lane struct {
 
 // NewSink makes a worker's sink.
 func (o *Output) NewSink(w *operator.Worker) operator.Sink {
-	return &sink{output: o, worker: w, memory: o.task.Memory.Reserve(), partitions: keys.NewTable(o.keys.Types())}
+	return &sink{
+		output:     o,
+		worker:     w,
+		memory:     o.task.Memory.Reserve(),
+		partitions: keys.NewTable(o.keys.Types()),
+		encoders:   o.encodersFor(w),
+	}
+}
+
+// encodersFor is maxEncoders, unless the table is so wide that the encoders' idle buffers would fill the worker's memory.
+func (o *Output) encodersFor(w *operator.Worker) int {
+	const idleBytesPerColumn = 8 << 10
+	room := max(int64(w.Share())/4, 2*workingBytes)
+	return int(min(max(room/idleBytesPerColumn/int64(len(o.data)+1), 1), maxEncoders))
 }
 
 func (s *sink) Start(unit int) error {
@@ -128,7 +142,7 @@ func (s *sink) addLane(partition []vector.Value) (err error) {
 	if l.series, err = o.seriesOf(partition, unit); err != nil {
 		return err
 	}
-	if len(s.lanes) < maxEncoders {
+	if len(s.lanes) < s.encoders {
 		l.encoder = o.layout.NewEncoder()
 	}
 	s.lanes = append(s.lanes, l)
@@ -185,7 +199,7 @@ func (s *sink) keepBudget() error {
 			return err
 		}
 	}
-	direct := s.lanes[:min(len(s.lanes), maxEncoders)]
+	direct := s.lanes[:min(len(s.lanes), s.encoders)]
 	held := s.staging.held
 	for _, l := range direct {
 		held += l.encoder.Held()

@@ -14,7 +14,6 @@ import (
 const (
 	maxStagedBytes = 32 << 20 // sorting out more than this at once only misses the cache
 	worthEncoding  = 4096     // rows of one partition
-	lanesInBucket  = 32
 )
 
 // staging holds the rows of the partitions that have no encoder. When it is full, those with too few
@@ -33,6 +32,12 @@ type staging struct {
 }
 
 type extent struct{ offset, length int64 }
+
+// lanesInBucket is fewer for a wide table. Staging holds fewer of its rows, and a bucket's lanes share them.
+func (s *sink) lanesInBucket() int {
+	const most, columnsInBucket = 32, 1024
+	return min(max(columnsInBucket/(len(s.output.data)+1), 1), most)
+}
 
 func (s *sink) stagingSchema() types.Schema {
 	return append(slices.Clip(s.output.data), types.Field{Type: types.Int})
@@ -67,7 +72,7 @@ func (s *sink) shedStaged() error {
 			return true
 		}
 		s.lanes[id].spilled = true
-		bucket := int(id / lanesInBucket)
+		bucket := int(id) / s.lanesInBucket()
 		buckets = memory.ExtendZero(buckets, max(len(buckets), bucket+1))
 		buckets[bucket] = append(buckets[bucket], rows...)
 		return false

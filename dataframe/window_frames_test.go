@@ -1,0 +1,61 @@
+package dataframe_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestAnyFrameOfALongPartitionIsComputedInRanges(t *testing.T) {
+	// Partition 0 is long and the others are short. The key o has NULLs, gaps and heavy ties, and v has a long run of NULLs.
+	const rows = `(SELECT id, IF(id % 10 < 8, 0, id % 70) AS p,
+		CASE WHEN id % 17 = 0 THEN NULL WHEN id % 5 = 0 THEN 500 WHEN id % 2 = 0 THEN id * 37 % 1000 ELSE id * 37 % 1000 * 9 END AS o,
+		IF(id BETWEEN 300 AND 900 OR id % 4 = 0, NULL, id * 7 % 101) AS v FROM range(1500))`
+	var calls []string
+	for _, frame := range []string{
+		"ORDER BY o RANGE BETWEEN 5 PRECEDING AND CURRENT ROW",
+		"ORDER BY o DESC RANGE BETWEEN 3000 PRECEDING AND 40 FOLLOWING",
+		"ORDER BY o NULLS LAST RANGE BETWEEN 200 FOLLOWING AND 900 FOLLOWING",
+		"ORDER BY double(o) RANGE BETWEEN UNBOUNDED PRECEDING AND 100 PRECEDING",
+		"ORDER BY o RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING",
+		"ORDER BY TIMESTAMP '2024-01-25' + o * INTERVAL 1 HOUR RANGE BETWEEN INTERVAL 1 MONTH PRECEDING AND CURRENT ROW",
+	} {
+		calls = append(calls, fmt.Sprintf("sum(v) OVER (%%[1]s %s), count(*) FILTER (WHERE id %%%% 3 = 0) OVER (%%[1]s %[1]s)", frame))
+	}
+	for _, frame := range []string{
+		"ORDER BY id ROWS BETWEEN 5000 PRECEDING AND 200 PRECEDING",
+		"ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 3 FOLLOWING",
+		"ORDER BY o, id ROWS BETWEEN 150 FOLLOWING AND UNBOUNDED FOLLOWING",
+		"ORDER BY id RANGE BETWEEN 400 PRECEDING AND 7 FOLLOWING",
+	} {
+		for _, call := range []string{"max(string(v))", "nth_value(v, 130) IGNORE NULLS", "nth_value(v, 2)", "last(v, true)", "first_value(v) IGNORE NULLS"} {
+			calls = append(calls, call+" OVER (%[1]s "+frame+")")
+		}
+	}
+	calls = append(calls,
+		"lag(v, 2, -1) IGNORE NULLS OVER (%[1]s ORDER BY id), lead(v, 300) IGNORE NULLS OVER (%[1]s ORDER BY id), lag(v, 5000, id) OVER (%[1]s ORDER BY id)",
+		"median(v) OVER (%[1]s ORDER BY o RANGE 300 PRECEDING), collect_list(v) OVER (%[1]s ORDER BY id RANGE 90 PRECEDING)",
+		"rank() OVER (%[1]s ORDER BY o), dense_rank() OVER (%[1]s ORDER BY o), percent_rank() OVER (%[1]s ORDER BY o), cume_dist() OVER (%[1]s ORDER BY o)",
+		"dense_rank() OVER (%[1]s ORDER BY id DIV 700), sum(v) OVER (%[1]s ORDER BY id DIV 700)",
+	)
+	whole := engineSession(t, "adaptive.long_window=false")
+	sessions := []string{"memory=64KB", "memory=1MB"}
+	for i, call := range calls {
+		for j, partition := range []string{"", "PARTITION BY p"} {
+			query := "SELECT id, " + fmt.Sprintf(call, partition) + " FROM " + rows
+			s := engineSession(t, sessions[(i+j)%2], "rules.thresholds=low", "shuffle.partitions=7")
+			got, cut := fingerprint(t, s, query), decided(s, "summaries computed")
+			if want := fingerprint(t, whole, query); got != want || !cut {
+				t.Errorf("%s\ngave %s, want %s; computed in ranges: %t", query, got, want, cut)
+			}
+		}
+	}
+}
+
+func TestAWindowsTiesAreDividedWhenTheyDoNotFit(t *testing.T) {
+	s := engineSession(t, "memory=4MB")
+	const query = "SELECT max(r) AS r, min(c) AS c FROM (SELECT rank() OVER w AS r, count(*) OVER w AS c FROM range(300000) WINDOW w AS (ORDER BY id % 2))"
+	wantCSV(t, s.SQL(query), "r,c 150001,150000")
+	if !decided(s, "divided among ranges") {
+		t.Error("the ties stayed in one range")
+	}
+}
