@@ -1,7 +1,6 @@
 package adaptive
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/plan"
-	"github.com/shoal-engine/shoal/shuffle"
 )
 
 // stageState is what the scheduler knows of a stage that it has started.
@@ -152,7 +150,7 @@ func newOutput(work cluster.Stage, outcome cluster.Outcome) *rules.Stage {
 			partitions = work.Root.Units()
 		}
 		s.Partitions = memory.ExtendZero(s.Partitions, partitions)
-		slices.SortFunc(s.Samples, func(a, b shuffle.Sample) int { return bytes.Compare(a.Key, b.Key) })
+		s.SortSamples()
 	}
 	return s
 }

@@ -68,6 +68,28 @@ func TestExecutorsSpillWithinTheirOwnBudget(t *testing.T) {
 	}
 }
 
+func TestAwkwardDataGivesTheSameAnswersOnTwoExecutors(t *testing.T) {
+	f := &fleet{t: t, memory: "1MB"}
+	f.add(store.Default)
+	f.add(store.Default)
+	s := f.session(dataframe.Set("memory", "1MB"))
+	const rows = "(SELECT id, CASE id % 10 WHEN 0 THEN id WHEN 1 THEN 7 END AS k, md5(string(id)) AS s FROM range(0, 60000, 1, 8))"
+	for name, query := range map[string]string{
+		"NULL keys":    "SELECT count(*), max(a.s), count(b.s) FROM ROWS_ a FULL JOIN (SELECT * FROM ROWS_ WHERE k IS DISTINCT FROM 7) b ON a.k = b.k",
+		"heavy key":    "SELECT count(*), max(a.s) FROM ROWS_ a ANTI JOIN ROWS_ b ON a.k <=> b.k AND a.s < b.s",
+		"NOT IN":       "SELECT count(*), max(s) FROM ROWS_ WHERE k NOT IN (SELECT id * 4 FROM ROWS_)",
+		"NULL in IN":   "SELECT count(*), count(found) FROM (SELECT id IN (SELECT nullif(id * 4, 40) FROM ROWS_) AS found FROM ROWS_)",
+		"range join":   "SELECT count(*), max(a.s), max(b.s) FROM ROWS_ a LEFT JOIN ROWS_ b ON a.id BETWEEN b.id * 2 AND b.id * 2 + 2",
+		"large groups": "SELECT median(id * 7919 % 1000003), percentile(id, array(0.1, 0.9)), mode(id DIV 2) FROM range(0, 300000, 1, 8)",
+		"constants":    "SELECT sum(map(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 10, 2, 20, 3, 30, 4)[int(k)]), count_if(array_contains(sequence(1L, 999L), k)) FROM ROWS_",
+		"frames": `SELECT sum(n * id), max(l), sum(r) FROM (SELECT id, count(k) OVER (ORDER BY id * 7919 % 60013 RANGE 9000 PRECEDING) AS n,
+			lag(k, 50) IGNORE NULLS OVER (ORDER BY id) AS l, rank() OVER (ORDER BY k) AS r FROM ROWS_)`,
+	} {
+		t.Run(name, func(t *testing.T) { sameAsLocal(t, s, strings.ReplaceAll(query, "ROWS_", rows)) })
+	}
+	eventually(t, "the executors let go of everything", func() bool { return f.metric("shuffle_outputs")+f.metric("queries") == 0 })
+}
+
 func TestAResultStreams(t *testing.T) {
 	f := newFleet(t, 2)
 	next := int64(0)

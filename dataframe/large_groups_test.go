@@ -28,3 +28,16 @@ func TestAValueLargerThanMemoryIsAnErrorThatNamesTheBudget(t *testing.T) {
 	wantError(t, err, "MEMORY_LIMIT_EXCEEDED", "collect_list", "32")
 	wantCSV(t, s.SQL("SELECT max(size(v)) AS n FROM (SELECT collect_list(repeat('x', 1000) || id) AS v FROM range(100000) GROUP BY id % 500)"), "n 200")
 }
+
+func TestSortByOfAPartitionLargerThanMemory(t *testing.T) {
+	const query = `SELECT count(*) AS n, sum(hash(k, id, position)) AS h FROM (
+		SELECT *, monotonically_increasing_id() AS position FROM (
+			SELECT /*+ COALESCE(1) */ nullif(id * 7919 % 1000, 3) AS k, id FROM range(400000) SORT BY k DESC))`
+	tight := engineSession(t, "memory=2MB")
+	if got, want := csvOf(t, tight.SQL(query)), csvOf(t, engineSession(t).SQL(query)); got != want {
+		t.Errorf("with little memory the result is %s, want %s", got, want)
+	}
+	if stages := tight.LastReport().Stages; stages[1].SpillBytes == 0 {
+		t.Errorf("the sort did not spill:\n%s", tight.LastReport())
+	}
+}

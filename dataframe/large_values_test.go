@@ -24,3 +24,23 @@ func TestLongSequencesAndStringsAreMadeAFewAtATime(t *testing.T) {
 		}
 	}
 }
+
+func TestRepeatedAndLongValuesAreCopiedAFewAtATime(t *testing.T) {
+	s := engineSession(t, "slots.count=1", "memory=16MB")
+	const long = "(SELECT id, repeat(string(id), 100000) AS s FROM range(2))"
+	for query, want := range map[string]string{
+		"SELECT max(length(concat(id, repeat('x', 100000)))) AS n FROM range(4096)":                                "100004",
+		"SELECT count(*) AS n FROM range(4096) WHERE length(concat(id, repeat('x', 100000))) > 100003":             "3096",
+		"SELECT max(length(concat(s, a.id))) AS n FROM range(4096) a JOIN " + long + " b ON a.id % 2 = b.id":       "100004",
+		"SELECT count(*) AS n FROM range(2048) a JOIN " + long + " b ON length(concat(s, a.id)) = 100001":          "20",
+		"SELECT max(length(concat(s, e))) AS n FROM (SELECT s, explode(sequence(1, 2048)) AS e FROM " + long + ")": "100004",
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		got := csvOf(t, s.SQL(query))
+		runtime.ReadMemStats(&after)
+		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; got != "n "+want || allocated > 64 {
+			t.Errorf("%s gave %q and allocated %d MB; want %s in little memory", query, got, allocated, want)
+		}
+	}
+}

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"bytes"
-
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
@@ -38,25 +36,6 @@ func (s *Stage) EachPartition() []shuffle.Slice {
 		each[p] = shuffle.Slice{From: p, To: p + 1}
 	}
 	return each
-}
-
-// Ranges cuts sorted output into at most count key ranges of about equal size, and gives their sizes.
-// The bounds come from the output itself, so nothing is sampled beforehand and nothing runs twice.
-func (s *Stage) Ranges(count int) (ranges []shuffle.Slice, sizes []int64) {
-	ranges, sizes = []shuffle.Slice{{}}, []int64{0}
-	var passed int64
-	for _, sample := range s.Samples {
-		last := len(ranges) - 1
-		isFull := sizes[last] > 0 && passed >= s.Bytes/int64(count)*int64(last+1)
-		if isFull && len(ranges) < count && !bytes.Equal(sample.Key, ranges[last].Low) {
-			ranges[last].High = sample.Key
-			ranges = append(ranges, shuffle.Slice{Low: sample.Key})
-			sizes = append(sizes, 0)
-		}
-		sizes[len(sizes)-1] += sample.Bytes
-		passed += sample.Bytes
-	}
-	return ranges, sizes
 }
 
 // Need is what the reader of a stage requires of its units.

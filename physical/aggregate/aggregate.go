@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -35,7 +34,6 @@ type Hash struct {
 	out        *vector.Batch
 	passed     vector.Batch
 
-	budget    memory.Budget
 	rereading []*Call // in a later pass, the calls that asked for it
 }
 
@@ -43,7 +41,6 @@ type Hash struct {
 func NewHash(w *operator.Worker, node *plan.Node) (*Hash, error) {
 	op := node.Op.(*plan.Aggregate)
 	h := &Hash{op: op, table: keys.NewTable(node.Schema[:len(op.Keys)].Types()), out: vector.NewBatch(node.Schema)}
-	h.budget = w.Memory
 	_, canReread := node.Inputs[0].Op.(*plan.ShuffleRead)
 	for _, spec := range op.Calls {
 		call, err := NewCall(w, spec)

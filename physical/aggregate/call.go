@@ -15,6 +15,8 @@ import (
 type Call struct {
 	function.Accumulator
 	Bound         function.Aggregate
+	name          string
+	budget        memory.Budget
 	nextPass      func() bool   // nil unless the accumulator may read its rows again
 	columns       []int         // that it reads
 	args          *expr.Program // over those columns; the filter, if any, is its last result
@@ -37,6 +39,7 @@ func NewCall(w *operator.Worker, spec plan.AggregateCall) (*Call, error) {
 		inputs.Args = append(spec.Args[:n:n], spec.Filter)
 	}
 	c := &Call{Accumulator: bound.New(), Bound: bound, flats: make([]vector.Vector, n), flatArgs: make([]*vector.Vector, n)}
+	c.name, c.budget = spec.Name, w.Memory
 	inputs, c.columns = inputs.Compact()
 	c.args, err = expr.Compile(w.Functions, &w.Position, inputs.Args...)
 	return c, err

@@ -38,16 +38,23 @@ func (h *Hash) addAgain(batch *vector.Batch) error {
 	return nil
 }
 
-func (c *Call) keepsValues() bool { return c.Bound.State.Kind == types.KindArray }
-
-// checkBudget fails before the process runs out of memory. A partial step needs no check, since it flushes its table.
+// CheckBudget fails, before the process runs out of memory, if the call keeps its groups' values and they do not fit.
 // The limit is half of the budget, because making the result copies the values.
+func (c *Call) CheckBudget() error {
+	keepsValues := c.Bound.State.Kind == types.KindArray && c.nextPass == nil
+	if !keepsValues || c.Size() <= max(int64(c.budget)/2, alwaysAllowed) {
+		return nil
+	}
+	return fault.New("MEMORY_LIMIT_EXCEEDED",
+		"the values that %s keeps for one group or frame do not fit the memory budget of %s; raise the setting memory, or make the groups smaller",
+		c.name, settings.FormatSize(int64(c.budget)))
+}
+
+// checkBudget lets a partial step be, since that flushes its table when memory is short.
 func (h *Hash) checkBudget() error {
-	for i, call := range h.calls {
-		if h.op.Step != plan.Partial && call.keepsValues() && call.nextPass == nil && call.Size() > max(int64(h.budget)/2, alwaysAllowed) {
-			return fault.New("MEMORY_LIMIT_EXCEEDED",
-				"the values that %s keeps for one group do not fit the memory budget of %s; raise the setting memory, or group by more keys",
-				h.op.Calls[i].Name, settings.FormatSize(int64(h.budget)))
+	for i := 0; i < len(h.calls) && h.op.Step != plan.Partial; i++ {
+		if err := h.calls[i].CheckBudget(); err != nil {
+			return err
 		}
 	}
 	return nil

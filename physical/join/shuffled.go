@@ -2,7 +2,6 @@ package join
 
 import (
 	"github.com/shoal-engine/shoal/internal/memory"
-	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -42,7 +41,7 @@ func NewShuffled(w *operator.Worker, node *plan.Node, inputs []operator.Operator
 		prober:     p,
 		node:       node,
 		buildInput: inputs[build.Input],
-		blockBytes: max(int64(w.Share())/4, 4*settings.RuleThresholds.Get(w.Settings).SmallestUnitBytes),
+		blockBytes: w.MostHeld(),
 		block:      vector.NewBatch(node.Inputs[build.Input].Schema),
 		reserved:   w.Memory.Reserve(),
 	}, err

@@ -1,6 +1,8 @@
 package operator
 
 import (
+	"math"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -29,15 +31,30 @@ func NewCodedBuffer(w *Worker, schema types.Schema) Buffer {
 	return Buffer{&rows.Batch, rows, w.Memory.Reserve()}
 }
 
+// NoLimit lets LoadUpTo load any amount.
+const NoLimit = math.MaxInt64
+
 // Load replaces the contents with one unit of input.
 func (b Buffer) Load(input Operator, unit int) error {
-	b.store.Reset()
-	err := Read(input, unit, func(batch *vector.Batch) error {
-		b.store.Append(batch)
-		return nil
-	})
-	b.reserved.Resize(max(b.reserved.Bytes(), b.Size()))
+	if err := input.Start(unit); err != nil {
+		return err
+	}
+	_, err := b.LoadUpTo(input, NoLimit)
 	return err
+}
+
+// LoadUpTo replaces the contents with the next batches of input. It stops early once it holds more than limit bytes.
+func (b Buffer) LoadUpTo(input interface{ Next() (*vector.Batch, error) }, limit int64) (complete bool, err error) {
+	b.store.Reset()
+	defer func() { b.reserved.Resize(max(b.reserved.Bytes(), b.Size())) }()
+	for limit == NoLimit || b.Size() <= limit {
+		batch, err := input.Next()
+		if batch == nil || err != nil {
+			return true, err
+		}
+		b.store.Append(batch)
+	}
+	return false, nil
 }
 
 // Close returns the memory to the budget.

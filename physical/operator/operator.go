@@ -90,3 +90,9 @@ func (w *Worker) CountIn(rows int) { w.RowsIn += int64(rows) }
 
 // Share is each worker's part of the budget.
 func (t *Task) Share() memory.Budget { return t.Memory / memory.Budget(max(t.Workers, 1)) }
+
+// MostHeld is the most bytes of rows that one operator of a worker should hold at once.
+// The operator's index, and buffers that grow by doubling, take a few times as much.
+func (t *Task) MostHeld() int64 {
+	return max(int64(t.Share())/4, 4*settings.RuleThresholds.Get(t.Settings).SmallestUnitBytes)
+}

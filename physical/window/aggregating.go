@@ -189,6 +189,9 @@ func (a *frameAggregate) update() error {
 		if err := a.AddRows(a.groups[from:to], &a.rows.Batch, a.sources[from:to]); err != nil {
 			return err
 		}
+		if err := a.CheckBudget(); err != nil {
+			return err
+		}
 	}
 }
 
