@@ -28,7 +28,7 @@ func NewID() ID { return ID(lastID.Add(1)) }
 // Kind is the form of an expression. All but the subqueries mirror plan.ExprKind.
 type Kind uint8
 
-// The forms of expressions.
+// The forms of expressions. A backfill's stored fingerprint holds their numbers, so add a new one at the end.
 const (
 	Column   Kind = iota // column ID: of an input or, inside a subquery or lateral join, of an outer query
 	Literal              // Value
@@ -43,15 +43,15 @@ const (
 	Lambda               // an argument of a Call: the body Args[0], then a Variable for each parameter
 	Variable             // the lambda parameter ID
 
-	// MayHold is the condition Args[0], but it never fails: it is true for a batch in which the condition fails.
-	// The optimizer uses it to drop rows early, and tests the condition itself where the query has it.
-	MayHold
-
 	// Subqueries stand only in a Filter, a Project or a Join's condition.
 
 	ScalarSubquery // the one column of Plan's one row, or NULL if it has none
 	Exists         // whether Plan has a row
 	InSubquery     // whether Args are among Plan's rows, whose columns have their types; may be NULL
+
+	// MayHold is the condition Args[0], but it never fails: it is true for a batch in which the condition fails.
+	// The optimizer uses it to drop rows early, and tests the condition itself where the query has it.
+	MayHold
 )
 
 // Expr is a resolved, typed expression. Its Kind says which of the other fields are used. It is immutable, and
