@@ -18,6 +18,7 @@ require (
 	github.com/aws/smithy-go v1.28.5
 	github.com/cespare/xxhash/v2 v2.3.0
 	github.com/creack/pty v1.1.24
+	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/go-zeromq/zmq4 v0.17.0
 	github.com/golang/snappy v1.0.0
 	github.com/google/uuid v1.6.0

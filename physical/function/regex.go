@@ -1,6 +1,7 @@
 package function
 
 import (
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func init() {
 	str, integer, strs := types.String, types.Int, types.Array(types.String)
 	scalar("rlike regexp regexp_like", two, "tells whether a regular expression matches some part of str",
 		func(b *binding) (types.Type, step) {
-			b.safe = hasValidPattern(b, 1, compileRegex)
+			b.safe = hasValidPattern(b, 1, compileLinearRegex)
 			return matching(types.Boolean, func(r *row, re *expression) { r.Out.Bools[r.i] = re.Matches(r.text(0)) }, str)(b)
 		})
 	scalar("regexp_count", two, "counts the matches of a regular expression",
@@ -69,9 +70,19 @@ func init() {
 
 // expression is a regular expression that matches as Java's does. It serves one worker.
 type expression struct {
-	*regex.Matcher
-	literal string   // if the expression is no more than plain text
-	names   []string // of the user's groups
+	matcher
+	extended *regex.Extended // the matcher again, if it is of the kind that can run too long
+	isEmpty  bool
+	literal  string   // if the expression is no more than plain text
+	names    []string // of the user's groups
+}
+
+// matcher is a [regex.Matcher] or, for the few expressions that need one, a [regex.Extended].
+type matcher interface {
+	Matches(s string) bool
+	First(s string) []int
+	Next(s string, start, end int) []int
+	SubexpNames() []string
 }
 
 // match is the start and the end of each group.
@@ -85,19 +96,52 @@ func (m match) group(s string, n int) string {
 }
 
 func compileRegex(source string) (*expression, error) {
-	translated, err := translateRegex(source)
+	translated, isExtended, err := translateRegex(source, false)
 	if err != nil {
 		return nil, err
 	}
-	re := new(expression)
-	if re.Matcher, err = regex.Compile(translated); err != nil {
+	re := &expression{isEmpty: translated == ""}
+	if isExtended {
+		re.extended, err = regex.CompileExtended(translated)
+		re.matcher = re.extended
+	} else {
+		err = re.compileLinear(translated)
+	}
+	if err != nil {
 		return nil, fault.New("INVALID_PARAMETER_VALUE", "%q is not a regular expression: %w", source, err)
 	}
 	re.names = slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == lineEnd })
-	if prefix, whole := re.LiteralPrefix(); whole && len(re.names) == 1 && re.MatchString(" "+prefix+" ") {
+	return re, nil
+}
+
+func (re *expression) compileLinear(translated string) error {
+	linear, err := regex.Compile(translated)
+	if err != nil {
+		return err
+	}
+	re.matcher = linear
+	if prefix, whole := linear.LiteralPrefix(); whole && linear.NumSubexp() == 0 && linear.MatchString(" "+prefix+" ") {
 		re.literal = prefix
 	}
-	return re, nil
+	return nil
+}
+
+// compileLinearRegex is compileRegex for an expression that must never fail on a row.
+func compileLinearRegex(source string) (*expression, error) {
+	re, err := compileRegex(source)
+	if err == nil && re.extended != nil {
+		err = errors.New("the expression may backtrack")
+	}
+	return re, err
+}
+
+// checkFinished ends the batch if the row's search gave up, since its result would be wrong.
+func (re *expression) checkFinished(r *row) {
+	if re.extended != nil && re.extended.Err != nil {
+		r.abort(fault.New("INVALID_PARAMETER_VALUE",
+			"the regular expression %q backtracks too much on %q (%v); make its repeats possessive, as in a++, or do not nest them",
+			r.text(1), r.shown(0), re.extended.Err))
+	}
 }
 
 // tidy gives back a line break that $ took, and drops the groups that stand for it.
@@ -142,7 +186,7 @@ func (re *expression) split(parts []string, s string, limit int) []string {
 		for before, after, found := strings.Cut(s, re.literal); found && more(); before, after, found = strings.Cut(s, re.literal) {
 			parts, s = append(parts, before), after
 		}
-	case re.String() == "":
+	case re.isEmpty:
 		for n := offsetOf(s, 1); n < len(s) && more(); n = offsetOf(s, 1) {
 			parts, s = append(parts, s[:n]), s[n:]
 		}
@@ -163,6 +207,7 @@ func withRegex(f func(r *row, re *expression)) step {
 		return each(func(r *row) {
 			if re, ok := pattern(r); ok {
 				f(r, re)
+				re.checkFinished(r)
 			}
 		})
 	})
@@ -182,6 +227,7 @@ var splitAround = compiled(1, "", compileRegex, func(pattern func(*row) (*expres
 				return
 			}
 			parts = re.split(parts[:0], r.text(0), int(r.intOr(2, -1)))
+			re.checkFinished(r)
 			start := out.Grow(len(parts))
 			for j, part := range parts {
 				out.Spans[start+j] = spanOf(part, data)

@@ -3,6 +3,7 @@ package function
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -21,17 +22,30 @@ type translator struct {
 	flags   []string // those in force, for each open group
 	classes int      // open brackets
 	refused string
+
+	extended      bool // the output is for [regex.Extended], and may use its additions
+	needsExtended bool // the expression uses one of them
 }
 
-func translateRegex(source string) (string, error) {
-	t := translator{rest: source, flags: []string{""}}
+// translateRegex also reports whether the result is for [regex.Extended]. It is only if the expression needs that.
+func translateRegex(source string, extended bool) (translated string, isExtended bool, err error) {
+	t := translator{rest: source, flags: []string{""}, extended: extended}
 	for t.rest != "" && t.refused == "" {
 		t.step()
 	}
 	if t.refused != "" {
-		return "", fault.Unsupported("in the regular expression %q, %s", source, t.refused)
+		return "", false, fault.Unsupported("in the regular expression %q, %s", source, t.refused)
 	}
-	return string(t.out), nil
+	if t.needsExtended && !extended {
+		return translateRegex(source, true)
+	}
+	return string(t.out), extended, nil
+}
+
+// writeExtended passes on syntax that only [regex.Extended] has.
+func (t *translator) writeExtended(s string) {
+	t.needsExtended = true
+	t.write(s)
 }
 
 func (t *translator) skip(prefix string) (found bool) {
@@ -82,13 +96,19 @@ func (t *translator) step() {
 	case c == "$" && !t.on("m"):
 		t.endOfLine()
 	case strings.Contains("*+?}", c) && strings.HasPrefix(t.rest, "+"):
-		t.refused = "the possessive quantifier " + c + "+"
+		t.writeExtended(c + t.take(1)) // a possessive quantifier
 	default:
 		t.write(c)
 	}
 }
 
-func (t *translator) endOfLine() { t.write(`(?:(?P<` + lineEnd + `>\r\n|\n|\r)?\z)`) }
+func (t *translator) endOfLine() {
+	if t.extended {
+		t.write(`(?=(?:\r\n|\n|\r)?\z)`)
+	} else {
+		t.write(`(?:(?P<` + lineEnd + `>\r\n|\n|\r)?\z)`)
+	}
+}
 
 func (t *translator) openClass() {
 	negated := t.skip("^")
@@ -108,12 +128,10 @@ func (t *translator) openClass() {
 func (t *translator) openGroup() {
 	current := t.flags[len(t.flags)-1]
 	switch {
-	case t.skip("?=") || t.skip("?!"):
-		t.refused = "lookahead"
-	case t.skip("?<=") || t.skip("?<!"):
-		t.refused = "lookbehind"
-	case t.skip("?>"):
-		t.refused = "an atomic group"
+	case hasAnyPrefix(t.rest, "?=", "?!", "?>"): // lookahead, or an atomic group
+		t.writeExtended("(" + t.take(2))
+	case hasAnyPrefix(t.rest, "?<=", "?<!"): // lookbehind
+		t.writeExtended("(" + t.take(3))
 	case t.skip("?<"):
 		t.write("(?<")
 	case !t.skip("?"):
@@ -125,13 +143,21 @@ func (t *translator) openGroup() {
 			t.refused = "the flag U"
 		}
 		current = without(current+set, unset)
-		t.write("(?" + strings.TrimSuffix(without(flags, "duxU"), "-"))
-		if t.skip(")") {
-			t.write(")")
-			t.flags = t.flags[:len(t.flags)-1]
+		passed := strings.TrimSuffix(without(flags, "duxU"), "-")
+		if !t.skip(")") {
+			t.write("(?" + passed)
+			break
 		}
+		if passed != "" {
+			t.write("(?" + passed + ")")
+		}
+		t.flags = t.flags[:len(t.flags)-1]
 	}
 	t.flags = append(t.flags, current)
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
 func without(s, characters string) string {
@@ -168,8 +194,8 @@ func (t *translator) escape() {
 		if t.write(`\x`); t.skip("{") {
 			t.write("{" + t.until("}") + "}")
 		}
-	case "1", "2", "3", "4", "5", "6", "7", "8", "9", "k":
-		t.refused = "a back reference"
+	case "1", "2", "3", "4", "5", "6", "7", "8", "9", "k": // a back reference
+		t.writeExtended(`\` + c)
 	case "G", "X", "N":
 		t.refused = `the escape \` + c
 	default:
