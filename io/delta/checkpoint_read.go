@@ -29,6 +29,7 @@ const (
 	appColumn
 	domainColumn
 	sidecarColumn
+	checkpointMetadataColumn
 )
 
 var checkpointSchema = sync.OnceValue(func() types.Schema {
@@ -46,7 +47,8 @@ var checkpointSchema = sync.OnceValue(func() types.Schema {
 		protocol struct<minReaderVersion:int,minWriterVersion:int,readerFeatures:array<string>,writerFeatures:array<string>>,
 		txn struct<appId:string,version:bigint,lastUpdated:bigint>,
 		domainMetadata struct<domain:string,configuration:string,removed:boolean>,
-		sidecar struct<path:string,sizeInBytes:bigint>`)
+		sidecar struct<path:string,sizeInBytes:bigint,modificationTime:bigint>,
+		checkpointMetadata struct<version:bigint>`)
 	if err != nil {
 		panic(err)
 	}
@@ -64,7 +66,7 @@ func (t *Table) readCheckpoint(ctx context.Context, l *listing, parts []logFile)
 	}
 	entries = nil
 	for _, s := range c.sidecars {
-		entries = append(entries, store.Entry{Path: locate(t.inLog("_sidecars"), s.Path), Size: s.Size})
+		entries = append(entries, store.Entry{Path: t.sidecarPath(s), Size: s.Size})
 	}
 	if err := t.readParts(ctx, entries, &c.actions); err != nil {
 		return nil, err

@@ -17,43 +17,64 @@ import (
 
 const checkpointGroupRows = 64 << 10
 
-// Checkpoint stores the snapshot as one Parquet file, so that readers need no earlier commit.
+// Checkpoint stores the snapshot as Parquet, so that readers need no earlier commit.
 // [Table.Commit] does this by itself at the table's interval.
 func (s *Snapshot) Checkpoint(ctx context.Context) error {
 	if err := s.CheckWritable(); err != nil {
 		return err
 	}
-	t, schema := s.Table, checkpointSchema()[:sidecarColumn]
-	layout, err := parquet.Format{}.NewLayout(format.Output{Schema: schema})
-	if err != nil {
-		return err
+	t, write := s.Table, s.writeClassicCheckpoint
+	if s.wantsV2Checkpoints() && slices.Contains(s.Protocol.WriterFeatures, "v2Checkpoint") {
+		write = s.writeV2Checkpoint
 	}
-	file, err := t.store.Create(ctx, t.inLog(fmt.Sprintf("%020d.checkpoint.parquet", s.Version)), store.Exclusive)
-	if err != nil {
-		return err
-	}
-	defer file.Abort()
-	w := &checkpointWriter{batch: vector.NewBatch(schema), encoder: layout.NewEncoder(), packer: layout.NewPacker(file)}
-	s.eachAction(w.add)
-	if w.flush(true); w.err != nil {
-		return w.err
-	}
-	if _, err := w.packer.Close(); err != nil {
-		return err
-	}
-	if err := file.Commit(); errors.Is(err, fs.ErrExist) {
+	actions, err := write(ctx, t.inLog(fmt.Sprintf("%020d.checkpoint.parquet", s.Version)))
+	if errors.Is(err, fs.ErrExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	hint := fmt.Appendf(nil, `{"version":%d,"size":%d}`, s.Version, w.rows)
+	hint := fmt.Appendf(nil, `{"version":%d,"size":%d}`, s.Version, actions)
 	return store.WriteFile(ctx, t.store, t.inLog(lastCheckpoint), hint, store.Replace)
+}
+
+func (s *Snapshot) writeClassicCheckpoint(ctx context.Context, path string) (actions int, err error) {
+	return s.Table.writeActions(ctx, path, sidecarColumn, func(add addAction) {
+		s.eachTableAction(add)
+		s.eachFileAction(add, s.Files, s.Tombstones)
+	})
 }
 
 type value = vector.Value
 
-// eachAction calls add for each action that a checkpoint keeps, with the fields in the order of checkpointSchema.
-func (s *Snapshot) eachAction(add func(column int, fields ...value)) {
+// addAction takes one row of a checkpoint, with the fields in the order of checkpointSchema.
+type addAction func(column int, fields ...value)
+
+// writeActions creates a Parquet file with the first columns of checkpointSchema, and counts its rows.
+func (t *Table) writeActions(ctx context.Context, path string, columns int, each func(addAction)) (int, error) {
+	schema := checkpointSchema()[:columns]
+	layout, err := parquet.Format{}.NewLayout(format.Output{Schema: schema})
+	if err != nil {
+		return 0, err
+	}
+	file, err := t.store.Create(ctx, path, store.Exclusive)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Abort()
+	w := &checkpointWriter{batch: vector.NewBatch(schema), encoder: layout.NewEncoder(), packer: layout.NewPacker(file)}
+	each(w.add)
+	w.flush(true)
+	if w.err != nil {
+		return 0, w.err
+	}
+	if _, err := w.packer.Close(); err != nil {
+		return 0, err
+	}
+	return w.rows, file.Commit()
+}
+
+// eachTableAction adds the actions that a checkpoint keeps and that are not about files.
+func (s *Snapshot) eachTableAction(add addAction) {
 	p, m := s.Protocol, s.Metadata
 	add(protocolColumn, number(p.MinReaderVersion), number(p.MinWriterVersion),
 		only(p.MinReaderVersion >= listingReader, list(p.ReaderFeatures)),
@@ -68,14 +89,18 @@ func (s *Snapshot) eachAction(add func(column int, fields ...value)) {
 	for _, domain := range s.Domains {
 		add(domainColumn, value{Text: domain.Domain}, value{Text: domain.Configuration}, vector.Bool(false))
 	}
-	for _, f := range s.Files {
+}
+
+// eachFileAction adds some of the snapshot's files, and those of some of its tombstones that have not expired.
+func (s *Snapshot) eachFileAction(add addAction, files []*File, tombstones []*Tombstone) {
+	for _, f := range files {
 		add(addColumn, value{Text: f.Path}, pairs(f.PartitionValues, true), number(f.Size), number(f.ModificationTime),
 			vector.Bool(false), optional(f.Stats), only(len(f.Tags) > 0, pairs(f.Tags, false)),
 			f.DeletionVector.value(), optional(f.ClusteringProvider))
 	}
 	retention, unreadable := s.Period(DeletedFileRetention)
 	expired := time.Now().Add(-retention).UnixMilli()
-	for _, r := range s.Tombstones {
+	for _, r := range tombstones {
 		if extended := r.ExtendedFileMetadata; r.DeletionTimestamp > expired || unreadable != nil {
 			add(removeColumn, value{Text: r.Path}, number(r.DeletionTimestamp), vector.Bool(false), vector.Bool(extended),
 				only(extended, pairs(r.PartitionValues, true)), only(extended, number(r.Size)), r.DeletionVector.value())

@@ -2,6 +2,7 @@ package delta
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 // holds the clean-up, and the checks that keep writers from taking a cleaned version for a free one.
 
 // CleanLog deletes the log's files from before the newest checkpoint that is past the table's log retention, and
-// the lists of loaded files that only they led to. [Table.Commit] does this by itself after a checkpoint.
+// the sidecars and lists of loaded files that only they led to. [Table.Commit] does this by itself after a checkpoint.
 func (s *Snapshot) CleanLog(ctx context.Context) error {
 	retention, err := s.Period(LogRetention)
 	if err != nil || !s.Enabled(LogCleanup) {
@@ -48,7 +49,11 @@ func (s *Snapshot) CleanLog(ctx context.Context) error {
 		if err := t.deleteLogFiles(ctx, old); err != nil {
 			return err
 		}
-		return s.cleanManifests(ctx, oldest.apps, expired)
+		err = s.cleanManifests(ctx, oldest.apps, expired)
+		if slices.Contains(s.Protocol.WriterFeatures, "v2Checkpoint") {
+			err = errors.Join(err, t.cleanSidecars(ctx, parts[0].Modified))
+		}
+		return err
 	}
 	return nil
 }

@@ -23,38 +23,75 @@ const resolveTimeout = 30 * time.Second
 // Commit makes the transaction the next version that it does not conflict with, and returns that version.
 //
 // It tries to create the log file of the version after Base. If another writer has won that version, it checks
-// the winner for a [Conflict], and tries the next version. At the table's interval it then writes a checkpoint
-// and cleans the log; a failure of those is no error.
+// the winner for a [Conflict], and tries the next version. Rows that the winners have added go to the transaction's
+// Extend, if it has one. At the table's interval Commit then writes a checkpoint and cleans the log; a failure of
+// those is no error.
 func (t *Table) Commit(ctx context.Context, tx *Transaction) (int64, error) {
 	if err := tx.check(); err != nil {
 		return 0, err
 	}
-	id := uuid.NewString()
-	data, err := tx.encode(id)
-	if err != nil {
-		return 0, err
-	}
-	checker := &conflictChecker{tx: tx}
-	for version := tx.Base.Version + 1; ; version++ {
-		winner, err := t.claim(ctx, tx.Base, version, data)
+	next := attempt{id: uuid.NewString(), version: tx.Base.Version + 1, readVersion: tx.Base.Version}
+	checker := newConflictChecker(tx)
+	for ; ; next.version++ {
+		winner, err := t.try(ctx, checker, &next)
 		if err != nil {
 			return 0, err
 		}
-		if winner == nil || gjson.Get(winner.info, "txnId").Str == id {
-			if err := t.confirm(ctx, tx, version); err != nil {
+		if winner == nil || gjson.Get(winner.info, "txnId").Str == next.id {
+			if err := t.confirm(ctx, tx, next.version); err != nil {
 				return 0, err
 			}
-			t.maintain(ctx, tx, version)
-			return version, nil
+			t.maintain(ctx, tx, next.version)
+			return next.version, nil
 		}
 		if conflict := checker.check(winner); conflict != nil {
 			return 0, t.worstConflict(ctx, checker, conflict)
 		}
+		next.winners = append(next.winners, winner)
 	}
 }
 
-// worstConflict looks past a conflict with a compaction. Callers retry such a
-// conflict by themselves, which they must not do if a later commit has changed rows.
+// attempt is a try at one version. A commit's contents depend on it, so each attempt encodes them anew.
+type attempt struct {
+	id          string // is the same for all the attempts of one commit
+	version     int64
+	readVersion int64     // the newest version whose rows the transaction has taken into account
+	winners     []*commit // all that were made since the transaction's base
+	timestamp   int64
+}
+
+// try writes the transaction as one version, or else returns the commit that holds that version.
+func (t *Table) try(ctx context.Context, checker *conflictChecker, a *attempt) (_ *commit, err error) {
+	tx := checker.tx
+	if len(a.winners) > 0 {
+		// A writer that has lost one version has probably lost the next too, and reading is cheaper than writing.
+		if winner, err := t.readCommit(ctx, a.version); !errors.Is(err, fs.ErrNotExist) {
+			return winner, err
+		}
+	}
+	// This is the end of the log, so all the files that have been added so far are examined in one go.
+	if added := checker.takeAdded(); len(added) > 0 {
+		if err := tx.Extend(added); err != nil {
+			return nil, err
+		}
+		if err := tx.check(); err != nil {
+			return nil, err
+		}
+		checker.noteRemoved()
+		a.readVersion = a.version - 1
+	}
+	if a.timestamp, err = t.commitTimestamp(ctx, tx, a); err != nil {
+		return nil, err
+	}
+	data, err := tx.encode(a)
+	if err != nil {
+		return nil, err
+	}
+	return t.claim(ctx, tx.Base, a.version, data)
+}
+
+// worstConflict looks past a conflict that callers retry by themselves, which
+// they must not do if a later commit has changed rows.
 func (t *Table) worstConflict(ctx context.Context, checker *conflictChecker, conflict *Conflict) error {
 	for version := conflict.Winner.Version + 1; conflict.Kind == ConcurrentCompact; version++ {
 		winner, err := t.readCommit(ctx, version)
@@ -72,12 +109,6 @@ func (t *Table) worstConflict(ctx context.Context, checker *conflictChecker, con
 
 // claim writes a version, or else returns the commit that holds it. After a lost reply, that may be the caller's own.
 func (t *Table) claim(ctx context.Context, base *Snapshot, version int64, data []byte) (*commit, error) {
-	if version > base.Version+1 {
-		// A writer that has lost one version has probably lost the next too, and reading is cheaper than writing.
-		if winner, err := t.readCommit(ctx, version); !errors.Is(err, fs.ErrNotExist) {
-			return winner, err
-		}
-	}
 	taken, err := t.wasWritten(ctx, base, version)
 	if err != nil {
 		return nil, err

@@ -2,7 +2,10 @@ package delta
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -44,11 +47,22 @@ func (s *Snapshot) expiredConflict() error {
 }
 
 // conflictChecker holds a transaction against each commit that was made since its base, in order.
+//
+// It also follows the files that those commits add and that the transaction would have read, through any
+// compactions, so that the transaction can be extended to them.
 type conflictChecker struct {
 	tx *Transaction
 	// The files that the transaction has read, and those that it removes. They are known
 	// by path alone, because a new deletion vector also changes what a file holds.
 	read, removed map[string]bool
+	// added has the live files with rows that the transaction would have read, and has not seen.
+	added map[string]*File
+	// mustExtend says that the isolation level does not let the transaction ignore all those rows.
+	mustExtend bool
+}
+
+func newConflictChecker(tx *Transaction) *conflictChecker {
+	return &conflictChecker{tx: tx, added: map[string]*File{}}
 }
 
 // check gives the conflict between the transaction and a commit that came first, or nil.
@@ -57,10 +71,10 @@ func (c *conflictChecker) check(winner *commit) *Conflict {
 	if kind == "" {
 		return nil
 	}
-	return &Conflict{kind, parseInfo(winner.version, winner.info)}
+	return &Conflict{Kind: kind, Winner: parseInfo(winner.version, winner.info)}
 }
 
-func (c *conflictChecker) classify(winner *commit) (kind ConflictKind) {
+func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	tx := c.tx
 	if winner.protocol != nil || winner.metadata != nil || tx.Definition != nil && len(winner.domains) > 0 {
 		return MetadataChanged
@@ -70,12 +84,38 @@ func (c *conflictChecker) classify(winner *commit) (kind ConflictKind) {
 			return ConcurrentApp
 		}
 	}
-	if tx.Reads != nil && slices.ContainsFunc(winner.adds, func(f *File) bool { return f.DataChange && tx.Reads(f) }) {
-		return ConcurrentAppend
-	}
 	if c.read == nil && len(winner.removes) > 0 {
 		c.findFiles()
 	}
+	c.followAdded(winner)
+	if c.mustExtend && tx.Extend == nil {
+		return ConcurrentAppend
+	}
+	return c.checkRemoved(winner)
+}
+
+// followAdded brings the set of added files up to date with a commit.
+func (c *conflictChecker) followAdded(winner *commit) {
+	if c.tx.Reads == nil {
+		return
+	}
+	moved := false
+	for _, remove := range winner.removes {
+		if path := unescape(remove.Path); c.added[path] != nil {
+			delete(c.added, path)
+			moved = true
+		}
+	}
+	mayIgnore := c.tx.isolationLevel() == writeSerializable && gjson.Get(winner.info, "isBlindAppend").Bool()
+	for _, f := range winner.adds {
+		if (f.DataChange || moved) && c.tx.Reads(f) {
+			c.added[unescape(f.Path)] = f
+			c.mustExtend = c.mustExtend || f.DataChange && !mayIgnore
+		}
+	}
+}
+
+func (c *conflictChecker) checkRemoved(winner *commit) (kind ConflictKind) {
 	moved := false
 	for _, remove := range winner.removes {
 		switch path := unescape(remove.Path); {
@@ -97,11 +137,28 @@ func (c *conflictChecker) classify(winner *commit) (kind ConflictKind) {
 	return kind
 }
 
-func (c *conflictChecker) findFiles() {
-	c.read, c.removed = map[string]bool{}, map[string]bool{}
-	for _, f := range c.tx.Remove {
-		c.read[unescape(f.Path)], c.removed[unescape(f.Path)] = true, true
+// takeAdded returns the files to which the transaction must be extended, and counts them as read from now on.
+// If there are any, they include those that the isolation level would have let it ignore. A compaction
+// may have mixed the two kinds, and an append must be seen whole or not at all.
+func (c *conflictChecker) takeAdded() (files []*File) {
+	if !c.mustExtend {
+		return nil
 	}
+	if c.read == nil {
+		c.findFiles()
+	}
+	for _, path := range slices.Sorted(maps.Keys(c.added)) {
+		files = append(files, c.added[path])
+		c.read[path] = true
+	}
+	clear(c.added)
+	c.mustExtend = false
+	return files
+}
+
+func (c *conflictChecker) findFiles() {
+	c.read = map[string]bool{}
+	c.noteRemoved()
 	if c.tx.Reads == nil {
 		return
 	}
@@ -109,5 +166,12 @@ func (c *conflictChecker) findFiles() {
 		if c.tx.Reads(f) {
 			c.read[unescape(f.Path)] = true
 		}
+	}
+}
+
+func (c *conflictChecker) noteRemoved() {
+	c.removed = map[string]bool{}
+	for _, f := range c.tx.Remove {
+		c.read[unescape(f.Path)], c.removed[unescape(f.Path)] = true, true
 	}
 }

@@ -111,8 +111,8 @@ func (t *Table) VersionAt(ctx context.Context, at time.Time, orLatest bool) (int
 	}
 	// A table that tells the time in its commits does so from some version on.
 	stamped := len(commits)
-	if latest.Enabled(inCommitTimestamps) {
-		from, _ := strconv.ParseInt(latest.Property("delta.inCommitTimestampEnablementVersion"), 10, 64)
+	if latest.hasCommitTimestamps() {
+		from, _ := strconv.ParseInt(latest.Property(enablementVersion), 10, 64)
 		stamped = sort.Search(len(commits), func(i int) bool { return commits[i].version >= from })
 	}
 	timeOf := func(i int) time.Time {

@@ -30,6 +30,8 @@ const (
 	TargetFileSize       = "delta.targetFileSize"
 	TypeWidening         = "delta.enableTypeWidening"
 
+	checkpointPolicy   = "delta.checkpointPolicy"
+	isolationLevel     = "delta.isolationLevel"
 	featurePrefix      = "delta.feature."
 	inCommitTimestamps = "delta.enableInCommitTimestamps"
 	maxColumnID        = "delta.columnMapping.maxColumnId"
@@ -68,6 +70,7 @@ var properties = map[string]property{
 	CheckpointInterval: atLeast("10", 1), IndexedColumns: atLeast("32", -1),
 	DeletedFileRetention: period("interval 7 days"), LogRetention: period("interval 30 days"),
 	minReaderVersion: atLeast("1", 1), minWriterVersion: atLeast("2", 1), inCommitTimestamps: flag("false"),
+	checkpointPolicy: oneOf("classic", "classic", "v2"), isolationLevel: oneOf("Serializable", "Serializable", writeSerializable),
 	StatsColumns: {valid: func(string) bool { return true }},
 	TargetFileSize: {want: "a size such as 128mb", valid: func(v string) bool {
 		size, err := settings.ParseSize(v)
@@ -83,10 +86,10 @@ var properties = map[string]property{
 	}},
 	// These are for other engines.
 	"delta.autoOptimize.optimizeWrite": flag("false"), "delta.checkpoint.writeStatsAsJson": flag("true"),
-	"delta.checkpoint.writeStatsAsStruct": flag("false"), "delta.checkpointPolicy": oneOf("classic", "classic", "v2"),
-	"delta.checkpointRetentionDuration": period("interval 2 days"), "delta.enableDeletionVectors": flag("false"),
+	"delta.checkpoint.writeStatsAsStruct": flag("false"),
+	"delta.checkpointRetentionDuration":   period("interval 2 days"), "delta.enableDeletionVectors": flag("false"),
 	"delta.enableIcebergCompatV1": flag("false"), "delta.enableIcebergCompatV2": flag("false"), "delta.enableRowTracking": flag("false"),
-	"delta.isolationLevel": oneOf("Serializable", "Serializable", "WriteSerializable"), "delta.randomPrefixLength": atLeast("2", 1),
+	"delta.randomPrefixLength":    atLeast("2", 1),
 	"delta.randomizeFilePrefixes": flag("false"), "delta.setTransactionRetentionDuration": period(""),
 	"delta.tuneFileSizesForRewrites": flag("false"),
 }

@@ -84,11 +84,9 @@ var features = []feature{
 	{name: "variantType-preview", readers: true},
 	{name: "variantShredding", readers: true},
 	{name: "variantShredding-preview", readers: true},
-	{name: "v2Checkpoint", readers: true, readOnly: true, used: func(d *Definition) bool {
-		return d.Property("delta.checkpointPolicy") == "v2"
-	}},
+	{name: "v2Checkpoint", readers: true, used: (*Definition).wantsV2Checkpoints},
 	{name: "rowTracking", readOnly: true, used: flagged("delta.enableRowTracking")},
-	{name: "inCommitTimestamp", readOnly: true, used: flagged(inCommitTimestamps)},
+	{name: "inCommitTimestamp", used: flagged(inCommitTimestamps)},
 	{name: "icebergCompatV1", readOnly: true, used: flagged("delta.enableIcebergCompatV1")},
 	{name: "icebergCompatV2", readOnly: true, used: flagged("delta.enableIcebergCompatV2")},
 }

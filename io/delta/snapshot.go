@@ -22,6 +22,7 @@ type Snapshot struct {
 	Domains    map[string]Domain
 
 	fingerprint fingerprint
+	timestamp   int64 // of the version's commit, if that has been read and holds one
 }
 
 // Empty is the state before version 0, and the Base of the transaction that creates the table.
@@ -43,6 +44,7 @@ func (s *Snapshot) after(commits []*commit) (*Snapshot, error) {
 	}
 	last := commits[len(commits)-1]
 	next := &Snapshot{Table: s.Table, Version: last.version, Definition: s.Definition, fingerprint: last.fingerprint}
+	next.timestamp = stampOf(last)
 	next.Apps, next.Domains = map[string]AppVersion{}, map[string]Domain{}
 	maps.Copy(next.Apps, s.Apps)
 	maps.Copy(next.Domains, s.Domains)

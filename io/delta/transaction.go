@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -19,6 +20,13 @@ type Transaction struct {
 	// Reads reports whether a file could hold rows that the change depends on. It is nil for
 	// a change that depends on none, such as an append.
 	Reads func(*File) bool
+	// Extend, if set, is called in place of a conflict when other writers have added files that Reads accepts.
+	// It must change the transaction into what it would have been if the table had also held those files.
+	// After a compaction they can repeat rows that the transaction has already read and left alone.
+	// It may be called many times, and its error ends the commit.
+	Extend func(added []*File) error
+	// Serializable keeps the commit serializable in a table whose isolation level is WriteSerializable.
+	Serializable bool
 
 	Definition *Definition // a settled one, or nil to keep Base's
 	Add        []*File
@@ -64,7 +72,22 @@ func (d *Definition) CheckRemovable() error {
 	return nil
 }
 
+const writeSerializable = "WriteSerializable"
+
+// isolationLevel is named as in a commit's record. WriteSerializable lets a transaction count as earlier
+// than a blind append that committed before it. A new constraint must never do that.
+func (tx *Transaction) isolationLevel() string {
+	switch {
+	case tx.Rearranges:
+		return "SnapshotIsolation"
+	case tx.Serializable || tx.Definition != nil || !strings.EqualFold(tx.Base.Property(isolationLevel), writeSerializable):
+		return "Serializable"
+	}
+	return writeSerializable
+}
+
 type commitInfo struct {
+	InCommitTimestamp   int64             `json:"inCommitTimestamp,omitempty"`
 	TxnID               string            `json:"txnId"`
 	Timestamp           int64             `json:"timestamp"`
 	Operation           string            `json:"operation"`
@@ -77,11 +100,11 @@ type commitInfo struct {
 	EngineInfo          string            `json:"engineInfo"`
 }
 
-func (tx *Transaction) info(id string, now int64) ([]byte, error) {
+func (tx *Transaction) info(a *attempt) ([]byte, error) {
 	info := commitInfo{
-		TxnID: id, Timestamp: now, EngineInfo: "Shoal", UserMetadata: tx.UserMetadata,
+		TxnID: a.id, Timestamp: a.timestamp, EngineInfo: "Shoal", UserMetadata: tx.UserMetadata,
 		Operation: tx.Operation, OperationParameters: tx.Parameters, OperationMetrics: map[string]string{},
-		IsolationLevel: "Serializable", IsBlindAppend: tx.Reads == nil && len(tx.Remove) == 0,
+		IsolationLevel: tx.isolationLevel(), IsBlindAppend: tx.Reads == nil && len(tx.Remove) == 0,
 	}
 	if tx.Parameters == nil {
 		info.OperationParameters = map[string]string{}
@@ -90,18 +113,18 @@ func (tx *Transaction) info(id string, now int64) ([]byte, error) {
 		info.OperationMetrics[name] = strconv.FormatInt(n, 10)
 	}
 	if tx.Base.Exists() {
-		info.ReadVersion = &tx.Base.Version
+		info.ReadVersion = &a.readVersion
 	}
-	if tx.Rearranges {
-		info.IsolationLevel = "SnapshotIsolation"
+	if tx.definition().hasCommitTimestamps() {
+		info.InCommitTimestamp = a.timestamp
 	}
 	return json.Marshal(info)
 }
 
 // encode gives the commit's file: one action on each line.
-func (tx *Transaction) encode(id string) ([]byte, error) {
+func (tx *Transaction) encode(a *attempt) ([]byte, error) {
 	now := time.Now().UnixMilli()
-	info, err := tx.info(id, now)
+	info, err := tx.info(a)
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
@@ -117,8 +140,9 @@ func (tx *Transaction) encode(id string) ([]byte, error) {
 		}
 		clustering := d.clusteringConfiguration()
 		reclusters := clustering != base.clusteringConfiguration()
-		if reclusters || !reflect.DeepEqual(d.Metadata, base.Metadata) {
-			write(action{Metadata: &d.Metadata})
+		metadata := tx.metadataWithEnablement(a)
+		if reclusters || !reflect.DeepEqual(metadata, base.Metadata) {
+			write(action{Metadata: &metadata})
 		}
 		if reclusters {
 			write(action{Domain: &Domain{Domain: clusteringDomain, Configuration: clustering, Removed: clustering == ""}})
