@@ -145,7 +145,9 @@ func (s Scan) filterFiles() ([]int32, error) {
 		}
 		passing, err := program.Select(files, nil)
 		if err != nil {
-			return nil, err
+			// Another filter may drop all the rows of the file on which this one fails, so the rows must decide.
+			rest = append(rest, filter)
+			continue
 		}
 		vector.Gather(wanted, wanted, passing)
 		wanted = wanted[:len(passing)]

@@ -67,6 +67,7 @@ var rules = []rule{
 	optional("join_totals", everyNode(joinTotals)),
 	optional("order_joins", orderJoins),
 	optional("merge_projections", everyNode(mergeProjections)),
+	optional("guard_keys", everyNode(guardKeys)),
 	optional("split_or_join", everyNode(splitOrJoin)),
 	optional("aggregate_early", everyNode(aggregateEarly)),
 	optional("prune_columns", pruneColumns),

@@ -83,3 +83,35 @@ a bigint | b bigint | total bigint
 1 | NULL | 0
 NULL | 0 | 0
 NULL | 1 | 0
+
+-- case filter_that_becomes_a_second_key
+SELECT count(*) AS n FROM readings JOIN (SELECT k, k % 2 AS g FROM valid) USING (k) WHERE CAST(s AS INT) = g
+----
+n bigint
+12
+
+-- case second_key_that_may_fail_on_both_sides
+SELECT count(*) AS n FROM (SELECT * FROM readings WHERE k < 3) a, (SELECT k, 4 - k AS d FROM valid) b
+WHERE a.k = b.k AND 8 DIV a.k = 8 DIV b.d
+----
+n bigint
+20
+
+-- case row_that_reaches_a_second_key_still_fails
+SELECT count(*) AS n FROM readings JOIN (SELECT id AS k, id % 2 AS g FROM range(5)) USING (k) WHERE CAST(s AS INT) = g
+----
+error CAST_INVALID_INPUT
+
+-- case filter_on_a_partition_that_its_rows_never_reach
+CREATE TABLE parts PARTITIONED BY (s) AS SELECT * FROM readings;
+DELETE FROM parts WHERE k > 0 AND CAST(s AS INT) = 4;
+SELECT count(*) AS n FROM parts WHERE k > 0 AND CAST(s AS INT) > 3
+----
+n bigint
+22
+
+-- case partition_that_reaches_the_condition_still_fails
+CREATE TABLE parts PARTITIONED BY (s) AS SELECT * FROM readings;
+SELECT count(*) AS n FROM parts WHERE CAST(s AS INT) > 3
+----
+error CAST_INVALID_INPUT
