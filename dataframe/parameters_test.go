@@ -36,6 +36,8 @@ func TestSubstitution(t *testing.T) {
 	for expression, hint := range map[string]string{
 		"'${dya}'":           `did you mean "day"`,
 		"'${ none }'":        "SET none=",
+		"'${run day}'":       "run day",
+		"'${x${day}}'":       "not defined",
 		"'${time_zone}'":     "neither settings nor the environment",
 		"'${env:SHOAL_DAY}'": "neither settings nor the environment",
 		"${text}":            ":text",

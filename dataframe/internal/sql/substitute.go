@@ -64,7 +64,8 @@ type substitution struct {
 	copied int // the text up to here is in out
 }
 
-var reference = regexp.MustCompile(`^\$\{\s*([^\s{}'"]+)\s*\}`)
+// reference also matches what no variable can be called, as in ${run date} or ${a${b}}, so that those are errors too.
+var reference = regexp.MustCompile(`^\$\{\s*([^\s}'"][^}'"\n]*?)\s*\}`)
 
 // replace puts other text in place of the text from start up to end.
 func (s *substitution) replace(start, end int, with string) {
