@@ -23,6 +23,10 @@ func (s *sniffer) findTitle(rows []sampleRow, separator string) (count int, unsu
 	for count < len(rows) && mayBeTitle(rows[count:], width, separator) {
 		count++
 	}
+	fillsWidth := count == 0 && isProseAboveHeader(rows, separator)
+	if fillsWidth {
+		count = 1
+	}
 	if width < 2 || count == 0 || count == len(rows) || len(rows[count].cells) != width {
 		return 0, false
 	}
@@ -54,6 +58,8 @@ func (s *sniffer) findTitle(rows []sampleRow, separator string) (count int, unsu
 			return count, false
 		}
 		return 0, false
+	case fillsWidth:
+		return 0, true
 	case signs >= 2 && (allPhrases || setApart):
 		return count, false
 	}
@@ -66,6 +72,13 @@ func mayBeTitle(rows []sampleRow, width int, separator string) bool {
 	halfEmpty := r.filled <= (width+1)/2 && r.cells[0] != "" // A header may lack its first name, as pandas writes it.
 	standsAlone := len(rows) > 1 && rows[1].afterBlank && isPhrase(r, separator) && !isPhrase(rows[1], separator)
 	return len(r.cells) < width || halfEmpty || standsAlone
+}
+
+// isProseAboveHeader reports whether the first row may be a title such as "Sales report, March",
+// whose commas happen to give it as many fields as the header below it has.
+func isProseAboveHeader(rows []sampleRow, separator string) bool {
+	return len(rows) > 2 && strings.Contains(rows[0].cells[0], " ") &&
+		isPhrase(rows[0], separator) && !isPhrase(rows[1], separator) && namesValues(rows[1], rows[2:])
 }
 
 // isPhrase reports whether a row reads as one piece of text, which any separators only punctuate or pad.
