@@ -174,6 +174,8 @@ func TestALoadsQueryLosesNoDigits(t *testing.T) {
 	for _, c := range []struct{ formats, columns, items, want string }{
 		{"json csv", "amount DECIMAL(20,2), code STRING", "amount, code", amount + ",1.10"},
 		{"csv", "amount DECIMAL(20,2), code STRING, one DOUBLE", "* EXCEPT (one), one + 1 AS one", amount + ",1.10,2.0"},
+		{"json csv", "whole BIGINT, cents BIGINT", "amount AS whole, CAST(amount * 100 AS BIGINT) AS cents",
+			"12345678901234567,1234567890123456789"},
 		{"json csv", "total STRING", "CAST(amount AS DECIMAL(19,2)) AS total", amount},
 		{"json csv", "cents DECIMAL(20,0)", "coalesce(amount, 0) * 100 AS cents", "1234567890123456789"},
 		{"json csv", "third DECIMAL(12,10), ratio DOUBLE, one DOUBLE", "one / 3 AS third, one / 3 AS ratio, one", "0.3333333333,0.3333333333333333,1.0"},

@@ -17,8 +17,8 @@ import (
 // type of each scalar in the files is chosen by how the query uses it:
 //
 //	SELECT amount, code ...        A value that is only copied or cast to one decimal or string type is parsed as that type.
-//	SELECT amount * 100 ...        A double that leads to a decimal is read as a decimal that holds all its values.
-//	SELECT amount / rate AS d ...  A use that leads to no decimal still sees the double.
+//	SELECT amount * 100 ...        A double that leads to a decimal or an integer is read as a decimal that holds its values.
+//	SELECT amount / rate AS d ...  A use that leads to neither still sees the double.
 
 // usage is what a query does with one scalar of the files.
 type usage struct {
@@ -31,23 +31,23 @@ type usage struct {
 // destination is where the value of a term goes.
 type destination struct {
 	copiedTo *types.Type // set if the value arrives unchanged in a column or a cast of this type
-	exact    bool        // the value leads to a decimal
+	exact    bool        // the value leads to a decimal or an integer
 	scale    int
 }
 
 // toward returns the destination of a value that is copied to a type, and goes on from there to d.
 func (d destination) toward(t types.Type) destination {
 	d.copiedTo = &t
-	d.noteDecimals(t)
+	d.noteExactTypes(t)
 	return d
 }
 
-func (d *destination) noteDecimals(t types.Type) {
-	if t.Kind == types.KindDecimal {
+func (d *destination) noteExactTypes(t types.Type) {
+	if t.IsExact() {
 		d.exact, d.scale = true, max(d.scale, int(t.Scale))
 	}
 	for _, f := range t.Fields {
-		d.noteDecimals(f.Type)
+		d.noteExactTypes(f.Type)
 	}
 }
 
