@@ -87,6 +87,9 @@ func (a *analyzer) tableOptions(clause *logical.Table) format.Options {
 		table.VersionOption.Key(): clause.Version, table.TimestampOption.Key(): clause.Timestamp,
 	} {
 		if term != nil {
+			if _, given := options[key]; given {
+				a.fail("INVALID_TIME_TRAVEL_SPEC", "give either AS OF or the option for it, not both")
+			}
 			const class = "INVALID_TIME_TRAVEL_TIMESTAMP_EXPR"
 			value := a.evaluate(a.cast(a.expr(a.newEnv(nil, "AS OF"), term), types.String), class, "what follows AS OF")
 			if options[key] = value.Text; value.Text == "" {

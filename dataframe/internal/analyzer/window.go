@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -166,6 +167,10 @@ func (a *analyzer) windowFunction(in *env, name string, term *logical.Term) (log
 		ignoreNullsAt(3)
 		otherwise := null(args[0].Type)
 		if len(args) > 2 {
+			if args[0].Type.IsNested() && args[2].Type.IsNested() {
+				// The cast pairs the fields of structs by position, so their names must agree.
+				a.commonType(function.CommonType, args[0].Type, args[2].Type, name)
+			}
 			otherwise = a.cast(args[2], args[0].Type)
 		}
 		call.Args = []*logical.Expr{args[0], count(1, false), otherwise}

@@ -92,6 +92,9 @@ func (r *rewrite) resolveValue(
 	if err != nil {
 		return nil, err
 	}
+	if isPositional(column, value) {
+		return analyzer.Store(r.st, value, column.Field, false)
+	}
 	if isUpdate := before.Kind != logical.Literal; isUpdate && !r.fillsMissingFields {
 		if err := checkHasAllFields(column, value); err != nil {
 			return nil, err
@@ -105,7 +108,7 @@ func (r *rewrite) resolveValue(
 func (r *rewrite) replaceColumn(column *table.Column, value, old *logical.Expr) (_ *logical.Expr, err error) {
 	if !r.fillsMissingFields {
 		err = checkHasAllFields(column, value)
-	} else if !isPositional(column, value) {
+	} else {
 		value, err = analyzer.Overlay(r.st, value, old)
 	}
 	if err != nil {
@@ -117,7 +120,7 @@ func (r *rewrite) replaceColumn(column *table.Column, value, old *logical.Expr) 
 // checkHasAllFields refuses a value that would erase a struct field by leaving it out.
 func checkHasAllFields(column *table.Column, value *logical.Expr) error {
 	missing := analyzer.MissingField(value.Type, column.Type)
-	if missing == nil || isPositional(column, value) {
+	if missing == nil {
 		return nil
 	}
 	return fault.New("DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION",
@@ -127,6 +130,7 @@ func checkHasAllFields(column *table.Column, value *logical.Expr) error {
 }
 
 // isPositional is true of a struct that shares no field name with its column, such as struct(1, 2).
+// Only a value that the user has assigned is then paired by position. The * of a MERGE always goes by name.
 func isPositional(column *table.Column, value *logical.Expr) bool {
 	isKnown := func(field types.Field) bool { return column.Children.Index(field.Name) >= 0 }
 	return value.Type.Kind == types.KindStruct && !slices.ContainsFunc(value.Type.Fields, isKnown)
@@ -142,13 +146,10 @@ func isDefaultKeyword(term *logical.Term, scope *logical.Scope) bool {
 }
 
 // convert converts an assigned value for a column. Unlike INSERT, it parses a string as the column's
-// type, as Delta does. A struct that shares no field name with the column is matched by position.
+// type, as Delta does.
 func (r *rewrite) convert(column *table.Column, value *logical.Expr) (*logical.Expr, error) {
 	if value.Type.Kind == types.KindString && !column.Type.IsNested() && column.Type.Kind != types.KindString {
 		return &logical.Expr{Kind: logical.Cast, Name: "cast", Type: column.Type, Args: []*logical.Expr{value}}, nil
-	}
-	if isPositional(column, value) {
-		return analyzer.Store(r.st, value, column.Field, false)
 	}
 	return convertByName(r.st, value, column)
 }

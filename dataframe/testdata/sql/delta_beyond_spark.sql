@@ -1241,6 +1241,31 @@ MERGE INTO kept t USING (SELECT 1 AS id, array(named_struct('a', 7)) AS v) s ON 
 ----
 error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION
 
+-- case update_star_pairs_no_fields_by_position
+CREATE TABLE places AS SELECT 1 AS id, named_struct('lat', 1, 'lon', 2) AS v;
+MERGE INTO places t USING (SELECT 1 AS id, named_struct('longitude', 8, 'latitude', 7) AS v) s ON t.id = s.id
+WHEN MATCHED THEN UPDATE SET *
+----
+error DELTA_UPDATE_SCHEMA_MISMATCH_EXPRESSION
+
+-- case insert_star_pairs_no_fields_by_position
+CREATE TABLE places AS SELECT 1 AS id, named_struct('lat', 1, 'lon', 2) AS v;
+MERGE INTO places t USING (SELECT 2 AS id, named_struct('longitude', 8, 'latitude', 7) AS v) s ON t.id = s.id
+WHEN NOT MATCHED THEN INSERT *
+----
+error FIELD_NOT_FOUND
+
+-- case default_of_lag_swaps_no_fields
+SELECT lag(named_struct('lat', id, 'lon', id), 1, named_struct('lon', 8, 'lat', 7)) OVER (ORDER BY id) FROM range(2)
+----
+error DATATYPE_MISMATCH
+
+-- case version_given_twice
+CREATE TABLE twice AS SELECT 1 AS id;
+SELECT * FROM twice VERSION AS OF 0 WITH (versionAsOf = 7)
+----
+error INVALID_TIME_TRAVEL_SPEC
+
 -- case update_refuses_to_erase_a_field
 CREATE TABLE kept AS SELECT named_struct('a', 1, 'b', 2) AS v;
 UPDATE kept SET v = named_struct('a', 7)
