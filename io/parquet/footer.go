@@ -26,6 +26,7 @@ const (
 	trailerSize    = 8 // the footer's length, and the magic
 	maxFooterSize  = 512 << 20
 	remoteTail     = 128 << 10 // holds most footers, and so saves a request
+	localTail      = 4 << 10   // holds the footer of a small file, and so saves a read and its check of the version
 )
 
 // footer is a file's metadata: its schema, and the place and the statistics of each column in each row group.
@@ -81,7 +82,7 @@ func readFooter(source io.ReaderAt, file store.Entry) ([]byte, error) {
 	if file.Size < int64(len(magic))+trailerSize {
 		return nil, notParquet(file.Path, "it has only %d bytes", file.Size)
 	}
-	tailSize := int64(trailerSize)
+	tailSize := min(file.Size, localTail)
 	if isRemote(file.Path) {
 		tailSize = min(file.Size, remoteTail)
 	}

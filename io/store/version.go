@@ -3,9 +3,9 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
+	"strconv"
 	"strings"
 )
 
@@ -40,7 +40,11 @@ func localVersion(info fs.FileInfo) string {
 		return ""
 	}
 	volume, inode := identify(info)
-	return fmt.Sprintf("%x-%x %x %x", info.ModTime().UnixNano(), info.Size(), volume, inode)
+	// This runs after every read, where fmt.Sprintf would cost as much as the system call.
+	version := strconv.AppendInt(make([]byte, 0, 64), info.ModTime().UnixNano(), 16)
+	version = strconv.AppendInt(append(version, '-'), info.Size(), 16)
+	version = strconv.AppendUint(append(version, ' '), uint64(volume), 16)
+	return string(strconv.AppendUint(append(version, ' '), inode, 16))
 }
 
 // PinnedFile reads one version of a file, and fails with [ErrChanged] rather than return bytes of another.
