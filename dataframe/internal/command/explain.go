@@ -37,6 +37,9 @@ func explainPlan(st *session.Statement, statement sql.Statement) (string, error)
 		source = s.Query
 	case *sql.CreateTable:
 		source = s.Query
+	case *sql.Merge, *sql.Update, *sql.Delete:
+		return "", fault.New("UNSUPPORTED_FEATURE", "EXPLAIN of MERGE, UPDATE or DELETE is not supported, because the plan "+
+			"depends on the rows that change; EXPLAIN ANALYZE shows it, but also changes the table")
 	}
 	if source == nil {
 		return "", fault.Unsupported("EXPLAIN of a statement that has no query")
