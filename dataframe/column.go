@@ -48,14 +48,14 @@ func Expr(text string) Column {
 	if err != nil {
 		return Column{err: located(err, caller())}
 	}
-	return Column{term: placed(term, caller())}
+	return Column{term: withCallSite(term, caller())}
 }
 
-// placed has the errors in a parsed expression name the line of Go that holds it.
-func placed(term *logical.Term, site logical.Site) *logical.Term {
+// withCallSite makes errors in a parsed expression name the line of Go that holds its text.
+func withCallSite(term *logical.Term, site logical.Site) *logical.Term {
 	term.Site = site
 	for _, arg := range term.Args {
-		placed(arg, site)
+		withCallSite(arg, site)
 	}
 	return term
 }
@@ -163,7 +163,7 @@ func lambda(count int, body func([]Column) Column) Column {
 	return newColumn(logical.Term{Kind: logical.LambdaTerm, Path: names}, body(params))
 }
 
-// changed is a copy of c's term with a change, and c's error or else the change's.
+// changed returns a column with a changed copy of c's term. It carries c's error, or else the error of change.
 func (c Column) changed(change func(*logical.Term) error) Column {
 	if _, err := terms([]Column{c}); err != nil {
 		return Column{err: err}

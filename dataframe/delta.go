@@ -72,7 +72,8 @@ func (t DeltaTable) UserMetadata(text string) DeltaTable {
 	return t
 }
 
-// RetryConflicts has a change start over on the new version whenever it loses to another, and not only to a compaction.
+// RetryConflicts makes a change start again on the newest version after any conflict with another writer. By default
+// it does so only after a conflict with a compaction.
 func (t DeltaTable) RetryConflicts() DeltaTable {
 	t.commit.Retry = true
 	return t

@@ -14,7 +14,7 @@ type Committed struct {
 	Metrics map[string]int64 // as the history shows them
 }
 
-// commitOptions are a builder's wishes for its commit, and the first error in them.
+// commitOptions holds the commit options that a builder has collected, and the first error in them.
 type commitOptions struct {
 	session.CommitOptions
 	err error

@@ -99,9 +99,9 @@ type LoadOptions struct {
 	// Settle is how long a local file must have been unchanged before it counts as whole; 0 is two seconds.
 	Settle time.Duration
 
-	// OnBatch, if set, hears of each commit, and once of each file that is bad or has changed.
+	// OnBatch, if set, is called for each commit. It is told only once about each file that is bad or has changed.
 	OnBatch func(*CopyReport)
-	// OnSkip, if set, hears once of each file in [LoadReport.Skipped].
+	// OnSkip, if set, is called once for each file in [LoadReport.Skipped].
 	OnSkip func(BadFile)
 }
 

@@ -9,6 +9,10 @@ import (
 )
 
 // Frame describes a table of rows. It is immutable, and safe to share between goroutines.
+//
+// A Frame is lazy: each method returns a new frame with one more step, and nothing is read until an action, which is a
+// method that takes a context. Each action analyzes and runs the frame afresh, so it sees the files as they are at
+// that time. [Frame.Cache] keeps the rows instead.
 type Frame struct {
 	session   *Session
 	query     *logical.Query
@@ -198,8 +202,8 @@ func (f *Frame) Hint(name string, args ...any) *Frame {
 // Broadcast has a join build its table on this frame.
 func (f *Frame) Broadcast() *Frame { return f.Hint("broadcast") }
 
-// Repartition deals the rows into exactly n partitions, evenly or by the hash of the keys.
-// A write that follows makes one file of each.
+// Repartition distributes the rows over exactly n partitions, evenly or by the hash of the keys. A write that follows
+// makes one file of each partition.
 func (f *Frame) Repartition(n int, keys ...any) *Frame {
 	return f.Hint("repartition", n, columns(keys))
 }
@@ -207,7 +211,7 @@ func (f *Frame) Repartition(n int, keys ...any) *Frame {
 // RepartitionBy brings rows with equal keys together, in as many partitions as their size calls for.
 func (f *Frame) RepartitionBy(keys ...any) *Frame { return f.Hint("repartition", keys...) }
 
-// RepartitionByRange deals the rows into n ranges of the keys, or for 0 into as many as their size calls for.
+// RepartitionByRange splits the rows into n ranges of the keys, or for 0 into as many as their size calls for.
 func (f *Frame) RepartitionByRange(n int, keys ...any) *Frame {
 	if n == 0 {
 		return f.Hint("repartition_by_range", keys...)

@@ -10,11 +10,11 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Missing deals with a frame's missing values: NULL, and in floating-point columns NaN.
+// Missing handles a frame's missing values: NULL, and in floating-point columns NaN.
 // Its methods apply to the named columns, or to all if none is named.
 type Missing struct{ frame *Frame }
 
-// NA deals with missing values.
+// NA returns the methods that drop, fill or replace missing values.
 func (f *Frame) NA() Missing { return Missing{f} }
 
 // fields finds the named columns, or lists all.

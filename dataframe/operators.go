@@ -133,7 +133,7 @@ func (c Column) As(name string, more ...string) Column {
 	return newColumn(logical.Term{Kind: logical.AliasTerm, Path: append([]string{name}, more...)}, c)
 }
 
-// Cast converts c to a types.Type, or to one spelled as in SQL: "decimal(18,2)". A value that does not fit is an error.
+// Cast converts c to a types.Type, or to one written as in SQL: "decimal(18,2)". A value that does not fit is an error.
 func (c Column) Cast(to any) Column { return c.cast("cast", to) }
 
 // TryCast is Cast, but gives NULL for a value that does not fit.

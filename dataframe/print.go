@@ -10,7 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/render"
 )
 
-// PrintOptions say how Print spells a frame.
+// PrintOptions say how Print formats a frame.
 type PrintOptions struct {
 	Format        string // table (the default), csv, jsonl, or arrow for one IPC stream
 	MaxRows       int    // 0 prints all; a table says if there were more

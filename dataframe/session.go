@@ -20,7 +20,10 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// Session holds settings, temporary views and functions. It is safe for concurrent use.
+// Session is the entry point: it makes frames, runs SQL, and holds the settings, temporary views and functions.
+//
+// A Session is safe for concurrent use. Each action takes a snapshot of the session's state when it starts, so a later
+// Set does not affect it. The caller of [Open] owns the session and must call [Session.Close].
 type Session struct {
 	state      *session.Session
 	cluster    *driver.Cluster // nil without one
@@ -60,7 +63,7 @@ func Logger(logger *slog.Logger) Option { return func(c *config) { c.logger = lo
 // Clock is where current_timestamp and current_date get the time, once for each statement.
 func Clock(now func() time.Time) Option { return func(c *config) { c.clock = now } }
 
-// OnProgress has report called as a query's tasks finish. Queries that run at once call it at once.
+// OnProgress calls report as a query's tasks finish. Queries that run at the same time call it concurrently.
 func OnProgress(report func(Progress)) Option { return func(c *config) { c.progress = report } }
 
 // Open starts a session, which lasts until Close, whatever becomes of ctx.
@@ -91,7 +94,7 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 // nativeBackend sets up Shoal's own engine, in this process or on the executors of a cluster.
 func (s *Session) nativeBackend(ctx context.Context, c config, values settings.Values) (_ session.Backend, err error) {
 	native := &command.Native{Files: store.Default}
-	native.Engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&audience{watchers: c.watchers}).watch}
+	native.Engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&queryWatchers{watchers: c.watchers}).watch}
 	if len(c.cluster) > 0 {
 		if s.cluster, err = driver.Connect(ctx, values, c.cluster); err != nil {
 			return nil, err

@@ -20,7 +20,8 @@ import (
 // Its Text(width) is a table, and Schema, Lines() and Count() are the parts of that.
 type Preview = render.Preview
 
-// Preview runs the frame, and keeps at most keep of its rows. Once it has counted more than countTo, it stops.
+// Preview runs the frame, and keeps at most keep of its first and last rows. It stops the query once it has counted
+// more than countTo rows.
 func (f *Frame) Preview(ctx context.Context, keep int, countTo int64) (*Preview, error) {
 	var preview *Preview
 	err := f.each(ctx, func(result resultInfo) (batchSink, error) {
@@ -81,7 +82,7 @@ func (s *Session) FunctionNames() []string {
 	return slices.Concat(analyzer.FunctionNames(), s.state.Begin(s.lifetime, session.Options{}).UserFunctions())
 }
 
-// IsBlank reports whether the frame is the result of a statement that has none, such as CREATE VIEW.
+// IsBlank reports whether the frame comes from a statement that has no result, such as CREATE VIEW.
 func (f *Frame) IsBlank() bool {
 	if f.Err() != nil {
 		return false

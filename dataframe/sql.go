@@ -104,7 +104,7 @@ func (s *Session) execute(ctx context.Context, statement sql.Statement, text str
 	return &Frame{session: s, query: logical.NewQuery(source), written: written}, nil
 }
 
-// Written says what the statement wrote whose result f is. It is nil if that changed no table.
+// Written returns the report of the statement that produced f. It is nil if that statement changed no table.
 func (f *Frame) Written() *WriteReport { return f.written }
 
 // CreateTempView names the frame in SQL for the rest of the session. The name must be free.

@@ -79,7 +79,7 @@ func (f *Frame) SampleWithReplacement(fraction float64, seed ...int64) *Frame {
 	return f.then(&logical.Sample{Upper: fraction, Seed: seedOf(seed), WithReplacement: true}, nil)
 }
 
-// RandomSplit deals each row to one of several frames, in proportion to the weights.
+// RandomSplit assigns each row to one of several frames, in proportion to the weights.
 // The rows must come in the same order each time; cache the frame if they may not.
 func (f *Frame) RandomSplit(weights []float64, seed ...int64) []*Frame {
 	var total, before float64

@@ -28,8 +28,8 @@ type QueryState struct {
 	Err            error
 }
 
-// OnQuery has watch called when each query starts, as its tasks finish, and when it ends.
-// Queries that run at once call it at once.
+// OnQuery calls watch when each query starts, as its tasks finish, and when it ends. Queries that run at the same time
+// call it concurrently.
 func OnQuery(watch func(QueryState)) Option {
 	return func(c *config) { c.watchers = append(c.watchers, watch) }
 }
@@ -61,17 +61,17 @@ func (f *Frame) holdsRows() bool {
 	return isValues
 }
 
-// FormatSize spells a number of bytes as reports do, such as "3.4 MB".
+// FormatSize formats a number of bytes as reports do, such as "3.4 MB".
 func FormatSize(bytes int64) string { return settings.FormatSize(bytes) }
 
-// audience is those who hear of a session's queries.
-type audience struct {
+// queryWatchers holds the callbacks that observe a session's queries.
+type queryWatchers struct {
 	watchers []func(QueryState)
 	queries  atomic.Int64
 }
 
 // watch is the session's query.Engine.Watch.
-func (a *audience) watch(st *session.Statement, root *plan.Node) query.Watcher {
+func (a *queryWatchers) watch(st *session.Statement, root *plan.Node) query.Watcher {
 	if len(a.watchers) == 0 {
 		return nil
 	}

@@ -62,7 +62,7 @@ func installKernelCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// givenFlags spells again the flags that the user gave.
+// givenFlags returns the flags that the user gave, as command-line arguments.
 func givenFlags(flags *pflag.FlagSet) (args []string) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}

@@ -86,7 +86,7 @@ func Run(ctx context.Context, s *dataframe.Session, job Job, options Options) (*
 		return r.report, nil
 	}
 	r.execute(ctx)
-	return r.report, r.conclude(ctx)
+	return r.report, r.finalError(ctx)
 }
 
 // Summary has a row for each interval: start, end, status, rows, seconds and error.

@@ -9,8 +9,9 @@ import (
 
 const clockClass = "BACKFILL_READS_CLOCK"
 
-// checkClock refuses a plan whose rows depend on when it runs, unless the time is only stored, for
-// auditing. With follow, such a column is followed, so that a later use of it is refused too.
+// checkClock refuses a plan whose rows depend on when it runs. Storing the current time unchanged, for auditing, is
+// allowed. With follow, such an audit column is tracked through the plan, so that computing with it later is refused
+// too.
 func checkClock(st *session.Statement, root *logical.Node, follow bool) error {
 	c := clockCheck{st: st, follow: follow, stamps: map[logical.ID]bool{}}
 	if st.UsedClockLiteral {

@@ -144,8 +144,8 @@ func (r *run) checkRecorded(ctx context.Context, i int, report *dataframe.WriteR
 	return err
 }
 
-// conclude says what is left undone.
-func (r *run) conclude(ctx context.Context) error {
+// finalError returns an error if any interval has failed or has not run.
+func (r *run) finalError(ctx context.Context) error {
 	outcomes := r.report.Outcomes
 	if r.readsTarget && ctx.Err() == nil {
 		r.noteStale(ctx)
@@ -163,7 +163,7 @@ func (r *run) conclude(ctx context.Context) error {
 		len(undone), len(outcomes), cause)
 }
 
-// noteStale names the rows that were computed from those that have now been replaced.
+// noteStale adds a note about later rows that were computed from the rows which this run has replaced.
 func (r *run) noteStale(ctx context.Context) {
 	stale := r.whole
 	for _, o := range r.report.Outcomes {

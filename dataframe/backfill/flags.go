@@ -60,7 +60,7 @@ func (f *Flags) Options(s *dataframe.Session) (Options, error) {
 		err = errors.New("give --from and --to, or else --start and --end")
 	}
 	if err == nil {
-		_, err = cut(options.Start.In(zone), options.End.In(zone), options.Every)
+		_, err = splitRange(options.Start.In(zone), options.End.In(zone), options.Every)
 	}
 	return options, err
 }

@@ -61,8 +61,8 @@ func (in Interval) String() string { return in.format(in.Start) + " to " + in.fo
 
 func invalid(format string, args ...any) error { return fault.New("INVALID_BACKFILL", format, args...) }
 
-// cut steps from start to end. The last interval may be short.
-func cut(start, end time.Time, step Step) ([]Interval, error) {
+// splitRange steps from start to end. The last interval may be short.
+func splitRange(start, end time.Time, step Step) ([]Interval, error) {
 	switch {
 	case step != Hour && step != Day && step != Month:
 		return nil, invalid("cannot step by %q: want hour, day or month", step)

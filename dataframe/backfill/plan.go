@@ -61,7 +61,7 @@ func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options)
 	if err != nil {
 		return nil, err
 	}
-	intervals, err := cut(options.Start.In(zone), options.End.In(zone), cmp.Or(options.Every, Day))
+	intervals, err := splitRange(options.Start.In(zone), options.End.In(zone), cmp.Or(options.Every, Day))
 	if err != nil {
 		return nil, err
 	}

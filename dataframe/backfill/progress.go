@@ -7,8 +7,9 @@ import (
 	"github.com/shoal-engine/shoal/io/delta"
 )
 
-// Progress lives in the table. Each interval commits with a transaction id of its own, whose
-// version is the run's generation above the interval's fingerprint. RESTORE rewinds such ids.
+// Progress is stored in the table itself. Each interval commits with an application transaction of its own. Its
+// version holds the run's generation in the high bits, and the interval's fingerprint in the low bits. RESTORE rewinds
+// these versions.
 const (
 	idPrefix        = delta.ShoalAppPrefix + "backfill.v1/"
 	fingerprintBits = 40

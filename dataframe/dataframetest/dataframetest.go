@@ -31,13 +31,13 @@ func Session(t testing.TB, options ...dataframe.Option) *dataframe.Session {
 // [dataframe.Collect], and floats are compared to 12 digits, since the order of a sum may change the rest.
 func Equal[T any](t testing.TB, got *dataframe.Frame, want []T) {
 	t.Helper()
-	report(t, unorderedDifference(collect[T](t, got), spellAll(want)))
+	report(t, unorderedDifference(collect[T](t, got), formatRows(want)))
 }
 
 // EqualInOrder is Equal for rows whose order matters.
 func EqualInOrder[T any](t testing.TB, got *dataframe.Frame, want []T) {
 	t.Helper()
-	report(t, orderedDifference(collect[T](t, got), spellAll(want)))
+	report(t, orderedDifference(collect[T](t, got), formatRows(want)))
 }
 
 // EqualFrames fails the test unless two frames have the same names, types and rows, in any order.
@@ -54,7 +54,7 @@ func EqualFrames(t testing.TB, got, want *dataframe.Frame) {
 		t.Errorf("the columns differ (-want +got):\n- %s\n+ %s", want, got)
 		return
 	}
-	report(t, unorderedDifference(spellAll(tables[0].Rows), spellAll(tables[1].Rows)))
+	report(t, unorderedDifference(formatRows(tables[0].Rows), formatRows(tables[1].Rows)))
 }
 
 func collect[T any](t testing.TB, frame *dataframe.Frame) []string {
@@ -63,15 +63,15 @@ func collect[T any](t testing.TB, frame *dataframe.Frame) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return spellAll(rows)
+	return formatRows(rows)
 }
 
-func spellAll[T any](rows []T) []string {
-	spelled := make([]string, len(rows))
+func formatRows[T any](rows []T) []string {
+	formatted := make([]string, len(rows))
 	for i, row := range rows {
-		spelled[i] = spell(reflect.ValueOf(row))
+		formatted[i] = formatValue(reflect.ValueOf(row))
 	}
-	return spelled
+	return formatted
 }
 
 func report(t testing.TB, difference []string) {

@@ -31,7 +31,7 @@ func Call(name string, args ...any) Column { return dataframe.Call(name, args...
 // When starts a CASE, which Column.When and Column.Otherwise continue. A string result is a literal.
 func When(condition Column, result any) Column { return dataframe.When(condition, result) }
 
-// Cast converts a value to a types.Type, or to one spelled as in SQL: "decimal(18,2)".
+// Cast converts a value to a types.Type, or to one written as in SQL: "decimal(18,2)".
 func Cast(col, to any) Column { return column(col).Cast(to) }
 
 // Not negates a condition.

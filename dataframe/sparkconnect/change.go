@@ -17,8 +17,8 @@ import (
 
 // The statements that change the rows of a Delta table.
 
-// condition spells a term over a query's columns, by their plain names.
-func (d *draft) condition(over *logical.Query, term *logical.Term) (string, error) {
+// condition renders a term over a query's columns, by their plain names.
+func (d *requestBuilder) condition(over *logical.Query, term *logical.Term) (string, error) {
 	scope, err := analyzer.Analyze(d.st, over)
 	if err != nil {
 		return "", err
@@ -32,14 +32,14 @@ func (d *draft) condition(over *logical.Query, term *logical.Term) (string, erro
 }
 
 // term is empty for nil.
-func (s *speller) term(term *logical.Term, scope *logical.Scope) string {
+func (s *statementRenderer) term(term *logical.Term, scope *logical.Scope) string {
 	if term == nil {
 		return ""
 	}
 	return must(s.Expr(must(analyzer.Expr(s.st, term, scope))))
 }
 
-func (s *speller) constantText(term *logical.Term) string {
+func (s *statementRenderer) constantText(term *logical.Term) string {
 	value := must(expr.Constant(s.st.Functions, must(analyzer.Expr(s.st, term.CastTo(types.String), nil)).Lower(nil)))
 	if value.Null {
 		panic(sparksql.Unsupported("NULL as a partition's value or a version"))
@@ -48,7 +48,7 @@ func (s *speller) constantText(term *logical.Term) string {
 }
 
 // bindTarget gives the scope of the table that changes, which the text calls target.
-func (s *speller) bindTarget(t sql.Target) (text string, scope *logical.Scope) {
+func (s *statementRenderer) bindTarget(t sql.Target) (text string, scope *logical.Scope) {
 	text, query := s.name(t.Table)+" AS target", tableQuery(t.Table)
 	if t.Alias != "" {
 		query = logical.NewQuery(&logical.Alias{Name: t.Alias}, query)
@@ -58,12 +58,12 @@ func (s *speller) bindTarget(t sql.Target) (text string, scope *logical.Scope) {
 	return text, scope
 }
 
-func (s *speller) delete(d *sql.Delete) string {
+func (s *statementRenderer) delete(d *sql.Delete) string {
 	target, scope := s.bindTarget(d.Target)
 	return "DELETE FROM " + target + clause("WHERE ", s.term(d.Where, scope), "")
 }
 
-// assigned spells a column that is set, without the name or the alias of its table.
+// assigned renders a column that is set, without the name or the alias of its table.
 func assigned(a sql.Assignment, t sql.Target) string {
 	path := a.Column
 	if len(path) > 1 && strings.EqualFold(path[0], cmp.Or(t.Alias, t.Table[len(t.Table)-1])) {
@@ -72,16 +72,16 @@ func assigned(a sql.Assignment, t sql.Target) string {
 	return sparksql.Name(path...)
 }
 
-func (s *speller) assignments(set []sql.Assignment, t sql.Target, scope *logical.Scope) string {
+func (s *statementRenderer) assignments(set []sql.Assignment, t sql.Target, scope *logical.Scope) string {
 	return joined(set, func(a sql.Assignment) string { return assigned(a, t) + " = " + s.term(a.Value, scope) })
 }
 
-func (s *speller) update(u *sql.Update) string {
+func (s *statementRenderer) update(u *sql.Update) string {
 	target, scope := s.bindTarget(u.Target)
 	return "UPDATE " + target + " SET " + s.assignments(u.Set, u.Target, scope) + clause("WHERE ", s.term(u.Where, scope), "")
 }
 
-func (s *speller) merge(m *sql.Merge) string {
+func (s *statementRenderer) merge(m *sql.Merge) string {
 	into, target := s.bindTarget(m.Target)
 	source := must(analyzer.Analyze(s.st, m.Source))
 	rows := must(s.Query(must(query.FillCaches(s.st, source.Plan))))
@@ -120,7 +120,7 @@ func (s *speller) merge(m *sql.Merge) string {
 	return text
 }
 
-func (s *speller) optimize(o *sql.Optimize) string {
+func (s *statementRenderer) optimize(o *sql.Optimize) string {
 	text := "OPTIMIZE " + s.name(o.Table) + when(o.Full, "FULL")
 	if o.Where != nil {
 		text += " WHERE " + must(s.condition(tableQuery(o.Table), o.Where))
@@ -128,7 +128,7 @@ func (s *speller) optimize(o *sql.Optimize) string {
 	return text + clause("ZORDER BY (", joined(o.ZOrderBy, func(path []string) string { return sparksql.Name(path...) }), ")")
 }
 
-func (s *speller) restore(r *sql.Restore) string {
+func (s *statementRenderer) restore(r *sql.Restore) string {
 	text := "RESTORE TABLE " + s.name(r.To.Path)
 	if r.To.Version != nil {
 		return text + " TO VERSION AS OF " + strconv.FormatInt(must(strconv.ParseInt(s.constantText(r.To.Version), 10, 64)), 10)

@@ -28,7 +28,7 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 		class, message = "CONNECT_UNAVAILABLE", c.server+" is not a Spark 4 Connect server: "+message
 	default:
 		class, _, _ = strings.Cut(cmp.Or(reported.ErrorClass, leadingClass(message), class), ".") // the message keeps the subclass
-		message = strings.TrimPrefix(brief(message), "["+class+"] ")
+		message = strings.TrimPrefix(withoutPosition(message), "["+class+"] ")
 		if cause := c.rootCause(ctx, session, reported.ErrorId); !strings.Contains(reported.Message, cause) {
 			message += " Caused by: " + cause
 		}
@@ -48,8 +48,8 @@ func leadingClass(message string) string {
 	return ""
 }
 
-// brief leaves out where in the SQL or the plan it happened, since users wrote neither.
-func brief(message string) string {
+// withoutPosition leaves out where in the SQL or the plan it happened, since users wrote neither.
+func withoutPosition(message string) string {
 	message, _, _ = strings.Cut(message, " SQLSTATE: ")
 	return strings.TrimSpace(message)
 }
@@ -69,7 +69,7 @@ func (c *client) rootCause(ctx context.Context, session, errorID string) string 
 	if chain.Len() < 2 {
 		return ""
 	}
-	return brief(field(chain.Get(chain.Len()-1).Message(), "message").String())
+	return withoutPosition(field(chain.Get(chain.Len()-1).Message(), "message").String())
 }
 
 func hasClass(err error, class string) bool {

@@ -15,7 +15,7 @@ import (
 // So such a change takes these steps, and at every moment either the old rows or the new ones are stored whole:
 //
 //  1. The executors compute the new rows and keep them, so the query may read its own target.
-//  2. The write is rehearsed elsewhere, so that a bad cast or option fails before anything is deleted.
+//  2. A trial write goes to another place, so that a bad cast or option fails before anything is deleted.
 //  3. A [safetyCopy] of the new rows is stored beside the target.
 //  4. Spark overwrites the target.
 //  5. The safety copy is deleted.
@@ -29,8 +29,8 @@ type change struct {
 	// findCopy places the safety copy. It is nil if the target's format commits atomically, and so needs none.
 	findCopy func() (safetyCopy, error)
 
-	// analyze gives the new rows, and the draft that knows what they are read from.
-	analyze  func() (*relation, *draft, error)
+	// analyze gives the new rows, and the builder that knows what they are read from.
+	analyze  func() (*relation, *requestBuilder, error)
 	rehearse func(rows *relation) error
 	write    func(st *session.Statement, rows *relation) error
 }
@@ -117,7 +117,7 @@ func (b *backend) replaceTarget(st *session.Statement, o overwrite, stored *atte
 
 // finishFromCopy ends an earlier run of a query that read its own target. That query cannot run again, as its input is gone.
 func (b *backend) finishFromCopy(st *session.Statement, o overwrite, earlier *attempt) error {
-	rows := &relation{Read: &readRelation{Source: &dataSource{Format: "parquet", Paths: []string{literally(o.copy.rowsOf(earlier))}}}}
+	rows := &relation{Read: &readRelation{Source: &dataSource{Format: "parquet", Paths: []string{escapeGlob(o.copy.rowsOf(earlier))}}}}
 	if err := b.replaceTarget(st, o, earlier, rows); err != nil || earlier.inputs == targetOnly {
 		return err
 	}
@@ -127,7 +127,7 @@ func (b *backend) finishFromCopy(st *session.Statement, o overwrite, earlier *at
 }
 
 // classifyInputs finds out whether a query reads the files that it is about to replace.
-func (b *backend) classifyInputs(st *session.Statement, o overwrite, d *draft) (inputs, error) {
+func (b *backend) classifyInputs(st *session.Statement, o overwrite, d *requestBuilder) (inputs, error) {
 	targetFiles, err := b.inputFiles(st, o.target)
 	if err != nil {
 		return "", err

@@ -27,8 +27,9 @@ import (
 // maxLocalBytes leaves room for the rest of a request within the 128 MB that a server takes by default.
 const maxLocalBytes = 120 << 20
 
-// draft collects the views that one piece of SQL refers to.
-type draft struct {
+// requestBuilder builds one request to the server. It renders plans as SQL, and collects the files, tables and local
+// rows that the SQL refers to as views. It belongs to one statement.
+type requestBuilder struct {
 	*sparksql.Renderer
 	st         *session.Statement
 	views      []*relation
@@ -37,14 +38,14 @@ type draft struct {
 	localBytes int
 }
 
-func newDraft(st *session.Statement) *draft {
-	d := &draft{st: st, uploaded: map[logical.Op]string{}}
+func newRequestBuilder(st *session.Statement) *requestBuilder {
+	d := &requestBuilder{st: st, uploaded: map[logical.Op]string{}}
 	d.Renderer = sparksql.New(st.Functions, d.leaf)
 	return d
 }
 
 // view names a relation. The server keeps the name in its session for a moment, so no two may be alike.
-func (d *draft) view(r *relation) string {
+func (d *requestBuilder) view(r *relation) string {
 	name := "shoal_" + rand.Text()
 	d.views = append(d.views, &relation{Alias: &subqueryAlias{Input: r, Alias: name}})
 	return name
@@ -53,7 +54,7 @@ func (d *draft) view(r *relation) string {
 func sqlOf(text string) *relation { return &relation{SQL: &sqlRelation{text}} }
 
 // finish gives the relation of SQL that may use the draft's views.
-func (d *draft) finish(text string) *relation {
+func (d *requestBuilder) finish(text string) *relation {
 	if len(d.views) == 0 {
 		return sqlOf(text)
 	}
@@ -62,11 +63,11 @@ func (d *draft) finish(text string) *relation {
 
 // selecting is SELECT items FROM r, and then any further clauses.
 func selecting(items string, r *relation, clauses string) *relation {
-	d := new(draft)
+	d := new(requestBuilder)
 	return d.finish("SELECT " + items + " FROM " + d.view(r) + " " + clauses)
 }
 
-func (d *draft) analyze(q *logical.Query) (*logical.Node, error) {
+func (d *requestBuilder) analyze(q *logical.Query) (*logical.Node, error) {
 	scope, err := analyzer.Analyze(d.st, q)
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (d *draft) analyze(q *logical.Query) (*logical.Node, error) {
 }
 
 // rowsOf analyzes a query, and gives its relation and its columns.
-func (d *draft) rowsOf(q *logical.Query) (*relation, types.Schema, error) {
+func (d *requestBuilder) rowsOf(q *logical.Query) (*relation, types.Schema, error) {
 	plan, err := d.analyze(q)
 	if err != nil {
 		return nil, nil, err
@@ -84,7 +85,7 @@ func (d *draft) rowsOf(q *logical.Query) (*relation, types.Schema, error) {
 	return d.finish(text), plan.Schema(), err
 }
 
-func (d *draft) leaf(n *logical.Node) (name string, err error) {
+func (d *requestBuilder) leaf(n *logical.Node) (name string, err error) {
 	switch op := n.Op.(type) {
 	case *logical.Files:
 		d.sources = append(d.sources, filesOf(op))
@@ -109,7 +110,7 @@ func numbered(schema types.Schema) types.Schema {
 }
 
 // upload sends the rows that only this process has along with the query.
-func (d *draft) upload(n *logical.Node) (name string, err error) {
+func (d *requestBuilder) upload(n *logical.Node) (name string, err error) {
 	var data bytes.Buffer
 	schema := arrowconv.Schema(numbered(n.Schema()))
 	writer := ipc.NewWriter(&data, ipc.WithSchema(schema))
@@ -193,7 +194,7 @@ func (b *backend) Run(st *session.Statement, n *logical.Node, emit func(*vector.
 		}
 		return emit(batch)
 	}
-	d := newDraft(st)
+	d := newRequestBuilder(st)
 	text, err := d.Query(n)
 	if err != nil {
 		return report, err
@@ -229,7 +230,7 @@ func (*backend) DryRun(*session.Statement, *logical.Node) ([]adaptive.Scan, erro
 
 // Explain gives the SQL that is sent, and Spark's plan for it.
 func (b *backend) Explain(st *session.Statement, n *logical.Node) (string, error) {
-	d := newDraft(st)
+	d := newRequestBuilder(st)
 	text, err := d.Query(n)
 	if err != nil {
 		return "", err

@@ -108,7 +108,7 @@ func (b *backend) describe(st *session.Statement, files *logical.Files, given fo
 	return b.schemaOf(st, filesOf(files))
 }
 
-// originColumns spells the columns that say where a row came from.
+// originColumns renders the columns that say where a row came from.
 var originColumns = map[plan.Origin]string{
 	plan.FromPath: "_metadata.file_path", plan.FromSize: "_metadata.file_size",
 	plan.FromModified: "_metadata.file_modification_time", plan.FromRowIndex: "_metadata.row_index",
@@ -137,12 +137,12 @@ func columnList(schema types.Schema) string {
 	return joined(schema, func(f types.Field) string { return sparksql.Name(f.Name) + " " + sparksql.Type(f.Type) })
 }
 
-func joined[T any](items []T, spell func(T) string) string {
-	spelled := make([]string, len(items))
+func joined[T any](items []T, render func(T) string) string {
+	rendered := make([]string, len(items))
 	for i, item := range items {
-		spelled[i] = spell(item)
+		rendered[i] = render(item)
 	}
-	return strings.Join(spelled, ", ")
+	return strings.Join(rendered, ", ")
 }
 
 // Shoal's defaults for text files, where Spark's lose or garble data.

@@ -46,8 +46,8 @@ func (t remoteTable) rows() *relation {
 
 func trialName() string { return "shoal_trial_" + strings.ToLower(rand.Text()) }
 
-// rehearseFolder makes a write's files once in a hidden subfolder, which the overwrite then deletes with the old files.
-func (b *backend) rehearseFolder(st *session.Statement, trial writeOperation) error {
+// trialWriteFolder makes a write's files once in a hidden subfolder, which the overwrite then deletes with the old files.
+func (b *backend) trialWriteFolder(st *session.Statement, trial writeOperation) error {
 	if overwritesDynamically(st, &trial) {
 		return nil // Spark itself then writes before it deletes, and would leave the subfolder
 	}
@@ -55,8 +55,8 @@ func (b *backend) rehearseFolder(st *session.Statement, trial writeOperation) er
 	return b.sendWrite(st, &trial)
 }
 
-// rehearseTable makes a write's files once in a table of their own.
-func (b *backend) rehearseTable(st *session.Statement, t remoteTable, trial writeOperation) error {
+// trialWriteTable makes a write's files once in a table of their own.
+func (b *backend) trialWriteTable(st *session.Statement, t remoteTable, trial writeOperation) error {
 	trial.Options = maps.Clone(trial.Options)
 	delete(trial.Options, "path")
 	method := trial.Table.Method

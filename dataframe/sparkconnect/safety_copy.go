@@ -93,7 +93,7 @@ var readyMarker = regexp.MustCompile(`/ready/v1-(\d+)-(\w+)-(\w+)/[^/]+$`)
 
 // unfinished finds the last attempt that has stored its rows. It is nil if the last overwrite ended well.
 func (b *backend) unfinished(st *session.Statement, c safetyCopy) (last *attempt, err error) {
-	markers, err := b.list(st, literally(c.folder+"/ready"))
+	markers, err := b.list(st, escapeGlob(c.folder+"/ready"))
 	for path := range markers {
 		parts := readyMarker.FindStringSubmatch(path)
 		if parts == nil {

@@ -31,7 +31,8 @@ import (
 
 func init() { command.Dial = dial }
 
-// backend implements session.Backend.
+// backend implements session.Backend on a Spark Connect server. It owns the connection and the server's sessions, and
+// frees them in Close. It is safe for concurrent use: its mutex guards the current database and the map of sessions.
 type backend struct {
 	*client
 	finished func(*adaptive.Report)

@@ -14,7 +14,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Execute implements session.Backend. A statement that holds a query or an expression is spelled anew,
+// Execute implements session.Backend. A statement that holds a query or an expression is rendered from its plan,
 // since those may use the session's views, functions and parameters. Any other goes as it was written.
 func (b *backend) Execute(st *session.Statement, statement sql.Statement) (result session.Result, err error) {
 	if w, isWrite := statement.(*sql.Write); isWrite {
@@ -24,7 +24,7 @@ func (b *backend) Execute(st *session.Statement, statement sql.Statement) (resul
 		return result, sparksql.Unsupported("Once, Expect or UserMetadata on anything but a write")
 	}
 	defer fault.Recover(&err)
-	s := &speller{backend: b, draft: newDraft(st)}
+	s := &statementRenderer{backend: b, requestBuilder: newRequestBuilder(st)}
 	text := st.Text
 	switch statement := statement.(type) {
 	case *sql.Use:
@@ -62,10 +62,10 @@ func (b *backend) command(st *session.Statement, statement *relation) (result se
 	return result, err
 }
 
-// speller spells one statement. A failure unwinds it with a panic, which Execute recovers.
-type speller struct {
+// statementRenderer renders one statement. A failure unwinds it with a panic, which Execute recovers.
+type statementRenderer struct {
 	backend *backend
-	*draft
+	*requestBuilder
 }
 
 func must[T any](value T, err error) T {
@@ -75,7 +75,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// target spells the name of a table that is to change.
+// target renders the name of a table that is to change.
 func (b *backend) target(st *session.Statement, name []string) (string, error) {
 	switch at := table.AtPath(name); {
 	case len(name) == 1 && st.TemporaryView(name[0]) != nil:
@@ -90,9 +90,9 @@ func (b *backend) target(st *session.Statement, name []string) (string, error) {
 	}
 }
 
-func (s *speller) name(table []string) string { return must(s.backend.target(s.st, table)) }
+func (s *statementRenderer) name(table []string) string { return must(s.backend.target(s.st, table)) }
 
-func (s *speller) query(q *logical.Query) string { return must(s.Query(must(s.analyze(q)))) }
+func (s *statementRenderer) query(q *logical.Query) string { return must(s.Query(must(s.analyze(q)))) }
 
 // asWrite is for the forms of CREATE TABLE ... AS that Spark has only in its writer.
 func asWrite(c *sql.CreateTable) (w sql.Write, isWrite bool) {
@@ -133,7 +133,7 @@ func pairs(entries map[string]string) string {
 	return joined(slices.Sorted(maps.Keys(entries)), func(key string) string { return sparksql.String(key) + " = " + sparksql.String(entries[key]) })
 }
 
-func (s *speller) createTable(c *sql.CreateTable) string {
+func (s *statementRenderer) createTable(c *sql.CreateTable) string {
 	verb, name, location := "CREATE"+when(c.Replace, "OR REPLACE"), c.Format, ""
 	if c.MustExist {
 		verb = "REPLACE"
@@ -159,7 +159,7 @@ func (s *speller) createTable(c *sql.CreateTable) string {
 	return text
 }
 
-func (s *speller) insert(i *sql.Insert) (result session.Result, err error) {
+func (s *statementRenderer) insert(i *sql.Insert) (result session.Result, err error) {
 	target := s.name(i.Table)
 	partition := joined(i.Partition, func(p sql.PartitionValue) string {
 		if p.Value == nil {
@@ -176,12 +176,12 @@ func (s *speller) insert(i *sql.Insert) (result session.Result, err error) {
 	}
 	b := s.backend
 	send := func(st *session.Statement, target string, rows *relation) (session.Result, error) {
-		d := newDraft(st)
+		d := newRequestBuilder(st)
 		return b.command(st, d.finish(verb+target+layout+" SELECT * FROM "+d.view(rows)))
 	}
 	c := change{overwrites: i.Overwrite && i.ReplaceWhere == nil, request: identify(s.st, i)}
-	c.analyze = func() (*relation, *draft, error) {
-		d := newDraft(s.st)
+	c.analyze = func() (*relation, *requestBuilder, error) {
+		d := newRequestBuilder(s.st)
 		rows, schema, err := d.rowsOf(i.Query)
 		if !i.ByName { // the query's own names may repeat
 			rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(schema).Names()}}

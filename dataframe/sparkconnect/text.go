@@ -110,7 +110,7 @@ func (b *backend) describeCSV(st *session.Statement, files *logical.Files, given
 			*t = types.Double
 		}
 		if schema[i].Type.Kind != types.KindString && holds(2*i+1) && !hasNullValue {
-			delete(files.Options, "nullvalue") // every cell is quoted, so "" is how the file spells NULL
+			delete(files.Options, "nullvalue") // every cell is quoted, so "" is how the file writes NULL
 		}
 	}
 	return schema, nil

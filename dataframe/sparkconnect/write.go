@@ -54,7 +54,7 @@ func (b *backend) write(st *session.Statement, w sql.Write) (session.Result, err
 	}
 	err = b.writeSafely(st, w, operation, len(before) > 0, write)
 	if err == nil && isFolder {
-		after, _ = b.list(st, literally(operation.Path)) // the write stands even if its files cannot be counted
+		after, _ = b.list(st, escapeGlob(operation.Path)) // the write stands even if its files cannot be counted
 	}
 	for _, path := range slices.Sorted(maps.Keys(after)) {
 		if _, old := before[path]; !old {
@@ -69,8 +69,8 @@ func (b *backend) writeSafely(
 	st *session.Statement, w sql.Write, operation *writeOperation, folderHasFiles bool, write func(*session.Statement, *relation) error,
 ) error {
 	c := change{overwrites: w.Mode == sql.Overwrite, request: identify(st, w), write: write}
-	c.analyze = func() (*relation, *draft, error) {
-		d := newDraft(st)
+	c.analyze = func() (*relation, *requestBuilder, error) {
+		d := newRequestBuilder(st)
 		rows, _, err := d.rowsOf(w.Query)
 		return rows, d, err
 	}
@@ -84,9 +84,9 @@ func (b *backend) writeSafely(
 			c.findCopy = func() (safetyCopy, error) { return folderCopy(operation.Path) }
 		}
 		if folderHasFiles {
-			c.target = allFilesIn(literally(operation.Path))
+			c.target = allFilesIn(escapeGlob(operation.Path))
 		}
-		c.rehearse = func(rows *relation) error { return b.rehearseFolder(st, trial(rows)) }
+		c.rehearse = func(rows *relation) error { return b.trialWriteFolder(st, trial(rows)) }
 		return b.apply(st, c)
 	}
 	t, err := b.describeTable(st, w.Table)
@@ -98,7 +98,7 @@ func (b *backend) writeSafely(
 		c.findCopy = func() (safetyCopy, error) { return b.tableCopy(st, w.Table) }
 	}
 	c.target = t.rows()
-	c.rehearse = func(rows *relation) error { return b.rehearseTable(st, t, trial(rows)) }
+	c.rehearse = func(rows *relation) error { return b.trialWriteTable(st, t, trial(rows)) }
 	return b.apply(st, c)
 }
 
@@ -166,12 +166,12 @@ func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOp
 		return nil, err
 	}
 	if w.ReplaceWhere != nil {
-		operation.Options["replacewhere"], err = newDraft(st).condition(w.Query, w.ReplaceWhere)
+		operation.Options["replacewhere"], err = newRequestBuilder(st).condition(w.Query, w.ReplaceWhere)
 	}
 	return operation, err
 }
 
-// writeOptions adds Shoal's defaults and the commit's wishes. A table keeps its options, and is read by them too.
+// writeOptions adds Shoal's defaults and the commit options. A table keeps its options, and is read by them too.
 func writeOptions(st *session.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
 	options := withDefaults(name, writeDefaults, given)
 	if isTable {
@@ -194,8 +194,9 @@ func writeOptions(st *session.Statement, name string, isTable bool, given format
 	return options, nil
 }
 
-// literally is the pattern that matches just one path. To Spark's readers a path is a pattern, but not to its writers.
-func literally(path string) string {
+// escapeGlob returns the pattern that matches exactly one path. Spark's readers treat a path as a glob, although its
+// writers do not.
+func escapeGlob(path string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(path)
 }
 
@@ -234,16 +235,16 @@ func (b *backend) checkNotDelta(st *session.Statement, name, dir string) error {
 
 // checkFolder lists what a folder holds before a write, and keeps an overwrite from deleting files of another kind.
 func (b *backend) checkFolder(st *session.Statement, w *writeOperation, mode sql.SaveMode) (map[string]int64, error) {
-	files, err := b.list(st, literally(w.Path))
+	files, err := b.list(st, escapeGlob(w.Path))
 	if err != nil {
 		return nil, err
 	}
-	if err := b.checkNotDelta(st, w.Format, literally(w.Path)+"/"); err != nil || mode != sql.Overwrite {
+	if err := b.checkNotDelta(st, w.Format, escapeGlob(w.Path)+"/"); err != nil || mode != sql.Overwrite {
 		return files, err
 	}
 	for dir := strings.TrimRight(w.Path, "/"); strings.Contains(store.Base(dir), "=") && strings.Contains(dir, "/"); {
 		dir = dir[:strings.LastIndex(dir, "/")]
-		if err := b.checkNotDelta(st, w.Format, literally(dir)+"/"); err != nil {
+		if err := b.checkNotDelta(st, w.Format, escapeGlob(dir)+"/"); err != nil {
 			return nil, err
 		}
 	}

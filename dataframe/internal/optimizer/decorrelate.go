@@ -168,14 +168,14 @@ func (o *optimizer) joinIn(input *node, values []*expr, subquery *node, twoValue
 		joined.Op.(*logical.Join).NullAware = true
 		return joined, found
 	}
-	// Only a pair of rows with a NULL in it can be in doubt. Those with one on the subquery's side are found
-	// by a filter there, and the others by a key, so that rows without NULLs never meet in a nested loop.
-	inDoubt := func(subquery *node) *expr { return predicate("isnull", logical.NewAnd(equalTo(subquery)...)) }
+	// A comparison is NULL only if one of its rows has a NULL. Pairs with a NULL on the subquery's side are found by a
+	// filter there, and the others by a join key, so that rows without NULLs never meet in a nested loop.
+	comparesAsNull := func(subquery *node) *expr { return predicate("isnull", logical.NewAnd(equalTo(subquery)...)) }
 	withNulls, _ := logical.Refresh(subquery)
-	joined, theirs := o.mark(joined, withNulls, anyNull(withNulls.Columns), inDoubt(withNulls))
+	joined, theirs := o.mark(joined, withNulls, anyNull(withNulls.Columns), comparesAsNull(withNulls))
 	whole, _ := logical.Refresh(subquery)
 	always := logical.NewColumn("always", types.Boolean)
-	joined, ours := o.mark(joined, extend(whole, []*expr{always}, []*expr{logical.NewBool(true)}), predicate("=", anyNull(values), always), inDoubt(whole))
+	joined, ours := o.mark(joined, extend(whole, []*expr{always}, []*expr{logical.NewBool(true)}), predicate("=", anyNull(values), always), comparesAsNull(whole))
 	return joined, logical.NewCase(found, found, anyOf(theirs, ours), logical.NewNull(types.Boolean), found)
 }
 

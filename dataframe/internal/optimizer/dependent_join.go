@@ -11,11 +11,20 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// dependentJoin joins left to a plan that may use left's columns. The result may have further columns.
+// dependentJoin joins left to a correlated plan, which is one that may use left's columns. The result may have extra
+// columns.
 //
-// Where the conditions that use them can be lifted out, they become the join's. Otherwise the plan is
-// computed for all values of those columns at once, and joined on them, as in Neumann and Kemper's
-// "Unnesting Arbitrary Queries".
+// If the correlation is only in conditions that can be pulled up, they become the join's condition:
+//
+//	EXISTS (SELECT * FROM b WHERE b.k = a.k)  =>  Join mark on a.k = b.k
+//
+// Otherwise the plan is unnested, as in Neumann and Kemper's "Unnesting Arbitrary Queries". It is computed for all
+// values of the outer columns at once, with those values as extra keys of its aggregates and windows, and is then
+// joined on them:
+//
+//	(SELECT max(x) FROM b WHERE b.k = a.k)    =>  Join left on a.k = b.k
+//	                                                Scan a
+//	                                                Aggregate max(x) by b.k
 func (o *optimizer) dependentJoin(kind plan.JoinKind, left, right *node, conditions ...*expr) *node {
 	d := &dependency{optimizer: o, left: left}
 	d.outer, _ = partition(right.OuterColumns(), logical.SetOf(left.Columns...).Touches)
@@ -24,14 +33,14 @@ func (o *optimizer) dependentJoin(kind plan.JoinKind, left, right *node, conditi
 	if d.correlated(right) && hasOneRow(right) && (keepsAll || kind == plan.Inner) {
 		return filter(d.joinOneRow(right), conditions...)
 	}
-	if lifted, more := d.lift(right); !d.correlated(lifted) {
+	if lifted, more := d.pullUpPredicates(right); !d.correlated(lifted) {
 		return join(kind, left, lifted, append(more, conditions...)...)
 	}
 	u := d.unnest(right)
-	return join(kind, d.left, u.node, append(u.matches(unnested{bound: d.outer}), conditions...)...)
+	return join(kind, d.left, u.node, append(u.matches(unnested{bindings: d.outer}), conditions...)...)
 }
 
-// dependency is a plan's use of the columns of left.
+// dependency holds the state of unnesting one correlated plan: the outer plan, and those of its columns that are used.
 type dependency struct {
 	*optimizer
 	left    *node // becomes a Shared once its values are needed a second time
@@ -39,34 +48,36 @@ type dependency struct {
 	isOuter logical.ColumnSet
 }
 
-// unnested is a plan's rows for every value of the outer columns, and perhaps for other values too.
+// unnested is a correlated plan that has been rewritten to use no outer column. It yields the plan's rows for every
+// combination of outer values, and perhaps for others too, which the final join discards.
 type unnested struct {
-	node   *node
-	bound  []*expr // for each outer column, the column that says which value a row is for
-	strict bool    // the plan has no rows for a NULL outer value, so those with a NULL in bound are for none
+	node        *node
+	bindings    []*expr // for each outer column, the column of node that holds its value
+	rejectsNull bool    // a NULL outer value gives no rows, so a row with a NULL binding must match nothing
 }
 
-func (u unnested) with(n *node) unnested { return unnested{n, u.bound, u.strict} }
+func (u unnested) with(n *node) unnested { return unnested{n, u.bindings, u.rejectsNull} }
 
-// loosened drops the rows that are for no value, so that a NULL in bound stands for a NULL outer value.
-func (u unnested) loosened() unnested {
-	for _, column := range u.bound {
-		if u.strict {
+// withoutNullBindings filters out the rows that must match nothing. After that, a NULL binding stands for a NULL outer
+// value.
+func (u unnested) withoutNullBindings() unnested {
+	for _, column := range u.bindings {
+		if u.rejectsNull {
 			u.node = filter(u.node, predicate("isnotnull", column))
 		}
 	}
-	return unnested{node: u.node, bound: u.bound}
+	return unnested{node: u.node, bindings: u.bindings}
 }
 
-// matches pairs the rows that are for the same outer values.
+// matches returns the join conditions that pair rows with the same outer values.
 func (u unnested) matches(other unnested) []*expr {
 	equals := "<=>"
-	if u.strict || other.strict {
+	if u.rejectsNull || other.rejectsNull {
 		equals = "="
 	}
-	conditions := make([]*expr, len(u.bound))
-	for i, column := range u.bound {
-		conditions[i] = predicate(equals, other.bound[i], column)
+	conditions := make([]*expr, len(u.bindings))
+	for i, column := range u.bindings {
+		conditions[i] = predicate(equals, other.bindings[i], column)
 	}
 	return conditions
 }
@@ -96,13 +107,14 @@ func (d *dependency) joinOneRow(n *node) *node {
 		return join(plan.Single, d.left, n)
 	}
 	groups := d.unnest(n.Inputs[0])
-	return d.joinTotals(unnested{node: d.left, bound: d.outer}, n, groups)
+	return d.joinScalarAggregate(unnested{node: d.left, bindings: d.outer}, n, groups)
 }
 
-// joinTotals gives each row of outer the keyless aggregate n of its rows in input.
-// Where it has none, a call gives what it gives for no rows: count is 0, not NULL.
-func (d *dependency) joinTotals(outer unnested, n *node, input unnested) *node {
-	calls := n.MapExprs(define(d.outer, input.bound).apply).Op.(*logical.Aggregate).Calls
+// joinScalarAggregate joins each row of outer to the aggregate n, which has no keys, of its own rows in input. An
+// outer row without any gets each call's result for no rows, so that count gives 0 and not NULL. This avoids the
+// well-known "count bug".
+func (d *dependency) joinScalarAggregate(outer unnested, n *node, input unnested) *node {
+	calls := n.MapExprs(define(d.outer, input.bindings).apply).Op.(*logical.Aggregate).Calls
 	results, present := slices.Clone(n.Columns), logical.NewColumn("rows", types.Long)
 	defaults := definitions{}
 	for i, call := range calls {
@@ -112,36 +124,36 @@ func (d *dependency) joinTotals(outer unnested, n *node, input unnested) *node {
 		}
 	}
 	calls = append(slices.Clip(calls), logical.AggregateCall{Name: "count"})
-	totals, _ := aggregate(input.node, input.bound, calls, append(results, present))
+	totals, _ := aggregate(input.node, input.bindings, calls, append(results, present))
 	joined := join(plan.Left, outer.node, totals, input.matches(outer)...)
 	return redefine(joined, slices.Concat(outer.node.Columns, n.Columns), defaults)
 }
 
-// lift takes out the conditions on outer columns that may as well be applied above n.
-// The plan that it returns has the further columns that they need.
-func (d *dependency) lift(n *node) (*node, []*expr) {
+// pullUpPredicates removes the correlated conditions that can equally be applied above n, and returns them. The plan
+// that it returns also yields the columns that those conditions need.
+func (d *dependency) pullUpPredicates(n *node) (*node, []*expr) {
 	switch op := n.Op.(type) {
 	case *logical.Filter:
-		input, lifted := d.lift(n.Inputs[0])
+		input, lifted := d.pullUpPredicates(n.Inputs[0])
 		own, rest := partition(op.Condition.Conjuncts(), d.isOuter.Touches)
 		return filter(input, rest...), append(lifted, own...)
 	case *logical.Project:
-		input, lifted := d.lift(n.Inputs[0])
+		input, lifted := d.pullUpPredicates(n.Inputs[0])
 		needed, has := logical.SetOf(lifted...), logical.SetOf(n.Columns...)
 		more, _ := partition(input.Columns, func(column *expr) bool { return needed[column.ID] && !has[column.ID] })
 		return logical.NewProject(input, slices.Concat(n.Columns, more), slices.Concat(op.Exprs, more)), lifted
 	case *logical.Sort, *logical.Generate, *logical.Exchange:
-		input, lifted := d.lift(n.Inputs[0])
+		input, lifted := d.pullUpPredicates(n.Inputs[0])
 		return over(input, n), lifted
 	case *logical.Join:
 		if op.Kind == plan.Right || op.Kind == plan.Full {
 			break
 		}
-		left, lifted := d.lift(n.Inputs[0])
+		left, lifted := d.pullUpPredicates(n.Inputs[0])
 		if op.Kind != plan.Inner {
 			return rejoin(n, left, n.Inputs[1], op.Condition.Conjuncts()), lifted
 		}
-		right, more := d.lift(n.Inputs[1])
+		right, more := d.pullUpPredicates(n.Inputs[1])
 		own, rest := partition(op.Condition.Conjuncts(), d.isOuter.Touches)
 		return rejoin(n, left, right, rest), slices.Concat(lifted, more, own)
 	}
@@ -150,7 +162,7 @@ func (d *dependency) lift(n *node) (*node, []*expr) {
 
 // unnest rewrites n to use no outer column. The result has n's columns, among others.
 func (d *dependency) unnest(n *node) unnested {
-	if lifted, conditions := d.lift(n); !d.correlated(lifted) {
+	if lifted, conditions := d.pullUpPredicates(n); !d.correlated(lifted) {
 		return d.bindOuter(lifted, conditions)
 	}
 	switch op := n.Op.(type) {
@@ -162,39 +174,39 @@ func (d *dependency) unnest(n *node) unnested {
 		return d.unnest(limitAsWindow(n.Inputs[0], op))
 	}
 	in := d.unnest(n.Inputs[0])
-	switch op := n.MapExprs(define(d.outer, in.bound).apply).Op.(type) {
+	switch op := n.MapExprs(define(d.outer, in.bindings).apply).Op.(type) {
 	case *logical.Filter, *logical.Sort, *logical.Generate, *logical.Exchange:
 		return in.with(over(in.node, &node{Op: op, Inputs: n.Inputs, Columns: n.Columns}))
 	case *logical.Project:
-		return in.with(logical.NewProject(in.node, slices.Concat(n.Columns, in.bound), slices.Concat(op.Exprs, in.bound)))
+		return in.with(logical.NewProject(in.node, slices.Concat(n.Columns, in.bindings), slices.Concat(op.Exprs, in.bindings)))
 	case *logical.Dedupe:
-		return in.with(logical.Over(in.node, &logical.Dedupe{Keys: slices.Concat(in.bound, op.Keys), Order: op.Order}))
+		return in.with(logical.Over(in.node, &logical.Dedupe{Keys: slices.Concat(in.bindings, op.Keys), Order: op.Order}))
 	case *logical.Window:
-		window := &logical.Window{PartitionBy: slices.Concat(in.bound, op.PartitionBy), OrderBy: op.OrderBy, Calls: op.Calls}
+		window := &logical.Window{PartitionBy: slices.Concat(in.bindings, op.PartitionBy), OrderBy: op.OrderBy, Calls: op.Calls}
 		return in.with(over(in.node, &node{Op: window, Inputs: n.Inputs, Columns: n.Columns}))
 	case *logical.Expand:
-		expand, bound := new(logical.Expand), fresh(in.bound)
+		expand, bindings := new(logical.Expand), fresh(in.bindings)
 		for _, projection := range op.Projections {
-			expand.Projections = append(expand.Projections, slices.Concat(projection, in.bound))
+			expand.Projections = append(expand.Projections, slices.Concat(projection, in.bindings))
 		}
-		return unnested{&node{Op: expand, Inputs: []*node{in.node}, Columns: slices.Concat(n.Columns, bound)}, bound, in.strict}
+		return unnested{&node{Op: expand, Inputs: []*node{in.node}, Columns: slices.Concat(n.Columns, bindings)}, bindings, in.rejectsNull}
 	case *logical.Aggregate:
 		if len(op.Keys) == 0 {
 			domain := d.domain()
-			return domain.with(d.joinTotals(domain, n, in))
+			return domain.with(d.joinScalarAggregate(domain, n, in))
 		}
-		grouped := &logical.Aggregate{Keys: slices.Concat(in.bound, op.Keys), Calls: op.Calls}
-		return in.with(&node{Op: grouped, Inputs: []*node{in.node}, Columns: slices.Concat(in.bound, n.Columns)})
+		grouped := &logical.Aggregate{Keys: slices.Concat(in.bindings, op.Keys), Calls: op.Calls}
+		return in.with(&node{Op: grouped, Inputs: []*node{in.node}, Columns: slices.Concat(in.bindings, n.Columns)})
 	}
 	d.err = fault.Unsupported("a reference to an outer column below %s", n.Op.Name())
 	return in.with(extend(in.node, n.Columns, n.Columns))
 }
 
-// bindOuter unnests a plan that uses outer columns only in the conditions. If these equate each with
-// something of the plan's own, that says which value a row is for, and left is not needed.
+// bindOuter unnests a plan whose only correlation is in the given conditions. If they equate every outer column with
+// one of the plan's own expressions, those expressions are the bindings. Otherwise the plan is joined with the domain.
 func (d *dependency) bindOuter(n *node, conditions []*expr) unnested {
 	own, rest := make([]*expr, len(d.outer)), slices.Clone(conditions)
-	u := unnested{bound: fresh(d.outer), strict: true}
+	u := unnested{bindings: fresh(d.outer), rejectsNull: true}
 	for i, outer := range d.outer {
 		at := slices.IndexFunc(rest, func(c *expr) bool {
 			own[i] = d.equatedWith(outer, c)
@@ -202,11 +214,11 @@ func (d *dependency) bindOuter(n *node, conditions []*expr) unnested {
 		})
 		if at < 0 {
 			u = d.domain()
-			return u.with(join(plan.Inner, u.node, n, define(d.outer, u.bound).applyAll(conditions)...))
+			return u.with(join(plan.Inner, u.node, n, define(d.outer, u.bindings).applyAll(conditions)...))
 		}
 		rest = slices.Delete(rest, at, at+1)
 	}
-	return u.with(filter(extend(n, u.bound, own), define(d.outer, u.bound).applyAll(rest)...))
+	return u.with(filter(extend(n, u.bindings, own), define(d.outer, u.bindings).applyAll(rest)...))
 }
 
 // equatedWith is what the condition c says that an outer column equals, or nil.
@@ -221,7 +233,7 @@ func (d *dependency) equatedWith(outer, c *expr) *expr {
 	return nil
 }
 
-// domain is the distinct values of the outer columns.
+// domain returns the distinct combinations of outer values, which is D in Neumann and Kemper's paper.
 func (d *dependency) domain() unnested {
 	_, shared := d.left.Op.(*logical.Shared)
 	if !shared && len(d.left.OuterColumns()) == 0 && !anyNode(d.left, isPrevious) {
@@ -233,7 +245,7 @@ func (d *dependency) domain() unnested {
 		keys[i] = copied.Columns[d.left.Position(column.ID)]
 	}
 	distinct, _ := aggregate(copied, keys, nil, nil)
-	return unnested{node: distinct, bound: keys}
+	return unnested{node: distinct, bindings: keys}
 }
 
 func isPrevious(n *node) bool {
@@ -243,7 +255,7 @@ func isPrevious(n *node) bool {
 
 func (d *dependency) unnestJoin(n *node) unnested {
 	op, left, right := n.Op.(*logical.Join), n.Inputs[0], n.Inputs[1]
-	conditionsFor := func(u unnested) []*expr { return define(d.outer, u.bound).applyAll(op.Condition.Conjuncts()) }
+	conditionsFor := func(u unnested) []*expr { return define(d.outer, u.bindings).applyAll(op.Condition.Conjuncts()) }
 	switch {
 	case op.Kind == plan.Right:
 		return d.unnest(mirror(n))
@@ -256,26 +268,26 @@ func (d *dependency) unnestJoin(n *node) unnested {
 	}
 	l, r := d.unnest(left), d.unnest(right)
 	if op.Kind == plan.Full {
-		l, r = l.loosened(), r.loosened()
+		l, r = l.withoutNullBindings(), r.withoutNullBindings()
 	}
 	joined := rejoin(n, l.node, r.node, append(r.matches(l), conditionsFor(l)...))
 	if op.Kind != plan.Full {
 		return l.with(joined)
 	}
-	bound, either := fresh(l.bound), make([]*expr, len(l.bound))
+	bindings, either := fresh(l.bindings), make([]*expr, len(l.bindings))
 	for i := range either {
-		either[i] = coalesce(l.bound[i], r.bound[i])
+		either[i] = coalesce(l.bindings[i], r.bindings[i])
 	}
-	return unnested{node: extend(joined, bound, either), bound: bound}
+	return unnested{node: extend(joined, bindings, either), bindings: bindings}
 }
 
 func (d *dependency) unnestUnion(n *node) unnested {
-	u := unnested{bound: fresh(d.outer), strict: true}
-	u.node = &node{Op: n.Op, Columns: slices.Concat(n.Columns, u.bound)}
+	u := unnested{bindings: fresh(d.outer), rejectsNull: true}
+	u.node = &node{Op: n.Op, Columns: slices.Concat(n.Columns, u.bindings)}
 	for _, input := range n.Inputs {
 		in := d.unnest(input)
-		u.node.Inputs = append(u.node.Inputs, choose(in.loosened().node, slices.Concat(input.Columns, in.bound)))
-		u.strict = u.strict && in.strict
+		u.node.Inputs = append(u.node.Inputs, choose(in.withoutNullBindings().node, slices.Concat(input.Columns, in.bindings)))
+		u.rejectsNull = u.rejectsNull && in.rejectsNull
 	}
 	return u
 }

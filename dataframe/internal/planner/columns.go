@@ -9,7 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// positions places columns in an operator's input.
+// positions maps each column's ID to its position in an operator's input.
 type positions map[logical.ID]int
 
 func (at positions) add(columns []*logical.Expr, first int) positions {
@@ -37,7 +37,9 @@ func (at positions) exprs(exprs []*logical.Expr) []*plan.Expr {
 	return lowered
 }
 
-// input is an operator's input, and the further columns that the operator needs computed.
+// input is the lowered input of one operator. Physical operators take their keys and arguments as column positions, so
+// [input.column] gives each other expression a new position, and [input.finish] adds the Project that computes them.
+// For GROUP BY a + 1, the Aggregate thus reads an extra column that holds a + 1.
 type input struct {
 	positions
 	planner  *planner
@@ -57,7 +59,7 @@ func (in *input) column(e *logical.Expr) int {
 		return in.of(e.ID)
 	}
 	i := slices.IndexFunc(in.computed, e.Equal)
-	if i < 0 || !in.planner.isPure(e) {
+	if i < 0 || !in.planner.isReorderable(e) {
 		i, in.computed = len(in.computed), append(in.computed, e)
 	}
 	return in.width + i
@@ -124,12 +126,13 @@ func label(e *logical.Expr) string {
 	return name
 }
 
-// pick yields some of a node's columns.
-func (p *planner) pick(node *plan.Node, columns []int) *plan.Node {
+// selectColumns yields some of a node's columns.
+func (p *planner) selectColumns(node *plan.Node, columns []int) *plan.Node {
 	return p.project(node, references(node.Schema, columns), choose(node.Schema, columns))
 }
 
-// project computes exprs over node. A mere choice of columns is folded into a neighbour that can make it.
+// project computes exprs over node. A projection that only selects columns is folded into a scan, a join or another
+// operator below that can select its own output.
 func (p *planner) project(node *plan.Node, exprs []*plan.Expr, schema types.Schema) *plan.Node {
 	if below, ok := node.Op.(*plan.Project); ok && !p.shared[node] {
 		if columns, plain := plainColumns(below.Exprs); plain {

@@ -24,6 +24,9 @@ func Plan(env *function.Env, root *logical.Node) (physical *plan.Node, err error
 	return &named, nil
 }
 
+// planner lowers one logical plan, from the root down. It lowers each common table expression once, so the result may
+// have nodes with several parents. It places no exchanges: package adaptive does that while the query runs. Each call
+// of [Plan] has its own planner, and leaves the logical plan unchanged.
 type planner struct {
 	env       *function.Env
 	estimates estimate.Estimator
@@ -59,10 +62,10 @@ func (p *planner) lower(n *logical.Node) *plan.Node {
 		return p.join(n, op)
 	case *logical.Dedupe:
 		in := p.input(n.Inputs[0])
-		return p.passing(n, in, &plan.Dedupe{Keys: in.columns(op.Keys), Order: in.sortKeys(op.Order)})
+		return p.passThrough(n, in, &plan.Dedupe{Keys: in.columns(op.Keys), Order: in.sortKeys(op.Order)})
 	case *logical.Sort:
 		in := p.input(n.Inputs[0])
-		return p.passing(n, in, &plan.Sort{Keys: in.sortKeys(op.Keys), Local: op.Local})
+		return p.passThrough(n, in, &plan.Sort{Keys: in.sortKeys(op.Keys), Local: op.Local})
 	case *logical.Exchange:
 		return p.exchange(n, op)
 	case *logical.Shared:
@@ -89,11 +92,11 @@ func (p *planner) node(n *logical.Node, op plan.Op, inputs ...*plan.Node) *plan.
 	return &plan.Node{Op: op, Schema: n.Schema(), Inputs: inputs, Rows: p.estimates.Rows(n)}
 }
 
-// passing makes an operator that passes its input's columns on, and then drops those computed for it.
-func (p *planner) passing(n *logical.Node, in *input, op plan.Op) *plan.Node {
+// passThrough makes an operator that passes its input's columns on, and then drops those computed for it.
+func (p *planner) passThrough(n *logical.Node, in *input, op plan.Op) *plan.Node {
 	node := p.node(n, op, in.finish())
 	node.Schema = node.Inputs[0].Schema
-	return p.pick(node, upTo(in.width))
+	return p.selectColumns(node, upTo(in.width))
 }
 
 func (p *planner) scan(n *logical.Node, files *logical.Files) *plan.Node {
@@ -109,13 +112,14 @@ func (p *planner) scan(n *logical.Node, files *logical.Files) *plan.Node {
 	return p.node(n, scan)
 }
 
-// filter gives a scan the conditions, up to the first whose rows must not be skipped or reordered.
+// filter pushes the leading conditions into a scan below. It stops at the first condition that may not be reordered,
+// and leaves that and the rest in a Filter.
 func (p *planner) filter(n *logical.Node, op *logical.Filter) *plan.Node {
 	in := p.input(n.Inputs[0])
 	conditions := op.Condition.Conjuncts()
 	if scan, ok := in.node.Op.(*plan.Scan); ok && !p.shared[in.node] {
 		filtered := *scan
-		for len(conditions) > 0 && p.isPure(conditions[0]) {
+		for len(conditions) > 0 && p.isReorderable(conditions[0]) {
 			filtered.Filters = append(slices.Clip(filtered.Filters), reindex(in.expr(conditions[0]), scan.Output))
 			conditions = conditions[1:]
 		}
@@ -126,9 +130,9 @@ func (p *planner) filter(n *logical.Node, op *logical.Filter) *plan.Node {
 	return p.node(n, &plan.Filter{Condition: in.expr(logical.NewAnd(conditions...))}, in.node)
 }
 
-// isPure reports whether e may be computed fewer times than the query says, or in another order. A scan does
+// isReorderable reports whether e may be computed fewer times than the query says, or in another order. A scan does
 // both to its filters: it reorders them, and tests some only once for a whole file.
-func (p *planner) isPure(e *logical.Expr) bool {
+func (p *planner) isReorderable(e *logical.Expr) bool {
 	return e.IsDeterministic(p.env) && !e.IsVolatile(p.env)
 }
 
@@ -160,10 +164,10 @@ func (p *planner) window(n *logical.Node, op *logical.Window) *plan.Node {
 	node := p.node(n, window, in.finish())
 	below := node.Inputs[0].Schema
 	node.Schema = slices.Concat(below, node.Schema[in.width:])
-	return p.pick(node, slices.Delete(upTo(len(node.Schema)), in.width, len(below)))
+	return p.selectColumns(node, slices.Delete(upTo(len(node.Schema)), in.width, len(below)))
 }
 
-// effectiveOrder leaves out the constants that people order by to number rows as they come.
+// effectiveOrder drops constant sort keys, as in row_number() OVER (ORDER BY 1), so that no sort is planned for them.
 func effectiveOrder(op *logical.Window) []logical.SortKey {
 	if slices.ContainsFunc(op.Calls, func(call logical.WindowCall) bool { return call.Start.Edge != nil || call.End.Edge != nil }) {
 		return op.OrderBy
@@ -181,7 +185,7 @@ func (p *planner) exchange(n *logical.Node, op *logical.Exchange) *plan.Node {
 			exchange.Keys = append(exchange.Keys, in.column(key.Expr))
 		}
 	}
-	return p.passing(n, in, exchange)
+	return p.passThrough(n, in, exchange)
 }
 
 // maxTopN is the most rows that a top-N keeps. It cannot spill, so more are left to a sort.
@@ -199,7 +203,8 @@ func (p *planner) limit(n *logical.Node, op *plan.Limit) *plan.Node {
 	return p.node(n, op, in)
 }
 
-// topN returns node with the sort that orders it cut to count rows, or nil if there is none.
+// topN turns the global Sort at the top of node, under any projections, into a TopN of count rows. It returns nil if
+// there is no such Sort.
 func (p *planner) topN(node *plan.Node, count int64) *plan.Node {
 	if p.shared[node] {
 		return nil
@@ -219,7 +224,8 @@ func (p *planner) topN(node *plan.Node, count int64) *plan.Node {
 	return nil
 }
 
-// write looks down from a write for the order and the partitioning that the user asked for.
+// write lowers a Write. It looks at the operators below for an ORDER BY, which the files must keep, and for an
+// explicit number of partitions, each of which becomes one file.
 func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
 	write := *op
 	for below := n.Inputs[0]; ; below = below.Inputs[0] {

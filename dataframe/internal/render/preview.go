@@ -16,32 +16,33 @@ const (
 	cellBorder    = 3   // "│ " and " "
 )
 
-// Preview holds the first and the last rows of a result, spelled and escaped as in a table.
+// Preview holds the first and the last rows of a result, formatted and escaped as in a table.
 type Preview struct {
 	Schema     types.Schema
 	Head, Tail [][]string // Tail is empty if the counting stopped
 	Rows       int64
 	More       bool // the counting stopped, and there are more than Rows
 
-	speller table
-	keep    int
-	countTo int64
+	formatter table
+	keep      int
+	countTo   int64
 }
 
 // NewPreview keeps at most keep rows, and counts at most countTo.
 func NewPreview(schema types.Schema, zone *time.Location, keep int, countTo int64) *Preview {
-	return &Preview{Schema: schema, speller: table{zone: zone}, keep: keep, countTo: countTo}
+	return &Preview{Schema: schema, formatter: table{zone: zone}, keep: keep, countTo: countTo}
 }
 
-// AddToPreview borrows the result's next batch. It is no method, since users see those of a Preview.
+// AddToPreview adds the result's next batch, which it only borrows. It is not a method, because Preview is a public
+// type and this is not part of its API.
 func AddToPreview(p *Preview, batch *vector.Batch) {
 	tail := p.keep / 2
 	row := 0
 	for ; row < batch.Len && len(p.Head) < p.keep-tail; row++ {
-		p.Head = append(p.Head, p.spell(batch, row))
+		p.Head = append(p.Head, p.formatRow(batch, row))
 	}
 	for row = max(row, batch.Len-tail); row < batch.Len; row++ {
-		p.Tail = append(p.Tail, p.spell(batch, row))
+		p.Tail = append(p.Tail, p.formatRow(batch, row))
 	}
 	p.Tail = p.Tail[max(0, len(p.Tail)-tail):]
 	if p.Rows += int64(batch.Len); p.Rows > p.countTo {
@@ -49,10 +50,10 @@ func AddToPreview(p *Preview, batch *vector.Batch) {
 	}
 }
 
-func (p *Preview) spell(batch *vector.Batch, row int) []string {
+func (p *Preview) formatRow(batch *vector.Batch, row int) []string {
 	cells := make([]string, len(p.Schema))
 	for i := range cells {
-		cells[i] = strings.Clone(newCell(p.speller.spell(batch.Columns[i].Entry(row)), widestCell).text)
+		cells[i] = strings.Clone(newCell(p.formatter.formatValue(batch.Columns[i].Entry(row)), widestCell).text)
 	}
 	return cells
 }
@@ -94,7 +95,7 @@ func (p *Preview) Text(width int) string {
 		count += fmt.Sprintf(", %d columns (%d shown)", len(p.Schema), columns)
 	}
 	t := &table{w: &out, schema: schema, maxCellWidth: cellWidth, widths: make([]int, len(schema))}
-	for _, row := range whole.waiting {
+	for _, row := range whole.pending {
 		t.addRow(func(i int) string {
 			if i == columns {
 				return "…"

@@ -1,4 +1,4 @@
-// Package render spells a query's result for people and for other programs.
+// Package render formats a query's result: as a table for people, or as CSV, JSON lines or Arrow for other programs.
 package render
 
 import (
@@ -26,7 +26,8 @@ type Options struct {
 	GuardFormulas bool
 }
 
-// Printer writes one result.
+// Printer writes one result as its batches arrive, and drops the rows beyond Options.MaxRows. It keeps no batch, and
+// does not own the io.Writer. One goroutine calls Write for each batch and then Close.
 type Printer struct {
 	Rows int64
 
@@ -80,7 +81,7 @@ func (p *Printer) Close() error {
 	return nil
 }
 
-// Guarded counts the cells that were kept from running as formulas.
+// Guarded counts the CSV cells that were escaped so that a spreadsheet does not run them as formulas.
 func (p *Printer) Guarded() int64 {
 	if stream, ok := p.stream.(*csv.Stream); ok {
 		return stream.Guarded()

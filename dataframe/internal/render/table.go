@@ -26,7 +26,7 @@ type table struct {
 	maxCellWidth int
 
 	widths  []int
-	waiting [][]cell
+	pending [][]cell
 	started bool
 	buffer  []byte
 }
@@ -49,20 +49,20 @@ func (t *table) addRow(textOf func(column int) string) {
 		row[i] = newCell(textOf(i), t.maxCellWidth)
 		t.widths[i] = max(t.widths[i], row[i].width)
 	}
-	t.waiting = append(t.waiting, row)
+	t.pending = append(t.pending, row)
 }
 
 func (t *table) Write(batch *vector.Batch) error {
 	for row := range batch.Len {
-		t.addRow(func(i int) string { return t.spell(batch.Columns[i].Entry(row)) })
+		t.addRow(func(i int) string { return t.formatValue(batch.Columns[i].Entry(row)) })
 	}
-	if len(t.waiting) < measuredRows {
+	if len(t.pending) < measuredRows {
 		return nil
 	}
 	return t.flush()
 }
 
-func (t *table) spell(v *vector.Vector, row int) string {
+func (t *table) formatValue(v *vector.Vector, row int) string {
 	switch {
 	case v.IsNull(row):
 		return "NULL"
@@ -75,7 +75,7 @@ func (t *table) spell(v *vector.Vector, row int) string {
 
 func (t *table) flush() error {
 	var out strings.Builder
-	for i, row := range t.waiting {
+	for i, row := range t.pending {
 		heading := !t.started && i < 2
 		if heading && i == 0 {
 			out.WriteString(t.rule("┌", "┬", "┐"))
@@ -92,7 +92,7 @@ func (t *table) flush() error {
 			out.WriteString(t.rule("├", "┼", "┤"))
 		}
 	}
-	t.waiting, t.started = t.waiting[:0], true
+	t.pending, t.started = t.pending[:0], true
 	_, err := io.WriteString(t.w, out.String())
 	return err
 }
@@ -120,7 +120,8 @@ func (t *table) close(rows int64, cut bool) error {
 	return err
 }
 
-// newCell escapes what a terminal would obey, and cuts the text to maxWidth unless that is 0.
+// newCell escapes control characters, which a terminal would interpret, and truncates the text to maxWidth unless that
+// is 0.
 func newCell(s string, maxWidth int) cell {
 	c := cell{s, len(s)}
 	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' }) {

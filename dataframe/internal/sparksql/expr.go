@@ -12,9 +12,9 @@ import (
 	"github.com/shoal-engine/shoal/physical/expr"
 )
 
-func (r *Renderer) exprs(all []*logical.Expr) []string { return spell(all, r.expr) }
+func (r *Renderer) exprs(all []*logical.Expr) []string { return renderEach(all, r.expr) }
 
-// expr spells an expression so that it needs no parentheses around it.
+// expr renders an expression so that it needs no parentheses around it.
 func (r *Renderer) expr(e *logical.Expr) string {
 	switch e.Kind {
 	case logical.Column, logical.Variable:
@@ -25,7 +25,7 @@ func (r *Renderer) expr(e *logical.Expr) string {
 		return r.call(e)
 	case logical.Cast:
 		if from := e.Args[0]; from.Kind == logical.Literal && from.Type.IsNumeric() && e.Type.Kind == types.KindDouble {
-			return r.folded(e) // some functions want a bare literal
+			return r.constantLiteral(e) // some functions want a bare literal
 		}
 		return strings.ToUpper(e.Name) + "(" + r.expr(e.Args[0]) + " AS " + Type(e.Type) + ")"
 	case logical.And:
@@ -44,7 +44,7 @@ func (r *Renderer) expr(e *logical.Expr) string {
 		if len(e.Value.Items) == 0 {
 			return "false"
 		}
-		items := spell(e.Value.Items, func(item vector.Value) string { return Literal(e.Args[0].Type, item) })
+		items := renderEach(e.Value.Items, func(item vector.Value) string { return Literal(e.Args[0].Type, item) })
 		return "(" + r.expr(e.Args[0]) + " IN (" + list(items) + "))"
 	case logical.Field:
 		return r.field(e.Args[0], e.Index)
@@ -58,18 +58,19 @@ func (r *Renderer) expr(e *logical.Expr) string {
 	case logical.Exists:
 		return "(EXISTS " + r.subquery(e) + ")"
 	default:
-		// Outside a condition Spark's IN and NOT IN are never NULL, but it is just then that neither is true.
+		// Outside a condition, Spark's IN and NOT IN give false where SQL's give NULL. The result is NULL exactly
+		// where neither of them is true.
 		return "(CASE WHEN " + r.in(e, "IN") + " THEN true WHEN " + r.in(e, "NOT IN") + " THEN false END)"
 	}
 }
 
-// condition spells an expression for a place where NULL is as good as false.
+// condition renders an expression for a place where NULL is as good as false.
 func (r *Renderer) condition(e *logical.Expr) string {
 	switch {
 	case e.Kind == logical.And:
-		return "(" + strings.Join(spell(e.Args, r.condition), " AND ") + ")"
+		return "(" + strings.Join(renderEach(e.Args, r.condition), " AND ") + ")"
 	case e.Kind == logical.Or:
-		return "(" + strings.Join(spell(e.Args, r.condition), " OR ") + ")"
+		return "(" + strings.Join(renderEach(e.Args, r.condition), " OR ") + ")"
 	case e.Kind == logical.InSubquery:
 		return r.in(e, "IN")
 	case e.Kind == logical.Call && e.Name == "not" && e.Args[0].Kind == logical.InSubquery:
@@ -86,7 +87,8 @@ func (r *Renderer) in(e *logical.Expr, operator string) string {
 	return "((" + list(r.exprs(e.Args)) + ") " + operator + " " + r.subquery(e) + ")"
 }
 
-// field goes by name, after a cast that makes the names differ if they do not.
+// field renders access to a struct's field. SQL names the field, so if several fields have that name, the struct is
+// first cast to one whose names differ.
 func (r *Renderer) field(parent *logical.Expr, index int) string {
 	fields := slices.Clone(parent.Type.Fields)
 	name := fields[index].Name
@@ -115,7 +117,7 @@ func (r *Renderer) constant(e *logical.Expr) vector.Value {
 	return value
 }
 
-func (r *Renderer) folded(e *logical.Expr) string { return Literal(e.Type, r.constant(e)) }
+func (r *Renderer) constantLiteral(e *logical.Expr) string { return Literal(e.Type, r.constant(e)) }
 
 func (r *Renderer) refuseGoFunction(name string) {
 	if r.env.User[strings.ToLower(name)] != nil {
@@ -128,7 +130,7 @@ var infix = strings.Fields("+ - * / % div = != < <= > >= <=> & | ^")
 func (r *Renderer) call(e *logical.Expr) string {
 	r.refuseGoFunction(e.Name)
 	if f := r.env.Lookup(e.Name); f != nil && f.Clock && len(e.Args) == 0 {
-		return r.folded(e) // by the session's clock
+		return r.constantLiteral(e) // by the session's clock
 	}
 	args := r.exprs(e.Args)
 	if slices.Contains(infix, e.Name) {
@@ -141,7 +143,7 @@ func (r *Renderer) call(e *logical.Expr) string {
 		return args[0] + "[" + args[1] + "]"
 	case "like", "ilike":
 		if len(args) == 3 {
-			return "(" + args[0] + " " + e.Name + " " + args[1] + " ESCAPE " + r.folded(e.Args[2]) + ")"
+			return "(" + args[0] + " " + e.Name + " " + args[1] + " ESCAPE " + r.constantLiteral(e.Args[2]) + ")"
 		}
 	case "extract":
 		return "date_part(" + list(args) + ")"

@@ -13,10 +13,10 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Name spells a name of one or more parts.
-func Name(path ...string) string { return strings.Join(spell(path, sql.Quote), ".") }
+// Name renders a name of one or more parts.
+func Name(path ...string) string { return strings.Join(renderEach(path, sql.Quote), ".") }
 
-// String spells a string.
+// String renders a string.
 func String(s string) string {
 	if !utf8.ValidString(s) {
 		return fmt.Sprintf("CAST(X'%X' AS string)", s)
@@ -32,14 +32,14 @@ func String(s string) string {
 	return "'" + b.String() + "'"
 }
 
-// Type spells a type.
+// Type renders a type.
 func Type(t types.Type) string { return catalog.TypeSQL(t) }
 
 func cast(value string, t types.Type) string { return "CAST(" + value + " AS " + Type(t) + ")" }
 
 var integerSuffixes = map[types.Kind]string{types.KindByte: "Y", types.KindShort: "S", types.KindLong: "L"}
 
-// Literal spells a constant so that it has exactly its type and value.
+// Literal renders a constant so that it has exactly its type and value.
 func Literal(t types.Type, v vector.Value) string {
 	switch {
 	case t.Kind == types.KindNull:
@@ -62,7 +62,7 @@ func Literal(t types.Type, v vector.Value) string {
 		return fmt.Sprintf("timestamp_micros(%dL)", v.Int)
 	case types.KindDecimal:
 		return cast(text.Value(t, v, nil)+"BD", t)
-	case types.KindDouble: // a cast from text may be NULL for all Spark knows, which some functions mind
+	case types.KindDouble: // Spark takes a cast from text to be nullable, which some functions refuse.
 		if v.Float > 1e-300 && v.Float < 1e300 || math.Float64bits(v.Float) == 0 {
 			return text.Value(t, v, nil) + "D"
 		}
@@ -78,13 +78,13 @@ func Literal(t types.Type, v vector.Value) string {
 }
 
 func nested(t types.Type, items []vector.Value) string {
-	spelled := make([]string, len(items))
+	rendered := make([]string, len(items))
 	for i, item := range items {
-		spelled[i] = Literal(t.Fields[i%len(t.Fields)].Type, item)
+		rendered[i] = Literal(t.Fields[i%len(t.Fields)].Type, item)
 	}
 	maker, _, _ := strings.Cut(t.String(), "<")
 	if t.Kind != types.KindStruct && len(items) > 0 { // a function's options must be a plain map()
-		return maker + "(" + list(spelled) + ")"
+		return maker + "(" + list(rendered) + ")"
 	}
-	return cast(maker+"("+list(spelled)+")", t)
+	return cast(maker+"("+list(rendered)+")", t)
 }

@@ -1,4 +1,4 @@
-// Package sparksql spells an analyzed plan as Spark SQL.
+// Package sparksql renders an analyzed plan as Spark SQL.
 //
 // The analyzer has already resolved every name and made every cast explicit, so each operator
 // becomes one SELECT and each column is called c1, c2 and so on. What users wrote reaches the
@@ -21,11 +21,12 @@ import (
 )
 
 const (
-	maxInlineRows = 100 // the most local rows that are spelled as VALUES
+	maxInlineRows = 100 // the most local rows that are rendered as VALUES
 	maxNesting    = 24
 )
 
-// Renderer spells the parts of one statement.
+// Renderer turns the plans and expressions of one statement into SQL text. It remembers the name that it has given
+// each column, so that the pieces of a statement agree. Make one for each statement, and use it from one goroutine.
 type Renderer struct {
 	env  *function.Env
 	view func(leaf *logical.Node) (string, error)
@@ -37,27 +38,27 @@ type Renderer struct {
 	common  []string
 }
 
-// New makes a renderer. For each leaf that SQL cannot spell, such as files or many local rows,
+// New makes a renderer. For each leaf that SQL cannot render, such as files or many local rows,
 // view gives the name of a view that has the leaf's columns, by position.
 func New(env *function.Env, view func(leaf *logical.Node) (string, error)) *Renderer {
 	return &Renderer{env: env, view: view, columns: map[logical.ID]string{}}
 }
 
-// Query spells a plan, with exactly its result's names and types.
+// Query renders a plan, with exactly its result's names and types.
 func (r *Renderer) Query(n *logical.Node) (text string, err error) {
 	defer fault.Recover(&err)
 	return r.with(func() string {
-		return selectFrom(spell(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) + " AS " + Name(c.Name) }), r.source(n))
+		return selectFrom(renderEach(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) + " AS " + Name(c.Name) }), r.source(n))
 	}), nil
 }
 
-// Expr spells an expression whose columns have been given to [Renderer.Bind].
+// Expr renders an expression whose columns have been given to [Renderer.Bind].
 func (r *Renderer) Expr(e *logical.Expr) (text string, err error) {
 	defer fault.Recover(&err)
 	return r.expr(e), nil
 }
 
-// Bind has columns spelled by their own names, after the qualifier if there is one.
+// Bind has columns rendered by their own names, after the qualifier if there is one.
 func (r *Renderer) Bind(columns []*logical.Expr, qualifier ...string) {
 	for _, c := range columns {
 		r.columns[c.ID] = Name(append(slices.Clip(qualifier), c.Name)...)
@@ -71,12 +72,12 @@ func Unsupported(format string, args ...any) *fault.Error {
 	return fault.Unsupported(format+" on Spark", args...)
 }
 
-func spell[T any](items []T, one func(T) string) []string {
-	spelled := make([]string, len(items))
+func renderEach[T any](items []T, one func(T) string) []string {
+	rendered := make([]string, len(items))
 	for i, item := range items {
-		spelled[i] = one(item)
+		rendered[i] = one(item)
 	}
-	return spelled
+	return rendered
 }
 
 func list(items []string) string { return strings.Join(items, ", ") }
@@ -95,15 +96,15 @@ func (r *Renderer) column(c *logical.Expr) string {
 	return r.columns[c.ID]
 }
 
-func (r *Renderer) names(columns []*logical.Expr) []string { return spell(columns, r.column) }
+func (r *Renderer) names(columns []*logical.Expr) []string { return renderEach(columns, r.column) }
 
-// passed names each column once.
-func (r *Renderer) passed(columns []*logical.Expr) []string {
-	return r.defined(columns, r.names(columns))
+// selectList lists the columns for a SELECT, each only once.
+func (r *Renderer) selectList(columns []*logical.Expr) []string {
+	return r.selectListAs(columns, r.names(columns))
 }
 
-// defined is a select list that gives each column its value, once.
-func (r *Renderer) defined(columns []*logical.Expr, values []string) (items []string) {
+// selectListAs is a select list that gives each column its value, once.
+func (r *Renderer) selectListAs(columns []*logical.Expr, values []string) (items []string) {
 	seen := map[logical.ID]bool{}
 	for i, c := range columns {
 		if seen[c.ID] {
@@ -132,7 +133,8 @@ func (r *Renderer) as(columns []*logical.Expr) string {
 	return " AS " + r.alias() + "(" + list(r.names(columns)) + ")"
 }
 
-// with puts the common tables that a query uses before it, unless a query around it will.
+// with renders a query, and puts a WITH clause before it for the common tables that it has collected. Inside another
+// call of with, it leaves them to the outer call.
 func (r *Renderer) with(query func() string) string {
 	if r.shared != nil {
 		return query()
@@ -148,7 +150,7 @@ func (r *Renderer) with(query func() string) string {
 // positional is a query with exactly n's columns, in order, for a reader that does not go by name.
 func (r *Renderer) positional(n *logical.Node) string {
 	items := r.names(n.Columns)
-	if len(r.passed(n.Columns)) < len(items) {
+	if len(r.selectList(n.Columns)) < len(items) {
 		for i := range items {
 			items[i] += " AS " + r.alias()
 		}
@@ -183,9 +185,9 @@ func (r *Renderer) relation(n *logical.Node) string {
 		return recursionName(op.ID) + r.as(n.Columns)
 	case *plan.Recursive:
 		return fmt.Sprintf("(WITH RECURSIVE %[1]s MAX RECURSION LEVEL %[2]d AS (%[3]s UNION ALL %[4]s) SELECT * FROM %[1]s%[5]s)%[6]s",
-			recursionName(op.ID), op.MaxRounds, r.positional(n.Inputs[0]), r.positional(n.Inputs[1]), enough(op), r.as(n.Columns))
+			recursionName(op.ID), op.MaxRounds, r.positional(n.Inputs[0]), r.positional(n.Inputs[1]), recursionLimit(op), r.as(n.Columns))
 	case *plan.Union:
-		return "((" + strings.Join(spell(n.Inputs, r.positional), ") UNION ALL (") + "))" + r.as(n.Columns)
+		return "((" + strings.Join(renderEach(n.Inputs, r.positional), ") UNION ALL (") + "))" + r.as(n.Columns)
 	case *logical.Shared:
 		if r.shared[op.ID] == "" {
 			r.shared[op.ID] = r.commonTable(r.positional(n.Inputs[0]))
@@ -200,21 +202,21 @@ func (r *Renderer) relation(n *logical.Node) string {
 		panic(fault.From(err, "FAILED_READ_FILE"))
 	}
 	// Rows that were sent as Arrow have lost the fields of their intervals.
-	typed := spell(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) })
-	return "(" + selectFrom(r.defined(n.Columns, typed), Name(name)+r.as(n.Columns)) + ")"
+	typed := renderEach(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) })
+	return "(" + selectFrom(r.selectListAs(n.Columns, typed), Name(name)+r.as(n.Columns)) + ")"
 }
 
 // nested is n as a subquery or, where that would lie too deep for Spark's parser, as a common table.
 func (r *Renderer) nested(n *logical.Node) string {
 	defer func(depth int) { r.depth = depth }(r.depth)
-	if r.depth++; r.depth < maxNesting || !standsAlone(n) {
+	if r.depth++; r.depth < maxNesting || !isUncorrelated(n) {
 		return "(" + r.query(n) + ")"
 	}
 	r.depth = 0
 	return r.commonTable(r.query(n))
 }
 
-func standsAlone(n *logical.Node) bool {
+func isUncorrelated(n *logical.Node) bool {
 	recurses := false
 	n.Walk(func(n *logical.Node) {
 		_, previous := n.Op.(*plan.Previous)
@@ -231,14 +233,14 @@ func (r *Renderer) commonTable(query string) (name string) {
 
 func recursionName(id int) string { return "shoal_recursion_" + strconv.Itoa(id) }
 
-func enough(op *plan.Recursive) string {
+func recursionLimit(op *plan.Recursive) string {
 	if op.Enough == 0 {
 		return ""
 	}
 	return fmt.Sprint(" LIMIT ", min(op.Enough, math.MaxInt32))
 }
 
-// inlineRows spells the rows as a query, if they are few.
+// inlineRows renders the rows as a query, if they are few.
 func inlineRows(values *plan.Values, columns []*logical.Expr) (query string, few bool) {
 	var rows []string
 	for _, batch := range values.Batches {
@@ -259,7 +261,7 @@ func inlineRows(values *plan.Values, columns []*logical.Expr) (query string, few
 	case len(columns) == 0:
 		return fmt.Sprintf("SELECT 1 FROM range(%d)", len(rows)), true
 	case len(rows) == 0:
-		return "SELECT " + list(spell(columns, func(c *logical.Expr) string { return cast("NULL", c.Type) })) + " WHERE false", true
+		return "SELECT " + list(renderEach(columns, func(c *logical.Expr) string { return cast("NULL", c.Type) })) + " WHERE false", true
 	case len(columns) == 1 && columns[0].Type.IsNested(): // VALUES would take a lone struct for a row
 		return "SELECT col1 FROM VALUES (" + strings.Join(rows, ", 0), (") + ", 0)", true
 	}
@@ -270,9 +272,9 @@ func inlineRows(values *plan.Values, columns []*logical.Expr) (query string, few
 func (r *Renderer) query(n *logical.Node) string {
 	switch op := n.Op.(type) {
 	case *logical.Filter:
-		return selectFrom(r.passed(n.Columns), r.source(n))
+		return selectFrom(r.selectList(n.Columns), r.source(n))
 	case *logical.Project:
-		return selectFrom(r.defined(n.Columns, r.exprs(op.Exprs)), r.source(n.Inputs[0]))
+		return selectFrom(r.selectListAs(n.Columns, r.exprs(op.Exprs)), r.source(n.Inputs[0]))
 	case *logical.Aggregate:
 		return r.aggregate(n, op)
 	case *logical.Join:
@@ -286,16 +288,16 @@ func (r *Renderer) query(n *logical.Node) string {
 	case *logical.Generate:
 		return r.generate(n, op)
 	case *logical.Expand:
-		rows := spell(op.Projections, func(row []*logical.Expr) string { return "struct(" + list(r.numbered(row)) + ")" })
+		rows := renderEach(op.Projections, func(row []*logical.Expr) string { return "struct(" + list(r.numbered(row)) + ")" })
 		return selectFrom(r.names(n.Columns), r.lateralView(n, "inline(array("+list(rows)+"))", n.Columns))
 	case *logical.Sort:
 		verb := " ORDER BY "
 		if op.Local {
 			verb = " SORT BY "
 		}
-		return selectFrom(r.passed(n.Columns), r.source(n.Inputs[0])) + verb + r.sortKeys(op.Keys)
+		return selectFrom(r.selectList(n.Columns), r.source(n.Inputs[0])) + verb + r.sortKeys(op.Keys)
 	case *plan.Limit:
-		text := selectFrom(r.passed(n.Columns), r.source(n.Inputs[0]))
+		text := selectFrom(r.selectList(n.Columns), r.source(n.Inputs[0]))
 		if op.Count >= 0 && op.Count+op.Offset <= math.MaxInt32 {
 			text += fmt.Sprint(" LIMIT ", op.Count)
 		} else if op.Count >= 0 && op.Count < math.MaxInt64/2 {
@@ -330,27 +332,28 @@ func (r *Renderer) generate(n *logical.Node, op *logical.Generate) string {
 	if op.Outer {
 		generator = "OUTER " + generator
 	}
-	return selectFrom(r.passed(n.Columns), r.lateralView(n, generator, n.Columns[len(n.Inputs[0].Columns):]))
+	return selectFrom(r.selectList(n.Columns), r.lateralView(n, generator, n.Columns[len(n.Inputs[0].Columns):]))
 }
 
-// keyed is a source that has input's columns, and also each of keys as the column of that position.
-func (r *Renderer) keyed(input *logical.Node, keys, columns []*logical.Expr) string {
+// sourceWithKeys renders a FROM clause that has input's columns, and computes each of keys as the corresponding one of
+// columns.
+func (r *Renderer) sourceWithKeys(input *logical.Node, keys, columns []*logical.Expr) string {
 	if slices.EqualFunc(keys, columns, (*logical.Expr).Equal) {
 		return r.source(input)
 	}
-	items := r.defined(slices.Concat(input.Columns, columns), slices.Concat(r.names(input.Columns), r.exprs(keys)))
+	items := r.selectListAs(slices.Concat(input.Columns, columns), slices.Concat(r.names(input.Columns), r.exprs(keys)))
 	return "(" + selectFrom(items, r.source(input)) + ")"
 }
 
 func (r *Renderer) aggregate(n *logical.Node, op *logical.Aggregate) string {
 	keys := n.Columns[:len(op.Keys)]
-	values := append(r.names(keys), spell(op.Calls, func(call logical.AggregateCall) string { return r.aggregateCall(call, "") })...)
+	values := append(r.names(keys), renderEach(op.Calls, func(call logical.AggregateCall) string { return r.aggregateCall(call, "") })...)
 	if len(values) == 0 {
 		return "SELECT 1 AS nothing"
 	}
-	text := selectFrom(r.defined(n.Columns, values), r.keyed(n.Inputs[0], op.Keys, keys))
+	text := selectFrom(r.selectListAs(n.Columns, values), r.sourceWithKeys(n.Inputs[0], op.Keys, keys))
 	if len(keys) > 0 {
-		text += " GROUP BY " + list(r.passed(keys))
+		text += " GROUP BY " + list(r.selectList(keys))
 	}
 	return text
 }
@@ -360,7 +363,7 @@ var joinKinds = map[plan.JoinKind]string{
 }
 
 func (r *Renderer) join(n *logical.Node, op *logical.Join) string {
-	sides, hint := spell(n.Inputs, r.relation), ""
+	sides, hint := renderEach(n.Inputs, r.relation), ""
 	if op.Lateral {
 		sides[1] = "LATERAL (SELECT * FROM " + sides[1] + ")"
 	} else if op.Broadcast != logical.Neither {
@@ -371,7 +374,7 @@ func (r *Renderer) join(n *logical.Node, op *logical.Join) string {
 	if op.Condition != nil {
 		condition = r.condition(op.Condition)
 	}
-	return hinted(hint, selectFrom(r.passed(n.Columns), sides[0]+" "+joinKinds[op.Kind]+" JOIN "+sides[1]+" ON "+condition))
+	return hinted(hint, selectFrom(r.selectList(n.Columns), sides[0]+" "+joinKinds[op.Kind]+" JOIN "+sides[1]+" ON "+condition))
 }
 
 func hinted(hint, query string) string {
@@ -406,6 +409,6 @@ func (r *Renderer) exchange(n *logical.Node, op *logical.Exchange) string {
 		name += "(" + list(args) + ")"
 	}
 	// A hint names columns that its own SELECT yields.
-	inner := hinted(name, selectFrom(r.passed(slices.Concat(n.Columns, columns)), r.keyed(n.Inputs[0], keys, columns)))
-	return selectFrom(r.passed(n.Columns), "("+inner+")")
+	inner := hinted(name, selectFrom(r.selectList(slices.Concat(n.Columns, columns)), r.sourceWithKeys(n.Inputs[0], keys, columns)))
+	return selectFrom(r.selectList(n.Columns), "("+inner+")")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// key spells a sort key, in which a bare number would be taken for a position.
+// key renders a sort key, in which a bare number would be taken for a position.
 func (r *Renderer) key(e *logical.Expr) string {
 	if e.Kind == logical.Literal {
 		return cast(r.expr(e), e.Type)
@@ -18,7 +18,7 @@ func (r *Renderer) key(e *logical.Expr) string {
 }
 
 func (r *Renderer) sortKeys(keys []logical.SortKey) string {
-	return list(spell(keys, func(key logical.SortKey) string {
+	return list(renderEach(keys, func(key logical.SortKey) string {
 		direction, nulls := " ASC", " NULLS FIRST"
 		if key.Descending {
 			direction = " DESC"
@@ -30,7 +30,7 @@ func (r *Renderer) sortKeys(keys []logical.SortKey) string {
 	}))
 }
 
-// aggregateCall spells a call, with over after it.
+// aggregateCall renders a call, with over after it.
 func (r *Renderer) aggregateCall(call logical.AggregateCall, over string) string {
 	r.refuseGoFunction(call.Name)
 	name, ordered := strings.CutSuffix(call.Name, "_within_group")
@@ -63,7 +63,7 @@ func (r *Renderer) aggregateCall(call logical.AggregateCall, over string) string
 func (r *Renderer) over(partitionBy []*logical.Expr, orderBy []logical.SortKey, frame string) string {
 	partitions, order := "", "0" // Spark numbers rows only in some order
 	if len(partitionBy) > 0 {
-		partitions = "PARTITION BY " + list(spell(partitionBy, r.key)) + " "
+		partitions = "PARTITION BY " + list(renderEach(partitionBy, r.key)) + " "
 	}
 	if len(orderBy) > 0 {
 		order = r.sortKeys(orderBy)
@@ -91,7 +91,7 @@ func (r *Renderer) window(n *logical.Node, op *logical.Window) string {
 		}
 		values = append(values, r.aggregateCall(call.AggregateCall, over))
 	}
-	return selectFrom(r.defined(n.Columns, values), r.source(n.Inputs[0]))
+	return selectFrom(r.selectListAs(n.Columns, values), r.source(n.Inputs[0]))
 }
 
 func (r *Renderer) bound(op *logical.Window, bound logical.FrameBound, outward string) string {
@@ -110,13 +110,13 @@ func (r *Renderer) bound(op *logical.Window, bound logical.FrameBound, outward s
 		edge = edge.Args[0]
 	}
 	if (edge.Name == "-") != op.OrderBy[0].Descending {
-		return r.folded(edge.Args[1]) + " PRECEDING"
+		return r.constantLiteral(edge.Args[1]) + " PRECEDING"
 	}
-	return r.folded(edge.Args[1]) + " FOLLOWING"
+	return r.constantLiteral(edge.Args[1]) + " FOLLOWING"
 }
 
 func (r *Renderer) dedupe(n *logical.Node, op *logical.Dedupe) string {
 	number := r.alias()
-	numbered := selectFrom(append(r.passed(n.Columns), "row_number()"+r.over(op.Keys, op.Order, "")+" AS "+number), r.source(n.Inputs[0]))
-	return selectFrom(r.passed(n.Columns), "("+numbered+") WHERE "+number+" = 1")
+	numbered := selectFrom(append(r.selectList(n.Columns), "row_number()"+r.over(op.Keys, op.Order, "")+" AS "+number), r.source(n.Inputs[0]))
+	return selectFrom(r.selectList(n.Columns), "("+numbered+") WHERE "+number+" = 1")
 }

@@ -183,7 +183,7 @@ func (p *parser) createView(creation Creation) *CreateView {
 	first, params := p.at, p.paramsUsed
 	view.Query = p.query()
 	if view.Text = p.since(first); p.paramsUsed > params && !view.Temporary {
-		p.unsupported("a parameter in a lasting view")
+		p.unsupported("a parameter in a persistent view")
 	}
 	return view
 }

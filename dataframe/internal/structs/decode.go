@@ -11,10 +11,11 @@ import (
 )
 
 // decodeFunc sets each cell, which exists and is zero, to its row of v.
-type decodeFunc func(v *vector.Vector, rows []int32, c cells) error
+type decodeFunc func(v *vector.Vector, rows []int32, c pointers) error
 
-// compileDecoder deals with dictionaries and NULLs, so that the rest see only values in flat vectors.
-func compileDecoder(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+// compileDecoder builds the decoder of a Go type. It handles dictionaries and NULLs itself, so that the decoders of
+// single types see only non-NULL values in flat vectors.
+func compileDecoder(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	var decode decodeFunc
 	scans := !isSQLNull(t) && implements[sql.Scanner](t)
 	if scans || from.Kind != types.KindNull {
@@ -23,8 +24,8 @@ func compileDecoder(t reflect.Type, from types.Type, at site) (decodeFunc, error
 			return nil, err
 		}
 	}
-	nullable := holdsNull(t)
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	nullable := isNullable(t)
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		if v.Dict != nil {
 			codes := make([]int32, len(rows))
 			vector.Gather(codes, v.Codes, rows)
@@ -48,14 +49,14 @@ func compileDecoder(t reflect.Type, from types.Type, at site) (decodeFunc, error
 	}, nil
 }
 
-func compileValues(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func compileValues(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	switch kind := t.Kind(); {
 	case kind == reflect.Pointer && t.Elem() != t:
 		return decodePointer(t.Elem(), from, at)
 	case isSQLNull(t):
 		decode, err := compileDecoder(t.Field(0).Type, from, at)
 		valid := t.Field(1).Offset
-		return func(v *vector.Vector, rows []int32, c cells) error {
+		return func(v *vector.Vector, rows []int32, c pointers) error {
 			for i := range rows {
 				*cell[bool](c.field(valid), i) = true
 			}
@@ -76,9 +77,9 @@ func makeSlice(element reflect.Type, n int) reflect.Value {
 	return reflect.MakeSlice(reflect.SliceOf(element), n, n)
 }
 
-func decodePointer(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func decodePointer(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	decode, err := compileDecoder(t, from, at)
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		targets := elementsOf(makeSlice(t, len(rows))) // one allocation serves the batch
 		for i, target := range targets.at {
 			*cell[unsafe.Pointer](c, i) = target
@@ -87,7 +88,7 @@ func decodePointer(t reflect.Type, from types.Type, at site) (decodeFunc, error)
 	}, err
 }
 
-func decodeStruct(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func decodeStruct(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	fields, err := fieldsOf(t)
 	if err != nil {
 		return nil, err
@@ -102,7 +103,7 @@ func decodeStruct(t reflect.Type, from types.Type, at site) (decodeFunc, error) 
 			return nil, err
 		}
 	}
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		for i, decode := range decoders {
 			if err := decode(v.Children[columns[i]], rows, c.field(fields[i].Offset)); err != nil {
 				return err
@@ -123,11 +124,11 @@ func elementRows(v *vector.Vector, rows []int32) []int32 {
 	return elements
 }
 
-func decodeList(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func decodeList(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	decode, err := compileDecoder(t.Elem(), from.Element(), at.column("element"))
 	size := t.Elem().Size()
 	if t.Kind() == reflect.Array {
-		return func(v *vector.Vector, rows []int32, c cells) error {
+		return func(v *vector.Vector, rows []int32, c pointers) error {
 			var places []unsafe.Pointer
 			for i, row := range rows {
 				if n := v.Spans[row].Len(); n != t.Len() {
@@ -135,10 +136,10 @@ func decodeList(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
 				}
 				places = appendElements(places, unsafe.Add(c.at[i], c.offset), t.Len(), size)
 			}
-			return decode(v.Children[0], elementRows(v, rows), cells{at: places})
+			return decode(v.Children[0], elementRows(v, rows), pointers{at: places})
 		}, err
 	}
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		elements := elementRows(v, rows)
 		all, start := makeSlice(t.Elem(), len(elements)+1), uintptr(0) // the spare one keeps an empty last slice inside it
 		for i, row := range rows {
@@ -155,13 +156,13 @@ type sliceHeader struct {
 	length, capacity int
 }
 
-func decodeMap(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func decodeMap(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	decodeKeys, err := compileDecoder(t.Key(), from.Key(), at.column("key"))
 	if err != nil {
 		return nil, err
 	}
 	decodeValues, err := compileDecoder(t.Elem(), from.Value(), at.column("value"))
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		entries := elementRows(v, rows)
 		keys, values := makeSlice(t.Key(), len(entries)), makeSlice(t.Elem(), len(entries))
 		if err := decodeKeys(v.Children[0], entries, elementsOf(keys)); err != nil {

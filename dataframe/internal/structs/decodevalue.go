@@ -18,7 +18,7 @@ import (
 )
 
 // fitFunc is a decodeFunc that returns the first row which does not fit, or allFit.
-type fitFunc func(v *vector.Vector, rows []int32, c cells) int32
+type fitFunc func(v *vector.Vector, rows []int32, c pointers) int32
 
 const allFit = -1
 
@@ -30,7 +30,7 @@ var integerDecoders = map[reflect.Kind]fitFunc{
 }
 
 // decodeValue compiles a type that is not nested.
-func decodeValue(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
+func decodeValue(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	if decode := decodeByMethod(t, from, at); decode != nil {
 		return decode, nil
 	}
@@ -38,30 +38,30 @@ func decodeValue(t reflect.Type, from types.Type, at site) (decodeFunc, error) {
 	if fit == nil {
 		return nil, fault.New("CANNOT_UP_CAST_DATATYPE", "%s is %s, which cannot go into a %s; cast it, or change the Go type", at.name, from, t)
 	}
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		if row := fit(v, rows, c); row != allFit {
-			return fault.New("CAST_OVERFLOW", "%s is %s, which does not fit a %s", at.name, spell(nil, v, int(row), at.zone), t)
+			return fault.New("CAST_OVERFLOW", "%s is %s, which does not fit a %s", at.name, appendText(nil, v, int(row), at.zone), t)
 		}
 		return nil
 	}, nil
 }
 
 // decodeByMethod is nil unless the type reads itself.
-func decodeByMethod(t reflect.Type, from types.Type, at site) decodeFunc {
+func decodeByMethod(t reflect.Type, from types.Type, at typePath) decodeFunc {
 	var set func(target any, v *vector.Vector, row int) error
 	switch {
 	case implements[sql.Scanner](t):
 		set = func(target any, v *vector.Vector, row int) error {
 			return target.(sql.Scanner).Scan(Natural(v, row, at.zone))
 		}
-	case spellsItself(t) && from.Kind == types.KindString:
+	case isTextMarshaler(t) && from.Kind == types.KindString:
 		set = func(target any, v *vector.Vector, row int) error {
 			return target.(encoding.TextUnmarshaler).UnmarshalText(v.Bytes(row))
 		}
 	default:
 		return nil
 	}
-	return func(v *vector.Vector, rows []int32, c cells) error {
+	return func(v *vector.Vector, rows []int32, c pointers) error {
 		for i, row := range rows {
 			if err := set(c.value(t, i).Addr().Interface(), v, int(row)); err != nil {
 				return refused(at, err)
@@ -102,7 +102,7 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 		})
 	case t == bigIntType && exact:
 		return decodeEach(func(v *vector.Vector, row int) (big.Int, bool) {
-			x, ok := whole(v, row)
+			x, ok := decimalAsInteger(v, row)
 			return *decimal.Big(x, 0), ok
 		})
 	case kind == reflect.Bool && from.Kind == types.KindBoolean:
@@ -114,11 +114,11 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 	case kind == reflect.Float64 && from.IsNumeric():
 		return decodeFloats[float64]
 	case kind == reflect.String && !from.IsNested():
-		return func(v *vector.Vector, rows []int32, c cells) int32 { return decodeStrings(v, rows, c, zone) }
+		return func(v *vector.Vector, rows []int32, c pointers) int32 { return decodeStrings(v, rows, c, zone) }
 	case isBytes(t) && vector.ClassOf(from) == vector.Strings && kind == reflect.Slice:
 		return decodeEach(func(v *vector.Vector, row int) ([]byte, bool) { return append([]byte{}, v.Bytes(row)...), true })
 	case isBytes(t) && from.Kind == types.KindBinary:
-		return func(v *vector.Vector, rows []int32, c cells) int32 {
+		return func(v *vector.Vector, rows []int32, c pointers) int32 {
 			for i, row := range rows {
 				if copy(unsafe.Slice(cell[byte](c, i), t.Len()), v.Bytes(int(row))); v.Spans[row].Len() != t.Len() {
 					return row
@@ -132,7 +132,7 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 
 // decodeEach is for values that cost more than a call.
 func decodeEach[T any](get func(v *vector.Vector, row int) (x T, fits bool)) fitFunc {
-	return func(v *vector.Vector, rows []int32, c cells) int32 {
+	return func(v *vector.Vector, rows []int32, c pointers) int32 {
 		for i, row := range rows {
 			x, fits := get(v, int(row))
 			if !fits {
@@ -144,7 +144,7 @@ func decodeEach[T any](get func(v *vector.Vector, row int) (x T, fits bool)) fit
 	}
 }
 
-func decodeInts[T integer](v *vector.Vector, rows []int32, c cells) int32 {
+func decodeInts[T integer](v *vector.Vector, rows []int32, c pointers) int32 {
 	if v.Class == vector.Ints && v.Type.Scale == 0 {
 		for i, row := range rows {
 			x := v.Ints[row]
@@ -156,7 +156,7 @@ func decodeInts[T integer](v *vector.Vector, rows []int32, c cells) int32 {
 		return allFit
 	}
 	for i, row := range rows {
-		x, ok := whole(v, int(row))
+		x, ok := decimalAsInteger(v, int(row))
 		narrow, sign := T(x.Lo), int64(0)
 		if narrow < 0 {
 			sign = -1
@@ -169,15 +169,15 @@ func decodeInts[T integer](v *vector.Vector, rows []int32, c cells) int32 {
 	return allFit
 }
 
-// whole is a decimal as an integer, if it has no fraction.
-func whole(v *vector.Vector, row int) (decimal.Int, bool) {
+// decimalAsInteger is a decimal as an integer, if it has no fraction.
+func decimalAsInteger(v *vector.Vector, row int) (decimal.Int, bool) {
 	scale := int(v.Type.Scale)
 	x, _ := decimal.Shift(v.Decimal(row), -scale, decimal.HalfUp)
 	return x, decimal.Compare(x, 0, v.Decimal(row), scale) == 0
 }
 
 // decodeFloats gives the nearest float. Only a bigint that it would change, or a number too large, does not fit.
-func decodeFloats[T float32 | float64](v *vector.Vector, rows []int32, c cells) int32 {
+func decodeFloats[T float32 | float64](v *vector.Vector, rows []int32, c pointers) int32 {
 	for i, row := range rows {
 		var x T
 		switch {
@@ -198,15 +198,15 @@ func decodeFloats[T float32 | float64](v *vector.Vector, rows []int32, c cells) 
 }
 
 // decodeStrings puts the strings of a batch in one allocation.
-func decodeStrings(v *vector.Vector, rows []int32, c cells, zone *time.Location) int32 {
+func decodeStrings(v *vector.Vector, rows []int32, c pointers, zone *time.Location) int32 {
 	if v.Class != vector.Strings {
-		spelled := vector.New(types.String, len(rows))
+		formatted := vector.New(types.String, len(rows))
 		for i, row := range rows {
-			start := len(spelled.Data)
-			spelled.Data = spell(spelled.Data, v, int(row), zone)
-			spelled.EndBytes(i, start)
+			start := len(formatted.Data)
+			formatted.Data = appendText(formatted.Data, v, int(row), zone)
+			formatted.EndBytes(i, start)
 		}
-		v, rows = spelled, vector.AllRows(len(rows))
+		v, rows = formatted, vector.AllRows(len(rows))
 	}
 	total := 0
 	for _, row := range rows {
@@ -229,8 +229,8 @@ func decodeStrings(v *vector.Vector, rows []int32, c cells, zone *time.Location)
 	return allFit
 }
 
-// spell is CAST AS STRING, but for decimals, which never get an exponent.
-func spell(dst []byte, v *vector.Vector, row int, zone *time.Location) []byte {
+// appendText is CAST AS STRING, but for decimals, which never get an exponent.
+func appendText(dst []byte, v *vector.Vector, row int, zone *time.Location) []byte {
 	if v.Type.Kind == types.KindDecimal {
 		return decimal.Append(dst, v.Decimal(row), int(v.Type.Scale))
 	}

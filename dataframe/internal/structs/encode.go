@@ -12,10 +12,10 @@ import (
 )
 
 // encodeFunc fills out, which has been reset to a row for each cell. A missing cell is NULL.
-type encodeFunc func(c cells, out *vector.Vector) error
+type encodeFunc func(c pointers, out *vector.Vector) error
 
 // compileEncoder gives t's column type, which is declared if that is set.
-func compileEncoder(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func compileEncoder(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	if slices.Contains(at.within, t) {
 		return types.Null, nil, fault.New("CIRCULAR_CLASS_REFERENCE", "%s contains itself, so it has no column type; leave that field out with the tag `shoal:\"-\"`", t)
 	}
@@ -31,7 +31,7 @@ func compileEncoder(t reflect.Type, declared *types.Type, at site) (types.Type, 
 			}
 			return p
 		})
-	case implements[driver.Valuer](t) || spellsItself(t) || isBytes(t) && (declared == nil || declared.Kind != types.KindArray):
+	case implements[driver.Valuer](t) || isTextMarshaler(t) || isBytes(t) && (declared == nil || declared.Kind != types.KindArray):
 	case kind == reflect.Struct:
 		return encodeStruct(t, declared, at)
 	case kind == reflect.Slice || kind == reflect.Array:
@@ -42,31 +42,31 @@ func compileEncoder(t reflect.Type, declared *types.Type, at site) (types.Type, 
 	return encodeValue(t, declared, at)
 }
 
-func misfit(t reflect.Type, declared types.Type, at site) error {
+func typeMismatch(t reflect.Type, declared types.Type, at typePath) error {
 	return fault.New("DATATYPE_MISMATCH", "%s is a %s, which cannot be stored as %s", at.name, t, declared)
 }
 
 // encodeThrough encodes what follow finds in each cell, which is nil for NULL.
-func encodeThrough(t reflect.Type, declared *types.Type, at site, follow func(unsafe.Pointer) unsafe.Pointer) (types.Type, encodeFunc, error) {
+func encodeThrough(t reflect.Type, declared *types.Type, at typePath, follow func(unsafe.Pointer) unsafe.Pointer) (types.Type, encodeFunc, error) {
 	column, encode, err := compileEncoder(t, declared, at)
-	return column, func(c cells, out *vector.Vector) error {
+	return column, func(c pointers, out *vector.Vector) error {
 		inner := make([]unsafe.Pointer, len(c.at))
 		for i, p := range c.at {
 			if p != nil {
 				inner[i] = follow(unsafe.Add(p, c.offset))
 			}
 		}
-		return encode(cells{at: inner}, out)
+		return encode(pointers{at: inner}, out)
 	}, err
 }
 
-func encodeStruct(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func encodeStruct(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	fields, err := fieldsOf(t)
 	if err != nil {
 		return types.Null, nil, err
 	}
 	if declared != nil && (declared.Kind != types.KindStruct || len(declared.Fields) != len(fields)) {
-		return types.Null, nil, misfit(t, *declared, at)
+		return types.Null, nil, typeMismatch(t, *declared, at)
 	}
 	columns, encoders := make([]types.Field, len(fields)), make([]encodeFunc, len(fields))
 	for i, f := range fields {
@@ -78,7 +78,7 @@ func encodeStruct(t reflect.Type, declared *types.Type, at site) (types.Type, en
 			return types.Null, nil, err
 		}
 	}
-	return types.Struct(columns...), func(c cells, out *vector.Vector) error {
+	return types.Struct(columns...), func(c pointers, out *vector.Vector) error {
 		for i, p := range c.at {
 			if p == nil {
 				out.SetNull(i)
@@ -94,9 +94,9 @@ func encodeStruct(t reflect.Type, declared *types.Type, at site) (types.Type, en
 }
 
 // encodeParts compiles the element of a list, or the key and the value of a map.
-func encodeParts(t reflect.Type, kind types.Kind, declared *types.Type, at site, parts ...reflect.Type) ([]types.Type, []encodeFunc, error) {
+func encodeParts(t reflect.Type, kind types.Kind, declared *types.Type, at typePath, parts ...reflect.Type) ([]types.Type, []encodeFunc, error) {
 	if declared != nil && declared.Kind != kind {
-		return nil, nil, misfit(t, *declared, at)
+		return nil, nil, typeMismatch(t, *declared, at)
 	}
 	columns, encoders := make([]types.Type, len(parts)), make([]encodeFunc, len(parts))
 	for i, part := range parts {
@@ -119,18 +119,18 @@ func setSpan(out *vector.Vector, row, offset, length int) {
 	out.Spans[row] = vector.MakeSpan(offset, length)
 }
 
-func encodeChild(encode encodeFunc, c cells, child *vector.Vector) error {
+func encodeChild(encode encodeFunc, c pointers, child *vector.Vector) error {
 	child.Reset(child.Type, len(c.at))
 	return encode(c, child)
 }
 
-func encodeList(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func encodeList(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	columns, encoders, err := encodeParts(t, types.KindArray, declared, at, t.Elem())
 	if err != nil {
 		return types.Null, nil, err
 	}
 	size, isArray := t.Elem().Size(), t.Kind() == reflect.Array
-	return types.Array(columns[0]), func(c cells, out *vector.Vector) error {
+	return types.Array(columns[0]), func(c pointers, out *vector.Vector) error {
 		var elements []unsafe.Pointer
 		for i, p := range c.at {
 			var first unsafe.Pointer
@@ -147,16 +147,16 @@ func encodeList(t reflect.Type, declared *types.Type, at site) (types.Type, enco
 			setSpan(out, i, len(elements), n)
 			elements = appendElements(elements, first, n, size)
 		}
-		return encodeChild(encoders[0], cells{at: elements}, out.Children[0])
+		return encodeChild(encoders[0], pointers{at: elements}, out.Children[0])
 	}, nil
 }
 
-func encodeMap(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func encodeMap(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	columns, encoders, err := encodeParts(t, types.KindMap, declared, at, t.Key(), t.Elem())
 	if err != nil {
 		return types.Null, nil, err
 	}
-	return types.Map(columns[0], columns[1]), func(c cells, out *vector.Vector) error {
+	return types.Map(columns[0], columns[1]), func(c pointers, out *vector.Vector) error {
 		total := 0
 		for i, p := range c.at {
 			if p == nil || c.value(t, i).IsNil() {
@@ -192,7 +192,7 @@ func encodeMap(t reflect.Type, declared *types.Type, at site) (types.Type, encod
 	}, nil
 }
 
-func sortKeys(order []int32, keys *vector.Vector, maps []vector.Span, at site) error {
+func sortKeys(order []int32, keys *vector.Vector, maps []vector.Span, at typePath) error {
 	if keys.HasNull() {
 		return fault.New("NULL_MAP_KEY", "%s has a nil key", at.name)
 	}

@@ -38,17 +38,17 @@ var plainEncoders = map[reflect.Kind]plainEncoder{
 	reflect.String: {types.String, encodeStrings},
 }
 
-func encodeInts[T integer](c cells, out *vector.Vector) error {
+func encodeInts[T integer](c pointers, out *vector.Vector) error {
 	encodeNumbers[T](c, out, out.Ints)
 	return nil
 }
 
-func encodeFloats[T float32 | float64](c cells, out *vector.Vector) error {
+func encodeFloats[T float32 | float64](c pointers, out *vector.Vector) error {
 	encodeNumbers[T](c, out, out.Floats)
 	return nil
 }
 
-func encodeNumbers[From integer | float32 | float64, To int64 | float64](c cells, out *vector.Vector, values []To) {
+func encodeNumbers[From integer | float32 | float64, To int64 | float64](c pointers, out *vector.Vector, values []To) {
 	for i, p := range c.at {
 		if p == nil {
 			out.SetNull(i)
@@ -58,7 +58,7 @@ func encodeNumbers[From integer | float32 | float64, To int64 | float64](c cells
 	}
 }
 
-func encodeStrings(c cells, out *vector.Vector) error {
+func encodeStrings(c pointers, out *vector.Vector) error {
 	total := 0
 	for i, p := range c.at {
 		if p != nil {
@@ -85,11 +85,11 @@ func setUnsigned[T uint | uint64](x *T, out *vector.Vector, i int) error {
 
 // encodeEach is for values that cost more than a call.
 func encodeEach[T any](set func(x *T, out *vector.Vector, row int) error) encodeFunc {
-	return encodeCells(func(c cells, out *vector.Vector, i int) error { return set(cell[T](c, i), out, i) })
+	return encodeCells(func(c pointers, out *vector.Vector, i int) error { return set(cell[T](c, i), out, i) })
 }
 
-func encodeCells(set func(c cells, out *vector.Vector, row int) error) encodeFunc {
-	return func(c cells, out *vector.Vector) error {
+func encodeCells(set func(c pointers, out *vector.Vector, row int) error) encodeFunc {
+	return func(c pointers, out *vector.Vector) error {
 		for i, p := range c.at {
 			if p == nil {
 				out.SetNull(i)
@@ -102,9 +102,9 @@ func encodeCells(set func(c cells, out *vector.Vector, row int) error) encodeFun
 }
 
 // encodeValue compiles a type that is not nested.
-func encodeValue(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func encodeValue(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	if declared != nil && declared.IsNested() {
-		return types.Null, nil, misfit(t, *declared, at)
+		return types.Null, nil, typeMismatch(t, *declared, at)
 	}
 	plain, known := plainEncoders[t.Kind()]
 	switch {
@@ -122,14 +122,14 @@ func encodeValue(t reflect.Type, declared *types.Type, at site) (types.Type, enc
 		return encodeBig(t, declared, at)
 	case implements[driver.Valuer](t) || t.Kind() == reflect.Interface && declared != nil:
 		return encodeDynamic(t, declared, at)
-	case spellsItself(t) && (declared == nil || declared.Kind != types.KindBinary || !isBytes(t)):
-		plain = plainEncoder{types.String, encodeCells(func(c cells, out *vector.Vector, i int) error {
-			spelled, err := c.value(t, i).Addr().Interface().(encoding.TextMarshaler).MarshalText()
-			out.SetBytes(i, spelled)
+	case isTextMarshaler(t) && (declared == nil || declared.Kind != types.KindBinary || !isBytes(t)):
+		plain = plainEncoder{types.String, encodeCells(func(c pointers, out *vector.Vector, i int) error {
+			formatted, err := c.value(t, i).Addr().Interface().(encoding.TextMarshaler).MarshalText()
+			out.SetBytes(i, formatted)
 			return refused(at, err)
 		})}
 	case isBytes(t):
-		plain = plainEncoder{types.Binary, encodeCells(func(c cells, out *vector.Vector, i int) error {
+		plain = plainEncoder{types.Binary, encodeCells(func(c pointers, out *vector.Vector, i int) error {
 			if b := c.value(t, i).Bytes(); b == nil {
 				out.SetNull(i)
 			} else {
@@ -143,7 +143,7 @@ func encodeValue(t reflect.Type, declared *types.Type, at site) (types.Type, enc
 	if declared == nil || declared.Equal(plain.column) {
 		return plain.column, plain.encode, nil
 	}
-	return *declared, func(c cells, out *vector.Vector) error {
+	return *declared, func(c pointers, out *vector.Vector) error {
 		natural, convert := vector.New(plain.column, out.Len), newConverter(*declared, at)
 		err := plain.encode(c, natural)
 		for i := 0; i < out.Len && err == nil; i++ {
@@ -153,7 +153,7 @@ func encodeValue(t reflect.Type, declared *types.Type, at site) (types.Type, enc
 	}, nil
 }
 
-func refused(at site, err error) error {
+func refused(at typePath, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -176,10 +176,11 @@ func setTime(x *time.Time, out *vector.Vector, i int) error {
 	return nil
 }
 
-// newConverter moves single values to a declared type, by way of their spelling where there is no shorter one.
-func newConverter(to types.Type, at site) func(from *vector.Vector, i int, out *vector.Vector, row int) error {
+// newConverter returns a function that converts single values to a declared type. Where there is no direct conversion,
+// it formats the value as text and parses that.
+func newConverter(to types.Type, at typePath) func(from *vector.Vector, i int, out *vector.Vector, row int) error {
 	parse := text.Parser(to, nil)
-	var spelled []byte
+	var formatted []byte
 	return func(from *vector.Vector, i int, out *vector.Vector, row int) error {
 		ok := true
 		switch {
@@ -195,8 +196,8 @@ func newConverter(to types.Type, at site) func(from *vector.Vector, i int, out *
 		case from.Type.Equal(to):
 			out.Set(row, from.Value(i))
 		default:
-			spelled = text.Append(spelled[:0], from, i, nil)
-			ok = parse(spelled, out, row)
+			formatted = text.Append(formatted[:0], from, i, nil)
+			ok = parse(formatted, out, row)
 		}
 		if !ok {
 			return fault.New("CAST_INVALID_INPUT", "%s is %q, which does not fit %s", at.name, text.Append(nil, from, i, nil), to)
@@ -205,7 +206,7 @@ func newConverter(to types.Type, at site) func(from *vector.Vector, i int, out *
 	}
 }
 
-func encodeBig(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+func encodeBig(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	column := types.Decimal(types.MaxPrecision, 0)
 	if declared != nil {
 		column = *declared
@@ -213,9 +214,9 @@ func encodeBig(t reflect.Type, declared *types.Type, at site) (types.Type, encod
 		column.Scale = 18
 	}
 	if column.Kind != types.KindDecimal {
-		return types.Null, nil, misfit(t, column, at)
+		return types.Null, nil, typeMismatch(t, column, at)
 	}
-	return column, encodeCells(func(c cells, out *vector.Vector, i int) error {
+	return column, encodeCells(func(c pointers, out *vector.Vector, i int) error {
 		var x *big.Rat
 		if t == ratType {
 			x = cell[big.Rat](c, i)
@@ -231,8 +232,8 @@ func encodeBig(t reflect.Type, declared *types.Type, at site) (types.Type, encod
 	}), nil
 }
 
-// encodeDynamic is for a Valuer or an interface, whose values say their types only one at a time.
-func encodeDynamic(t reflect.Type, declared *types.Type, at site) (types.Type, encodeFunc, error) {
+// encodeDynamic compiles a Valuer or an interface, whose type is known only for each single value.
+func encodeDynamic(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	column := types.String
 	if declared != nil {
 		column = *declared
@@ -242,10 +243,10 @@ func encodeDynamic(t reflect.Type, declared *types.Type, at site) (types.Type, e
 			return types.Null, nil, err
 		}
 	}
-	return column, func(c cells, out *vector.Vector) error {
+	return column, func(c pointers, out *vector.Vector) error {
 		var natural vector.Vector
 		convert := newConverter(column, at)
-		return encodeCells(func(c cells, out *vector.Vector, i int) (err error) {
+		return encodeCells(func(c pointers, out *vector.Vector, i int) (err error) {
 			x := c.value(t, i).Interface()
 			if valuer, ok := c.value(t, i).Addr().Interface().(driver.Valuer); ok {
 				if x, err = valuer.Value(); err != nil {
@@ -266,7 +267,7 @@ func encodeDynamic(t reflect.Type, declared *types.Type, at site) (types.Type, e
 	}, nil
 }
 
-// zeroValue asks a Valuer's zero value what it stores, though it may not be able to say.
+// zeroValue calls Value on a Valuer's zero value, to learn which type it stores. Not every Valuer can answer that.
 func zeroValue(t reflect.Type) (x driver.Value, err error) {
 	defer fault.Recover(&err)
 	return reflect.New(t).Interface().(driver.Valuer).Value()

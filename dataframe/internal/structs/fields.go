@@ -35,9 +35,9 @@ func isSQLNull(t reflect.Type) bool {
 	return t.PkgPath() == "database/sql" && t.Kind() == reflect.Struct && t.NumField() == 2 && t.Field(1).Name == "Valid"
 }
 
-// spellsItself is for types such as netip.Addr and UUIDs. A number or a string that has these
-// methods stays what it is, and so does a struct that has them only because it embeds a time.
-func spellsItself(t reflect.Type) bool {
+// isTextMarshaler reports whether a type is stored as its text form, as netip.Addr and UUIDs are. A number or a string
+// with the text methods is stored as it is, and so is a struct that has them only because it embeds a time.
+func isTextMarshaler(t reflect.Type) bool {
 	if t.Kind() == reflect.Struct && t.NumField() > 1 && slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool {
 		return f.Anonymous && f.IsExported()
 	}) {
@@ -49,14 +49,14 @@ func spellsItself(t reflect.Type) bool {
 
 // isSingleValue reports whether a struct is one value, rather than its fields.
 func isSingleValue(t reflect.Type) bool {
-	return implements[driver.Valuer](t) || implements[sql.Scanner](t) || spellsItself(t)
+	return implements[driver.Valuer](t) || implements[sql.Scanner](t) || isTextMarshaler(t)
 }
 
 func isBytes(t reflect.Type) bool {
 	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array) && t.Elem().Kind() == reflect.Uint8
 }
 
-func holdsNull(t reflect.Type) bool {
+func isNullable(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
 		return true
@@ -64,15 +64,16 @@ func holdsNull(t reflect.Type) bool {
 	return implements[sql.Scanner](t)
 }
 
-// site is where in a type a plan is being compiled.
-type site struct {
+// typePath says which part of a Go type is being compiled, for error messages, and carries the settings of the
+// compilation.
+type typePath struct {
 	name   string // for errors
 	path   string // of the column
 	zone   *time.Location
 	within []reflect.Type
 }
 
-func (s site) column(name string) site {
+func (s typePath) column(name string) typePath {
 	s.path = strings.TrimPrefix(s.path+"."+name, ".")
 	s.name = "column " + strconv.Quote(s.path)
 	return s
@@ -117,7 +118,7 @@ func fieldsOf(t reflect.Type) ([]field, error) {
 func appendFields(fields []field, t reflect.Type, offset uintptr, depth int) ([]field, error) {
 	for own := range t.Fields() {
 		tag := own.Tag.Get("shoal")
-		column, spelled, _ := strings.Cut(tag, ",")
+		column, typeName, _ := strings.Cut(tag, ",")
 		f := field{StructField: own, column: strings.TrimSpace(column), depth: depth}
 		f.Offset += offset
 		var err error
@@ -126,11 +127,11 @@ func appendFields(fields []field, t reflect.Type, offset uintptr, depth int) ([]
 		case f.Anonymous && tag == "" && f.Type.Kind() == reflect.Struct && isRow(f.Type):
 			fields, err = appendFields(fields, f.Type, f.Offset, depth+1)
 		case !f.IsExported():
-		case spelled == "":
+		case typeName == "":
 			fields = append(fields, f)
 		default:
 			f.declared = new(types.Type)
-			if *f.declared, err = types.Parse(spelled); err != nil {
+			if *f.declared, err = types.Parse(typeName); err != nil {
 				err = fault.New("INVALID_STRUCT_TAG", "the tag of %s.%s must be a name and a type, as in \"amount,decimal(18,2)\": %w", t, f.Name, err)
 			}
 			fields = append(fields, f)
@@ -162,7 +163,7 @@ func (f *field) columnName() string {
 	return string(name)
 }
 
-// find matches the field to a column, by the strictest spelling that gives any.
+// find matches the field to a column. It tries the strictest comparison of names first, and then looser ones.
 func (f *field) find(owner reflect.Type, columns types.Schema) (int, error) {
 	name := f.columnName()
 	bare := func(s string) string { return strings.ReplaceAll(s, "_", "") }

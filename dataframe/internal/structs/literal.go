@@ -38,7 +38,7 @@ func Literal(x any) (types.Type, vector.Value, error) {
 		if _, again := stored.(driver.Valuer); err != nil || !again {
 			column, value, unsuitable := Literal(stored)
 			if err != nil {
-				unsuitable = refused(site{name: t.String()}, err)
+				unsuitable = refused(typePath{name: t.String()}, err)
 			}
 			return column, value, unsuitable
 		}
@@ -74,7 +74,7 @@ func mixedList(items []any) (types.Type, vector.Value, error) {
 
 // Natural is a row of any vector as the Go value that suits it best: nil, bool, int64, float64,
 // string, []byte, time.Time, time.Duration, []any or map[string]any. A decimal is its exact digits
-// as a string. An interval that a Duration cannot hold, and a map's key, are spelled as in SQL.
+// as a string. An interval that a Duration cannot hold, and a map's key, are formatted as in SQL.
 func Natural(v *vector.Vector, row int, zone *time.Location) any {
 	v, row = v.Entry(row)
 	switch t := v.Type; {
@@ -105,7 +105,7 @@ func Natural(v *vector.Vector, row int, zone *time.Location) any {
 	case t.Kind == types.KindMap:
 		entries := make(map[string]any, v.Spans[row].Len())
 		for i := v.Spans[row].Offset(); i < v.Spans[row].End(); i++ {
-			entries[string(spell(nil, v.Children[0], i, zone))] = Natural(v.Children[1], i, zone)
+			entries[string(appendText(nil, v.Children[0], i, zone))] = Natural(v.Children[1], i, zone)
 		}
 		return entries
 	case t.Kind == types.KindStruct:
@@ -115,5 +115,5 @@ func Natural(v *vector.Vector, row int, zone *time.Location) any {
 		}
 		return fields
 	}
-	return string(spell(nil, v, row, zone))
+	return string(appendText(nil, v, row, zone))
 }

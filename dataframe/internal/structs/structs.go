@@ -14,22 +14,23 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// cells are the places of one Go value in each row: at[i] plus offset, or none where at[i] is nil.
-type cells struct {
+// pointers locates one Go value in each row of a batch. Row i's value, called its cell, is at at[i] plus offset. A nil
+// at[i] means that the row has no value. A struct's field has the same at as the struct, and a larger offset.
+type pointers struct {
 	at     []unsafe.Pointer
 	offset uintptr
 }
 
-func cell[T any](c cells, i int) *T { return (*T)(unsafe.Add(c.at[i], c.offset)) }
+func cell[T any](c pointers, i int) *T { return (*T)(unsafe.Add(c.at[i], c.offset)) }
 
-func (c cells) value(t reflect.Type, i int) reflect.Value {
+func (c pointers) value(t reflect.Type, i int) reflect.Value {
 	return reflect.NewAt(t, unsafe.Add(c.at[i], c.offset)).Elem()
 }
 
-func (c cells) field(offset uintptr) cells { return cells{c.at, c.offset + offset} }
+func (c pointers) field(offset uintptr) pointers { return pointers{c.at, c.offset + offset} }
 
-func elementsOf(slice reflect.Value) cells {
-	return cells{at: appendElements(make([]unsafe.Pointer, 0, slice.Len()), slice.UnsafePointer(), slice.Len(), slice.Type().Elem().Size())}
+func elementsOf(slice reflect.Value) pointers {
+	return pointers{at: appendElements(make([]unsafe.Pointer, 0, slice.Len()), slice.UnsafePointer(), slice.Len(), slice.Type().Elem().Size())}
 }
 
 func appendElements(at []unsafe.Pointer, first unsafe.Pointer, n int, size uintptr) []unsafe.Pointer {
@@ -48,7 +49,7 @@ type Encoder struct {
 
 // NewEncoder finds the column type for t.
 func NewEncoder(t reflect.Type) (*Encoder, error) {
-	column, encode, err := compileEncoder(t, nil, site{name: t.String()})
+	column, encode, err := compileEncoder(t, nil, typePath{name: t.String()})
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +59,13 @@ func NewEncoder(t reflect.Type) (*Encoder, error) {
 // Encode makes out the elements of a slice of the encoder's Go type.
 func (e *Encoder) Encode(slice reflect.Value, out *vector.Vector) (err error) {
 	defer fault.Recover(&err)
-	mustHold(slice, e.goType)
+	checkElementType(slice, e.goType)
 	out.Reset(e.Type, slice.Len())
 	return e.encode(elementsOf(slice), out)
 }
 
-// mustHold guards the pointer arithmetic against a slice of another type.
-func mustHold(slice reflect.Value, t reflect.Type) {
+// checkElementType guards the pointer arithmetic against a slice of another type.
+func checkElementType(slice reflect.Value, t reflect.Type) {
 	if slice.Kind() != reflect.Slice || slice.Type().Elem() != t {
 		panic(fault.New("INTERNAL_ERROR", "a %s is not a slice of %s", slice.Type(), t))
 	}
@@ -116,17 +117,17 @@ type Decoder struct {
 
 // NewDecoder checks that a column of type from suits t. Timestamps come out in zone.
 func NewDecoder(t reflect.Type, from types.Type, zone *time.Location) (*Decoder, error) {
-	decode, err := compileDecoder(t, from, site{name: "a value", zone: zone})
+	decode, err := compileDecoder(t, from, typePath{name: "a value", zone: zone})
 	if err != nil {
 		return nil, err
 	}
-	return &Decoder{holdsNull(t), t, decode}, nil
+	return &Decoder{isNullable(t), t, decode}, nil
 }
 
 // Decode overwrites the first v.Len elements of a slice of the decoder's Go type.
 func (d *Decoder) Decode(v *vector.Vector, slice reflect.Value) (err error) {
 	defer fault.Recover(&err)
-	mustHold(slice, d.goType)
+	checkElementType(slice, d.goType)
 	slice = slice.Slice(0, v.Len)
 	slice.Clear()
 	return d.decode(v, vector.AllRows(v.Len), elementsOf(slice))
@@ -145,16 +146,16 @@ func NewRowDecoder(t reflect.Type, schema types.Schema, zone *time.Location) (*R
 	switch {
 	case isRow(t) || t == anySlice || t == anyMap:
 		d.row = types.Struct(schema...)
-		d.decoder.decode, err = compileDecoder(t, d.row, site{zone: zone})
+		d.decoder.decode, err = compileDecoder(t, d.row, typePath{zone: zone})
 		if err == nil || len(schema) != 1 || schema[0].Type.Kind != types.KindStruct {
 			return d, err
 		}
 		// The struct may be meant for the one column, rather than for the row.
-		if decode, notMeant := compileDecoder(t, schema[0].Type, site{zone: zone}.column(schema[0].Name)); notMeant == nil {
+		if decode, notMeant := compileDecoder(t, schema[0].Type, typePath{zone: zone}.column(schema[0].Name)); notMeant == nil {
 			return &RowDecoder{decoder: Decoder{goType: t, decode: decode}}, nil
 		}
 	case len(schema) == 1:
-		d.decoder.decode, err = compileDecoder(t, schema[0].Type, site{zone: zone}.column(schema[0].Name))
+		d.decoder.decode, err = compileDecoder(t, schema[0].Type, typePath{zone: zone}.column(schema[0].Name))
 	default:
 		err = fault.New("UNSUPPORTED_DESERIALIZER.FIELD_NUMBER_MISMATCH",
 			"a %s holds one column, and there are %d (%s); use a struct, or select one", t, len(schema), schema)

@@ -22,9 +22,9 @@ type cents struct{ n int64 }
 func (c cents) Value() (driver.Value, error) { return fmt.Sprintf("%d.%02d", c.n/100, c.n%100), nil }
 
 func (c *cents) Scan(x any) error {
-	var whole, part int64
-	_, err := fmt.Sscanf(fmt.Sprint(x), "%d.%d", &whole, &part)
-	c.n = 100*whole + part
+	var decimalAsInteger, part int64
+	_, err := fmt.Sscanf(fmt.Sprint(x), "%d.%d", &decimalAsInteger, &part)
+	c.n = 100*decimalAsInteger + part
 	return err
 }
 

@@ -66,7 +66,7 @@ func Aggregate(name string, steps Steps) (*function.Function, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hidden := hiddenField(state); hidden != "" {
+	if hidden := unexportedField(state); hidden != "" {
 		return nil, fault.New("INVALID_PARAMETER_VALUE", "the state of %s has the unexported field %s, which a shuffle would lose", name, hidden)
 	}
 	return &function.Function{Aggregate: func(env *function.Env, args []function.Arg) (function.Aggregate, error) {
@@ -80,8 +80,9 @@ func Aggregate(name string, steps Steps) (*function.Function, error) {
 	}}, nil
 }
 
-// hiddenField names a field of a struct, or of one that t points to, that no column holds.
-func hiddenField(t reflect.Type) string {
+// unexportedField names an unexported field of the struct that t is or points to. Such a field has no column, so it
+// would be lost in a shuffle. The result is empty if there is none.
+func unexportedField(t reflect.Type) string {
 	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
 		t = t.Elem()
 	}
@@ -95,6 +96,8 @@ func hiddenField(t reflect.Type) string {
 	return ""
 }
 
+// accumulator adapts a Go aggregate to function.Accumulator. It keeps one Go state for each group, and belongs to one
+// worker.
 type accumulator struct {
 	Steps
 	name string
@@ -124,7 +127,7 @@ func (a *accumulator) Merge(groups []int32, states *vector.Vector) error {
 }
 
 func (a *accumulator) fold(in *input, step fold, groups []int32, v *vector.Vector) error {
-	rows := in.narrow(v, vector.AllRows(len(groups)))
+	rows := in.nonNullRows(v, vector.AllRows(len(groups)))
 	values, err := in.decode(v, rows)
 	if err != nil {
 		return err

@@ -55,7 +55,7 @@ func fallibleLoop[A, R any](fn func(A) (R, error)) Loop {
 
 // LoopFor finds the fastest loop for a function of any type. It is nil if fn cannot be a UDF.
 func LoopFor(fn any) Loop {
-	if loop := firstLoop(fn, giving[int], giving[int32], giving[int64], giving[float64], giving[string], giving[bool], giving[time.Time]); loop != nil {
+	if loop := firstLoop(fn, loopReturning[int], loopReturning[int32], loopReturning[int64], loopReturning[float64], loopReturning[string], loopReturning[bool], loopReturning[time.Time]); loop != nil {
 		return loop
 	}
 	return reflectedLoop(reflect.ValueOf(fn))
@@ -70,14 +70,15 @@ func firstLoop(fn any, tries ...func(any) Loop) Loop {
 	return nil
 }
 
-// giving knows the common signatures, whose calls are a hundred times cheaper than reflection's.
-func giving[R any](fn any) Loop {
-	return firstLoop(fn, ofTwo[int, R], ofTwo[int64, R], ofTwo[float64, R], ofTwo[string, R],
-		ofOne[int, R], ofOne[int32, R], ofOne[int64, R], ofOne[float64, R], ofOne[string, R], ofOne[time.Time, R], ofOne[[]byte, R],
-		ofOne[*int64, R], ofOne[*float64, R], ofOne[*string, R])
+// loopReturning finds a compiled loop for the common signatures that return an R, or returns nil. Such a call is a
+// hundred times cheaper than one through reflection.
+func loopReturning[R any](fn any) Loop {
+	return firstLoop(fn, binaryLoop[int, R], binaryLoop[int64, R], binaryLoop[float64, R], binaryLoop[string, R],
+		unaryLoop[int, R], unaryLoop[int32, R], unaryLoop[int64, R], unaryLoop[float64, R], unaryLoop[string, R], unaryLoop[time.Time, R], unaryLoop[[]byte, R],
+		unaryLoop[*int64, R], unaryLoop[*float64, R], unaryLoop[*string, R])
 }
 
-func ofOne[A, R any](fn any) Loop {
+func unaryLoop[A, R any](fn any) Loop {
 	switch fn := fn.(type) {
 	case func(A) R:
 		return Loop1(fn)
@@ -87,7 +88,7 @@ func ofOne[A, R any](fn any) Loop {
 	return nil
 }
 
-func ofTwo[A, R any](fn any) Loop {
+func binaryLoop[A, R any](fn any) Loop {
 	switch fn := fn.(type) {
 	case func(A, int) R:
 		return Loop2(fn)

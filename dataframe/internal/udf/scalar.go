@@ -1,4 +1,8 @@
-// Package udf makes entries of the function table from users' Go code.
+// Package udf wraps users' Go functions as entries of the function table.
+//
+// A call converts each argument vector to a Go slice with package structs, runs a [Loop] over the slices, and converts
+// the results back to a vector. Each worker has its own kernel and slices, so the user's function is all that workers
+// share, and it may be called concurrently.
 package udf
 
 import (
@@ -84,7 +88,8 @@ type column struct{ slice reflect.Value }
 
 func newColumn(t reflect.Type) column { return column{reflect.New(reflect.SliceOf(t)).Elem()} }
 
-// resize gives n zero values, so that nothing that the user has kept is written to.
+// resize returns a slice of n zero values. Clearing it means that a new batch never writes into a map or a slice that
+// the user's code has kept.
 func (c column) resize(n int) reflect.Value {
 	c.slice.SetLen(0)
 	c.slice.Grow(n)
@@ -106,8 +111,8 @@ func newInput(t reflect.Type, from types.Type, zone *time.Location) *input {
 	return &input{column: newColumn(t), Decoder: decoder}
 }
 
-// narrow leaves, of some rows of v, those that the Go type can hold.
-func (in *input) narrow(v *vector.Vector, rows []int32) []int32 {
+// nonNullRows removes from rows those that are NULL in v, unless the Go type can hold NULL.
+func (in *input) nonNullRows(v *vector.Vector, rows []int32) []int32 {
 	if in.Nullable || len(v.Nulls) == 0 {
 		return rows
 	}
@@ -162,6 +167,8 @@ func (o output) encode(results reflect.Value, out *vector.Vector) error {
 	return o.Encode(results, out)
 }
 
+// kernel runs a scalar Go function for one worker. It leaves out the rows with a NULL that a parameter cannot hold,
+// calls the loop on the others, and gives NULL for those that it left out.
 type kernel struct {
 	name string
 	loop Loop
@@ -175,7 +182,7 @@ type kernel struct {
 func (k *kernel) run(c *function.Call) (err error) {
 	rows := vector.AllRows(c.Len)
 	for i, in := range k.in {
-		rows = in.narrow(c.Args[i], rows)
+		rows = in.nonNullRows(c.Args[i], rows)
 	}
 	args := make([]reflect.Value, len(k.in))
 	for i, in := range k.in {

@@ -165,7 +165,7 @@ id bigint | row_index bigint | sized boolean | same boolean
 1 | 1 | true | true
 2 | 2 | true | true
 
--- case lasting_view
+-- case persistent_view
 CREATE TABLE tl USING parquet AS SELECT * FROM ratios;
 CREATE VIEW vl (k, total) AS SELECT id, n + d AS s FROM tl;
 CREATE TEMP VIEW tl AS SELECT 1 AS id;
@@ -181,7 +181,7 @@ k int | total int
 7 | NULL
 8 | 6
 
--- case lasting_view_of_temporary
+-- case persistent_view_of_temporary
 CREATE VIEW vt AS SELECT * FROM staff
 ----
 error INVALID_TEMP_OBJ_REFERENCE

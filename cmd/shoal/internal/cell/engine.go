@@ -33,7 +33,7 @@ type Display interface {
 // Config is what an engine is made of.
 type Config struct {
 	Session   *dataframe.Session
-	Log       *page.Log                      // that hears of the session's queries
+	Log       *page.Log                      // records the session's queries
 	ServePage func() (url string, err error) // for %ui
 	Params    map[string]string
 
@@ -42,6 +42,10 @@ type Config struct {
 }
 
 // Engine runs cells that share a session, one at a time. While one runs, it takes over os.Stdout and os.Stderr.
+//
+// The terminal and the Jupyter kernel each own one Engine. Run splits a cell into SQL, Go and % commands, runs the
+// parts in order, and sends their outputs to the [Display]. Goroutines that a cell has started may go on printing, so
+// the outputs are guarded by a mutex.
 type Engine struct {
 	Config
 	Syntax syntax.Detector

@@ -52,7 +52,7 @@ func (e *Engine) runMagic(ctx context.Context, line string) error {
 	return fmt.Errorf("there is no %%%s; %%help lists the commands", name)
 }
 
-// worthSaving is false of the commands that are about the sitting, and not about the data.
+// worthSaving is false of the commands that are about the interactive session, and not about the data.
 func worthSaving(cell syntax.Part) bool {
 	name, _ := splitMagic(cell.Text)
 	return cell.Language != syntax.Magic || !slices.Contains([]string{"help", "save", "ui"}, name)

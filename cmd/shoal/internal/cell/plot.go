@@ -24,8 +24,8 @@ const (
 
 var errNothingToPlot = errors.New("the last result has no numbers to plot")
 
-func (e *Engine) showChart(asText, asPicture plot.Chart) {
-	e.show(ipynb.Output{Data: map[string]string{ipynb.Plain: strings.TrimRight(asText.Text(e.display.Width()), "\n"), ipynb.SVG: asPicture.SVG()}})
+func (e *Engine) showChart(asText, asSVG plot.Chart) {
+	e.show(ipynb.Output{Data: map[string]string{ipynb.Plain: strings.TrimRight(asText.Text(e.display.Width()), "\n"), ipynb.SVG: asSVG.SVG()}})
 }
 
 func (e *Engine) plot(ctx context.Context, argument string) error {

@@ -60,7 +60,7 @@ func (e *Engine) showValues(ctx context.Context, values []any) error {
 		if frame, ok := value.(*dataframe.Frame); ok && len(values) == 1 {
 			return e.showResult(ctx, frame)
 		}
-		texts = append(texts, spell(value))
+		texts = append(texts, formatValue(value))
 	}
 	if len(texts) > 0 {
 		e.showText(strings.Join(texts, ", "))
@@ -68,7 +68,7 @@ func (e *Engine) showValues(ctx context.Context, values []any) error {
 	return nil
 }
 
-func spell(value any) string {
+func formatValue(value any) string {
 	if reflect.ValueOf(value).Kind() == reflect.Func {
 		return fmt.Sprintf("%T", value)
 	}

@@ -41,7 +41,7 @@ func (e *Engine) files(ctx context.Context, argument string) error {
 		chart.Points = append(chart.Points, plot.Point{Label: "< " + dataframe.FormatSize(bucket.Below), Y: float64(bucket.Files)})
 	}
 	if files > 0 {
-		// The picture has room to go on to the target, and so to show how far away that is.
+		// The SVG chart extends to the target size, to show how far the files are from it.
 		wide := chart
 		for below := 2 * buckets[len(buckets)-1].Below; below/2 < target && below > 0; below *= 2 {
 			wide.Points = append(wide.Points, plot.Point{Label: "< " + dataframe.FormatSize(below)})

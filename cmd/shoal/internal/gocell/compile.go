@@ -24,7 +24,7 @@ import (
 // header starts each unit. All have one package path, so they see each other's unexported fields.
 const header = "package main;"
 
-// unit is a type-checked piece.
+// unit is a type-checked run of declarations or of statements. It is compiled as a package of its own.
 type unit struct {
 	file      *ast.File
 	pkg       *types.Package
@@ -114,7 +114,7 @@ func (r *Runtime) check(file *ast.File, declared map[string]bool) (*unit, error)
 	var problems []error
 	config := types.Config{Error: func(err error) {
 		problem, _ := errors.AsType[types.Error](err)
-		if !tolerated(problem, file) && len(problems) < 10 {
+		if !isIgnoredError(problem, file) && len(problems) < 10 {
 			problems = append(problems, errors.New(plainNames.Replace(err.Error())))
 		}
 	}}
@@ -131,9 +131,9 @@ func (r *Runtime) check(file *ast.File, declared map[string]bool) (*unit, error)
 
 var plainNames = strings.NewReplacer("undefined: "+lastName, "_ has no value yet", lastName, "_", `"main".`, "", "main.", "")
 
-// tolerated is true of the compiler's complaints that make no sense in a cell: a later one may use a
+// isIgnoredError is true of the compiler's complaints that make no sense in a cell: a later one may use a
 // variable or declare it again, and the value of its last expression is shown.
-func tolerated(problem types.Error, file *ast.File) bool {
+func isIgnoredError(problem types.Error, file *ast.File) bool {
 	if cell, ok := file.Decls[0].(*ast.FuncDecl); ok && cell.Name.Name == cellName && strings.HasSuffix(problem.Msg, " is not used") {
 		last, ok := cell.Body.List[len(cell.Body.List)-1].(*ast.ExprStmt)
 		return ok && problem.Pos >= last.Pos()

@@ -24,8 +24,8 @@ type piece struct {
 	last bool // of its cell
 }
 
-// cut splits a cell where statements give way to declarations, or those to statements.
-func cut(source, file string, line int) []piece {
+// splitCell splits a cell where statements give way to declarations, or those to statements.
+func splitCell(source, file string, line int) []piece {
 	tokens, _ := syntax.GoTokens(source)
 	var pieces []piece
 	var starts []int
@@ -43,12 +43,12 @@ func cut(source, file string, line int) []piece {
 	for i := range pieces {
 		before := source[:starts[i]]
 		place := token.Position{Filename: file, Line: line + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n")}
-		pieces[i].text, pieces[i].last = placed(place, source[starts[i]:starts[i+1]]), i == len(pieces)-1
+		pieces[i].text, pieces[i].last = withLineDirective(place, source[starts[i]:starts[i+1]]), i == len(pieces)-1
 	}
 	return pieces
 }
 
-func placed(place token.Position, text string) string {
+func withLineDirective(place token.Position, text string) string {
 	return fmt.Sprintf("/*line %s*/%s", place, text)
 }
 

@@ -150,7 +150,7 @@ func (r *Runtime) extendedTypes(file *ast.File) string {
 
 func (r *Runtime) sourcesOf(file *ast.File, text string) map[string]*typeSource {
 	source := func(node ast.Node) string {
-		return placed(r.ixgo.FileSet.Position(node.Pos()), text[node.Pos()-file.FileStart:node.End()-file.FileStart])
+		return withLineDirective(r.ixgo.FileSet.Position(node.Pos()), text[node.Pos()-file.FileStart:node.End()-file.FileStart])
 	}
 	sources, methods := map[string]*typeSource{}, methodsOf(file)
 	for _, decl := range file.Decls {

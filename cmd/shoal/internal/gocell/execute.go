@@ -14,8 +14,8 @@ import (
 // cellName is the function whose body is a unit's statements.
 const cellName = "_cell"
 
-// patience is how long an interrupted cell may stay in a call that ignores ctx, such as time.Sleep.
-const patience = 500 * time.Millisecond
+// interruptGracePeriod is how long an interrupted cell may stay in a call that ignores ctx, such as time.Sleep.
+const interruptGracePeriod = 500 * time.Millisecond
 
 // execute runs statements as the body of a function, and keeps the variables that they declare.
 func (r *Runtime) execute(ctx context.Context, p piece) (Result, error) {
@@ -73,7 +73,7 @@ func (h *hooks) run(ctx context.Context, interp *ixgo.Interp) error {
 	select {
 	case <-ended:
 		h.abandoned.Store(false) // the closures that the cell made work again
-	case <-time.After(patience):
+	case <-time.After(interruptGracePeriod):
 		go func() {
 			<-ended
 			h.abandoned.Store(false)

@@ -80,7 +80,7 @@ type Result struct {
 // Run runs a cell from top to bottom. Errors name it as file, and count its lines from line.
 func (r *Runtime) Run(ctx context.Context, source, file string, line int) (result Result, err error) {
 	r.ctx = ctx
-	for _, p := range cut(source, file, line) {
+	for _, p := range splitCell(source, file, line) {
 		switch result = (Result{}); p.kind {
 		case importPiece:
 			err = r.addImports(p)

@@ -24,8 +24,8 @@ func _recovering(function any) any { return nil }
 func _guard[F any](function F) F { return _recovering(function).(F) }
 `
 
-// deepestStack is the most frames that the interpreter may pile up. Go's own limit ends the process.
-const deepestStack = 500_000
+// maxStackDepth is the most frames that the interpreter may pile up. Go's own limit ends the process.
+const maxStackDepth = 500_000
 
 // failure is a panic that ends a cell with a plain error.
 type failure struct{ error }
@@ -75,12 +75,13 @@ func (h *hooks) install(interpreter *ixgo.Context) {
 	}
 }
 
-// tick stops code by a panic. The interpreter's own Abort would have a UDF return zeros, which a query could write.
+// tick is called in every function and loop, and panics once the cell has been interrupted. The interpreter's own
+// Abort is not used, because it would make a UDF return zeros, which a query could then write.
 func (h *hooks) tick() {
 	if h.interrupted.Load() || h.abandoned.Load() {
 		panic(errInterrupted)
 	}
-	if rand.Uint32()%16384 == 0 && runtime.Callers(deepestStack, make([]uintptr, 1)) > 0 {
+	if rand.Uint32()%16384 == 0 && runtime.Callers(maxStackDepth, make([]uintptr, 1)) > 0 {
 		panic(failure{errors.New("stack overflow: the calls nest too deeply")})
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
-// loader has each interpreter take the variables and the types that earlier ones made as if they were
-// compiled, where it would otherwise make its own.
+// loader gives each new interpreter the variables and types that earlier interpreters made, by presenting them as
+// compiled packages. Otherwise each interpreter would make its own copies.
 type loader struct {
 	ixgo.Loader
 	variables map[string]*ixgo.Package // each has a package to itself, so that two may have one name

@@ -41,7 +41,8 @@ func topLevel(statement ast.Stmt, info *types.Info, last bool) []ast.Stmt {
 	return append(statements, call("_tick"))
 }
 
-// expression has an error that a statement would drop fail the cell, and shows the values of the last one.
+// expression rewrites an expression statement. An error that the statement would discard fails the cell, and the
+// values of the cell's last expression are shown.
 func expression(statement *ast.ExprStmt, info *types.Info, last bool) []ast.Stmt {
 	results := resultsOf(info.Types[statement.X])
 	fallible := len(results) > 0 && isError(results[len(results)-1])

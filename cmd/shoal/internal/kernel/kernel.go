@@ -59,6 +59,8 @@ func (c connection) endpoint(port int) string {
 	return "tcp://" + net.JoinHostPort(c.IP, strconv.Itoa(port))
 }
 
+// kernel serves one Jupyter connection. The shell goroutine runs one cell at a time. The control goroutine answers
+// interrupts and shutdown requests while a cell runs. Both publish on the same iopub socket.
 type kernel struct {
 	wire
 	engine   *cell.Engine
@@ -81,10 +83,10 @@ func Serve(ctx context.Context, connectionFile string, config cell.Config, warni
 	k.engine = cell.New(config, k)
 	defer k.engine.Close()
 
-	lasting, quiet := context.WithoutCancel(ctx), zmq4.WithLogger(log.New(io.Discard, "", 0))
-	shell, control, heartbeat := zmq4.NewRouter(lasting, quiet), zmq4.NewRouter(lasting, quiet), zmq4.NewRep(lasting, quiet)
-	k.iopub = zmq4.NewPub(lasting, quiet)
-	for port, socket := range map[int]zmq4.Socket{c.Shell: shell, c.Control: control, c.Heartbeat: heartbeat, c.Publish: k.iopub, c.Input: zmq4.NewRouter(lasting, quiet)} {
+	socketContext, quiet := context.WithoutCancel(ctx), zmq4.WithLogger(log.New(io.Discard, "", 0))
+	shell, control, heartbeat := zmq4.NewRouter(socketContext, quiet), zmq4.NewRouter(socketContext, quiet), zmq4.NewRep(socketContext, quiet)
+	k.iopub = zmq4.NewPub(socketContext, quiet)
+	for port, socket := range map[int]zmq4.Socket{c.Shell: shell, c.Control: control, c.Heartbeat: heartbeat, c.Publish: k.iopub, c.Input: zmq4.NewRouter(socketContext, quiet)} {
 		defer socket.Close()
 		if err := socket.Listen(c.endpoint(port)); err != nil {
 			return err

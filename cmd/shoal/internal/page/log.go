@@ -13,6 +13,8 @@ import (
 const keptQueries = 200
 
 // Log keeps the latest state of a session's latest queries. The zero Log is ready.
+//
+// It is safe for concurrent use: running queries call Record, while the web server reads copies.
 type Log struct {
 	mutex   sync.Mutex
 	queries []dataframe.QueryState // by ID

@@ -48,7 +48,7 @@ func Step(span float64, parts int) float64 {
 	return 10 * power
 }
 
-// Number spells a value without the noise of floating point.
+// Number formats a value without the noise of floating point.
 func Number(value float64) string {
 	if size := math.Abs(value); size >= 1e15 || size < 1e-6 {
 		return strconv.FormatFloat(value+0, 'g', 6, 64)
@@ -57,7 +57,7 @@ func Number(value float64) string {
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
-// brief spells a measurement, with at most two decimals unless it is small.
+// brief formats a measurement, with at most two decimals unless it is small.
 func brief(value float64) string {
 	if math.Abs(value) < 1 || math.Abs(value) >= 1e15 {
 		return strconv.FormatFloat(value, 'g', 3, 64)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// The plotted area, within a picture of 720 by 320.
+// The plotted area, within an image of 720 by 320.
 const (
 	left, top     = 84.0, 36.0
 	across, down  = 612.0, 232.0
@@ -17,7 +17,7 @@ const (
 	ink           = "#2f7fb8"
 )
 
-// SVG draws the chart as a picture.
+// SVG draws the chart as an SVG image.
 func (c Chart) SVG() string {
 	var out strings.Builder
 	text := func(x, y float64, anchor, content string) {

@@ -184,7 +184,7 @@ func (e *editor) menu(line []rune, cursor int) readline.Completions {
 	return completions
 }
 
-// openHistory is nil where there is no place for a file, and the history then lasts only for the sitting.
+// openHistory is nil where there is no place for a file, and the history then lasts only until the program ends.
 func openHistory() readline.History {
 	folder, err := os.UserConfigDir()
 	if folder = filepath.Join(folder, "shoal"); err != nil || os.MkdirAll(folder, 0o700) != nil {

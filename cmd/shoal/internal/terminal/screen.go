@@ -36,7 +36,7 @@ type Screen struct {
 	lineOpen bool // a cell has printed part of a line
 }
 
-// Harmless replaces the characters that a terminal would obey.
+// Harmless replaces control characters, which a terminal would interpret. It is for strings.Map.
 func Harmless(r rune) rune {
 	if unicode.IsControl(r) && r != '\n' && r != '\t' {
 		return unicode.ReplacementChar

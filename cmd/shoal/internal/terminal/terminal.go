@@ -17,7 +17,7 @@ import (
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/cell"
 )
 
-// slowCell is the time from which a cell's is shown.
+// slowCell is the duration from which a cell's running time is shown.
 const slowCell = 100 * time.Millisecond
 
 // Interact reads cells from the process's terminal until the user leaves or ctx ends.

@@ -10,9 +10,9 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Column is what is believed of a column's values.
+// Column holds the estimated statistics of a column: its number of distinct values and, if they are known, its bounds.
 type Column struct {
-	// Domain shrinks with filters on this column, but not with those on others.
+	// Domain is the number of distinct values. A filter on this column reduces it, and a filter on another does not.
 	Domain     joinorder.Domain
 	bounded    bool
 	low, high  float64
@@ -30,13 +30,13 @@ func (s *Estimator) Describe(n *logical.Node, e *logical.Expr) Column {
 	case e.Kind == logical.Column:
 		return s.column(n, e.ID)
 	case e.Kind == logical.Literal:
-		return counted(1)
+		return exactDomain(1)
 	case e.Type.Kind == types.KindBoolean:
-		return counted(2)
+		return exactDomain(2)
 	case e.Kind == logical.Cast && e.Type.IsNumeric() && e.Args[0].Type.IsNumeric():
 		return s.Describe(n, e.Args[0])
 	case e.IsCall("%", "pmod") && e.Args[1].Kind == logical.Literal && e.Type.IsIntegral():
-		return counted(float64(e.Args[1].Value.Int))
+		return exactDomain(float64(e.Args[1].Value.Int))
 	}
 	// A function has no more values than its arguments have together.
 	result := Column{Domain: joinorder.Domain{Size: 1, Basis: joinorder.FromRange}}
@@ -67,7 +67,7 @@ func Width(n *logical.Node) (words float64) {
 	return words
 }
 
-func counted(values float64) Column {
+func exactDomain(values float64) Column {
 	return Column{Domain: joinorder.Domain{Size: max(1, values), Basis: joinorder.Counted}}
 }
 
@@ -94,7 +94,7 @@ func (s *Estimator) trace(n *logical.Node, id logical.ID) Column {
 	case *logical.Files:
 		return fromStats(n.Columns[at].Type, op.Sources[at].Stats, s.Rows(n))
 	case *plan.Range:
-		column := counted(s.Rows(n))
+		column := exactDomain(s.Rows(n))
 		column.bounded, column.low, column.high = true, float64(min(op.Start, op.End)), float64(max(op.Start, op.End))
 		return column
 	case *logical.Project:
@@ -126,22 +126,24 @@ func (s *Estimator) trace(n *logical.Node, id logical.ID) Column {
 func fromStats(t types.Type, stats format.Stats, rows float64) Column {
 	column := Column{Domain: joinorder.Domain{Size: rows}}
 	if stats.HasMin && stats.HasMax {
-		column.low, column.bounded = number(t, stats.Min)
-		column.high, _ = number(t, stats.Max)
+		column.low, column.bounded = asFloat(t, stats.Min)
+		column.high, _ = asFloat(t, stats.Max)
 		column.bounded = column.bounded && column.high-column.low < 1e300 // and so is neither infinite nor NaN
 	}
 	if span := column.high - column.low + 1; column.bounded && (t.IsIntegral() || t.Kind == types.KindDate) && span <= rows {
 		column.Domain = joinorder.Domain{Size: max(1, span), Basis: joinorder.FromRange}
 	}
-	// A format that could not count gives the same bounds.
+	// A distinct count is used only if it is clearly tighter, since a format that could not count reports these same
+	// bounds.
 	if distinct := float64(stats.Distinct); distinct > 0 && distinct < 0.9*column.Domain.Size {
-		column.Domain = counted(distinct).Domain
+		column.Domain = exactDomain(distinct).Domain
 	}
 	return column
 }
 
-// number places a value on a line, if its type has one.
-func number(t types.Type, value vector.Value) (float64, bool) {
+// asFloat converts a number, a date or a time to a float, for interpolating within a range. It returns false for other
+// types and for NULL.
+func asFloat(t types.Type, value vector.Value) (float64, bool) {
 	switch {
 	case value.Null:
 		return 0, false

@@ -1,4 +1,6 @@
-// Package estimate guesses how many rows a logical plan yields. No answer ever depends on it.
+// Package estimate estimates cardinalities: how many rows a logical plan yields, and how many distinct values a column
+// has. It starts from the row counts and bounds in file statistics, and falls back on fixed selectivities. Estimates
+// choose among plans, and no answer ever depends on them.
 package estimate
 
 import (
@@ -11,12 +13,13 @@ import (
 const (
 	externalRows     = 100_000
 	elementsPerArray = 4
-	rowsPerGroup     = 4 // people group by what repeats
+	rowsPerGroup     = 4 // a grouping key is assumed to repeat
 	recursionGrowth  = 10
-	leastUnmatched   = 0.2 // people look for rows without a match where there are some
+	minUnmatched     = 0.2 // an anti join is assumed to keep at least this fraction
 )
 
-// Estimator remembers its estimates. The zero Estimator is ready.
+// Estimator computes estimates on demand, from the leaves up, and caches them by node. Nodes are immutable, so the
+// cache stays valid while rules rewrite the plan. The zero Estimator is ready to use, by one goroutine.
 type Estimator struct {
 	rows       map[*logical.Node]float64
 	unfiltered map[*logical.Node]float64
@@ -131,7 +134,7 @@ func (s *Estimator) Factor(n *logical.Node) float64 {
 	case plan.Semi:
 		return matched
 	case plan.Anti:
-		return max(leastUnmatched, 1-matched)
+		return max(minUnmatched, 1-matched)
 	default:
 		return 1
 	}

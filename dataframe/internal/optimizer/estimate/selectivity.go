@@ -7,15 +7,15 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/optimizer/joinorder"
 )
 
-// The shares of rows that are assumed to pass where statistics do not tell.
+// The default selectivities: the fraction of rows that is assumed to pass a condition where there are no statistics.
 const (
-	equalShare   = 0.02
-	rangeShare   = 0.33
-	outlierShare = 0.05 // of a HAVING, which usually looks for the few
-	patternShare = 0.08
-	nullShare    = 0.02
-	otherShare   = 0.25
-	leastShare   = 1e-6
+	equalSelectivity   = 0.02
+	rangeSelectivity   = 0.33
+	havingSelectivity  = 0.05 // of a comparison with an aggregate's result, which usually selects few groups
+	patternSelectivity = 0.08
+	nullSelectivity    = 0.02
+	defaultSelectivity = 0.25
+	minSelectivity     = 1e-6
 )
 
 // Selectivity is about the share of n's rows that pass all the conditions.
@@ -23,7 +23,8 @@ func (s *Estimator) Selectivity(n *logical.Node, conditions []*logical.Expr) flo
 	return s.filter(n).all(conditions)
 }
 
-// filter applies conditions one after another, each to the values that the earlier ones left.
+// filter estimates a conjunction. It tracks how each condition narrows its column, so that x > 1 AND x < 5 counts as
+// one range and not as two independent conditions.
 type filter struct {
 	*Estimator
 	input    *logical.Node
@@ -55,7 +56,7 @@ func (f *filter) all(conditions []*logical.Expr) float64 {
 	for _, c := range conditions {
 		share *= f.one(c)
 	}
-	return max(leastShare, share)
+	return max(minSelectivity, share)
 }
 
 func (f *filter) one(c *logical.Expr) float64 {
@@ -71,37 +72,37 @@ func (f *filter) one(c *logical.Expr) float64 {
 		}
 		return 1 - failing
 	case c.Kind == logical.In:
-		return f.among(c.Args[0], float64(len(c.Value.Items)))
+		return f.equalitySelectivity(c.Args[0], float64(len(c.Value.Items)))
 	case c.IsCall("=", "<=>"):
 		if c.Args[1].Kind == logical.Literal {
-			return f.among(c.Args[0], 1)
+			return f.equalitySelectivity(c.Args[0], 1)
 		}
 		return 1 / joinorder.Shared(f.Domain(f.input, c.Args[0]), f.Domain(f.input, c.Args[1]))
 	case c.IsCall("!="):
-		return max(rangeShare, 1-f.branch().one(logical.NewCall("=", c.Type, c.Args...)))
+		return max(rangeSelectivity, 1-f.branch().one(logical.NewCall("=", c.Type, c.Args...)))
 	case c.IsCall("<", "<=", ">", ">="):
 		return f.inRange(c)
 	case c.IsCall("not"):
-		return max(outlierShare, 1-f.branch().one(c.Args[0]))
+		return max(havingSelectivity, 1-f.branch().one(c.Args[0]))
 	case c.IsCall("isnull"):
-		return nullShare
+		return nullSelectivity
 	case c.IsCall("isnotnull"):
-		return 1 - nullShare
+		return 1 - nullSelectivity
 	case c.IsCall("like", "ilike", "rlike", "startswith", "endswith", "contains"):
-		return patternShare
+		return patternSelectivity
 	}
-	return otherShare
+	return defaultSelectivity
 }
 
-// among is the share of rows in which e is one of so many constants.
-func (f *filter) among(e *logical.Expr, values float64) float64 {
+// equalitySelectivity is the fraction of rows in which e equals one of the given number of constants.
+func (f *filter) equalitySelectivity(e *logical.Expr, values float64) float64 {
 	domain := f.describe(e).Domain
 	share := values / domain.Size
 	if domain.Basis == joinorder.FromRows || e.Kind != logical.Column {
-		share = max(share, min(otherShare, values*equalShare))
+		share = max(share, min(defaultSelectivity, values*equalSelectivity))
 	}
 	if e.Kind == logical.Column {
-		f.narrowed[e.ID] = counted(min(values, domain.Size))
+		f.narrowed[e.ID] = exactDomain(min(values, domain.Size))
 	}
 	return min(1, share)
 }
@@ -111,13 +112,13 @@ func (f *filter) inRange(c *logical.Expr) float64 {
 	var edge float64
 	known := column.bounded && c.Args[1].Kind == logical.Literal
 	if known {
-		edge, known = number(c.Args[1].Type, *c.Args[1].Value)
+		edge, known = asFloat(c.Args[1].Type, *c.Args[1].Value)
 	}
 	switch {
 	case column.aggregated && c.Args[1].Kind == logical.Literal:
-		return outlierShare
+		return havingSelectivity
 	case !known:
-		return rangeShare
+		return rangeSelectivity
 	}
 	before := column.high - column.low
 	if c.IsCall("<", "<=") {
@@ -125,8 +126,8 @@ func (f *filter) inRange(c *logical.Expr) float64 {
 	} else {
 		column.low = max(column.low, edge)
 	}
-	step := max(before/column.Domain.Size, leastShare) // an edge holds one value's rows
-	share := max(leastShare, (column.high-column.low+step)/(before+step))
+	step := max(before/column.Domain.Size, minSelectivity) // so that a range of one value is not empty
+	share := max(minSelectivity, (column.high-column.low+step)/(before+step))
 	column.high = max(column.low, column.high)
 	column.Domain.Size = max(1, column.Domain.Size*share)
 	if c.Args[0].Kind == logical.Column {

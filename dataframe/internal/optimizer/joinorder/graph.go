@@ -1,4 +1,6 @@
-// Package joinorder finds a cheap order in which to join relations. It knows only their numbers.
+// Package joinorder chooses the order of joins by estimated cost. It works on a join [Graph] of row counts and key
+// domains, and knows nothing of plans. [Best] uses dynamic programming over subsets for up to ten relations, and a
+// greedy search for more.
 package joinorder
 
 import (
@@ -37,10 +39,11 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-// Graph is relations and the conditions between them.
+// Graph is a join graph: the relations, and the conditions that connect them. [Best] may reorder the keys within its
+// Classes, so it must not be shared between goroutines.
 type Graph struct {
 	Relations  []Relation
-	Classes    [][]Key // each lists keys that must all be equal, at most one of each relation
+	Classes    [][]Key // equivalence classes: keys that must all be equal, at most one from each relation
 	Predicates []Predicate
 }
 
@@ -68,14 +71,14 @@ type Predicate struct {
 	Selectivity float64
 }
 
-// Domain is the number of values that a column draws on.
+// Domain estimates the number of distinct values of a column.
 type Domain struct {
 	Size  float64
 	Basis Basis
 	Rows  float64 // that hold them, after filters
 }
 
-// Basis says how far a Domain can be trusted.
+// Basis says where a Domain's size comes from, in rising order of trust.
 type Basis uint8
 
 // The bases.
@@ -85,9 +88,13 @@ const (
 	Counted
 )
 
-// Shared is the size of the domain that two equated columns draw on: one pair of rows in so many matches.
-// The larger is right if it is known; if not, one column is taken to be a key of the other. Rows that a
-// filter left of the larger are taken to be among those that can match: people ask about days with sales.
+// Shared estimates the size of the common domain of two columns in an equality, so that the equality's selectivity is
+// 1/Shared.
+//
+// The textbook answer is the larger of the two domains. If the larger is only a guess from a row count, the smaller
+// column is assumed to be a key that the other refers to. The result is also capped by the larger side's rows after
+// its filters, because those rows are assumed to have matches: a query that picks some days usually picks days with
+// sales.
 func Shared(a, b Domain) float64 {
 	if a.Size > b.Size {
 		a, b = b, a
@@ -172,7 +179,8 @@ func (m *model) rows(s Set) float64 {
 	return max(1, rows)
 }
 
-// divisor is relation r's share of the equalities within s: each key is matched with its class's smallest.
+// divisor is the factor by which relation r's equalities reduce the cross product of s. Each of its keys is paired
+// with the key of the same class that has the smallest domain in s.
 func (m *model) divisor(r int, s Set) float64 {
 	divisor := 1.0
 	for c, class := range m.Classes {

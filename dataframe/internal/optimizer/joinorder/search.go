@@ -5,7 +5,7 @@ import "slices"
 // exhaustiveLimit is the most relations for which every order is tried; the work grows as 3^n.
 const exhaustiveLimit = 10
 
-// What a row costs in each of its roles, beside a row of output.
+// The costs of one row, relative to that of producing a row of output.
 const (
 	buildCost = 2
 	copyCost  = 0.3 // of each word of a built row
@@ -83,7 +83,7 @@ func (m *model) greedy(trees []*Tree) *Tree {
 	return trees[0]
 }
 
-// attached is the attached relation that s alone consists of, or nil.
+// attached returns the relation in s if s is a single attached relation, and otherwise nil.
 func (m *model) attached(s Set) *Relation {
 	if r := &m.Relations[s.First()]; s.Len() == 1 && r.Attached {
 		return r
