@@ -1,5 +1,6 @@
-// Package arrowconv converts schemas and batches to and from Arrow, which is Shoal's boundary.
-// Both directions copy, so neither side borrows from the other.
+// Package arrowconv converts schemas and batches between Shoal's vectors and Arrow. Shoal uses Arrow only at its
+// edges: for users' records and functions, and for Spark Connect. Both directions copy, so neither side borrows from
+// the other.
 package arrowconv
 
 import (

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 )
 
-// Zone converts between instants and wall clocks. It remembers the last offset and the span in
-// which that holds, so each goroutine needs its own.
+// Zone converts between instants and wall-clock times in one time zone. It caches the last UTC offset and the period
+// for which that holds, so that nearby times need no look-up. Because of the cache, each goroutine needs its own Zone.
 type Zone struct {
 	location         *time.Location
 	from, to, offset int64
@@ -33,7 +33,7 @@ func (z *Zone) Offset(instant int64) int64 {
 	return z.offset
 }
 
-// recent holds what was last found for each zone and stretch of three days, for times that come in no order.
+// recent caches offsets by zone and by period of three days, for times that arrive in no order.
 var recent [1 << 14]atomic.Pointer[Zone]
 
 func (z *Zone) seek(instant int64) {
@@ -81,7 +81,8 @@ func (z *Zone) Instant(wall int64) int64 {
 	return wall - before
 }
 
-// Move is Instant for a wall time that was reached from an instant, and keeps its offset if it can.
+// Move is like Instant, for a wall time that was computed from the given instant. If the wall time occurs twice, it
+// picks the occurrence with that instant's offset.
 func (z *Zone) Move(instant, wall int64) int64 {
 	if offset := z.Offset(instant); z.Offset(wall-offset) == offset {
 		return wall - offset

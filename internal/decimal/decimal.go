@@ -191,7 +191,7 @@ func Add(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 }
 
 // AddAll is Add, or with subtract x - y, for values of one scale whose results keep it or lose one digit.
-// It reports whether all surely fit.
+// It returns false if any result might not fit, and the caller must then use Add.
 func AddAll(out, xs, ys []Int, subtract bool, scale int, t types.Type) bool {
 	dropped, limit, fits := scale-int(t.Scale), powers[t.Precision], uint64(1)
 	if dropped > 1 {
@@ -211,7 +211,7 @@ func AddAll(out, xs, ys []Int, subtract bool, scale int, t types.Type) bool {
 	return fits == 1
 }
 
-// tenth divides a magnitude by a constant, which takes no division.
+// tenth divides a magnitude by ten. The divisor is a constant, so the compiler uses a multiplication.
 func tenth(x Int) Int {
 	rest := uint64(x.Hi) % 10
 	return Int{Hi: int64(uint64(x.Hi) / 10), Lo: rest*(1<<64/10) + x.Lo/10 + (rest*(1<<64%10)+x.Lo%10)/10}

@@ -142,15 +142,15 @@ func Double(n uint64, scale int) float64 {
 	return float64(int64(q|min(rest, 1))) * math.Float64frombits(uint64(1023-62+down-up)<<52)
 }
 
-// Nearest rounds a product of floats, unless it is so large, or so near a half, that its error might change the result.
-// It never gives -0.
+// Nearest rounds a product of floats to a whole number. It returns false if the product is so large, or so close to a
+// half, that its own rounding error might change the result. It never gives -0.
 func Nearest(product float64) (float64, bool) {
 	const rounder = 0x1.8p52 // a sum with it has no fraction
 	whole := float64(product+rounder) - rounder
 	return whole, math.Abs(product) < 1e13 && math.Abs(product-whole) < 0.49
 }
 
-// FromFloat rounds the shortest spelling of f to type t, so that 1.005 rounds as it reads.
+// FromFloat rounds the shortest decimal form of f to type t, so that 1.005 rounds as it reads.
 func FromFloat(f float64, t types.Type) (Int, bool) {
 	if whole, ok := Nearest(f * math.Pow10(int(t.Scale))); ok {
 		x := vector.Wide(int64(whole))

@@ -1,4 +1,8 @@
-// Package memory keeps the one budget that everything big reserves from, and allocates large buffers.
+// Package memory accounts for the memory that operators hold, and allocates large buffers.
+//
+// The process has one counter of reserved bytes. Whatever holds many rows keeps a [Reservation], and resizes it as it
+// grows. A request that would take the counter past the [Budget] is refused, and the holder then spills or passes its
+// rows on. The accounting is cooperative: it does not allocate or free anything.
 package memory
 
 import (
@@ -20,10 +24,12 @@ var used atomic.Int64
 // Used is the number of bytes that the process has reserved.
 func Used() int64 { return used.Load() }
 
-// Budget is a limit on what the whole process may have reserved when its holder asks for more.
+// Budget is a limit in bytes. It is compared with the reservations of the whole process, so sessions with different
+// budgets still count each other's memory.
 type Budget int64
 
-// Reservation is one holder's share of the budget. It is not safe for concurrent use.
+// Reservation records the bytes that one holder uses. The holder must call Release. One Reservation is not safe for
+// concurrent use, but different ones are independent.
 type Reservation struct {
 	budget Budget
 	bytes  int64

@@ -74,7 +74,7 @@ func positiveSize(s string) (int64, error) {
 	return n, err
 }
 
-// FormatSize spells a number of bytes for people: "3.4 KB".
+// FormatSize formats a number of bytes for people: "3.4 KB".
 func FormatSize(bytes int64) string {
 	if bytes < 1024 {
 		return fmt.Sprintf("%d B", bytes)

@@ -13,8 +13,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-// Values maps canonical names to text that has been checked. It is never changed, only replaced.
-// The nil Values gives every default.
+// Values maps the canonical names of settings to their validated text. It is immutable, so statements and goroutines
+// share it freely, and [Values.With] returns a changed copy. The nil Values gives every default.
 type Values map[string]string
 
 // Declaration describes a setting.
@@ -27,7 +27,8 @@ type Declaration struct {
 	check   func(string) error
 }
 
-// Key reads one setting as a T.
+// Key is the typed handle of one setting, declared as a package-level variable. Code reads the setting with
+// key.Get(values).
 type Key[T any] struct {
 	Name  string
 	text  string

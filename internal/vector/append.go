@@ -31,7 +31,7 @@ func (v *Vector) AppendRange(src *Vector, from, to int) {
 		}
 	case Strings, Lists:
 		copy(v.Spans[at:], src.Spans[from:to])
-		v.adoptPayload(src, v.Spans[at:])
+		v.copyPayload(src, v.Spans[at:])
 	case Structs:
 		for i, child := range v.Children {
 			child.AppendRange(src.Children[i], from, to)
@@ -71,7 +71,7 @@ func (v *Vector) appendFlatRows(src *Vector, rows []int32) {
 		}
 	case Strings, Lists:
 		Gather(v.Spans[at:], src.Spans, rows)
-		v.adoptPayload(src, v.Spans[at:])
+		v.copyPayload(src, v.Spans[at:])
 	case Structs:
 		for i, child := range v.Children {
 			child.appendFlatRows(src.Children[i], rows)
@@ -141,8 +141,8 @@ func (v *Vector) grow(src *Vector, n int) int {
 	return at
 }
 
-// adoptPayload copies what spans cover in src, and points them at the copy.
-func (v *Vector) adoptPayload(src *Vector, spans []Span) {
+// copyPayload copies what spans cover in src, and points them at the copy.
+func (v *Vector) copyPayload(src *Vector, spans []Span) {
 	low, high, total := 1<<62, 0, 0
 	for _, s := range spans {
 		if s.Len() > 0 {
@@ -154,7 +154,7 @@ func (v *Vector) adoptPayload(src *Vector, spans []Span) {
 	case total == 0:
 		clear(spans)
 	case v.Class == Lists:
-		v.adoptElements(src, spans)
+		v.copyElements(src, spans)
 	case high-low <= total+total/4+4*len(spans):
 		// One copy serves: the strings lie together, as in a page or a small dictionary.
 		at := len(v.Data)
@@ -168,11 +168,11 @@ func (v *Vector) adoptPayload(src *Vector, spans []Span) {
 			spans[i] = s + shift
 		}
 	default:
-		v.adoptStrings(src.Data, spans, total)
+		v.copyStrings(src.Data, spans, total)
 	}
 }
 
-func (v *Vector) adoptStrings(src []byte, spans []Span, total int) {
+func (v *Vector) copyStrings(src []byte, spans []Span, total int) {
 	at := len(v.Data)
 	data := memory.Extend(v.Data, at+total+ShortString)
 	for i, s := range spans {
@@ -196,7 +196,7 @@ func MoveString(dst []byte, at int, src []byte, from, n int) {
 	*(*[ShortString]byte)(dst[at:]) = moved
 }
 
-func (v *Vector) adoptElements(src *Vector, spans []Span) {
+func (v *Vector) copyElements(src *Vector, spans []Span) {
 	at := v.Children[0].Len
 	for i := 0; i < len(spans); {
 		from, to := spans[i].Offset(), spans[i].Offset()

@@ -8,7 +8,10 @@ import (
 // BatchRows is the most rows that operators pass each other at once.
 const BatchRows = 4096
 
-// Batch is rows in columns. It may have rows and no columns, as under count(*).
+// Batch is a set of rows, stored as one Vector for each column. It may have rows and no columns, as under count(*).
+//
+// A batch that is passed between operators is borrowed: the producer owns it and will overwrite it, so a consumer must
+// not change it, and must copy the rows that it wants to keep.
 type Batch struct {
 	Len     int
 	Columns []*Vector
@@ -96,7 +99,7 @@ func (b *Batch) Size() int64 {
 	return size
 }
 
-// Expect makes room for rows in all, if they are like those that b has.
+// Expect reserves capacity for a total of rows rows, assuming that they are as wide as those which b already has.
 func (b *Batch) Expect(rows int) {
 	for _, column := range b.Columns {
 		if n := column.Len; n > 0 && n < rows && column.Dict == nil && column.Class != Structs {

@@ -5,17 +5,18 @@ import (
 	"github.com/shoal-engine/shoal/internal/memory"
 )
 
-// mostCollected is the most entries that a Collector's dictionary may have.
-const mostCollected = 1024
+// maxCollectedEntries is the most entries that a Collector's dictionary may have.
+const maxCollectedEntries = 1024
 
-// Collector copies batches into one, as Batch.Append does, but a string column that arrives as
-// small dictionaries, or as a permanent one, stays a dictionary. Its codes are cheaper to move, sort and encode again.
+// Collector concatenates batches, as Batch.Append does, but it keeps a string column dictionary-encoded if it arrives
+// as small dictionaries or as one permanent dictionary. Codes are cheaper than strings to move, sort and encode again.
+// A Collector belongs to one goroutine.
 type Collector struct {
 	Batch
-	coders []coder
+	builders []dictionaryBuilder
 }
 
-type coder struct {
+type dictionaryBuilder struct {
 	entries  *Vector // nil unless the column is a dictionary
 	codes    map[string]int32
 	null     int32 // the code of NULL, or -1
@@ -25,29 +26,29 @@ type coder struct {
 
 // NewCollector makes an empty Collector.
 func NewCollector(schema types.Schema) *Collector {
-	return &Collector{Batch: *NewBatch(schema), coders: make([]coder, len(schema))}
+	return &Collector{Batch: *NewBatch(schema), builders: make([]dictionaryBuilder, len(schema))}
 }
 
 // Reset empties the collector. Dictionaries that it has handed out stay as they are.
 func (c *Collector) Reset() {
 	c.Batch.Reset()
-	for i := range c.coders {
-		c.coders[i].entries, c.coders[i].sourceID = nil, 0
+	for i := range c.builders {
+		c.builders[i].entries, c.builders[i].sourceID = nil, 0
 	}
 }
 
 // Append copies src.
 func (c *Collector) Append(src *Batch) {
 	for i, column := range c.Columns {
-		coder, v := &c.coders[i], src.Columns[i]
-		if (c.Len == 0 || coder.entries != nil) && coder.append(column, v) {
+		dictionaryBuilder, v := &c.builders[i], src.Columns[i]
+		if (c.Len == 0 || dictionaryBuilder.entries != nil) && dictionaryBuilder.append(column, v) {
 			continue
 		}
-		if coder.entries != nil {
+		if dictionaryBuilder.entries != nil {
 			codes := column.Codes[:c.Len]
 			column.Reset(column.Type, 0)
-			column.AppendRows(coder.entries, codes)
-			coder.entries = nil
+			column.AppendRows(dictionaryBuilder.entries, codes)
+			dictionaryBuilder.entries = nil
 		}
 		column.Append(v)
 	}
@@ -55,11 +56,11 @@ func (c *Collector) Append(src *Batch) {
 }
 
 // append adds src to dst as codes, if its dictionary and the joint one are small.
-func (c *coder) append(dst, src *Vector) bool {
+func (c *dictionaryBuilder) append(dst, src *Vector) bool {
 	if src.Dict == nil || src.DictID == 0 || src.Dict.Class != Strings {
 		return false
 	}
-	if c.entries == nil && IsPermanent(src.DictID) && src.Dict.Len > mostCollected {
+	if c.entries == nil && IsPermanent(src.DictID) && src.Dict.Len > maxCollectedEntries {
 		c.entries = src.Dict
 		dst.ResetDictionary(src.Dict, src.DictID, 0)
 	}
@@ -69,7 +70,7 @@ func (c *coder) append(dst, src *Vector) bool {
 		}
 		return src.DictID == dst.DictID
 	}
-	if src.Dict.Len > mostCollected || len(src.Dict.Data) > BatchBytes {
+	if src.Dict.Len > maxCollectedEntries || len(src.Dict.Data) > BatchBytes {
 		return false
 	}
 	if c.entries == nil {
@@ -78,7 +79,7 @@ func (c *coder) append(dst, src *Vector) bool {
 	}
 	if src.DictID != c.sourceID {
 		known := c.entries.Len
-		if c.remap(src.Dict); c.entries.Len > mostCollected || len(c.entries.Data) > 64*mostCollected {
+		if c.remap(src.Dict); c.entries.Len > maxCollectedEntries || len(c.entries.Data) > 64*maxCollectedEntries {
 			return false
 		}
 		if c.sourceID = src.DictID; c.entries.Len > known {
@@ -91,7 +92,7 @@ func (c *coder) append(dst, src *Vector) bool {
 	return true
 }
 
-func (c *coder) remap(dict *Vector) {
+func (c *dictionaryBuilder) remap(dict *Vector) {
 	c.remapped = memory.Resize(c.remapped, dict.Len)
 	for i := range c.remapped {
 		code, known := c.codes[string(dict.Bytes(i))]

@@ -51,9 +51,9 @@ func (h *Hasher) addCoded(hashes []uint64, v *Vector) {
 	}
 }
 
-// TouchStrings loads the first byte of each string in a loop without branches, so that the cache
-// misses of scattered strings overlap, as they cannot in the work that follows.
-func (v *Vector) TouchStrings() {
+// PrefetchStrings loads the first byte of each string into the cache. Its loop has no branches, so the cache misses
+// overlap, which they could not do in the work that follows.
+func (v *Vector) PrefetchStrings() {
 	const cached = 256 << 10
 	if len(v.Data) < cached {
 		return

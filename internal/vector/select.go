@@ -25,7 +25,7 @@ func Where(rows []int32, flags []bool, want bool) []int32 {
 
 // listFlags writes first plus the position of each flag that equals want, and returns how many there are.
 func listFlags(rows []int32, flags []bool, want bool, first int32) (n int) {
-	// In a block with more, a step for each flag costs less than a step for each that is wanted.
+	// In a block of 64 flags with more matches than this, testing every flag is quicker than finding each set bit.
 	const sparse = 20
 	for ; len(flags) >= 64; flags, first = flags[64:], first+64 {
 		mask := packFlags((*[64]bool)(flags)) ^ (uint64(Bit(want)) - 1)

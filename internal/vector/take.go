@@ -48,7 +48,8 @@ func (v *Vector) Flat(scratch *Vector) *Vector {
 	return scratch
 }
 
-// Expand is Flat for a struct's field, which must be flat, but whose codes are worth keeping for Coded.
+// Expand makes v the flat form of a dictionary vector, as a struct's field must be. It remembers the dictionary
+// vector, which [Vector.Coded] returns.
 func (v *Vector) Expand(dictionary *Vector) {
 	dictionary.Flat(v)
 	v.coded = &codedForm{v, dictionary}
@@ -133,7 +134,7 @@ func Narrow[T any](dst, src []T, rows []int32) {
 
 var ascending atomic.Pointer[[]int32]
 
-// largestKept bounds the selection that AllRows keeps for good.
+// largestKept is the length of the longest selection that AllRows caches.
 const largestKept = 1 << 20
 
 // AllRows is the selection 0, 1, ... n-1. It must not be changed.

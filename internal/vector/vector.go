@@ -75,6 +75,11 @@ func (s Span) End() int { return s.Offset() + s.Len() }
 //
 // In a dictionary vector row i is row Codes[i] of Dict, which is flat and holds the NULLs too.
 // Only Type, Len, Codes, Dict and DictID mean anything. A constant is a dictionary of one row.
+//
+// A vector either owns its storage or is a view of another vector's. Reset and the Append methods give it storage of
+// its own, which it reuses from batch to batch. Alias, Slice and Take make views, which share some or all of the
+// source's storage and are valid only while that is unchanged. Clone makes a copy that may be kept. Any number of
+// goroutines may read a vector that nobody changes.
 type Vector struct {
 	Type  types.Type
 	Len   int

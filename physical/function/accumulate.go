@@ -52,15 +52,18 @@ func (s *skipNulls) filter(groups []int32, args, tested []*vector.Vector) ([]int
 	return s.groups, s.taken[:len(args)]
 }
 
-// presence knows which groups have had a row. Once all have, it costs nothing.
-type presence struct {
+// nonEmptyGroups tracks which groups have had a row, since an empty group's result is NULL. Once every group has had
+// one, it does no more work.
+type nonEmptyGroups struct {
 	seen    []bool
 	settled int // all groups before this one have
 }
 
-func (p *presence) resize(n int) { p.seen, p.settled = memory.ExtendZero(p.seen, n), min(p.settled, n) }
+func (p *nonEmptyGroups) resize(n int) {
+	p.seen, p.settled = memory.ExtendZero(p.seen, n), min(p.settled, n)
+}
 
-func (p *presence) mark(groups []int32) {
+func (p *nonEmptyGroups) mark(groups []int32) {
 	seen := p.seen
 	if p.settled == len(seen) {
 		return
@@ -74,36 +77,36 @@ func (p *presence) mark(groups []int32) {
 }
 
 // reset starts out with a row for each group from up to to, which is NULL if the group is empty.
-func (p *presence) reset(out *vector.Vector, t types.Type, from, to int) {
+func (p *nonEmptyGroups) reset(out *vector.Vector, t types.Type, from, to int) {
 	if out.Reset(t, to-from); to > p.settled {
 		flip(out.MakeNulls(), p.seen[from:to], true)
 	}
 }
 
-// cells keeps one value of any type for each group. A batch's values are offered by row, and
-// those that are still wanted are copied at its end.
-type cells struct {
+// groupValues keeps one value of any type for each group. While a batch is processed, offer records only a row number.
+// At the batch's end, commit copies the rows that are still chosen.
+type groupValues struct {
 	store, spare *vector.Vector // row 0 is NULL
 	at           []int32        // each group's row of store, or past its end for one of offered
 	offered      []int32
 }
 
-func newCells(t types.Type) cells {
-	c := cells{store: vector.New(t, 0), spare: new(vector.Vector)}
+func newGroupValues(t types.Type) groupValues {
+	c := groupValues{store: vector.New(t, 0), spare: new(vector.Vector)}
 	c.store.AppendNulls(1)
 	return c
 }
 
-func (c *cells) resize(n int) {
+func (c *groupValues) resize(n int) {
 	if c.at = memory.ExtendZero(c.at, n); n == 0 {
 		c.compact()
 	}
 }
 
-func (c *cells) has(g int32) bool { return c.at[g] != 0 }
+func (c *groupValues) has(g int32) bool { return c.at[g] != 0 }
 
 // offer makes a row of the batch the group's value.
-func (c *cells) offer(g int32, row int) {
+func (c *groupValues) offer(g int32, row int) {
 	if k := int(c.at[g]) - c.store.Len; k >= 0 {
 		c.offered[k] = int32(row)
 		return
@@ -113,21 +116,21 @@ func (c *cells) offer(g int32, row int) {
 }
 
 // compare orders a row of the batch and the group's value.
-func (c *cells) compare(batch *vector.Vector, row int, g int32) int {
+func (c *groupValues) compare(batch *vector.Vector, row int, g int32) int {
 	if k := int(c.at[g]) - c.store.Len; k >= 0 {
 		return vector.Compare(batch, row, batch, int(c.offered[k]))
 	}
 	return vector.Compare(batch, row, c.store, int(c.at[g]))
 }
 
-func (c *cells) commit(batch *vector.Vector) {
+func (c *groupValues) commit(batch *vector.Vector) {
 	c.store.AppendRows(batch, c.offered)
 	if c.offered = c.offered[:0]; c.store.Len > 2*len(c.at)+16 {
 		c.compact()
 	}
 }
 
-func (c *cells) compact() {
+func (c *groupValues) compact() {
 	c.spare.Reset(c.store.Type, 0)
 	c.spare.AppendNulls(1)
 	c.spare.AppendRows(c.store, c.at)
@@ -137,7 +140,7 @@ func (c *cells) compact() {
 	}
 }
 
-func (c *cells) read(from, to int, out *vector.Vector) {
+func (c *groupValues) read(from, to int, out *vector.Vector) {
 	out.Take(c.store, c.at[from:to])
 	for _, null := range out.Nulls {
 		if null {
@@ -147,7 +150,7 @@ func (c *cells) read(from, to int, out *vector.Vector) {
 	out.Nulls = out.Nulls[:0]
 }
 
-func (c *cells) size() int64 { return 4*int64(len(c.at)) + c.store.Size() }
+func (c *groupValues) size() int64 { return 4*int64(len(c.at)) + c.store.Size() }
 
 // tuple is a struct type for a state.
 func tuple(parts ...types.Type) types.Type {

@@ -19,25 +19,25 @@ func init() {
 			b.refuse("INVALID_PARAMETER_VALUE", "needs a relative error from 0.0003 to 0.39")
 		}
 		return Aggregate{Result: types.Long, State: types.Binary, New: func() Accumulator {
-			return withoutNulls(&sketcher{indexBits: int(indexBits)})
+			return withoutNulls(&hyperLogLog{indexBits: int(indexBits)})
 		}}
 	})
 }
 
-// sketcher is HyperLogLog with Spark's hash and registers, so that small counts agree with Spark's.
-type sketcher struct {
+// hyperLogLog is HyperLogLog with Spark's hash and registers, so that small counts agree with Spark's.
+type hyperLogLog struct {
 	indexBits int
 	hashes    []int64
 	registers []byte // for each group and index, the most leading zeros in a hash, plus one
 }
 
-func (s *sketcher) group(g int) []byte { return s.registers[g<<s.indexBits : (g+1)<<s.indexBits] }
+func (s *hyperLogLog) group(g int) []byte { return s.registers[g<<s.indexBits : (g+1)<<s.indexBits] }
 
-func (s *sketcher) Resize(n int) { s.registers = memory.ExtendZero(s.registers, n<<s.indexBits) }
+func (s *hyperLogLog) Resize(n int) { s.registers = memory.ExtendZero(s.registers, n<<s.indexBits) }
 
-func (s *sketcher) Size() int64 { return int64(len(s.registers)) }
+func (s *hyperLogLog) Size() int64 { return int64(len(s.registers)) }
 
-func (s *sketcher) Update(groups []int32, args []*vector.Vector) error {
+func (s *hyperLogLog) Update(groups []int32, args []*vector.Vector) error {
 	s.hashes = memory.Resize(s.hashes, len(groups))
 	xxHasher.rows(s.hashes, args[:1])
 	for i, g := range groups {
@@ -48,7 +48,7 @@ func (s *sketcher) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func (s *sketcher) Merge(groups []int32, states *vector.Vector) error {
+func (s *hyperLogLog) Merge(groups []int32, states *vector.Vector) error {
 	for i, g := range groups {
 		registers := s.group(int(g))
 		for others := states.Bytes(i); len(others) >= 8; registers, others = registers[8:], others[8:] {
@@ -60,7 +60,7 @@ func (s *sketcher) Merge(groups []int32, states *vector.Vector) error {
 	return nil
 }
 
-func (s *sketcher) State(from, to int, out *vector.Vector) error {
+func (s *hyperLogLog) State(from, to int, out *vector.Vector) error {
 	out.Reset(types.Binary, to-from)
 	for i := range out.Len {
 		out.SetBytes(i, s.group(from+i))
@@ -68,7 +68,7 @@ func (s *sketcher) State(from, to int, out *vector.Vector) error {
 	return nil
 }
 
-func (s *sketcher) Result(from, to int, out *vector.Vector) error {
+func (s *hyperLogLog) Result(from, to int, out *vector.Vector) error {
 	out.Reset(types.Long, to-from)
 	for i := range out.Ints {
 		out.Ints[i] = int64(math.Round(estimateDistinct(s.group(from + i))))

@@ -26,14 +26,14 @@ func histogram(b *binding) Aggregate {
 		b.mismatch(1, "a number of bins from 2")
 	}
 	return Aggregate{Result: histogramOf(centre), State: histogramOf(types.Double), OrderSensitive: true, New: func() Accumulator {
-		return withoutNulls(&histogrammer{env: b.env, centre: centre, mostBins: int(most.Int)})
+		return withoutNulls(&histogramAccumulator{env: b.env, centre: centre, mostBins: int(most.Int)})
 	}}
 }
 
-// histogrammer keeps Ben-Haim and Tom-Tov's streaming histogram for each group. Each value starts as
+// histogramAccumulator keeps Ben-Haim and Tom-Tov's streaming histogram for each group. Each value starts as
 // a bin of its own, and whenever there are too many, the two nearest bins become one.
 // It keeps more bins than were asked for until the end, so that a group of few values does not depend on their order.
-type histogrammer struct {
+type histogramAccumulator struct {
 	env      *Env
 	centre   types.Type
 	mostBins int
@@ -46,16 +46,16 @@ const leastKeptBins = 256
 
 type bin struct{ centre, height float64 }
 
-func (h *histogrammer) Resize(n int) {
+func (h *histogramAccumulator) Resize(n int) {
 	h.groups = memory.ExtendZero(h.groups, n)
 	if n == 0 {
 		h.binCount = 0
 	}
 }
 
-func (h *histogrammer) Size() int64 { return int64(24*len(h.groups) + 32*h.binCount) }
+func (h *histogramAccumulator) Size() int64 { return int64(24*len(h.groups) + 32*h.binCount) }
 
-func (h *histogrammer) add(g int32, added bin) {
+func (h *histogramAccumulator) add(g int32, added bin) {
 	bins := h.groups[g]
 	at, found := slices.BinarySearchFunc(bins, added.centre, func(b bin, x float64) int { return cmp.Compare(b.centre, x) })
 	if found {
@@ -85,7 +85,7 @@ func mergeNearest(bins []bin) []bin {
 	return slices.Delete(bins, nearest+1, nearest+2)
 }
 
-func (h *histogrammer) Update(groups []int32, args []*vector.Vector) error {
+func (h *histogramAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	values := args[0]
 	for i, g := range groups {
 		var x float64
@@ -102,7 +102,7 @@ func (h *histogrammer) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func (h *histogrammer) Merge(groups []int32, states *vector.Vector) error {
+func (h *histogramAccumulator) Merge(groups []int32, states *vector.Vector) error {
 	parts := states.Children[0].Children
 	for i, g := range groups {
 		for j := states.Spans[i].Offset(); j < states.Spans[i].End(); j++ {
@@ -112,15 +112,15 @@ func (h *histogrammer) Merge(groups []int32, states *vector.Vector) error {
 	return nil
 }
 
-func (h *histogrammer) State(from, to int, out *vector.Vector) error {
+func (h *histogramAccumulator) State(from, to int, out *vector.Vector) error {
 	return h.write(types.Double, math.MaxInt, from, to, out)
 }
 
-func (h *histogrammer) Result(from, to int, out *vector.Vector) error {
+func (h *histogramAccumulator) Result(from, to int, out *vector.Vector) error {
 	return h.write(h.centre, h.mostBins, from, to, out)
 }
 
-func (h *histogrammer) write(centre types.Type, mostBins, from, to int, out *vector.Vector) error {
+func (h *histogramAccumulator) write(centre types.Type, mostBins, from, to int, out *vector.Vector) error {
 	out.Reset(histogramOf(centre), 0)
 	for _, bins := range h.groups[from:to] {
 		bins = slices.Clone(bins)

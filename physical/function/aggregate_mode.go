@@ -17,14 +17,14 @@ func init() {
 		b.as(1, types.Long)
 		sign := 2*vector.Bit(b.flag(2)) - 1
 		return Aggregate{Result: t, State: tuple(t, types.Long), New: func() Accumulator {
-			return &skipNulls{Accumulator: &mostFrequent{values: newCells(t), sign: sign}, end: 2}
+			return &skipNulls{Accumulator: &mostFrequent{values: newGroupValues(t), sign: sign}, end: 2}
 		}}
 	})
 }
 
 // mostFrequent keeps each group's value with the highest count. A count of 0 means that it has none.
 type mostFrequent struct {
-	values cells
+	values groupValues
 	counts []int64
 	sign   int // how a value must compare with another of the same count to replace it
 }

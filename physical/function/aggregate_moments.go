@@ -105,8 +105,9 @@ func mergePaired(a, b []float64) {
 	a[count], a[meanX], a[meanY] = n, a[meanX]+dx*share, a[meanY]+dy*share
 }
 
-// momenter keeps a few floats for each group. A row is merged in as a group of one.
-type momenter struct {
+// momentsAccumulator keeps the count, the mean and the central moments of each group. It adds a row by merging it in
+// as a group of one.
+type momentsAccumulator struct {
 	values []float64
 	other  []float64
 	state  types.Type
@@ -119,18 +120,18 @@ func moments(width int, merge func(into, other []float64), result func([]float64
 		b.from(0, types.Double)
 		state := tuple(slices.Repeat([]types.Type{types.Double}, width)...)
 		return Aggregate{Result: types.Double, State: state, New: func() Accumulator {
-			return &skipNulls{Accumulator: &momenter{other: make([]float64, width), state: state, merge: merge, result: result}, end: len(b.args)}
+			return &skipNulls{Accumulator: &momentsAccumulator{other: make([]float64, width), state: state, merge: merge, result: result}, end: len(b.args)}
 		}}
 	}
 }
 
-func (m *momenter) group(g int) []float64 { return m.values[g*len(m.other):][:len(m.other)] }
+func (m *momentsAccumulator) group(g int) []float64 { return m.values[g*len(m.other):][:len(m.other)] }
 
-func (m *momenter) Resize(n int) { m.values = memory.ExtendZero(m.values, n*len(m.other)) }
+func (m *momentsAccumulator) Resize(n int) { m.values = memory.ExtendZero(m.values, n*len(m.other)) }
 
-func (m *momenter) Size() int64 { return 8 * int64(len(m.values)) }
+func (m *momentsAccumulator) Size() int64 { return 8 * int64(len(m.values)) }
 
-func (m *momenter) Update(groups []int32, args []*vector.Vector) error {
+func (m *momentsAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	clear(m.other)
 	m.other[count] = 1
 	for i, g := range groups {
@@ -146,7 +147,7 @@ func (m *momenter) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func (m *momenter) Merge(groups []int32, states *vector.Vector) error {
+func (m *momentsAccumulator) Merge(groups []int32, states *vector.Vector) error {
 	for i, g := range groups {
 		for c, child := range states.Children {
 			m.other[c] = child.Floats[i]
@@ -158,7 +159,7 @@ func (m *momenter) Merge(groups []int32, states *vector.Vector) error {
 	return nil
 }
 
-func (m *momenter) State(from, to int, out *vector.Vector) error {
+func (m *momentsAccumulator) State(from, to int, out *vector.Vector) error {
 	out.Reset(m.state, to-from)
 	for i := range out.Len {
 		for c, x := range m.group(from + i) {
@@ -168,7 +169,7 @@ func (m *momenter) State(from, to int, out *vector.Vector) error {
 	return nil
 }
 
-func (m *momenter) Result(from, to int, out *vector.Vector) error {
+func (m *momentsAccumulator) Result(from, to int, out *vector.Vector) error {
 	out.Reset(types.Double, to-from)
 	for i := range out.Floats {
 		var ok bool

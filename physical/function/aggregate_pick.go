@@ -38,13 +38,13 @@ const (
 func (f fold) of(t types.Type) Aggregate {
 	return Aggregate{
 		Result: t, State: t, Exact: true, Safe: true,
-		New: func() Accumulator { return withoutNulls(&folder{fold: f, t: t}) },
+		New: func() Accumulator { return withoutNulls(&foldAccumulator{fold: f, t: t}) },
 	}
 }
 
-// folder folds any type whose values can be mapped to int64s in order.
-type folder struct {
-	presence
+// foldAccumulator computes a fold for any type whose values map to int64s in the same order.
+type foldAccumulator struct {
+	nonEmptyGroups
 	fold            fold
 	t               types.Type
 	values, scratch []int64
@@ -52,7 +52,7 @@ type folder struct {
 	one             vector.Vector
 }
 
-func (f *folder) Resize(n int) {
+func (f *foldAccumulator) Resize(n int) {
 	before := len(f.values)
 	f.values = memory.Extend(f.values, n)
 	for g := before; g < n; g++ {
@@ -61,11 +61,13 @@ func (f *folder) Resize(n int) {
 	f.resize(n)
 }
 
-func (f *folder) Size() int64 { return 9 * int64(len(f.values)) }
+func (f *foldAccumulator) Size() int64 { return 9 * int64(len(f.values)) }
 
-func (f *folder) Update(groups []int32, args []*vector.Vector) error { return f.Merge(groups, args[0]) }
+func (f *foldAccumulator) Update(groups []int32, args []*vector.Vector) error {
+	return f.Merge(groups, args[0])
+}
 
-func (f *folder) Merge(groups []int32, v *vector.Vector) error {
+func (f *foldAccumulator) Merge(groups []int32, v *vector.Vector) error {
 	f.mark(groups)
 	if len(f.values) == 1 && f.fold <= foldMax && len(groups) > 1 {
 		f.winner[0] = int32(extremeRow(v, 2*int(f.fold)-1))
@@ -100,7 +102,7 @@ func floatOrder(x float64) int64 {
 	return orderBits(int64(math.Float64bits(x)))
 }
 
-func (f *folder) asInts(v *vector.Vector) []int64 {
+func (f *foldAccumulator) asInts(v *vector.Vector) []int64 {
 	if v.Class == vector.Ints {
 		return v.Ints
 	}
@@ -123,7 +125,7 @@ func (f *folder) asInts(v *vector.Vector) []int64 {
 	return out
 }
 
-func (f *folder) State(from, to int, out *vector.Vector) error {
+func (f *foldAccumulator) State(from, to int, out *vector.Vector) error {
 	f.reset(out, f.t, from, to)
 	for i, x := range f.values[from:to] {
 		switch out.Class {
@@ -138,7 +140,9 @@ func (f *folder) State(from, to int, out *vector.Vector) error {
 	return nil
 }
 
-func (f *folder) Result(from, to int, out *vector.Vector) error { return f.State(from, to, out) }
+func (f *foldAccumulator) Result(from, to int, out *vector.Vector) error {
+	return f.State(from, to, out)
+}
 
 func extreme(f fold, sign int) aggregateRule {
 	return func(b *binding) Aggregate {
@@ -148,13 +152,13 @@ func extreme(f fold, sign int) aggregateRule {
 		}
 		return Aggregate{
 			Result: t, State: t, Exact: true, Safe: true,
-			New: func() Accumulator { return withoutNulls(&extremeValue{newCells(t), sign}) },
+			New: func() Accumulator { return withoutNulls(&extremeValue{newGroupValues(t), sign}) },
 		}
 	}
 }
 
 type extremeValue struct {
-	cells
+	groupValues
 	sign int
 }
 
@@ -187,10 +191,10 @@ func (e *extremeValue) State(from, to int, out *vector.Vector) error {
 
 func (e *extremeValue) Result(from, to int, out *vector.Vector) error { return e.State(from, to, out) }
 
-// picker keeps the value of one row of each group: that with the extreme key or, without keys, the first or the last.
+// pickAccumulator keeps the value of one row of each group: that with the extreme key or, without keys, the first or the last.
 // Its state is the value and the key, or NULL for an empty group.
-type picker struct {
-	columns []cells
+type pickAccumulator struct {
+	columns []groupValues
 	state   types.Type
 	sign    int // 1 for the largest or the last, and -1 for the smallest or the first
 }
@@ -198,9 +202,9 @@ type picker struct {
 func picking(sign int, skip skipNulls, columns ...types.Type) Aggregate {
 	state := tuple(columns...)
 	return Aggregate{Result: columns[0], State: state, New: func() Accumulator {
-		p := &picker{state: state, sign: sign}
+		p := &pickAccumulator{state: state, sign: sign}
 		for _, t := range columns {
-			p.columns = append(p.columns, newCells(t))
+			p.columns = append(p.columns, newGroupValues(t))
 		}
 		return &skipNulls{Accumulator: p, first: skip.first, end: skip.end}
 	}}
@@ -221,20 +225,20 @@ func byPosition(last bool) aggregateRule {
 	}
 }
 
-func (p *picker) Resize(n int) {
+func (p *pickAccumulator) Resize(n int) {
 	for i := range p.columns {
 		p.columns[i].resize(n)
 	}
 }
 
-func (p *picker) Size() (size int64) {
+func (p *pickAccumulator) Size() (size int64) {
 	for i := range p.columns {
 		size += p.columns[i].size()
 	}
 	return size
 }
 
-func (p *picker) Update(groups []int32, args []*vector.Vector) error {
+func (p *pickAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	values := &p.columns[0]
 	if len(p.columns) == 1 {
 		for i, g := range groups {
@@ -256,11 +260,11 @@ func (p *picker) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func (p *picker) Merge(groups []int32, states *vector.Vector) error {
+func (p *pickAccumulator) Merge(groups []int32, states *vector.Vector) error {
 	return p.Update(groups, states.Children)
 }
 
-func (p *picker) State(from, to int, out *vector.Vector) error {
+func (p *pickAccumulator) State(from, to int, out *vector.Vector) error {
 	out.Reset(p.state, to-from)
 	for i, child := range out.Children {
 		p.columns[i].read(from, to, child)
@@ -273,7 +277,7 @@ func (p *picker) State(from, to int, out *vector.Vector) error {
 	return nil
 }
 
-func (p *picker) Result(from, to int, out *vector.Vector) error {
+func (p *pickAccumulator) Result(from, to int, out *vector.Vector) error {
 	p.columns[0].read(from, to, out)
 	return nil
 }

@@ -20,7 +20,7 @@ func init() {
 	builtin[StateOf] = &Function{Name: StateOf, Params: "name, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
 		bound, err := bindNamed(env, args, 1)
 		inner := bound.New
-		bound.Result, bound.New = bound.State, func() Accumulator { return stateGiver{inner()} }
+		bound.Result, bound.New = bound.State, func() Accumulator { return toStateAccumulator{inner()} }
 		return bound, err
 	}}
 	builtin[FromStates] = &Function{Name: FromStates, Params: "name, state, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
@@ -29,7 +29,7 @@ func init() {
 			err = errNotAStep
 		}
 		inner := bound.New
-		bound.New = func() Accumulator { return stateTaker{inner()} }
+		bound.New = func() Accumulator { return fromStateAccumulator{inner()} }
 		return bound, err
 	}}
 }
@@ -51,16 +51,18 @@ func bindNamed(env *Env, args []Arg, skipped int) (Aggregate, error) {
 	return bound, err
 }
 
-type stateGiver struct{ Accumulator }
+type toStateAccumulator struct{ Accumulator }
 
-func (s stateGiver) Update(groups []int32, args []*vector.Vector) error {
+func (s toStateAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	return s.Accumulator.Update(groups, args[1:])
 }
 
-func (s stateGiver) Result(from, to int, out *vector.Vector) error { return s.State(from, to, out) }
+func (s toStateAccumulator) Result(from, to int, out *vector.Vector) error {
+	return s.State(from, to, out)
+}
 
-type stateTaker struct{ Accumulator }
+type fromStateAccumulator struct{ Accumulator }
 
-func (s stateTaker) Update(groups []int32, args []*vector.Vector) error {
+func (s fromStateAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	return s.Merge(groups, args[1])
 }

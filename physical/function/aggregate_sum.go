@@ -117,7 +117,7 @@ func sum(lenient bool) aggregateRule {
 }
 
 type floatSum struct {
-	presence
+	nonEmptyGroups
 	sums []float64
 }
 
@@ -160,7 +160,7 @@ func (s *floatSum) Result(from, to int, out *vector.Vector) error { return s.Sta
 // exactSum adds integers, decimals and intervals in 64 bits, and keeps what overflows apart.
 // So only a total that does not fit is an error, whatever the order of the rows.
 type exactSum struct {
-	presence
+	nonEmptyGroups
 	sums    []int64
 	carries []decimal.Int // multiples of 2^64; it stays short until something overflows
 	result  types.Type
@@ -323,12 +323,12 @@ func average(lenient bool) aggregateRule {
 		state := tuple(sums.State, types.Long)
 		safe := lenient || result.IsFloating()
 		return Aggregate{Result: result, State: state, Exact: sums.Exact, Safe: safe, New: func() Accumulator {
-			return &averager{sums: sums.New(), state: state, result: result, lenient: lenient}
+			return &averageAccumulator{sums: sums.New(), state: state, result: result, lenient: lenient}
 		}}
 	}
 }
 
-type averager struct {
+type averageAccumulator struct {
 	sums          Accumulator
 	counts        counter
 	state, result types.Type
@@ -336,27 +336,27 @@ type averager struct {
 	totals        vector.Vector
 }
 
-func (a *averager) Resize(n int) {
+func (a *averageAccumulator) Resize(n int) {
 	a.sums.Resize(n)
 	a.counts.Resize(n)
 }
 
-func (a *averager) Size() int64 { return a.sums.Size() + a.counts.Size() }
+func (a *averageAccumulator) Size() int64 { return a.sums.Size() + a.counts.Size() }
 
-func (a *averager) Update(groups []int32, args []*vector.Vector) error {
+func (a *averageAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	return cmp.Or(a.sums.Update(groups, args), a.counts.Update(groups, args))
 }
 
-func (a *averager) Merge(groups []int32, states *vector.Vector) error {
+func (a *averageAccumulator) Merge(groups []int32, states *vector.Vector) error {
 	return cmp.Or(a.sums.Merge(groups, states.Children[0]), a.counts.Merge(groups, states.Children[1]))
 }
 
-func (a *averager) State(from, to int, out *vector.Vector) error {
+func (a *averageAccumulator) State(from, to int, out *vector.Vector) error {
 	out.Reset(a.state, to-from)
 	return cmp.Or(a.sums.State(from, to, out.Children[0]), a.counts.State(from, to, out.Children[1]))
 }
 
-func (a *averager) Result(from, to int, out *vector.Vector) error {
+func (a *averageAccumulator) Result(from, to int, out *vector.Vector) error {
 	if err := a.sums.Result(from, to, &a.totals); err != nil {
 		return err
 	}

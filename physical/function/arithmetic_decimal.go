@@ -80,8 +80,8 @@ func (op operator) onDecimals(b *binding) (types.Type, step) {
 	}
 }
 
-// narrowFirst works in int64 while the result needs no rounding and nothing overflows. A result
-// that fits 64 bits then fits its type too. Any other batch is done row by row.
+// narrowFirst computes a batch in int64 if no result needs rounding and none overflows. Such a result also fits its
+// decimal type. Any other batch falls back on 128 bits, row by row.
 //
 //go:noinline
 func (op operator) narrowFirst(unrounded bool, wide func(*row) (decimal.Int, bool)) step {

@@ -84,7 +84,7 @@ func listSize(r *row) {
 	}
 }
 
-// interleave makes each row a list of the arguments, which are dealt to the result's children in turn.
+// interleave makes each row a list of the arguments, which go to the result's children in turn.
 func interleave(r *row) {
 	children := r.Out.Children
 	n := len(r.Args) / len(children)

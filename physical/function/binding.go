@@ -7,8 +7,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// binding is a call whose types are being settled. It keeps the first error, and its methods
-// return harmless types after one, so that a rule reads straight through.
+// binding holds a call while its function's rule checks the arguments and chooses their types. It records the first
+// error, and after that its methods return placeholder types, so a rule needs no error checks of its own.
 type binding struct {
 	function *Function
 	env      *Env

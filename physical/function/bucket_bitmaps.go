@@ -45,20 +45,20 @@ func bucketBitmaps(input types.Type, intersects bool) aggregateRule {
 		b.from(0, input)
 		return Aggregate{
 			Result: types.Binary, State: types.Binary, Exact: true,
-			New: func() Accumulator { return withoutNulls(&bucketBitmapper{intersects: intersects}) },
+			New: func() Accumulator { return withoutNulls(&bucketBitmapAccumulator{intersects: intersects}) },
 		}
 	}
 }
 
-// bucketBitmapper holds a bitmap for each group, one after another.
-type bucketBitmapper struct {
+// bucketBitmapAccumulator holds a bitmap for each group, one after another.
+type bucketBitmapAccumulator struct {
 	bitmaps    []byte
 	intersects bool
 }
 
-func (m *bucketBitmapper) group(g int) []byte { return m.bitmaps[g*bucketBytes:][:bucketBytes] }
+func (m *bucketBitmapAccumulator) group(g int) []byte { return m.bitmaps[g*bucketBytes:][:bucketBytes] }
 
-func (m *bucketBitmapper) Resize(n int) {
+func (m *bucketBitmapAccumulator) Resize(n int) {
 	added := n*bucketBytes - len(m.bitmaps)
 	if added <= 0 {
 		m.bitmaps = m.bitmaps[:n*bucketBytes]
@@ -71,9 +71,9 @@ func (m *bucketBitmapper) Resize(n int) {
 	m.bitmaps = append(m.bitmaps, bytes.Repeat([]byte{identity}, added)...)
 }
 
-func (m *bucketBitmapper) Size() int64 { return int64(len(m.bitmaps)) }
+func (m *bucketBitmapAccumulator) Size() int64 { return int64(len(m.bitmaps)) }
 
-func (m *bucketBitmapper) Update(groups []int32, args []*vector.Vector) error {
+func (m *bucketBitmapAccumulator) Update(groups []int32, args []*vector.Vector) error {
 	if args[0].Class != vector.Ints {
 		return m.Merge(groups, args[0])
 	}
@@ -87,7 +87,7 @@ func (m *bucketBitmapper) Update(groups []int32, args []*vector.Vector) error {
 	return nil
 }
 
-func (m *bucketBitmapper) Merge(groups []int32, bitmaps *vector.Vector) error {
+func (m *bucketBitmapAccumulator) Merge(groups []int32, bitmaps *vector.Vector) error {
 	for i, g := range groups {
 		own, other := m.group(int(g)), bitmaps.Bytes(i)
 		other = other[:min(len(other), bucketBytes)]
@@ -105,7 +105,7 @@ func (m *bucketBitmapper) Merge(groups []int32, bitmaps *vector.Vector) error {
 	return nil
 }
 
-func (m *bucketBitmapper) State(from, to int, out *vector.Vector) error {
+func (m *bucketBitmapAccumulator) State(from, to int, out *vector.Vector) error {
 	out.Reset(types.Binary, to-from)
 	for i := range out.Len {
 		out.SetBytes(i, m.group(from+i))
@@ -113,6 +113,6 @@ func (m *bucketBitmapper) State(from, to int, out *vector.Vector) error {
 	return nil
 }
 
-func (m *bucketBitmapper) Result(from, to int, out *vector.Vector) error {
+func (m *bucketBitmapAccumulator) Result(from, to int, out *vector.Vector) error {
 	return m.State(from, to, out)
 }

@@ -133,7 +133,7 @@ func castStep(from, to types.Type) step {
 	}
 }
 
-// shown spells argument k for a message.
+// shown formats argument k for a message.
 func (r *row) shown(k int) string {
 	const most = 100
 	s := text.Append(nil, r.Args[k], r.i, r.env.Zone)
@@ -326,7 +326,7 @@ func castToFloating(r *row) {
 	}
 }
 
-// magnitude is quick to find. No value is larger than it, or smaller than its negative less one.
+// magnitude cheaply finds a bound m such that every value lies between -m-1 and m.
 func magnitude(values []int64) int64 {
 	var m int64
 	for _, x := range values {

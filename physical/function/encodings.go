@@ -74,7 +74,7 @@ func appendBase64(dst []byte, r *row) []byte {
 
 func fromBase64(strict bool) func(dst []byte, r *row) []byte {
 	return func(dst []byte, r *row) []byte {
-		// Clean text needs no sifting. The decoder skips line breaks, and refuses other strays.
+		// Try the text as it is first. The decoder skips line breaks, and refuses any other stray character.
 		if decoded, err := base64.StdEncoding.AppendDecode(dst, r.bytes(0)); err == nil {
 			return decoded
 		}

@@ -24,7 +24,7 @@ func init() {
 // maxPlaces is the most digits after the point that any double has.
 const maxPlaces = 340
 
-// digits spells the magnitude of the finite number in argument k, times ten to the power shift, with so many places.
+// digits formats the magnitude of the finite number in argument k, times ten to the power shift, with so many places.
 // The strings last until the next call.
 func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fraction string, negative bool) {
 	var x decimal.Int

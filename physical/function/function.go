@@ -40,6 +40,10 @@ type Arg struct {
 }
 
 // Function is one entry of the table. Exactly one of Scalar and Aggregate is set.
+//
+// Entries are made while the package initializes and never change, so all queries share them. Binding a call gives a
+// [Scalar] or an [Aggregate], from which each worker makes a kernel or an accumulator of its own. To add a function,
+// find a similar one in the init function of its family's file, such as strings.go.
 type Function struct {
 	Name   string
 	Params string // for docs and Go wrappers: "str, pos, [len]" or "cols..."
@@ -122,6 +126,9 @@ type Aggregate struct {
 
 // Accumulator holds one aggregate's state for many groups, in columns.
 // The vectors that it is given are flat and borrowed; groups[i] is the group of row i.
+//
+// An accumulator belongs to one worker. A partial step calls Update and then State, and the final step calls Merge and
+// then Result.
 type Accumulator interface {
 	// Resize adds empty groups until there are n. Resize(0) forgets all, and keeps the buffers.
 	Resize(n int)

@@ -95,7 +95,7 @@ func (h *hasher) rows(out []int64, columns []*vector.Vector) {
 		if v.Class == vector.Ints && v.Type.Precision <= decimal.MaxNarrow && len(v.Nulls) == 0 {
 			size := max(bitsOf(v.Type)/8, 4)
 			for i, x := range v.Ints[:len(out)] {
-				if h == murmurHasher && size == 8 { // spelled out, since a call would cost as much
+				if h == murmurHasher && size == 8 { // inlined by hand, since a call would cost as much
 					out[i] = int64(murmurFinish(murmurMix(murmurMix(uint32(out[i]), uint32(x)), uint32(x>>32)), 8))
 				} else {
 					out[i] = int64(h.number(x, size, uint64(out[i])))

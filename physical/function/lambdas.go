@@ -272,7 +272,7 @@ func reduce(b *binding) (types.Type, step) {
 	return result, perWorker(func() step {
 		var in lambdaInput
 		var rows, at []int32
-		running, finals := newCells(state), newCells(result)
+		running, finals := newGroupValues(state), newGroupValues(result)
 		return func(r *row) {
 			states := &running
 			states.resize(0)

@@ -112,10 +112,10 @@ func (g *generator) appendUUID(dst []byte) []byte {
 	binary.LittleEndian.PutUint64(id[8:], g.wide.Uint64())
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
 	dst = append(dst, "00000000-0000-0000-0000-000000000000"...)
-	spelled := (*[36]byte)(dst[len(dst)-36:])
+	formatted := (*[36]byte)(dst[len(dst)-36:])
 	for i, at := range [...]uint8{0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34} {
 		const digits = "0123456789abcdef"
-		spelled[at], spelled[at+1] = digits[id[i]>>4], digits[id[i]&15]
+		formatted[at], formatted[at+1] = digits[id[i]>>4], digits[id[i]&15]
 	}
 	return dst
 }

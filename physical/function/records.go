@@ -105,7 +105,7 @@ func hasOtherKeys(t types.Type) bool {
 		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasOtherKeys(f.Type) })
 }
 
-// schema reads the second argument, which spells a type or a list of columns.
+// schema reads the second argument, which names a type or a list of columns.
 func (b *binding) schema() types.Type {
 	if b.args[1].Const == nil || b.args[1].Const.Null || b.kind(1) != types.KindString {
 		b.refuse("INVALID_SCHEMA", "needs a constant string as its schema, such as 'id BIGINT, name STRING'")
@@ -174,7 +174,7 @@ func (n notation) infer(b *binding) (types.Type, step) {
 	return types.String, always(vector.Value{Text: ddl(t)})
 }
 
-// ddl spells a type as Spark's SQL does.
+// ddl formats a type as Spark's SQL does.
 func ddl(t types.Type) string {
 	name := strings.ToUpper(t.String())
 	if !t.IsNested() {

@@ -90,7 +90,7 @@ func dropDigits(in, out *vector.Vector, mode decimal.Rounding) bool {
 	return decimal.Fits(decimal.Int{Lo: largest}, int(out.Type.Precision))
 }
 
-// roundFloat rounds the shortest spelling of x, so that 1.005 rounds as it reads.
+// roundFloat rounds the shortest decimal form of x, so that 1.005 rounds as it reads.
 func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
 	if !isFinite(x) {
 		return x
@@ -101,8 +101,8 @@ func roundFloat(x float64, places int, mode decimal.Rounding) float64 {
 	}
 	digits, _ = decimal.Shift(digits, places-scale, mode)
 	var buffer [48]byte
-	spelled := strconv.AppendInt(append(decimal.Append(buffer[:0], digits, 0), 'e'), int64(-places), 10)
-	x, _ = strconv.ParseFloat(string(spelled), 64)
+	formatted := strconv.AppendInt(append(decimal.Append(buffer[:0], digits, 0), 'e'), int64(-places), 10)
+	x, _ = strconv.ParseFloat(string(formatted), 64)
 	return x
 }
 

@@ -10,12 +10,16 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// A step computes one batch. Hot ones loop over whole slices; the others are made by ints, texts
-// and the like from a function of one row. What makes a hot step is marked noinline, since the
-// compiler inlines nothing into its copy of a closure whose maker it has inlined.
+// step computes a function for one batch. A performance-critical step loops over whole slices. The others are written
+// for one row, and wrapped by a helper such as [ints] or [texts].
+//
+// A function that returns a critical step is marked go:noinline. If it were inlined, the compiler would copy its
+// closure, and would not inline the calls within that copy.
 type step func(r *row)
 
-// row is one worker's cursor over a call, and its scratch space.
+// row is a cursor over the rows of a call. A step reads the current row's arguments through it, with methods such as
+// int and text, and reports a failure with fail. Each worker has its own row, which also holds scratch space that is
+// reused from batch to batch.
 type row struct {
 	*Call
 	i       int

@@ -114,7 +114,7 @@ func aggregate(names, params, doc string, r aggregateRule) {
 	}
 }
 
-// Param is one of a function's parameters, as its Params spell it.
+// Param is one of a function's parameters, as Params declares it.
 type Param struct {
 	Name     string
 	Optional bool
@@ -164,7 +164,7 @@ func typed(result types.Type, run step, params ...types.Type) rule {
 	}
 }
 
-// total is typed for a function that never fails.
+// total is like typed, for a function that never fails.
 func total(result types.Type, run step, params ...types.Type) rule {
 	return safe(typed(result, run, params...))
 }

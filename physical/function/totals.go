@@ -136,7 +136,7 @@ func (s *exactSum) AddTotals(t *Totals, args []*vector.Vector) bool {
 	return true
 }
 
-func (a *averager) AddTotals(t *Totals, args []*vector.Vector) bool {
+func (a *averageAccumulator) AddTotals(t *Totals, args []*vector.Vector) bool {
 	return addTotals(a.sums, t, args) && a.counts.AddTotals(t, args)
 }
 

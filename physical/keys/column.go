@@ -10,10 +10,10 @@ import (
 
 // column says how one key column's values become words.
 type column struct {
-	keyType   types.Type
-	interner  *interner // for values that do not fit a word
-	filler    int64     // the word under a NULL: a value that occurs, so that it widens no range
-	hasFiller bool
+	keyType            types.Type
+	interner           *interner // for values that do not fit a word
+	nullPlaceholder    int64     // the word that is stored for a NULL: a value that occurs, so that it widens no range
+	hasNullPlaceholder bool
 }
 
 func newColumn(t types.Type) *column {
@@ -25,7 +25,7 @@ func newColumn(t types.Type) *column {
 }
 
 func (c *column) reset() {
-	c.filler, c.hasFiller = 0, false
+	c.nullPlaceholder, c.hasNullPlaceholder = 0, false
 	if c.interner != nil {
 		c.interner.reset()
 	}
@@ -79,11 +79,11 @@ func (e *encoder) encode(c *column, v *vector.Vector, insert bool) (words, nulls
 	} else {
 		words = e.convert(v)
 	}
-	if insert && !c.hasFiller {
+	if insert && !c.hasNullPlaceholder {
 		if first := slices.Index(v.Nulls, false); first >= 0 || !hasNulls {
-			c.filler = words[max(first, 0)]
+			c.nullPlaceholder = words[max(first, 0)]
 		}
-		c.hasFiller = true
+		c.hasNullPlaceholder = true
 	}
 	if !hasNulls {
 		return words, nil
@@ -91,7 +91,7 @@ func (e *encoder) encode(c *column, v *vector.Vector, insert bool) (words, nulls
 	e.nulls = memory.Resize(e.nulls, v.Len)
 	for i, null := range v.Nulls {
 		flag := int64(vector.Bit(null))
-		e.nulls[i], words[i] = flag, words[i]&(flag-1)|c.filler&-flag
+		e.nulls[i], words[i] = flag, words[i]&(flag-1)|c.nullPlaceholder&-flag
 	}
 	return words, e.nulls
 }
@@ -117,20 +117,20 @@ func (e *encoder) convert(v *vector.Vector) []int64 {
 	return e.words
 }
 
-// largestRemembered bounds the dictionaries whose entries are remembered, against the rows in hand.
-const largestRemembered = 1 << 18
+// maxCachedEntries is the size of the largest dictionary for which an encoder caches each entry's word.
+const maxCachedEntries = 1 << 18
 
 func (e *encoder) intern(in *interner, v *vector.Vector, insert bool) []int64 {
 	e.words = memory.Resize(e.words, v.Len)
 	words := e.words
-	if v.Dict == nil || v.DictID == 0 || v.Dict.Len > largestRemembered {
+	if v.Dict == nil || v.DictID == 0 || v.Dict.Len > maxCachedEntries {
 		in.lookupAll(v.Flat(&e.flat), words, insert, &e.key)
 		return words
 	}
 	if v.DictID != e.dictID {
 		e.dictID, e.entries = v.DictID, memory.ExtendZero(e.entries[:0], v.Dict.Len)
 	}
-	if e.recall(v.Codes, words) {
+	if e.fillFromCache(v.Codes, words) {
 		return words
 	}
 	// The new entries are looked up together, so that their cache misses overlap.
@@ -145,12 +145,12 @@ func (e *encoder) intern(in *interner, v *vector.Vector, insert bool) []int64 {
 	for i, code := range e.unseen {
 		e.entries[code] = int32(words[i]) + 2
 	}
-	e.recall(v.Codes, words)
+	e.fillFromCache(v.Codes, words)
 	return words
 }
 
-// recall fills words from the entries, and reports whether all had been seen.
-func (e *encoder) recall(codes []int32, words []int64) bool {
+// fillFromCache fills words from the entries, and reports whether all had been seen.
+func (e *encoder) fillFromCache(codes []int32, words []int64) bool {
 	entries, unseen := e.entries, int32(0)
 	for i, code := range codes[:len(words)] {
 		unseen |= entries[code] - 1

@@ -44,22 +44,23 @@ func (x *index) findKeys(words [][]int64, keys []uint64, ids []int32) {
 		}
 		return
 	}
-	for from := 0; from < len(keys); from += touchedRows {
-		to := min(from+touchedRows, len(keys))
-		x.touch(keys[from:to])
+	for from := 0; from < len(keys); from += prefetchRows {
+		to := min(from+prefetchRows, len(keys))
+		x.prefetch(keys[from:to])
 		x.findSlots(keys[from:to], ids[from:to])
 		if x.mode == hashed {
-			x.confirm(words, keys, ids, from, to)
+			x.verifyHashed(words, keys, ids, from, to)
 		}
 	}
 }
 
-// findSlots takes all the keys one step at a time, as a branch on whether a probe ends would be guessed wrong.
+// findSlots looks up keys by linear probing. It advances all the unfinished probes one step at a time, because a
+// branch on whether a probe has ended would often be mispredicted.
 func (x *index) findSlots(keys []uint64, ids []int32) {
-	var open [touchedRows]uint8
+	var open [prefetchRows]uint8
 	slots, mask, shift, n := x.slots, len(x.slots)-1, x.shift, 0
 	for i, key := range keys[:len(ids)] {
-		s := slots[home(key, shift)]
+		s := slots[homeSlot(key, shift)]
 		ids[i], open[uint8(n)] = s.id-1, uint8(i)
 		n += vector.Bit(s.key != key) & vector.Bit(s.id != 0)
 	}
@@ -68,16 +69,16 @@ func (x *index) findSlots(keys []uint64, ids []int32) {
 		n = 0
 		for _, i := range left {
 			key := keys[i]
-			s := slots[(home(key, shift)+step)&mask]
+			s := slots[(homeSlot(key, shift)+step)&mask]
 			ids[i], open[uint8(n)] = s.id-1, i
 			n += vector.Bit(s.key != key) & vector.Bit(s.id != 0)
 		}
 	}
 }
 
-// confirm checks the words of the rows whose hash was found.
-func (x *index) confirm(words [][]int64, keys []uint64, ids []int32, from, to int) {
-	var differs [touchedRows]int64
+// verifyHashed compares the words of each row whose hash was found, and probes again for those that only collided.
+func (x *index) verifyHashed(words [][]int64, keys []uint64, ids []int32, from, to int) {
+	var differs [prefetchRows]int64
 	for j := range x.words {
 		if w := &x.words[j]; w.used {
 			for i, id := range ids[from:to] {

@@ -8,11 +8,16 @@ import (
 )
 
 const (
-	cachedSlots = 1 << 15 // larger tables are touched ahead of each run of probes
-	touchedRows = 256     // positions among them fit a byte
+	cachedSlots  = 1 << 15 // a larger table does not fit in the cache, so its slots are prefetched
+	prefetchRows = 256     // the rows in one round of prefetching; a position among them fits in a byte
 )
 
-// index numbers distinct tuples of words.
+// index gives an id to each distinct tuple of 64-bit words. Each key column contributes two words: its value and its
+// NULL flag.
+//
+// The index picks the cheapest [mode] that fits the keys so far. When a new key lies outside the planned ranges, or
+// the table is half full, [index.plan] chooses again and reinserts all keys. The hash modes use open addressing with
+// linear probing.
 type index struct {
 	words []word
 	count int
@@ -24,16 +29,16 @@ type index struct {
 	shift uint8   // turns a hash into a position in slots
 	fresh []int32 // the rows of the batch in hand that brought new keys
 
-	last      int64 // the key that an ordered table took last, which a reset keeps
-	hasLast   bool
-	hasFallen bool
+	last         int64 // the key that an ordered table took last, which a reset keeps
+	hasLast      bool
+	hasDecreased bool
 }
 
 type mode uint8
 
 const (
 	unplanned mode = iota
-	ordered        // the keys are one word that has never fallen, so only the last can recur
+	ordered        // the key is one word that has never decreased, so only the last key can recur
 	direct         // the packed key indexes array
 	packed         // the packed key is in the slot
 	hashed         // a hash of the words is in the slot, and the words are compared
@@ -44,7 +49,8 @@ type slot struct {
 	id  int32 // plus 1; 0 is empty
 }
 
-// word is one position of the tuples. One that is not used is 0 in all of them.
+// word describes one position of the tuples. An unused position is 0 in all of them, as is the NULL flag of a column
+// without NULLs.
 type word struct {
 	used        bool
 	values      []int64 // by id
@@ -152,10 +158,10 @@ func (x *index) insertDirect(keys []uint64, ids []int32) {
 func (x *index) insertPacked(keys []uint64, ids []int32) {
 	slots, mask, first, count := x.slots, len(x.slots)-1, int32(x.count), int32(x.count)
 	for i, key := range keys[:len(ids)] {
-		if i%touchedRows == 0 {
-			x.touch(keys[i:])
+		if i%prefetchRows == 0 {
+			x.prefetch(keys[i:])
 		}
-		at := x.home(key)
+		at := x.homeSlot(key)
 		for slots[at].key != key && slots[at].id != 0 {
 			at = (at + 1) & mask
 		}
@@ -176,8 +182,8 @@ func (x *index) insertHashed(words [][]int64, keys []uint64, ids []int32) {
 		}
 	}
 	for i, key := range keys {
-		if i%touchedRows == 0 {
-			x.touch(keys[i:])
+		if i%prefetchRows == 0 {
+			x.prefetch(keys[i:])
 		}
 		s := x.probeHashed(words, i, key)
 		if s.id == 0 {
@@ -202,7 +208,7 @@ func wordAt(words []int64, row int) int64 {
 
 // probeHashed finds a row's slot, or the empty one where it belongs.
 func (x *index) probeHashed(words [][]int64, row int, key uint64) *slot {
-	for at := x.home(key); ; at = (at + 1) & (len(x.slots) - 1) {
+	for at := x.homeSlot(key); ; at = (at + 1) & (len(x.slots) - 1) {
 		if s := &x.slots[at]; s.id == 0 || s.key == key && x.equal(words, row, s.id-1) {
 			return s
 		}
@@ -218,20 +224,20 @@ func (x *index) equal(words [][]int64, row int, id int32) bool {
 	return true
 }
 
-func (x *index) home(key uint64) int { return home(key, x.shift) }
+func (x *index) homeSlot(key uint64) int { return homeSlot(key, x.shift) }
 
-func home(key uint64, shift uint8) int {
+func homeSlot(key uint64, shift uint8) int {
 	return int((key ^ key>>29) * 0xbf58476d1ce4e5b9 >> (shift & 63))
 }
 
-// touch loads the slots of the next rows in a loop without branches, so that their cache misses overlap.
-func (x *index) touch(keys []uint64) {
+// prefetch loads the slots of the next rows in a loop without branches, so that their cache misses overlap.
+func (x *index) prefetch(keys []uint64) {
 	if len(x.slots) <= cachedSlots {
 		return
 	}
 	var sum uint64
-	for _, key := range keys[:min(len(keys), touchedRows)] {
-		sum += x.slots[x.home(key)].key
+	for _, key := range keys[:min(len(keys), prefetchRows)] {
+		sum += x.slots[x.homeSlot(key)].key
 	}
 	vector.Keep(sum)
 }
@@ -268,7 +274,7 @@ func (x *index) pack(words [][]int64, keys []uint64) bool {
 	return inRange
 }
 
-// packWord returns all the bits that it has seen. It is apart so that its variables stay in registers.
+// packWord returns all the bits that it has seen. It is a separate function so that its variables stay in registers.
 //
 //go:noinline
 func packWord(keys []uint64, values []int64, low int64, shift uint8) (seen uint64) {

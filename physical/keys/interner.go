@@ -12,7 +12,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// interner numbers values that do not fit a word.
+// interner gives an id to each distinct value that does not fit in a word, such as a string. The id then stands for
+// the value in the index.
 type interner struct {
 	values *vector.Vector
 	keys   *vector.Vector // the bytes that are compared: values itself for strings
@@ -41,7 +42,8 @@ func (in *interner) reset() {
 
 func (in *interner) size() int64 { return in.values.Size() + 24*int64(in.values.Len) }
 
-// dictID marks the values as a lasting dictionary only if they are few: working through many would not pay.
+// dictID returns the DictID of the interned values, or 0 if they are many. An id invites operators to compute
+// something for every entry, which pays only for a small dictionary.
 func (in *interner) dictID() uint64 {
 	if in.values.Len > vector.BatchRows {
 		return 0
@@ -81,7 +83,7 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 		}
 		return
 	}
-	v.TouchStrings()
+	v.PrefetchStrings()
 	for i := range words {
 		if s := v.Spans[i]; s.Len() < 8 && s.Offset()+8 <= len(v.Data) {
 			words[i] = int64(hashShort(binary.LittleEndian.Uint64(v.Data[s.Offset():]), s.Len()))
@@ -89,12 +91,12 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 			words[i] = int64(hashBytes(v.Bytes(i)))
 		}
 	}
-	var guesses [touchedRows]int32
-	for from := 0; from < len(words); from += touchedRows {
-		hashes := words[from:min(from+touchedRows, len(words))]
-		in.guess(hashes, &guesses)
+	var candidates [prefetchRows]int32
+	for from := 0; from < len(words); from += prefetchRows {
+		hashes := words[from:min(from+prefetchRows, len(words))]
+		in.findByHash(hashes, &candidates)
 		for i, hash := range hashes {
-			switch id := guesses[uint8(i)]; {
+			switch id := candidates[uint8(i)]; {
 			case v.IsNull(from + i):
 				hashes[i] = int64(in.lookup(v, from+i, insert, scratch))
 			case id < 0 && !insert, id >= 0 && in.keys.Text(int(id)) == v.Text(from+i):
@@ -106,10 +108,10 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 	}
 }
 
-// guess finds the first id with each hash, or -1, and loads its bytes. Its loops have no branches
+// findByHash finds the first id with each hash, or -1, and loads its bytes. Its loops have no branches
 // on what they load, so that the cache misses overlap.
-func (in *interner) guess(hashes []int64, ids *[touchedRows]int32) {
-	var open [touchedRows]uint8
+func (in *interner) findByHash(hashes []int64, ids *[prefetchRows]int32) {
+	var open [prefetchRows]uint8
 	for i := range hashes {
 		open[uint8(i)] = uint8(i)
 	}
@@ -132,12 +134,12 @@ func (in *interner) guess(hashes []int64, ids *[touchedRows]int32) {
 		}
 	}
 	if len(slots) > cachedSlots && len(in.keys.Data) > 0 {
-		in.touchKeys(ids[:len(hashes)])
+		in.prefetchKeys(ids[:len(hashes)])
 	}
 }
 
-func (in *interner) touchKeys(ids []int32) {
-	var spans [touchedRows]vector.Span
+func (in *interner) prefetchKeys(ids []int32) {
+	var spans [prefetchRows]vector.Span
 	for i, id := range ids {
 		spans[uint8(i)] = in.keys.Spans[max(id, 0)]
 	}
@@ -148,7 +150,8 @@ func (in *interner) touchKeys(ids []int32) {
 	vector.Keep(uint64(sum))
 }
 
-// expect makes room in an empty interner for so many values, unless they are too many to take on trust.
+// expect sizes an empty interner for the given number of values. It caps the size, because the values may prove to
+// repeat.
 func (in *interner) expect(values int) {
 	if size := 1 << bits.Len(uint(2*min(values, largestReused))); size > len(in.slots) {
 		in.slots = memory.Make[uint64](size, size)

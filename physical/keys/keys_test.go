@@ -65,7 +65,7 @@ func TestSetNeverDropsAKey(t *testing.T) {
 		for row := range build.Len {
 			isKey[string(vector.AppendKey(nil, build, row))] = !build.IsNull(row)
 		}
-		passing := set.NewSieve().Select(probe, nil)
+		passing := set.NewMatcher().Select(probe, nil)
 		for row := range probe.Len {
 			exactly := format.Stats{HasMin: true, HasMax: true, Min: probe.Value(row), Max: probe.Value(row)}
 			if isKey[string(vector.AppendKey(nil, probe, row))] && (!slices.Contains(passing, int32(row)) || !set.MayMatch(exactly)) {

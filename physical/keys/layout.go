@@ -56,7 +56,8 @@ func (x *index) plan(words [][]int64, n int) {
 	x.refill()
 }
 
-// shareSpareBits widens the ranges of a key that has no hope of indexing an array, so that it is planned less often.
+// shareSpareBits widens the words' ranges by some spare bits. A key that is too wide to index an array loses nothing
+// by that, and is planned again less often.
 func (x *index) shareSpareBits(spare int) {
 	extra, shift := uint8(spare/(len(x.words)/2)), uint8(0)
 	for j := 0; extra > 0 && j < len(x.words); j++ {
@@ -82,11 +83,11 @@ func (w *word) cover(values []int64, empty, unmeasured bool) {
 	if (uint64(low-w.low)|uint64(high-w.low))>>w.bits == 0 && low-w.low <= high-w.low {
 		return
 	}
-	fell := low < w.low
+	extendsDown := low < w.low
 	oldLow, oldHigh := vector.Extremes(w.values)
 	low, high = min(low, oldLow), max(high, oldHigh)
 	w.bits = min(max(w.bits+1, uint8(bits.Len64(uint64(high-low)))), 64)
-	if w.low = low; fell && w.bits < 64 { // leave half of the spare room below
+	if w.low = low; extendsDown && w.bits < 64 { // leave half of the spare room below
 		w.low -= int64((1<<w.bits - 1 - uint64(high-low)) / 2)
 	}
 }
@@ -108,7 +109,7 @@ func (x *index) refill() {
 				x.array[key] = id
 				continue
 			}
-			at := x.home(key)
+			at := x.homeSlot(key)
 			for x.slots[at].id != 0 {
 				at = (at + 1) & (len(x.slots) - 1)
 			}

@@ -10,15 +10,15 @@ import (
 // staysOrdered reports whether the words can be numbered with no table, as sorted data allows.
 func (x *index) staysOrdered(words [][]int64) bool {
 	if x.mode > ordered || len(words) != 2 || words[1] != nil {
-		x.hasFallen = true
+		x.hasDecreased = true
 		return false
 	}
 	keys, floor := words[0], int64(math.MinInt64)
 	if x.count > 0 {
 		floor = x.last
 	}
-	stays := neverFall(keys, floor)
-	x.hasFallen = x.hasFallen || !stays || x.hasLast && keys[0] < x.last
+	stays := isNonDecreasing(keys, floor)
+	x.hasDecreased = x.hasDecreased || !stays || x.hasLast && keys[0] < x.last
 	return stays
 }
 
@@ -37,8 +37,8 @@ func (x *index) insertOrdered(keys []int64, ids []int32) {
 	x.count, x.last, x.hasLast, w.values = id+1, last, true, values[:id+1]
 }
 
-// neverFall reports whether no key is less than the one before it, nor the first less than floor.
-func neverFall(keys []int64, floor int64) bool {
+// isNonDecreasing reports whether no key is less than the one before it, nor the first less than floor.
+func isNonDecreasing(keys []int64, floor int64) bool {
 	for _, key := range keys {
 		if key < floor {
 			return false

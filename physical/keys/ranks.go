@@ -7,8 +7,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// ranks numbers a fixed set of integers with two bits for each value in their range. A key's rank,
-// the count of smaller keys, is a perfect hash: nothing collides, and near keys share a cache line.
+// ranks gives ids to a fixed set of integer keys, with a bitmap over their range and a running count for each 32
+// values. A key's rank, which is the number of smaller keys, is a perfect hash: nothing collides, and nearby keys
+// share a cache line.
 type ranks struct {
 	low    int64
 	blocks []rankBlock // the last is empty, and answers for values out of range
@@ -32,7 +33,7 @@ const (
 // newRanks sets ids to the id of each key, or returns nil if another layout suits them better.
 func newRanks(keys []int64, ids []int32) *ranks {
 	low, high := vector.Extremes(keys)
-	span, ordered := uint64(high-low), neverFall(keys, low)
+	span, ordered := uint64(high-low), isNonDecreasing(keys, low)
 	gap := span / uint64(len(keys))
 	if span < smallestRanked || gap > sparsestRanked || !ordered && (gap < densestUnordered || gap > sparsestUnordered) {
 		return nil

@@ -10,7 +10,9 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// Set summarises a join's keys, so that a scan can drop rows early. It may hold values that are not keys.
+// Set is a runtime filter: a summary of a join's build keys, with which a scan of the probe side skips files, row
+// groups and rows. It may have false positives, but no false negatives. It is immutable, so workers share it, and each
+// tests rows through its own [Matcher].
 type Set struct {
 	keyType types.Type
 	empty   bool

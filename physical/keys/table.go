@@ -12,11 +12,15 @@ import (
 )
 
 // Table gives each distinct key an id, counting from 0 in order of arrival. NULL is a key like any other.
+//
+// A Table owns copies of its keys, and only one goroutine may change it. An aggregate calls Insert for each batch, and
+// uses the ids as group numbers. A join calls Build once, after which any number of workers may search the table
+// concurrently, each through its own [Finder].
 type Table struct {
 	columns []*column
 	index   index
 	ranks   *ranks // stands in for index, if Build found that better
-	coded   combinations
+	coded   codeCache
 	scratch *Finder
 	resets  int
 }
@@ -38,7 +42,7 @@ func (t *Table) Len() int { return t.index.count }
 
 // Ordered reports whether all keys, even across resets, have come in ascending order, so that only the last may recur.
 func (t *Table) Ordered() bool {
-	return t.index.mode == ordered && !t.index.hasFallen
+	return t.index.mode == ordered && !t.index.hasDecreased
 }
 
 // Size is about how many bytes the table uses.

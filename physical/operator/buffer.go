@@ -80,8 +80,9 @@ func (c *Cursor) Next() (from, to int) {
 	return from, c.at
 }
 
-// Reducer shrinks its input to a summary, which a second Reducer can take in and finish.
-// One is the core of each operator that has a partial and a final step.
+// Reducer is the core of an operator that has a partial and a final step, such as an aggregate or a top-N. It reduces
+// the rows that are added to a summary. The final step is a second Reducer, which takes the partial steps' summaries
+// as its input. A Reducer belongs to one worker.
 type Reducer interface {
 	// Add borrows a batch.
 	Add(batch *vector.Batch) error

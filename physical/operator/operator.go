@@ -17,6 +17,9 @@ import (
 )
 
 // Operator yields the rows of one unit at a time, and keeps its buffers from each to the next.
+//
+// Operators form a pull-based tree, which belongs to one worker and so needs no locks. The worker calls Start for a
+// unit, and then Next until it gives nil. An operator owns its inputs, and closes them.
 type Operator interface {
 	// Start begins a unit, even if the last one was not read to its end.
 	Start(unit int) error
@@ -28,6 +31,9 @@ type Operator interface {
 }
 
 // Sink is where one worker's rows end. It keeps its state across units.
+//
+// Each worker has its own Sink, and calls it from one goroutine. Whatever sinks share, such as a shuffle's output,
+// does its own locking.
 type Sink interface {
 	// Start begins a unit.
 	Start(unit int) error
@@ -42,6 +48,8 @@ type Sink interface {
 }
 
 // Task is what the workers of one attempt at a task share.
+//
+// Its fields are read-only once the workers have started, apart from the atomic Metrics.
 type Task struct {
 	Context   context.Context
 	Settings  settings.Values

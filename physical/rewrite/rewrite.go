@@ -107,7 +107,7 @@ func dependencies(node *plan.Node) []*plan.Node {
 // No rule may then narrow it to what only one of the parents needs.
 func (p *Plan) IsShared(node *plan.Node) bool { return p.parents[node] > 1 && !isFreeToRepeat(node) }
 
-// IsReused reports whether a node stands for several subplans that the query spelled out separately.
+// IsReused reports whether a node stands for several subplans that the query has written separately.
 func (p *Plan) IsReused(node *plan.Node) bool { return p.reused[node] }
 
 // isFreeToRepeat reports whether a node costs no more to run again than its stored output would cost to read.

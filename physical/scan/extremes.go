@@ -21,8 +21,9 @@ type Extreme struct {
 	claimed bool
 }
 
-// PlanExtremes plans a scan without filters that reads only where the statistics put each extreme. The
-// other rows come as NULLs, so that they still count. That is enough if each Bound is then really found.
+// PlanExtremes plans a scan for min and max that reads only the row groups whose statistics hold each extreme. The
+// other rows are yielded as NULLs, so that count(*) stays right. Statistics are only bounds, so the caller must check
+// that each Bound is really found.
 func (s Scan) PlanExtremes(ctx context.Context, extremes []*Extreme) (*plan.Scan, Summary, error) {
 	var mutex sync.Mutex
 	each := func(wanted func(*Extreme, vector.Value) bool) func(func(int) format.Stats) bool {

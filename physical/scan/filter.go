@@ -13,29 +13,31 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// filter is one test of a scan's rows, with a record of how many it has let through.
+// filter is one condition or one runtime filter of a scan. It counts the rows that it has seen and passed, so that the
+// scan can put the most selective filters first.
 type filter struct {
 	columns   []int
 	condition *plan.Expr
-	program   *expr.Program // of the condition, or else
-	sieve     *keys.Sieve
+	program   *expr.Program // set for a condition, as matcher is for a runtime filter
+	matcher   *keys.Matcher
 	cost      float64 // of decoding its columns, roughly
 
 	input        vector.Batch
 	seen, passed float64
-	rests        int  // windows for which it is left out
-	proven       bool // statistics show that the window passes
+	skipsLeft    int  // the number of windows for which it is still skipped
+	proven       bool // statistics show that every row of the window passes
 }
 
 const (
-	// A join's keys that let more than this share through cost more than they save.
-	uselessShare = 0.8
-	restWindows  = 64
+	// A runtime filter that passes more than maxKeyPassRate of the rows costs more than it saves, so it is skipped for
+	// the next skippedWindows windows. That is safe because the join checks the keys again.
+	maxKeyPassRate = 0.8
+	skippedWindows = 64
 )
 
 func (s Scan) newFilters(w *operator.Worker) ([]*filter, error) {
 	var filters []*filter
-	for _, condition := range joinByColumn(s.Filters) {
+	for _, condition := range mergeByColumn(s.Filters) {
 		compact, used := condition.Compact()
 		program, err := expr.Compile(w.Functions, &w.Position, compact)
 		if err != nil {
@@ -44,7 +46,7 @@ func (s Scan) newFilters(w *operator.Worker) ([]*filter, error) {
 		filters = append(filters, &filter{columns: used, condition: condition, program: program})
 	}
 	for i, set := range s.Keys {
-		filters = append(filters, &filter{columns: []int{s.KeyFilters[i].Column}, sieve: set.NewSieve()})
+		filters = append(filters, &filter{columns: []int{s.KeyFilters[i].Column}, matcher: set.NewMatcher()})
 	}
 	for _, f := range filters {
 		for _, c := range f.columns {
@@ -54,9 +56,9 @@ func (s Scan) newFilters(w *operator.Worker) ([]*filter, error) {
 	return filters, nil
 }
 
-// joinByColumn makes one condition of those that only compare the same column with constants,
+// mergeByColumn makes one condition of those that only compare the same column with constants,
 // so that a range costs one pass over a dictionary's codes.
-func joinByColumn(conditions []*plan.Expr) []*plan.Expr {
+func mergeByColumn(conditions []*plan.Expr) []*plan.Expr {
 	var joined []*plan.Expr
 	places := map[int]int{}
 	for _, e := range conditions {
@@ -74,21 +76,21 @@ func joinByColumn(conditions []*plan.Expr) []*plan.Expr {
 }
 
 func (f *filter) apply(batch *vector.Batch, rows []int32) (passing []int32, err error) {
-	if f.sieve != nil {
-		passing = f.sieve.Select(batch.Columns[f.columns[0]], rows)
+	if f.matcher != nil {
+		passing = f.matcher.Select(batch.Columns[f.columns[0]], rows)
 	} else if passing, err = f.program.Select(f.input.Pick(batch, f.columns), rows); err != nil {
 		return nil, err
 	}
 	f.seen, f.passed = f.seen+float64(batch.Len), f.passed+float64(len(passing))
-	if f.sieve != nil && f.seen >= vector.BatchRows && f.passed > uselessShare*f.seen {
-		f.rests, f.seen, f.passed = restWindows, f.seen/16, f.passed/16
+	if f.matcher != nil && f.seen >= vector.BatchRows && f.passed > maxKeyPassRate*f.seen {
+		f.skipsLeft, f.seen, f.passed = skippedWindows, f.seen/16, f.passed/16
 	}
 	return passing, nil
 }
 
-// prove spares the filters that a row group's statistics settle, and the columns that they show to have no NULL,
-// if those are only counted.
-func (r *reading) prove() {
+// applyStatistics uses a row group's statistics to skip work. It marks the filters that every row is known to pass,
+// and the columns that are only counted and are known to have no NULL.
+func (r *scanOperator) applyStatistics() {
 	summarizer, ok := r.reader.(format.Summarizer)
 	if !ok || len(r.Filters)+len(r.Counted) == 0 || r.uncounted >= 0 || r.first < r.provenUntil {
 		return
@@ -108,7 +110,8 @@ func (r *reading) prove() {
 	}
 }
 
-// rank is the cost of each row that a filter removes. One that may fail comes last, and so after its guards.
+// rank is the filter's cost for each row that it removes. A filter that may fail ranks last, so that it runs after the
+// conditions that guard it.
 func (f *filter) rank() float64 {
 	if f.program != nil && !f.program.Safe() {
 		return 1e9

@@ -15,9 +15,10 @@ import (
 
 const windowsBetweenReorders = 4
 
-// reading is one worker's scan. In each window it decodes a filter's columns, narrows the rows,
-// and decodes the other columns for only those that are left.
-type reading struct {
+// scanOperator is one worker's scan, and owns its reader and buffers. It reads a split one window at a time, where a
+// window is a batch of rows before filtering. For each filter it decodes only that filter's columns, and drops the
+// rows that fail. It decodes the other columns only for the rows that are left (late materialization).
+type scanOperator struct {
 	Scan
 	worker    *operator.Worker
 	reader    format.Reader
@@ -53,7 +54,7 @@ func (s Scan) NewOperator(w *operator.Worker) (operator.Operator, error) {
 		return nil, err
 	}
 	n := len(s.Columns)
-	r := &reading{Scan: s, worker: w, positions: s.dataPositions(), columns: make([]column, n), lastUse: make([]int, n), file: -1}
+	r := &scanOperator{Scan: s, worker: w, positions: s.dataPositions(), columns: make([]column, n), lastUse: make([]int, n), file: -1}
 	r.window.Columns = make([]*vector.Vector, n)
 	if r.filters, err = s.newFilters(w); err != nil {
 		return nil, err
@@ -63,7 +64,7 @@ func (s Scan) NewOperator(w *operator.Worker) (operator.Operator, error) {
 	return r, err
 }
 
-func (r *reading) Start(unit int) error {
+func (r *scanOperator) Start(unit int) error {
 	split := r.Splits[unit]
 	r.provenUntil = 0
 	if split.File != r.file {
@@ -79,7 +80,7 @@ func (r *reading) Start(unit int) error {
 	return r.reader.Open(format.Split{File: r.Files[r.file].Entry, Start: split.Start, End: split.End, Bytes: split.Bytes})
 }
 
-func (r *reading) enterFile(f int) error {
+func (r *scanOperator) enterFile(f int) error {
 	r.file, r.deleted = f, nil
 	for i, c := range r.Columns {
 		if isFileConstant(c) {
@@ -95,7 +96,7 @@ func (r *reading) enterFile(f int) error {
 	return nil
 }
 
-func (r *reading) Next() (*vector.Batch, error) {
+func (r *scanOperator) Next() (*vector.Batch, error) {
 	for {
 		if err := r.advance(); err != nil || r.window.Len == 0 {
 			return nil, err
@@ -136,7 +137,7 @@ func renamed(v *vector.Vector, t types.Type) *vector.Vector {
 	return view
 }
 
-func (r *reading) advance() (err error) {
+func (r *scanOperator) advance() (err error) {
 	clear(r.window.Columns)
 	if r.rows = nil; r.uncounted >= 0 {
 		r.window.Len = int(min(r.uncounted, vector.BatchRows))
@@ -148,7 +149,7 @@ func (r *reading) advance() (err error) {
 	return r.worker.Yield()
 }
 
-func (r *reading) undeleted() []int32 {
+func (r *scanOperator) undeleted() []int32 {
 	r.passing = r.passing[:0]
 	deleted := r.deleted.Iterator()
 	deleted.AdvanceIfNeeded(uint64(r.first))
@@ -162,7 +163,7 @@ func (r *reading) undeleted() []int32 {
 	return r.passing
 }
 
-func (r *reading) filter() (err error) {
+func (r *scanOperator) filter() (err error) {
 	if r.windows%windowsBetweenReorders == 0 {
 		reorder(r.filters)
 		for i, f := range r.filters {
@@ -175,7 +176,7 @@ func (r *reading) filter() (err error) {
 		}
 	}
 	r.windows++
-	r.prove()
+	r.applyStatistics()
 	for i, f := range r.filters {
 		if r.window.Len == 0 {
 			break
@@ -183,8 +184,8 @@ func (r *reading) filter() (err error) {
 		if f.proven {
 			continue
 		}
-		if f.rests > 0 {
-			f.rests--
+		if f.skipsLeft > 0 {
+			f.skipsLeft--
 			continue
 		}
 		if err = r.decode(f.columns); err != nil {
@@ -199,7 +200,7 @@ func (r *reading) filter() (err error) {
 }
 
 // narrow keeps the passing rows, in the decoded columns that are still needed after filter i.
-func (r *reading) narrow(passing []int32, i int) {
+func (r *scanOperator) narrow(passing []int32, i int) {
 	if len(passing) == r.window.Len {
 		return
 	}
@@ -219,7 +220,7 @@ func (r *reading) narrow(passing []int32, i int) {
 	}
 }
 
-func (r *reading) decode(columns []int) (err error) {
+func (r *scanOperator) decode(columns []int) (err error) {
 	for _, c := range columns {
 		if r.window.Columns[c] != nil {
 			continue
@@ -228,7 +229,7 @@ func (r *reading) decode(columns []int) (err error) {
 		switch r.window.Columns[c] = made; r.Columns[c].Origin {
 		case plan.FromData:
 			if r.uncounted >= 0 || r.columns[c].full {
-				r.standIn(c, r.uncounted >= 0)
+				r.useConstant(c, r.uncounted >= 0)
 			} else if r.window.Columns[c], err = r.reader.Column(r.positions[c], r.rows); err != nil {
 				return err
 			}
@@ -248,8 +249,9 @@ func (r *reading) decode(columns []int) (err error) {
 	return nil
 }
 
-// standIn gives a column that is not read a constant: NULL, or any other value.
-func (r *reading) standIn(c int, null bool) {
+// useConstant fills a column that is not read with a constant: NULL, or an arbitrary value if only its being non-NULL
+// matters.
+func (r *scanOperator) useConstant(c int, null bool) {
 	column := &r.columns[c]
 	if column.constant == nil || column.constant.IsNull(0) != null {
 		column.constant, column.id = vector.Of(r.Columns[c].Field.Type, vector.Value{Null: null}), vector.NewDictID()
@@ -257,4 +259,4 @@ func (r *reading) standIn(c int, null bool) {
 	column.made.Repeat(column.constant, column.id, r.window.Len)
 }
 
-func (r *reading) Close() { _ = r.reader.Close() } // nothing was written, so nothing can be lost
+func (r *scanOperator) Close() { _ = r.reader.Close() } // nothing was written, so nothing can be lost

@@ -16,6 +16,9 @@ import (
 )
 
 // Scan is a scan with the keys that reached it at run time.
+//
+// The scheduler calls [Scan.Plan] once, to prune files and row groups and to list the splits that remain. Each worker
+// then calls [Scan.NewOperator]. A Scan is a read-only value, so workers share it.
 type Scan struct {
 	*plan.Scan
 	Functions *function.Env
@@ -121,7 +124,8 @@ func (s Scan) constant(c plan.ScanColumn, f int) vector.Value {
 	}
 }
 
-// filterFiles settles the filters that need no row of a file, takes them out of the scan, and lists the files that pass.
+// filterFiles evaluates the filters that need no row of a file, such as those on partition columns. It removes them
+// from the scan, and lists the files that pass.
 func (s Scan) filterFiles() ([]int32, error) {
 	wanted := slices.Clone(vector.AllRows(len(s.Files)))
 	var rest []*plan.Expr

@@ -1,4 +1,4 @@
-// Package sort orders rows: by radix on normalised keys, moving the payload once.
+// Package sort orders rows. It radix-sorts normalized keys together with row numbers, and then moves each row once.
 package sort
 
 import (
@@ -12,10 +12,12 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Sorter finds the order of a batch's rows, and keeps its buffers from one batch to the next.
+// Sorter computes the order of a batch's rows, without moving them. It belongs to one worker, and reuses its buffers
+// from one batch to the next.
 //
-// It sorts by as many bits of the keys as fit above the row's number in a word, most significant
-// first, and then each run of ties by the next. The row's number makes the sort stable.
+// Each row becomes a 64-bit item: the row's number in the low bits, and as many leading bits of its sort keys as fit
+// above that. The items are radix-sorted. Each run of items that tie is then sorted in the same way by the keys' next
+// bits. The row's number makes the sort stable.
 type Sorter struct {
 	batch        *vector.Batch
 	keys         []vector.SortKey
@@ -75,7 +77,7 @@ func (s *Sorter) normalised(v, scratch *vector.Vector) *vector.Vector {
 	return scratch
 }
 
-// ranked replaces codes with the places of their entries in the dictionary's order.
+// ranked replaces each dictionary code with the rank of its entry, so that the rows can be sorted as integers.
 func (s *Sorter) ranked(v, out *vector.Vector) *vector.Vector {
 	if s.dictionaries == nil {
 		s.dictionaries = new(Sorter)
@@ -164,7 +166,8 @@ func (s *Sorter) packs(k int) bool {
 	return k < len(s.keys) && s.columns[k].Class != vector.Strings && len(s.columns[k].Nulls) == 0
 }
 
-// pack puts the leading bits of key k after the used bits of each item, until they are room in all.
+// pack appends the leading bits of key k to the used bits of each item, up to room bits in all. It returns the new
+// number of bits, and whether the whole key fitted.
 func (s *Sorter) pack(items, words []uint64, k, depth, used, room int) (width int, exact bool) {
 	low, needed := s.load(items, words, k, depth)
 	taken := max(min(needed, room-used), 0)

@@ -9,7 +9,9 @@ import (
 	"github.com/shoal-engine/shoal/physical/operator"
 )
 
-// topN keeps the first rows of an order. Once it has enough, the last of them turns most others away.
+// topN keeps the first count rows of an order. It collects rows until it has about twice that many, and then sorts
+// them and drops the surplus. From then on the last row that it has kept is a threshold, which rejects most new rows
+// with one comparison.
 type topN struct {
 	keys        []vector.SortKey
 	count       int

@@ -1,9 +1,10 @@
 // Package write stores a stage's rows as files of the target size.
 //
-// Each worker's sink encodes rows into chunks of at most a tenth of the target. The chunks of a
-// table partition queue up in its series of files, which all workers share, and are packed by their
-// real sizes. Only some series keep a file open: the others hold their chunks, on disk if need be,
-// until they have a whole file's worth.
+// The size of encoded rows cannot be predicted, so rows are encoded first and assigned to files afterwards. Each
+// worker's sink encodes rows into chunks of at most a tenth of the target size. The chunks of a table partition queue
+// up in its [fileSequence], which all workers share, and which packs them into files by their real sizes. Only a
+// limited number of files stay open. The other partitions buffer their chunks, on disk if need be, until they have
+// enough for a whole file.
 package write
 
 import (
@@ -39,7 +40,9 @@ const (
 	cleanupTimeout = time.Minute
 )
 
-// Output is what the workers of one attempt at a Write share.
+// Output is the state that the workers of one attempt at a Write share. Each worker gets a sink from [Output.NewSink],
+// and the sinks may run concurrently. Once they have all stopped, the task calls [Output.Finish], or [Output.Abort] to
+// delete the files. The files belong to no table until the driver commits them.
 type Output struct {
 	task        *operator.Task
 	op          *plan.Write
@@ -49,20 +52,20 @@ type Output struct {
 	target      int64
 	chunkBytes  int64
 
-	holder    holder
+	buffer    chunkBuffer
 	sequencer *sequencer   // if the output is ordered
 	streams   atomic.Int64 // how many more files may stay open between chunks
 	numbered  atomic.Int64
 	closing   errgroup.Group
 
-	mutex   sync.Mutex
-	series  map[seriesKey]*series
-	written []plan.WrittenFile
-	failure error // the first of a file that was closing
+	mutex     sync.Mutex
+	sequences map[sequenceKey]*fileSequence
+	written   []plan.WrittenFile
+	failure   error // the first of a file that was closing
 }
 
-// seriesKey names a table partition, within one unit if each writes its own files.
-type seriesKey struct {
+// sequenceKey names a table partition, within one unit if each writes its own files.
+type sequenceKey struct {
 	partition string
 	unit      int
 }
@@ -70,7 +73,7 @@ type seriesKey struct {
 // New prepares a node whose Op is a *plan.Write. It touches no file.
 func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	op := node.Op.(*plan.Write)
-	o := &Output{task: task, op: op, target: op.TargetSize, series: map[seriesKey]*series{}}
+	o := &Output{task: task, op: op, target: op.TargetSize, sequences: map[sequenceKey]*fileSequence{}}
 	if o.target <= 0 {
 		o.target = settings.TargetFileSize.Get(task.Settings)
 	}
@@ -82,7 +85,7 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	if o.streams.Store(openLocalFiles); !store.IsLocal(op.Dir) {
 		o.streams.Store(openUploads)
 	}
-	o.holder = holder{task: task, memory: task.Memory.Reserve()}
+	o.buffer = chunkBuffer{task: task, memory: task.Memory.Reserve()}
 	o.closing.SetLimit(closingFiles)
 	if op.Stored != nil {
 		return o, o.chooseLayout(op.Stored)
@@ -126,11 +129,11 @@ func (o *Output) AddChunk(partition []vector.Value, chunk *format.Chunk) error {
 	if chunk.Rows == 0 {
 		return nil
 	}
-	s, err := o.seriesOf(partition, o.firstUnit())
+	s, err := o.sequenceOf(partition, o.firstUnit())
 	if err != nil {
 		return err
 	}
-	held, err := o.holder.hold(chunk)
+	held, err := o.buffer.hold(chunk)
 	if err != nil {
 		return err
 	}
@@ -145,31 +148,31 @@ func (o *Output) firstUnit() int {
 	return o.task.Units[0]
 }
 
-// seriesOf finds the files of a table partition.
-func (o *Output) seriesOf(partition []vector.Value, unit int) (*series, error) {
+// sequenceOf finds the files of a table partition.
+func (o *Output) sequenceOf(partition []vector.Value, unit int) (*fileSequence, error) {
 	var key []byte
 	var dir strings.Builder
 	partition = slices.Clone(partition)
 	for i, field := range o.keys {
-		spelled := ""
+		formatted := ""
 		if !partition[i].Null {
-			spelled = text.Value(field.Type, partition[i], o.task.Files.Zone)
+			formatted = text.Value(field.Type, partition[i], o.task.Files.Zone)
 		}
-		switch spelled {
+		switch formatted {
 		case "":
 			partition[i] = vector.Null
 		case folder.NullPartition:
-			return nil, fault.New("INVALID_PARTITION_VALUE", "column %q holds %q, which as a folder's name would be read back as NULL", field.Name, spelled)
+			return nil, fault.New("INVALID_PARTITION_VALUE", "column %q holds %q, which as a folder's name would be read back as NULL", field.Name, formatted)
 		}
 		key = vector.AppendKey(key, vector.Of(field.Type, partition[i]), 0)
-		dir.WriteString(folder.PartitionName(field.Name, spelled) + "/")
+		dir.WriteString(folder.PartitionName(field.Name, formatted) + "/")
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	s := o.series[seriesKey{string(key), unit}]
+	s := o.sequences[sequenceKey{string(key), unit}]
 	if s == nil {
-		s = &series{output: o, partition: partition, dir: dir.String(), unit: unit}
-		o.series[seriesKey{string(key), unit}] = s
+		s = &fileSequence{output: o, partition: partition, dir: dir.String(), unit: unit}
+		o.sequences[sequenceKey{string(key), unit}] = s
 	}
 	return s, nil
 }
@@ -183,14 +186,15 @@ func (o *Output) HoldRemainders() {
 	}
 }
 
-// Remainders lends out, and then forgets, the chunks that are in no file. It comes before Finish.
+// Remainders passes each chunk that is in no file yet to each, which only borrows it, and then frees it. Call it
+// before Finish.
 func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Chunk) error) error {
 	if err := o.releaseOrdered(); err != nil {
 		return err
 	}
-	for _, s := range o.series {
+	for _, s := range o.sequences {
 		for held := s.dequeue(); held != nil; held = s.dequeue() {
-			if err := o.holder.use(held, func(chunk *format.Chunk) error { return each(s.partition, chunk) }); err != nil {
+			if err := o.buffer.use(held, func(chunk *format.Chunk) error { return each(s.partition, chunk) }); err != nil {
 				return err
 			}
 		}
@@ -210,7 +214,7 @@ func (o *Output) Finish() ([]plan.WrittenFile, error) {
 	err := o.releaseOrdered()
 	var packing errgroup.Group
 	packing.SetLimit(openUploads)
-	for _, s := range o.series {
+	for _, s := range o.sequences {
 		if err == nil && o.err() == nil {
 			packing.Go(func() (err error) {
 				defer o.recordFailure(&err)
@@ -225,7 +229,7 @@ func (o *Output) Finish() ([]plan.WrittenFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.holder.close()
+	o.buffer.close()
 	slices.SortFunc(o.written, func(a, b plan.WrittenFile) int { return strings.Compare(a.Path, b.Path) })
 	return o.written, nil
 }
@@ -233,7 +237,7 @@ func (o *Output) Finish() ([]plan.WrittenFile, error) {
 // Abort deletes all that the attempt has written, as far as it can. The sinks have stopped.
 func (o *Output) Abort() {
 	_ = o.closing.Wait() // the attempt has failed already
-	for _, s := range o.series {
+	for _, s := range o.sequences {
 		if s.file != nil {
 			s.file.writer.Abort()
 			s.file = nil
@@ -246,7 +250,7 @@ func (o *Output) Abort() {
 		return o.task.Files.Store.Delete(ctx, store.Join(o.op.Dir, file.Path))
 	})
 	o.written = nil
-	o.holder.close()
+	o.buffer.close()
 }
 
 func (o *Output) recordFailure(err *error) {

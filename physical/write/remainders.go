@@ -9,7 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/operator"
 )
 
-// ChunkSchema is that of chunks in a shuffle: one to a row, after the keys of its table partition.
+// ChunkSchema is the schema of chunks in a shuffle. Each row has a table partition's keys and one chunk.
 func ChunkSchema(keys types.Schema) types.Schema {
 	return slices.Concat(keys, types.Schema{{Name: "rows", Type: types.Long}, {Name: "data", Type: types.Binary}, {Name: "meta", Type: types.Binary}})
 }

@@ -2,8 +2,8 @@ package write
 
 import "sync"
 
-// sequencer lets chunks into their series in the order of the units. A worker that is ahead never
-// waits: its chunks are held, within the budget, like any others.
+// sequencer releases chunks to their file sequences in the order of the units, for a sorted write. A worker that is
+// ahead never waits: its chunks are buffered like any others.
 type sequencer struct {
 	mutex   sync.Mutex
 	units   []int // those that have not been let through, ascending
@@ -12,36 +12,36 @@ type sequencer struct {
 }
 
 type delivery struct {
-	to    *series
-	chunk *heldChunk
+	to    *fileSequence
+	chunk *bufferedChunk
 }
 
 func newSequencer(units []int) *sequencer {
 	return &sequencer{units: units, waiting: map[int][]delivery{}, ended: map[int]bool{}}
 }
 
-// add, like end and endAll, returns the series that have gained chunks.
-func (q *sequencer) add(unit int, d delivery) []*series {
+// add, like end and endAll, returns the file sequences that have gained chunks.
+func (q *sequencer) add(unit int, d delivery) []*fileSequence {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	q.waiting[unit] = append(q.waiting[unit], d)
 	return q.advance(false)
 }
 
-func (q *sequencer) end(unit int) []*series {
+func (q *sequencer) end(unit int) []*fileSequence {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	q.ended[unit] = true
 	return q.advance(false)
 }
 
-func (q *sequencer) endAll() []*series {
+func (q *sequencer) endAll() []*fileSequence {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	return q.advance(true)
 }
 
-func (q *sequencer) advance(all bool) (gained []*series) {
+func (q *sequencer) advance(all bool) (gained []*fileSequence) {
 	for ; len(q.units) > 0; q.units = q.units[1:] {
 		unit := q.units[0]
 		for _, d := range q.waiting[unit] {

@@ -16,7 +16,8 @@ const (
 	stepsInChunk = 5 // an encoder's size is checked at least this often
 )
 
-// sink is one worker's way into the Output.
+// sink encodes one worker's rows into chunks, with a partitionWriter for each table partition, and hands the chunks to
+// the Output.
 type sink struct {
 	output *Output
 	worker *operator.Worker
@@ -24,21 +25,21 @@ type sink struct {
 	unit   int
 
 	partitions *keys.Table
-	lanes      []lane // by the partition's id
-	encoders   int    // how many of the first lanes have an encoder
+	writers    []partitionWriter // by the partition's id
+	encoders   int               // how many of the first writers have an encoder
 	batches    int
 
 	staging staging
 
-	data, key vector.Batch
-	weights   weights
-	ids, late []int32
-	groups    grouping
+	data, key    vector.Batch
+	rowSizes     rowSizes
+	ids, toStage []int32
+	groups       grouping
 }
 
-// lane is a worker's unfinished chunk of one table partition.
-type lane struct {
-	series  *series
+// partitionWriter holds a worker's unfinished chunk of one table partition.
+type partitionWriter struct {
+	files   *fileSequence
 	encoder format.Encoder // nil if its rows are staged
 	rows    int
 	spilled bool // some of its staged rows are on disk, so later ones must follow them there
@@ -73,47 +74,47 @@ func (s *sink) Add(batch *vector.Batch) error {
 	}
 	o := s.output
 	data := s.data.Pick(batch, o.dataColumns)
-	s.weights.measure(data)
+	s.rowSizes.measure(data)
 	if len(o.keys) == 0 {
-		if len(s.lanes) == 0 {
-			if err := s.addLane(nil); err != nil {
+		if len(s.writers) == 0 {
+			if err := s.addWriter(nil); err != nil {
 				return err
 			}
 		}
-		if err := s.encode(&s.lanes[0], data, vector.AllRows(data.Len)); err != nil {
+		if err := s.encode(&s.writers[0], data, vector.AllRows(data.Len)); err != nil {
 			return err
 		}
-	} else if err := s.deal(data, s.key.Pick(batch, o.op.PartitionBy)); err != nil {
+	} else if err := s.partitionRows(data, s.key.Pick(batch, o.op.PartitionBy)); err != nil {
 		return err
 	}
-	if s.batches++; s.batches%budgetEvery != 0 && s.weights.total < workingBytes/budgetEvery {
+	if s.batches++; s.batches%budgetEvery != 0 && s.rowSizes.total < workingBytes/budgetEvery {
 		return nil
 	}
-	return s.keepBudget()
+	return s.enforceBudget()
 }
 
-// deal sends each row to its partition's encoder, or stages it.
-func (s *sink) deal(data, key *vector.Batch) error {
+// partitionRows sends each row to its partition's encoder, or stages it.
+func (s *sink) partitionRows(data, key *vector.Batch) error {
 	s.ids = s.partitions.Insert(key.Columns, key.Len, s.ids)
-	if err := s.addNewLanes(); err != nil {
+	if err := s.addNewWriters(); err != nil {
 		return err
 	}
-	s.late = s.late[:0]
-	for id, rows := range s.groups.of(s.ids, len(s.lanes)) {
-		if s.lanes[id].encoder == nil {
-			s.late = append(s.late, rows...)
-		} else if err := s.encode(&s.lanes[id], data, rows); err != nil {
+	s.toStage = s.toStage[:0]
+	for id, rows := range s.groups.of(s.ids, len(s.writers)) {
+		if s.writers[id].encoder == nil {
+			s.toStage = append(s.toStage, rows...)
+		} else if err := s.encode(&s.writers[id], data, rows); err != nil {
 			return err
 		}
 	}
-	if len(s.late) > 0 {
-		s.stage(data, s.late)
+	if len(s.toStage) > 0 {
+		s.stage(data, s.toStage)
 	}
 	return nil
 }
 
-func (s *sink) addNewLanes() error {
-	from, to := len(s.lanes), s.partitions.Len()
+func (s *sink) addNewWriters() error {
+	from, to := len(s.writers), s.partitions.Len()
 	if from == to {
 		return nil
 	}
@@ -126,43 +127,43 @@ func (s *sink) addNewLanes() error {
 		}
 	}
 	for _, partition := range partitions {
-		if err := s.addLane(partition); err != nil {
+		if err := s.addWriter(partition); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *sink) addLane(partition []vector.Value) (err error) {
+func (s *sink) addWriter(partition []vector.Value) (err error) {
 	o, unit := s.output, s.unit
 	if !o.op.FilePerUnit {
 		unit = o.firstUnit()
 	}
-	var l lane
-	if l.series, err = o.seriesOf(partition, unit); err != nil {
+	var writer partitionWriter
+	if writer.files, err = o.sequenceOf(partition, unit); err != nil {
 		return err
 	}
-	if len(s.lanes) < s.encoders {
-		l.encoder = o.layout.NewEncoder()
+	if len(s.writers) < s.encoders {
+		writer.encoder = o.layout.NewEncoder()
 	}
-	s.lanes = append(s.lanes, l)
+	s.writers = append(s.writers, writer)
 	return nil
 }
 
-// encode adds rows, which ascend, of the batch that was weighed last, and finishes chunks as they fill.
-func (s *sink) encode(l *lane, batch *vector.Batch, rows []int32) error {
+// encode adds rows, which ascend, of the batch that was measured last, and finishes chunks as they fill.
+func (s *sink) encode(writer *partitionWriter, batch *vector.Batch, rows []int32) error {
 	step := s.output.chunkBytes / stepsInChunk
 	for len(rows) > 0 {
-		n := s.weights.fitting(rows[:min(len(rows), vector.BatchRows)], step)
+		n := s.rowSizes.fitting(rows[:min(len(rows), vector.BatchRows)], step)
 		part := rows[:n]
 		if rows = rows[n:]; n == batch.Len {
 			part = nil
 		}
-		if err := l.encoder.Add(batch, part); err != nil {
+		if err := writer.encoder.Add(batch, part); err != nil {
 			return err
 		}
-		if l.rows += n; l.rows >= chunkRows || l.encoder.Size() >= s.output.chunkBytes-step {
-			if err := s.finishChunk(l); err != nil {
+		if writer.rows += n; writer.rows >= chunkRows || writer.encoder.Size() >= s.output.chunkBytes-step {
+			if err := s.finishChunk(writer); err != nil {
 				return err
 			}
 		}
@@ -170,41 +171,42 @@ func (s *sink) encode(l *lane, batch *vector.Batch, rows []int32) error {
 	return nil
 }
 
-func (s *sink) finishChunk(l *lane) error {
-	if l.rows == 0 {
+func (s *sink) finishChunk(writer *partitionWriter) error {
+	if writer.rows == 0 {
 		return nil
 	}
 	o, chunk := s.output, spareChunks.Get().(*format.Chunk)
-	if err := l.encoder.Finish(chunk); err != nil {
+	if err := writer.encoder.Finish(chunk); err != nil {
 		return err
 	}
-	if l.rows = 0; chunk.Size() == 0 {
+	if writer.rows = 0; chunk.Size() == 0 {
 		return nil
 	}
-	held, err := o.holder.hold(chunk)
+	held, err := o.buffer.hold(chunk)
 	if err != nil {
 		return err
 	}
 	if o.sequencer != nil {
-		return packAll(o.sequencer.add(s.unit, delivery{l.series, held}))
+		return packAll(o.sequencer.add(s.unit, delivery{writer.files, held}))
 	}
-	l.series.enqueue(held)
-	return l.series.pack(false)
+	writer.files.enqueue(held)
+	return writer.files.pack(false)
 }
 
-// keepBudget accounts for what the sink holds, and sheds it if that is refused.
-func (s *sink) keepBudget() error {
+// enforceBudget reserves the memory that the sink holds. If that is refused, it evicts staged rows or finishes chunks
+// early.
+func (s *sink) enforceBudget() error {
 	if s.stagingIsFull() {
-		if err := s.shedStaged(); err != nil {
+		if err := s.evictStaged(); err != nil {
 			return err
 		}
 	}
-	direct := s.lanes[:min(len(s.lanes), s.encoders)]
+	direct := s.writers[:min(len(s.writers), s.encoders)]
 	held := s.staging.held
-	for _, l := range direct {
-		held += l.encoder.Held()
+	for _, writer := range direct {
+		held += writer.encoder.Held()
 	}
-	if held <= workingBytes || len(s.lanes) == 1 {
+	if held <= workingBytes || len(s.writers) == 1 {
 		s.memory.Resize(held)
 		return nil
 	}
@@ -213,7 +215,7 @@ func (s *sink) keepBudget() error {
 	}
 	s.memory.Resize(workingBytes)
 	if s.staging.held > held/2 {
-		err := s.shedStaged()
+		err := s.evictStaged()
 		s.staging.rows, s.staging.held = nil, 0
 		return err
 	}
@@ -226,7 +228,7 @@ func (s *sink) keepBudget() error {
 	return nil
 }
 
-// End cuts the chunks at the unit's edge, where order or a hint makes that edge matter.
+// End finishes the chunks at the end of a unit, if the output is sorted or has one file for each unit.
 func (s *sink) End() error {
 	o := s.output
 	if !o.op.FilePerUnit && o.sequencer == nil {
@@ -235,13 +237,13 @@ func (s *sink) End() error {
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	lanes := s.lanes
-	s.lanes = nil
+	writers := s.writers
+	s.writers = nil
 	if s.partitions.Reset(); o.sequencer != nil {
 		return packAll(o.sequencer.end(s.unit))
 	}
-	for _, l := range lanes {
-		if err := l.series.pack(true); err != nil {
+	for _, writer := range writers {
+		if err := writer.files.pack(true); err != nil {
 			return err
 		}
 	}
@@ -249,8 +251,8 @@ func (s *sink) End() error {
 }
 
 func (s *sink) Flush() error {
-	for i := range s.lanes {
-		if err := s.finishChunk(&s.lanes[i]); err != nil {
+	for i := range s.writers {
+		if err := s.finishChunk(&s.writers[i]); err != nil {
 			return err
 		}
 	}

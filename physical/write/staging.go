@@ -16,25 +16,25 @@ const (
 	worthEncoding  = 4096     // rows of one partition
 )
 
-// staging holds the rows of the partitions that have no encoder. When it is full, those with too few
-// rows for a sound chunk go to disk, in buckets that come back one at a time once all rows are in.
+// staging holds the rows of the table partitions that have no encoder of their own. When it is full, partitions with
+// enough rows are encoded. The others' rows are spilled in buckets, which are read back one at a time at the end.
 type staging struct {
-	rows    *vector.Batch // the data columns, and then each row's lane
+	rows    *vector.Batch // the data columns, and then each row's partition id
 	held    int64         // about how much memory its buffers take
 	encoder format.Encoder
 
 	disk    *spill.File
 	buckets [][]extent
 
-	data    vector.Batch
-	lanes   []int32
-	encoded []byte
+	data         vector.Batch
+	partitionIDs []int32
+	encoded      []byte
 }
 
 type extent struct{ offset, length int64 }
 
-// lanesInBucket is fewer for a wide table. Staging holds fewer of its rows, and a bucket's lanes share them.
-func (s *sink) lanesInBucket() int {
+// partitionsInBucket is fewer for a wide table. Staging holds fewer of its rows, and a bucket's writers share them.
+func (s *sink) partitionsInBucket() int {
 	const most, columnsInBucket = 32, 1024
 	return min(max(columnsInBucket/(len(s.output.data)+1), 1), most)
 }
@@ -51,10 +51,10 @@ func (s *sink) stage(data *vector.Batch, rows []int32) {
 	for c, column := range data.Columns {
 		st.rows.Columns[c].AppendRows(column, rows)
 	}
-	lanes := st.rows.Columns[len(data.Columns)]
-	at := lanes.Grow(len(rows))
+	ids := st.rows.Columns[len(data.Columns)]
+	at := ids.Grow(len(rows))
 	for i, row := range rows {
-		lanes.Ints[at+i] = int64(s.ids[row])
+		ids.Ints[at+i] = int64(s.ids[row])
 	}
 	st.rows.Len += len(rows)
 	st.held = max(st.held, st.rows.Size()*3/2)
@@ -64,15 +64,15 @@ func (s *sink) stagingIsFull() bool {
 	return s.staging.rows != nil && s.staging.rows.Size() > min(maxStagedBytes, max(workingBytes/2, int64(s.worker.Share()/8)))
 }
 
-// shedStaged empties the staging area, into chunks or onto disk.
-func (s *sink) shedStaged() error {
+// evictStaged empties the staging area, into chunks or onto disk.
+func (s *sink) evictStaged() error {
 	var buckets [][]int32
 	err := s.encodeStaged(func(id int32, rows []int32) bool {
-		if len(rows) >= worthEncoding && !s.lanes[id].spilled {
+		if len(rows) >= worthEncoding && !s.writers[id].spilled {
 			return true
 		}
-		s.lanes[id].spilled = true
-		bucket := int(id) / s.lanesInBucket()
+		s.writers[id].spilled = true
+		bucket := int(id) / s.partitionsInBucket()
 		buckets = memory.ExtendZero(buckets, max(len(buckets), bucket+1))
 		buckets[bucket] = append(buckets[bucket], rows...)
 		return false
@@ -104,8 +104,8 @@ func (s *sink) shedStaged() error {
 	return nil
 }
 
-// encodeStaged makes chunks of the staged rows of the lanes that are chosen, and leaves the rows staged.
-func (s *sink) encodeStaged(chosen func(lane int32, rows []int32) bool) error {
+// encodeStaged makes chunks of the staged rows of the partitions that are chosen, and leaves the rows staged.
+func (s *sink) encodeStaged(chosen func(id int32, rows []int32) bool) error {
 	st, last := &s.staging, len(s.output.data)
 	if st.rows.Len == 0 {
 		return nil
@@ -113,20 +113,20 @@ func (s *sink) encodeStaged(chosen func(lane int32, rows []int32) bool) error {
 	if st.encoder == nil {
 		st.encoder = s.output.layout.NewEncoder()
 	}
-	st.data, st.lanes = vector.Batch{Len: st.rows.Len, Columns: st.rows.Columns[:last]}, st.lanes[:0]
+	st.data, st.partitionIDs = vector.Batch{Len: st.rows.Len, Columns: st.rows.Columns[:last]}, st.partitionIDs[:0]
 	for _, id := range st.rows.Columns[last].Ints {
-		st.lanes = append(st.lanes, int32(id))
+		st.partitionIDs = append(st.partitionIDs, int32(id))
 	}
-	s.weights.measure(&st.data)
-	for id, rows := range s.groups.of(st.lanes, len(s.lanes)) {
+	s.rowSizes.measure(&st.data)
+	for id, rows := range s.groups.of(st.partitionIDs, len(s.writers)) {
 		if !chosen(id, rows) {
 			continue
 		}
-		l := lane{series: s.lanes[id].series, encoder: st.encoder}
-		if err := s.encode(&l, &st.data, rows); err != nil {
+		writer := partitionWriter{files: s.writers[id].files, encoder: st.encoder}
+		if err := s.encode(&writer, &st.data, rows); err != nil {
 			return err
 		}
-		if err := s.finishChunk(&l); err != nil {
+		if err := s.finishChunk(&writer); err != nil {
 			return err
 		}
 		if err := s.worker.Yield(); err != nil {
@@ -150,7 +150,7 @@ func (s *sink) drainStaged() error {
 		return encodeAll()
 	}
 	defer st.closeDisk()
-	if err := s.shedStaged(); err != nil {
+	if err := s.evictStaged(); err != nil {
 		return err
 	}
 	var piece vector.Batch

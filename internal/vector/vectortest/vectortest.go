@@ -101,7 +101,7 @@ func Sources(r *rand.Rand) (sources []Source, schema types.Schema) {
 	return sources, schema
 }
 
-// Key spells a row so that equal rows, and only they, have equal keys.
+// Key formats a row so that equal rows, and only they, have equal keys.
 func Key(batch *vector.Batch, row int) string {
 	var key []byte
 	for _, column := range batch.Columns {

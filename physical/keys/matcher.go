@@ -6,8 +6,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Sieve applies a Set for one worker.
-type Sieve struct {
+// Matcher tests rows against a Set. It holds one worker's scratch space, and caches the outcome for each entry of a
+// dictionary.
+type Matcher struct {
 	set           *Set
 	hasher        vector.Hasher
 	hashes        []uint64
@@ -17,11 +18,11 @@ type Sieve struct {
 	entries, mask vector.Vector // whether each entry of that dictionary passes
 }
 
-// NewSieve makes a Sieve.
-func (s *Set) NewSieve() *Sieve { return &Sieve{set: s} }
+// NewMatcher makes a Matcher for one worker.
+func (s *Set) NewMatcher() *Matcher { return &Matcher{set: s} }
 
 // Select lists the rows of v that may be keys, reusing rows.
-func (s *Sieve) Select(v *vector.Vector, rows []int32) []int32 {
+func (s *Matcher) Select(v *vector.Vector, rows []int32) []int32 {
 	if v.Dict == nil || v.DictID == 0 || v.DictID != s.dictID && v.Dict.Len > 8*v.Len {
 		return s.selectFlat(v.Flat(&s.flat), rows)
 	}
@@ -34,13 +35,13 @@ func (s *Sieve) Select(v *vector.Vector, rows []int32) []int32 {
 	return s.mask.True(rows)
 }
 
-func (s *Sieve) selectFlat(v *vector.Vector, rows []int32) []int32 {
+func (s *Matcher) selectFlat(v *vector.Vector, rows []int32) []int32 {
 	s.passes = memory.Resize(s.passes, v.Len)
 	s.test(s.passes, v)
 	return vector.Where(rows, s.passes, true)
 }
 
-func (s *Sieve) test(passes []bool, v *vector.Vector) {
+func (s *Matcher) test(passes []bool, v *vector.Vector) {
 	words := s.set.bits
 	if s.set.exact {
 		testBitmap(passes, v.Ints, words, s.set.low)
@@ -58,7 +59,7 @@ func (s *Sieve) test(passes []bool, v *vector.Vector) {
 	}
 }
 
-// testBitmap is apart so that its variables stay in registers.
+// testBitmap is a separate function so that its variables stay in registers.
 //
 //go:noinline
 func testBitmap(passes []bool, values []int64, words []uint64, low int64) {

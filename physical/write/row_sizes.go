@@ -5,8 +5,9 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// weights are the raw sizes of a batch's rows, by which wide rows go to an encoder a few at a time.
-type weights struct {
+// rowSizes holds the unencoded size of each row of a batch, so that wide rows can be given to an encoder a few at a
+// time.
+type rowSizes struct {
 	fixed    int64   // of every row
 	variable []int64 // and of each
 	total    int64
@@ -15,7 +16,7 @@ type weights struct {
 // smallDictionary is the most bytes of entries that are simply counted against every row.
 const smallDictionary = 128
 
-func (w *weights) measure(batch *vector.Batch) {
+func (w *rowSizes) measure(batch *vector.Batch) {
 	w.fixed, w.variable = 0, memory.Resize(w.variable, batch.Len)
 	clear(w.variable)
 	for _, v := range batch.Columns {
@@ -27,7 +28,7 @@ func (w *weights) measure(batch *vector.Batch) {
 	}
 }
 
-func (w *weights) add(v *vector.Vector) {
+func (w *rowSizes) add(v *vector.Vector) {
 	w.fixed += 8
 	switch entries, _ := v.Entry(0); {
 	case entries.Class < vector.Strings:
@@ -47,18 +48,18 @@ func (w *weights) add(v *vector.Vector) {
 		w.addSpans(v.Spans, 8)
 	default:
 		for i := range w.variable {
-			w.variable[i] += weigh(v.Entry(i))
+			w.variable[i] += rowSize(v.Entry(i))
 		}
 	}
 }
 
-func (w *weights) addSpans(spans []vector.Span, width int64) {
+func (w *rowSizes) addSpans(spans []vector.Span, width int64) {
 	for i, span := range spans[:len(w.variable)] {
 		w.variable[i] += width * int64(span.Len())
 	}
 }
 
-func weigh(v *vector.Vector, row int) (size int64) {
+func rowSize(v *vector.Vector, row int) (size int64) {
 	switch {
 	case v.Class < vector.Strings || v.IsNull(row):
 		return 8
@@ -75,14 +76,14 @@ func weigh(v *vector.Vector, row int) (size int64) {
 			continue
 		}
 		for i := span.Offset(); i < span.End(); i++ {
-			size += weigh(child, i)
+			size += rowSize(child, i)
 		}
 	}
 	return size
 }
 
-// fitting counts the first rows that weigh no more than limit together. It is at least one.
-func (w *weights) fitting(rows []int32, limit int64) int {
+// fitting counts the leading rows whose sizes add up to at most limit. It is at least 1.
+func (w *rowSizes) fitting(rows []int32, limit int64) int {
 	if w.total <= limit {
 		return len(rows)
 	}

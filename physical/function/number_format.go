@@ -18,15 +18,15 @@ func init() {
 	scalar("try_to_number", "str, 'format'", "is to_number, but NULL for text that does not match", try(toNumber))
 }
 
-// picture is a number's format: [S or MI] [$] digits [. digits] [$] [S, MI or PR].
-type picture struct {
+// numberFormat is a number's format: [S or MI] [$] digits [. digits] [$] [S, MI or PR].
+type numberFormat struct {
 	before, after   []string // the signs and the dollar
 	whole, fraction string   // of 0 and 9, and in whole also commas
 	groups          []string // of whole, between its commas
 	hasPoint        bool
 }
 
-func compilePicture(source string) (p picture, ok bool) {
+func compileNumberFormat(source string) (p numberFormat, ok bool) {
 	rest := strings.NewReplacer("G", ",", "D", ".").Replace(strings.ToUpper(source))
 	symbols := func(choices ...string) (found []string) {
 		for _, symbol := range choices {
@@ -51,18 +51,18 @@ func compilePicture(source string) (p picture, ok bool) {
 		!slices.Contains(p.after, "$") && !strings.ContainsAny(p.fraction, ".,") && (p.whole == "" || !strings.Contains(","+p.whole+",", ",,"))
 }
 
-func (p *picture) precision() int {
+func (p *numberFormat) precision() int {
 	return len(p.whole) - strings.Count(p.whole, ",") + len(p.fraction)
 }
 
-func (b *binding) picture() picture {
+func (b *binding) numberFormat() numberFormat {
 	b.exactly(1, types.String)
 	if b.args[1].Const == nil {
 		b.refuse("DATATYPE_MISMATCH", "needs a constant format")
-		return picture{}
+		return numberFormat{}
 	}
 	source := b.args[1].Const
-	p, ok := compilePicture(source.Text)
+	p, ok := compileNumberFormat(source.Text)
 	if !ok && !source.Null {
 		b.refuse("INVALID_FORMAT", "needs a format of the form [S or MI] [$] 9,990.00 [S, MI or PR], but was given %q", source.Text)
 	}
@@ -89,14 +89,14 @@ func toChar(b *binding) (types.Type, step) {
 		b.cast(0, asDecimal(b.types[0]))
 	}
 	b.as(0, types.Decimal(types.MaxPrecision, 18))
-	p := b.picture()
+	p := b.numberFormat()
 	return types.String, texts(func(dst []byte, r *row) []byte {
 		whole, fraction, negative := r.digits(0, 0, r.scale(0), decimal.Down)
 		return append(dst, p.write(strings.TrimLeft(whole, "0"), strings.TrimRight(fraction, "0"), negative)...)
 	})
 }
 
-func (p *picture) write(whole, fraction string, negative bool) string {
+func (p *numberFormat) write(whole, fraction string, negative bool) string {
 	places := len(p.fraction)
 	width := p.precision() - places
 	if len(whole) > width || len(fraction) > places {
@@ -172,7 +172,7 @@ func symbolText(symbol string, negative bool) string {
 
 func toNumber(b *binding) (types.Type, step) {
 	b.as(0, types.String)
-	p := b.picture()
+	p := b.numberFormat()
 	t := types.Decimal(cmp.Or(p.precision(), 10), len(p.fraction))
 	return t, each(func(r *row) {
 		var ok bool
@@ -190,8 +190,8 @@ var (
 	numberText = byteSetOf(func(c byte) bool { return c-'0' <= 9 || c == ',' || c == '.' })
 )
 
-// read appends the plain number that s spells.
-func (p *picture) read(dst []byte, s string) (_ []byte, ok bool) {
+// read appends the number in s, without its formatting.
+func (p *numberFormat) read(dst []byte, s string) (_ []byte, ok bool) {
 	if printable.leading(s) < len(s) {
 		s = strings.Join(strings.Fields(s), "")
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-const mostCombinations = 4096
+const maxCachedCombinations = 4096
 
-// combinations remembers the id of each combination of codes while all the key columns are small
-// dictionaries, so that a row's values are never looked at.
-type combinations struct {
+// codeCache maps each combination of dictionary codes to its key's id. It applies while all key columns are small
+// dictionaries, and then a row's values need not be read at all.
+type codeCache struct {
 	dictIDs []uint64
 	ids     []int32 // -1 until the combination has been seen
 
@@ -19,12 +19,12 @@ type combinations struct {
 	taken                vector.Batch
 }
 
-func (c *combinations) forget() { c.dictIDs = c.dictIDs[:0] }
+func (c *codeCache) forget() { c.dictIDs = c.dictIDs[:0] }
 
-func (c *combinations) applies(columns []*vector.Vector, rows int) bool {
+func (c *codeCache) applies(columns []*vector.Vector, rows int) bool {
 	count := 1
 	for _, v := range columns {
-		if v.Dict == nil || v.DictID == 0 || v.Dict.Len*count > mostCombinations {
+		if v.Dict == nil || v.DictID == 0 || v.Dict.Len*count > maxCachedCombinations {
 			return false
 		}
 		count *= v.Dict.Len
@@ -47,7 +47,7 @@ func (c *combinations) applies(columns []*vector.Vector, rows int) bool {
 	return true
 }
 
-func (c *combinations) insert(t *Table, columns []*vector.Vector, ids []int32) {
+func (c *codeCache) insert(t *Table, columns []*vector.Vector, ids []int32) {
 	codes := columns[0].Codes[:len(ids)]
 	for _, v := range columns[1:] {
 		c.codes = memory.Resize(c.codes, len(ids))

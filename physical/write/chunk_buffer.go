@@ -16,8 +16,8 @@ const workingBytes = 16 << 20
 
 var spareChunks = sync.Pool{New: func() any { return new(format.Chunk) }}
 
-// holder keeps chunks until their file takes them: in memory while the budget allows, and then on disk.
-type holder struct {
+// chunkBuffer keeps chunks until their file takes them: in memory while the budget allows, and then on disk.
+type chunkBuffer struct {
 	task *operator.Task
 
 	mutex  sync.Mutex
@@ -25,7 +25,7 @@ type holder struct {
 	disk   *spill.File
 }
 
-type heldChunk struct {
+type bufferedChunk struct {
 	chunk *format.Chunk // nil if it is on disk
 	size  int64
 
@@ -33,9 +33,9 @@ type heldChunk struct {
 	dataBytes    int
 }
 
-// hold takes a chunk over.
-func (h *holder) hold(chunk *format.Chunk) (*heldChunk, error) {
-	held := &heldChunk{size: chunk.Size(), rows: chunk.Rows, dataBytes: len(chunk.Data)}
+// hold takes ownership of a chunk.
+func (h *chunkBuffer) hold(chunk *format.Chunk) (*bufferedChunk, error) {
+	held := &bufferedChunk{size: chunk.Size(), rows: chunk.Rows, dataBytes: len(chunk.Data)}
 	disk, err := h.place(held.size)
 	switch {
 	case err != nil:
@@ -55,7 +55,7 @@ func (h *holder) hold(chunk *format.Chunk) (*heldChunk, error) {
 }
 
 // place reserves memory, or else returns the file to spill to.
-func (h *holder) place(size int64) (disk *spill.File, err error) {
+func (h *chunkBuffer) place(size int64) (disk *spill.File, err error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	total := h.memory.Bytes() + size
@@ -72,8 +72,8 @@ func (h *holder) place(size int64) (disk *spill.File, err error) {
 	return h.disk, err
 }
 
-// use lends a chunk out for the last time.
-func (h *holder) use(held *heldChunk, borrow func(*format.Chunk) error) error {
+// use passes a chunk to borrow, and then frees it.
+func (h *chunkBuffer) use(held *bufferedChunk, borrow func(*format.Chunk) error) error {
 	if held.chunk != nil {
 		err := borrow(held.chunk)
 		spareChunks.Put(held.chunk)
@@ -91,7 +91,7 @@ func (h *holder) use(held *heldChunk, borrow func(*format.Chunk) error) error {
 	return borrow(&format.Chunk{Rows: held.rows, Data: room.Data[:held.dataBytes], Meta: room.Data[held.dataBytes:]})
 }
 
-func (h *holder) close() {
+func (h *chunkBuffer) close() {
 	h.memory.Release()
 	if h.disk != nil {
 		h.disk.Close()

@@ -13,15 +13,15 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// series is the files of one table partition, which are filled one after another.
-type series struct {
+// fileSequence is the files of one table partition, which are filled one after another.
+type fileSequence struct {
 	output    *Output
 	partition []vector.Value
 	dir       string // empty, or ending in a slash
 	unit      int
 
 	queueing sync.Mutex
-	queue    []*heldChunk
+	queue    []*bufferedChunk
 	queued   int64 // bytes
 
 	packing sync.Mutex
@@ -41,14 +41,14 @@ func (f *file) Write(data []byte) (int, error) {
 	return n, err
 }
 
-func (s *series) enqueue(chunk *heldChunk) {
+func (s *fileSequence) enqueue(chunk *bufferedChunk) {
 	s.queueing.Lock()
 	defer s.queueing.Unlock()
 	s.queue, s.queued = append(s.queue, chunk), s.queued+chunk.size
 }
 
 // peek gives the size of the next chunk and of all in the queue, or zeros.
-func (s *series) peek() (next, all int64) {
+func (s *fileSequence) peek() (next, all int64) {
 	s.queueing.Lock()
 	defer s.queueing.Unlock()
 	if len(s.queue) == 0 {
@@ -57,7 +57,7 @@ func (s *series) peek() (next, all int64) {
 	return s.queue[0].size, s.queued
 }
 
-func (s *series) dequeue() *heldChunk {
+func (s *fileSequence) dequeue() *bufferedChunk {
 	s.queueing.Lock()
 	defer s.queueing.Unlock()
 	if len(s.queue) == 0 {
@@ -69,7 +69,7 @@ func (s *series) dequeue() *heldChunk {
 }
 
 // pack moves queued chunks into files, as far as it may open them. The last call moves them all.
-func (s *series) pack(last bool) error {
+func (s *fileSequence) pack(last bool) error {
 	s.packing.Lock()
 	defer s.packing.Unlock()
 	o := s.output
@@ -88,7 +88,7 @@ func (s *series) pack(last bool) error {
 				return err
 			}
 		}
-		err := o.holder.use(s.dequeue(), func(chunk *format.Chunk) error {
+		err := o.buffer.use(s.dequeue(), func(chunk *format.Chunk) error {
 			s.file.Rows += chunk.Rows
 			return o.fileError(s.file.Path, s.file.packer.Append(chunk))
 		})
@@ -102,7 +102,7 @@ func (s *series) pack(last bool) error {
 	return o.err()
 }
 
-func packAll(all []*series) error {
+func packAll(all []*fileSequence) error {
 	for _, s := range all {
 		if err := s.pack(false); err != nil {
 			return err
@@ -112,7 +112,7 @@ func packAll(all []*series) error {
 }
 
 // openFile names files so that they sort by the task's units, and then in the order of their rows.
-func (s *series) openFile(streaming bool) (err error) {
+func (s *fileSequence) openFile(streaming bool) (err error) {
 	o, f := s.output, &file{streaming: streaming}
 	if err := o.task.Context.Err(); err != nil {
 		return err
@@ -126,7 +126,7 @@ func (s *series) openFile(streaming bool) (err error) {
 }
 
 // closeFile commits the file in the background, unless too many are waiting for the disk already.
-func (s *series) closeFile() {
+func (s *fileSequence) closeFile() {
 	o, f := s.output, s.file
 	if s.file = nil; f.streaming {
 		o.streams.Add(1)
