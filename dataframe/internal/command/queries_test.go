@@ -24,6 +24,18 @@ func TestExplainAnalyzeShowsEachQueryOfAStatement(t *testing.T) {
 	l.want("SELECT sum(n) FROM {t}", "10")
 }
 
+func TestExplainOfARowChangePointsToExplainAnalyze(t *testing.T) {
+	s := dataframetest.Session(t)
+	if _, err := s.Exec(t.Context(), "CREATE TABLE t AS SELECT 1 AS id"); err != nil {
+		t.Fatal(err)
+	}
+	_, err := s.Exec(t.Context(), "EXPLAIN DELETE FROM t WHERE id = 1")
+	if err == nil || !strings.Contains(err.Error(), "EXPLAIN ANALYZE shows it, but also changes the table") {
+		t.Errorf("got %v", err)
+	}
+	dataframetest.Equal(t, s.Table("t"), []int{1})
+}
+
 // largeCSV writes a column n of ones, far more than a sample covers, with one other value in their midst.
 func largeCSV(t *testing.T, other string) string {
 	path, ones := filepath.ToSlash(filepath.Join(t.TempDir(), "n.csv")), strings.Repeat("1,some text to fill the line\n", 200_000)
