@@ -43,6 +43,7 @@ type broadcast struct {
 	tables   map[string]*join.Table
 	sets     map[int]*keys.Set
 	reserved *memory.Reservation
+	released bool
 }
 
 // NewInputs makes the Inputs of one job.
@@ -60,6 +61,7 @@ func (in *Inputs) Release(stage int) {
 		b.Lock()
 		defer b.Unlock()
 		b.reserved.Release()
+		b.released = true
 	}
 }
 
@@ -74,6 +76,10 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 	in.mutex.Unlock()
 	b.Lock()
 	defer b.Unlock()
+	if b.released {
+		// A cancelled task has lost a race with Release, so nobody else would return what it reserves.
+		defer b.reserved.Release()
+	}
 	if b.rows == nil {
 		rows, err := in.fetch(task.Context, stage)
 		if err != nil {
