@@ -25,7 +25,8 @@ func keepsRows(env *function.Env, node *plan.Node) bool {
 		*plan.Expand, *plan.Generate, *plan.Union, *plan.Join:
 		return true
 	case *plan.Exchange:
-		return op.By == plan.ByHash || op.By == plan.Gather
+		// A gather's partitions are the stage's units, so each row must come from the same unit again.
+		return op.By == plan.ByHash || op.By == plan.Gather && !assignsUnitsByArrival(node)
 	case *plan.Aggregate:
 		// A partial step without keys leaves its row in whichever unit its worker ran last.
 		if op.Step == plan.Partial && len(op.Keys) == 0 {
@@ -36,4 +37,16 @@ func keepsRows(env *function.Env, node *plan.Node) bool {
 	default:
 		return false
 	}
+}
+
+// assignsUnitsByArrival reports whether the order of an input's rows decides which unit yields some row. A broadcast
+// join divides its unpaired build rows among its last units by their positions in its table.
+func assignsUnitsByArrival(root *plan.Node) (found bool) {
+	root.WalkOnce(func(node *plan.Node) {
+		if op, ok := node.Op.(*plan.Join); ok && !op.Shuffled {
+			_, build := op.Sides()
+			found = found || build.Unpaired != plan.Never
+		}
+	})
+	return found
 }
