@@ -773,7 +773,7 @@ func Now() Column { return Call("now") }
 // NthValue is the value in the frame's nth row.
 func NthValue(col, n any) Column { return Call("nth_value", col, n) }
 
-// Ntile deals a partition's rows into buckets of equal size, numbered from 1.
+// Ntile divides a partition's rows into buckets of equal size, numbered from 1.
 func Ntile(buckets any) Column { return Call("ntile", buckets) }
 
 // NullIf is col, or NULL if that equals other.

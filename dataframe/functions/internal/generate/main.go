@@ -70,7 +70,7 @@ func analyzerFunctions() (all []*function.Function) {
 		[3]string{"dense_rank", "", "is rank without gaps after ties"},
 		[3]string{"percent_rank", "", "is (rank - 1) / (rows - 1)"},
 		[3]string{"cume_dist", "", "is the share of rows that sort before this one or tie with it"},
-		[3]string{"ntile", "buckets", "deals a partition's rows into buckets of equal size, numbered from 1"},
+		[3]string{"ntile", "buckets", "divides a partition's rows into buckets of equal size, numbered from 1"},
 		[3]string{"lag", "col, [offset], ['otherwise']", "is the value so many rows, by default one, before this one"},
 		[3]string{"lead", "col, [offset], ['otherwise']", "is the value so many rows, by default one, after this one"},
 		[3]string{"nth_value", "col, n", "is the value in the frame's nth row"})
