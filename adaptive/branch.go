@@ -66,6 +66,10 @@ func (b *branch) startResolving(node *plan.Node) future[*plan.Node] {
 
 // resolveAll resolves plans at the same time. If several fail, it gives the error of the first in the list.
 func (b *branch) resolveAll(nodes []*plan.Node) ([]*plan.Node, error) {
+	if len(nodes) == 1 {
+		fragment, err := b.Resolve(nodes[0])
+		return []*plan.Node{fragment}, err
+	}
 	futures := make([]future[*plan.Node], len(nodes))
 	for i, node := range nodes {
 		// The first plan needs no goroutine, since this branch would only wait for it.

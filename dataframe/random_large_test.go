@@ -34,7 +34,11 @@ func TestRandomQueriesReachTheRulesThatDependOnSize(t *testing.T) {
 	const queriesPerSeed, variationsPerQuery = 50, 3
 	onCluster := startTwoExecutors(t)
 	seen := map[string]int{}
-	for seed := range *seeds {
+	tableSets := *seeds
+	if testing.Short() {
+		tableSets = 1
+	}
+	for seed := range tableSets {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			generator, random := randomquery.New(seed), rand.New(rand.NewPCG(seed, 1))
 			views := writeRandomTables(t, generator)
@@ -81,6 +85,9 @@ func TestRandomQueriesReachTheRulesThatDependOnSize(t *testing.T) {
 	}
 	for _, effect := range slices.Sorted(maps.Keys(seen)) {
 		t.Logf("%4d times: %s", seen[effect], effect)
+	}
+	if tableSets < 4 {
+		return // So few queries may well miss a rule.
 	}
 	for _, effect := range slices.Concat(sizeGatedEffects, sizeGatedOptimizerRules, []string{"spilled"}) {
 		if seen[effect] == 0 {
