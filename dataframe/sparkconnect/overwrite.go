@@ -20,7 +20,7 @@ import (
 //  4. Spark overwrites the target.
 //  5. The safety copy is deleted.
 //
-// If step 4 or 5 fails, the copy stays, and running the same statement again finishes the job.
+// If step 4 fails, the copy stays, and running the same statement again finishes the job.
 type change struct {
 	overwrites bool
 	request    requestID // lets a later run know its own copy
@@ -103,16 +103,12 @@ func (b *backend) overwrite(st *session.Statement, o overwrite) error {
 // replaceTarget is the step that deletes the old rows. It ignores cancelling, which would leave the target incomplete.
 func (b *backend) replaceTarget(st *session.Statement, o overwrite, stored *attempt, rows *relation) error {
 	st = uninterrupted(st)
-	err := o.write(st, rows)
-	if err == nil {
-		err = b.discard(st, o.copy)
-	}
-	if err != nil {
+	if err := o.write(st, rows); err != nil {
 		return fault.New(overwriteUnfinished, "the overwrite of %s failed in its last step, so its rows may be incomplete. "+
 			"All the new rows are safe, as Parquet in %s. Run the same statement again to finish. The cause: %w",
 			o.copy.target, o.copy.rowsOf(stored), err)
 	}
-	return nil
+	return b.discard(st, o.copy)
 }
 
 // finishFromCopy ends an earlier run of a query that read its own target. That query cannot run again, as its input is gone.

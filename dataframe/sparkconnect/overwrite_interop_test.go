@@ -114,6 +114,14 @@ func testBrokenOverwrites(t *testing.T, address string) {
 	_, err := open(t, address).Range(1).Write().Mode(dataframe.Append).Parquet(t.Context(), path)
 	wantCopy(err, []int64{10, 11, 12})
 	mustOverwrite(own, []int64{10, 11, 12})
+
+	// Once the marker is gone, an error would make the user apply the query a second time.
+	proxy.armed.Store(&trap{regexp.MustCompile(`_shoal_overwrite_numbers[^/]`), t.TempDir()})
+	mustOverwrite(own, []int64{20, 21, 22})
+	if proxy.armed.Load() != nil {
+		t.Error("the deletion of the copy was not interrupted")
+	}
+	mustOverwrite("SELECT id FROM range(10, 13)", []int64{10, 11, 12})
 	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "_shoal*", "*")); left != nil {
 		t.Errorf("the copy left %v", left)
 	}

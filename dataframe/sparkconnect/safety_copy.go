@@ -129,17 +129,24 @@ func (b *backend) store(st *session.Statement, c safetyCopy, a attempt, rows *re
 	return err
 }
 
-// discard empties the copy's folder, markers first, so that none outlasts its rows.
-// The protocol cannot delete, so it overwrites with no rows. A partitioned write of none makes no file.
+// discard empties the copy's folder once the target is complete. The markers go first, so that none outlasts its rows.
+//
+// Without a marker, running the statement again would apply it a second time. So no failure here may ask for that,
+// and rows that stay behind are no error: they are hidden, and the next overwrite deletes them.
 func (b *backend) discard(st *session.Statement, c safetyCopy) error {
-	for _, path := range []string{c.folder + "/ready", c.folder} {
-		nothing := replacing(path, sqlOf("SELECT 0 AS a, 0 AS p LIMIT 0"))
-		nothing.PartitionBy = []string{"p"}
-		if err := b.sendWrite(st, nothing); err != nil {
-			return err
-		}
+	if err := b.emptyFolder(st, c.folder+"/ready"); err != nil {
+		return fault.New(overwriteUnfinished, "%s has all its new rows, but their copy could not be deleted. "+
+			"Delete %s, or other writes may be refused. The cause: %w", c.target, c.folder, err)
 	}
+	_ = b.emptyFolder(st, c.folder)
 	return nil
+}
+
+// emptyFolder overwrites a folder with no rows, since the protocol cannot delete. A partitioned write of none makes no file.
+func (b *backend) emptyFolder(st *session.Statement, path string) error {
+	nothing := replacing(path, sqlOf("SELECT 0 AS a, 0 AS p LIMIT 0"))
+	nothing.PartitionBy = []string{"p"}
+	return b.sendWrite(st, nothing)
 }
 
 func replacing(path string, rows *relation) *writeOperation {
