@@ -42,7 +42,7 @@ func TestSubstitution(t *testing.T) {
 		"'${env:SHOAL_DAY}'": "neither settings nor the environment",
 		"${text}":            ":text",
 		"1 AS `${text}`":     "IDENTIFIER(:text)",
-		"'${n}'":             ":n",
+		"'${n}'":             "not a string; write :n",
 	} {
 		wantError(t, s.SQL("SELECT "+expression, args...).Err(), "UNRESOLVED_VARIABLE", hint)
 	}

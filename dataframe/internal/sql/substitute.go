@@ -128,9 +128,12 @@ func (s *substitution) valueOf(name string, t *token) (string, *fault.Error) {
 	name = VariableName(name)
 	if param := s.params[name]; param != nil && strings.Trim(name, "0123456789") != "" {
 		isText := param.Kind == logical.LiteralTerm && param.Type.Kind == types.KindString && !param.Value.Null
-		if t.kind != stringToken || !isText {
+		switch {
+		case t.kind != stringToken:
 			return "", fault.New(class, "${%s} names a parameter, which can fill only text inside a string literal; "+
 				"write :%s for its value, or IDENTIFIER(:%s) for a name", name, name, name)
+		case !isText:
+			return "", fault.New(class, "${%s} names a parameter whose value is not a string; write :%s, without quotes", name, name)
 		}
 		return escapeWithin(t, param.Value.Text), nil
 	}
