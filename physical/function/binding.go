@@ -17,6 +17,7 @@ type binding struct {
 	err      error
 	apart    func(x, y types.Type) bool // if set, the types that widen refuses to mix
 
+	badOption       error // see Scalar.BadOption
 	seesNulls, safe bool
 	lenient         bool // a row that fails is NULL
 }
@@ -33,7 +34,8 @@ func (b *binding) finish(result types.Type, run step) (Scalar, error) {
 	if b.err != nil {
 		return Scalar{}, b.err
 	}
-	return Scalar{Args: b.types, Result: result, SeesNulls: b.seesNulls, Safe: b.safe, NewKernel: func() Kernel {
+	bound := Scalar{Args: b.types, Result: result, SeesNulls: b.seesNulls, Safe: b.safe, BadOption: b.badOption}
+	bound.NewKernel = func() Kernel {
 		r := &row{env: b.env, bound: b.args, zone: civil.In(b.env.Zone), utc: civil.In(nil), lenient: b.lenient}
 		return func(c *Call) error {
 			r.Call, r.i, r.err = c, -1, nil
@@ -41,7 +43,8 @@ func (b *binding) finish(result types.Type, run step) (Scalar, error) {
 			run(r)
 			return r.err
 		}
-	}}, nil
+	}
+	return bound, nil
 }
 
 func (b *binding) reject(err error) {

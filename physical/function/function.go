@@ -78,6 +78,9 @@ type Scalar struct {
 	SeesNulls bool
 	// Safe says that the kernel never fails, so it may be run on rows that a guard would have removed.
 	Safe bool
+	// BadOption names an option of the call that the kernel ignores. The analyzer reports it for
+	// a statement's own calls, but an option that a view or a constraint has stored must block nothing.
+	BadOption error
 	// NewKernel is called once for each worker, so a kernel may keep scratch space.
 	NewKernel func() Kernel
 }

@@ -79,7 +79,7 @@ type notation struct {
 }
 
 // options reads the constant map in argument k, over the notation's defaults and then those given.
-// It refuses an option that does not apply to the use.
+// It leaves out, and notes, an option that does not apply to the use.
 func (n notation) options(b *binding, k int, use format.Use, defaults format.Options) format.Input {
 	t, options := types.Map(types.String, types.String), format.Options{}
 	maps.Copy(options, n.defaults)
@@ -91,8 +91,9 @@ func (n notation) options(b *binding, k int, use format.Use, defaults format.Opt
 	for pair := range slices.Chunk(b.constant(k, t, vector.Null).Items, 2) {
 		given[strings.ToLower(pair[0].Text)] = pair[1].Text
 	}
-	b.reject(n.Options().Check(given, format.Operation{Use: use, Label: "this function"}))
-	maps.Copy(options, given)
+	operation := format.Operation{Use: use, Label: b.function.Name}
+	b.badOption = n.Options().Check(given, operation)
+	maps.Copy(options, n.Options().Accepted(given, operation))
 	return format.Input{Options: options, Zone: b.env.Zone}
 }
 

@@ -46,7 +46,7 @@ type analyzer struct {
 	pin           *logical.Pinned
 	sources       map[*logical.Source]*logical.Source // the results of Source.Resolve, which is called once for all passes
 	hasSubplans   bool                                // the query has subqueries or common table expressions (CTEs)
-	inStoredView  bool                                // the query comes from the catalog, not from the statement
+	inStoredText  bool                                // the SQL comes from a view or a table, not from the statement
 	seeds         int64
 
 	// What resolving a term has found out, kept for making the default name of its column.
@@ -92,6 +92,14 @@ func Schema(st *session.Statement, query *logical.Query) (types.Schema, error) {
 // Expr resolves a term that has no aggregate or window. A nil scope has no columns.
 func Expr(st *session.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
 	return run(st, func(a *analyzer) *logical.Expr { return a.expr(a.newEnv(scope, "this place"), term) })
+}
+
+// StoredExpr is Expr for a term that a table has stored, whose options are not checked again.
+func StoredExpr(st *session.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
+	return run(st, func(a *analyzer) *logical.Expr {
+		a.inStoredText = true
+		return a.expr(a.newEnv(scope, "this place"), term)
+	})
 }
 
 // run analyzes in one pass where it can. The first pass leaves out two things that are costly and seldom needed:

@@ -70,6 +70,9 @@ func (a *analyzer) call(name string, args ...*logical.Expr) *logical.Expr {
 		bound, err = a.function(name).Scalar(a.Functions, known)
 		return bound.Args, err
 	})
+	if !a.inStoredText {
+		a.check(bound.BadOption)
+	}
 	return logical.NewCall(name, bound.Result, args...)
 }
 

@@ -60,7 +60,7 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 // checkOptions checks the options that the statement gives to a read. Those in a stored view
 // are left alone, since a view that an earlier version accepted must go on working.
 func (a *analyzer) checkOptions(formatName string, given format.Options) {
-	if len(given) > 0 && !a.inStoredView {
+	if len(given) > 0 && !a.inStoredText {
 		a.check(a.Session.Backend.CheckOptions(formatName, format.Read, given))
 	}
 }
@@ -143,10 +143,10 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 	if !isQuery || len(view.Columns) != len(view.QueryColumns) {
 		a.fail("CORRUPTED_CATALOG_ENTRY", "the view %q is damaged; make it again", view.Name)
 	}
-	wasStored := a.inStoredView
-	a.inStoredView = true
+	wasStored := a.inStoredText
+	a.inStoredText = true
 	scope := a.view(persistentKey(view.Name), query.Query, true)
-	a.inStoredView = wasStored
+	a.inStoredText = wasStored
 	offered := visibleColumns(scope)
 	var columns, exprs []*logical.Expr
 	for i, name := range view.QueryColumns {

@@ -111,7 +111,10 @@ func TestStoredOptionsNeverBlockATableOrAView(t *testing.T) {
 		return lake{T: t, session: dataframetest.Session(t, dataframe.Set("warehouse", warehouse))}
 	}
 	open().exec("CREATE TABLE t USING csv OPTIONS (multiLine 'true') AS SELECT 1 AS d",
-		"CREATE VIEW v AS SELECT * FROM t WITH (multiline = true)")
+		"CREATE VIEW v AS SELECT * FROM t WITH (multiline = true)",
+		"CREATE VIEW parsed AS SELECT from_csv('7', 'a INT', map('multiline', 'true')).a",
+		"CREATE TABLE checked (s STRING)",
+		"ALTER TABLE checked ADD CONSTRAINT c CHECK (from_csv(s, 'a INT', map('multiline', 'true')).a > 0)")
 	changed := 0
 	check(t, filepath.WalkDir(warehouse, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && strings.HasSuffix(path, ".json") && !entry.IsDir() {
@@ -121,13 +124,19 @@ func TestStoredOptionsNeverBlockATableOrAView(t *testing.T) {
 		}
 		return err
 	}))
-	if changed != 2 {
+	if changed < 4 {
 		t.Fatalf("found %d stored options", changed)
 	}
 	l := open()
 	l.exec("INSERT INTO t VALUES (2)")
 	l.want("SELECT sum(d) FROM t WITH (header = true)", "3")
 	l.want("SELECT sum(d) FROM v", "3")
+	l.want("SELECT * FROM parsed", "7")
+	l.exec("INSERT INTO checked VALUES ('1')")
+	_, err := l.session.Exec(t.Context(), "ALTER TABLE checked ADD CONSTRAINT d CHECK (from_csv(s, 'a INT', map('spe', ';')).a > 0)")
+	if err == nil || !strings.Contains(err.Error(), `from_csv has no option "spe"`) {
+		t.Errorf("a new constraint with an unknown option gave %v", err)
+	}
 }
 
 func TestAStatementsOptionOutranksTheTablesUnderAnyName(t *testing.T) {

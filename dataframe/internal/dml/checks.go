@@ -23,6 +23,18 @@ type constraint struct {
 	holds   *logical.Term
 	class   string // of the error
 	message string
+	stored  bool // the table had it before this statement
+}
+
+func (c constraint) resolve(st *session.Statement, scope *logical.Scope) (*logical.Expr, error) {
+	if !c.stored {
+		return resolveCondition(st, c.holds, scope)
+	}
+	holds, err := analyzer.StoredExpr(st, c.holds, scope)
+	if err != nil {
+		return nil, err
+	}
+	return asCondition(holds)
 }
 
 // constraintsOf lists a table's NOT NULL columns and its CHECK constraints.
@@ -37,7 +49,9 @@ func constraintsOf(d *table.Definition) ([]constraint, error) {
 			return nil, fault.New("DELTA_INVALID_CONSTRAINT", "cannot check the constraint %s: %w", name, err)
 		}
 		message := fmt.Sprintf("a row violates the CHECK constraint %s (%s)", name, d.Constraints[name])
-		constraints = append(constraints, constraint{holds, "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", message})
+		constraints = append(constraints, constraint{
+			holds: holds, class: "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES", message: message, stored: true,
+		})
 	}
 	return constraints, nil
 }
@@ -80,7 +94,7 @@ func enforce(st *session.Statement, rows *logical.Node, constraints []constraint
 	var checks []*logical.Expr
 	scope := scopeOver(rows)
 	for _, c := range constraints {
-		holds, err := resolveCondition(st, c.holds, scope)
+		holds, err := c.resolve(st, scope)
 		if err != nil {
 			return nil, err
 		} else if !holds.IsDeterministic(st.Functions) || holds.CallsGoFunction(st.Functions) {
@@ -148,6 +162,9 @@ func (c Change) CheckNewConstraints(before *table.Definition) error {
 	})
 	if len(constraints) == 0 {
 		return nil
+	}
+	for i := range constraints {
+		constraints[i].stored = false
 	}
 	c.tx.DependOn(nil)
 	files, err := c.tx.Files(nil)

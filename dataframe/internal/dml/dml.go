@@ -78,9 +78,15 @@ func resolveCondition(st *session.Statement, term *logical.Term, scope *logical.
 		return nil, nil
 	}
 	e, err := analyzer.Expr(st, term, scope)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	return asCondition(e)
+}
+
+// asCondition fails unless e is a boolean or NULL.
+func asCondition(e *logical.Expr) (*logical.Expr, error) {
+	switch {
 	case e.Type.Kind == types.KindNull:
 		return logical.NewNull(types.Boolean), nil
 	case e.Type.Kind != types.KindBoolean:

@@ -41,5 +41,6 @@ func (r *rewrite) checkInterval() ([]constraint, error) {
 			"the %s would change %d rows outside its interval; its conditions need the job's column >= :start and < :end",
 			operation, count)
 	}
-	return []constraint{{inside, outsideInterval, "the " + operation + " would put a row outside its interval"}}, nil
+	message := "the " + operation + " would put a row outside its interval"
+	return []constraint{{holds: inside, class: outsideInterval, message: message}}, nil
 }

@@ -24,7 +24,7 @@ func (c Change) Write(rows *logical.Node, w table.Write) error {
 			return err
 		}
 		message := "a new row is outside the rows that it is to replace, " + formatCondition(condition)
-		more = append(more, constraint{replaced, "DELTA_REPLACE_WHERE_MISMATCH", message})
+		more = append(more, constraint{holds: replaced, class: "DELTA_REPLACE_WHERE_MISMATCH", message: message})
 	}
 	added, err := c.append(rows, w.Options, true, more...)
 	switch {
