@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
@@ -42,7 +41,7 @@ func (s *Session) DeltaByName(name string) DeltaTable {
 
 // DeltaAt is Delta for text that looks like a path, and DeltaByName for any other.
 func (s *Session) DeltaAt(nameOrPath string) DeltaTable {
-	if !strings.Contains(nameOrPath, "`") && (strings.ContainsAny(nameOrPath, `/\`) || strings.HasPrefix(nameOrPath, ".")) {
+	if table.LooksLikePath(nameOrPath) {
 		return s.Delta(nameOrPath)
 	}
 	return s.DeltaByName(nameOrPath)
@@ -80,16 +79,7 @@ func (t DeltaTable) RetryConflicts() DeltaTable {
 }
 
 // Frame reads the table.
-func (t DeltaTable) Frame() *Frame {
-	if t.commit.err != nil {
-		return t.session.failed(t.commit.err)
-	}
-	frame := t.session.from(&logical.Table{Path: t.target.Table})
-	if t.target.Alias != "" {
-		return frame.As(t.target.Alias)
-	}
-	return frame
-}
+func (t DeltaTable) Frame() *Frame { return t.read(nil) }
 
 // Append adds rows, whose columns are matched by name. It makes the table if there is none.
 func (t DeltaTable) Append(ctx context.Context, rows *Frame) (*WriteReport, error) {
@@ -165,6 +155,11 @@ func (t DeltaTable) Optimize(ctx context.Context, options ...OptimizeOptions) (*
 		}
 	}
 	return t.run(ctx, s, err)
+}
+
+// Purge rewrites the files that still hold deleted rows or dropped columns, so that Vacuum can delete that data.
+func (t DeltaTable) Purge(ctx context.Context) (*WriteReport, error) {
+	return t.run(ctx, &sql.Optimize{Table: t.target.Table, Purge: true}, nil)
 }
 
 // Restore makes the rows and columns of an earlier version the newest, in a new commit.

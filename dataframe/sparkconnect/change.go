@@ -122,9 +122,13 @@ func (s *statementRenderer) merge(m *sql.Merge) string {
 
 func (s *statementRenderer) optimize(o *sql.Optimize) string {
 	text := "OPTIMIZE " + s.name(o.Table) + when(o.Full, "FULL")
+	if o.Purge {
+		text = "REORG TABLE " + s.name(o.Table)
+	}
 	if o.Where != nil {
 		text += " WHERE " + must(s.condition(tableQuery(o.Table), o.Where))
 	}
+	text += when(o.Purge, "APPLY (PURGE)")
 	return text + clause("ZORDER BY (", joined(o.ZOrderBy, func(path []string) string { return sparksql.Name(path...) }), ")")
 }
 

@@ -23,6 +23,7 @@ type File struct {
 	Tags               map[string]string `json:"tags,omitempty"`
 	DeletionVector     *DeletionVector   `json:"deletionVector,omitempty"`
 	ClusteringProvider string            `json:"clusteringProvider,omitempty"`
+	RowNumbers
 }
 
 // PartitionValues are a file's values by physical column name. The empty string is NULL.
@@ -48,6 +49,15 @@ type Tombstone struct {
 	PartitionValues      PartitionValues `json:"partitionValues"`
 	Size                 int64           `json:"size"`
 	DeletionVector       *DeletionVector `json:"deletionVector,omitempty"`
+	RowNumbers
+}
+
+// changeFile is a file of the change data feed: a cdc action.
+type changeFile struct {
+	Path            string          `json:"path"`
+	PartitionValues PartitionValues `json:"partitionValues"`
+	Size            int64           `json:"size"`
+	DataChange      bool            `json:"dataChange"` // always false
 }
 
 // Metadata is a table's identity, columns and properties.
@@ -93,6 +103,7 @@ type action struct {
 	Domain   *Domain         `json:"domainMetadata,omitempty"`
 	Add      *File           `json:"add,omitempty"`
 	Remove   *Tombstone      `json:"remove,omitempty"`
+	Change   *changeFile     `json:"cdc,omitempty"`
 	Sidecar  *sidecar        `json:"sidecar,omitempty"`
 }
 
@@ -105,6 +116,7 @@ type actions struct {
 	domains  []Domain
 	adds     []*File
 	removes  []*Tombstone
+	changes  []*File
 	sidecars []sidecar
 }
 
@@ -121,6 +133,8 @@ func (all *actions) parse(data []byte) error {
 			all.adds = append(all.adds, a.Add)
 		case a.Remove != nil:
 			all.removes = append(all.removes, a.Remove)
+		case a.Change != nil:
+			all.changes = append(all.changes, &File{Path: a.Change.Path, PartitionValues: a.Change.PartitionValues, Size: a.Change.Size})
 		case a.Protocol != nil:
 			all.protocol = a.Protocol
 		case a.Metadata != nil:

@@ -35,13 +35,14 @@ const (
 var checkpointSchema = sync.OnceValue(func() types.Schema {
 	const (
 		pairs   = "map<string,string>"
+		numbers = "baseRowId:bigint,defaultRowCommitVersion:bigint"
 		deleted = "deletionVector:struct<storageType:string,pathOrInlineDv:string,offset:int,sizeInBytes:int,cardinality:bigint>"
 	)
 	schema, err := types.ParseSchema(`
 		add struct<path:string,partitionValues:` + pairs + `,size:bigint,modificationTime:bigint,dataChange:boolean,
-			stats:string,tags:` + pairs + `,` + deleted + `,clusteringProvider:string>,
+			stats:string,tags:` + pairs + `,` + deleted + `,clusteringProvider:string,` + numbers + `>,
 		remove struct<path:string,deletionTimestamp:bigint,dataChange:boolean,extendedFileMetadata:boolean,
-			partitionValues:` + pairs + `,size:bigint,` + deleted + `>,
+			partitionValues:` + pairs + `,size:bigint,` + deleted + `,` + numbers + `>,
 		metaData struct<id:string,name:string,description:string,format:struct<provider:string,options:` + pairs + `>,
 			schemaString:string,partitionColumns:array<string>,configuration:` + pairs + `,createdTime:bigint>,
 		protocol struct<minReaderVersion:int,minWriterVersion:int,readerFeatures:array<string>,writerFeatures:array<string>>,
@@ -186,9 +187,10 @@ func (d *rowDecoder) file(f []*vector.Vector) *File {
 	file := &File{
 		Path: d.text(f[0]), PartitionValues: d.mapOf(f[1]), Size: d.number(f[2]), ModificationTime: d.number(f[3]),
 		Stats: d.text(f[5]), Tags: d.mapOf(f[6]), DeletionVector: d.deletionVector(f[7]), ClusteringProvider: d.text(f[8]),
+		RowNumbers: d.rowNumbers(f[9], f[10]),
 	}
-	if file.Stats == "" && len(f) > 9 && !f[9].IsNull(d.row) {
-		file.Stats = string(appendJSON(nil, f[9], d.row))
+	if file.Stats == "" && len(f) > 11 && !f[11].IsNull(d.row) {
+		file.Stats = string(appendJSON(nil, f[11], d.row))
 	}
 	return file
 }
@@ -197,7 +199,15 @@ func (d *rowDecoder) tombstone(f []*vector.Vector) *Tombstone {
 	return &Tombstone{
 		Path: d.text(f[0]), DeletionTimestamp: d.number(f[1]), ExtendedFileMetadata: !f[3].IsNull(d.row) && f[3].Bools[d.row],
 		PartitionValues: d.mapOf(f[4]), Size: d.number(f[5]), DeletionVector: d.deletionVector(f[6]),
+		RowNumbers: d.rowNumbers(f[7], f[8]),
 	}
+}
+
+func (d *rowDecoder) rowNumbers(id, version *vector.Vector) RowNumbers {
+	if id.IsNull(d.row) || version.IsNull(d.row) {
+		return RowNumbers{}
+	}
+	return RowNumbers{BaseRowID: new(d.number(id)), DefaultRowCommitVersion: new(d.number(version))}
 }
 
 func (d *rowDecoder) deletionVector(v *vector.Vector) *DeletionVector {

@@ -96,14 +96,16 @@ func (s *Snapshot) eachFileAction(add addAction, files []*File, tombstones []*To
 	for _, f := range files {
 		add(addColumn, value{Text: f.Path}, pairs(f.PartitionValues, true), number(f.Size), number(f.ModificationTime),
 			vector.Bool(false), optional(f.Stats), only(len(f.Tags) > 0, pairs(f.Tags, false)),
-			f.DeletionVector.value(), optional(f.ClusteringProvider))
+			f.DeletionVector.value(), optional(f.ClusteringProvider),
+			nullable(f.BaseRowID), nullable(f.DefaultRowCommitVersion))
 	}
 	retention, unreadable := s.Period(DeletedFileRetention)
 	expired := time.Now().Add(-retention).UnixMilli()
 	for _, r := range tombstones {
 		if extended := r.ExtendedFileMetadata; r.DeletionTimestamp > expired || unreadable != nil {
 			add(removeColumn, value{Text: r.Path}, number(r.DeletionTimestamp), vector.Bool(false), vector.Bool(extended),
-				only(extended, pairs(r.PartitionValues, true)), only(extended, number(r.Size)), r.DeletionVector.value())
+				only(extended, pairs(r.PartitionValues, true)), only(extended, number(r.Size)), r.DeletionVector.value(),
+				nullable(r.BaseRowID), nullable(r.DefaultRowCommitVersion))
 		}
 	}
 }
@@ -127,6 +129,13 @@ func number[T int | int32 | int64](n T) value { return value{Int: int64(n)} }
 func only(present bool, v value) value {
 	v.Null = !present
 	return v
+}
+
+func nullable(n *int64) value {
+	if n == nil {
+		return vector.Null
+	}
+	return number(*n)
 }
 
 func optional(s string) value { return value{Text: s, Null: s == ""} }

@@ -58,6 +58,7 @@ type attempt struct {
 	readVersion int64     // the newest version whose rows the transaction has taken into account
 	winners     []*commit // all that were made since the transaction's base
 	timestamp   int64
+	adds        []action // with the row ids that the version gives them
 }
 
 // try writes the transaction as one version, or else returns the commit that holds that version.
@@ -81,6 +82,9 @@ func (t *Table) try(ctx context.Context, checker *conflictChecker, a *attempt) (
 		a.readVersion = a.version - 1
 	}
 	if a.timestamp, err = t.commitTimestamp(ctx, tx, a); err != nil {
+		return nil, err
+	}
+	if a.adds, err = t.addActions(ctx, tx, a); err != nil {
 		return nil, err
 	}
 	data, err := tx.encode(a)

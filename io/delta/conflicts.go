@@ -76,7 +76,8 @@ func (c *conflictChecker) check(winner *commit) *Conflict {
 
 func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	tx := c.tx
-	if winner.protocol != nil || winner.metadata != nil || tx.Definition != nil && len(winner.domains) > 0 {
+	configures := slices.ContainsFunc(winner.domains, func(d Domain) bool { return d.Domain != rowTrackingDomain })
+	if winner.protocol != nil || winner.metadata != nil || tx.Definition != nil && configures {
 		return MetadataChanged
 	}
 	for _, app := range winner.apps {
@@ -91,7 +92,11 @@ func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	if c.mustExtend && tx.Extend == nil {
 		return ConcurrentAppend
 	}
-	return c.checkRemoved(winner)
+	kind := c.checkRemoved(winner)
+	if kind == "" && tx.enablesRowTracking() && len(winner.adds)+len(winner.removes) > 0 {
+		return ConcurrentCompact // It numbers every file, so it must run again on the present ones.
+	}
+	return kind
 }
 
 // followAdded brings the set of added files up to date with a commit.

@@ -183,6 +183,14 @@ func (d *Definition) Settle(base *Definition) error {
 	if base != nil {
 		d.followStatsColumns(base)
 	}
+	if d.Enabled(ChangeDataFeed) {
+		if err := d.CheckFeedColumns(); err != nil {
+			return err
+		}
+	}
+	if err := d.settleRowTracking(base); err != nil {
+		return err
+	}
 	if len(d.Metadata.PartitionColumns) > 0 {
 		d.dropClustering()
 	}

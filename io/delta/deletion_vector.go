@@ -62,7 +62,7 @@ func (t *Table) vectorPath(dv *DeletionVector) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return store.Join(t.dir, dv.PathOrInlineDv[:cut], "deletion_vector_"+uuid.UUID(id).String()+".bin"), nil
+	return store.Join(t.dir, dv.PathOrInlineDv[:cut], vectorFileName(uuid.UUID(id))), nil
 }
 
 // DeletedRows gives the positions, in the whole file, of the rows that no longer count.

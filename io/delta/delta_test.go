@@ -94,7 +94,7 @@ func TestLowestProtocol(t *testing.T) {
 }
 
 func TestFeaturesAreRefusedByName(t *testing.T) {
-	for _, name := range []string{"rowTracking", "icebergCompatV2", "futureFeature"} {
+	for _, name := range []string{"icebergCompatV2", "futureFeature"} {
 		table := create(t, definition(t, "id int"))
 		writeCommit(t, table, 1, `{"protocol":{"minReaderVersion":1,"minWriterVersion":7,"writerFeatures":["generatedColumns","`+name+`"]}}`)
 		_, err := table.Commit(t.Context(), &delta.Transaction{Base: must(table.Latest(t.Context()))(t)})

@@ -20,12 +20,14 @@ const (
 	CheckpointInterval   = "delta.checkpointInterval"
 	ColumnMapping        = "delta.columnMapping.mode"
 	DeletedFileRetention = "delta.deletedFileRetentionDuration"
+	DeletionVectors      = "delta.enableDeletionVectors"
 	IndexedColumns       = "delta.dataSkippingNumIndexedCols"
 	LogCleanup           = "delta.enableExpiredLogCleanup"
 	LogRetention         = "delta.logRetentionDuration"
 	ParquetCodec         = "delta.parquet.compression.codec"
 	ParquetVersion       = "delta.parquet.format.version"
 	PartitionZone        = "shoal.partitionTimeZone"
+	RowTracking          = "delta.enableRowTracking"
 	StatsColumns         = "delta.dataSkippingStatsColumns"
 	TargetFileSize       = "delta.targetFileSize"
 	TypeWidening         = "delta.enableTypeWidening"
@@ -71,6 +73,7 @@ var properties = map[string]property{
 	DeletedFileRetention: period("interval 7 days"), LogRetention: period("interval 30 days"),
 	minReaderVersion: atLeast("1", 1), minWriterVersion: atLeast("2", 1), inCommitTimestamps: flag("false"),
 	checkpointPolicy: oneOf("classic", "classic", "v2"), isolationLevel: oneOf("Serializable", "Serializable", writeSerializable),
+	DeletionVectors: flag("false"), RowTracking: flag("false"),
 	StatsColumns: {valid: func(string) bool { return true }},
 	TargetFileSize: {want: "a size such as 128mb", valid: func(v string) bool {
 		size, err := settings.ParseSize(v)
@@ -87,8 +90,8 @@ var properties = map[string]property{
 	// These are for other engines.
 	"delta.autoOptimize.optimizeWrite": flag("false"), "delta.checkpoint.writeStatsAsJson": flag("true"),
 	"delta.checkpoint.writeStatsAsStruct": flag("false"),
-	"delta.checkpointRetentionDuration":   period("interval 2 days"), "delta.enableDeletionVectors": flag("false"),
-	"delta.enableIcebergCompatV1": flag("false"), "delta.enableIcebergCompatV2": flag("false"), "delta.enableRowTracking": flag("false"),
+	"delta.checkpointRetentionDuration":   period("interval 2 days"),
+	"delta.enableIcebergCompatV1":         flag("false"), "delta.enableIcebergCompatV2": flag("false"),
 	"delta.randomPrefixLength":    atLeast("2", 1),
 	"delta.randomizeFilePrefixes": flag("false"), "delta.setTransactionRetentionDuration": period(""),
 	"delta.tuneFileSizesForRewrites": flag("false"),

@@ -69,7 +69,7 @@ var features = []feature{
 	{name: "generatedColumns", writer: 4, readOnly: true, used: annotated("delta.generationExpression")},
 	{name: "columnMapping", writer: 5, readers: true, used: (*Definition).MapsColumns},
 	{name: "identityColumns", writer: 6, readOnly: true, used: annotated("delta.identity.")},
-	{name: "deletionVectors", readers: true, used: flagged("delta.enableDeletionVectors")},
+	{name: "deletionVectors", readers: true, used: flagged(DeletionVectors)},
 	{name: "timestampNtz", readers: true, used: func(d *Definition) bool {
 		return d.Columns.contains(func(c *Column) bool { return c.Type.Kind == types.KindTimestampNTZ })
 	}},
@@ -85,7 +85,7 @@ var features = []feature{
 	{name: "variantShredding", readers: true},
 	{name: "variantShredding-preview", readers: true},
 	{name: "v2Checkpoint", readers: true, used: (*Definition).wantsV2Checkpoints},
-	{name: "rowTracking", readOnly: true, used: flagged("delta.enableRowTracking")},
+	{name: rowTrackingFeature, used: flagged(RowTracking)},
 	{name: "inCommitTimestamp", used: flagged(inCommitTimestamps)},
 	{name: "icebergCompatV1", readOnly: true, used: flagged("delta.enableIcebergCompatV1")},
 	{name: "icebergCompatV2", readOnly: true, used: flagged("delta.enableIcebergCompatV2")},
@@ -160,6 +160,9 @@ func (d *Definition) raiseProtocol() error {
 		if f.used != nil && f.used(d) && !slices.Contains(names, f.name+"-preview") {
 			names = append(names, f.name)
 		}
+	}
+	if slices.Contains(names, rowTrackingFeature) {
+		names = append(names, "domainMetadata") // which holds the highest row id
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	readerNames := []string{}

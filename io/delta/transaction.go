@@ -33,6 +33,10 @@ type Transaction struct {
 	Remove     []*File
 	Rearranges bool // the files change and the rows do not
 	Apps       []AppVersion
+	// Changes are files for the change data feed. If there are any, they must hold all the commit's changes.
+	Changes []*File
+	// KeepsRowIDs says that the added files store the ids of the rows that were copied or updated.
+	KeepsRowIDs bool
 
 	// For the table's history.
 	Operation    string
@@ -97,12 +101,13 @@ type commitInfo struct {
 	IsolationLevel      string            `json:"isolationLevel"`
 	IsBlindAppend       bool              `json:"isBlindAppend"`
 	UserMetadata        string            `json:"userMetadata,omitempty"`
+	Tags                map[string]string `json:"tags,omitempty"`
 	EngineInfo          string            `json:"engineInfo"`
 }
 
 func (tx *Transaction) info(a *attempt) ([]byte, error) {
 	info := commitInfo{
-		TxnID: a.id, Timestamp: a.timestamp, EngineInfo: "Shoal", UserMetadata: tx.UserMetadata,
+		TxnID: a.id, Timestamp: a.timestamp, EngineInfo: "Shoal", UserMetadata: tx.UserMetadata, Tags: tx.tags(),
 		Operation: tx.Operation, OperationParameters: tx.Parameters, OperationMetrics: map[string]string{},
 		IsolationLevel: tx.isolationLevel(), IsBlindAppend: tx.Reads == nil && len(tx.Remove) == 0,
 	}
@@ -153,12 +158,13 @@ func (tx *Transaction) encode(a *attempt) ([]byte, error) {
 		write(action{App: &app})
 	}
 	for _, f := range tx.Remove {
-		write(action{Remove: &Tombstone{f.Path, now, !tx.Rearranges, true, f.PartitionValues, f.Size, f.DeletionVector}})
+		write(action{Remove: &Tombstone{f.Path, now, !tx.Rearranges, true, f.PartitionValues, f.Size, f.DeletionVector, f.RowNumbers}})
 	}
-	for _, f := range tx.Add {
-		add := *f
-		add.DataChange = !tx.Rearranges
-		write(action{Add: &add})
+	for _, add := range a.adds {
+		write(add)
+	}
+	for _, f := range tx.Changes {
+		write(action{Change: &changeFile{Path: f.Path, PartitionValues: f.PartitionValues, Size: f.Size}})
 	}
 	return data.Bytes(), err
 }

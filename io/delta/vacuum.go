@@ -3,6 +3,7 @@ package delta
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,8 +19,8 @@ type VacuumOptions struct {
 	DryRun bool
 }
 
-// Vacuum deletes the data files that no version within the retention needs, and returns them. It
-// deletes only Parquet files and deletion vectors, follows no link, and spares hidden folders and nested tables.
+// Vacuum deletes the data files that no version within the retention needs, and returns them. It deletes only Parquet
+// files, deletion vectors and killed writers' temporary files. It follows no link, and spares hidden folders and nested tables.
 func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entry, error) {
 	began := time.Now()
 	s, err := t.Latest(ctx)
@@ -51,6 +52,9 @@ func (t *Table) Vacuum(ctx context.Context, options VacuumOptions) ([]store.Entr
 		name := store.Base(e.Path)
 		return needed || usage.absolute[name] || !tracked && (usage.names[name] || !e.Modified.Before(expired))
 	})
+	if garbage, err = t.spareRetainedChanges(ctx, garbage, expired); err != nil {
+		return nil, err
+	}
 	if options.DryRun {
 		return garbage, nil
 	}
@@ -118,21 +122,44 @@ func (s *Snapshot) droppedTombstones(ctx context.Context, expired time.Time) ([]
 	if dropped.Sub(expired) < time.Minute {
 		return nil, nil
 	}
-	l, err := s.Table.list(ctx, 0)
+	return collectSince(ctx, s.Table, expired, func(c *commit) []*Tombstone { return c.removes })
+}
+
+// spareRetainedChanges takes out of garbage the change data files of the versions within the retention.
+// Such a file is older than its commit, and no snapshot lists it.
+func (t *Table) spareRetainedChanges(ctx context.Context, garbage []store.Entry, expired time.Time) ([]store.Entry, error) {
+	isChangeData := func(e store.Entry) bool { return strings.HasPrefix(e.Path, t.dir+"/"+ChangeDataFolder+"/") }
+	if !slices.ContainsFunc(garbage, isChangeData) {
+		return garbage, nil
+	}
+	changes, err := collectSince(ctx, t, expired, func(c *commit) []*File { return c.changes })
+	needed := map[string]bool{}
+	for _, f := range changes {
+		needed[store.Base(t.Locate(f.Path))] = true
+	}
+	return slices.DeleteFunc(garbage, func(e store.Entry) bool { return needed[store.Base(e.Path)] }), err
+}
+
+// collectSince gathers some actions from each commit that was made since a time.
+func collectSince[T any](ctx context.Context, t *Table, since time.Time, pick func(*commit) []T) ([]T, error) {
+	l, err := t.list(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	commits := slices.DeleteFunc(l.commits, func(f logFile) bool { return f.Modified.Before(expired) })
-	found := make([][]*Tombstone, len(commits))
+	commits := slices.DeleteFunc(l.commits, func(f logFile) bool { return f.Modified.Before(since) })
+	found := make([][]T, len(commits))
 	err = store.Each(commits, func(i int, file logFile) error {
-		c, err := s.Table.readCommit(ctx, file.version)
+		c, err := t.readCommit(ctx, file.version)
 		if err == nil {
-			found[i] = c.removes
+			found[i] = pick(c)
 		}
 		return err
 	})
 	return slices.Concat(found...), err
 }
+
+// temporaryName matches the name that a file on disk has while it is being written.
+var temporaryName = regexp.MustCompile(`^\.[A-Z2-7]{26,}\.tmp$`)
 
 // dataFiles keeps the entries that could be the table's own data.
 func (s *Snapshot) dataFiles(entries []store.Entry) []store.Entry {
@@ -145,9 +172,13 @@ func (s *Snapshot) dataFiles(entries []store.Entry) []store.Entry {
 	return slices.DeleteFunc(entries, func(e store.Entry) bool {
 		name := store.Base(e.Path)
 		isData := strings.HasSuffix(name, ".parquet") || strings.HasPrefix(name, "deletion_vector_") && strings.HasSuffix(name, ".bin")
-		for path := e.Path; isData && len(path) > len(dir); path = store.Dir(path) {
+		path := e.Path
+		if temporaryName.MatchString(name) { // Its own name is hidden, so only its folders count.
+			isData, path = true, strings.TrimSuffix(store.Dir(path), "/"+logFolder)
+		}
+		for ; isData && len(path) > len(dir); path = store.Dir(path) {
 			name := store.Base(path)
-			hidden := name[0] == '.' || name[0] == '_' && name != "_change_data" && !strings.Contains(name, "=")
+			hidden := name[0] == '.' || name[0] == '_' && name != ChangeDataFolder && !strings.Contains(name, "=")
 			isData = !hidden && !nested[path]
 		}
 		return !isData || e.IsLink || e.IsDir

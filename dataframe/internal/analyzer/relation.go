@@ -198,6 +198,11 @@ func (a *analyzer) addMetadata(scope *logical.Scope) {
 	if format.CapabilitiesOf(files.Format).RowPositions {
 		fields = append(fields, column("row_index", types.Long, plan.FromRowIndex))
 	}
+	if files.RowTracking != nil {
+		node = logical.WithRowIDs(node)
+		tracked := node.Columns[len(node.Columns)-2:]
+		fields = append(fields, named{name: "row_id", expr: tracked[0]}, named{name: "row_commit_version", expr: tracked[1]})
+	}
 	value := a.structOf(fields)
 	metadata := logical.NewColumn(metadataName, value.Type)
 	scope.Plan = extend(node, []*logical.Expr{metadata}, []*logical.Expr{value})
@@ -291,8 +296,11 @@ func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})
 	case a.isGeneratorCall(call):
 		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
+	case name == tableChanges || name == tableChangesByPath:
+		return a.tableChanges(in, name, call)
 	case name != "range":
-		a.fail("UNRESOLVABLE_TABLE_VALUED_FUNCTION", "no table function %q; there are range and the generators, such as explode", name)
+		a.fail("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
+			"no table function %q; there are range, table_changes and the generators, such as explode", name)
 	}
 	a.checkCount(name, len(call.Args), 1, 4)
 	numbers := []int64{0, 0, 1, 0}

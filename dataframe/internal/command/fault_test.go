@@ -58,6 +58,19 @@ func TestStorageFailuresOfDeltaTables(t *testing.T) {
 	}, anyTablesChanges...))
 }
 
+func TestStorageFailuresWithVectorsFeedAndRowIDs(t *testing.T) {
+	template := newWarehouse(t, "CREATE TABLE t (id BIGINT, p BIGINT) PARTITIONED BY (p) "+withProperties(vectors, feed, rowIDs),
+		"INSERT INTO t VALUES (0, 0), (1, 1), (2, 0), (6, 0)", "DELETE FROM t WHERE id = 6")
+	failInTurn(t, template, unchanged, []change{
+		{"delete", "DELETE FROM t WHERE id = 0", "1 2"},
+		{"update", "UPDATE t SET id = 8 WHERE id = 0", "1 2 8"},
+		{"replace where", "INSERT INTO t REPLACE WHERE id > 1 VALUES (8, 0)", "0 1 8"},
+		{"restore", "RESTORE t TO VERSION AS OF 1", "0 1 2 6"},
+		{"purge", "REORG TABLE t APPLY (PURGE)", unchanged},
+		{"vacuum", "VACUUM t RETAIN 0 HOURS", unchanged},
+	})
+}
+
 func TestStorageFailuresOfPlainTables(t *testing.T) {
 	template := newWarehouse(t, "CREATE TABLE t USING parquet PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(3)")
 	failInTurn(t, template, unchanged, append([]change{{"convert", "CONVERT TO DELTA t", unchanged}}, anyTablesChanges...))
@@ -96,7 +109,24 @@ func (l lake) state() string {
 	} else if err != nil {
 		return err.Error()
 	}
+	if err := l.checkFeedAddsUp(); err != nil {
+		return err.Error()
+	}
 	return strings.Join(ids, " ")
+}
+
+// checkFeedAddsUp replays the change data feed of t, if t still has a whole one.
+func (l lake) checkFeedAddsUp() error {
+	changeFiles := must(filepath.Glob(l.dir + "/t/_change_data/*/*.parquet"))(l)
+	if len(changeFiles) == 0 {
+		return nil
+	}
+	_, err := dataframe.Collect[string](l.Context(), l.sql(`
+		SELECT string(raise_error('the feed does not add up for the id ' || id)) FROM (
+			SELECT id, IF(_change_type IN ('insert', 'update_postimage'), 1, -1) AS n FROM table_changes('t', 0)
+			UNION ALL SELECT id, -1 FROM t)
+		GROUP BY id HAVING sum(n) != 0`))
+	return err
 }
 
 // failInTurn fails each storage call of each change in three ways. The table must then be the old one or the

@@ -28,7 +28,7 @@ func alterTable(st *session.Statement, s *sql.AlterTable) (session.Result, error
 }
 
 func optimize(st *session.Statement, s *sql.Optimize) (session.Result, error) {
-	target, err := table.OpenAs[table.Optimizer](st, s.Table, "OPTIMIZE")
+	target, err := table.OpenAs[table.Optimizer](st, s.Table, s.Keyword())
 	if err != nil {
 		return session.Result{}, err
 	}

@@ -92,7 +92,7 @@ func enforce(st *session.Statement, rows *logical.Node, constraints []constraint
 		return rows, nil
 	}
 	var checks []*logical.Expr
-	scope := scopeOver(rows)
+	scope := logical.ScopeOver(rows)
 	for _, c := range constraints {
 		holds, err := c.resolve(st, scope)
 		if err != nil {

@@ -63,15 +63,6 @@ func (c Change) dependOnOtherScans(root *logical.Node, own *logical.Files) {
 	})
 }
 
-// scopeOver lets terms refer to a plan's columns by name.
-func scopeOver(n *logical.Node) *logical.Scope {
-	scope := &logical.Scope{Plan: n}
-	for _, column := range n.Columns {
-		scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: column})
-	}
-	return scope
-}
-
 // resolveCondition resolves a term that must be a boolean. A nil term gives a nil expression.
 func resolveCondition(st *session.Statement, term *logical.Term, scope *logical.Scope) (*logical.Expr, error) {
 	if term == nil {

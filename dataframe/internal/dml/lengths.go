@@ -22,7 +22,7 @@ func EnforceLengths(st *session.Statement, rows *logical.Node, declared types.Sc
 	if !slices.ContainsFunc(declared, HasLength) {
 		return rows, nil
 	}
-	exprs, scope := slices.Clone(rows.Columns), scopeOver(rows)
+	exprs, scope := slices.Clone(rows.Columns), logical.ScopeOver(rows)
 	for i, column := range rows.Columns {
 		at := declared.Index(column.Name)
 		if at < 0 || !HasLength(declared[at]) {

@@ -19,7 +19,7 @@ func (c Change) Write(rows *logical.Node, w table.Write) error {
 	replaced := c.replacedRows(w)
 	var more []constraint
 	if replaced != nil {
-		condition, err := resolveCondition(c.st, replaced, scopeOver(table.NewScan(c.tx).Node()))
+		condition, err := resolveCondition(c.st, replaced, logical.ScopeOver(table.NewScan(c.tx).Node()))
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,8 @@ type Files struct {
 	Rows     int64        // an estimate
 	Guessed  bool         // the types come from a sample; see format.ErrWrongGuess
 
-	Table TableID // the table that the files belong to, if any
+	Table       TableID      // the table that the files belong to, if any
+	RowTracking *RowTracking // nil unless the table gives its rows ids; see [WithRowIDs]
 	// Lister, if set, stands in for Files until the plan has been optimized. See [ListFiles].
 	Lister Lister
 }

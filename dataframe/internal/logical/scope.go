@@ -30,3 +30,12 @@ const (
 	QualifiedOnly            // a key that USING merged: t.* includes it and * does not; a visible column of its name wins
 	Metadata                 // no star includes it, and a visible column of its name wins
 )
+
+// ScopeOver lets terms refer to a plan's columns by name.
+func ScopeOver(n *Node) *Scope {
+	scope := &Scope{Plan: n}
+	for _, column := range n.Columns {
+		scope.Attributes = append(scope.Attributes, &Attribute{Column: column})
+	}
+	return scope
+}

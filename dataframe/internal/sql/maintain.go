@@ -9,12 +9,21 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// Optimize compacts or clusters a table's files.
+// Optimize compacts or clusters a table's files. REORG TABLE is a kind of it.
 type Optimize struct {
 	Table    []string
 	Where    *logical.Term
 	ZOrderBy [][]string
 	Full     bool
+	Purge    bool // rewrite only the files that hold deleted rows or dropped columns
+}
+
+// Keyword is the statement's first word.
+func (s *Optimize) Keyword() string {
+	if s.Purge {
+		return "REORG"
+	}
+	return "OPTIMIZE"
 }
 
 // Vacuum deletes the files that a table no longer needs.
@@ -81,6 +90,8 @@ func (p *parser) deltaStatement() Statement {
 		return p.alterTable()
 	case p.accept("OPTIMIZE"):
 		return p.optimize()
+	case p.accept("REORG"):
+		return p.reorg()
 	case p.accept("VACUUM"):
 		return p.vacuum()
 	case p.accept("RESTORE"):
@@ -120,6 +131,19 @@ func (p *parser) optimize() *Optimize {
 	}
 	optimize.Full = p.accept("FULL") || optimize.Full
 	return optimize
+}
+
+func (p *parser) reorg() *Optimize {
+	p.accept("TABLE")
+	purge := &Optimize{Table: p.deltaTable(), Where: p.conditionAfter("WHERE"), Purge: true}
+	p.expect("APPLY")
+	p.expect("(")
+	if p.sees("UPGRADE") {
+		p.unsupported("REORG ... APPLY (UPGRADE UNIFORM)")
+	}
+	p.expect("PURGE")
+	p.expect(")")
+	return purge
 }
 
 func (p *parser) vacuum() *Vacuum {

@@ -29,6 +29,26 @@ var (
 		Name: "timestampAsOf", Use: format.Read, NeedsValue: true,
 		Doc: "Reads the version that was the newest at this time.",
 	}
+	ChangeFeedOption = &format.Option{
+		Name: "readChangeFeed", Aliases: []string{"readChangeData"}, Use: format.Read, Default: "false", Values: format.Boolean,
+		Doc: "Reads the table's [changes](delta-changes.md#the-change-data-feed) in place of its rows. It needs a start.",
+	}
+	StartingVersionOption = &format.Option{
+		Name: "startingVersion", Use: format.Read, NeedsValue: true,
+		Doc: "The first version whose changes are read.",
+	}
+	StartingTimestampOption = &format.Option{
+		Name: "startingTimestamp", Use: format.Read, NeedsValue: true,
+		Doc: "Reads the changes that were committed at this time or later.",
+	}
+	EndingVersionOption = &format.Option{
+		Name: "endingVersion", Use: format.Read, NeedsValue: true,
+		Doc: "The last version whose changes are read. Without an end, that is the newest.",
+	}
+	EndingTimestampOption = &format.Option{
+		Name: "endingTimestamp", Use: format.Read, NeedsValue: true,
+		Doc: "Reads the changes that were committed at this time or earlier.",
+	}
 	ReplaceWhereOption = &format.Option{
 		Name: "replaceWhere", Use: format.Write, NeedsValue: true,
 		Doc: "A condition in SQL. An overwrite replaces only the rows that pass it, and all the new rows must pass it.",

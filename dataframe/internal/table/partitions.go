@@ -1,6 +1,7 @@
 package table
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -35,5 +36,6 @@ func PartitionName(scan *logical.Node, file plan.File, zone *time.Location) stri
 		}
 		parts[source.Index] = folder.PartitionName(scan.Columns[i].Name, formatted)
 	}
-	return strings.Join(parts, "/")
+	// A file's other constants, which follow its partition values, have no column here.
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "/")
 }

@@ -61,6 +61,11 @@ func AtPath(name []string) *catalog.Entry {
 	return &catalog.Entry{Format: strings.ToLower(name[0]), Location: name[1]}
 }
 
+// LooksLikePath tells a table's folder from its name, where either may be given as text.
+func LooksLikePath(text string) bool {
+	return !strings.Contains(text, "`") && (strings.ContainsAny(text, `/\`) || strings.HasPrefix(text, "."))
+}
+
 // Find looks up a persistent table or view, or format.`path`. It returns nil if there is none.
 func Find(st *session.Statement, name []string) (*catalog.Entry, error) {
 	if entry := AtPath(name); entry != nil {

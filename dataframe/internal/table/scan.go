@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -28,6 +29,8 @@ type Layout struct {
 	FileFormat string
 	// Columns has the source of each of the table's columns, under the name that it has in the files.
 	Columns []plan.ScanColumn
+	// RowTracking is nil unless the table gives its rows ids.
+	RowTracking *logical.RowTracking
 }
 
 // File is a table format's record of one data file. It is only ever handed back to the table that listed it.
@@ -64,7 +67,7 @@ type Scan struct {
 // NewScan returns a scan that has no files yet.
 func NewScan(snapshot Snapshot) *Scan {
 	layout := snapshot.Layout()
-	op := &logical.Files{Label: layout.Table.Location, Format: layout.FileFormat, Table: layout.Table}
+	op := &logical.Files{Label: layout.Table.Location, Format: layout.FileFormat, Table: layout.Table, RowTracking: layout.RowTracking}
 	for _, column := range layout.Columns {
 		op.Sources = append(op.Sources, logical.FileColumn{ScanColumn: column})
 	}
@@ -95,15 +98,27 @@ func DeferredScan(env *function.Env, snapshot Snapshot, rows int64) *logical.Nod
 // WithPositions adds two columns: each row's file, as an index into those given to Fill, and the
 // row's position in that file.
 func (s *Scan) WithPositions() *Scan {
-	s.addColumn(FileColumn, plan.FromFileIndex)
-	s.addColumn(RowColumn, plan.FromRowIndex)
+	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: FileColumn, Type: types.Long}, Origin: plan.FromFileIndex})
+	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: RowColumn, Type: types.Long}, Origin: plan.FromRowIndex})
 	return s
 }
 
-func (s *Scan) addColumn(name string, origin plan.Origin) {
-	field := types.Field{Name: name, Type: types.Long}
-	s.Schema = append(s.Schema, field)
-	s.Op.Sources = append(s.Op.Sources, logical.FileColumn{ScanColumn: plan.ScanColumn{Field: field, Origin: origin}})
+// AddColumn adds a column that is not one of the table's.
+func (s *Scan) AddColumn(column plan.ScanColumn) {
+	s.Schema = append(s.Schema, column.Field)
+	s.Op.Sources = append(s.Op.Sources, logical.FileColumn{ScanColumn: column})
+}
+
+// AddConstant adds a column that has one value throughout each file. The scan must have its files already.
+// The values travel after the files' partition values, so a filter on the column skips whole files.
+func (s *Scan) AddConstant(field types.Field, valueOf func(file int) vector.Value) {
+	column := plan.ScanColumn{Field: field, Origin: plan.FromPartition}
+	for i := range s.Op.Files {
+		file := &s.Op.Files[i]
+		column.Index = len(file.Partition)
+		file.Partition = append(slices.Clip(file.Partition), valueOf(i))
+	}
+	s.AddColumn(column)
 }
 
 // Fill gives the scan its files.

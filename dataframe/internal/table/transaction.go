@@ -103,6 +103,9 @@ func (c RowChange) Touched() (files []File) {
 // CopyOnWrite returns the rows to write in place of the touched files: those of their rows that stay,
 // and the added ones. They go into one write, so that the new files come out at the target size.
 // rows is nil if there is nothing to write.
+//
+// If the table tracks rows, rows ends with the columns of [logical.WithRowIDs]. The format must then
+// have put those in place of the added rows' positions.
 func (c RowChange) CopyOnWrite(snapshot Snapshot) (rows *logical.Node, copied int64, err error) {
 	survivors := NewScan(snapshot)
 	for _, changed := range c.Files {
@@ -116,13 +119,14 @@ func (c RowChange) CopyOnWrite(snapshot Snapshot) (rows *logical.Node, copied in
 		survivors.Op.Files = append(survivors.Op.Files, file)
 		survivors.Op.Rows += file.Rows
 	}
+	staying := logical.WithRowIDs(survivors.Node())
 	switch {
 	case c.Added != nil:
-		columns := slices.Clip(c.Added.Columns[:len(survivors.Schema)])
-		inputs := []*logical.Node{survivors.Node(), logical.NewProject(c.Added, columns, columns)}
-		rows = &logical.Node{Op: new(plan.Union), Inputs: inputs, Columns: logical.NewColumns(survivors.Schema)}
+		columns := slices.Clip(c.Added.Columns[:len(staying.Columns)])
+		inputs := []*logical.Node{staying, logical.NewProject(c.Added, columns, columns)}
+		rows = &logical.Node{Op: new(plan.Union), Inputs: inputs, Columns: logical.NewColumns(staying.Schema())}
 	case len(survivors.Op.Files) > 0:
-		rows = survivors.Node()
+		rows = staying
 	}
 	return rows, survivors.Op.Rows, nil
 }
@@ -133,15 +137,23 @@ func (c ChangedFile) withoutRemovedRows() (plan.File, error) {
 	if file.Rows > 0 { // Otherwise the number is unknown.
 		file.Rows -= int64(c.Removed.GetCardinality())
 	}
+	deleted, err := c.AllDeleted()
+	if err != nil {
+		return file, err
+	}
+	deleted.RunOptimize()
+	file.Deleted, err = deleted.ToBytes()
+	return file, err
+}
+
+// AllDeleted returns the removed rows together with those that were deleted earlier.
+func (c ChangedFile) AllDeleted() (*roaring64.Bitmap, error) {
 	deleted := roaring64.New()
-	if file.Deleted != nil {
-		if err := deleted.UnmarshalBinary(file.Deleted); err != nil {
-			return file, err
+	if c.Scanned.Deleted != nil {
+		if err := deleted.UnmarshalBinary(c.Scanned.Deleted); err != nil {
+			return nil, err
 		}
 	}
 	deleted.Or(c.Removed)
-	deleted.RunOptimize()
-	var err error
-	file.Deleted, err = deleted.ToBytes()
-	return file, err
+	return deleted, nil
 }

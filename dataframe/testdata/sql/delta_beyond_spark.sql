@@ -1126,18 +1126,22 @@ error DELTA_UNKNOWN_CONFIGURATION
 -- case unimplemented-feature-fails
 CREATE TABLE t (id INT, name STRING, qty INT);
 INSERT INTO t VALUES (1, 'bolt', 10), (2, 'nut', NULL), (3, NULL, 30);
-ALTER TABLE t SET TBLPROPERTIES ('delta.enableRowTracking' = 'true')
+ALTER TABLE t SET TBLPROPERTIES ('delta.enableIcebergCompatV2' = 'true')
 ----
 error DELTA_UNSUPPORTED_FEATURES_FOR_WRITE
 
--- case change-feed-refuses-row-changes
+-- case change-feed-turned-on-later
 CREATE TABLE t (id INT, name STRING, qty INT);
 INSERT INTO t VALUES (1, 'bolt', 10), (2, 'nut', NULL), (3, NULL, 30);
 ALTER TABLE t SET TBLPROPERTIES ('delta.enableChangeDataFeed' = 'true');
 INSERT INTO t VALUES (4, 'x', 1);
-UPDATE t SET qty = 0
+UPDATE t SET qty = 0 WHERE id = 1;
+SELECT id, qty, _change_type FROM table_changes('t', 2)
 ----
-error DELTA_UNSUPPORTED_FEATURES_FOR_WRITE
+id int | qty int | _change_type string
+4 | 1 | "insert"
+1 | 10 | "update_preimage"
+1 | 0 | "update_postimage"
 
 -- case untyped-column-fails
 CREATE TABLE t AS SELECT NULL AS x

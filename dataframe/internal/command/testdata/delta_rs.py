@@ -26,6 +26,9 @@ def serve(request: Request) -> None:
     if op == "read":
         table = DeltaTable(path, version=request["Version"])
         pq.write_table(pa.table(QueryBuilder().register("t", table).execute(f"SELECT * FROM t {text}").read_all()), sys.argv[1])
+    elif op == "changes":
+        changes = DeltaTable(path).load_cdf(starting_version=request["Version"], ending_version=request["Version"])
+        pq.write_table(pa.table(changes.read_all()), sys.argv[1])
     elif op == "append":
         write_deltalake(path, rows, mode="append", commit_properties=CommitProperties(max_commit_retries=1000))
     elif op == "replace":

@@ -36,7 +36,7 @@ func (tx *transaction) alongCurve(scan *table.Scan, keys []deltalog.Columns) (*l
 		terms = append(terms, logical.Named(key.Schema().Names()...))
 	}
 	if len(keys) == 1 {
-		return analyzer.Plan(tx.st, logical.NewQuery(&logical.OrderBy{Keys: append(order, terms...)}, scan.Query()))
+		return tx.sorted(scan, append(order, terms...))
 	}
 	// A cell of the grid holds about a hundred rows, or fewer in a small table.
 	cellBits := bits.Len64(uint64(scan.Op.Rows)) - rowsPerCellBits
@@ -52,7 +52,21 @@ func (tx *transaction) alongCurve(scan *table.Scan, keys []deltalog.Columns) (*l
 		args = append(args, terms[i], logical.Constant(types.Array(t), vector.Value{Items: quantiles(samples[i], 1<<rankBits)}))
 	}
 	order = append(order, logical.Apply(function.Curve, args...))
-	return analyzer.Plan(tx.st, logical.NewQuery(&logical.OrderBy{Keys: order}, scan.Query()))
+	return tx.sorted(scan, order)
+}
+
+// sorted returns a scan's rows in ascending order, with their ids if the table tracks rows.
+func (tx *transaction) sorted(scan *table.Scan, order []*logical.Term) (*logical.Node, error) {
+	rows, sort := logical.WithRowIDs(scan.Node()), new(logical.Sort)
+	scope := logical.ScopeOver(rows)
+	for _, term := range order {
+		key, err := analyzer.Expr(tx.st, term, scope)
+		if err != nil {
+			return nil, err
+		}
+		sort.Keys = append(sort.Keys, logical.SortKey{Expr: key})
+	}
+	return logical.Over(rows, sort), nil
 }
 
 // sampleKeys takes about n rows.

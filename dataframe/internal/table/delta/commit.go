@@ -151,6 +151,9 @@ func (t *Table) attempt(op operation, tx *transaction, losses int) error {
 	} else if err != nil {
 		return err
 	}
+	if err := tx.completeChangeData(); err != nil {
+		return err
+	}
 	tx.countFiles()
 	version, err := t.log.Commit(ctx, &tx.log)
 	if err == nil {

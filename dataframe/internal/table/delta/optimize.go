@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
@@ -37,7 +38,7 @@ func (t *Table) Optimize(s *sql.Optimize) (session.Result, error) {
 	const mostLosses = 10
 	losses := 0
 	tx, err := t.run(operation{
-		name:    optimizeOperation,
+		name:    s.Keyword(),
 		prepare: func(tx *transaction) error { return tx.optimize(s) },
 		retries: func(*deltalog.Conflict) bool {
 			losses++
@@ -81,14 +82,22 @@ func (tx *transaction) optimize(s *sql.Optimize) error {
 		return err
 	} else if !wholeFiles {
 		return fault.New("DELTA_NON_PARTITION_COLUMN_REFERENCE",
-			"the WHERE of OPTIMIZE can use only partition columns, which are %v", tx.base.Metadata.PartitionColumns)
+			"the WHERE of %s can use only partition columns, which are %v", s.Keyword(), tx.base.Metadata.PartitionColumns)
 	}
 	tx.log.Reads = nil // Rows that others add meanwhile do not matter to a compaction.
 	tx.log.Rearranges = true
 	tx.log.Metrics["totalConsideredFiles"] = int64(len(considered))
 	target, columns := targetFileSize(tx.st, &tx.base.Definition), cubeKeys(keys)
-	for _, files := range tx.byPartition(unwrap(considered)) {
+	candidates := unwrap(considered)
+	if s.Purge {
+		tx.log.Parameters["applyPurge"] = "true"
+		if candidates, err = tx.base.Purgeable(tx.st.Context, candidates); err != nil {
+			return err
+		}
+	}
+	for _, files := range tx.byPartition(candidates) {
 		switch {
+		case s.Purge:
 		case len(keys) == 0:
 			files = underfull(files, target)
 		case s.ZOrderBy != nil && isOneCube(files, columns):
@@ -115,6 +124,8 @@ func (tx *transaction) optimize(s *sql.Optimize) error {
 func (tx *transaction) clusteringKeys(s *sql.Optimize) ([]deltalog.Columns, error) {
 	d := &tx.base.Definition
 	switch clustered := len(d.Clustering) > 0; {
+	case s.Purge:
+		return nil, nil
 	case clustered && s.ZOrderBy != nil:
 		return nil, fault.New("DELTA_CLUSTERING_WITH_ZORDER_BY",
 			"a clustered table cannot take ZORDER BY; OPTIMIZE alone clusters it by %v", dottedNames(d.Clustering))
@@ -217,7 +228,7 @@ func (tx *transaction) rearrange(keys []deltalog.Columns) error {
 		return err
 	}
 	if len(keys) == 0 {
-		return tx.add(scan.Node())
+		return tx.add(logical.WithRowIDs(scan.Node()))
 	}
 	// Without adaptive execution, each of the sort's partitions would be a file.
 	if tx.st.Settings, err = tx.st.Settings.With("adaptive.enabled", "true"); err != nil {

@@ -39,6 +39,8 @@ const propertyPrefix = "delta."
 
 var ownOptions = format.OptionList{
 	table.VersionOption, table.TimestampOption, table.ReplaceWhereOption, table.MergeSchemaOption,
+	table.ChangeFeedOption, table.StartingVersionOption, table.StartingTimestampOption,
+	table.EndingVersionOption, table.EndingTimestampOption,
 	overwriteSchemaOption, userMetadataOption, txnAppIDOption, txnVersionOption, propertyOption,
 	{
 		Name: "mergeSchema", Aliases: []string{"inferSchema"}, Use: format.Read, Support: format.NoEffect, Values: format.Boolean,
@@ -51,16 +53,6 @@ var ownOptions = format.OptionList{
 	{
 		Name: "dataChange", Use: format.Writing, Support: format.SparkOnly, Values: format.Boolean, Harmless: []string{"true"},
 		Doc: "`OPTIMIZE` rewrites files without changing the rows.",
-	},
-	{
-		Name: "readChangeFeed", Aliases: []string{"readChangeData"}, Use: format.Read, Support: format.SparkOnly,
-		Values: format.Boolean, Harmless: []string{"false"},
-		Doc: "Reading the change data feed is not supported.",
-	},
-	{
-		Name: "startingVersion", Aliases: []string{"startingTimestamp", "endingVersion", "endingTimestamp"},
-		Use: format.Read, Support: format.SparkOnly,
-		Doc: "Reading the change data feed is not supported.",
 	},
 }
 

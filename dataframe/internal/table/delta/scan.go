@@ -28,9 +28,14 @@ func (deltaFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 	if err != nil {
 		return nil, err
 	}
+	if err := checkFeedOptions(read.Options); err != nil {
+		return nil, err
+	}
 	version, err := t.versionToRead(read.Options)
 	if err != nil {
 		return nil, err
+	} else if table.ChangeFeedOption.Bool(read.Options) {
+		return t.scanFeed(version, read.Options)
 	}
 	s := &snapshot{st: st, base: version, definition: &version.Definition}
 	scan, err := s.scanOf(version.Files)
@@ -74,7 +79,7 @@ func (s *snapshot) Definition() *table.Definition { return definitionOf(s.defini
 
 func (s *snapshot) Layout() table.Layout {
 	d, partitions := s.definition, s.definition.Partitions()
-	layout := table.Layout{Table: table.ID{Format: Name, Location: s.dir()}, FileFormat: dataFormat}
+	layout := table.Layout{Table: table.ID{Format: Name, Location: s.dir()}, FileFormat: dataFormat, RowTracking: rowTrackingOf(d)}
 	for i, field := range d.Columns.Stored(d.MatchesByID()) {
 		column := plan.ScanColumn{Field: field, Index: i}
 		if p := slices.Index(partitions, d.Columns[i]); p >= 0 {
@@ -92,6 +97,7 @@ func (s *snapshot) Files(filter *table.Filter) ([]table.File, error) {
 // Locate reads the files' deletion vectors, in parallel.
 func (s *snapshot) Locate(files []table.File) ([]plan.File, error) {
 	located := make([]plan.File, len(files))
+	_, _, tracksRows := s.definition.RowTrackingColumns()
 	var withVectors []int
 	for i, file := range files {
 		partition, err := file.Partition()
@@ -106,6 +112,9 @@ func (s *snapshot) Locate(files []table.File) ([]plan.File, error) {
 			Partition: partition.Values,
 			Stats:     file,
 			Rows:      rows,
+		}
+		if tracksRows {
+			located[i].Partition = withRowNumbers(partition.Values, add)
 		}
 		if add.DeletionVector != nil {
 			withVectors = append(withVectors, i)

@@ -2,7 +2,9 @@ package delta
 
 import (
 	"cmp"
+	"path"
 	"reflect"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -46,19 +48,28 @@ func targetFileSize(st *session.Statement, d *deltalog.Definition) int64 {
 
 // stage runs a query that writes rows, which have the columns of d, into the table's folder.
 func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options format.Options) (*stagedFiles, error) {
+	return tx.stageIn("", rows, d, options)
+}
+
+// stageIn is stage for a folder below the table's, or "". Any columns that rows have after those of d
+// are hidden ones, such as row ids, and are stored under their own names.
+func (tx *transaction) stageIn(
+	folder string, rows *logical.Node, d *deltalog.Definition, options format.Options,
+) (*stagedFiles, error) {
 	columns, err := d.WrittenColumns()
 	if err != nil {
 		return nil, err
 	}
+	hidden := rows.Schema()[len(d.Columns):]
 	if rows, err = keepColumns(tx.st, rows, d.Columns, columns); err != nil {
 		return nil, err
 	}
 	write := &plan.Write{
 		Format:      dataFormat,
 		Options:     d.ParquetOptions(),
-		Dir:         tx.dir(),
+		Dir:         store.Join(tx.dir(), folder),
 		Prefix:      dataFilePrefix + uuid.NewString(),
-		Stored:      columns.Stored(true),
+		Stored:      append(columns.Stored(true), hidden...),
 		TargetSize:  targetFileSize(tx.st, d),
 		Compression: settings.Compression.Get(tx.st.Settings),
 	}
@@ -73,13 +84,17 @@ func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options
 		return nil, err
 	}
 	staged := &stagedFiles{report: report, metadata: d.Metadata}
-	for _, file := range report.Files {
-		staged.paths = append(staged.paths, store.Join(tx.dir(), file.Path))
+	files := slices.Clone(report.Files)
+	for i, file := range files {
+		files[i].Path = path.Join(folder, file.Path)
+		staged.paths = append(staged.paths, store.Join(write.Dir, file.Path))
 		staged.rows += file.Rows
 	}
 	tx.written = append(tx.written, staged.paths...)
-	tx.report = cmp.Or(tx.report, report)
-	staged.files, err = addActions(d, report.Files)
+	if folder == "" {
+		tx.report = cmp.Or(tx.report, report)
+	}
+	staged.files, err = addActions(d, files)
 	return staged, err
 }
 
@@ -96,17 +111,22 @@ func keepColumns(st *session.Statement, rows *logical.Node, all, kept deltalog.C
 			return nil, err
 		}
 	}
-	return logical.NewProject(rows, logical.NewColumns(schema), values), nil
+	hidden := rows.Columns[len(all):]
+	return logical.NewProject(rows, append(logical.NewColumns(schema), hidden...), append(values, hidden...)), nil
 }
 
 // restage is stage for rows that take the place of the files which the transaction removes.
 func (tx *transaction) restage(rows *logical.Node, d *deltalog.Definition) (*stagedFiles, error) {
+	return tx.restageIn("", rows, d)
+}
+
+func (tx *transaction) restageIn(folder string, rows *logical.Node, d *deltalog.Definition) (*stagedFiles, error) {
 	parser := tx.partitions()
 	stored, err := parser.valuesToKeep(tx.log.Remove)
 	if err != nil {
 		return nil, err
 	}
-	staged, err := tx.stage(rows, d, nil)
+	staged, err := tx.stageIn(folder, rows, d, nil)
 	if err != nil {
 		return nil, err
 	}

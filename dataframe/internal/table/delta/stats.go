@@ -29,6 +29,9 @@ const (
 // Column implements plan.FileStats. It parses a column's statistics only when a filter asks for them.
 // It may be called concurrently.
 func (f *dataFile) Column(i int) format.Stats {
+	if i == noStatistics {
+		return format.Stats{}
+	}
 	c := f.parser.definition.Columns[i]
 	if c.Type.IsNested() || f.Stats == "" {
 		return format.Stats{}

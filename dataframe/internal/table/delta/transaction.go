@@ -29,6 +29,8 @@ type transaction struct {
 	// An append that loses its commit need not write its files again. reusable has such files for the
 	// next attempt, and carried has those of the previous one.
 	reusable, carried *stagedFiles
+	// described has the added and removed files whose changes are in its change data files.
+	described map[*deltalog.File]bool
 
 	report    *adaptive.Report // of the query that wrote its rows
 	version   int64            // that it leaves the table at
@@ -40,7 +42,7 @@ func newTransaction(st *session.Statement, operation string, options session.Com
 		snapshot: snapshot{st: st},
 		options:  options,
 		log: deltalog.Transaction{
-			Operation: operation, UserMetadata: options.UserMetadata,
+			Operation: operation, UserMetadata: options.UserMetadata, KeepsRowIDs: operation != restoreOperation,
 			Parameters: map[string]string{}, Metrics: map[string]int64{},
 		},
 	}
@@ -70,26 +72,10 @@ func (tx *transaction) DependOn(filter *table.Filter) {
 	}
 }
 
-func (tx *transaction) Allows(removal table.Removal) error {
-	if removal == table.SingleRows && tx.base.Enabled(deltalog.ChangeDataFeed) { // That would need change data files.
-		return fault.New("DELTA_UNSUPPORTED_FEATURES_FOR_WRITE",
-			"changing rows is not supported where the change data feed is on (changeDataFeed, %s)", deltalog.ChangeDataFeed)
-	}
-	return tx.base.CheckRemovable()
-}
+func (tx *transaction) Allows(table.Removal) error { return tx.base.CheckRemovable() }
 
 func (tx *transaction) RemoveFiles(files []table.File) {
 	tx.log.Remove = append(tx.log.Remove, unwrap(files)...)
-}
-
-// ChangeRows writes each touched file again.
-func (tx *transaction) ChangeRows(change table.RowChange) (copied int64, err error) {
-	tx.RemoveFiles(change.Touched())
-	rows, copied, err := change.CopyOnWrite(tx)
-	if err != nil || rows == nil {
-		return 0, err
-	}
-	return copied, tx.add(rows)
 }
 
 // Evolve implements [table.Evolver].
