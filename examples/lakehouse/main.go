@@ -1,4 +1,5 @@
 // Lakehouse keeps a Delta table of orders: it loads, appends, merges, repairs, travels in time and tidies up.
+// An incremental job follows its changes, and keeps each customer's total in a second table.
 //
 //	go run ./examples/lakehouse
 package main
@@ -47,7 +48,10 @@ func run(ctx context.Context, out io.Writer, dir string) error {
 	}
 	defer s.Close()
 	t := tour{s, s.DeltaByName("orders"), out, dir}
-	for _, step := range []func(context.Context) error{t.create, t.load, t.appendOnce, t.merge, t.undoMistake, t.maintain} {
+	steps := []func(context.Context) error{
+		t.create, t.load, t.updateTotals, t.appendOnce, t.merge, t.updateTotals, t.undoMistake, t.updateTotals, t.maintain,
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -57,10 +61,35 @@ func run(ctx context.Context, out io.Writer, dir string) error {
 }
 
 func (t tour) create(ctx context.Context) error {
-	_, err := t.session.Exec(ctx, "CREATE TABLE orders (id BIGINT NOT NULL, customer STRING, cents BIGINT) CLUSTER BY (customer, id)")
-	if err == nil {
-		_, err = t.session.Exec(ctx, "ALTER TABLE orders ADD CONSTRAINT no_refunds CHECK (cents >= 0)")
+	for _, statement := range []string{
+		`CREATE TABLE orders (id BIGINT NOT NULL, customer STRING, cents BIGINT) CLUSTER BY (customer, id)
+			TBLPROPERTIES ('delta.enableChangeDataFeed' = 'true')`,
+		"ALTER TABLE orders ADD CONSTRAINT no_refunds CHECK (cents >= 0)",
+		"CREATE TABLE totals (customer STRING, cents BIGINT)",
+	} {
+		if _, err := t.session.Exec(ctx, statement); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// updateTotals adds to the totals what has changed in the orders since it last ran. The merge
+// commits together with the job's position, so no order is counted twice, even after a crash.
+func (t tour) updateTotals(ctx context.Context) error {
+	totals := t.session.DeltaByName("totals")
+	_, err := totals.ApplyChanges(ctx, "sum", t.orders, func(changes *dataframe.Frame) (dataframe.Change, error) {
+		signed := fn.Expr("IF(_change_type IN ('insert', 'update_postimage'), cents, -cents)")
+		differences := changes.GroupBy("customer").Agg(fn.Sum(signed).As("cents"))
+		return totals.As("t").Merge(differences.As("d"), fn.Expr("t.customer = d.customer")).
+			WhenMatchedUpdate(dataframe.Assignments{"cents": fn.Expr("t.cents + d.cents")}).
+			WhenNotMatchedInsertAll(), nil
+	})
+	if err != nil {
+		return err
+	}
+	lines, err := dataframe.Collect[string](ctx, totals.Frame().OrderBy("customer").SelectExpr("customer || '=' || cents"))
+	fmt.Fprintln(t.out, "totals:", lines)
 	return err
 }
 

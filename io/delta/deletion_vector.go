@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
@@ -32,17 +33,25 @@ const (
 	z85UUID        = 20
 )
 
+// decodeZ85 turns each group of five digits into four bytes. Writers in Rust shorten the last group
+// by one byte for each # at its start, where no whole group can have one.
 func decodeZ85(s string) ([]byte, error) {
 	var data []byte
-	var word uint32
-	for i := range len(s) {
-		digit := strings.IndexByte(z85Digits, s[i])
-		if digit < 0 || len(s)%5 != 0 {
+	for group := range slices.Chunk([]byte(s), 5) {
+		digits := bytes.TrimLeft(group, "#")
+		var word uint64
+		for _, c := range digits {
+			digit := strings.IndexByte(z85Digits, c)
+			if digit < 0 {
+				return nil, fmt.Errorf("%q is not Z85", s)
+			}
+			word = word*85 + uint64(digit)
+		}
+		size := len(digits) - 1
+		if len(group) < 5 || size < 1 || word>>(8*size) != 0 {
 			return nil, fmt.Errorf("%q is not Z85", s)
 		}
-		if word = word*85 + uint32(digit); i%5 == 4 {
-			data, word = binary.BigEndian.AppendUint32(data, word), 0
-		}
+		data = append(data, binary.BigEndian.AppendUint64(nil, word)[8-size:]...)
 	}
 	return data, nil
 }

@@ -26,7 +26,7 @@ func TestStatementsRefuseOptionsThatTheyWouldIgnore(t *testing.T) {
 		{"SELECT * FROM {t} WITH (versionAsOff = 0)", "INVALID_OPTIONS", `did you mean "versionAsOf"`},
 		{"SELECT * FROM {t} WITH (versionAsOf = '')", "INVALID_OPTION_VALUE", "versionAsOf"},
 		{"SELECT * FROM {t} WITH (sep = ';')", "INVALID_OPTIONS", "reading delta"},
-		{"SELECT * FROM {t} WITH (endingVersion = 0)", "UNSUPPORTED_FEATURE", "endingVersion"},
+		{"SELECT * FROM {t} WITH (endingVersion = 0)", "INVALID_OPTIONS", "endingVersion"},
 		{"SELECT * FROM {t} WITH (pathGlobFilter = 'a*')", "INVALID_OPTIONS", "pathglobfilter"},
 		{"SELECT * FROM plain WITH (heder = false)", "INVALID_OPTIONS", `"header"`},
 		{"SELECT * FROM plain VERSION AS OF 0", "UNSUPPORTED_FEATURE", "Delta"},

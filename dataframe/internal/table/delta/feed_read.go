@@ -31,7 +31,7 @@ func checkFeedOptions(options format.Options) error {
 	ends := given(table.EndingVersionOption, table.EndingTimestampOption)
 	switch readsFeed := table.ChangeFeedOption.Bool(options); {
 	case !readsFeed && starts+ends > 0:
-		return fault.New("INVALID_OPTIONS", "a starting or ending version or timestamp needs the option readChangeFeed")
+		return fault.New("INVALID_OPTIONS", "startingVersion, endingVersion and their timestamps need the option readChangeFeed")
 	case !readsFeed:
 		return nil
 	case starts == 0:

@@ -19,6 +19,7 @@ func init() {
 			"BadFile":            typeOf[dataframe.BadFile](),
 			"BucketSizes":        dataframe.BucketSizes,
 			"Call":               dataframe.Call,
+			"Change":             typeOf[dataframe.Change](),
 			"CheckSetting":       dataframe.CheckSetting,
 			"Clock":              dataframe.Clock,
 			"Cluster":            dataframe.Cluster,
