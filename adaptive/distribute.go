@@ -109,7 +109,7 @@ func evenRuns(sizes []int64, count int) []shuffle.Slice {
 
 // aggregate puts a partial step below the shuffle and a final step above it, unless a call needs all of a group's rows.
 func (b *branch) aggregate(node *plan.Node, op *plan.Aggregate) (*plan.Node, error) {
-	if aggregate.IsHolistic(b.query.Functions, op) {
+	if aggregate.IsHolistic(b.query.Functions, node) {
 		input, err := b.groupBy(node.Inputs[0], op.Keys)
 		return node.With(op, input), err
 	}

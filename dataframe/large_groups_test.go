@@ -1,6 +1,10 @@
 package dataframe_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
 
 func TestPercentilesOfGroupsLargerThanMemory(t *testing.T) {
 	// Group 0 has distinct values, group 1 has few, group 2 has them crowded around zero, and the others are small.
@@ -39,5 +43,16 @@ func TestSortByOfAPartitionLargerThanMemory(t *testing.T) {
 	}
 	if stages := tight.LastReport().Stages; stages[1].SpillBytes == 0 {
 		t.Errorf("the sort did not spill:\n%s", tight.LastReport())
+	}
+}
+
+func TestApproximatePercentilesOfManyGroupsShuffleTheirRows(t *testing.T) {
+	s := engineSession(t)
+	for groups, wantPartial := range map[int]bool{2: true, 2000: false} {
+		query := fmt.Sprintf("SELECT min(p) AS p FROM (SELECT percentile_approx(id DIV 2000, 1) AS p FROM range(100000) GROUP BY id %% %d)", groups)
+		wantCSV(t, s.SQL(query), "p 49")
+		if report := s.LastReport().String(); strings.Contains(report, "partial percentile_approx") != wantPartial {
+			t.Errorf("want a partial step for %d groups: %t\n%s", groups, wantPartial, report)
+		}
 	}
 }

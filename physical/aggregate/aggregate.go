@@ -55,11 +55,16 @@ func NewHash(w *operator.Worker, node *plan.Node) (*Hash, error) {
 	return h, nil
 }
 
-// IsHolistic reports whether a partial step would only copy the rows, as some call needs them all.
-func IsHolistic(env *function.Env, op *plan.Aggregate) bool {
-	return slices.ContainsFunc(op.Calls, func(call plan.AggregateCall) bool {
+// IsHolistic reports whether a partial step would only copy the rows, because some call keeps them all.
+// A sketch does so too, if the planner expects many groups of modest size.
+func IsHolistic(env *function.Env, node *plan.Node) bool {
+	// Where the planner knows nothing of the keys, it guesses at groups of fewer than leastKnownGroup rows.
+	const manyGroups, leastKnownGroup, smallestSketchedGroup = 1000, 8, 50_000
+	groupRows := node.Inputs[0].Rows / max(node.Rows, 1)
+	hasModestGroups := node.Rows >= manyGroups && groupRows >= leastKnownGroup && groupRows < smallestSketchedGroup
+	return slices.ContainsFunc(node.Op.(*plan.Aggregate).Calls, func(call plan.AggregateCall) bool {
 		bound, err := expr.BindAggregate(env, call)
-		return err == nil && bound.Holistic
+		return err == nil && (bound.Holistic || bound.Sketch && hasModestGroups)
 	})
 }
 

@@ -11,7 +11,8 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// Call is an accumulator with the means to find its arguments in a batch.
+// Call is one aggregate call of one worker: an accumulator, with the program that picks the call's arguments from
+// a batch and applies its FILTER. The hash aggregate and the window operator both use it.
 type Call struct {
 	function.Accumulator
 	Bound         function.Aggregate
@@ -62,7 +63,8 @@ func (c *Call) add(groups []int32, columns *vector.Batch, totals *function.Total
 		return err
 	}
 	if n := len(c.flatArgs); len(args.Columns) > n {
-		if c.rows = args.Columns[n].True(c.rows); len(c.rows) == 0 {
+		c.rows = args.Columns[n].True(c.rows)
+		if len(c.rows) == 0 {
 			return nil
 		}
 		c.groups = memory.Resize(c.groups, len(c.rows))

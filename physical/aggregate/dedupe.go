@@ -20,7 +20,7 @@ type Dedupe struct {
 	keys, out    vector.Batch
 	flat         vector.Vector
 	firstKey     []int64 // by key: the first order column of its best row, while that is a plain integer
-	needsCompare bool    // it has not always been
+	needsCompare bool    // some first order column has not been a plain integer
 	reading      bool
 	cursor       operator.Cursor
 }
@@ -70,13 +70,14 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 	return nil
 }
 
-// firstKeys gives the first order column where integers alone can settle most contests.
+// firstKeys gives the first order column where integers alone can decide most comparisons.
 func (d *Dedupe) firstKeys(batch *vector.Batch) (values []int64, flip int64) {
 	if len(d.op.Order) == 0 {
 		return nil, 0
 	}
 	v := batch.Columns[d.op.Order[0].Column].Flat(&d.flat)
-	if d.needsCompare = d.needsCompare || v.Class != vector.Ints || len(v.Nulls) > 0; d.needsCompare {
+	d.needsCompare = d.needsCompare || v.Class != vector.Ints || len(v.Nulls) > 0
+	if d.needsCompare {
 		return nil, 0
 	}
 	return v.Ints, -int64(vector.Bit(d.op.Order[0].Descending))

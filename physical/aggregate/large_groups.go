@@ -46,7 +46,8 @@ func (c *Call) CheckBudget() error {
 		return nil
 	}
 	return fault.New("MEMORY_LIMIT_EXCEEDED",
-		"the values that %s keeps for one group or frame do not fit the memory budget of %s; raise the setting memory, or make the groups smaller",
+		"the values that %s keeps for one group or frame do not fit the memory budget of %s; "+
+			"raise the setting memory, or make the groups smaller",
 		c.name, settings.FormatSize(int64(c.budget)))
 }
 

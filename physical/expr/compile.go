@@ -73,7 +73,8 @@ func (c *compiler) factsOf(e *plan.Expr) facts {
 	if e.Kind == plan.Lambda && !f.several {
 		f.input = nil // it reads only its own parameter, which is among its Args
 	}
-	if f.id = c.ids[string(key)]; f.id == 0 || f.volatile {
+	f.id = c.ids[string(key)]
+	if f.id == 0 || f.volatile {
 		f.id = len(c.facts) + 1
 		c.ids[string(key)] = f.id
 	}

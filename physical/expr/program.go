@@ -113,7 +113,8 @@ func Constant(env *function.Env, e *plan.Expr) (value vector.Value, err error) {
 func Args(exprs []*plan.Expr) []function.Arg {
 	args := make([]function.Arg, len(exprs))
 	for i, e := range exprs {
-		switch args[i].Type = e.Type; e.Kind {
+		args[i].Type = e.Type
+		switch e.Kind {
 		case plan.Literal:
 			args[i].Const = e.Value
 		case plan.Lambda:

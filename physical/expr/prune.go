@@ -26,13 +26,15 @@ func (p pruner) neverNull(e *plan.Expr) bool {
 	switch {
 	case e.Kind == plan.Literal:
 		return !e.Value.Null
-	case e.Kind == plan.And, e.Kind == plan.Or, e.Kind == plan.Call && (e.Name == "not" || e.Name == "isnotnull" || negated[e.Name] != ""):
+	case e.Kind == plan.And, e.Kind == plan.Or,
+		e.Kind == plan.Call && (e.Name == "not" || e.Name == "isnotnull" || negated[e.Name] != ""):
 		return !slices.ContainsFunc(e.Args, func(arg *plan.Expr) bool { return !p.neverNull(arg) })
 	default:
 		return p.statsOf(e).NoNulls
 	}
 }
 
+// pruner evaluates conditions over statistics in place of rows. It gives the statistics of each column.
 type pruner func(column int) format.Stats
 
 var (

@@ -96,7 +96,7 @@ func (p percentiles) bind() Aggregate {
 	withoutNulls := func(a Accumulator) Accumulator {
 		return &skipNulls{Accumulator: a, first: p.argument, end: p.argument + 1}
 	}
-	bound := Aggregate{Result: result, State: samplesState, Holistic: p.accuracy == 0}
+	bound := Aggregate{Result: result, State: samplesState, Holistic: p.accuracy == 0, Sketch: p.accuracy > 0}
 	bound.New = func() Accumulator { return withoutNulls(&sampler{percentiles: p, result: result}) }
 	if bound.Holistic {
 		bound.NewMultiPass = func(limit int64) (Accumulator, func() bool) {

@@ -120,7 +120,9 @@ type Aggregate struct {
 	Safe bool
 	// Holistic says that the state holds every row, so that a partial step saves nothing.
 	Holistic bool
-	New      func() Accumulator
+	// Sketch says that the state is smaller than its rows only in a group of many thousands.
+	Sketch bool
+	New    func() Accumulator
 	// NewMultiPass, if set, stands in for New where the rows can be read again. Once the accumulator holds about
 	// limit bytes, it stops keeping the rows of large groups. After all rows, the caller must pass them to Update
 	// again for as long as nextPass says so. Such an accumulator has no State.

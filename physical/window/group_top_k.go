@@ -11,6 +11,8 @@ import (
 )
 
 // GroupTopK drops, before the shuffle, rows that cannot rank among the first few of their partition.
+// It collects rows, and from time to time sorts them and trims each partition to its first few. The last row that
+// a partition keeps then turns most later rows away with one comparison.
 type GroupTopK struct {
 	op          *plan.GroupTopK
 	table       *keys.Table
@@ -30,7 +32,8 @@ type GroupTopK struct {
 func NewGroupTopK(node *plan.Node) *GroupTopK {
 	op := node.Op.(*plan.GroupTopK)
 	schema := append(node.Schema[:len(node.Schema):len(node.Schema)], types.Field{Type: types.Int})
-	return &GroupTopK{op: op, table: keys.NewTable(plan.Pick(schema, op.Keys).Types()), kept: vector.NewBatch(schema), spare: vector.NewBatch(schema)}
+	table := keys.NewTable(plan.Pick(schema, op.Keys).Types())
+	return &GroupTopK{op: op, table: table, kept: vector.NewBatch(schema), spare: vector.NewBatch(schema)}
 }
 
 // Add takes in rows.
@@ -77,7 +80,8 @@ func (g *GroupTopK) trim() {
 			previous, taken = ids[row], 0
 		}
 		if taken++; taken <= g.op.Count || vector.CompareRows(g.kept, int(row), g.kept, int(g.rows[len(g.rows)-1]), g.op.Order) == 0 {
-			if g.rows = append(g.rows, row); taken == g.op.Count {
+			g.rows = append(g.rows, row)
+			if taken == g.op.Count {
 				g.last[previous] = int32(len(g.rows))
 			}
 		}

@@ -15,6 +15,9 @@ const (
 	mostComputedSubjects = 16
 )
 
+// termSplitter takes a term apart into its subject and its constants. It gives no constants for a term of another form.
+type termSplitter func(term *expr) (subject *expr, items []vector.Value)
+
 // constantList is the terms of an OR or an AND that compare one subject with constants.
 type constantList struct {
 	subject *expr
@@ -60,7 +63,7 @@ func comparedBy(operator string, e *expr) (subject *expr, items []vector.Value) 
 
 // gatherLists replaces each list of at least fewest terms with one term, in the place of its first.
 // The subject is therefore computed for no row for which it was not computed before.
-func (o *optimizer) gatherLists(terms []*expr, fewest int, split func(*expr) (*expr, []vector.Value), wrap func(in *expr) *expr) []*expr {
+func (o *optimizer) gatherLists(terms []*expr, fewest int, split termSplitter, wrap func(in *expr) *expr) []*expr {
 	listOf := make([]*constantList, len(terms))
 	ofColumns := map[logical.ID]*constantList{}
 	var computed []*constantList
