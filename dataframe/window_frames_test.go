@@ -59,3 +59,8 @@ func TestAWindowsTiesAreDividedWhenTheyDoNotFit(t *testing.T) {
 		t.Error("the ties stayed in one range")
 	}
 }
+
+func TestLongFramesOfAMedianAreHeldAFewAtATime(t *testing.T) {
+	const query = "SELECT sum(m) AS n FROM (SELECT median(id) OVER (ORDER BY id ROWS 2000 PRECEDING) AS m FROM range(5000))"
+	wantCSV(t, engineSession(t, "memory=16MB").SQL(query), "n 8498000.0")
+}

@@ -3,6 +3,7 @@ package window
 import (
 	"math/bits"
 
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/aggregate"
 	"github.com/shoal-engine/shoal/physical/operator"
@@ -144,11 +145,8 @@ func (a *frameAggregate) findRuns(codes []int32) (covered int) {
 
 // eachFrame makes a group of each run. list queues what its frame consists of, and apply takes the queue in.
 func (a *frameAggregate) eachFrame(list func(group int32, from, to int), apply func() error) error {
-	for cursor := operator.Over(len(a.runs)); ; {
-		first, last := cursor.Next()
-		if first == last {
-			return nil
-		}
+	for first, last := 0, 0; last < len(a.runs); first = last {
+		last = a.endOfStep(first)
 		a.Resize(0)
 		a.Resize(last - first)
 		for group, row := range a.runs[first:last] {
@@ -159,10 +157,28 @@ func (a *frameAggregate) eachFrame(list func(group int32, from, to int), apply f
 				}
 			}
 		}
+		if err := a.CheckBudget(); err != nil {
+			return err
+		}
 		if err := a.finish(last - first); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// endOfStep ends the runs that are computed together with the run first. They are few if each keeps a long frame's values.
+func (a *frameAggregate) endOfStep(first int) int {
+	const mostValues = 1 << 18
+	end := min(first+vector.BatchRows, len(a.runs))
+	if a.Bound.State.Kind != types.KindArray {
+		return end
+	}
+	last := first
+	for values := 0; last < end && values < mostValues; last++ {
+		values += int(max(a.frames.ends[a.runs[last]]-a.frames.starts[a.runs[last]], 0))
+	}
+	return last
 }
 
 func (a *frameAggregate) finish(groups int) error {
@@ -187,9 +203,6 @@ func (a *frameAggregate) update() error {
 			return nil
 		}
 		if err := a.AddRows(a.groups[from:to], &a.rows.Batch, a.sources[from:to]); err != nil {
-			return err
-		}
-		if err := a.CheckBudget(); err != nil {
 			return err
 		}
 	}
