@@ -114,7 +114,12 @@ func (t *Table) confirm(ctx context.Context, tx *Transaction, version int64) err
 		_ = t.store.Delete(ctx, t.commitPath(version)) // Otherwise the next clean-up deletes it.
 		return tx.Base.expiredConflict()
 	}
-	if exists, err := t.stillExists(ctx, tx.Base); exists && err == nil {
+	exists, err := t.stillExists(ctx, tx.Base)
+	if err != nil {
+		return fault.New("DELTA_COMMIT_FAILED", "%w",
+			fmt.Errorf("cannot confirm version %d of %s: %w; %w", version, t.dir, err, ErrUnknownOutcome))
+	}
+	if exists {
 		return nil
 	}
 	return fault.New("DELTA_COMMIT_FAILED", "%w", fmt.Errorf(
