@@ -58,6 +58,7 @@ func (f *Frame) actWith(ctx context.Context, options session.Options, work func(
 type resultInfo struct {
 	schema types.Schema
 	zone   *time.Location
+	plan   *logical.Node
 }
 
 // batchSink borrows each batch of a result.
@@ -75,7 +76,7 @@ func (f *Frame) each(ctx context.Context, start func(resultInfo) (batchSink, err
 
 func (f *Frame) eachWith(ctx context.Context, options session.Options, start func(resultInfo) (batchSink, error)) error {
 	return f.actWith(ctx, options, func(st *session.Statement, n *logical.Node) error {
-		info := resultInfo{n.Schema(), st.Functions.Zone}
+		info := resultInfo{n.Schema(), st.Functions.Zone, n}
 		var sink batchSink
 		_, err := query.Run(st, n, func(batch *vector.Batch) (err error) {
 			if sink == nil {

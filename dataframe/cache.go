@@ -16,11 +16,13 @@ func (f *Frame) Cache() *Frame {
 	if err != nil {
 		return f.then(nil, err)
 	}
-	cache := query.NewCache(func(reader *session.Statement, emit batchSink) error {
+	cache := query.NewCache(func(reader *session.Statement, emit batchSink) (computed *logical.Node, err error) {
 		options := session.Options{Label: reader.Label, Unwatched: f.holdsRows(), Checks: reader.Checks}
-		return f.eachWith(reader.Context, options, func(result resultInfo) (batchSink, error) {
+		err = f.eachWith(reader.Context, options, func(result resultInfo) (batchSink, error) {
+			computed = result.plan
 			return emit, sameColumns(schema, result.schema)
 		})
+		return computed, err
 	})
 	cached := f.session.from(&logical.Source{Op: cache, Schema: schema})
 	cached.cache = cache

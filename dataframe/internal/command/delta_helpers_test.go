@@ -35,6 +35,7 @@ type lake struct {
 	session *dataframe.Session
 	dir     string
 	table   dataframe.DeltaTable
+	options session.Options // of the statements that run through other storage
 }
 
 func newLake(t *testing.T, statements ...string) lake {
@@ -46,7 +47,7 @@ func newLake(t *testing.T, statements ...string) lake {
 
 func lakeAt(t *testing.T, dir string) lake {
 	s := dataframetest.Session(t)
-	return lake{t, s, dir, s.Delta(dir)}
+	return lake{T: t, session: s, dir: dir, table: s.Delta(dir)}
 }
 
 func (l lake) fill(text string) string {
@@ -107,7 +108,7 @@ func (l lake) through(s store.Store, statement string, settings ...string) error
 	for i := 0; i < len(settings); i += 2 {
 		check(l, state.Set(settings[i], settings[i+1]))
 	}
-	st := state.Begin(l.Context(), session.Options{})
+	st := state.Begin(l.Context(), l.options)
 	defer st.End()
 	_, err := command.Run(st, must(sql.Parse(l.fill(statement), nil))(l))
 	return err

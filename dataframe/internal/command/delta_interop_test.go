@@ -84,6 +84,7 @@ func TestDeltaRSReadsEveryKindOfTable(t *testing.T) {
 		"by name":     {create("PARTITIONED BY (day) TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"), "ALTER TABLE {t} RENAME COLUMN tiny TO `very small`"},
 		"widened":     {create("TBLPROPERTIES ('delta.enableTypeWidening' = 'true')"), "ALTER TABLE {t} ALTER COLUMN tiny TYPE INT"},
 		"constrained": {create(""), "ALTER TABLE {t} ADD CONSTRAINT positive CHECK (id >= 0)", "ALTER TABLE {t} ALTER COLUMN id SET NOT NULL", "ALTER TABLE {t} ALTER COLUMN d SET DEFAULT 1"},
+		"newer log":   {create("TBLPROPERTIES ('delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true', 'delta.checkpointInterval' = '3')")},
 		"converted":   {"CREATE TABLE parquet.`{dir}` AS " + rows + "FROM range(8)", "CONVERT TO DELTA parquet.`{dir}`"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -191,6 +192,18 @@ func (l lake) do(r request) {
 		"merge":    "MERGE INTO {t} t USING (" + values + ") s(id, p, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
 		"optimize": "OPTIMIZE {t} ZORDER BY (id, n)", "restore": fmt.Sprint("RESTORE {t} TO VERSION AS OF ", r.Version),
 	}[r.Op])
+}
+
+func TestChangesFinishBesideDeltaRS(t *testing.T) {
+	rs := startDeltaRS(t)
+	for _, level := range []string{"Serializable", "WriteSerializable"} {
+		l := newLake(t)
+		changeBesideIngest(l, level, func(i int64) error {
+			time.Sleep(100 * time.Millisecond)
+			return rs.do(request{Op: "append", Table: l.dir, Rows: [][3]int64{{-i, i % 7, 0}}})
+		})
+		rs.agrees(l, l.snapshot().Version, "WHERE p < 7")
+	}
 }
 
 const childMark = "SHOAL_TEST_CHILD"

@@ -183,9 +183,9 @@ func (c Change) CheckNewConstraints(before *table.Definition) error {
 	return err
 }
 
-// checkExpectations applies the statement's expectations to the rows that it writes.
+// checkExpectations applies the statement's expectations to the rows that it writes, which they may call by an alias.
 // An aggregate that is NULL passes only if there are no rows.
-func (c Change) checkExpectations(rows *logical.Query) error {
+func (c Change) checkExpectations(rows *logical.Node, alias string) error {
 	expectations := c.st.Commit.Expectations
 	if len(expectations) == 0 {
 		return nil
@@ -194,7 +194,9 @@ func (c Change) checkExpectations(rows *logical.Query) error {
 	for _, e := range expectations {
 		items = append(items, e.Condition)
 	}
-	verdicts, err := analyzer.Plan(c.st, logical.NewQuery(&logical.Select{Items: items}, rows))
+	verdicts, err := analyzeOver(c.st, rows, func(input *logical.Query) *logical.Query {
+		return logical.NewQuery(&logical.Select{Items: items}, logical.NewQuery(&logical.Alias{Name: alias}, input))
+	})
 	if err != nil {
 		return err
 	}

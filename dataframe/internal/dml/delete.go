@@ -6,6 +6,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/internal/fault"
 )
 
 const (
@@ -26,18 +27,32 @@ func (c Change) delete(target sql.Target, where *logical.Term) error {
 		return err
 	}
 	if selected.wholeFiles {
-		return c.deleteFiles(r.files)
+		return r.nowAndOnAppends(selected.rows, func(*logical.Node) error {
+			if !r.filter.Exact() {
+				return fault.New("DELTA_CONCURRENT_APPEND",
+					"the condition fails on a partition that another writer has just added; nothing was changed")
+			}
+			return c.deleteFiles(r.files)
+		})
 	}
 	if err := c.tx.Allows(table.SingleRows); err != nil {
 		return err
 	}
-	if err := r.fillScan(selected.rows); err != nil || len(r.files) == 0 {
+	return r.nowAndOnAppends(selected.rows, r.deleteRows)
+}
+
+// deleteRows removes those rows of the chosen files that a plan over the target yields.
+func (r *rewrite) deleteRows(rows *logical.Node) error {
+	if err := r.fillScan(rows); err != nil || len(r.files) == 0 {
 		return err
 	}
-	if c.record.Metrics[deletedRows], err = r.removeRows(selected.rows); err != nil {
+	deleted, err := r.removeRows(rows)
+	if err != nil {
 		return err
 	}
-	c.record.Metrics[copiedRows], err = r.apply(nil)
+	copied, err := r.apply(nil)
+	r.record.Metrics[deletedRows] += deleted
+	r.record.Metrics[copiedRows] += copied
 	return err
 }
 

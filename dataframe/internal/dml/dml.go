@@ -16,6 +16,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // Change applies statements to one transaction. It checks and converts rows, and leaves storing them
@@ -24,10 +25,14 @@ type Change struct {
 	st     *session.Statement
 	tx     table.Transaction
 	record table.Record
+	// extender is tx, if that can be extended to concurrent appends and the statement is one that does so.
+	extender table.Extender
 }
 
 // In returns the Change for a transaction.
-func In(st *session.Statement, tx table.Transaction) Change { return Change{st, tx, tx.Record()} }
+func In(st *session.Statement, tx table.Transaction) Change {
+	return Change{st: st, tx: tx, record: tx.Record()}
+}
 
 const mostRestarts = 3
 
@@ -39,7 +44,11 @@ func transact(
 	if err != nil {
 		return session.Result{}, err
 	}
-	prepare := func(tx table.Transaction) error { return work(In(st, tx)) }
+	prepare := func(tx table.Transaction) error {
+		c := In(st, tx)
+		c.extender, _ = tx.(table.Extender)
+		return work(c)
+	}
 	result, err := target.Transact(operation, prepare)
 	// Materialized rows that were lost with an executor might come out differently a second time, so
 	// all that was derived from them must go too. The failed transaction has taken that with it.
@@ -52,15 +61,19 @@ func transact(
 	return table.WithCounts(result, counts...), nil
 }
 
-// dependOnOtherScans makes the transaction depend on the whole table if a plan reads the table other
-// than through own, which may be nil. A subquery or a MERGE's source can do that.
-func (c Change) dependOnOtherScans(root *logical.Node, own *logical.Files) {
-	id := c.tx.Layout().Table
-	root.Walk(func(n *logical.Node) {
-		if scan, ok := n.Op.(*logical.Files); ok && scan != own && scan.Table == id {
-			c.tx.DependOn(nil)
+// analyzeOver analyzes a query whose input is a plan that has been analyzed already.
+func analyzeOver(st *session.Statement, rows *logical.Node, build func(input *logical.Query) *logical.Query) (*logical.Node, error) {
+	placeholder := &plan.External{Label: "rows"}
+	root, err := analyzer.Plan(st, build(logical.NewQuery(&logical.Source{Op: placeholder, Schema: rows.Schema()})))
+	if err != nil {
+		return nil, err
+	}
+	return root.Transform(func(n *logical.Node) *logical.Node {
+		if n.Op == logical.Op(placeholder) {
+			return logical.NewProject(rows, n.Columns, rows.Columns)
 		}
-	})
+		return n
+	}), nil
 }
 
 // resolveCondition resolves a term that must be a boolean. A nil term gives a nil expression.

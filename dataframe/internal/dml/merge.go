@@ -2,7 +2,6 @@ package dml
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -32,7 +31,14 @@ func Merge(st *session.Statement, s *sql.Merge) (session.Result, error) {
 	if err := checkReachable(s.Clauses); err != nil {
 		return session.Result{}, err
 	}
-	return transact(st, s.Table, "MERGE", func(c Change) error { return (&merger{Merge: s}).run(c) },
+	attempt := new(merger)
+	defer func() { attempt.releaseKept() }()
+	work := func(c Change) error {
+		attempt.releaseKept()
+		attempt = &merger{Merge: s, used: logical.ColumnSet{}}
+		return attempt.run(c)
+	}
+	return transact(st, s.Table, "MERGE", work,
 		table.CountOf("num_affected_rows", mergeUpdated, mergeDeleted, mergeInserted),
 		table.CountOf("num_updated_rows", mergeUpdated),
 		table.CountOf("num_deleted_rows", mergeDeleted),
@@ -68,6 +74,10 @@ type merger struct {
 	scopes        [3]*logical.Scope // what the clauses of each sql.MergeCase can see
 	targetColumns []*logical.Expr   // in the join, with the position last
 	sourceColumns []*logical.Expr   // in the join, with the marker last
+	joinNode      *logical.Node
+	used          logical.ColumnSet // the columns of the join that ON and the clauses refer to
+	parts         []*mergePart      // that the transaction holds
+	releases      []func()          // of the materialized rows
 }
 
 func (m *merger) has(when sql.MergeCase) bool {
@@ -98,15 +108,51 @@ func (m *merger) run(c Change) error {
 	if err := m.fillScan(changes); err != nil {
 		return err
 	}
-	changes, release, err := query.Materialize(m.st, changes)
+	changes, err = m.prepareForAppends(changes)
 	if err != nil {
 		return err
 	}
-	defer release()
-	if err := m.removeChanged(changes); err != nil {
+	if changes, err = m.keep(changes); err != nil {
 		return err
 	}
-	return m.writeChanged(changes)
+	if err := m.checkStored(changes); err != nil {
+		return err
+	}
+	return m.addPart(changes)
+}
+
+// keep materializes rows until the attempt ends.
+func (m *merger) keep(rows *logical.Node) (*logical.Node, error) {
+	kept, release, err := query.Materialize(m.st, rows)
+	if err == nil {
+		m.releases = append(m.releases, release)
+	}
+	return kept, err
+}
+
+func (m *merger) releaseKept() {
+	for _, release := range m.releases {
+		release()
+	}
+}
+
+// mergePart is some materialized changes that the transaction has been given. A MERGE has more than
+// one only if it has been extended to concurrent appends.
+type mergePart struct {
+	files   []table.File // that the positions refer to
+	changes *logical.Node
+	revoke  func()
+}
+
+// addPart hands the transaction some changes to the files that the scan has been filled with.
+func (m *merger) addPart(changes *logical.Node) (err error) {
+	part := &mergePart{files: m.files, changes: changes}
+	m.parts = append(m.parts, part)
+	if m.extender == nil {
+		return m.writeChanged(changes)
+	}
+	part.revoke, err = m.extender.Revocably(func() error { return m.writeChanged(changes) })
+	return err
 }
 
 func (m *merger) evolves(st *session.Statement) bool { return m.Evolve || MergesSchema(st, nil) }
@@ -156,7 +202,8 @@ func (m *merger) join() (*logical.Node, error) {
 	m.scopes = [...]*logical.Scope{sql.Matched: both, sql.NotMatched: both.Inputs[1], sql.NotMatchedBySource: both.Inputs[0]}
 	m.targetColumns, m.sourceColumns = joined.Columns[:len(m.scan.Schema)], joined.Columns[len(m.scan.Schema):]
 
-	on := both.Plan.Op.(*logical.Join).Condition
+	m.joinNode = both.Plan
+	on := m.on()
 	m.record.Parameters["predicate"] = formatCondition(on)
 	if m.has(sql.NotMatchedBySource) { // Such a clause also changes rows that fail the condition.
 		on = nil
@@ -164,6 +211,9 @@ func (m *merger) join() (*logical.Node, error) {
 	_, err = m.chooseFiles(m.targetColumns, on)
 	return joined, err
 }
+
+// on is the condition of the join.
+func (m *merger) on() *logical.Expr { return m.joinNode.Op.(*logical.Join).Condition }
 
 func clauseNumber(i int) *logical.Expr {
 	return logical.NewLiteral(types.Int, vector.Value{Int: int64(i)})
@@ -210,6 +260,7 @@ func (m *merger) changes(joined *logical.Node) (*logical.Node, error) {
 	for j, column := range m.columns {
 		values[j] = valueByClause(valueBranches[j], column.Type)
 	}
+	m.noteUsed(append(slices.Clip(values), firstClause))
 	origin := append([]*logical.Expr{chosen}, positions(m.targetColumns)...)
 	return logical.NewProject(changed, append(logical.NewColumns(m.columns.Schema()), origin...), append(values, origin...)), nil
 }
@@ -275,14 +326,14 @@ func (m *merger) takeSourceColumns(row, old []*logical.Expr) error {
 	return err
 }
 
-// removeChanged notes the old rows that go, and counts what the clauses do. It fails if two source
-// rows change one target row, unless the only thing that a match can do is delete.
-func (m *merger) removeChanged(changes *logical.Node) error {
+// removeChanged notes the old rows that go, counts what the clauses do, and returns the number of rows to store.
+// It fails if two source rows change one target row, unless the only thing that a match can do is delete.
+func (m *merger) removeChanged(changes *logical.Node) (stored int64, err error) {
 	matched := slices.DeleteFunc(slices.Clone(m.Clauses), func(clause sql.MergeClause) bool { return clause.When != sql.Matched })
 	onlyDeletes := len(matched) == 1 && matched[0].Delete && matched[0].Condition == nil
 	sets, err := m.findRows(changes, changes.Columns[len(m.columns)])
 	if err != nil {
-		return err
+		return 0, err
 	}
 	counts := map[string]int64{mergeUpdated: 0, mergeDeleted: 0, mergeInserted: 0}
 	for _, set := range sets {
@@ -293,7 +344,7 @@ func (m *merger) removeChanged(changes *logical.Node) error {
 		}
 		distinct := m.remove(set)
 		if distinct < set.count && !onlyDeletes {
-			return fault.New("DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
+			return 0, fault.New("DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
 				"multiple source rows would change the same row of the table; keep one source row for each key")
 		}
 		if clause.Delete {
@@ -302,34 +353,62 @@ func (m *merger) removeChanged(changes *logical.Node) error {
 			counts[mergeUpdated] += distinct
 		}
 	}
-	maps.Copy(m.record.Metrics, counts)
-	return nil
+	for name, count := range counts {
+		m.record.Metrics[name] += count
+	}
+	return counts[mergeUpdated] + counts[mergeInserted], nil
 }
 
-// writeChanged checks the updated and inserted rows, and hands the whole change to the transaction.
-func (m *merger) writeChanged(changes *logical.Node) error {
-	isStored := []*logical.Term{logical.Named(clauseColumn), intTerm(-1)} // The -1 keeps the list from being empty.
+// ofClauses keeps the changes whose clause passes a test.
+func (m *merger) ofClauses(changes *logical.Node, test func(sql.MergeClause) bool) *logical.Node {
+	return logical.Over(changes, &logical.Filter{Condition: m.isOfClauses(changes.Columns[len(m.columns)], test)})
+}
+
+// isOfClauses is the condition that a column has the number of a clause which passes a test.
+func (m *merger) isOfClauses(number *logical.Expr, test func(sql.MergeClause) bool) *logical.Expr {
+	condition := logical.NewBool(false)
 	for i, clause := range m.Clauses {
-		if !clause.Delete {
-			isStored = append(isStored, intTerm(i))
+		if test(clause) {
+			isThis := logical.NewCall("=", types.Boolean, number, clauseNumber(i))
+			condition = &logical.Expr{Kind: logical.Or, Type: types.Boolean, Args: []*logical.Expr{condition, isThis}}
 		}
 	}
-	all := logical.NewQuery(&logical.Source{Op: changes.Op, Schema: changes.Schema()})
-	stored := logical.NewQuery(&logical.Where{Condition: logical.Apply("in", isStored...)}, all)
-	if err := m.checkExpectations(logical.NewQuery(&logical.Alias{Name: m.name}, stored)); err != nil {
+	return condition
+}
+
+// storedRows gives the updated and inserted rows of some changes, and then their old positions.
+func (m *merger) storedRows(changes *logical.Node) *logical.Node {
+	rows := m.ofClauses(changes, func(clause sql.MergeClause) bool { return !clause.Delete })
+	columns := slices.Concat(rows.Columns[:len(m.columns)], positions(rows.Columns))
+	return logical.NewProject(rows, columns, columns)
+}
+
+// checkStored applies the statement's expectations to the updated and inserted rows of all its changes.
+func (m *merger) checkStored(changes ...*logical.Node) error {
+	if len(m.st.Commit.Expectations) == 0 {
+		return nil
+	}
+	union := &logical.Node{Op: new(plan.Union), Columns: logical.NewColumns(m.scan.Schema)}
+	for _, part := range changes {
+		union.Inputs = append(union.Inputs, m.storedRows(part))
+	}
+	if len(changes) == 1 {
+		union = union.Inputs[0]
+	}
+	return m.checkExpectations(union, m.name)
+}
+
+// writeChanged hands the removed rows, and the rows to store, to the transaction.
+func (m *merger) writeChanged(changes *logical.Node) error {
+	stored, err := m.removeChanged(changes)
+	if err != nil {
 		return err
 	}
-	metrics := m.record.Metrics
 	var added *logical.Node
-	if metrics[mergeUpdated]+metrics[mergeInserted] > 0 {
-		rows, err := analyzer.Plan(m.st, stored)
-		if err != nil {
-			return err
-		}
-		columns := slices.Concat(rows.Columns[:len(m.columns)], positions(rows.Columns))
-		added = logical.NewProject(rows, columns, columns)
+	if stored > 0 {
+		added = m.storedRows(changes)
 	}
-	var err error
-	metrics["numTargetRowsCopied"], err = m.apply(added)
+	copied, err := m.apply(added)
+	m.record.Metrics["numTargetRowsCopied"] += copied
 	return err
 }

@@ -26,8 +26,9 @@ import (
 type rewrite struct {
 	Change
 	columns table.Columns
-	name    string      // of the table in queries
-	scan    *table.Scan // has the table's columns, and then each row's position
+	name    string        // of the table in queries
+	scan    *table.Scan   // has the table's columns, and then each row's position
+	filter  *table.Filter // that has chosen the files
 	files   []table.File
 	removed []*roaring64.Bitmap // for each of files; nil if it loses no row
 
@@ -83,17 +84,28 @@ func (c Change) SelectFiles(target sql.Target, where *logical.Term) (files []tab
 // chooseFiles picks the files in which rows may pass a condition on the scan's columns, and reports
 // whether all their rows do.
 func (r *rewrite) chooseFiles(columns []*logical.Expr, condition *logical.Expr) (wholeFiles bool, err error) {
-	filter := table.NewFilter(r.st.Functions, r.scan.Op.Sources, columns, condition)
-	r.tx.DependOn(filter)
-	r.files, err = r.tx.Files(filter)
-	r.removed = make([]*roaring64.Bitmap, len(r.files))
-	return filter.Exact(), err
+	r.filter = table.NewFilter(r.st.Functions, r.scan.Op.Sources, columns, condition)
+	r.tx.DependOn(r.filter)
+	r.files, err = r.tx.Files(r.filter)
+	return r.filter.Exact(), err
 }
 
 // fillScan gives the scan the chosen files, so that a plan which uses the scan can run.
 func (r *rewrite) fillScan(user *logical.Node) error {
-	r.dependOnOtherScans(user, r.scan.Op)
+	if r.scansTableAgain(user) {
+		r.tx.DependOn(nil)
+	}
+	r.removed = make([]*roaring64.Bitmap, len(r.files))
 	return r.scan.Fill(r.files)
+}
+
+// scansTableAgain reports whether a plan reads the table other than through r's scan, as a subquery or a MERGE's source can.
+func (r *rewrite) scansTableAgain(root *logical.Node) (found bool) {
+	root.Walk(func(n *logical.Node) {
+		scan, isScan := n.Op.(*logical.Files)
+		found = found || isScan && scan != r.scan.Op && scan.Table == r.scan.Op.Table
+	})
+	return found
 }
 
 // positions returns the file and row columns, which come last in every plan over the target.

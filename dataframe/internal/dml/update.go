@@ -33,18 +33,24 @@ func (c Change) update(s *sql.Update) error {
 	position := positions(selected.rows.Columns)
 	columns := append(logical.NewColumns(r.columns.Schema()), position...)
 	updated := logical.NewProject(selected.rows, columns, append(values, position...))
+	return r.nowAndOnAppends(updated, func(rows *logical.Node) error { return r.updateRows(rows, selected.condition) })
+}
+
+// updateRows replaces rows of the chosen files. updated yields each new row, and then the old row's position.
+func (r *rewrite) updateRows(updated *logical.Node, condition *logical.Expr) (err error) {
 	if err := r.fillScan(updated); err != nil {
 		return err
 	}
 
 	// Finding the rows a second time is cheaper than keeping them, but needs a condition that picks the same ones.
-	rescans := selected.condition == nil || selected.condition.IsDeterministic(c.st.Functions)
+	rescans := condition == nil || condition.IsDeterministic(r.st.Functions)
 	if rescans {
 		// A backfill stores a fingerprint of the first plan that its guard sees, so this plan must keep its shape.
-		err = c.st.Analyzed(logical.NewProject(updated, position, position))
+		position := positions(updated.Columns)
+		err = r.st.Analyzed(logical.NewProject(updated, position, position))
 	} else {
 		var release func()
-		if updated, release, err = query.Materialize(c.st, updated); err == nil {
+		if updated, release, err = query.Materialize(r.st, updated); err == nil {
 			defer release()
 		}
 	}
@@ -53,16 +59,17 @@ func (c Change) update(s *sql.Update) error {
 	}
 
 	count, err := r.removeRows(updated)
-	c.record.Metrics[updatedRows] = count
+	r.record.Metrics[updatedRows] += count
 	if err != nil || count == 0 {
 		return err
 	}
-	if len(c.st.Commit.Expectations) > 0 {
+	if len(r.st.Commit.Expectations) > 0 {
 		return fault.Unsupported("an expectation on an UPDATE, unlike a MERGE,")
 	}
 	if rescans {
 		r.keepTouchedFiles()
 	}
-	c.record.Metrics[copiedRows], err = r.apply(updated)
+	copied, err := r.apply(updated)
+	r.record.Metrics[copiedRows] += copied
 	return err
 }

@@ -93,12 +93,19 @@ func (c Change) conform(rows *logical.Node, strict bool, more ...constraint) (*l
 }
 
 func (c Change) append(rows *logical.Node, options format.Options, strict bool, more ...constraint) ([]table.File, error) {
-	c.dependOnOtherScans(rows, nil)
-	rows, err := c.conform(rows, strict, more...)
+	conformed, err := c.conform(rows, strict, more...)
 	if err != nil {
 		return nil, err
 	}
-	added, err := c.tx.Append(rows, options)
+	// A write that has read its own table is no blind append. Only a cached frame that is filled knows what it has read.
+	filled, err := query.FillCaches(c.st, conformed)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(query.TablesOf(rows), c.tx.Layout().Table) {
+		c.tx.DependOn(nil)
+	}
+	added, err := c.tx.Append(filled, options)
 	if err != nil {
 		return nil, err
 	}
@@ -113,5 +120,5 @@ func (c Change) append(rows *logical.Node, options format.Options, strict bool, 
 	if err != nil {
 		return nil, err
 	}
-	return added.Files, c.checkExpectations(scan.Query())
+	return added.Files, c.checkExpectations(scan.Node(), "target")
 }

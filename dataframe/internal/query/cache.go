@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -19,13 +20,17 @@ import (
 // process then keeps, in memory while the budget allows and on disk past that. It is safe for
 // concurrent use: other queries wait for the first one.
 type Cache struct {
-	compute func(st *session.Statement, emit func(*vector.Batch) error) error
+	compute Compute
 	lock    chan struct{} // a mutex that can be waited for with a context
 	rows    *keptRows
+	tables  atomic.Pointer[[]logical.TableID] // that the rows were last computed from
 }
 
-// NewCache keeps the rows that compute emits. compute is given the statement that first needs them.
-func NewCache(compute func(st *session.Statement, emit func(*vector.Batch) error) error) *Cache {
+// Compute emits the rows of a cached frame, and returns the plan that gave them. st is the statement that first needs them.
+type Compute func(st *session.Statement, emit func(*vector.Batch) error) (*logical.Node, error)
+
+// NewCache keeps the rows that compute emits.
+func NewCache(compute Compute) *Cache {
 	return &Cache{compute: compute, lock: make(chan struct{}, 1)}
 }
 
@@ -55,16 +60,33 @@ func (c *Cache) source(st *session.Statement, schema types.Schema) (logical.Op, 
 		budget := cluster.Query{Settings: st.Settings}.Budget() / 2
 		rows := &keptRows{schema: schema, reserved: budget.Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
 		runtime.AddCleanup(rows, (*memory.Reservation).Release, rows.reserved)
-		if err := c.compute(st, rows.add); err != nil {
+		computed, err := c.compute(st, rows.add)
+		if err != nil {
 			rows.reserved.Release()
 			return nil, err
 		}
+		c.tables.Store(new(TablesOf(computed)))
 		c.rows = rows
 	}
 	if c.rows.file == nil {
 		return &plan.Values{Batches: c.rows.held}, nil
 	}
 	return &plan.External{Label: "cache", Parts: len(c.rows.held) + len(c.rows.spilled), Read: c.rows.read}, nil
+}
+
+// TablesOf lists the tables that a plan reads, also through those cached frames that have been filled.
+func TablesOf(root *logical.Node) (tables []logical.TableID) {
+	root.Walk(func(n *logical.Node) {
+		switch op := n.Op.(type) {
+		case *logical.Files:
+			tables = append(tables, op.Table)
+		case *Cache:
+			if cached := op.tables.Load(); cached != nil {
+				tables = append(tables, *cached...)
+			}
+		}
+	})
+	return tables
 }
 
 // keptRows holds the first batches in memory, and the rest on disk.

@@ -58,6 +58,16 @@ type Evolver interface {
 	Evolve(changes []ColumnChange) error
 }
 
+// Extender is a [Transaction] that need not fail when other writers add rows that it depends on.
+type Extender interface {
+	// OnAppends has the commit call extend with the files that others have added since the transaction began, or since
+	// the last call, and that pass one of its filters. extend must add the statement's effect on those rows to the
+	// transaction. After a compaction the files can repeat rows that the statement has seen and left alone.
+	OnAppends(extend func(added []File) error)
+	// Revocably calls work, and returns a function that takes back the rows, files and metrics that work has changed.
+	Revocably(work func() error) (revoke func(), err error)
+}
+
 // ColumnChange is a difference between the columns of some rows and those of a table.
 type ColumnChange struct {
 	Path  []string // leads to the column; the last name is that of a new one

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -75,10 +77,11 @@ func commitOptions(st *session.Statement, write format.Options) (session.CommitO
 // retry makes attempts until one commits, or fails in a way that the user must hear of.
 func (t *Table) retry(op operation, options session.CommitOptions) (*transaction, error) {
 	var carried *stagedFiles
-	priority := noPriority
+	claimed := new(claim)
+	defer claimed.release()
 	for losses := 0; ; losses++ {
 		tx := newTransaction(t.st, op.name, options)
-		tx.carried, tx.priority = carried, priority
+		tx.carried, tx.claim = carried, claimed
 		err := t.attempt(op, tx, losses)
 		if tx.committed || errors.Is(err, deltalog.ErrUnknownOutcome) {
 			return tx, err
@@ -90,12 +93,13 @@ func (t *Table) retry(op operation, options session.CommitOptions) (*transaction
 		}
 		carried = tx.reusable
 		tx.abort(carried)
-		if conflict.Kind == deltalog.ConcurrentCompact && priority == noPriority {
-			priority = changePriority
-			if tx.log.Rearranges {
-				priority = optimizePriority
-			}
-			defer tx.claimPriority(priority)()
+		switch {
+		case conflict.Kind == deltalog.ConcurrentCompact && tx.log.Rearranges:
+			tx.claimPriority(optimizePriority)
+		case conflict.Kind == deltalog.ConcurrentCompact:
+			tx.claimPriority(changePriority)
+		case losses >= lossesBeforeStarving && gjson.Get(conflict.Winner.Info, "isBlindAppend").Bool():
+			tx.claimPriority(starvedPriority)
 		}
 		backOff(losses)
 		t.st.Unpin()
@@ -151,12 +155,14 @@ func (t *Table) attempt(op operation, tx *transaction, losses int) error {
 	} else if err != nil {
 		return err
 	}
-	if err := tx.completeChangeData(); err != nil {
+	if err := tx.complete(); err != nil {
 		return err
 	}
-	tx.countFiles()
+	tx.yieldToStarved()
 	version, err := t.log.Commit(ctx, &tx.log)
-	if err == nil {
+	if errors.Is(err, errNothingToDo) {
+		return nil
+	} else if err == nil {
 		tx.version, tx.committed = version, true
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/adaptive"
@@ -21,9 +22,9 @@ import (
 // the files that it writes, so that they can be deleted if it does not commit.
 type transaction struct {
 	snapshot
-	log      deltalog.Transaction
-	options  session.CommitOptions
-	priority priority
+	log     deltalog.Transaction
+	options session.CommitOptions
+	claim   *claim
 
 	written []string // the paths of all the files that it has written
 	// An append that loses its commit need not write its files again. reusable has such files for the
@@ -31,11 +32,15 @@ type transaction struct {
 	reusable, carried *stagedFiles
 	// described has the added and removed files whose changes are in its change data files.
 	described map[*deltalog.File]bool
+	// completions take back what each call of complete has written.
+	completions []func()
 
 	report    *adaptive.Report // of the query that wrote its rows
 	version   int64            // that it leaves the table at
 	committed bool
 }
+
+const backfillAppPrefix = "shoal.backfill."
 
 func newTransaction(st *session.Statement, operation string, options session.CommitOptions) *transaction {
 	return &transaction{
@@ -44,6 +49,8 @@ func newTransaction(st *session.Statement, operation string, options session.Com
 		log: deltalog.Transaction{
 			Operation: operation, UserMetadata: options.UserMetadata, KeepsRowIDs: operation != restoreOperation,
 			Parameters: map[string]string{}, Metrics: map[string]int64{},
+			// A backfill promises that an interval holds the job's rows and no others.
+			Serializable: options.App != nil && strings.HasPrefix(options.App.AppID, backfillAppPrefix),
 		},
 	}
 }
