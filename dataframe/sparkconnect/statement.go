@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -29,7 +30,15 @@ func (b *backend) Execute(st *session.Statement, statement sql.Statement) (resul
 	switch statement := statement.(type) {
 	case *sql.Use:
 		return result, b.use(st, statement.Name)
+	case *sql.DescribeHistory: // It may be a subquery, and so only a part of the text.
+		text = "DESCRIBE HISTORY " + s.name(statement.Table)
+		if statement.Limit >= 0 {
+			text += " LIMIT " + strconv.Itoa(statement.Limit)
+		}
 	case *sql.CreateTable:
+		if clause := statement.TransactionalClause(); clause != "" {
+			return result, sparksql.Unsupported("CREATE TABLE with " + clause)
+		}
 		if w, isWrite := asWrite(statement); isWrite {
 			return b.write(st, w)
 		}

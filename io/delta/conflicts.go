@@ -15,11 +15,12 @@ type ConflictKind string
 
 // The kinds of conflicts.
 const (
-	MetadataChanged   ConflictKind = "DELTA_METADATA_CHANGED"
-	ConcurrentApp     ConflictKind = "DELTA_CONCURRENT_TRANSACTION"
-	ConcurrentAppend  ConflictKind = "DELTA_CONCURRENT_APPEND"
-	ConcurrentDelete  ConflictKind = "DELTA_CONCURRENT_DELETE_READ"
-	ConcurrentCompact ConflictKind = "DELTA_CONCURRENT_DELETE_DELETE" // it only rearranged files that this change removes
+	MetadataChanged    ConflictKind = "DELTA_METADATA_CHANGED"
+	ConcurrentIdentity ConflictKind = "DELTA_METADATA_CHANGED.IDENTITY" // it only gave out identity values
+	ConcurrentApp      ConflictKind = "DELTA_CONCURRENT_TRANSACTION"
+	ConcurrentAppend   ConflictKind = "DELTA_CONCURRENT_APPEND"
+	ConcurrentDelete   ConflictKind = "DELTA_CONCURRENT_DELETE_READ"
+	ConcurrentCompact  ConflictKind = "DELTA_CONCURRENT_DELETE_DELETE" // it only rearranged files that this change removes
 )
 
 // Conflict is the cause of the error of a commit that lost to another. Nothing has been committed.
@@ -33,7 +34,7 @@ func (c *Conflict) Error() string {
 	did := map[ConflictKind]string{
 		MetadataChanged: "changed the table's definition", ConcurrentApp: "came from the same application",
 		ConcurrentAppend: "added rows that this change would have read", ConcurrentDelete: "removed rows that this change read",
-		ConcurrentCompact: "compacted files that this change rewrites",
+		ConcurrentCompact: "compacted files that this change rewrites", ConcurrentIdentity: "gave out identity values",
 	}
 	return fmt.Sprintf("a concurrent %s (version %d) %s; nothing was changed, so run it again",
 		c.Winner.Operation, c.Winner.Version, did[c.Kind])
@@ -77,8 +78,13 @@ func (c *conflictChecker) check(winner *commit) *Conflict {
 func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	tx := c.tx
 	configures := slices.ContainsFunc(winner.domains, func(d Domain) bool { return d.Domain != rowTrackingDomain })
-	if winner.protocol != nil || winner.metadata != nil || tx.Definition != nil && configures {
+	if winner.protocol != nil || tx.Definition != nil && configures {
 		return MetadataChanged
+	}
+	if winner.metadata != nil {
+		if kind := tx.checkMetadata(winner); kind != "" {
+			return kind
+		}
 	}
 	for _, app := range winner.apps {
 		if slices.ContainsFunc(tx.Apps, func(own AppVersion) bool { return own.AppID == app.AppID }) {

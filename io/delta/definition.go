@@ -194,7 +194,7 @@ func (d *Definition) Settle(base *Definition) error {
 	if len(d.Metadata.PartitionColumns) > 0 {
 		d.dropClustering()
 	}
-	d.Metadata.SchemaString = string((&Column{Type: types.Struct(), Children: d.Columns}).appendType(nil))
+	d.Metadata.SchemaString = d.Columns.schemaString()
 	if err := d.raiseProtocol(); err != nil {
 		return err
 	}

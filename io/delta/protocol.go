@@ -66,9 +66,9 @@ var features = []feature{
 		return false
 	}},
 	{name: "changeDataFeed", writer: 4, used: flagged(ChangeDataFeed)},
-	{name: "generatedColumns", writer: 4, readOnly: true, used: annotated("delta.generationExpression")},
+	{name: "generatedColumns", writer: 4, used: annotated(GenerationKey)},
 	{name: "columnMapping", writer: 5, readers: true, used: (*Definition).MapsColumns},
-	{name: "identityColumns", writer: 6, readOnly: true, used: annotated("delta.identity.")},
+	{name: "identityColumns", writer: 6, used: annotated(identityPrefix)},
 	{name: "deletionVectors", readers: true, used: flagged(DeletionVectors)},
 	{name: "timestampNtz", readers: true, used: func(d *Definition) bool {
 		return d.Columns.contains(func(c *Column) bool { return c.Type.Kind == types.KindTimestampNTZ })
@@ -132,8 +132,7 @@ func (d *Definition) CheckWritable() error {
 			"the table needs writer version %d, and Shoal has version %d", v, listingWriter)
 	}
 	for _, name := range d.Protocol.Features() {
-		// The older features are often listed and not used.
-		if f, known := featureNamed(name); !known || f.readOnly && (f.writer == 0 || f.used(d)) {
+		if f, known := featureNamed(name); !known || f.readOnly {
 			return fault.New("DELTA_UNSUPPORTED_FEATURES_FOR_WRITE", "writing a table with the feature %s is not supported", name)
 		}
 	}

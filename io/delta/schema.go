@@ -17,6 +17,7 @@ import (
 const (
 	CommentKey     = "comment"
 	DefaultKey     = "CURRENT_DEFAULT"
+	GenerationKey  = "delta.generationExpression"
 	TypeChangesKey = "delta.typeChanges"
 
 	physicalNameKey = "delta.columnMapping.physicalName"
@@ -270,6 +271,10 @@ func parseColumn(name string, t gjson.Result, nullable gjson.Result) (c *Column,
 		}
 	}
 	return c, err
+}
+
+func (all Columns) schemaString() string {
+	return string((&Column{Type: types.Struct(), Children: all}).appendType(nil))
 }
 
 func (c *Column) appendType(b []byte) []byte {

@@ -33,6 +33,8 @@ type Transaction struct {
 	Remove     []*File
 	Rearranges bool // the files change and the rows do not
 	Apps       []AppVersion
+	// FirstIdentities has, by column name, the first of the values for which Definition moves an identity column's mark.
+	FirstIdentities map[string]int64
 	// Changes are files for the change data feed. If there are any, they must hold all the commit's changes.
 	Changes []*File
 	// KeepsRowIDs says that the added files store the ids of the rows that were copied or updated.

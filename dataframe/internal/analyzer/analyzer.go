@@ -202,6 +202,8 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.source(q, clause)
 	case *logical.Inline:
 		return a.inline(clause)
+	case *logical.History:
+		return a.history(clause)
 	case *logical.TableFunction:
 		return a.tableFunction(clause.Call)
 	case *logical.Pinned:

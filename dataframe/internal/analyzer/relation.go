@@ -57,6 +57,12 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	return a.qualify(scopeOf(relation.Plan), path)
 }
 
+func (a *analyzer) history(clause *logical.History) *logical.Scope {
+	result, err := a.Session.Backend.Execute(a.Statement, &sql.DescribeHistory{Table: clause.Table, Limit: clause.Limit})
+	a.check(err)
+	return scopeOf(result.Plan)
+}
+
 // checkOptions checks the options that the statement gives to a read. Those in a stored view
 // are left alone, since a view that an earlier version accepted must go on working.
 func (a *analyzer) checkOptions(formatName string, given format.Options) {

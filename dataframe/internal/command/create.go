@@ -32,13 +32,16 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		// Only a format that keeps its history may replace files outside the warehouse without being told to.
 		entry.Managed, entry.Location = false, existing.Location
 	}
+	if clause := s.TransactionalClause(); clause != "" && !table.IsTransactional(entry.Format) {
+		return result, fault.Unsupported("%s for a %s table", clause, entry.Format)
+	}
 	inPlace := existing != nil && existing.Location == entry.Location
 	create := func() error {
 		target, err := table.Open(st, entry)
 		if err != nil {
 			return err
 		}
-		if result, err = target.Create(s, inPlace); err != nil || entry.Name == "" {
+		if result, err = createOrClone(st, target, s, inPlace); err != nil || entry.Name == "" {
 			return err
 		}
 		err = st.Save(*entry, existing != nil)

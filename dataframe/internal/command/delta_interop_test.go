@@ -206,6 +206,19 @@ func TestChangesFinishBesideDeltaRS(t *testing.T) {
 	}
 }
 
+func TestDeltaRSReadsClonesAndComputedColumns(t *testing.T) {
+	rs := startDeltaRS(t)
+	source := newLake(t, `CREATE TABLE {t} (k BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY, at TIMESTAMP, s STRING,
+		day DATE GENERATED ALWAYS AS (CAST(at AS DATE))) PARTITIONED BY (day, s) TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')`,
+		"INSERT INTO {t} (at, s) SELECT timestamp_seconds(id * 30000), 'a b%' FROM range(9)", "DELETE FROM {t} WHERE k = 2")
+	rs.agrees(source, 2, "")
+	for _, depth := range []string{"SHALLOW", "DEEP"} {
+		l := newLake(t, "CREATE TABLE {t} "+depth+source.fill(" CLONE {t}"), "INSERT INTO {t} (at) VALUES (TIMESTAMP'2024-02-29')", "DELETE FROM {t} WHERE k = 3")
+		rs.agrees(l, 0, "")
+		rs.agrees(l, 2, "")
+	}
+}
+
 const childMark = "SHOAL_TEST_CHILD"
 
 // TestMain lets the test binary be a process that runs a statement for each line of its input, and replies with a line.

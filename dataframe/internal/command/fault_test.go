@@ -71,6 +71,23 @@ func TestStorageFailuresWithVectorsFeedAndRowIDs(t *testing.T) {
 	})
 }
 
+func TestStorageFailuresWithSidecarsIdentitiesAndClones(t *testing.T) {
+	const properties = ` TBLPROPERTIES ('delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true',
+		'delta.checkpointInterval' = '1', 'delta.logRetentionDuration' = 'interval 0 hours')`
+	template := newWarehouse(t, "CREATE TABLE t (id BIGINT GENERATED ALWAYS AS IDENTITY (START WITH 0), n BIGINT)"+properties,
+		"INSERT INTO t (n) SELECT id FROM range(3)",
+		"CREATE TABLE source TBLPROPERTIES ('delta.enableDeletionVectors' = 'true') AS SELECT id FROM range(7, 10)", "DELETE FROM source WHERE id = 7")
+	failInTurn(t, template, unchanged, []change{
+		{"append", "INSERT INTO t (n) VALUES (7)", "0 1 2 3"},
+		{"delete", "DELETE FROM t WHERE id = 0", "1 2"},
+		{"replace by a clone", "CREATE OR REPLACE TABLE t DEEP CLONE source", "8 9"},
+	})
+	failInTurn(t, newWarehouse(t), noTable, []change{
+		{"deep clone", "CREATE TABLE t DEEP CLONE delta.`" + template.dir + "/source`", "8 9"},
+		{"shallow clone", "CREATE TABLE t SHALLOW CLONE delta.`" + template.dir + "/source`", "8 9"},
+	})
+}
+
 func TestStorageFailuresOfPlainTables(t *testing.T) {
 	template := newWarehouse(t, "CREATE TABLE t USING parquet PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(3)")
 	failInTurn(t, template, unchanged, append([]change{{"convert", "CONVERT TO DELTA t", unchanged}}, anyTablesChanges...))

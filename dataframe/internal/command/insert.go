@@ -36,7 +36,7 @@ func truncate(st *session.Statement, s *sql.Truncate) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
-	rows := table.NoRows(definition.Columns.Schema())
+	rows := table.NoRows(slices.DeleteFunc(slices.Clone(definition.Columns), (*table.Column).IsComputed).Schema())
 	return target.Write(table.Write{Mode: sql.Overwrite, PartitionBy: definition.PartitionBy, Rows: rows})
 }
 
@@ -98,7 +98,8 @@ func partitionConstants(st *session.Statement, d *table.Definition, clause []sql
 	return constants, nil
 }
 
-// insertedRows gives the query's rows the table's columns. Those that the statement leaves out take their defaults.
+// insertedRows gives the query's rows the table's columns. Those that the statement leaves out take their defaults,
+// unless the table computes them.
 func insertedRows(
 	st *session.Statement, s *sql.Insert, columns table.Columns, constants map[string]*logical.Expr,
 ) (*logical.Node, error) {
@@ -138,19 +139,53 @@ func insertedRows(
 				"the column %q already has its value from PARTITION", name)
 		}
 		exprs[at] = rows.Columns[i]
+		if columns[at].IsComputed() {
+			if isLeftOut, err := isAlwaysDefault(s.Query, i, name); err != nil {
+				return nil, err
+			} else if isLeftOut {
+				exprs[at] = nil
+			}
+		}
 	}
+	var given types.Schema
+	var values []*logical.Expr
 	for i, field := range schema {
 		value := cmp.Or(exprs[i], constants[field.Name])
-		if value == nil {
+		if value == nil && columns[i].IsComputed() {
+			continue
+		} else if value == nil {
 			if value, err = dml.DefaultValue(st, defaults[i], field); err != nil {
 				return nil, err
 			}
 		}
-		if exprs[i], err = analyzer.Store(st, value, field, s.ByName); err != nil {
+		if value, err = analyzer.Store(st, value, field, s.ByName); err != nil {
 			return nil, err
 		}
+		given, values = append(given, field), append(values, value)
 	}
-	return logical.NewProject(rows, logical.NewColumns(schema), exprs), nil
+	return logical.NewProject(rows, logical.NewColumns(given), values), nil
+}
+
+// isAlwaysDefault reports whether a query is a list of VALUES that has DEFAULT for a computed column in every row.
+func isAlwaysDefault(q *logical.Query, position int, column string) (bool, error) {
+	values, ok := q.Clause.(*logical.Inline)
+	if !ok {
+		return false, nil
+	}
+	defaults := 0
+	for _, row := range values.Rows {
+		if isDefault(row[position]) {
+			defaults++
+		}
+	}
+	if defaults > 0 && defaults < len(values.Rows) {
+		return false, fault.Unsupported("DEFAULT for the generated column %q in only some of the rows", column)
+	}
+	return defaults > 0, nil
+}
+
+func isDefault(term *logical.Term) bool {
+	return term.Kind == logical.NameTerm && strings.EqualFold(term.Path[0], "default")
 }
 
 // parseDefaults returns each column's DEFAULT, or nil where it has none.
@@ -173,7 +208,7 @@ func withDefaults(q *logical.Query, names []string, schema types.Schema, default
 	rows := slices.Clone(values.Rows)
 	for r, row := range rows {
 		for i, term := range row[:min(len(row), len(names))] {
-			if term.Kind != logical.NameTerm || !strings.EqualFold(term.Path[0], "default") {
+			if !isDefault(term) {
 				continue
 			}
 			rows[r] = slices.Clone(rows[r])

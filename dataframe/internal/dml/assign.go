@@ -26,6 +26,13 @@ func (r *rewrite) newRow(set []sql.Assignment, scope *logical.Scope, old []*logi
 	}
 	values := make([]*logical.Expr, len(r.columns))
 	for i, column := range r.columns {
+		if r.gives(set, column) {
+			if err := checkGivenIdentity(column, old != nil); err != nil {
+				return nil, err
+			}
+		} else if column.IsComputed() {
+			byColumn[i] = nil // A later step computes the value.
+		}
 		before := logical.NewNull(column.Type)
 		if old != nil {
 			before = old[i]
@@ -38,6 +45,14 @@ func (r *rewrite) newRow(set []sql.Assignment, scope *logical.Scope, old []*logi
 		}
 	}
 	return values, nil
+}
+
+// gives reports whether some assignments give a column a value other than DEFAULT.
+func (r *rewrite) gives(set []sql.Assignment, column *table.Column) bool {
+	return slices.ContainsFunc(set, func(s sql.Assignment) bool {
+		isDefault := s.Value.Kind == logical.NameTerm && len(s.Value.Path) == 1 && strings.EqualFold(s.Value.Path[0], "default")
+		return !isDefault && strings.EqualFold(r.unqualified(s.Column)[0], column.Name)
+	})
 }
 
 // unqualified takes the table's name off the path of an assigned column.

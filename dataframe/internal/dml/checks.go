@@ -37,9 +37,12 @@ func (c constraint) resolve(st *session.Statement, scope *logical.Scope) (*logic
 	return asCondition(holds)
 }
 
-// constraintsOf lists a table's NOT NULL columns and its CHECK constraints.
+// constraintsOf lists a table's generated columns, its NOT NULL columns and its CHECK constraints.
 func constraintsOf(d *table.Definition) ([]constraint, error) {
-	var constraints []constraint
+	constraints, err := generationConstraints(d.Columns)
+	if err != nil {
+		return nil, err
+	}
 	for _, field := range d.Columns.Declared() {
 		constraints = append(constraints, notNullConstraints(field, logical.Named(field.Name), field.Name)...)
 	}
@@ -144,7 +147,8 @@ func (c Change) CheckConstraintsResolve() error {
 		return err
 	}
 	if _, err := enforce(c.st, table.NewScan(c.tx).Node(), constraints); err != nil {
-		return fault.New("DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE", "a CHECK constraint uses the column; drop that first: %w", err)
+		return fault.New("DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE",
+			"a CHECK constraint or a generated column uses the column; drop that first: %w", err)
 	}
 	return nil
 }

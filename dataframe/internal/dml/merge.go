@@ -112,13 +112,60 @@ func (m *merger) run(c Change) error {
 	if err != nil {
 		return err
 	}
-	if changes, err = m.keep(changes); err != nil {
+	changes, done, err := m.keepChanges(changes)
+	if err != nil {
 		return err
 	}
 	if err := m.checkStored(changes); err != nil {
 		return err
 	}
-	return m.addPart(changes)
+	if err := m.addPart(changes); err != nil {
+		return err
+	}
+	return done(m.record.Metrics[mergeInserted])
+}
+
+// keepChanges fills in the computed columns of some changes, and materializes them. done is as for [Change.compute].
+func (m *merger) keepChanges(changes *logical.Node) (_ *logical.Node, done func(int64) error, err error) {
+	number := changes.Columns[len(m.columns)]
+	omitted := func(column *table.Column) *logical.Expr {
+		omits := func(clause sql.MergeClause) bool { return m.omits(clause, column) }
+		if !slices.ContainsFunc(m.Clauses, omits) {
+			return nil
+		}
+		return m.isOfClauses(number, omits)
+	}
+	if changes, done, err = m.compute(changes, omitted, table.RowColumn+" IS NULL"); err != nil {
+		return nil, nil, err
+	}
+	changes, err = m.keep(changes)
+	return changes, done, err
+}
+
+// omits reports whether a clause leaves it to the table to compute a column. An updated row keeps its identity.
+func (m *merger) omits(clause sql.MergeClause, column *table.Column) bool {
+	switch {
+	case clause.Delete || column.Identity != nil && !isInsert(clause):
+		return false
+	case clause.All:
+		return m.sourceSchema().Index(column.Name) < 0
+	}
+	return !m.gives(m.assignments(clause), column)
+}
+
+func (m *merger) sourceSchema() types.Schema {
+	return (&logical.Node{Columns: m.sourceColumns[:len(m.sourceColumns)-1]}).Schema()
+}
+
+// assignments names the columns of an INSERT that has no list of them, and so goes by position.
+func (m *merger) assignments(clause sql.MergeClause) []sql.Assignment {
+	set := slices.Clone(clause.Set)
+	for i := range set {
+		if set[i].Column == nil {
+			set[i].Column = []string{m.columns[i].Name}
+		}
+	}
+	return set
 }
 
 // keep materializes rows until the attempt ends.
@@ -288,17 +335,10 @@ func (m *merger) rowOf(clause sql.MergeClause) ([]*logical.Expr, error) {
 	if clause.When == sql.NotMatched {
 		old = nil
 	}
-	if len(set) > 0 && set[0].Column == nil { // An INSERT without a list of columns goes by position.
-		if len(set) != len(m.columns) {
-			return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH",
-				"INSERT has %d values, but the table has %d columns", len(set), len(m.columns))
-		}
-		set = slices.Clone(set)
-		for i := range set {
-			set[i].Column = []string{m.columns[i].Name}
-		}
+	if len(set) > 0 && set[0].Column == nil && len(set) != len(m.columns) {
+		return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH", "INSERT has %d values, but the table has %d columns", len(set), len(m.columns))
 	}
-	row, err := m.newRow(set, m.scopes[clause.When], old)
+	row, err := m.newRow(m.assignments(clause), m.scopes[clause.When], old)
 	if err != nil || !clause.All {
 		return row, err
 	}
@@ -308,12 +348,18 @@ func (m *merger) rowOf(clause sql.MergeClause) ([]*logical.Expr, error) {
 // takeSourceColumns expands the * of UPDATE SET * and INSERT *: each column takes the source's column of its name.
 // old is the row that is updated, or nil for an INSERT.
 func (m *merger) takeSourceColumns(row, old []*logical.Expr) error {
-	source := (&logical.Node{Columns: m.sourceColumns[:len(m.sourceColumns)-1]}).Schema()
+	source := m.sourceSchema()
 	used := slices.DeleteFunc(source.Names(), func(name string) bool { return m.columns.Index(name) < 0 })
 	err := table.CheckDistinct(used)
 	for i := 0; err == nil && i < len(m.columns); i++ {
 		column := m.columns[i]
-		switch at := source.Index(column.Name); {
+		at := source.Index(column.Name)
+		if at < 0 && column.IsComputed() {
+			continue
+		} else if err := checkGivenIdentity(column, old != nil); err != nil {
+			return err
+		}
+		switch {
 		case at >= 0 && old != nil:
 			row[i], err = m.replaceColumn(column, m.sourceColumns[at], old[i])
 		case at >= 0:

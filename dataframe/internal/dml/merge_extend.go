@@ -150,7 +150,7 @@ func (x *mergeExtension) changeNewRows() error {
 	if x.has(sql.NotMatchedBySource) {
 		kind = plan.Left
 	}
-	changes, err := x.keep(reseeded(x.st.Functions, x.joining(x.plan, kind, x.source)))
+	changes, _, err := x.keepChanges(reseeded(x.st.Functions, x.joining(x.plan, kind, x.source)))
 	if err != nil || countOf(changes) == 0 {
 		return err
 	}

@@ -1,6 +1,7 @@
 package dml
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
@@ -52,6 +53,7 @@ func (c Change) matchByName(rows *logical.Node, strict bool) (*logical.Node, err
 		var err error
 		if at := given.Index(column.Name); at >= 0 {
 			exprs[i], err = convertByName(c.st, rows.Columns[at], column)
+			err = cmp.Or(checkGivenIdentity(column, false), err)
 		} else {
 			exprs[i], err = c.defaultOf(column)
 		}

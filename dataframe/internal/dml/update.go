@@ -33,6 +33,10 @@ func (c Change) update(s *sql.Update) error {
 	position := positions(selected.rows.Columns)
 	columns := append(logical.NewColumns(r.columns.Schema()), position...)
 	updated := logical.NewProject(selected.rows, columns, append(values, position...))
+	updated, err = r.generate(updated, omittedUnless(func(column *table.Column) bool { return r.gives(s.Set, column) }))
+	if err != nil {
+		return err
+	}
 	return r.nowAndOnAppends(updated, func(rows *logical.Node) error { return r.updateRows(rows, selected.condition) })
 }
 

@@ -77,23 +77,29 @@ func (c Change) Append(rows *logical.Node, options format.Options, strict bool) 
 
 // TryAppend runs all the conversions and checks of Append, and writes nothing.
 func (c Change) TryAppend(rows *logical.Node, strict bool) error {
-	rows, err := c.conform(rows, strict)
+	rows, _, err := c.conform(rows, strict)
 	if err == nil {
 		_, err = query.Run(c.st, rows, nil)
 	}
 	return err
 }
 
-func (c Change) conform(rows *logical.Node, strict bool, more ...constraint) (*logical.Node, error) {
-	rows, err := c.matchByName(rows, strict)
-	if err != nil {
-		return nil, err
+// conform gives rows the table's columns and checks. Once they are written, the caller must pass their number to done.
+func (c Change) conform(rows *logical.Node, strict bool, more ...constraint) (_ *logical.Node, done func(int64) error, err error) {
+	given := rows.Schema()
+	if rows, err = c.matchByName(rows, strict); err != nil {
+		return nil, nil, err
 	}
-	return c.checked(rows, more...)
+	isGiven := func(column *table.Column) bool { return given.Index(column.Name) >= 0 }
+	if rows, done, err = c.compute(rows, omittedUnless(isGiven), "true"); err != nil {
+		return nil, nil, err
+	}
+	rows, err = c.checked(rows, more...)
+	return rows, done, err
 }
 
 func (c Change) append(rows *logical.Node, options format.Options, strict bool, more ...constraint) ([]table.File, error) {
-	conformed, err := c.conform(rows, strict, more...)
+	conformed, done, err := c.conform(rows, strict, more...)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +112,9 @@ func (c Change) append(rows *logical.Node, options format.Options, strict bool, 
 		c.tx.DependOn(nil)
 	}
 	added, err := c.tx.Append(filled, options)
+	if err == nil {
+		err = done(added.Rows)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -35,6 +35,12 @@ type Table struct {
 	Version, Timestamp *Term
 }
 
+// History is DESCRIBE HISTORY as a subquery: a table's newest commits, or all if Limit is negative. It has no input.
+type History struct {
+	Table []string
+	Limit int
+}
+
 // Read is files, folders or globs. It has no input.
 type Read struct {
 	Format  string
@@ -200,6 +206,7 @@ type CommonTable struct {
 }
 
 func (*Table) clause()          {}
+func (*History) clause()        {}
 func (*Read) clause()           {}
 func (*Source) clause()         {}
 func (*Pinned) clause()         {}

@@ -14,6 +14,7 @@ type AlterTable struct {
 	Columns    []ColumnChange
 	Name       string            // of a constraint, or a column's new one
 	Check      string            // a constraint's condition
+	Key        *Key              // to add; with DropConstraint, an empty one stands for the primary key
 	Properties map[string]string // to set, or to unset
 }
 
@@ -55,6 +56,12 @@ func (p *parser) alterTable() *AlterTable {
 		return list(p, item)
 	}
 	switch {
+	case p.sees("ADD", "PRIMARY", "KEY") || p.sees("ADD", "FOREIGN", "KEY") || p.sees("ADD", "CONSTRAINT") && p.ahead(4).key == "KEY":
+		p.next()
+		a.Kind, a.Key = AddConstraint, new(p.key(""))
+		a.Name = a.Key.Name
+	case p.accept("DROP", "PRIMARY", "KEY"):
+		a.Kind, a.Key, a.IfExists = DropConstraint, new(Key), p.accept("IF", "EXISTS")
 	case p.accept("ADD", "CONSTRAINT"):
 		a.Kind, a.Name = AddConstraint, p.name()
 		p.expect("CHECK", "(")

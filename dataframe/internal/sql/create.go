@@ -29,6 +29,8 @@ type CreateTable struct {
 	Location    string
 	Properties  map[string]string
 	Query       *logical.Query
+	Keys        []Key
+	Clone       *Clone
 }
 
 // ColumnDefinition is a table's column or a function's parameter.
@@ -37,6 +39,8 @@ type ColumnDefinition struct {
 	Comment     string
 	Default     *logical.Term
 	DefaultText string
+	Generated   string // the expression of GENERATED ALWAYS AS
+	Identity    *Identity
 }
 
 // CreateView names a query.
@@ -87,10 +91,12 @@ func (p *parser) create() Statement {
 
 func (p *parser) createTable(table *CreateTable) *CreateTable {
 	if p.sees("(") && !p.seesSubquery() {
-		table.Columns = enclosed(p, p.columnDefinition)
+		p.tableElements(table)
 	}
 	for {
 		switch {
+		case p.sees("SHALLOW", "CLONE") || p.sees("DEEP", "CLONE") || p.sees("CLONE"):
+			table.Clone = p.clone()
 		case p.accept("USING"):
 			table.Format = strings.ToLower(p.name())
 		case p.accept("OPTIONS"):
@@ -124,12 +130,15 @@ func (p *parser) partitionColumn(table *CreateTable) string {
 	if p.ahead(1).kind != wordToken {
 		return p.name()
 	}
-	column := p.columnDefinition()
+	column := p.columnOf(table)
 	table.Columns = append(table.Columns, column)
 	return column.Name
 }
 
-func (p *parser) columnDefinition() ColumnDefinition {
+func (p *parser) columnDefinition() ColumnDefinition { return p.columnOf(nil) }
+
+// columnOf reads a column. Only one of a new table, which is otherwise nil, can be generated or be a key.
+func (p *parser) columnOf(table *CreateTable) ColumnDefinition {
 	column := ColumnDefinition{Field: p.declaredType(p.name())}
 	for {
 		switch {
@@ -141,6 +150,10 @@ func (p *parser) columnDefinition() ColumnDefinition {
 			first := p.at
 			column.Default = p.value()
 			column.DefaultText = p.since(first)
+		case table != nil && p.accept("GENERATED"):
+			p.generated(&column)
+		case table != nil && p.seesAny("CONSTRAINT", "PRIMARY", "FOREIGN", "REFERENCES"):
+			table.Keys = append(table.Keys, p.key(column.Name))
 		case p.seesAny("GENERATED", "PRIMARY", "UNIQUE", "REFERENCES"):
 			p.unsupported("a column that is " + p.peek().key)
 		default:

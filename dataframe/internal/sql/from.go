@@ -4,6 +4,8 @@ import (
 	"strconv"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -101,7 +103,9 @@ func (p *parser) table(path []string) *logical.Table {
 	if p.sees("FOR") && p.ahead(2).key == "AS" {
 		p.next()
 	}
-	if p.accept("VERSION", "AS", "OF") || p.accept("SYSTEM_VERSION", "AS", "OF") {
+	if p.accept("@") {
+		p.versionSuffix(table)
+	} else if p.accept("VERSION", "AS", "OF") || p.accept("SYSTEM_VERSION", "AS", "OF") {
 		table.Version = p.primary()
 	} else if p.accept("TIMESTAMP", "AS", "OF") || p.accept("SYSTEM_TIME", "AS", "OF") {
 		table.Timestamp = p.value()
@@ -111,6 +115,18 @@ func (p *parser) table(path []string) *logical.Table {
 		table.Options = p.options()
 	}
 	return table
+}
+
+func (p *parser) versionSuffix(table *logical.Table) {
+	switch version, timestamp := VersionSuffix(p.peek().text); {
+	case version != "":
+		table.Version = logical.Constant(types.String, vector.Value{Text: version})
+	case timestamp != "":
+		table.Timestamp = logical.Constant(types.String, vector.Value{Text: timestamp})
+	default:
+		p.expected("a version such as v12, or a time as yyyyMMddHHmmssSSS")
+	}
+	p.next()
 }
 
 func (p *parser) alias(relation *logical.Query) *logical.Query {

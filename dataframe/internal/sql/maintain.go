@@ -103,13 +103,19 @@ func (p *parser) deltaStatement() Statement {
 	case describes("DETAIL"):
 		return &DescribeDetail{p.deltaTable()}
 	case describes("HISTORY"):
-		history := &DescribeHistory{Table: p.deltaTable(), Limit: -1}
-		if p.accept("LIMIT") {
-			history.Limit = int(p.wholeNumber())
-		}
-		return history
+		history := p.history()
+		return &DescribeHistory{Table: history.Table, Limit: history.Limit}
 	}
 	return nil
+}
+
+// history reads what follows DESCRIBE HISTORY.
+func (p *parser) history() *logical.History {
+	history := &logical.History{Table: p.deltaTable(), Limit: -1}
+	if p.accept("LIMIT") {
+		history.Limit = int(p.wholeNumber())
+	}
+	return history
 }
 
 // deltaTable reads a table's name, or its path in quotes.

@@ -25,6 +25,8 @@ func (p *parser) isSubquery(i int) bool {
 	switch after := p.tokens[i+2].key; p.tokens[i+1].key {
 	case "SELECT", "WITH", "FROM":
 		return true
+	case "DESCRIBE", "DESC":
+		return after == "HISTORY"
 	case "VALUES", "TABLE":
 		return after != ")" && after != ","
 	case "(":
@@ -115,6 +117,8 @@ func (p *parser) queryPrimary() *logical.Query {
 		return p.subquery()
 	case p.sees("VALUES"):
 		return p.alias(p.values())
+	case p.accept("DESCRIBE", "HISTORY") || p.accept("DESC", "HISTORY"):
+		return over(site, p.history())
 	case p.accept("TABLE"):
 		return over(site, &logical.Table{Path: p.path()})
 	case p.accept("FROM"):

@@ -29,7 +29,10 @@ type Column struct {
 	Declared types.Field
 	Default  string // in SQL; empty for NULL
 	Comment  string
-	Children Columns // a struct's fields, an array's element, or a map's key and value
+	// A write that leaves the column out gets its value from one of these, if it has one.
+	Generated string // an expression over the row's other columns, in SQL
+	Identity  *sql.Identity
+	Children  Columns // a struct's fields, an array's element, or a map's key and value
 }
 
 // Columns are those of a table, or the parts of a nested column.
@@ -43,6 +46,9 @@ func ColumnsOf(schema types.Schema) Columns {
 	}
 	return columns
 }
+
+// IsComputed reports whether the column is a generated or an identity column.
+func (c *Column) IsComputed() bool { return c.Generated != "" || c.Identity != nil }
 
 // DefaultValue parses the column's DEFAULT, which is NULL if it has none.
 func (c *Column) DefaultValue() (*logical.Term, error) {

@@ -35,6 +35,12 @@ type (
 		Restore(version, timestamp string) (session.Result, error)
 	}
 
+	// Cloner takes CREATE TABLE ... CLONE.
+	Cloner interface {
+		// Clone copies the source's newest version, or the one that version or timestamp names.
+		Clone(s *sql.CreateTable, version, timestamp string) (session.Result, error)
+	}
+
 	// Detailer takes DESCRIBE DETAIL.
 	Detailer interface {
 		Detail() (session.Result, error)
@@ -66,6 +72,14 @@ type Extender interface {
 	OnAppends(extend func(added []File) error)
 	// Revocably calls work, and returns a function that takes back the rows, files and metrics that work has changed.
 	Revocably(work func() error) (revoke func(), err error)
+}
+
+// Sequencer is the [Transaction] of a table that can have identity columns.
+type Sequencer interface {
+	// NextIdentity returns the first value that the transaction may give a column. The others follow at the column's step.
+	NextIdentity(column string) (int64, error)
+	// UseIdentities records that it has given out at most count values, from first on.
+	UseIdentities(column string, first, count int64) error
 }
 
 // ColumnChange is a difference between the columns of some rows and those of a table.

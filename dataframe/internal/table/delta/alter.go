@@ -74,23 +74,24 @@ func alterProperties(d *deltalog.Definition, s *sql.AlterTable) error {
 }
 
 func alterConstraints(d *deltalog.Definition, s *sql.AlterTable) error {
-	key, exists := deltalog.ConstraintPrefix+strings.ToLower(s.Name), false
-	for other := range d.Metadata.Configuration {
-		if strings.EqualFold(other, key) {
-			key, exists = other, true
-		}
+	name := s.Name
+	if s.Kind == sql.DropConstraint && s.Key != nil {
+		name = cmp.Or(primaryKeyName(d), "PRIMARY KEY")
 	}
+	key, exists := findConstraint(d, name)
 	switch {
+	case s.Kind == sql.AddConstraint && s.Key != nil:
+		return addKey(d, *s.Key)
 	case s.Kind == sql.AddConstraint && exists:
 		return fault.New("DELTA_CONSTRAINT_ALREADY_EXISTS", "the constraint %s already exists; drop it first", s.Name)
 	case s.Kind == sql.AddConstraint:
-		d.Metadata.Configuration[key] = s.Check
+		d.Metadata.Configuration[deltalog.ConstraintPrefix+strings.ToLower(name)] = s.Check
 	case exists:
 		delete(d.Metadata.Configuration, key)
 	case s.IfExists:
 		return errNothingToDo
 	default:
-		return fault.New("DELTA_CONSTRAINT_DOES_NOT_EXIST", "the table has no constraint %s", s.Name)
+		return fault.New("DELTA_CONSTRAINT_DOES_NOT_EXIST", "the table has no constraint %s", name)
 	}
 	return nil
 }
@@ -131,6 +132,9 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 	partition := slices.Index(d.Partitions(), c)
 	isClusteringKey := slices.ContainsFunc(d.Clustering, func(key deltalog.Columns) bool { return slices.Contains(key, c) })
 	switch {
+	case s.Kind == sql.ChangeColumn && (change.Declared != nil && tx.hasFixedType(path[0]) || change.Default != nil && isComputed(c)):
+		return fault.New("DELTA_GENERATED_COLUMNS_DEPENDENT_COLUMN_CHANGE",
+			"cannot change %q, as it is a generated or an identity column, or one is computed from it", name)
 	case s.Kind == sql.ChangeColumn:
 		return cmp.Or(tx.changeColumn(c, change), place(siblings, c, change))
 	case !d.MapsColumns():
@@ -138,13 +142,16 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 			"%s needs column mapping, which some readers lack; turn it on with ALTER TABLE ... SET TBLPROPERTIES ('%s' = 'name')",
 			s.Kind, deltalog.ColumnMapping)
 	case s.Kind == sql.RenameColumn:
+		if len(path) == 1 {
+			renameInKeys(d, c.Name, s.Name)
+		}
 		c.Name = s.Name
 		if partition >= 0 {
 			d.Metadata.PartitionColumns[partition] = s.Name
 		}
-	case partition >= 0 || isClusteringKey || len(*siblings) == 1:
+	case partition >= 0 || isClusteringKey || len(path) == 1 && isInKey(d, c.Name) || len(*siblings) == 1:
 		return fault.New("DELTA_UNSUPPORTED_DROP_COLUMN",
-			"cannot drop %q, which is a partition column, a clustering column or the only one", name)
+			"cannot drop %q, which is a partition column, a clustering column, part of a key or the only one", name)
 	default:
 		*siblings = slices.DeleteFunc(*siblings, func(other *deltalog.Column) bool { return other == c })
 	}

@@ -31,11 +31,13 @@ func columnsOf(logged deltalog.Columns, schema, declared types.Schema) table.Col
 	columns := make(table.Columns, len(logged))
 	for i, c := range logged {
 		columns[i] = &table.Column{
-			Field:    schema[i],
-			Declared: declared[i],
-			Default:  c.Text(deltalog.DefaultKey),
-			Comment:  c.Text(deltalog.CommentKey),
-			Children: columnsOf(c.Children, schema[i].Type.Fields, declared[i].Type.Fields),
+			Field:     schema[i],
+			Declared:  declared[i],
+			Default:   c.Text(deltalog.DefaultKey),
+			Comment:   c.Text(deltalog.CommentKey),
+			Generated: c.Text(deltalog.GenerationKey),
+			Identity:  (*sql.Identity)(c.Identity()),
+			Children:  columnsOf(c.Children, schema[i].Type.Fields, declared[i].Type.Fields),
 		}
 	}
 	return columns

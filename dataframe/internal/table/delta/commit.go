@@ -24,6 +24,7 @@ type operation struct {
 	prepare func(*transaction) error
 
 	mayCreate  bool // there need not be a table yet
+	keepsFiles bool // no auto-compaction follows
 	bestEffort bool // give up after losing to a compaction
 	// retries, if set, names more conflicts that are cause for another attempt. See shouldRetry.
 	retries func(*deltalog.Conflict) bool
@@ -53,7 +54,7 @@ func (t *Table) run(op operation) (*transaction, error) {
 		return nil, err
 	}
 	tx, err := t.retry(op, options)
-	if err == nil && tx.committed && len(tx.log.Add) > 0 && !tx.log.Rearranges && op.name != restoreOperation {
+	if err == nil && tx.committed && len(tx.log.Add) > 0 && !tx.log.Rearranges && !op.keepsFiles {
 		t.autoCompact(tx)
 	}
 	return tx, err
@@ -77,11 +78,12 @@ func commitOptions(st *session.Statement, write format.Options) (session.CommitO
 // retry makes attempts until one commits, or fails in a way that the user must hear of.
 func (t *Table) retry(op operation, options session.CommitOptions) (*transaction, error) {
 	var carried *stagedFiles
+	var identityLosses int64
 	claimed := new(claim)
 	defer claimed.release()
 	for losses := 0; ; losses++ {
 		tx := newTransaction(t.st, op.name, options)
-		tx.carried, tx.claim = carried, claimed
+		tx.carried, tx.claim, tx.identityLosses = carried, claimed, identityLosses
 		err := t.attempt(op, tx, losses)
 		if tx.committed || errors.Is(err, deltalog.ErrUnknownOutcome) {
 			return tx, err
@@ -93,6 +95,10 @@ func (t *Table) retry(op operation, options session.CommitOptions) (*transaction
 		}
 		carried = tx.reusable
 		tx.abort(carried)
+		// The first loss leaves no gap, so that writers who only rarely meet keep their values dense.
+		if conflict.Kind == deltalog.ConcurrentIdentity && losses > 0 {
+			identityLosses++
+		}
 		switch {
 		case conflict.Kind == deltalog.ConcurrentCompact && tx.log.Rearranges:
 			tx.claimPriority(optimizePriority)
@@ -113,6 +119,8 @@ func (op operation) shouldRetry(tx *transaction, conflict *deltalog.Conflict) bo
 	case !tx.base.Exists(): // Another writer has created the table, and the statement now applies to that one.
 		return true
 	case conflict.Kind == deltalog.ConcurrentApp: // The next attempt finds out whether its work is done.
+		return true
+	case conflict.Kind == deltalog.ConcurrentIdentity: // The next attempt takes fresh values.
 		return true
 	case conflict.Kind == deltalog.ConcurrentCompact && !op.bestEffort: // No row has changed.
 		return true

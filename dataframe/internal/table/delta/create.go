@@ -89,9 +89,15 @@ func (tx *transaction) create(s *sql.CreateTable) (err error) {
 		if _, err := dml.DefaultValue(tx.st, declared.Default, c.Field()); err != nil {
 			return err
 		}
+		if err := declareComputed(c, declared, s.PartitionBy); err != nil {
+			return err
+		}
 		columns = append(columns, c)
 	}
 	if err := cmp.Or(tx.Allows(table.WholeFiles), tx.define(columns, s)); err != nil {
+		return err
+	}
+	if _, err := tx.change().GenerationInputs(); err != nil {
 		return err
 	}
 	tx.log.Parameters["partitionBy"] = asJSON(tx.definition.Metadata.PartitionColumns)
@@ -122,6 +128,17 @@ func (tx *transaction) define(columns deltalog.Columns, s *sql.CreateTable) erro
 	d.Metadata.PartitionColumns = append([]string{}, s.PartitionBy...)
 	d.Metadata.Configuration[deltalog.AutoCompact] = "true"
 	err := cmp.Or(setClustering(d, columnPaths(s.ClusterBy)), d.SetParquetOptions(s.Options))
+	for _, key := range s.Keys {
+		err = cmp.Or(err, addKey(d, key))
+	}
+	if err != nil {
+		return err
+	}
+	return tx.replaceDefinition(d, s)
+}
+
+// replaceDefinition gives d the properties of a statement, and puts it in the place of any present definition.
+func (tx *transaction) replaceDefinition(d *deltalog.Definition, s *sql.CreateTable) (err error) {
 	for key, value := range propertiesIn(s.Options) {
 		err = cmp.Or(err, d.SetProperty(key, value))
 	}

@@ -42,7 +42,8 @@ func isLeftover(below string) bool {
 	name := store.Base(below)
 	isTemporary := strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".tmp")
 	isInNestedLog := strings.Contains(strings.TrimPrefix(below, "_delta_log/"), "_delta_log/")
-	return !isInNestedLog && (isTemporary || strings.HasPrefix(name, dataFilePrefix))
+	isVector := strings.HasPrefix(name, "deletion_vector_") && strings.HasSuffix(name, ".bin")
+	return !isInNestedLog && (isTemporary || isVector || strings.HasPrefix(name, dataFilePrefix))
 }
 
 // Table is a Delta table as one statement sees it. The statement pins one version of the log when it
@@ -62,6 +63,7 @@ var _ interface {
 	table.Vacuumer
 	table.Versioned
 	table.Detailer
+	table.Cloner
 	table.Loader
 	table.Converter
 } = (*Table)(nil)

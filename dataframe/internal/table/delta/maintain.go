@@ -31,7 +31,7 @@ func (t *Table) Vacuum(s *sql.Vacuum) (dir string, paths []string, err error) {
 
 // Restore implements [table.Versioned].
 func (t *Table) Restore(version, timestamp string) (session.Result, error) {
-	tx, err := t.run(operation{name: restoreOperation, prepare: func(tx *transaction) error {
+	tx, err := t.run(operation{name: restoreOperation, keepsFiles: true, prepare: func(tx *transaction) error {
 		past, err := t.asOf(version, timestamp, true)
 		if err != nil {
 			return err
@@ -60,6 +60,7 @@ func (tx *transaction) restore(past *deltalog.Snapshot) error {
 		return err
 	}
 	d := past.Edit()
+	d.KeepIdentityMarks(&tx.base.Definition)
 	d.ContinueFrom(&tx.base.Definition)
 	tx.redefine(d)
 	return d.Settle(nil)

@@ -22,7 +22,8 @@ import (
 type partitionParser struct {
 	definition *deltalog.Definition
 	columns    deltalog.Columns
-	names      []string // by which the log knows the columns
+	names      []string       // by which the log knows the columns
+	periods    map[int]period // by the position of their source column
 	zones      deltalog.PartitionZones
 	zone       *time.Location // the session's
 	parsed     map[string]table.Partition
@@ -34,7 +35,7 @@ func newPartitionParser(d *deltalog.Definition, zone *time.Location) *partitionP
 	columns := d.Partitions()
 	return &partitionParser{
 		definition: d, columns: columns, names: columns.PhysicalNames(), zones: d.PartitionZones(), zone: zone,
-		parsed: map[string]table.Partition{},
+		parsed: map[string]table.Partition{}, periods: periodsOf(d),
 	}
 }
 

@@ -2,11 +2,13 @@ package delta
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -52,9 +54,24 @@ func (t *Table) versionToRead(options format.Options) (*deltalog.Snapshot, error
 	}
 	version, err := t.pinned()
 	if err == nil && !version.Exists() {
-		err = noTable(t.log.Dir())
+		return t.versionInPath()
 	}
 	return version, err
+}
+
+// versionInPath reads a path such as orders@v12, at which there is no table, as a version of the table orders.
+func (t *Table) versionInPath() (*deltalog.Snapshot, error) {
+	dir := t.log.Dir()
+	at := strings.LastIndexByte(dir, '@')
+	version, timestamp := sql.VersionSuffix(dir[at+1:])
+	if at <= 0 || version+timestamp == "" {
+		return nil, noTable(dir)
+	}
+	named, err := open(t.st, &catalog.Entry{Format: Name, Location: dir[:at]})
+	if err != nil {
+		return nil, err
+	}
+	return named.asOf(version, timestamp, false)
 }
 
 // snapshot implements [table.Snapshot]: it has the files of one version of the log, and reads them

@@ -33,6 +33,14 @@ func (f *dataFile) Column(i int) format.Stats {
 		return format.Stats{}
 	}
 	c := f.parser.definition.Columns[i]
+	stats := f.loggedStats(c)
+	if period, isSource := f.parser.periods[i]; isSource {
+		period.narrow(&stats, c.Type, f.PartitionValues)
+	}
+	return stats
+}
+
+func (f *dataFile) loggedStats(c *deltalog.Column) format.Stats {
 	if c.Type.IsNested() || f.Stats == "" {
 		return format.Stats{}
 	}

@@ -26,6 +26,8 @@ type transaction struct {
 	options session.CommitOptions
 	claim   *claim
 
+	identityLosses int64 // how often earlier attempts have lost their identity values to other writers
+
 	written []string // the paths of all the files that it has written
 	// An append that loses its commit need not write its files again. reusable has such files for the
 	// next attempt, and carried has those of the previous one.
@@ -101,8 +103,8 @@ func (tx *transaction) Evolve(changes []table.ColumnChange) error {
 		if change.IsNew {
 			*siblings = append(*siblings, deltalog.ColumnsOf(types.Schema{{Name: name, Type: change.Type}})...)
 			changed = true
-		} else if d.Enabled(deltalog.TypeWidening) && (*siblings)[siblings.Index(name)].Widen(change.Type) == nil {
-			changed = true
+		} else if d.Enabled(deltalog.TypeWidening) && !tx.hasFixedType(d.Columns[d.Columns.Index(change.Path[0])]) {
+			changed = (*siblings)[siblings.Index(name)].Widen(change.Type) == nil || changed
 		}
 	}
 	if !changed {
