@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"strings"
@@ -104,4 +105,27 @@ func TestMergeStartsOverWhenItsChangedRowsAreLost(t *testing.T) {
 	type totals struct{ N, IDs, Changed int64 }
 	after := s.SQL("SELECT count(*) AS n, count(DISTINCT id) AS ids, sum(version) AS changed FROM target")
 	dataframetest.Equal(t, after, []totals{{rows, rows, updated}})
+}
+
+func TestAMergeOnExecutorsFinishesBesideAppends(t *testing.T) {
+	s := newFleet(t, 2).session()
+	must(s.Exec(t.Context(), "CREATE TABLE target (k BIGINT GENERATED ALWAYS AS IDENTITY, id BIGINT, version BIGINT)"))(t)
+	must(s.Exec(t.Context(), "INSERT INTO target (id, version) SELECT id, 0 FROM range(0, 20000, 1, 4)"))(t)
+	const appends = 10
+	appended := make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; i < appends && err == nil; i++ {
+			_, err = s.Exec(t.Context(), "INSERT INTO target (id, version) VALUES (0, 0)")
+		}
+		appended <- err
+	}()
+	// The source is not repeatable, so it stays on the executors for each round of new files.
+	_, err := s.Exec(t.Context(), fmt.Sprintf(upsert, "(SELECT id * 2 AS id, 1 + floor(rand()) AS version FROM range(15000))"))
+	if err := errors.Join(err, <-appended); err != nil {
+		t.Fatal(err)
+	}
+	type totals struct{ N, Keys, Changed int64 }
+	after := s.SQL("SELECT count(*) AS n, count(DISTINCT k) AS keys, sum(version) FILTER (WHERE id > 0) AS changed FROM target")
+	dataframetest.Equal(t, after, []totals{{25000 + appends, 25000 + appends, 14999}})
 }

@@ -98,13 +98,14 @@ func (r Reader) JSON(paths ...string) *Frame { return r.Format("json").Load(path
 // Delta reads a Delta table.
 func (r Reader) Delta(path string) *Frame { return r.Format("delta").Load(path) }
 
-// Table reads a table or a view by name.
+// Table reads a table or a view by name. A name such as "orders@v12" reads that version of a Delta table.
 func (r Reader) Table(name string) *Frame {
-	path, err := sql.ParseName(name)
+	named, err := sql.ParseTable(name)
 	if err = cmp.Or(r.err, err); err != nil {
 		return r.session.failed(err)
 	}
-	table := r.session.from(&logical.Table{Path: path, Options: r.read.Options})
+	named.Options = r.read.Options
+	table := r.session.from(named)
 	table.query = r.session.state.Pin(table.query)
 	return table
 }

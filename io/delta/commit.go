@@ -97,7 +97,7 @@ func (t *Table) try(ctx context.Context, checker *conflictChecker, a *attempt) (
 // worstConflict looks past a conflict that callers retry by themselves, which
 // they must not do if a later commit has changed rows.
 func (t *Table) worstConflict(ctx context.Context, checker *conflictChecker, conflict *Conflict) error {
-	for version := conflict.Winner.Version + 1; conflict.Kind == ConcurrentCompact; version++ {
+	for version := conflict.Winner.Version + 1; conflict.Kind == ConcurrentCompact || conflict.Kind == ConcurrentIdentity; version++ {
 		winner, err := t.readCommit(ctx, version)
 		if errors.Is(err, fs.ErrNotExist) {
 			break

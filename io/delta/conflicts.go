@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,10 +82,12 @@ func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	if winner.protocol != nil || tx.Definition != nil && configures {
 		return MetadataChanged
 	}
+	var ofMetadata ConflictKind
 	if winner.metadata != nil {
-		if kind := tx.checkMetadata(winner); kind != "" {
-			return kind
-		}
+		ofMetadata = tx.checkMetadata(winner)
+	}
+	if ofMetadata == MetadataChanged {
+		return MetadataChanged
 	}
 	for _, app := range winner.apps {
 		if slices.ContainsFunc(tx.Apps, func(own AppVersion) bool { return own.AppID == app.AppID }) {
@@ -102,7 +105,8 @@ func (c *conflictChecker) classify(winner *commit) ConflictKind {
 	if kind == "" && tx.enablesRowTracking() && len(winner.adds)+len(winner.removes) > 0 {
 		return ConcurrentCompact // It numbers every file, so it must run again on the present ones.
 	}
-	return kind
+	// Callers retry a conflict over identity values by themselves, so it must not hide one over rows.
+	return cmp.Or(kind, ofMetadata)
 }
 
 // followAdded brings the set of added files up to date with a commit.

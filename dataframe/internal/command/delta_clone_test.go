@@ -73,6 +73,9 @@ func TestVersionSuffixesAndHistoryAsASubquery(t *testing.T) {
 	l.want("SELECT count(*) FROM t@"+at, "6")
 	l.want("SELECT h.version, operationMetrics['numDeletedRows'] FROM (DESC HISTORY t LIMIT 1) h", "2,1")
 	l.want("WITH h AS (DESCRIBE HISTORY '{dir}/t') SELECT max(version) FROM h", "2")
+	if count := must(l.session.Read().Table("t@v0").Count(t.Context()))(t); count != 6 {
+		t.Errorf("version 0 has %d rows", count)
+	}
 	l.refuses("SELECT * FROM t@yesterday", "PARSE_SYNTAX_ERROR")
 	l.refuses("SELECT * FROM t@v9", "DELTA_VERSION_NOT_FOUND")
 	l.exec("CREATE TABLE delta.`{dir}/t@v0` AS SELECT 7 AS id")

@@ -127,6 +127,9 @@ func TestWritersOfAnIdentityColumnRace(t *testing.T) {
 		l.want("SELECT count(*) = count(DISTINCT k) FROM {t}", "true")
 	}
 
+	// Taking fresh values must not turn into overwriting the rival's rows.
+	wantClass(t, newLake(t, create).losingTo("INSERT OVERWRITE {t} (n) VALUES (3)", rival), "DELTA_CONCURRENT_APPEND")
+
 	// A MERGE that keeps losing takes values far ahead, and then commits in spite of the next append.
 	l := newLake(t, create)
 	check(t, l.losingRounds(upsert, []string{rival}, []string{rival}, []string{rival}))

@@ -200,7 +200,13 @@ func TestChangesFinishBesideDeltaRS(t *testing.T) {
 		l := newLake(t)
 		changeBesideIngest(l, level, func(i int64) error {
 			time.Sleep(100 * time.Millisecond)
-			return rs.do(request{Op: "append", Table: l.dir, Rows: [][3]int64{{-i, i % 7, 0}}})
+			for {
+				// delta-rs gives up an append that loses to any removal of a file.
+				err := rs.do(request{Op: "append", Table: l.dir, Rows: [][3]int64{{-i, i % 7, 0}}})
+				if err == nil || !strings.Contains(err.Error(), "a concurrent transaction deleted data") {
+					return err
+				}
+			}
 		})
 		rs.agrees(l, l.snapshot().Version, "WHERE p < 7")
 	}
@@ -217,6 +223,24 @@ func TestDeltaRSReadsClonesAndComputedColumns(t *testing.T) {
 		rs.agrees(l, 0, "")
 		rs.agrees(l, 2, "")
 	}
+}
+
+func TestClonesAndExtendedChangesOnMinIO(t *testing.T) {
+	s3test.MinIO(t).Use()
+	source := lakeAt(t, s3test.Root+"/a source")
+	source.exec("CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.enableDeletionVectors' = 'true', 'delta.checkpointPolicy' = 'v2', "+
+		"'delta.checkpointInterval' = '1') AS SELECT id, 'a:b+%' AS p FROM range(4)", "DELETE FROM {t} WHERE id = 1")
+	for _, depth := range []string{"SHALLOW", "DEEP"} {
+		for _, clone := range []lake{lakeAt(t, s3test.Root+"/"+depth), newLake(t)} {
+			clone.exec("CREATE TABLE {t} "+depth+source.fill(" CLONE {t}"), "DELETE FROM {t} WHERE id = 2")
+			lakeAt(t, clone.dir).want(allIDs, "0 3")
+		}
+	}
+	l := lakeAt(t, s3test.Root+"/ingest")
+	other := lakeAt(t, l.dir)
+	changeBesideIngest(l, "Serializable", func(i int64) error {
+		return other.try(fmt.Sprintf("INSERT INTO {t} VALUES (-%d, %[1]d %% 7, 0)", i))
+	})
 }
 
 const childMark = "SHOAL_TEST_CHILD"
@@ -290,8 +314,13 @@ func TestEightProcessesAppendWhileOptimizeRuns(t *testing.T) {
 }
 
 func TestKilledAtAnyMoment(t *testing.T) {
+	killAtAnyMoment(t, "")
+	killAtAnyMoment(t, ", 'delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true'")
+}
+
+func killAtAnyMoment(t *testing.T, moreProperties string) {
 	const digest = "SELECT count(*), sum(n) FROM {t}"
-	l := newLake(t, "CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2') AS SELECT id, id % 3 AS p, 0L AS n FROM range(3000)")
+	l := newLake(t, "CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2'"+moreProperties+") AS SELECT id, id % 3 AS p, 0L AS n FROM range(3000)")
 	rows, sum, random := 3000, 0, rand.New(rand.NewPCG(9, 9))
 	kinds := []struct {
 		statement string

@@ -72,7 +72,7 @@ func generatedValue(st *session.Statement, column *table.Column, row []*logical.
 	if err != nil {
 		return nil, err
 	}
-	return analyzer.Expr(st, term.CastTo(column.Type), logical.ScopeOver(&logical.Node{Columns: row}))
+	return analyzer.StoredExpr(st, term.CastTo(column.Type), logical.ScopeOver(&logical.Node{Columns: row}))
 }
 
 // generationConstraints hold each generated column to its expression.
@@ -89,6 +89,7 @@ func generationConstraints(columns table.Columns) (constraints []constraint, err
 			holds:   logical.Apply("<=>", logical.Named(column.Name), term.CastTo(column.Type)),
 			class:   "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES",
 			message: "a row violates the constraint that " + column.Name + " is generated as (" + column.Generated + ")",
+			stored:  true,
 		})
 	}
 	return constraints, nil

@@ -29,6 +29,17 @@ func ParseExpr(text string) (*logical.Term, error) { return parse(text, nil, (*p
 // ParseName reads the name of a table, such as orders, default.orders or parquet.`path`.
 func ParseName(text string) ([]string, error) { return parse(text, nil, (*parser).path) }
 
+// ParseTable is ParseName for a table that is read, which may name a version, as in orders@v12.
+func ParseTable(text string) (*logical.Table, error) {
+	return parse(text, nil, func(p *parser) *logical.Table {
+		table := &logical.Table{Path: p.path()}
+		if p.accept("@") {
+			p.versionSuffix(table)
+		}
+		return table
+	})
+}
+
 // ParseColumn reads a column's name as the builder takes it: parts between dots, which need
 // backticks only to hold a dot, and perhaps a last star.
 func ParseColumn(name string) *logical.Term {
