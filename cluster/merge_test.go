@@ -87,7 +87,7 @@ func TestMergeStartsOverWhenItsChangedRowsAreLost(t *testing.T) {
 	s := f.session(dataframe.OnQuery(func(q dataframe.QueryState) {
 		if q.Done && q.Label == "merge" {
 			ended++
-			if ended == 2 {
+			if ended == 3 { // The source has been kept, joined, and searched for positions.
 				loseExecutor()
 			}
 		}
@@ -98,8 +98,8 @@ func TestMergeStartsOverWhenItsChangedRowsAreLost(t *testing.T) {
 
 	result := must(s.Exec(dataframe.WithLabel(t.Context(), "merge"), fmt.Sprintf(upsert, fmt.Sprintf(source, rows))))(t)
 
-	if ended != 6 {
-		t.Errorf("the MERGE ran %d queries, want three in each of two attempts", ended)
+	if ended != 8 {
+		t.Errorf("the MERGE ran %d queries, want four in each of two attempts", ended)
 	}
 	updated := must(dataframe.First[int64](t.Context(), result.Select("num_updated_rows")))(t)
 	type totals struct{ N, IDs, Changed int64 }
