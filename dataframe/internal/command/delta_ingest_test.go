@@ -239,9 +239,10 @@ func changeBesideIngest(l lake, level string, ingest func(i int64) error) {
 	var want []string
 	merges := 0
 	for _, commit := range must(l.table.History(l.Context(), -1))(l) {
-		if commit.Operation == "MERGE" {
+		switch commit.Operation {
+		case "MERGE":
 			merges++
-		} else if commit.Operation == "WRITE" {
+		case "WRITE":
 			want = append(want, fmt.Sprint(merges))
 		}
 	}
