@@ -129,3 +129,32 @@ func TestAMergeOnExecutorsFinishesBesideAppends(t *testing.T) {
 	after := s.SQL("SELECT count(*) AS n, count(DISTINCT k) AS keys, sum(version) FILTER (WHERE id > 0) AS changed FROM target")
 	dataframetest.Equal(t, after, []totals{{25000 + appends, 25000 + appends, 14999}})
 }
+
+func TestVectorsFeedAndRowIDsOnTheExecutors(t *testing.T) {
+	s := newFleet(t, 2).session()
+	eventually(t, "both executors are known", func() bool { return len(must(s.Executors(t.Context()))(t)) == 2 })
+	createTarget(t, s, 40_000)
+	for _, statement := range []string{
+		`ALTER TABLE target SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true',
+			'delta.enableChangeDataFeed' = 'true', 'delta.enableRowTracking' = 'true')`,
+		fmt.Sprintf(upsert, "(SELECT id * 20 AS id, 1L AS version, uuid() AS note FROM range(4000))"),
+		"DELETE FROM target WHERE id % 100 = 1",
+		"REORG TABLE target APPLY (PURGE)",
+	} {
+		must(s.Exec(t.Context(), statement))(t)
+	}
+	type count struct {
+		Kind string
+		N    int64
+	}
+	dataframetest.Equal(t, s.SQL(`
+		SELECT _change_type AS kind, count(*) AS n FROM table_changes('target', 1) GROUP BY 1
+		UNION ALL SELECT 'stored as reported', count(*) FROM target JOIN table_changes('target', 1) USING (id, note)
+		UNION ALL SELECT 'ids', count(DISTINCT _metadata.row_id) FROM target
+		UNION ALL SELECT 'kept ids', count(*) FROM (SELECT id, _metadata.row_id FROM target
+			INTERSECT SELECT id, _metadata.row_id FROM target VERSION AS OF 1)`),
+		[]count{
+			{"update_preimage", 2000}, {"update_postimage", 2000}, {"insert", 2000}, {"delete", 400},
+			{"stored as reported", 4000}, {"ids", 41_600}, {"kept ids", 39_600},
+		})
+}

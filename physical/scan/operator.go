@@ -149,17 +149,23 @@ func (r *scanOperator) advance() (err error) {
 	return r.worker.Yield()
 }
 
+// undeleted lists the window's rows that are not deleted. It copies the runs between deleted rows, which are usually few.
 func (r *scanOperator) undeleted() []int32 {
+	first, all := uint64(r.first), vector.AllRows(r.window.Len)
+	last := first + uint64(len(all)) - 1
 	r.passing = r.passing[:0]
-	deleted := r.deleted.Iterator()
-	deleted.AdvanceIfNeeded(uint64(r.first))
-	for row := range r.window.Len {
-		if deleted.HasNext() && deleted.PeekNext() == uint64(r.first)+uint64(row) {
-			deleted.Next()
-		} else {
-			r.passing = append(r.passing, int32(row))
-		}
+	// A scan of only the rows that a commit has changed skips most windows whole.
+	if r.deleted.Contains(first) && r.deleted.Rank(last)-r.deleted.Rank(first) == last-first {
+		return r.passing
 	}
+	deleted, start := r.deleted.Iterator(), 0
+	deleted.AdvanceIfNeeded(first)
+	for deleted.HasNext() && deleted.PeekNext() <= last {
+		row := int(deleted.Next() - first)
+		r.passing = append(r.passing, all[start:row]...)
+		start = row + 1
+	}
+	r.passing = append(r.passing, all[start:]...)
 	return r.passing
 }
 

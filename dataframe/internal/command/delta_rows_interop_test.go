@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
+	"github.com/shoal-engine/shoal/internal/testserver/s3test"
 )
 
 // changesAgree compares one version's change data feed.
@@ -37,6 +38,17 @@ func TestDeltaRSReadsRandomChangesToRows(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestRandomChangesToRowsOnMinIO(t *testing.T) {
+	server := s3test.MinIO(t)
+	server.Use()
+	const allFeatures = 15
+	h := newRowHistory(lakeAt(t, s3test.Root+"/t"), allFeatures)
+	for range sized(25, 80) {
+		h.step()
+	}
+	startDeltaRS(t, server.Environment()...).agrees(h.lake, h.snapshot().Version, "")
 }
 
 func TestReadingTheFeedOfDeltaRS(t *testing.T) {
