@@ -316,6 +316,7 @@ func TestEightProcessesAppendWhileOptimizeRuns(t *testing.T) {
 func TestKilledAtAnyMoment(t *testing.T) {
 	killAtAnyMoment(t, "")
 	killAtAnyMoment(t, ", 'delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true'")
+	killAtAnyMoment(t, ", "+vectors+", "+feed+", "+rowIDs)
 }
 
 func killAtAnyMoment(t *testing.T, moreProperties string) {
