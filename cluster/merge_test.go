@@ -158,3 +158,16 @@ func TestVectorsFeedAndRowIDsOnTheExecutors(t *testing.T) {
 			{"stored as reported", 4000}, {"ids", 41_600}, {"kept ids", 39_600},
 		})
 }
+
+func TestRowGroupsAreCopiedOnTheExecutors(t *testing.T) {
+	s := newFleet(t, 2).session()
+	eventually(t, "both executors are known", func() bool { return len(must(s.Executors(t.Context()))(t)) == 2 })
+	must(s.Exec(t.Context(), `CREATE TABLE target PARTITIONED BY (p) TBLPROPERTIES ('delta.targetFileSize' = '256kb')
+		AS SELECT id, id % 2 AS p, md5(string(id)) AS note FROM range(40000)`))(t)
+	report := must(s.DeltaByName("target").Exec(t.Context(), "UPDATE target SET note = 'new' WHERE id % 9001 = 0"))(t)
+	if copied := report.Commit.Metrics["numCopiedRowGroups"]; copied == 0 {
+		t.Error("no row group was copied")
+	}
+	want := s.SQL("SELECT id, id % 2 AS p, IF(id % 9001 = 0, 'new', md5(string(id))) AS note FROM range(40000)")
+	dataframetest.EqualFrames(t, s.SQL("SELECT * FROM target"), want)
+}

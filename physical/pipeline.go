@@ -76,6 +76,8 @@ func Prepare(task *operator.Task, root *plan.Node, inputs *Inputs, results SinkF
 		p.newSink = p.files.NewSink
 		if op.PacksRemainders {
 			p.newSink = p.files.NewPackingSink
+		} else if len(op.Copies) > 0 {
+			p.newSink = p.files.NewCopyingSink
 		}
 		if op.KeepsRemainders {
 			p.files.HoldRemainders()

@@ -41,6 +41,14 @@ type writtenFooter struct {
 // NewLayout takes the options "compression" and "parquet.writer.version". The default is the first
 // version's encodings, because fastparquet misreads the DELTA ones and Spark 3.3 refuses some.
 func (Format) NewLayout(out format.Output) (format.Layout, error) {
+	l, err := newLayout(out)
+	if err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+func newLayout(out format.Output) (*layout, error) {
 	l := &layout{maxPending: cmp.Or(out.ChunkSize/3, math.MaxInt64)}
 	switch name := strings.ToLower(cmp.Or(compressionOption.Text(out.Options), out.Compression, "snappy")); name {
 	case "snappy":

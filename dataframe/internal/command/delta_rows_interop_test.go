@@ -40,6 +40,18 @@ func TestDeltaRSReadsRandomChangesToRows(t *testing.T) {
 	}
 }
 
+func TestDeltaRSReadsCopiedRowGroups(t *testing.T) {
+	server := s3test.MinIO(t)
+	server.Use()
+	rs := startDeltaRS(t, server.Environment()...)
+	for seed, l := range []lake{newLake(t), lakeAt(t, s3test.Root+"/t")} {
+		changeWithCopies(l, uint64(seed), func(version int64) {
+			rs.agrees(l, version, "")
+			rs.agrees(l, version, "WHERE id > 15000")
+		})
+	}
+}
+
 func TestRandomChangesToRowsOnMinIO(t *testing.T) {
 	server := s3test.MinIO(t)
 	server.Use()

@@ -164,16 +164,53 @@ func TestTheFeedAcrossChangesOfColumns(t *testing.T) {
 }
 
 func TestRowIDsInRaces(t *testing.T) {
-	const tracked = "SELECT id, _metadata.row_id, _metadata.row_commit_version FROM {t} ORDER BY id"
+	const tracked = "SELECT _metadata.row_id AS r, _metadata.row_commit_version FROM {t} ORDER BY r"
 	l := newLake(t, "CREATE TABLE {t} AS SELECT 0L AS id")
 	check(t, l.losingTo("ALTER TABLE {t} SET "+withProperties(rowIDs), "INSERT INTO {t} VALUES (1)", "OPTIMIZE {t}"))
-	l.want(tracked, "0,0,3 1,1,3")
+	l.want(tracked, "0,3 1,3")
 	check(t, l.losingTo("INSERT INTO {t} VALUES (4)", "INSERT INTO {t} VALUES (2)", "INSERT INTO {t} VALUES (3)"))
-	l.want(tracked, "0,0,3 1,1,3 2,2,4 3,3,5 4,4,6")
+	l.want(tracked, "0,3 1,3 2,4 3,5 4,6")
 
 	// RESTORE never lowers the high-water mark, even to a version from before row tracking.
 	l.exec("RESTORE {t} TO VERSION AS OF 2", "ALTER TABLE {t} SET "+withProperties(rowIDs), "INSERT INTO {t} VALUES (5)")
 	l.want("SELECT count(DISTINCT _metadata.row_id), max(_metadata.row_id) FROM {t}", "3,5")
+}
+
+func TestFeedAndRowIDsOfChangesThatLoseToAppends(t *testing.T) {
+	const merge = "MERGE INTO {t} t USING (VALUES (1), (5), (9)) s(id) ON t.id = s.id " +
+		"WHEN MATCHED THEN UPDATE SET id = -t.id WHEN NOT MATCHED THEN INSERT *"
+	const updates = "2:update_postimage:-1 2:update_postimage:-5 2:update_preimage:1 2:update_preimage:5"
+	for _, properties := range []string{withProperties(feed, rowIDs), withProperties(feed, rowIDs, vectors), withProperties(feed)} {
+		for _, c := range []struct{ statement, changes string }{
+			{"DELETE FROM {t} WHERE id IN (1, 5)", "2:delete:1 2:delete:5"},
+			{"UPDATE {t} SET id = -id WHERE id IN (1, 5)", updates},
+			{merge, "2:insert:9 " + updates},
+			{strings.Replace(merge, "(1), ", "", 1), "2:insert:9 2:update_postimage:-5 2:update_preimage:5"},
+		} {
+			l := newLake(t, "CREATE TABLE {t} "+properties+" AS SELECT id FROM range(3)")
+			check(t, l.losingTo(c.statement, "INSERT INTO {t} VALUES (5), (6)"))
+			l.wantChanges("2", c.changes)
+			if strings.Contains(properties, rowIDs) {
+				l.want("SELECT abs(id), _metadata.row_id FROM {t} WHERE id != 9 "+
+					"EXCEPT ALL SELECT id, _metadata.row_id FROM {t} VERSION AS OF 1", "")
+				l.want("SELECT count(*) - count(DISTINCT _metadata.row_id) FROM {t}", "0")
+			}
+		}
+	}
+}
+
+func TestFeedAndRowIDsWithComputedColumnsAndClones(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} (id BIGINT, k BIGINT GENERATED ALWAYS AS IDENTITY, twice BIGINT GENERATED ALWAYS AS (id * 2)) "+
+		withProperties(feed, rowIDs, vectors), "INSERT INTO {t} (id) VALUES (1), (2), (3)",
+		"MERGE INTO {t} t USING range(3, 6) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET id = 7 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)")
+	l.want("SELECT id, k, twice FROM table_changes('{dir}', 2) WHERE _change_type != 'update_preimage' ORDER BY id",
+		l.rows("SELECT * FROM {t} WHERE id > 3 ORDER BY id"))
+	for _, depth := range []string{"SHALLOW", "DEEP"} {
+		clone := lakeAt(t, l.dir+depth)
+		clone.exec("CREATE TABLE {t} "+depth+" CLONE delta.`"+l.dir+"`", "DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET id = 8 WHERE id = 7")
+		clone.want("SELECT count(*), count(DISTINCT _metadata.row_id), sum(twice) FROM {t}", "4,4,38")
+		clone.wantChanges("1", "1:delete:1 2:update_postimage:8 2:update_preimage:7")
+	}
 }
 
 func TestALostChangeLeavesNoFiles(t *testing.T) {

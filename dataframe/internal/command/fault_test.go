@@ -88,6 +88,19 @@ func TestStorageFailuresWithSidecarsIdentitiesAndClones(t *testing.T) {
 	})
 }
 
+func TestStorageFailuresWhileCopyingRowGroups(t *testing.T) {
+	// The hashes make each row a row group of its own.
+	template := newWarehouse(t, "CREATE TABLE t "+withProperties("'delta.targetFileSize' = '64kb'")+
+		" AS SELECT id, array_join(transform(sequence(1, 200), i -> md5(id || '.' || i)), '') AS s FROM range(3)")
+	trial := newWarehouse(t)
+	check(t, os.CopyFS(trial.dir, os.DirFS(template.dir)))
+	trial.table = trial.session.DeltaByName("t")
+	if trial.copiedGroups("DELETE FROM t WHERE id = 0") != 2 {
+		t.Fatal("the DELETE does not copy the other rows")
+	}
+	failInTurn(t, template, unchanged, []change{{"delete", "DELETE FROM t WHERE id = 0", "1 2"}})
+}
+
 func TestStorageFailuresOfPlainTables(t *testing.T) {
 	template := newWarehouse(t, "CREATE TABLE t USING parquet PARTITIONED BY (p) AS SELECT id, id % 2 AS p FROM range(3)")
 	failInTurn(t, template, unchanged, append([]change{{"convert", "CONVERT TO DELTA t", unchanged}}, anyTablesChanges...))

@@ -1139,9 +1139,9 @@ UPDATE t SET qty = 0 WHERE id = 1;
 SELECT id, qty, _change_type FROM table_changes('t', 2)
 ----
 id int | qty int | _change_type string
-4 | 1 | "insert"
-1 | 10 | "update_preimage"
 1 | 0 | "update_postimage"
+1 | 10 | "update_preimage"
+4 | 1 | "insert"
 
 -- case untyped-column-fails
 CREATE TABLE t AS SELECT NULL AS x

@@ -47,11 +47,21 @@ func (tx *transaction) storeChange(change table.RowChange) (copied int64, err er
 		}
 		change.Files = nil
 	}
-	rows, copied, err := change.CopyOnWrite(tx)
-	if err != nil || rows == nil {
+	var groups []plan.CopiedChunk
+	if change.Files, groups, err = tx.takeUntouchedGroups(change.Files); err != nil {
 		return 0, err
 	}
-	return copied, tx.add(rows)
+	rows, copied, err := change.CopyOnWrite(tx)
+	if err != nil || rows == nil && len(groups) == 0 {
+		return 0, err
+	} else if rows == nil {
+		rows = table.NewScan(tx).Node()
+	}
+	for _, group := range groups {
+		copied += group.From.End - group.From.Start
+		tx.log.Metrics["numCopiedRowGroups"]++
+	}
+	return copied, tx.add(rows, groups...)
 }
 
 // markDeleted adds each file that loses some rows back to the table, with a new deletion vector.

@@ -52,9 +52,9 @@ func (tx *transaction) stage(rows *logical.Node, d *deltalog.Definition, options
 }
 
 // stageIn is stage for a folder below the table's, or "". Any columns that rows have after those of d
-// are hidden ones, such as row ids, and are stored under their own names.
+// are hidden ones, such as row ids, and are stored under their own names. copies go into the same files as the rows.
 func (tx *transaction) stageIn(
-	folder string, rows *logical.Node, d *deltalog.Definition, options format.Options,
+	folder string, rows *logical.Node, d *deltalog.Definition, options format.Options, copies ...plan.CopiedChunk,
 ) (*stagedFiles, error) {
 	columns, err := d.WrittenColumns()
 	if err != nil {
@@ -72,6 +72,7 @@ func (tx *transaction) stageIn(
 		Stored:      append(columns.Stored(true), hidden...),
 		TargetSize:  targetFileSize(tx.st, d),
 		Compression: settings.Compression.Get(tx.st.Settings),
+		Copies:      copies,
 	}
 	for _, key := range []string{"compression", "parquet.writer.version"} {
 		write.Options[key] = cmp.Or(options[key], write.Options[key])
@@ -79,7 +80,7 @@ func (tx *transaction) stageIn(
 	for _, name := range d.Metadata.PartitionColumns {
 		write.PartitionBy = append(write.PartitionBy, columns.Index(name))
 	}
-	report, err := query.Run(tx.st, logical.Over(rows, write), nil)
+	report, err := query.Run(tx.st, logical.Over(withCopies(rows, len(copies)), write), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -120,13 +121,15 @@ func (tx *transaction) restage(rows *logical.Node, d *deltalog.Definition) (*sta
 	return tx.restageIn("", rows, d)
 }
 
-func (tx *transaction) restageIn(folder string, rows *logical.Node, d *deltalog.Definition) (*stagedFiles, error) {
+func (tx *transaction) restageIn(
+	folder string, rows *logical.Node, d *deltalog.Definition, copies ...plan.CopiedChunk,
+) (*stagedFiles, error) {
 	parser := tx.partitions()
 	stored, err := parser.valuesToKeep(tx.log.Remove)
 	if err != nil {
 		return nil, err
 	}
-	staged, err := tx.stageIn(folder, rows, d, nil)
+	staged, err := tx.stageIn(folder, rows, d, nil, copies...)
 	if err != nil {
 		return nil, err
 	}
@@ -139,8 +142,8 @@ func (tx *transaction) restageIn(folder string, rows *logical.Node, d *deltalog.
 }
 
 // add writes rows that have the table's columns in place of the removed files, and puts the new files into the commit.
-func (tx *transaction) add(rows *logical.Node) error {
-	staged, err := tx.restage(rows, tx.definition)
+func (tx *transaction) add(rows *logical.Node, copies ...plan.CopiedChunk) error {
+	staged, err := tx.restageIn("", rows, tx.definition, copies...)
 	if err == nil {
 		tx.log.Add = append(tx.log.Add, staged.files...)
 	}
