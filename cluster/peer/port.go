@@ -145,7 +145,7 @@ func (p *Port) acceptAll() {
 // route hands a connection to gossip or to the RPC server, by its first byte.
 func (p *Port) route(connection net.Conn) {
 	first := make([]byte, 1)
-	timeout := time.AfterFunc(connectTimeout, func() { connection.Close() })
+	timeout := time.AfterFunc(handshakeTimeout, func() { connection.Close() })
 	if _, err := connection.Read(first); !timeout.Stop() || err != nil {
 		connection.Close()
 		return

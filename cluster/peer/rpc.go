@@ -29,7 +29,11 @@ const (
 	streamWindow     = 2 << 20
 	connectionWindow = 32 << 20
 	socketBuffer     = 256 << 10
-	connectTimeout   = 5 * time.Second
+	// connectTimeout bounds the TCP connection, which the peer's kernel answers however busy the peer is.
+	connectTimeout = 5 * time.Second
+	// handshakeTimeout bounds TLS, which needs the CPU of both ends. At a first shuffle every executor dials every other.
+	// If busy ones gave up on those handshakes and began them again, the work would grow until none could finish.
+	handshakeTimeout = 30 * time.Second
 	// A connection that has been quiet for pingAfter is closed if a ping then takes pingTimeout.
 	pingAfter, pingTimeout = 10 * time.Second, 10 * time.Second
 )
@@ -37,7 +41,7 @@ const (
 // Serve answers calls from the holders of the secret, until the server is stopped.
 func (id *Identity) Serve(listener net.Listener, service flight.FlightServer) *grpc.Server {
 	server := grpc.NewServer(
-		grpc.Creds(credentials.NewTLS(id.tls)), grpc.ConnectionTimeout(connectTimeout), grpc.StreamInterceptor(id.admit),
+		grpc.Creds(credentials.NewTLS(id.tls)), grpc.ConnectionTimeout(handshakeTimeout), grpc.StreamInterceptor(id.admit),
 		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WriteBufferSize(socketBuffer),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: pingAfter, Timeout: pingTimeout}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
@@ -111,7 +115,10 @@ func (d *Dialer) forgetUnused() {
 func (d *Dialer) connect(address string) (*grpc.ClientConn, error) {
 	return grpc.NewClient("passthrough:///"+address,
 		grpc.WithTransportCredentials(credentials.NewTLS(d.id.tls)), grpc.WithNoProxy(), grpc.WithIdleTimeout(time.Minute),
-		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.DefaultConfig, MinConnectTimeout: connectTimeout}),
+		grpc.WithConnectParams(grpc.ConnectParams{Backoff: backoff.DefaultConfig, MinConnectTimeout: handshakeTimeout}),
+		grpc.WithContextDialer(func(ctx context.Context, address string) (net.Conn, error) {
+			return (&net.Dialer{Timeout: connectTimeout}).DialContext(ctx, "tcp", address)
+		}),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingAfter, Timeout: pingTimeout}),
 		grpc.WithStaticStreamWindowSize(streamWindow), grpc.WithStaticConnWindowSize(connectionWindow),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),

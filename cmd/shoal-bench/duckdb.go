@@ -68,7 +68,7 @@ func query(script string) (records [][]string, err error) {
 	return records, rows.Err()
 }
 
-// cell spells a value as Shoal's CSV does.
+// cell formats a value as Shoal's CSV does.
 type cell struct{ text *string }
 
 func (c cell) Scan(value any) error {

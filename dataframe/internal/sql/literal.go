@@ -152,9 +152,9 @@ func (p *parser) interval() *logical.Term {
 		failAt(p.tokens[first].site(), fault.New(class, "%s is not a valid interval", p.since(first)))
 	}
 	p.expect("INTERVAL")
-	var spelled, class = "", "INVALID_INTERVAL_FORMAT"
+	var written, class = "", "INVALID_INTERVAL_FORMAT"
 	if !p.seesAmount(0) {
-		spelled, class = p.stringValue(), "INVALID_TYPED_LITERAL"
+		written, class = p.stringValue(), "INVALID_TYPED_LITERAL"
 	}
 	for p.seesAmount(0) {
 		negative := p.acceptAny("-", "+") == "-"
@@ -168,14 +168,14 @@ func (p *parser) interval() *logical.Term {
 		if p.ahead(1).key == "TO" {
 			t := p.intervalRange()
 			value, ok := text.ParseIntervalFields(amount, t)
-			if !ok || spelled != "" {
+			if !ok || written != "" {
 				invalid(class)
 			}
 			return logical.Constant(t, vector.Value{Int: value})
 		}
-		spelled += " " + amount + " " + p.next().text
+		written += " " + amount + " " + p.next().text
 	}
-	interval, ok := text.ParseInterval(spelled)
+	interval, ok := text.ParseInterval(written)
 	if !ok {
 		invalid(class)
 	}

@@ -77,5 +77,5 @@ func Split(script string) []string {
 	return statements
 }
 
-// Quote spells a name so that it reads back as one part of a name.
+// Quote writes a name so that it reads back as one part of a name.
 func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

@@ -137,7 +137,7 @@ func (u untyped) value() constant.Value {
 	if u.kind == "untyped float" {
 		text = strings.Replace(text, "/", "./", 1) // a fraction, and not a division of integers
 	}
-	evaluated, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, text) // the generator spelled it
+	evaluated, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, text) // the generator wrote it
 	return evaluated.Value
 }
 
