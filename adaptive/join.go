@@ -80,7 +80,8 @@ func (b *branch) describeBuild(j *rules.Join, build *rules.Stage) error {
 		return err
 	}
 	b.Release(firstNulls)
-	j.Op.BuildHasRows, j.Op.BuildHasNull = build.Rows > 0, firstNulls.Rows > 0
+	j.Op.BuildHasRows = build.Rows > 0
+	j.Op.BuildHasNull = firstNulls.Rows > 0
 	return nil
 }
 

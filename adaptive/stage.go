@@ -111,7 +111,8 @@ func (b *branch) runWithinCapacity(work cluster.Stage, inputs []*rules.Stage) (*
 		return nil, err
 	}
 
-	output, record := newOutput(work, outcome), newRecord(work, outcome, inputs, time.Since(start))
+	output := newOutput(work, outcome)
+	record := newRecord(work, outcome, inputs, time.Since(start))
 	b.updateReport(func(r *Report) {
 		state.output, state.record = output, len(r.Stages)
 		r.Stages = append(r.Stages, record)

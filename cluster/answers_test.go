@@ -17,7 +17,8 @@ import (
 func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 	dir := t.TempDir()
 	local := dataframetest.Session(t)
-	must(local.SQL("SELECT id, id % 7 AS p, md5(string(id)) AS s FROM range(30000)").Repartition(3).Write().PartitionBy("p").Parquet(t.Context(), dir))(t)
+	must(local.SQL("SELECT id, id % 7 AS p, md5(string(id)) AS s FROM range(30000)").
+		Repartition(3).Write().PartitionBy("p").Parquet(t.Context(), dir))(t)
 	files := "parquet.`" + dir + "`"
 	queries := map[string]string{
 		"order of units": "SELECT id FROM range(0, 50000, 1, 37) WHERE id % 11 = 0",
@@ -26,15 +27,19 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 		"sort":           "SELECT id * 7919 % 100003 AS k FROM range(0, 100000, 1, 9) ORDER BY k DESC",
 		"window":         "SELECT id, sum(id) OVER (PARTITION BY id % 50 ORDER BY id) FROM range(0, 40000, 1, 9) ORDER BY id",
 		"one window":     "SELECT id, sum(id) OVER (ORDER BY id), rank() OVER (ORDER BY id DIV 3) FROM range(0, 90000, 1, 9) ORDER BY id",
-		"group top-K":    "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 9 ORDER BY id DESC) AS r FROM range(0, 40000, 1, 9)) WHERE r <= 2 ORDER BY id",
-		"full join":      "SELECT * FROM range(0, 30000, 2, 5) a FULL JOIN range(0, 30000, 3, 5) b ON a.id = b.id ORDER BY 1, 2",
-		"without keys":   "SELECT * FROM range(0, 300, 2, 5) a FULL JOIN range(0, 400, 3, 5) b ON a.id > b.id + 290 ORDER BY 1, 2",
-		"skew":           "SELECT count(*), sum(b.id) FROM range(0, 200000, 1, 8) a JOIN range(0, 5000, 1, 3) b ON if(a.id % 9 > 0, 1, a.id) = b.id",
-		"scans in union": fmt.Sprintf("SELECT id, s FROM %[1]s WHERE p < 3 UNION ALL SELECT id, 'r' FROM range(0, 9, 1, 3) UNION ALL SELECT -id, s FROM %[1]s WHERE p > 4 ORDER BY 1, 2", files),
-		"join keys":      fmt.Sprintf("SELECT p, max(s) FROM %s JOIN VALUES (2), (5) AS v(k) ON p = k GROUP BY p ORDER BY p", files),
-		"seeded":         "SELECT rand(7) FROM range(0, 100, 1, 10)",
-		"recursion":      "WITH RECURSIVE r(n) AS (SELECT id FROM range(0, 6, 1, 3) UNION ALL SELECT n + 6 FROM r WHERE n < 20) SELECT * FROM r ORDER BY n",
-		"no columns":     "SELECT count(*) FROM (SELECT /*+ REPARTITION(5) */ 1 FROM range(0, 10000, 1, 4))",
+		"group top-K": "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 9 ORDER BY id DESC) AS r FROM range(0, " +
+			"40000, 1, 9)) WHERE r <= 2 ORDER BY id",
+		"full join":    "SELECT * FROM range(0, 30000, 2, 5) a FULL JOIN range(0, 30000, 3, 5) b ON a.id = b.id ORDER BY 1, 2",
+		"without keys": "SELECT * FROM range(0, 300, 2, 5) a FULL JOIN range(0, 400, 3, 5) b ON a.id > b.id + 290 ORDER BY 1, 2",
+		"skew": "SELECT count(*), sum(b.id) FROM range(0, 200000, 1, 8) a JOIN range(0, 5000, 1, " +
+			"3) b ON if(a.id % 9 > 0, 1, a.id) = b.id",
+		"scans in union": fmt.Sprintf("SELECT id, s FROM %[1]s WHERE p < 3 UNION ALL SELECT id, 'r' FROM range(0, 9, 1, "+
+			"3) UNION ALL SELECT -id, s FROM %[1]s WHERE p > 4 ORDER BY 1, 2", files),
+		"join keys": fmt.Sprintf("SELECT p, max(s) FROM %s JOIN VALUES (2), (5) AS v(k) ON p = k GROUP BY p ORDER BY p", files),
+		"seeded":    "SELECT rand(7) FROM range(0, 100, 1, 10)",
+		"recursion": "WITH RECURSIVE r(n) AS (SELECT id FROM range(0, 6, 1, " +
+			"3) UNION ALL SELECT n + 6 FROM r WHERE n < 20) SELECT * FROM r ORDER BY n",
+		"no columns": "SELECT count(*) FROM (SELECT /*+ REPARTITION(5) */ 1 FROM range(0, 10000, 1, 4))",
 		"every type": `SELECT /*+ REPARTITION(3) */ id AS n, id % 2 = 0, tinyint(id), float(id / 3), double('nan'), -0.0d, id * 1234567890123456789012.5, decimal(id),
 			binary(string(id)), date_add(date'0001-01-01', int(id)), timestamp_micros(id), timestamp_ntz'9999-12-31 23:59:59', NULL,
 			make_ym_interval(int(id)), make_dt_interval(int(id)), array(make_interval(0, 0, 0, 0, 1), make_interval(1, 2, 0, 3, int(id) * 1000000)),
@@ -42,10 +47,14 @@ func TestAnswersAreThoseOfOneProcess(t *testing.T) {
 	}
 	f := newFleet(t, 3)
 	for name, options := range map[string][]dataframe.Option{
-		"plain":        nil,
-		"not adaptive": {dataframe.Set("adaptive.enabled", "false"), dataframe.Set("shuffle.partitions", "7"), dataframe.Set("cluster.compression", "zstd")},
+		"plain": nil,
+		"not adaptive": {
+			dataframe.Set("adaptive.enabled", "false"), dataframe.Set("shuffle.partitions", "7"),
+			dataframe.Set("cluster.compression", "zstd"),
+		},
 		"small": {
-			dataframe.Set("join.broadcast_limit", "0"), dataframe.Set("adaptive.partition_size", "64KB"), dataframe.Set("cluster.fan_in", "2"),
+			dataframe.Set("join.broadcast_limit", "0"),
+			dataframe.Set("adaptive.partition_size", "64KB"), dataframe.Set("cluster.fan_in", "2"),
 			dataframe.Set("cluster.compression", "lz4"), dataframe.Set("cluster.driver_stage_size", "4MB"), dataframe.Set("memory", "2MB"),
 		},
 	} {
@@ -62,8 +71,10 @@ func TestExecutorsSpillWithinTheirOwnBudget(t *testing.T) {
 	f.add(store.Default)
 	f.add(store.Default)
 	s := f.session()
-	sameAsLocal(t, s, "SELECT max(n), sum(n * length(s)) FROM (SELECT s, row_number() OVER (ORDER BY s) AS n FROM (SELECT md5(string(id)) AS s FROM range(0, 100000, 1, 8)))")
-	if wantInReport(t, s, "computed in ranges"); f.metric("spilled_bytes_total") == 0 {
+	sameAsLocal(t, s, "SELECT max(n), sum(n * length(s)) FROM (SELECT s, row_number() OVER (ORDER BY s) AS n FROM (SELECT "+
+		"md5(string(id)) AS s FROM range(0, 100000, 1, 8)))")
+	wantInReport(t, s, "computed in ranges")
+	if f.metric("spilled_bytes_total") == 0 {
 		t.Error("nothing was spilled")
 	}
 }
@@ -75,13 +86,15 @@ func TestAwkwardDataGivesTheSameAnswersOnTwoExecutors(t *testing.T) {
 	s := f.session(dataframe.Set("memory", "1MB"))
 	const rows = "(SELECT id, CASE id % 10 WHEN 0 THEN id WHEN 1 THEN 7 END AS k, md5(string(id)) AS s FROM range(0, 60000, 1, 8))"
 	for name, query := range map[string]string{
-		"NULL keys":    "SELECT count(*), max(a.s), count(b.s) FROM ROWS_ a FULL JOIN (SELECT * FROM ROWS_ WHERE k IS DISTINCT FROM 7) b ON a.k = b.k",
+		"NULL keys": "SELECT count(*), max(a.s), count(b.s) FROM ROWS_ a FULL JOIN (SELECT * FROM ROWS_ WHERE k IS " +
+			"DISTINCT FROM 7) b ON a.k = b.k",
 		"heavy key":    "SELECT count(*), max(a.s) FROM ROWS_ a ANTI JOIN ROWS_ b ON a.k <=> b.k AND a.s < b.s",
 		"NOT IN":       "SELECT count(*), max(s) FROM ROWS_ WHERE k NOT IN (SELECT id * 4 FROM ROWS_)",
 		"NULL in IN":   "SELECT count(*), count(found) FROM (SELECT id IN (SELECT nullif(id * 4, 40) FROM ROWS_) AS found FROM ROWS_)",
 		"range join":   "SELECT count(*), max(a.s), max(b.s) FROM ROWS_ a LEFT JOIN ROWS_ b ON a.id BETWEEN b.id * 2 AND b.id * 2 + 2",
 		"large groups": "SELECT median(id * 7919 % 1000003), percentile(id, array(0.1, 0.9)), mode(id DIV 2) FROM range(0, 300000, 1, 8)",
-		"constants":    "SELECT sum(map(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 10, 2, 20, 3, 30, 4)[int(k)]), count_if(array_contains(sequence(1L, 999L), k)) FROM ROWS_",
+		"constants": "SELECT sum(map(1, 2, 3, 4, 5, 6, 7, 8, 9, 1, 10, 2, 20, 3, 30, 4)[int(k)]), " +
+			"count_if(array_contains(sequence(1L, 999L), k)) FROM ROWS_",
 		"frames": `SELECT sum(n * id), max(l), sum(r) FROM (SELECT id, count(k) OVER (ORDER BY id * 7919 % 60013 RANGE 9000 PRECEDING) AS n,
 			lag(k, 50) IGNORE NULLS OVER (ORDER BY id) AS l, rank() OVER (ORDER BY k) AS r FROM ROWS_)`,
 	} {
@@ -97,7 +110,8 @@ func TestAResultStreams(t *testing.T) {
 		if err != nil || id != next {
 			t.Fatal(id, err)
 		}
-		if next++; next == 200_000 {
+		next++
+		if next == 200_000 {
 			break
 		}
 	}
@@ -183,7 +197,8 @@ func TestWritesKeepTheirSizes(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "out")
 			must(writer.Parquet(t.Context(), dir))(t)
 			for folder, sizes := range sizesBelow(t, dir) {
-				if slices.Sort(sizes); sizes[len(sizes)-1] > target*11/10 || len(sizes) > 1 && sizes[1] < target*9/10 {
+				slices.Sort(sizes)
+				if sizes[len(sizes)-1] > target*11/10 || len(sizes) > 1 && sizes[1] < target*9/10 {
 					t.Errorf("%s has files of %v bytes", folder, sizes)
 				}
 			}

@@ -53,7 +53,8 @@ type process struct {
 
 func startExecutor(t *testing.T, environment []string, command ...string) *process {
 	p := &process{Cmd: exec.Command(command[0], append(command[1:], "--slots", "1")...)}
-	p.Env, p.SysProcAttr = append(environment, "SHOAL_CLUSTER_SECRET="+secret), &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	p.Env = append(environment, "SHOAL_CLUSTER_SECRET="+secret)
+	p.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	log := must(p.StderrPipe())(t)
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
@@ -129,11 +130,13 @@ func (c *chaos) write(name, hint string, after int, meanwhile func()) (steps int
 	moment := make(chan struct{})
 	reach := sync.OnceFunc(func() { close(moment) })
 	progress := dataframe.OnProgress(func(dataframe.Progress) {
-		if steps++; steps == after {
+		steps++
+		if steps == after {
 			reach()
 		}
 	})
-	s := dataframetest.Session(t, dataframe.Cluster(c.addresses()...), dataframe.Set("cluster.secret", secret), dataframe.Set("cluster.timeout", "3s"),
+	s := dataframetest.Session(t, dataframe.Cluster(c.addresses()...),
+		dataframe.Set("cluster.secret", secret), dataframe.Set("cluster.timeout", "3s"),
 		dataframe.Set("join.broadcast_limit", "0"), dataframe.Set("write.target_file_size", "1MB"), progress)
 	defer s.Close()
 	eventually(t, "all the executors are listed", func() bool {
@@ -193,7 +196,8 @@ func TestWritesSurviveExecutorsThatDieStopOrJoin(t *testing.T) {
 			})
 		case 2:
 			c.strike(seed, random, func() { c.executors[i] = start(c.addresses()) })
-			if victim.signal(t, syscall.SIGTERM); victim.Wait() != nil {
+			victim.signal(t, syscall.SIGTERM)
+			if victim.Wait() != nil {
 				t.Error("an executor did not leave cleanly")
 			}
 		}

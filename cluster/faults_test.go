@@ -22,7 +22,8 @@ const manyUnits = "range(0, 600000, 1, 60)"
 func TestLostOutputIsComputedAgainFromItsInputs(t *testing.T) {
 	f := newFleet(t, 3)
 	s := f.session(atStage(2, func() { f.fullest().Close() }))
-	sameAsLocal(t, s, "SELECT k % 70000 AS j, sum(n) FROM (SELECT id % 200000 AS k, count(*) AS n FROM "+manyUnits+" GROUP BY k) GROUP BY j ORDER BY j")
+	sameAsLocal(t, s, "SELECT k % 70000 AS j, sum(n) FROM (SELECT id % 200000 AS k, count(*) AS n FROM "+
+		manyUnits+" GROUP BY k) GROUP BY j ORDER BY j")
 	wantInReport(t, s, "computed lost output of stage 0 again")
 	wantInReport(t, s, "computed lost output of stage 1 again")
 	if s.LastReport().Restarts > 0 {
@@ -51,13 +52,15 @@ func TestALossWhileReadingTheResult(t *testing.T) {
 			if err != nil {
 				return rows, sum, err
 			}
-			if rows, sum = rows+1, sum+id; rows == 1 {
+			rows, sum = rows+1, sum+id
+			if rows == 1 {
 				f.fullest().Close()
 			}
 		}
 		return rows, sum, nil
 	}
-	if rows, sum, err := read(t, "SELECT /*+ REPARTITION(90, id) */ id FROM "+manyUnits); rows != 600000 || sum != 600000*599999/2 || err != nil {
+	if rows, sum, err := read(t, "SELECT /*+ REPARTITION(90, id) */ id FROM "+manyUnits); rows != 600000 ||
+		sum != 600000*599999/2 || err != nil {
 		t.Errorf("of repeatable output: %d rows, whose sum is %d: %v", rows, sum, err)
 	}
 	_, _, err := read(t, "SELECT /*+ REPARTITION(90) */ id FROM "+manyUnits)
@@ -90,7 +93,8 @@ func TestCancellingStopsTheExecutors(t *testing.T) {
 
 func TestWithNoExecutorLeft(t *testing.T) {
 	f := newFleet(t, 1)
-	_, err := f.session(dataframe.Set("cluster.wait", "300ms"), atStage(0, f.executors[0].Close)).SQL("SELECT * FROM range(10)").Run(t.Context())
+	_, err := f.session(dataframe.Set("cluster.wait", "300ms"),
+		atStage(0, f.executors[0].Close)).SQL("SELECT * FROM range(10)").Run(t.Context())
 	wantError(t, err, "NO_EXECUTORS", "300ms", "cluster.wait")
 }
 
@@ -172,7 +176,8 @@ func TestExecutorsFreeWhatAGoneDriverHeld(t *testing.T) {
 	f.add(stuck)
 	s, ended := f.session(), make(chan error)
 	go func() {
-		_, err := s.SQL("SELECT id FROM range(10000)").Repartition(3).Write().Parquet(context.Background(), filepath.Join(t.TempDir(), "out"))
+		_, err := s.SQL("SELECT id FROM range(10000)").Repartition(3).Write().
+			Parquet(context.Background(), filepath.Join(t.TempDir(), "out"))
 		ended <- err
 	}()
 	eventually(t, "a task is stuck, with its input held", func() bool { return stuck.reached.Load() && f.metric("shuffle_outputs") > 0 })

@@ -146,7 +146,8 @@ func sameAsLocal(t *testing.T, s *dataframe.Session, query string) {
 	t.Helper()
 	want := must(rowsOf(t.Context(), dataframetest.Session(t), query))(t)
 	if got := must(rowsOf(t.Context(), s, query))(t); !slices.Equal(got, want) {
-		t.Errorf("%s\ngot  %d rows: %.300v\nwant %d rows: %.300v\n%s", query, len(got), strings.Join(got, " "), len(want), strings.Join(want, " "), s.LastReport())
+		t.Errorf("%s\ngot  %d rows: %.300v\nwant %d rows: %.300v\n%s", query, len(got),
+			strings.Join(got, " "), len(want), strings.Join(want, " "), s.LastReport())
 	}
 }
 

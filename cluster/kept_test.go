@@ -47,7 +47,9 @@ func newStatement(f *fleet) *statement {
 }
 
 func (s *statement) query(root *plan.Node) adaptive.Query {
-	return adaptive.Query{Plan: root, Settings: s.values, Functions: &function.Env{Zone: time.UTC}, Files: format.Input{Store: store.Default}}
+	return adaptive.Query{
+		Plan: root, Settings: s.values, Functions: &function.Env{Zone: time.UTC}, Files: format.Input{Store: store.Default},
+	}
 }
 
 // keep shuffles the numbers below keptRows, and keeps them.

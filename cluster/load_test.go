@@ -51,15 +51,18 @@ func (w workload) want(ctx context.Context, query, want string) error {
 func (w workload) run(ctx context.Context, n int) error {
 	switch n % 10 {
 	case 0:
-		return w.want(ctx, fmt.Sprintf("SELECT count(DISTINCT s), sum(p) + %d FROM delta.`{dir}/delta`", n), fmt.Sprintf("{2000, %d}", 3000+n))
+		return w.want(ctx, fmt.Sprintf("SELECT count(DISTINCT s), sum(p) + %d FROM delta.`{dir}/delta`", n),
+			fmt.Sprintf("{2000, %d}", 3000+n))
 	case 1:
 		return w.want(ctx, "SELECT count(*) FROM csv.`{dir}/csv` a JOIN delta.`{dir}/delta` b USING (id) WHERE b.p = 1", "{500}")
 	case 2:
-		return w.want(ctx, "SELECT id, rank() OVER (PARTITION BY p ORDER BY id) FROM csv.`{dir}/csv` ORDER BY id DESC LIMIT 1", "{1999, 500}")
+		return w.want(ctx, "SELECT id, rank() OVER (PARTITION BY p ORDER BY id) FROM csv.`{dir}/csv` ORDER BY id DESC LIMIT 1",
+			"{1999, 500}")
 	case 3: // spills, on a small budget
 		return w.want(ctx, "SELECT count(*) FROM (SELECT DISTINCT repeat(string(id), 60) FROM range(1000, 9000, 1, 4))", "{8000}")
 	case 4: // fails in its second stage
-		return w.want(ctx, "SELECT k, 1 / (count(*) - 10) FROM (SELECT id % 500 AS k FROM range(0, 5000, 1, 4)) GROUP BY k", "DIVIDE_BY_ZERO")
+		return w.want(ctx, "SELECT k, 1 / (count(*) - 10) FROM (SELECT id % 500 AS k FROM range(0, 5000, 1, 4)) GROUP BY k",
+			"DIVIDE_BY_ZERO")
 	case 5: // is cancelled, at any point
 		ctx, cancel := context.WithTimeout(ctx, time.Duration(n/10%20)*time.Millisecond)
 		defer cancel()
@@ -87,14 +90,18 @@ func TestMixedQueriesFrom32Goroutines(t *testing.T) {
 	f := &fleet{t: t, memory: "1MB"}
 	f.add(store.Default)
 	f.add(store.Default)
-	for name, s := range map[string]*dataframe.Session{"in process": dataframetest.Session(t, dataframe.Set("memory", "1MB")), "on executors": f.session()} {
+	for name, s := range map[string]*dataframe.Session{
+		"in process": dataframetest.Session(t, dataframe.Set("memory", "1MB")), "on executors": f.session(),
+	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorkload(t, s)
 			must(s.Exec(t.Context(), "CREATE TABLE log (n INT)"))(t)
 			var group errgroup.Group
 			for n := range 32 {
 				group.Go(func() error {
-					for _, statement := range []string{"CREATE TEMP VIEW v%[1]d AS SELECT %[1]d", "SET shuffle.partitions = 1%d", "INSERT INTO log SELECT * FROM v%d"} {
+					for _, statement := range []string{
+						"CREATE TEMP VIEW v%[1]d AS SELECT %[1]d", "SET shuffle.partitions = 1%d", "INSERT INTO log SELECT * FROM v%d",
+					} {
 						if _, err := s.Exec(t.Context(), fmt.Sprintf(statement, n)); err != nil {
 							return err
 						}
@@ -115,7 +122,9 @@ type usage struct {
 }
 
 func (f *fleet) usage() usage {
-	eventually(f.t, "the executors let go of everything", func() bool { return f.metric("queries")+f.metric("tasks_running")+f.metric("shuffle_outputs") == 0 })
+	eventually(f.t, "the executors let go of everything", func() bool {
+		return f.metric("queries")+f.metric("tasks_running")+f.metric("shuffle_outputs") == 0
+	})
 	runtime.GC()
 	runtime.GC() // which empties the pools
 	var stats runtime.MemStats
@@ -149,5 +158,6 @@ func TestExecutorsStayFlatThroughManyQueries(t *testing.T) {
 	if f.metric("spilled_bytes_total") == 0 || f.metric("tasks_failed_total") < n/10 {
 		t.Error("too few queries spilled or failed on the executors")
 	}
-	t.Logf("%d tasks finished and %d failed; %d bytes spilled", f.metric("tasks_finished_total"), f.metric("tasks_failed_total"), f.metric("spilled_bytes_total"))
+	t.Logf("%d tasks finished and %d failed; %d bytes spilled", f.metric("tasks_finished_total"),
+		f.metric("tasks_failed_total"), f.metric("spilled_bytes_total"))
 }

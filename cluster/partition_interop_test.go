@@ -27,13 +27,16 @@ func inOwnNetwork(t *testing.T) bool {
 	if os.Getenv(binaryVariable) != "" {
 		return true
 	}
-	if out, err := exec.Command("unshare", "--map-root-user", "--net", "ip", "link", "add", "name", "trial", "type", "veth").CombinedOutput(); err != nil {
+	if out, err := exec.Command("unshare", "--map-root-user", "--net", "ip", "link",
+		"add", "name", "trial", "type", "veth").CombinedOutput(); err != nil {
 		t.Skipf("cannot make network namespaces: %v: %s", err, out)
 	}
-	again := exec.Command("unshare", "--map-root-user", "--net", os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-runs=", *runs))
+	again := exec.Command("unshare", "--map-root-user", "--net", os.Args[0],
+		"-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-runs=", *runs))
 	again.Env = append(os.Environ(), binaryVariable+"="+buildShoal(t))
 	out, err := again.CombinedOutput()
-	if t.Logf("%s", out); err != nil {
+	t.Logf("%s", out)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return false
@@ -53,7 +56,10 @@ func newMachine(t *testing.T, number int) machine {
 	}
 	t.Cleanup((&process{Cmd: keeper}).kill)
 	pid := strconv.Itoa(keeper.Process.Pid)
-	m := machine{fmt.Sprint("cable", number), fmt.Sprint("10.77.0.", 10+number), []string{must(exec.LookPath("nsenter"))(t), "--target", pid, "--net"}}
+	m := machine{
+		fmt.Sprint("cable", number), fmt.Sprint("10.77.0.", 10+number),
+		[]string{must(exec.LookPath("nsenter"))(t), "--target", pid, "--net"},
+	}
 	run(t, "ip", "link", "add", "name", m.cable, "up", "master", "hub", "type", "veth", "peer", "name", "eth0", "netns", pid)
 	run(t, append(m.enter, "sh", "-ec", "ip address add "+m.address+"/24 dev eth0; ip link set eth0 up; ip link set lo up")...)
 	return m
@@ -63,7 +69,8 @@ func TestWritesSurviveAPartitionThatHeals(t *testing.T) {
 	if !inOwnNetwork(t) {
 		return
 	}
-	run(t, "sh", "-ec", "ip link set lo up; ip link add name hub address 02:00:00:00:00:01 up type bridge; ip address add "+hub+"/24 dev hub")
+	run(t, "sh", "-ec", "ip link set lo up; ip link add name hub address 02:00:00:00:00:01 up type bridge; ip address add "+
+		hub+"/24 dev hub")
 	front := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(must(url.Parse(s3test.MinIO(t).URL))(t)))
 	front.Listener = must(net.Listen("tcp", hub+":0"))(t)
 	front.Start()
@@ -75,7 +82,8 @@ func TestWritesSurviveAPartitionThatHeals(t *testing.T) {
 	var executors []*process
 	for number := range 3 {
 		machines = append(machines, newMachine(t, number))
-		command := append(machines[number].enter, buildShoal(t), "executor", "--bind", machines[number].address, "--join", machines[0].address)
+		command := append(machines[number].enter, buildShoal(t), "executor",
+			"--bind", machines[number].address, "--join", machines[0].address)
 		executors = append(executors, startExecutor(t, bucket.Environment(), command...))
 	}
 	c := newChaos(t, s3test.Root, executors)

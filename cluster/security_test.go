@@ -48,7 +48,8 @@ func TestNothingIsServedWithoutTheSecret(t *testing.T) {
 	for name, transport := range map[string]credentials.TransportCredentials{
 		"no TLS": insecure.NewCredentials(), "no certificate": credentials.NewTLS(&tls.Config{InsecureSkipVerify: true}),
 	} {
-		client := must(flight.NewClientWithMiddleware(f.addresses()[0], nil, nil, grpc.WithTransportCredentials(transport), grpc.WithNoProxy()))(t)
+		client := must(flight.NewClientWithMiddleware(f.addresses()[0], nil,
+			nil, grpc.WithTransportCredentials(transport), grpc.WithNoProxy()))(t)
 		stream, err := client.DoAction(t.Context(), &flight.Action{Type: "members"})
 		if err == nil {
 			_, err = stream.Recv()
@@ -58,7 +59,10 @@ func TestNothingIsServedWithoutTheSecret(t *testing.T) {
 	}
 
 	config := memberlist.DefaultLocalConfig()
-	config.BindAddr, config.AdvertiseAddr, config.BindPort, config.LogOutput = "127.0.0.1", "127.0.0.1", 0, io.Discard
+	config.BindAddr = "127.0.0.1"
+	config.AdvertiseAddr = "127.0.0.1"
+	config.BindPort = 0
+	config.LogOutput = io.Discard
 	stranger := must(memberlist.Create(config))(t)
 	defer func() { _ = stranger.Shutdown() }()
 	if _, err := stranger.Join(f.addresses()); err == nil || stranger.NumMembers() > 1 || f.metric("members") > 1 {

@@ -168,7 +168,9 @@ func (a *attempt) work(number int) {
 	defer lease.leave()
 	err := a.pipeline.Work(worker, func() (int, bool) {
 		if run != nil {
-			run.Elapsed, run.Rows, worker.RowsIn = time.Since(run.Start), worker.RowsIn, 0
+			run.Elapsed = time.Since(run.Start)
+			run.Rows = worker.RowsIn
+			worker.RowsIn = 0
 			if a.stage.Finished != nil {
 				a.stage.Finished()
 			}
@@ -183,7 +185,8 @@ func (a *attempt) work(number int) {
 	lease.leave()
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	a.outcome.Wait, a.outcome.Run = a.outcome.Wait+lease.waited, a.outcome.Run+lease.ran
+	a.outcome.Wait = a.outcome.Wait + lease.waited
+	a.outcome.Run = a.outcome.Run + lease.ran
 }
 
 // next records a finished unit, if there is one, and takes another. Units are taken in order and always finished,

@@ -19,7 +19,9 @@ func TestGoFunctionsRunWhereTheyAre(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	ready, ended := make(chan dataframe.Executor), make(chan error)
 	go func() {
-		config := dataframe.ServeConfig{Bind: "127.0.0.1:0", Join: f.addresses(), Functions: served, Ready: func(e dataframe.Executor) { ready <- e }}
+		config := dataframe.ServeConfig{
+			Bind: "127.0.0.1:0", Join: f.addresses(), Functions: served, Ready: func(e dataframe.Executor) { ready <- e },
+		}
 		ended <- dataframe.Serve(ctx, config, dataframe.Set("cluster.secret", secret))
 	}()
 	own := <-ready
@@ -43,7 +45,8 @@ func TestGoFunctionsRunWhereTheyAre(t *testing.T) {
 	dataframetest.Equal(t, dataframe.FromSlice(s, make([]int64, 100_000)).Repartition(4).Distinct(), []int64{0})
 	wantInReport(t, s, "ran on the driver: it reads rows in the driver's memory")
 
-	if stop(); <-ended != nil {
+	stop()
+	if <-ended != nil {
 		t.Error("Serve did not end cleanly")
 	}
 }

@@ -58,7 +58,8 @@ func TestLeavingTheLoopStopsTheQuery(t *testing.T) {
 		if must(id, err)(t) != next {
 			t.Fatalf("got row %d, want %d", id, next)
 		}
-		if next++; next == 10_000 {
+		next++
+		if next == 10_000 {
 			break
 		}
 	}
@@ -197,7 +198,8 @@ func TestDryRunAndReportCountWhatIsScanned(t *testing.T) {
 	must(s.Range(10_000).SelectExpr("id", "uuid() AS wide", "id % 4 AS part").Write().PartitionBy("part").Parquet(t.Context(), path))(t)
 	all := s.Read().Parquet(path)
 	narrow := all.Filter("part = 1").Select("id")
-	whole, part := must(all.DryRun(t.Context()))(t), must(narrow.DryRun(t.Context()))(t)
+	whole := must(all.DryRun(t.Context()))(t)
+	part := must(narrow.DryRun(t.Context()))(t)
 	if part.Bytes == 0 || part.Bytes > whole.Bytes/8 {
 		t.Errorf("one column of one partition costs %s, and everything %s", part, whole)
 	}
@@ -218,7 +220,8 @@ func TestSettingsComeFromTheEnvironmentOnlyWhenAsked(t *testing.T) {
 		}
 		return values
 	}
-	if got := append(read(), read(dataframe.Set("memory", "2GB"), dataframe.FromEnvironment())...); !slices.Equal(got, []string{"200", "UTC", "0", "3", "Europe/Lisbon", "2GB"}) {
+	if got := append(read(), read(dataframe.Set("memory", "2GB"), dataframe.FromEnvironment())...); !slices.Equal(got,
+		[]string{"200", "UTC", "0", "3", "Europe/Lisbon", "2GB"}) {
 		t.Errorf("got the settings %q", got)
 	}
 	_, err := dataframe.Open(t.Context(), dataframe.Set("shuffle.partition", "1"))

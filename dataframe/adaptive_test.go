@@ -72,9 +72,13 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 		"join_keys":      {"SELECT text FROM parquet.`" + facts + "` JOIN range(70, 90) USING (id)", "20 join keys pushed", nil},
 		"bypass_partial": {fmt.Sprintf("SELECT id * 7919 %% 10000019, count(*) FROM range(%d) GROUP BY 1", 3*rows), "bypassed", nil},
 		"extremes":       {"SELECT min(id), count(*), max(id), max(text) FROM " + table, "the extremes of", nil},
-		"top_n":          {"SELECT id, text, -id FROM " + table + " ORDER BY id DESC LIMIT 3", "a sample's top 3", []string{"rules.thresholds=low"}},
-		"distinct_limit": {"SELECT 1 FROM (SELECT DISTINCT id % 9 FROM " + table + " LIMIT 3)", "distinct rows found", []string{"rules.thresholds=low"}},
-		"long_window":    {fmt.Sprintf("SELECT sum(id) OVER (ORDER BY -id) FROM range(%d)", 2*rows), "summaries", nil},
+		"top_n": {
+			"SELECT id, text, -id FROM " + table + " ORDER BY id DESC LIMIT 3", "a sample's top 3", []string{"rules.thresholds=low"},
+		},
+		"distinct_limit": {
+			"SELECT 1 FROM (SELECT DISTINCT id % 9 FROM " + table + " LIMIT 3)", "distinct rows found", []string{"rules.thresholds=low"},
+		},
+		"long_window": {fmt.Sprintf("SELECT sum(id) OVER (ORDER BY -id) FROM range(%d)", 2*rows), "summaries", nil},
 		"share_scans": {
 			"SELECT a.text FROM " + table + " a JOIN " + table + " k ON a.id = k.id WHERE k.text = md5('77') AND " +
 				"length(a.text) >= (SELECT avg(length(text)) FROM " + table + " WHERE id = k.id)",
@@ -92,7 +96,8 @@ func TestEachAdaptiveRuleFiresAndKeepsTheAnswer(t *testing.T) {
 					return d.Rule == "adaptive."+rule && strings.Contains(d.Reason, c.reason)
 				})
 			}
-			on, off := engineSession(t, c.settings...), engineSession(t, append(c.settings, "adaptive."+rule+"=false")...)
+			on := engineSession(t, c.settings...)
+			off := engineSession(t, append(c.settings, "adaptive."+rule+"=false")...)
 			if got, want := fingerprint(t, on, c.query), fingerprint(t, off, c.query); got != want {
 				t.Errorf("got %s with the rule, and %s without", got, want)
 			}
@@ -182,7 +187,8 @@ func TestSkewedJoinSpreadsOverTasks(t *testing.T) {
 func TestSpillingKeepsTheAnswersAndLeavesNothing(t *testing.T) {
 	const rows = "(SELECT id, IF(id % 10 > 1, 7, id % 30011) AS k, string(id * 7919 % 50021) AS s, array(id, NULL) AS a FROM range(200000))"
 	dir := t.TempDir()
-	roomy, tight := engineSession(t), engineSession(t, "memory=1MB", "spill.dir="+dir)
+	roomy := engineSession(t)
+	tight := engineSession(t, "memory=1MB", "spill.dir="+dir)
 	before := memory.Used()
 	for _, query := range []string{
 		"SELECT s, count(*), max(a) FROM " + rows + " GROUP BY s",
@@ -305,7 +311,8 @@ func TestLimitStopsTheScanEarly(t *testing.T) {
 }
 
 func TestAWindowPartitionLargerThanMemory(t *testing.T) {
-	const rows = "(SELECT id, IF(id % 10 > 1, id % 2, id % 997) AS k, id * 7919 % 5003 AS o, nullif(id % 11, 3) AS x, string(id) AS s FROM range(120000))"
+	const rows = "(SELECT id, IF(id % 10 > 1, id % 2, id % 997) AS k, id * 7919 % 5003 AS o, nullif(id % 11, 3) AS x, " +
+		"string(id) AS s FROM range(120000))"
 	roomy, tight := engineSession(t), engineSession(t, "memory=4MB")
 	for _, calls := range []string{
 		"row_number() OVER w, ntile(7) OVER w, lag(s, 3, 'none') OVER w, lead(x) OVER w",
@@ -315,7 +322,8 @@ func TestAWindowPartitionLargerThanMemory(t *testing.T) {
 		"avg(x) OVER (PARTITION BY k), max(s) OVER ()",
 		"sum(id) OVER (ORDER BY id DESC)",
 	} {
-		query := "SELECT id, " + calls + " FROM " + rows + " WINDOW w AS (PARTITION BY k ORDER BY o, id), ties AS (PARTITION BY k ORDER BY o DESC)"
+		query := "SELECT id, " + calls + " FROM " + rows +
+			" WINDOW w AS (PARTITION BY k ORDER BY o, id), ties AS (PARTITION BY k ORDER BY o DESC)"
 		got, want := fingerprint(t, tight, query), fingerprint(t, roomy, query)
 		if report := tight.LastReport().String(); got != want || !strings.Contains(report, "computed in ranges") {
 			t.Errorf("%s\ngot %s, want %s\n%s", calls, got, want, report)
@@ -325,7 +333,8 @@ func TestAWindowPartitionLargerThanMemory(t *testing.T) {
 
 // Each query has a shortcut that the one beside it, which means the same, is denied.
 func TestShortcutsKeepTheAnswer(t *testing.T) {
-	s, path := engineSession(t, "write.target_file_size=1MB"), filepath.Join(t.TempDir(), "t")
+	s := engineSession(t, "write.target_file_size=1MB")
+	path := filepath.Join(t.TempDir(), "t")
 	exec(t, s, "CREATE TABLE parquet.`"+path+"` USING parquet AS SELECT id, id % 7 AS k, nullif(id * 7919 % 5003, 17) AS x, "+
 		"double(id * 31 % 9973) / 8 AS f, md5(string(id)) AS s FROM range(120000)",
 		"CREATE TEMP VIEW t AS SELECT * FROM parquet.`"+path+"`",
@@ -341,7 +350,10 @@ func TestShortcutsKeepTheAnswer(t *testing.T) {
 		{"SELECT a.id, b.id AS b FROM few a LEFT JOIN few b ON (a.x BETWEEN b.x - 9 AND b.x + b.k) %s", "|IS TRUE"},
 		{"SELECT a.id, b.id AS b FROM few a FULL JOIN few b ON a.k = b.k AND (a.f > b.f AND a.f - 20 <= b.f) %s", "|IS TRUE"},
 		{"SELECT id FROM few a ANTI JOIN few b ON (b.x > a.x + 4900) %s", "|IS TRUE"},
-		{"SELECT b.s, b.k, upper(b.s), count(*), sum(a.f) FROM t a JOIN (SELECT id, k, s FROM t WHERE id < 5003) b ON a.x = b.id GROUP BY 3, b.s, b.k %s", "|, b.id + 0"},
+		{
+			"SELECT b.s, b.k, upper(b.s), count(*), sum(a.f) FROM t a JOIN (SELECT id, k, " +
+				"s FROM t WHERE id < 5003) b ON a.x = b.id GROUP BY 3, b.s, b.k %s", "|, b.id + 0",
+		},
 	} {
 		short, long, _ := strings.Cut(pair[1], "|")
 		if got, want := fingerprint(t, s, fmt.Sprintf(pair[0], short)), fingerprint(t, s, fmt.Sprintf(pair[0], long)); got != want {

@@ -24,8 +24,10 @@ func refusal(t *testing.T, s *dataframe.Session, statement string) error {
 }
 
 func TestTablesAndViewsOutlastTheSessionAndMoveWithTheWarehouse(t *testing.T) {
-	before, after := filepath.Join(t.TempDir(), "a"), filepath.Join(t.TempDir(), "b")
-	exec(t, sessionIn(t, before), "CREATE TABLE t AS SELECT 1 AS a", "CREATE VIEW v AS SELECT * FROM t", "CREATE TEMP VIEW gone AS SELECT 1")
+	before := filepath.Join(t.TempDir(), "a")
+	after := filepath.Join(t.TempDir(), "b")
+	exec(t, sessionIn(t, before), "CREATE TABLE t AS SELECT 1 AS a",
+		"CREATE VIEW v AS SELECT * FROM t", "CREATE TEMP VIEW gone AS SELECT 1")
 	if err := os.Rename(before, after); err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +49,8 @@ func TestOneOfSeveralRacingCreatorsWins(t *testing.T) {
 			}
 		})
 	}
-	if group.Wait(); winners.Load() != 1 {
+	group.Wait()
+	if winners.Load() != 1 {
 		t.Errorf("%d creators succeeded", winners.Load())
 	}
 	wantCSV(t, sessionIn(t, warehouse).SQL("SELECT count(*) AS n FROM t"), "n 100")
@@ -56,7 +59,8 @@ func TestOneOfSeveralRacingCreatorsWins(t *testing.T) {
 func TestDropDeletesOnlyWhatTheWarehouseOwns(t *testing.T) {
 	warehouse, outside := t.TempDir(), t.TempDir()
 	s := sessionIn(t, warehouse)
-	exec(t, s, "CREATE TABLE inside USING parquet AS SELECT 1 AS a", "CREATE TABLE outside USING parquet LOCATION '"+outside+"' AS SELECT 2 AS a",
+	exec(t, s, "CREATE TABLE inside USING parquet AS SELECT 1 AS a",
+		"CREATE TABLE outside USING parquet LOCATION '"+outside+"' AS SELECT 2 AS a",
 		"CREATE OR REPLACE TABLE outside USING parquet AS SELECT 3 AS a", "DROP TABLE inside", "DROP TABLE outside")
 	wantError(t, failure(t, s.Read().Parquet(filepath.Join(warehouse, "inside"))), "PATH_NOT_FOUND")
 	wantCSV(t, s.Read().Parquet(outside), "a 2")
@@ -89,7 +93,8 @@ func TestANewerCatalogEntryIsRefused(t *testing.T) {
 }
 
 func TestAViewSeesItsFileChange(t *testing.T) {
-	s, path := sessionIn(t, t.TempDir()), filepath.Join(t.TempDir(), "a.csv")
+	s := sessionIn(t, t.TempDir())
+	path := filepath.Join(t.TempDir(), "a.csv")
 	save := func(contents string, age time.Duration) {
 		if err := os.WriteFile(path, []byte(contents), 0o600); err != nil {
 			t.Fatal(err)

@@ -143,7 +143,8 @@ func values(args []any) []Column {
 	all, site := make([]Column, len(args)), caller() // once, since the list may be long
 	for i, arg := range args {
 		var isColumn bool
-		if all[i], isColumn = arg.(Column); !isColumn {
+		all[i], isColumn = arg.(Column)
+		if !isColumn {
 			term, err := literal(arg)
 			all[i] = Column{term, located(err, site)}
 		}

@@ -65,7 +65,8 @@ func (f *Frame) join(right *Frame, join *logical.JoinWith, on any, how JoinType)
 		err = misuse("a join is on a Column or on names, not on a %T", on)
 	}
 	var known bool
-	if join.Kind, known = joinKinds[strings.ReplaceAll(strings.ToLower(string(how)), "_", "")]; !known {
+	join.Kind, known = joinKinds[strings.ReplaceAll(strings.ToLower(string(how)), "_", "")]
+	if !known {
 		err = misuse("no join type %q; want inner, left, right, full, semi, anti or cross", how)
 	}
 	return f.then(join, err, right)

@@ -262,7 +262,8 @@ func (a *Appender[T]) next() *appendBatch[T] {
 	for {
 		a.mutex.Lock()
 		batch, closed := a.filling, a.closed
-		isEmpty, left := batch.began.IsZero(), a.options.MaxAge-time.Since(batch.began)
+		isEmpty := batch.began.IsZero()
+		left := a.options.MaxAge - time.Since(batch.began)
 		isDue := !isEmpty && (closed || batch.flushed || left <= 0 || a.isFull(batch))
 		if isDue {
 			a.committing, a.filling = batch, newAppendBatch[T](len(batch.rows))
@@ -301,7 +302,8 @@ func (a *Appender[T]) finish(batch *appendBatch[T], err error) {
 // commit appends rows as an application's version, which must follow the stored one. It retries passing failures.
 func (a *Appender[T]) commit(ctx context.Context, rows []T, appID string, version, stored int64) error {
 	const longestPause = 5 * time.Second
-	frame, table := FromSlice(a.table.session, rows), a.table.Once(appID, version)
+	frame := FromSlice(a.table.session, rows)
+	table := a.table.Once(appID, version)
 	if a.options.AppID != "" {
 		table = table.After(stored)
 	}

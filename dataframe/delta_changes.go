@@ -56,7 +56,8 @@ func (m Merge) applyTo(ctx context.Context, target DeltaTable) (*WriteReport, er
 	case m.table.commit.App != nil:
 		return nil, misuse("%v", errOwnOnce)
 	}
-	m.table.commit.App, m.table.commit.After = target.commit.App, target.commit.After
+	m.table.commit.App = target.commit.App
+	m.table.commit.After = target.commit.After
 	return m.Exec(ctx)
 }
 
@@ -109,7 +110,8 @@ func (t DeltaTable) ApplyChanges(
 		return report, nil
 	}
 
-	changes, reached := source.Changes(position+1, newest.Version), newest.Version
+	changes := source.Changes(position+1, newest.Version)
+	reached := newest.Version
 	if position < 0 {
 		if changes, reached, err = source.rowsAsInserts(ctx); err != nil {
 			return nil, err

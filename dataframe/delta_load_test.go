@@ -28,7 +28,8 @@ func TestLoadTakesEachWholeFileOnce(t *testing.T) {
 	load := func(want string) {
 		t.Helper()
 		r := must(s.DeltaAt("events").Load(t.Context(), source, dataframe.LoadOptions{BatchFiles: 2, Settle: 20 * time.Millisecond}))(t)
-		if got := fmt.Sprintf("%d loaded, %d bad, %d changed, %d waiting", r.Files, len(r.Bad), len(r.Changed), len(r.Waiting)); got != want {
+		if got := fmt.Sprintf("%d loaded, %d bad, %d changed, %d waiting",
+			r.Files, len(r.Bad), len(r.Changed), len(r.Waiting)); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 	}
@@ -60,9 +61,11 @@ func TestLoadWatchesUntilItIsStopped(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	written := 0
 	next := func(*dataframe.CopyReport) {
-		if written++; written > 3 {
+		written++
+		if written > 3 {
 			stop()
-		} else if err := os.WriteFile(filepath.Join(source, fmt.Sprint(written, ".json")), fmt.Appendf(nil, `{"id": %d}`, written), 0o600); err != nil {
+		} else if err := os.WriteFile(filepath.Join(source, fmt.Sprint(written, ".json")),
+			fmt.Appendf(nil, `{"id": %d}`, written), 0o600); err != nil {
 			t.Error(err)
 		}
 	}
@@ -87,11 +90,13 @@ func TestAWatcherOutlastsAPassingReadError(t *testing.T) {
 	defer stop()
 	var named []dataframe.BadFile
 	source := landing(t, "a.csv", "id\n1\n", "b.csv", "id\n2\n", "c.csv", "id\n3,4,5\n")
-	report := must(table.Load(ctx, source, dataframe.LoadOptions{Watch: true, Poll: time.Millisecond, OnBatch: func(batch *dataframe.CopyReport) {
-		if named = append(named, batch.Bad...); !outage.Swap(false) && len(batch.Loaded) > 0 {
-			stop()
-		}
-	}}))(t)
+	report := must(table.Load(ctx, source, dataframe.LoadOptions{Watch: true,
+		Poll: time.Millisecond, OnBatch: func(batch *dataframe.CopyReport) {
+			named = append(named, batch.Bad...)
+			if !outage.Swap(false) && len(batch.Loaded) > 0 {
+				stop()
+			}
+		}}))(t)
 	wantFiles(t, named, "b.csv c.csv")
 	wantFiles(t, report.Bad, "c.csv")
 	wantCSV(t, table.Frame().OrderBy("id"), "id 1 2")
@@ -101,8 +106,10 @@ func TestAWatcherOutlastsAPassingReadError(t *testing.T) {
 func landing(t *testing.T, namesAndTexts ...string) string {
 	source := t.TempDir()
 	for i := 0; i < len(namesAndTexts); i += 2 {
-		path, when := filepath.Join(source, namesAndTexts[i]), time.Unix(int64(1e9+i), 0)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(namesAndTexts[i+1]), 0o600), os.Chtimes(path, when, when)); err != nil {
+		path := filepath.Join(source, namesAndTexts[i])
+		when := time.Unix(int64(1e9+i), 0)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, []byte(namesAndTexts[i+1]), 0o600), os.Chtimes(path, when, when)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -115,14 +122,16 @@ func wantFiles(t *testing.T, files []dataframe.BadFile, want string) {
 	for _, file := range files {
 		names = append(names, filepath.Base(file.Path))
 	}
-	if slices.Sort(names); strings.Join(names, " ") != want {
+	slices.Sort(names)
+	if strings.Join(names, " ") != want {
 		t.Errorf("got %v, want %s", files, want)
 	}
 }
 
 func TestLoadTakesOnlyDataFromAMessyFolder(t *testing.T) {
 	for _, batch := range []int{2, 100} {
-		source := landing(t, "a.csv", "id\n1\n", "error.csv", "<html>\n502 Bad Gateway\n", "b.CSV", "ID,note\n2,x\n", "headless.csv", "7,y\n8,z\n",
+		source := landing(t, "a.csv", "id\n1\n", "error.csv", "<html>\n502 Bad Gateway\n",
+			"b.CSV", "ID,note\n2,x\n", "headless.csv", "7,y\n8,z\n",
 			"c.json", `{"id": 3}`, "d.csv.part", "id\n4\n", "README.txt", "Exports\nof the shop\n", "2024/e.csv", "id\n5\n")
 		table := engineSession(t).Delta(filepath.Join(t.TempDir(), "t"))
 		options := dataframe.LoadOptions{BatchFiles: batch, Settle: time.Nanosecond}
@@ -134,7 +143,8 @@ func TestLoadTakesOnlyDataFromAMessyFolder(t *testing.T) {
 		if err := os.Rename(filepath.Join(source, "d.csv.part"), filepath.Join(source, "d.csv")); err != nil {
 			t.Fatal(err)
 		}
-		options.Format, options.FormatOptions = "csv", map[string]string{"recursiveFileLookup": "true"}
+		options.Format = "csv"
+		options.FormatOptions = map[string]string{"recursiveFileLookup": "true"}
 		must(table.Load(t.Context(), source, options))(t)
 		wantCSV(t, table.Frame().Select("id").OrderBy("id"), "id 1 2 3 4 5")
 	}
@@ -142,7 +152,9 @@ func TestLoadTakesOnlyDataFromAMessyFolder(t *testing.T) {
 
 func TestLoadFindsTheFormatInSubfolders(t *testing.T) {
 	source := landing(t, "2024/a.csv", "id\n1\n")
-	for _, options := range []dataframe.LoadOptions{{FormatOptions: map[string]string{"recursiveFileLookup": "true"}}, {Pattern: "2024/*"}} {
+	for _, options := range []dataframe.LoadOptions{
+		{FormatOptions: map[string]string{"recursiveFileLookup": "true"}}, {Pattern: "2024/*"},
+	} {
 		table := engineSession(t).Delta(filepath.Join(t.TempDir(), "t"))
 		must(table.Load(t.Context(), source, options))(t)
 		wantCSV(t, table.Frame(), "id 1")
@@ -164,7 +176,8 @@ func TestFilesThatClashWithEachOtherDoNotBlockALoad(t *testing.T) {
 }
 
 func TestACodeDoesNotLoseItsZerosToAGuessedType(t *testing.T) {
-	s, source := engineSession(t, "warehouse="+t.TempDir()), landing(t, "a.csv", "id,zip\n1,12345\n", "b.csv", "id,zip\n2,01234\n", "c.csv", "id,zip\n3,\n")
+	s := engineSession(t, "warehouse="+t.TempDir())
+	source := landing(t, "a.csv", "id,zip\n1,12345\n", "b.csv", "id,zip\n2,01234\n", "c.csv", "id,zip\n3,\n")
 	options := dataframe.LoadOptions{BatchFiles: 1}
 	for _, table := range []dataframe.DeltaTable{s.DeltaAt("guessed"), s.Delta(filepath.Join(t.TempDir(), "t"))} {
 		wantFiles(t, must(table.Load(t.Context(), source, options))(t).Bad, "b.csv")

@@ -48,7 +48,8 @@ func (f *Frame) then(clause logical.Clause, err error, others ...*Frame) *Frame 
 		next.session = f.session
 	}
 	for _, input := range append([]*Frame{f}, others...) {
-		if next.err = input.Err(); next.err != nil {
+		next.err = input.Err()
+		if next.err != nil {
 			return next
 		}
 		if input.session != f.session {

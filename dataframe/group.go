@@ -60,7 +60,8 @@ func (f *Frame) Agg(aggregates ...any) *Frame { return f.GroupBy().Agg(aggregate
 // Agg yields the keys and then the aggregates, in one row for each group.
 func (g Grouped) Agg(aggregates ...any) *Frame {
 	exprs, err := terms(columns(aggregates))
-	if err = cmp.Or(g.err, err); g.pivot != nil {
+	err = cmp.Or(g.err, err)
+	if g.pivot != nil {
 		pivot := *g.pivot
 		pivot.GroupBy, pivot.Aggregates = g.keys, exprs
 		return g.frame.then(&pivot, err)
@@ -103,7 +104,8 @@ const maxPivotValues = 10_000
 // runs a query at once to find them all, as Spark does; only closing the session cancels that.
 func (g Grouped) Pivot(col any, items ...any) Grouped {
 	exprs, err := terms(append([]Column{column(col)}, values(items)...))
-	if g.err = cmp.Or(g.err, err, g.frame.Err()); g.err == nil && (g.sets != nil || g.pivot != nil) {
+	g.err = cmp.Or(g.err, err, g.frame.Err())
+	if g.err == nil && (g.sets != nil || g.pivot != nil) {
 		g.err = misuse("Pivot must directly follow GroupBy")
 	}
 	if g.err != nil {

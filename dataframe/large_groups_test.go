@@ -30,7 +30,8 @@ func TestAValueLargerThanMemoryIsAnErrorThatNamesTheBudget(t *testing.T) {
 	s := engineSession(t, "memory=32MB")
 	err := failure(t, s.SQL("SELECT size(collect_list(repeat('x', 1000) || id)) FROM range(100000)"))
 	wantError(t, err, "MEMORY_LIMIT_EXCEEDED", "collect_list", "32")
-	wantCSV(t, s.SQL("SELECT max(size(v)) AS n FROM (SELECT collect_list(repeat('x', 1000) || id) AS v FROM range(100000) GROUP BY id % 500)"), "n 200")
+	wantCSV(t, s.SQL("SELECT max(size(v)) AS n FROM (SELECT collect_list(repeat('x', "+
+		"1000) || id) AS v FROM range(100000) GROUP BY id % 500)"), "n 200")
 }
 
 func TestSortByOfAPartitionLargerThanMemory(t *testing.T) {

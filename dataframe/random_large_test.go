@@ -40,7 +40,8 @@ func TestRandomQueriesReachTheRulesThatDependOnSize(t *testing.T) {
 	}
 	for seed := range tableSets {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			generator, random := randomquery.New(seed), rand.New(rand.NewPCG(seed, 1))
+			generator := randomquery.New(seed)
+			random := rand.New(rand.NewPCG(seed, 1))
 			views := writeRandomTables(t, generator)
 			open := func(t *testing.T, settings []string, options ...dataframe.Option) *dataframe.Session {
 				for _, setting := range settings {
@@ -55,7 +56,8 @@ func TestRandomQueriesReachTheRulesThatDependOnSize(t *testing.T) {
 			for _, rule := range settings.RuleNames() {
 				allOff = append(allOff, rule+"=false")
 			}
-			reference, explainer := open(t, append(allOff, "shuffle.partitions=1")), open(t, nil)
+			reference := open(t, append(allOff, "shuffle.partitions=1"))
+			explainer := open(t, nil)
 
 			for range queriesPerSeed {
 				query := generator.LargeQuery()

@@ -33,7 +33,8 @@ func TestRandomQueriesAgreeUnderEveryConfiguration(t *testing.T) {
 			}
 			for i, name := range randomquery.Tables {
 				source := generator.Table()
-				if path := filepath.Join(dir, name); i%2 == 0 { // scans take filters and keys that other sources do not
+				path := filepath.Join(dir, name)
+				if i%2 == 0 { // scans take filters and keys that other sources do not
 					must(sessions[0].SQL(source).Repartition(3).Write().Parquet(t.Context(), path))(t)
 					source = "SELECT * FROM parquet.`" + path + "`"
 				}

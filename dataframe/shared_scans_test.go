@@ -12,7 +12,8 @@ import (
 
 func TestSharedScansKeepTheAnswers(t *testing.T) {
 	dir := t.TempDir()
-	on, off := engineSession(t), engineSession(t, "adaptive.share_scans=false")
+	on := engineSession(t)
+	off := engineSession(t, "adaptive.share_scans=false")
 	for name, query := range map[string]string{
 		"sales": "SELECT nullif(id * 31 % 4001, 9) AS item, id % 7 AS shop, nullif(id % 13, 5) AS n, id AS price FROM range(40000)",
 		"items": "SELECT nullif(id, 50) AS item, id % 50 AS kind FROM range(4000)",
@@ -28,15 +29,18 @@ func TestSharedScansKeepTheAnswers(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 11))
 		pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 		sales := func() string {
-			return "(SELECT * FROM sales WHERE " + pick("true", "true", "shop < 5", "shop < 5 AND n > 2", "n != 0 AND price / n > 900") + ")"
+			return "(SELECT * FROM sales WHERE " + pick("true", "true", "shop < 5",
+				"shop < 5 AND n > 2", "n != 0 AND price / n > 900") + ")"
 		}
 		join := func() string { return pick("JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN") }
 		few := "(SELECT item FROM items WHERE kind = 0)"
 		query := pick(
-			fmt.Sprintf("SELECT price FROM %[1]s WHERE item %% 9 = 1 AND shop = 3 AND n > (SELECT avg(n) FROM %[2]s WHERE shop = 3 AND item %% 9 = 1) %[3]s",
+			fmt.Sprintf("SELECT price FROM %[1]s WHERE item %% 9 = 1 AND shop = 3 AND n > (SELECT avg(n) FROM %[2]s WHERE "+
+				"shop = 3 AND item %% 9 = 1) %[3]s",
 				sales(), sales(), pick("", "ORDER BY price LIMIT 3")),
 			fmt.Sprintf("SELECT a.item, price FROM %s i %s %s a ON a.item = i.item WHERE a.n < (SELECT avg(n) FROM %s WHERE item = i.item)", few, join(), sales(), sales()),
-			fmt.Sprintf("SELECT * FROM %s i WHERE %s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n > i.item %% 20) AND %s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n = i.item %% 13)",
+			fmt.Sprintf("SELECT * FROM %s i WHERE %s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n > i.item %% 20) AND "+
+				"%s EXISTS (SELECT 1 FROM %s WHERE item = i.item AND n = i.item %% 13)",
 				few, pick("", "NOT"), sales(), pick("", "NOT"), sales()),
 			fmt.Sprintf("SELECT shop, price FROM %s a %s %s i USING (item) UNION ALL SELECT shop, n FROM %s a %s %s i USING (item)", sales(), join(), few, sales(), join(), few),
 			fmt.Sprintf("SELECT a.n, b.price FROM %s i %s %s a ON i.item = a.item %s %s b ON b.item %s %s.item",

@@ -27,7 +27,8 @@ func BenchmarkSmallQuery(b *testing.B) {
 	sales := dataframe.FromSlice(engineSession(b, "slots.count=0"), timedSales(1000))
 	b.ReportAllocs()
 	for b.Loop() {
-		totals := sales.Filter(fn.Col("amount").Gt(10)).GroupBy("region").Agg(fn.Sum("amount").As("amount"), fn.Count("*").As("id")).OrderBy("region")
+		totals := sales.Filter(fn.Col("amount").Gt(10)).GroupBy("region").
+			Agg(fn.Sum("amount").As("amount"), fn.Count("*").As("id")).OrderBy("region")
 		if got := must(dataframe.Collect[timedSale](b.Context(), totals))(b); len(got) != 12 {
 			b.Fatal(got)
 		}

@@ -20,7 +20,8 @@ func awkwardKeys(rows, step int) string {
 }
 
 func TestJoinsInBlocksGiveWhatOneTableGives(t *testing.T) {
-	roomy, tight := engineSession(t), engineSession(t, "memory=64KB", "rules.thresholds=low", "shuffle.partitions=3")
+	roomy := engineSession(t)
+	tight := engineSession(t, "memory=64KB", "rules.thresholds=low", "shuffle.partitions=3")
 	a, b := awkwardKeys(700, 1), awkwardKeys(600, 2)
 	var queries []string
 	for _, kind := range joinKinds {

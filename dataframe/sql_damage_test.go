@@ -17,7 +17,8 @@ var damages = flag.Int("damages", 10, "in how many ways to damage each query of 
 
 // Whatever a slip of the hand makes of a query, it gets a plan or an error that is not Shoal's own fault.
 func TestDamagedQueriesGetClearErrors(t *testing.T) {
-	word, random := regexp.MustCompile(`'[^']*'|\w+|[<>=|:-]+|\S`), rand.New(rand.NewPCG(1, 2))
+	word := regexp.MustCompile(`'[^']*'|\w+|[<>=|:-]+|\S`)
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, file := range []string{"core", "language", "compound", "windows", "nested"} {
 		cases := strings.Split(string(must(os.ReadFile("testdata/sql/"+file+".sql"))(t)), caseMark)
 		s := openSQLSession(t, "")

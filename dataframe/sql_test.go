@@ -98,8 +98,11 @@ func runSQLFile(t *testing.T, path string, settingsOf func(number int) string) {
 			got, err := answerTo(t, s, dataframe.SplitStatements(script), ordered)
 			if *rewriteSQL {
 				cases[i] = strings.TrimSpace(question) + resultMark + got + "\n"
-			} else if want = strings.TrimSuffix(want, "\n"); got != want {
-				t.Errorf("%s\n-- got (settings: %s; error: %v)\n%s\n-- want\n%s", script, settingsOf(i), err, got, want)
+			} else {
+				want = strings.TrimSuffix(want, "\n")
+				if got != want {
+					t.Errorf("%s\n-- got (settings: %s; error: %v)\n%s\n-- want\n%s", script, settingsOf(i), err, got, want)
+				}
 			}
 		})
 	}

@@ -58,7 +58,9 @@ func statistic(name string, field types.Field) Column {
 	digits, isPercentile := strings.CutSuffix(name, "%")
 	percent, err := strconv.ParseFloat(digits, 64)
 	if !isPercentile || err != nil {
-		return Column{err: misuse("no statistic %q; want count, mean, stddev, min, max, count_distinct, approx_count_distinct or a percentile", name)}
+		return Column{
+			err: misuse("no statistic %q; want count, mean, stddev, min, max, count_distinct, approx_count_distinct or a percentile", name),
+		}
 	}
 	return Call("percentile_approx", number, percent/100)
 }

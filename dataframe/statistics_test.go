@@ -13,11 +13,17 @@ func TestFiltersThatStatisticsSettle(t *testing.T) {
 	table := fmt.Sprintf("parquet.`%s`", filepath.Join(t.TempDir(), "t"))
 	exec(t, s, "CREATE TABLE "+table+" USING parquet AS "+rows)
 	for _, filter := range []string{
-		"id >= 777 AND id < 50001", "step IS NOT NULL", "step < 9L", "step != 3", "NOT (step > 4 OR late)", "step = 1 OR id > 40000", "late",
-		"x < 55000", "x > 5", "text >= lpad(4000, 90, '0')", "step IS NULL OR step < 100", "id > 5 OR step > NULL", "id > 5 AND step != NULL",
+		"id >= 777 AND id < 50001", "step IS NOT NULL", "step < 9L", "step != 3",
+		"NOT (step > 4 OR late)", "step = 1 OR id > 40000", "late",
+		"x < 55000", "x > 5", "text >= lpad(4000, 90, '0')", "step IS NULL OR step < 100",
+		"id > 5 OR step > NULL", "id > 5 AND step != NULL",
 	} {
-		for _, query := range []string{"SELECT id FROM %s WHERE %s", "SELECT late, count(step), count(text, x), sum(x) FILTER (WHERE id < 9) FROM %s WHERE %s GROUP BY 1"} {
-			if got, want := fingerprint(t, s, fmt.Sprintf(query, table, filter)), fingerprint(t, s, fmt.Sprintf(query, rows, filter)); got != want {
+		for _, query := range []string{
+			"SELECT id FROM %s WHERE %s",
+			"SELECT late, count(step), count(text, x), sum(x) FILTER (WHERE id < 9) FROM %s WHERE %s GROUP BY 1",
+		} {
+			if got, want := fingerprint(t, s, fmt.Sprintf(query, table, filter)), fingerprint(t,
+				s, fmt.Sprintf(query, rows, filter)); got != want {
 				t.Errorf("%s with %s gave %s, want %s", query, filter, got, want)
 			}
 		}
@@ -25,7 +31,8 @@ func TestFiltersThatStatisticsSettle(t *testing.T) {
 }
 
 func TestExtremesFromStatisticsKeepTheAnswers(t *testing.T) {
-	on, off := engineSession(t, "write.target_file_size=128KB"), engineSession(t, "adaptive.extremes=false")
+	on := engineSession(t, "write.target_file_size=128KB")
+	off := engineSession(t, "adaptive.extremes=false")
 	const rows = `SELECT id, id % 3 AS part, IF(id > 9000, NULL, -id) AS rare, int(NULL) AS never, date_add('2020-01-01', int(hash(id) % 9999)) AS day,
 		IF(id = 77777, double('NaN'), hash(id) / 7) AS x, decimal(id) * 1e15BD AS wide, repeat('z', IF(id % 50000 = 7, 300, 1)) || id % 10 AS text FROM range(150000)`
 	for _, format := range []string{"parquet", "delta"} {

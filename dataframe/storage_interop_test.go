@@ -21,7 +21,8 @@ func TestObjectStoreThroughABadNetwork(t *testing.T) {
 		CAST(pmod(hash(id, 3), 9999999) / 100 AS DECIMAL(15,2)) AS price, CAST(pmod(hash(id, 4), 11) / 100 AS DECIMAL(15,2)) AS discount,
 		concat(md5(string(id)), '\n"', id) AS note, 'r ' || id % 3 AS region FROM range(600000)`)
 	revenue := func(f *dataframe.Frame) *dataframe.Frame { // TPC-H's query 6
-		return f.Filter("year(shipped) = 1994 AND discount BETWEEN 0.05 AND 0.07 AND quantity < 24").SelectExpr("round(sum(price * discount), 2) AS revenue")
+		return f.Filter("year(shipped) = 1994 AND discount BETWEEN 0.05 AND 0.07 AND quantity < 24").
+			SelectExpr("round(sum(price * discount), 2) AS revenue")
 	}
 	summary := func(f *dataframe.Frame) *dataframe.Frame {
 		return f.SelectExpr("count(*) AS n", "sum(id) AS ids", "sum(hash(note, region)) AS notes")

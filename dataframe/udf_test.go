@@ -36,7 +36,8 @@ func TestGoFunctions(t *testing.T) {
 		dataframe.Func("words", func(at time.Time, text string) ([]string, error) { return []string{at.Weekday().String(), text}, nil }),
 		dataframe.Func("half", func(n int) (int, error) { return n / 2, map[int]error{1: errOdd}[n%2] }),
 		dataframe.Func1("inverse", func(n int) int { return 1 / n }),
-		dataframe.AggregateFunc("spread", func(a span, n int64) span { return widen(a, span{n, n, true}) }, widen, func(a span) int64 { return a.High - a.Low }),
+		dataframe.AggregateFunc("spread", func(a span, n int64) span { return widen(a, span{n, n, true}) },
+			widen, func(a span) int64 { return a.High - a.Low }),
 		dataframe.ArrowFunc("absent", []types.Type{types.String}, types.Boolean, func(args []arrow.Array) (arrow.Array, error) {
 			out := array.NewBooleanBuilder(memory.DefaultAllocator)
 			for i := range args[0].Len() {
@@ -46,7 +47,8 @@ func TestGoFunctions(t *testing.T) {
 		}),
 	))(t)
 	must(0, sales(s).CreateTempView("sales"))(t)
-	wantCSV(t, s.SQL("SELECT shout(item) a, again(item, id - 1) b, or_none(item) c, words(now(), item)[0] d, absent(item) e FROM sales WHERE id IN (3, 4)"),
+	wantCSV(t, s.SQL("SELECT shout(item) a, again(item, id - 1) b, or_none(item) c, words(now(), item)[0] d, "+
+		"absent(item) e FROM sales WHERE id IN (3, 4)"),
 		"a,b,c,d,e TEA,teatea,some,Monday,false ,,none,,true")
 	wantCSV(t, s.SQL("SELECT id % 2 k, spread(nullif(id, 0)) n FROM range(0, 100000, 1, 5) GROUP BY 1 ORDER BY 1"), "k,n 0,99996 1,99998")
 	wantCSV(t, s.SQL("SELECT half(id) n FROM sales WHERE id % 2 = 0 AND half(id) > 1"), "n 2")
@@ -77,9 +79,10 @@ func TestTypedFunctionsDoNotAllocateForEachRow(t *testing.T) {
 
 func TestMapBatches(t *testing.T) {
 	s := dataframetest.Session(t)
-	firsts := s.Range(5, 100).Coalesce(1).MapBatches("first bigint", func(_ context.Context, in arrow.RecordBatch) (arrow.RecordBatch, error) {
-		return in.NewSlice(0, 1), nil
-	})
+	firsts := s.Range(5, 100).Coalesce(1).MapBatches("first bigint",
+		func(_ context.Context, in arrow.RecordBatch) (arrow.RecordBatch, error) {
+			return in.NewSlice(0, 1), nil
+		})
 	wantCSV(t, firsts.SelectExpr("min(first) AS n"), "n 5")
 	wantError(t, failure(t, s.Range(1).MapBatches("id bigint", func(context.Context, arrow.RecordBatch) (arrow.RecordBatch, error) {
 		panic("no")

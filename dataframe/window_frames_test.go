@@ -27,14 +27,18 @@ func TestAnyFrameOfALongPartitionIsComputedInRanges(t *testing.T) {
 		"ORDER BY o, id ROWS BETWEEN 150 FOLLOWING AND UNBOUNDED FOLLOWING",
 		"ORDER BY id RANGE BETWEEN 400 PRECEDING AND 7 FOLLOWING",
 	} {
-		for _, call := range []string{"max(string(v))", "nth_value(v, 130) IGNORE NULLS", "nth_value(v, 2)", "last(v, true)", "first_value(v) IGNORE NULLS"} {
+		for _, call := range []string{
+			"max(string(v))", "nth_value(v, 130) IGNORE NULLS", "nth_value(v, 2)", "last(v, true)", "first_value(v) IGNORE NULLS",
+		} {
 			calls = append(calls, call+" OVER (%[1]s "+frame+")")
 		}
 	}
 	calls = append(calls,
-		"lag(v, 2, -1) IGNORE NULLS OVER (%[1]s ORDER BY id), lead(v, 300) IGNORE NULLS OVER (%[1]s ORDER BY id), lag(v, 5000, id) OVER (%[1]s ORDER BY id)",
+		"lag(v, 2, -1) IGNORE NULLS OVER (%[1]s ORDER BY id), lead(v, 300) IGNORE NULLS OVER (%[1]s ORDER BY id), lag(v, "+
+			"5000, id) OVER (%[1]s ORDER BY id)",
 		"median(v) OVER (%[1]s ORDER BY o RANGE 300 PRECEDING), collect_list(v) OVER (%[1]s ORDER BY id RANGE 90 PRECEDING)",
-		"rank() OVER (%[1]s ORDER BY o), dense_rank() OVER (%[1]s ORDER BY o), percent_rank() OVER (%[1]s ORDER BY o), cume_dist() OVER (%[1]s ORDER BY o)",
+		"rank() OVER (%[1]s ORDER BY o), dense_rank() OVER (%[1]s ORDER BY o), percent_rank() OVER (%[1]s ORDER BY o), "+
+			"cume_dist() OVER (%[1]s ORDER BY o)",
 		"dense_rank() OVER (%[1]s ORDER BY id DIV 700), sum(v) OVER (%[1]s ORDER BY id DIV 700)",
 	)
 	whole := engineSession(t, "adaptive.long_window=false")
@@ -53,7 +57,8 @@ func TestAnyFrameOfALongPartitionIsComputedInRanges(t *testing.T) {
 
 func TestAWindowsTiesAreDividedWhenTheyDoNotFit(t *testing.T) {
 	s := engineSession(t, "memory=4MB")
-	const query = "SELECT max(r) AS r, min(c) AS c FROM (SELECT rank() OVER w AS r, count(*) OVER w AS c FROM range(300000) WINDOW w AS (ORDER BY id % 2))"
+	const query = "SELECT max(r) AS r, min(c) AS c FROM (SELECT rank() OVER w AS r, " +
+		"count(*) OVER w AS c FROM range(300000) WINDOW w AS (ORDER BY id % 2))"
 	wantCSV(t, s.SQL(query), "r,c 150001,150000")
 	if !decided(s, "divided among ranges") {
 		t.Error("the ties stayed in one range")

@@ -14,7 +14,8 @@ func TestALongRunningSumRoundsAsOneLoopWould(t *testing.T) {
 		sums[id%2] += 1 / float64(id+1)
 		want[id] = sums[id%2]
 	}
-	dataframetest.Equal(t, dataframetest.Session(t).SQL("SELECT sum(1 / (id + 1)) OVER (PARTITION BY id % 2 ORDER BY id) FROM range(3000) ORDER BY id"), want)
+	dataframetest.Equal(t,
+		dataframetest.Session(t).SQL("SELECT sum(1 / (id + 1)) OVER (PARTITION BY id % 2 ORDER BY id) FROM range(3000) ORDER BY id"), want)
 }
 
 func TestALongPartitionIsComputedInRanges(t *testing.T) {
@@ -27,5 +28,6 @@ func TestALongPartitionIsComputedInRanges(t *testing.T) {
 		t.Errorf("one worker had all the rows:\n%s", report)
 	}
 	// A constant order numbers the rows as they come.
-	dataframetest.Equal(t, s.SQL("SELECT count_if(n <> id + 1) FROM (SELECT id, row_number() OVER (ORDER BY 'any') AS n FROM range(1200000))"), []int{0})
+	dataframetest.Equal(t,
+		s.SQL("SELECT count_if(n <> id + 1) FROM (SELECT id, row_number() OVER (ORDER BY 'any') AS n FROM range(1200000))"), []int{0})
 }

@@ -161,7 +161,9 @@ func newWriteReport(execution *Report) *WriteReport {
 		r.Rows = execution.Rows
 	}
 	for _, file := range execution.Files {
-		r.Rows, r.Bytes, r.FileSizes = r.Rows+file.Rows, r.Bytes+file.Size, append(r.FileSizes, file.Size)
+		r.Rows = r.Rows + file.Rows
+		r.Bytes = r.Bytes + file.Size
+		r.FileSizes = append(r.FileSizes, file.Size)
 	}
 	return r
 }

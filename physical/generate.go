@@ -36,7 +36,9 @@ func (g *generate) Next() (*vector.Batch, error) {
 				return nil, err
 			}
 			g.kept.Pick(batch, g.op.Keep)
-			g.collections, g.row, g.done = batch.Columns[g.op.Column].Flat(&g.flat), 0, 0
+			g.collections = batch.Columns[g.op.Column].Flat(&g.flat)
+			g.row = 0
+			g.done = 0
 		}
 	}
 	g.out.Len, g.out.Columns = len(g.rows), append(g.out.Columns[:0], g.repeated.Take(&g.kept, g.rows).Columns...)

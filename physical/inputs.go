@@ -94,7 +94,8 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 
 func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 	schema, count := in.stages.Describe(stage)
-	rows, reader := vector.NewCollector(schema), in.stages.NewReader(ctx, stage)
+	rows := vector.NewCollector(schema)
+	reader := in.stages.NewReader(ctx, stage)
 	defer reader.Close()
 	if err := reader.Start(shuffle.Everything); err != nil {
 		return nil, err
@@ -115,7 +116,8 @@ func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 func (in *Inputs) table(task *operator.Task, stage int, keyColumns []int) (table *join.Table, err error) {
 	err = in.withBroadcast(task, stage, func(b *broadcast) {
 		name := fmt.Sprint(keyColumns)
-		if table = b.tables[name]; table == nil {
+		table = b.tables[name]
+		if table == nil {
 			table = join.NewTable(b.rows, keyColumns, vector.NewPermanentDictID)
 			b.tables[name] = table
 			b.reserved.Resize(b.reserved.Bytes() + table.Size())

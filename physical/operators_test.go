@@ -126,7 +126,9 @@ func TestWindows(t *testing.T) {
 	byAmount := []plan.SortKey{{Column: 2}}
 	runAll(t, map[string]operatorCase{
 		"ranks and running totals": {
-			op:     &plan.Window{PartitionBy: []int{0}, OrderBy: byAmount, Calls: []plan.WindowCall{running("rank"), running("sum", amount)}},
+			op: &plan.Window{
+				PartitionBy: []int{0}, OrderBy: byAmount, Calls: []plan.WindowCall{running("rank"), running("sum", amount)},
+			},
 			output: []types.Type{long, str, long, types.Int, long},
 			want:   "1 a 5 1 5, 1 a 10 2 25, 1 b 10 2 25, 2 - - 1 -, 2 b 20 2 20, 3 b 20 1 20, - c 7 1 7",
 		},

@@ -12,7 +12,8 @@ import (
 // If a stage's rows could change partitions when it runs again, readers that take some partitions from each attempt
 // would lose some rows and get others twice.
 func TestAJoinIsRepeatableOnlyIfItsRowsKeepTheirPartitions(t *testing.T) {
-	gather, hash := plan.Exchange{}, plan.Exchange{By: plan.ByHash, Keys: []int{0}, Partitions: 4}
+	gather := plan.Exchange{}
+	hash := plan.Exchange{By: plan.ByHash, Keys: []int{0}, Partitions: 4}
 	for name, c := range map[string]struct {
 		join     plan.Join
 		exchange plan.Exchange

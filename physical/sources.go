@@ -35,7 +35,8 @@ func (n *rangeSource) edge(unit int) uint64 {
 }
 
 func (n *rangeSource) Next() (*vector.Batch, error) {
-	if n.out.Len = int(min(n.end-n.at, vector.BatchRows)); n.out.Len == 0 {
+	n.out.Len = int(min(n.end-n.at, vector.BatchRows))
+	if n.out.Len == 0 {
 		return nil, nil
 	}
 	for _, column := range n.out.Columns {
@@ -61,7 +62,9 @@ type values struct {
 }
 
 func (v *values) Start(unit int) error {
-	v.batch, v.at, v.left = 0, v.parts[unit].From, v.parts[unit].To-v.parts[unit].From
+	v.batch = 0
+	v.at = v.parts[unit].From
+	v.left = v.parts[unit].To - v.parts[unit].From
 	return nil
 }
 

@@ -90,7 +90,8 @@ func (m *mapBatches) Next() (*vector.Batch, error) {
 		if batch == nil || err != nil {
 			return nil, err
 		}
-		if batch, err = m.op.Map(m.worker.Context, batch); batch == nil {
+		batch, err = m.op.Map(m.worker.Context, batch)
+		if batch == nil {
 			batch = new(vector.Batch)
 		}
 		return batch, err

@@ -109,7 +109,8 @@ func widthFor(largest uint64) int {
 }
 
 func narrow[V int32 | int64](l *packedArray, values []V, rows []int32) {
-	switch base := V(l.base); l.width {
+	base := V(l.base)
+	switch l.width {
 	case 1:
 		narrowTo(memory.View[uint8](l.data), values, rows, base)
 	case 2:
@@ -137,14 +138,16 @@ const largestSharedText = 16 << 10
 
 func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 	n, total := len(p.rows), 0
-	p.offsets, p.lengths = memory.Resize(p.offsets, n), memory.Resize(p.lengths, n)
+	p.offsets = memory.Resize(p.offsets, n)
+	p.lengths = memory.Resize(p.lengths, n)
 	offsets, lengths := p.offsets[:n], p.lengths[:n]
 	for i, row := range p.rows {
 		span := v.Spans[row]
 		offsets[i], lengths[i] = int64(span.Offset()), int64(span.Len())
 		total += span.Len()
 	}
-	if c.sharedText = len(v.Data) <= min(largestSharedText, total/2); c.sharedText {
+	c.sharedText = len(v.Data) <= min(largestSharedText, total/2)
+	if c.sharedText {
 		c.text = append(p.allocate(len(v.Data))[:0], v.Data...)
 	} else {
 		c.text = p.allocate(total + vector.ShortString)
@@ -185,12 +188,14 @@ func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.V
 		v.Ints = c.values.integers(from, to, &u.ints)
 	case vector.Strings:
 		offsets := c.values.integers(from, to, &u.ints)
-		v.Spans, v.Data = memory.View[vector.Span](memory.Bytes(offsets)), c.text
+		v.Spans = memory.View[vector.Span](memory.Bytes(offsets))
+		v.Data = c.text
 		for i, length := range c.lengths.integers(from, to, &u.lengths) {
 			v.Spans[i] = vector.MakeSpan(int(offsets[i])-c.textStart, int(length))
 		}
 	case vector.Structs:
-		u.fields, u.children = memory.ExtendZero(u.fields, len(c.fields)), u.children[:0]
+		u.fields = memory.ExtendZero(u.fields, len(c.fields))
+		u.children = u.children[:0]
 		for i := range c.fields {
 			u.children = append(u.children, c.fields[i].unpack(t.Fields[i].Type, from, to, &u.fields[i]))
 		}
@@ -210,7 +215,8 @@ func (l *packedArray) integers(from, to int, buffer *[]int64) []int64 {
 }
 
 func widen[V int32 | int64](dst []V, l *packedArray, from int) {
-	switch data, base := l.rows(from, from+len(dst)), V(l.base); l.width {
+	data, base := l.rows(from, from+len(dst)), V(l.base)
+	switch l.width {
 	case 0:
 		for i := range dst {
 			dst[i] = base

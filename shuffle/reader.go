@@ -35,7 +35,13 @@ func NewReader(outputs ...*Output) *Reader { return &Reader{outputs: outputs} }
 
 // Start begins a slice.
 func (r *Reader) Start(slice Slice) error {
-	r.slice, r.output, r.block, r.segment, r.last, r.at, r.end = slice, 0, 0, 0, 0, 0, 0
+	r.slice = slice
+	r.output = 0
+	r.block = 0
+	r.segment = 0
+	r.last = 0
+	r.at = 0
+	r.end = 0
 	return nil
 }
 
@@ -83,7 +89,8 @@ func (r *Reader) open(o *Output, b *block) error {
 }
 
 func (r *Reader) restoreSegment() {
-	from, to := int(r.opened.starts[r.segment]), int(r.opened.starts[r.segment+1])
+	from := int(r.opened.starts[r.segment])
+	to := int(r.opened.starts[r.segment+1])
 	r.segment++
 	if from == to {
 		return
@@ -97,7 +104,8 @@ func (r *Reader) restoreSegment() {
 
 // enter starts on some rows of run, less any that are outside the slice. Those lie in the first and the last segment.
 func (r *Reader) enter(run []packedColumn, base, from, to int) {
-	if n, s := to-from, r.slice; s.Pieces > 0 && r.opened.offsets == nil {
+	n, s := to-from, r.slice
+	if s.Pieces > 0 && r.opened.offsets == nil {
 		piece := (s.Piece + r.opened.unit + r.opened.number + base) % s.Pieces // Rotating spreads the rounding over the pieces.
 		from, to = from+n*piece/s.Pieces, from+n*(piece+1)/s.Pieces
 	}
@@ -119,7 +127,8 @@ func (b *block) segments(s Slice) (from, to int) {
 	if b.keys == nil {
 		return max(s.From-b.first, 0), min(s.To-b.first, n)
 	}
-	from, to = sort.Search(n, func(i int) bool { return bytes.Compare(b.keys[i], s.Low) >= 0 }), n
+	from = sort.Search(n, func(i int) bool { return bytes.Compare(b.keys[i], s.Low) >= 0 })
+	to = n
 	if s.High != nil {
 		to = sort.Search(n, func(i int) bool { return bytes.Compare(b.keys[i], s.High) >= 0 })
 	}

@@ -129,7 +129,9 @@ func (s *Stats) cover(partitions int) {
 
 // Add takes in the stats of another task of the same stage.
 func (s *Stats) Add(other Stats) {
-	s.Rows, s.Bytes, s.Spilled = s.Rows+other.Rows, s.Bytes+other.Bytes, s.Spilled+other.Spilled
+	s.Rows = s.Rows + other.Rows
+	s.Bytes = s.Bytes + other.Bytes
+	s.Spilled = s.Spilled + other.Spilled
 	s.Samples = append(s.Samples, other.Samples...)
 	s.cover(len(other.Partitions))
 	for p, size := range other.Partitions {

@@ -17,7 +17,8 @@ func TestSlicesGiveEachRowOnceFromMemoryAndFromDisk(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 6))
 		sources, schema := vectortest.Sources(r)
 		spills := seed%2 == 0
-		output := shuffle.NewOutput(shuffle.Layout{Schema: schema, Partitions: partitions}, memory.Budget(vector.Bit(!spills)<<30), t.TempDir())
+		output := shuffle.NewOutput(shuffle.Layout{Schema: schema, Partitions: partitions},
+			memory.Budget(vector.Bit(!spills)<<30), t.TempDir())
 		var want [partitions][]string
 		writer := output.NewWriter(shuffle.Partitioner{Partition: func(assigned []int32, batch *vector.Batch) []int32 {
 			for row := range batch.Len {
@@ -60,7 +61,8 @@ func read(t *testing.T, output *shuffle.Output, slice shuffle.Slice) (rows []str
 	must(t, reader.Start(slice))
 	for {
 		batch, err := reader.Next()
-		if must(t, err); batch == nil {
+		must(t, err)
+		if batch == nil {
 			return rows
 		}
 		for row := range batch.Len {

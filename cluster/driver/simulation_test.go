@@ -47,7 +47,8 @@ type simulated struct {
 
 func (s *simulated) Send(order protocol.Order) error {
 	encoded, err := peer.Encode(order)
-	if s.bytesSent.Add(int64(len(encoded))); order.Hello != nil || order.Task != nil {
+	s.bytesSent.Add(int64(len(encoded)))
+	if order.Hello != nil || order.Task != nil {
 		s.orders <- order
 	}
 	return err
@@ -84,7 +85,9 @@ func TestSimulatedCluster(t *testing.T) {
 	for i := range executors {
 		s.members = append(s.members, peer.Member{Name: fmt.Sprint(i), Address: fmt.Sprint("simulated ", i), Slots: 1, Memory: 1 << 30})
 	}
-	each := cluster.Outcome{Stats: shuffle.Stats{Rows: partitions, Bytes: partitions << 20}, Timeline: []cluster.TaskRun{{Start: time.Now()}}}
+	each := cluster.Outcome{
+		Stats: shuffle.Stats{Rows: partitions, Bytes: partitions << 20}, Timeline: []cluster.TaskRun{{Start: time.Now()}},
+	}
 	for range partitions {
 		each.Stats.Partitions = append(each.Stats.Partitions, shuffle.Size{Rows: 1, Bytes: 1 << 20})
 	}
@@ -97,7 +100,8 @@ func TestSimulatedCluster(t *testing.T) {
 	before := liveBytes()
 	job := c.NewJob(t.Context())
 	defer job.Close()
-	runner, err := job.Begin(t.Context(), cluster.Query{Plan: numbers, Functions: &function.Env{}, Settings: settings.Values{"cluster.timeout": "10m"}})
+	runner, err := job.Begin(t.Context(),
+		cluster.Query{Plan: numbers, Functions: &function.Env{}, Settings: settings.Values{"cluster.timeout": "10m"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +111,8 @@ func TestSimulatedCluster(t *testing.T) {
 	var paused time.Duration
 	finished, start := 0, time.Now()
 	outcome, err := runner.Run(t.Context(), cluster.Stage{Root: numbers.With(exchange, numbers), Finished: func() {
-		if finished++; finished == tasks {
+		finished++
+		if finished == tasks {
 			at := time.Now()
 			peak, paused = liveBytes()-before, time.Since(at)
 		}
@@ -131,10 +136,12 @@ func TestSimulatedCluster(t *testing.T) {
 
 func TestFunctionsOfAnotherBuildStayOnTheDriver(t *testing.T) {
 	root, names := &plan.Node{Op: &plan.Range{}}, []string{"score"}
-	if reason := needsDriver(root, names, []peer.Member{{Functions: names, Build: "other"}}); !strings.Contains(reason, "score from another build") {
+	if reason := needsDriver(root, names,
+		[]peer.Member{{Functions: names, Build: "other"}}); !strings.Contains(reason, "score from another build") {
 		t.Error(reason)
 	}
-	if reason := needsDriver(root, names, []peer.Member{{Functions: names, Build: "other"}, {Functions: names, Build: peer.Build()}}); reason != "" {
+	if reason := needsDriver(root, names,
+		[]peer.Member{{Functions: names, Build: "other"}, {Functions: names, Build: peer.Build()}}); reason != "" {
 		t.Error(reason)
 	}
 }

@@ -62,7 +62,9 @@ func (r *runner) writeOnce(ctx context.Context, work cluster.Stage) (total clust
 		if !op.Ordered {
 			read.Slices, op.KeepsRemainders = r.packingSlices(&op, outcome.Stats, outcome.Stats.Bytes < before/2)
 		}
-		op.PacksRemainders, op.Ordered, before = true, false, outcome.Stats.Bytes
+		op.PacksRemainders = true
+		op.Ordered = false
+		before = outcome.Stats.Bytes
 		work = cluster.Stage{Root: root.With(&op, &plan.Node{Op: read, Schema: s.output.Schema, Rows: math.Inf(1)})}
 	}
 	for _, s := range passes {
@@ -86,7 +88,8 @@ func (r *runner) packingSlices(op *plan.Write, stats shuffle.Stats, maySplit boo
 			}
 			split, filled = true, share
 		case filled >= share:
-			slices, filled = append(slices, shuffle.Slice{From: p, To: p + 1}), size.Bytes
+			slices = append(slices, shuffle.Slice{From: p, To: p + 1})
+			filled = size.Bytes
 		default:
 			slices[len(slices)-1].To, filled = p+1, filled+size.Bytes
 		}

@@ -151,7 +151,8 @@ func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
 		e.counters.queries.Add(-1)
-		if s.queries--; s.queries == 0 {
+		s.queries--
+		if s.queries == 0 {
 			delete(e.drivers, driver)
 		}
 	}

@@ -110,7 +110,8 @@ func (d *Directory) askAny(ctx context.Context, addresses []string) (_ []Member,
 		}
 		select {
 		case a := <-answers:
-			if answered++; a.err == nil {
+			answered++
+			if a.err == nil {
 				return a.members, nil
 			} else if failure == nil || IsRefusal(a.err) {
 				failure = a.err

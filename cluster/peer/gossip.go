@@ -54,7 +54,8 @@ type Gossip struct {
 func (id *Identity) NewGossip(port *Port, self Member, dialer *Dialer, logger *slog.Logger) (*Gossip, error) {
 	g := &Gossip{self: self, dialer: dialer, logger: logger, members: map[string]Member{}}
 	var err error
-	if g.meta, err = Encode(self); len(g.meta) > memberlist.MetaMaxSize {
+	g.meta, err = Encode(self)
+	if len(g.meta) > memberlist.MetaMaxSize {
 		self.Functions, self.Abridged = nil, true
 		g.meta, err = Encode(self)
 	}
@@ -62,9 +63,14 @@ func (id *Identity) NewGossip(port *Port, self Member, dialer *Dialer, logger *s
 		return nil, err
 	}
 	config := memberlist.DefaultLANConfig()
-	config.Name, config.Transport, config.SecretKey = self.Name, port, id.gossipKey
-	config.Delegate, config.Events, config.LogOutput = delegate{g}, delegate{g}, io.Discard
-	config.TCPTimeout, config.PushPullInterval = connectTimeout, 10*time.Second
+	config.Name = self.Name
+	config.Transport = port
+	config.SecretKey = id.gossipKey
+	config.Delegate = delegate{g}
+	config.Events = delegate{g}
+	config.LogOutput = io.Discard
+	config.TCPTimeout = connectTimeout
+	config.PushPullInterval = 10 * time.Second
 	g.list, err = memberlist.Create(config)
 	return g, err
 }

@@ -31,7 +31,9 @@ type Port struct {
 
 // Listen opens a port. Others are told the address advertise, or if that is empty the one that was bound.
 func Listen(bind, advertise string) (*Port, error) {
-	p := &Port{packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), calls: make(chan net.Conn), closed: make(chan struct{})}
+	p := &Port{
+		packets: make(chan *memberlist.Packet), streams: make(chan net.Conn), calls: make(chan net.Conn), closed: make(chan struct{}),
+	}
 	bind = withPort(bind, DefaultPort)
 	err := p.bind(bind)
 	for tries := 0; err != nil && tries < 10 && portOf(bind) == "0"; tries++ { // the number may be free for TCP alone

@@ -25,7 +25,8 @@ func StripScans(node *plan.Node) (stripped *plan.Node, sizes []ScanSize) {
 	}
 	for _, input := range node.Inputs {
 		input, more := StripScans(input)
-		stripped.Inputs, sizes = append(stripped.Inputs, input), append(sizes, more...)
+		stripped.Inputs = append(stripped.Inputs, input)
+		sizes = append(sizes, more...)
 	}
 	return stripped, sizes
 }
@@ -47,7 +48,8 @@ func ScanParts(root *plan.Node, from, to int) (parts []ScanPart) {
 		}
 		_, union := node.Op.(*plan.Union)
 		for _, input := range node.Inputs {
-			if visit(input, first); union {
+			visit(input, first)
+			if union {
 				first += input.Units()
 			}
 		}
@@ -64,7 +66,8 @@ func (s *Stage) AllocateScans() (scans Scans) {
 	s.Root.Walk(func(node *plan.Node) {
 		if op, ok := node.Op.(*plan.Scan); ok {
 			size := s.Scans[len(scans)]
-			op.Files, op.Splits = make([]plan.File, size.Files), make([]plan.ScanSplit, size.Splits)
+			op.Files = make([]plan.File, size.Files)
+			op.Splits = make([]plan.ScanSplit, size.Splits)
 			scans = append(scans, op)
 		}
 	})

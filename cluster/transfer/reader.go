@@ -71,7 +71,8 @@ func (r *reader) Start(slice shuffle.Slice) error {
 			fetches[part.Holder] = f
 		}
 		if len(f.ticket.Runs) == 0 || ordered && r.runs[len(r.runs)-1].fetch != f {
-			r.runs, f.ticket.Runs = append(r.runs, run{f, len(f.ticket.Runs)}), append(f.ticket.Runs, nil)
+			r.runs = append(r.runs, run{f, len(f.ticket.Runs)})
+			f.ticket.Runs = append(f.ticket.Runs, nil)
 		}
 		last := &f.ticket.Runs[len(f.ticket.Runs)-1]
 		*last = append(*last, part.Attempt)

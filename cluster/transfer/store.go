@@ -86,7 +86,8 @@ func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, release f
 	defer s.mutex.Unlock()
 	borrowed := make([]*storedOutput, len(attempts))
 	for i, attempt := range attempts {
-		if borrowed[i] = s.outputs[attempt]; borrowed[i] == nil {
+		borrowed[i] = s.outputs[attempt]
+		if borrowed[i] == nil {
 			return nil, nil, status.Error(codes.NotFound, "it no longer holds the output")
 		}
 	}
@@ -181,7 +182,8 @@ func (s *sender) add(schema types.Schema, batch *vector.Batch) error {
 		s.schema, s.pending = arrowconv.Schema(s.wire), vector.NewBatch(schema)
 		s.writer = flight.NewRecordWriter(s.stream, append([]ipc.Option{ipc.WithSchema(s.schema)}, s.options...)...)
 	}
-	if s.pending.Append(batch); s.pending.Size()+int64(s.pending.Len) < messageBytes {
+	s.pending.Append(batch)
+	if s.pending.Size()+int64(s.pending.Len) < messageBytes {
 		return nil
 	}
 	return s.flush()

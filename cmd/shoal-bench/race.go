@@ -42,7 +42,9 @@ func newRace(scratch string) (*race, error) {
 		return nil, fmt.Errorf("building shoal: %w", err)
 	}
 	r := &race{out: filepath.Join(scratch, "out")}
-	r.shoal.command, r.duckDB.command = []string{shoal, "sql", "--format", "csv", "--formula-guard=false", "-f", "-"}, []string{self, "-duckdb"}
+	r.shoal.command, r.duckDB.command = []string{
+		shoal, "sql", "--format", "csv", "--formula-guard=false", "-f", "-",
+	}, []string{self, "-duckdb"}
 	for _, e := range []*engine{&r.shoal, &r.duckDB} {
 		idle, err := r.best(e, "SELECT 1", 10)
 		if err != nil {
@@ -69,7 +71,8 @@ func (r *race) run(w work) (result, error) {
 func (r *race) measure(e *engine, script string, writes bool) (measure, error) {
 	m, err := r.best(e, script, *runs)
 	if err == nil && writes {
-		m.rows, err = askDuckDB("SELECT count(*) AS n, 'x' || sum(hash(t::VARCHAR)) AS checksum FROM " + quoted(r.out+"/**/*.parquet") + " t")
+		m.rows, err = askDuckDB("SELECT count(*) AS n, 'x' || sum(hash(t::VARCHAR)) AS checksum FROM " +
+			quoted(r.out+"/**/*.parquet") + " t")
 	}
 	return m, err
 }
@@ -91,10 +94,12 @@ func (r *race) best(e *engine, script string, runs int) (best measure, err error
 		if elapsed := max(time.Since(start)-e.startUp, time.Millisecond); run == 0 || elapsed < best.elapsed {
 			best.elapsed, best.peakBytes = elapsed, peakBytes(process.ProcessState)
 		}
-		if best.rows, err = csv.NewReader(&output).ReadAll(); len(best.rows) > 0 {
+		best.rows, err = csv.NewReader(&output).ReadAll()
+		if len(best.rows) > 0 {
 			best.rows = best.rows[1:] // the engines name computed columns differently
 		}
-		best.rows = slices.DeleteFunc(best.rows, func(row []string) bool { return slices.Equal(row, []string{""}) }) // DuckDB's is a blank line
+		// DuckDB's is a blank line
+		best.rows = slices.DeleteFunc(best.rows, func(row []string) bool { return slices.Equal(row, []string{""}) })
 	}
 	return best, err
 }

@@ -22,7 +22,10 @@ var jobs = []struct{ name, source, query, partition string }{
 	{"partition by year", "lineitem.parquet", "SELECT *, year(l_commitdate) AS y FROM source", "y"},
 	{"sort and write", "lineitem.parquet", "SELECT * FROM source ORDER BY l_suppkey, l_commitdate", ""},
 	{"roll up and write", "lineitem.parquet", "SELECT l_partkey, l_shipmode, sum(l_quantity) AS units FROM source GROUP BY 1, 2", ""},
-	{"latest row by key", "orders.parquet", "SELECT * FROM source QUALIFY row_number() OVER (PARTITION BY o_custkey ORDER BY o_orderdate DESC, o_orderkey) = 1", ""},
+	{
+		"latest row by key", "orders.parquet",
+		"SELECT * FROM source QUALIFY row_number() OVER (PARTITION BY o_custkey ORDER BY o_orderdate DESC, o_orderkey) = 1", "",
+	},
 }
 
 // loadWorks takes the data and the queries from DuckDB. The jobs write to out.
@@ -50,7 +53,8 @@ func loadWorks(dir, out string) ([]work, error) {
 		w.addView("source", filepath.Join(dir, job.source))
 		shoalOptions, duckOptions := "", "FILE_SIZE_BYTES '128MB'"
 		if job.partition != "" {
-			shoalOptions, duckOptions = "PARTITIONED BY ("+job.partition+")", "PARTITION_BY ("+job.partition+")"
+			shoalOptions = "PARTITIONED BY (" + job.partition + ")"
+			duckOptions = "PARTITION_BY (" + job.partition + ")"
 		}
 		w.shoal += fmt.Sprintf("CREATE TABLE parquet.`%s` USING parquet %s AS %s", out, shoalOptions, job.query)
 		w.duckDB += fmt.Sprintf("COPY (%s) TO %s (FORMAT parquet, %s)", job.query, quoted(out), duckOptions)

@@ -43,7 +43,8 @@ func backfillCommand(a *app) *cobra.Command {
 				a.note("%s", o.Line(ended, all))
 			}
 			report, err := backfill.Run(cmd.Context(), session, job, options)
-			if err = withoutSite(err); report != nil {
+			err = withoutSite(err)
+			if report != nil {
 				err = errors.Join(err, a.print(context.WithoutCancel(cmd.Context()), report.Summary(session)))
 			}
 			return err

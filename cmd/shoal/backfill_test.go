@@ -11,7 +11,8 @@ import (
 func TestBackfillFingerprintsAreStable(t *testing.T) {
 	const interval = "t.day >= :start AND t.day < :end"
 	for want, job := range map[string]string{
-		"1264540490282": "SELECT :start AS day, sum(id) AS n, named_struct('a', 1, 'b', 'x') AS s FROM range(5) WHERE id IN (SELECT id FROM range(3))",
+		"1264540490282": "SELECT :start AS day, sum(id) AS n, named_struct('a', 1, 'b', " +
+			"'x') AS s FROM range(5) WHERE id IN (SELECT id FROM range(3))",
 		"1868419985280": "UPDATE t SET n = n + 1, s.a = CASE WHEN n > 0 THEN 1 END WHERE " + interval,
 		"1266448348888": "UPDATE t SET n = (SELECT max(id) FROM range(3)), s = named_struct('b', 'y', 'a', 2) WHERE " + interval,
 		"2071312101601": "MERGE INTO t USING (SELECT :start AS day, 7L AS n, named_struct('b', 'y', 'a', 2) AS s) u ON t.day = u.day AND " + interval +
@@ -22,7 +23,8 @@ func TestBackfillFingerprintsAreStable(t *testing.T) {
 		if got := shoal(t.Context(), "", "sql", "-e", create); got.status != 0 {
 			t.Fatalf("got %+v", got)
 		}
-		got := shoal(t.Context(), job, "backfill", "-f", "-", "--table", "t", "--column", "day", "--from", "2024-01-01", "--to", "2024-01-01")
+		got := shoal(t.Context(), job, "backfill", "-f", "-", "--table", "t",
+			"--column", "day", "--from", "2024-01-01", "--to", "2024-01-01")
 		commit, err := os.ReadFile("t/_delta_log/00000000000000000001.json")
 		if got.status != 0 || err != nil {
 			t.Fatalf("%s gave %+v, %v", job, got, err)

@@ -13,7 +13,8 @@ func addCompletion(root *cobra.Command) {
 		return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
 	}
 	values := map[string]cobra.CompletionFunc{
-		"format": among(outputFormats...), "source-format": among("csv", "json", "parquet"), "every": among("hour", "day", "month"), "set": completeSetting,
+		"format": among(outputFormats...), "source-format": among("csv", "json", "parquet"),
+		"every": among("hour", "day", "month"), "set": completeSetting,
 	}
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		for name, complete := range values {

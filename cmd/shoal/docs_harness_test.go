@@ -112,7 +112,8 @@ func (d *desk) follow(t *testing.T, p chapter) {
 			t.Fatalf("nothing runs a block of the kind %q:\n%s", b.kind, b.text)
 		}
 		got := d.shell(t, script(b))
-		if want := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(b.output), "…", ".*") + "$"; b.output != "" && !regexp.MustCompile(want).MatchString(got) {
+		if want := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(b.output), "…",
+			".*") + "$"; b.output != "" && !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%s\nprints\n%s\nand not\n%s", b.text, got, b.output)
 		}
 	}

@@ -62,7 +62,8 @@ func goEnv(t *testing.T, name string) string {
 
 // useGo lets the desk build, with no network. All builds are as a release's, so that they share one cache.
 func (d *desk) useGo(t *testing.T, modules string) {
-	d.env = append(d.env, "GOCACHE="+goEnv(t, "GOCACHE"), "GOMODCACHE="+modules, "GOBIN="+d.bin, "CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw",
+	d.env = append(d.env, "GOCACHE="+goEnv(t, "GOCACHE"), "GOMODCACHE="+modules,
+		"GOBIN="+d.bin, "CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw",
 		"GOPROXY=file://"+goEnv(t, "GOMODCACHE")+"/cache/download", "GOSUMDB=off", "GIT_ALLOW_PROTOCOL=file")
 }
 
@@ -95,7 +96,8 @@ func followClusterPage(t *testing.T, p chapter) {
 		}
 		container := deployment.Spec.Template.Spec.Containers[0]
 		probe = "http://" + monitor + container.Probe["httpGet"]["path"]
-		local := strings.NewReplacer("$(POD_IP)", unusedAddress(t), "=shoal", "="+first, ":"+container.Probe["httpGet"]["port"], monitor, "/spill", t.TempDir())
+		local := strings.NewReplacer("$(POD_IP)", unusedAddress(t), "=shoal", "="+first,
+			":"+container.Probe["httpGet"]["port"], monitor, "/spill", t.TempDir())
 		return "shoal " + local.Replace(strings.Join(container.Args, " ")) + " &"
 	}
 	d.follow(t, p)
@@ -162,7 +164,8 @@ func TestManualsCheckoutCommands(t *testing.T) {
 		case strings.Contains(ci, "\nstep "+command):
 			continue
 		case strings.HasPrefix(command, "go generate"): // it would write to the checkout; other tests compare its output
-			command, want = strings.Replace(command, "generate", "generate -n", 1), "go "
+			command = strings.Replace(command, "generate", "generate -n", 1)
+			want = "go "
 		case strings.Contains(command, " -bench "):
 			command, want = command+" -benchtime 1x", "ns/op"
 		case only != nil:

@@ -95,7 +95,8 @@ func TestManualListsTheRealFolders(t *testing.T) {
 		check(t, err)
 		var present []string
 		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && !slices.Contains([]string{"internal", "testdata", "warehouse"}, name) && name[0] != '.' {
+			if name := entry.Name(); entry.IsDir() &&
+				!slices.Contains([]string{"internal", "testdata", "warehouse"}, name) && name[0] != '.' {
 				present = append(present, name)
 			}
 		}

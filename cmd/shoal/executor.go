@@ -31,7 +31,8 @@ func executorCommand(a *app) *cobra.Command {
 			return dataframe.Serve(cmd.Context(), serve, append(options, dataframe.Logger(slog.New(slog.NewTextHandler(a.stderr, nil))))...)
 		},
 	}
-	cmd.Flags().StringVar(&serve.Bind, "bind", "", "listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join any free port there)")
+	cmd.Flags().StringVar(&serve.Bind, "bind", "",
+		"listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join any free port there)")
 	cmd.Flags().StringVar(&serve.Advertise, "advertise", "", "the `address` at which others reach it, if not the one that is bound")
 	cmd.Flags().StringVar(&serve.Monitor, "monitor", "", "serve /healthz and /metrics at this `address`")
 	cmd.Flags().IntVar(&slots, "slots", 0, "how many workers run at once (default one for each core)")

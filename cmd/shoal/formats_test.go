@@ -25,7 +25,8 @@ func check(t *testing.T, err error) {
 // wantRows runs a script, and compares its lines of CSV, joined by spaces.
 func wantRows(t *testing.T, script, want string) {
 	t.Helper()
-	if got := shoal(t.Context(), "", "sql", "--format", "csv", "-e", script); got.status != 0 || strings.Join(strings.Fields(got.stdout), " ") != want {
+	if got := shoal(t.Context(), "", "sql", "--format", "csv", "-e",
+		script); got.status != 0 || strings.Join(strings.Fields(got.stdout), " ") != want {
 		t.Errorf("%s\ngot %+v, want %s", script, got, want)
 	}
 }
@@ -58,9 +59,12 @@ func TestAStoredManifestOpens(t *testing.T) {
 
 func TestABackfillCountsOnFromStoredRuns(t *testing.T) {
 	useStoredFormats(t)
-	got := shoal(t.Context(), "SELECT :start AS day", strings.Fields("backfill -f - --table ./backfilled --column day --from 2024-01-01")...)
-	version, err := dataframetest.Session(t).Delta("backfilled").AppVersion(t.Context(), "shoal.backfill.v1/day/1704067200000000/1704153600000000")
-	if check(t, err); got.status != 0 || version>>40 != 3 {
+	got := shoal(t.Context(), "SELECT :start AS day",
+		strings.Fields("backfill -f - --table ./backfilled --column day --from 2024-01-01")...)
+	version, err := dataframetest.Session(t).Delta("backfilled").AppVersion(t.Context(),
+		"shoal.backfill.v1/day/1704067200000000/1704153600000000")
+	check(t, err)
+	if got.status != 0 || version>>40 != 3 {
 		t.Errorf("got %+v, as run %d after the two that are stored", got, version>>40)
 	}
 }

@@ -16,7 +16,8 @@ func TestEachCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 	}
 	root := rootCommand(new(app))
 	for _, cmd := range root.Commands() {
-		if got := shoal(t.Context(), "", cmd.Name(), "--help"); !strings.Contains(got.stdout, "Examples:") || !strings.Contains(cmd.Example, cmd.CommandPath()) {
+		if got := shoal(t.Context(), "", cmd.Name(), "--help"); !strings.Contains(got.stdout,
+			"Examples:") || !strings.Contains(cmd.Example, cmd.CommandPath()) {
 			t.Errorf("%s has no example: %+v", cmd.Name(), got)
 		}
 		if !strings.Contains(string(manual), "`"+cmd.CommandPath()+"`") {

@@ -28,7 +28,8 @@ func inspectCommand(a *app) *cobra.Command {
 				return err
 			}
 			inspection, err := session.Inspect(cmd.Context(), args[0])
-			if a.progress.clear(false); err != nil {
+			a.progress.clear(false)
+			if err != nil {
 				return withoutSite(err)
 			}
 			if a.format == "jsonl" {

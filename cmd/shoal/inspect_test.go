@@ -11,7 +11,8 @@ func TestInspect(t *testing.T) {
 	if err := os.WriteFile("a.csv", []byte("n,\x1b[31m\n1,x\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := shoal(t.Context(), "", "inspect", "a.csv"); !strings.Contains(got.stdout, "Rows        1\n") || strings.Contains(got.stdout, "\x1b") {
+	if got := shoal(t.Context(), "", "inspect", "a.csv"); !strings.Contains(got.stdout,
+		"Rows        1\n") || strings.Contains(got.stdout, "\x1b") {
 		t.Errorf("got %+v", got)
 	}
 	if got := shoal(t.Context(), "", "inspect", "--format", "jsonl", "a.csv"); !strings.Contains(got.stdout, `"Schema":"n bigint,`) {

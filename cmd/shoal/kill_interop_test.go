@@ -74,8 +74,10 @@ func TestAKilledOverwriteLeavesTheOldRowsOrTheNew(t *testing.T) {
 				if found != generation && (found != old || write.ProcessState.Exited()) || err != nil && write.ProcessState.Exited() {
 					t.Fatalf("write %d over %d gave %v, and left generation %d", generation, old, err, found)
 				}
-				if old = found; err != nil {
-					if killed++; found == generation {
+				old = found
+				if err != nil {
+					killed++
+					if found == generation {
 						committed++
 					}
 				}

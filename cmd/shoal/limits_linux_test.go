@@ -44,8 +44,10 @@ func parquetFile(groups int, values int64) []byte {
 	size := number(int64(len(page)))
 	schema := "\x19\xfc" + string(binary.AppendUvarint(nil, uint64(groups+2))) + "\x48\x01r\x15\x02\x00" +
 		strings.Repeat("\x35\x00\x18\x01g\x15\x02\x00", groups) + "\x15\x02\x25\x00\x18\x01n\x00"
-	column := "\x26\x08\x1c\x15\x02\x19\x15\x00\x19\x18\x01n\x15\x00\x16" + number(values) + "\x16" + size + "\x16" + size + "\x26\x08\x00\x00"
-	footer := "\x15\x02" + schema + "\x16" + number(values) + "\x19\x1c\x19\x1c" + column + "\x16" + size + "\x16" + number(values) + "\x00\x00"
+	column := "\x26\x08\x1c\x15\x02\x19\x15\x00\x19\x18\x01n\x15\x00\x16" +
+		number(values) + "\x16" + size + "\x16" + size + "\x26\x08\x00\x00"
+	footer := "\x15\x02" + schema + "\x16" + number(values) + "\x19\x1c\x19\x1c" +
+		column + "\x16" + size + "\x16" + number(values) + "\x00\x00"
 	return append(binary.LittleEndian.AppendUint32([]byte("PAR1"+page+footer), uint32(len(footer))), "PAR1"...)
 }
 
@@ -66,8 +68,10 @@ func TestInputPastAStatedLimitIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	err = errors.Join(err, writeHugeFooter(dir+"/footer.parquet", 2e9))
 	for name, data := range map[string][]byte{
-		"row.csv.gz": endless("a\n", "x"), "quote.csv.gz": endless("a\n\"", "x\n"), "wide.csv": []byte(strings.Repeat("a,", 1_000_000) + "a\n1\n"),
-		"record.json.gz": endless(`{"a": "`, "x"), "deep.json.gz": endless(`{"a": `, "["), "keys.json": []byte(each(300_000, `{"k%d": %d}`, "\n")),
+		"row.csv.gz": endless("a\n", "x"), "quote.csv.gz": endless("a\n\"", "x\n"),
+		"wide.csv":       []byte(strings.Repeat("a,", 1_000_000) + "a\n1\n"),
+		"record.json.gz": endless(`{"a": "`, "x"), "deep.json.gz": endless(`{"a": `, "["),
+		"keys.json":    []byte(each(300_000, `{"k%d": %d}`, "\n")),
 		"deep.parquet": parquetFile(100_000, 1), "page.parquet": parquetFile(0, 2e9), "sound.parquet": parquetFile(0, 1),
 	} {
 		err = errors.Join(err, os.WriteFile(dir+"/"+name, data, 0o600))
@@ -91,11 +95,18 @@ func TestInputPastAStatedLimitIsRefused(t *testing.T) {
 		{"prefix operators", sql, "SELECT " + nested("NOT ", "true", ""), "1000"},
 		{"chained operators", sql, "SELECT " + nested("", "1", " + 1"), "10000"},
 		{"frame methods", notebook, "f := s.Range(1)\nfor range 200000 { f = f.Limit(1) }\nf.Count(ctx)", "10000"},
-		{"parts of a query", sql, "CREATE TEMP VIEW v0 AS SELECT 1 AS n;" + each(40, "CREATE TEMP VIEW v%[2]d AS SELECT * FROM v%[1]d UNION ALL SELECT * FROM v%[1]d", ";") + ";FROM v40", "2000000"},
+		{
+			"parts of a query", sql,
+			"CREATE TEMP VIEW v0 AS SELECT 1 AS n;" + each(40,
+				"CREATE TEMP VIEW v%[2]d AS SELECT * FROM v%[1]d UNION ALL SELECT * FROM v%[1]d", ";") + ";FROM v40", "2000000",
+		},
 		{"nesting of a type", sql, "SELECT CAST(NULL AS " + nested("ARRAY<", "INT", ">") + ")", "100 levels"},
 		{"grouping sets", sql, "SELECT 1 FROM range(1) GROUP BY CUBE (" + each(40, "id * %d + %d", ",") + ")", "4096"},
 		{"grouping keys", sql, "SELECT 1 FROM range(1) GROUP BY ROLLUP (" + each(4000, "id * %d + %d", ",") + ")", "63"},
-		{"recursion", sql, "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r", "RECURSION_LEVEL_LIMIT_EXCEEDED"},
+		{
+			"recursion", sql, "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r",
+			"RECURSION_LEVEL_LIMIT_EXCEEDED",
+		},
 		{"string", sql, "SELECT repeat('ab', 2000000000)", "268435455"},
 		{"padding", sql, "SELECT lpad('a', 2000000000, 'b')", "268435455"},
 		{"array", sql, "SELECT sequence(1, 2000000000)", "268435455"},
@@ -109,22 +120,33 @@ func TestInputPastAStatedLimitIsRefused(t *testing.T) {
 		{"Parquet nesting", sql, read("parquet", "deep.parquet"), "limit of 100"},
 		{"Parquet page", sql, read("parquet", "sound.parquet") + ";" + read("parquet", "page.parquet"), "the limit is 67108864"},
 		{"bytes scanned", sql, "SET max_bytes_scanned = 1;" + read("parquet", "sound.parquet"), "max_bytes_scanned"},
-		{"clustering columns", sql, "CREATE TABLE z AS SELECT " + each(9, "%d AS c%d", ",") + "; OPTIMIZE z ZORDER BY c1, c2, c3, c4, c5, c6, c7, c8, c9", "8 columns"},
-		{"intervals", strings.Fields("backfill -f - --table t --column day --from 1900-01-01 --to 9999-01-01 --every hour"), "SELECT :start AS day", "200000 intervals"},
+		{
+			"clustering columns", sql,
+			"CREATE TABLE z AS SELECT " + each(9, "%d AS c%d", ",") + "; OPTIMIZE z ZORDER BY c1, c2, c3, c4, c5, c6, c7, c8, c9",
+			"8 columns",
+		},
+		{
+			"intervals", strings.Fields("backfill -f - --table t --column day --from 1900-01-01 --to 9999-01-01 --every hour"),
+			"SELECT :start AS day", "200000 intervals",
+		},
 		{"bars", notebook, "FROM range(101);\n%plot bar id id", "at most 100 rows"},
 		{"points", notebook, "FROM range(100001);\n%plot line id id", "at most 100000 rows"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			var stderr strings.Builder
-			cmd := exec.CommandContext(t.Context(), "sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$0" --memory 256MB "$@"`, capKB), program}, c.args...)...)
-			cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, append(os.Environ(), asProgram+"=1", "GOMAXPROCS=2"), strings.NewReader(c.input), &stderr
+			cmd := exec.CommandContext(t.Context(), "sh",
+				append([]string{"-c", fmt.Sprintf(`ulimit -d %d && exec "$0" --memory 256MB "$@"`, capKB), program}, c.args...)...)
+			cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = dir, append(os.Environ(),
+				asProgram+"=1", "GOMAXPROCS=2"), strings.NewReader(c.input), &stderr
 			_ = cmd.Run() // its status is checked
 			state, said := cmd.ProcessState, stderr.String()
-			if state.ExitCode() < 1 || strings.Contains(said, "fatal error") || !strings.Contains(said, c.says) || strings.Contains(said, "INTERNAL_ERROR") || len(said) > 2000 {
+			if state.ExitCode() < 1 || strings.Contains(said, "fatal error") || !strings.Contains(said,
+				c.says) || strings.Contains(said, "INTERNAL_ERROR") || len(said) > 2000 {
 				t.Errorf("%v, and not a refusal with %q", state, c.says)
 			}
-			t.Logf("%v of CPU, %d MB: %.300s", (state.UserTime() + state.SystemTime()).Round(1e6), state.SysUsage().(*syscall.Rusage).Maxrss>>10, said)
+			t.Logf("%v of CPU, %d MB: %.300s", (state.UserTime() + state.SystemTime()).Round(1e6),
+				state.SysUsage().(*syscall.Rusage).Maxrss>>10, said)
 		})
 	}
 }

@@ -13,7 +13,9 @@ import (
 func init() { commands = append(commands, loadCommand) }
 
 func loadCommand(a *app) *cobra.Command {
-	options := dataframe.LoadOptions{OnBatch: a.noteBatch, OnSkip: func(file dataframe.BadFile) { a.note("%s is skipped: %v.", file.Path, file.Err) }}
+	options := dataframe.LoadOptions{OnBatch: a.noteBatch, OnSkip: func(file dataframe.BadFile) {
+		a.note("%s is skipped: %v.", file.Path, file.Err)
+	}}
 	var pairs []string
 	cmd := &cobra.Command{
 		Use:     "load SOURCE TABLE",
@@ -40,8 +42,12 @@ func loadCommand(a *app) *cobra.Command {
 				a.note("%s is still being written, and is left for later.", file.Path)
 			}
 			type summary struct{ Files, Rows, Bad, Changed, Waiting, Skipped int64 }
-			row := summary{int64(report.Files), report.Rows, int64(len(report.Bad)), int64(len(report.Changed)), int64(len(report.Waiting)), int64(len(report.Skipped))}
-			if err = a.print(context.WithoutCancel(cmd.Context()), dataframe.FromSlice(session, []summary{row})); err == nil && row.Bad > 0 && !options.Watch {
+			row := summary{
+				int64(report.Files), report.Rows, int64(len(report.Bad)), int64(len(report.Changed)),
+				int64(len(report.Waiting)), int64(len(report.Skipped)),
+			}
+			if err = a.print(context.WithoutCancel(cmd.Context()),
+				dataframe.FromSlice(session, []summary{row})); err == nil && row.Bad > 0 && !options.Watch {
 				err = fmt.Errorf("%d files could not be loaded; the others were", row.Bad)
 			}
 			return err

@@ -39,7 +39,8 @@ func runKilledAfter(t *testing.T, delay time.Duration, binary string, args ...st
 
 func TestAYearsBackfillSurvivesKills(t *testing.T) {
 	binary, dir := buildBinary(t), t.TempDir()
-	ask(t, "CREATE TABLE parquet.`%s/orders` PARTITIONED BY (day) AS SELECT id, DATE '2023-01-01' + int(id %% 365) AS day FROM range(365000)", dir)
+	ask(t, "CREATE TABLE parquet.`%s/orders` PARTITIONED BY (day) AS SELECT id, "+
+		"DATE '2023-01-01' + int(id %% 365) AS day FROM range(365000)", dir)
 	daily := "SELECT day, id %% 3 AS shop, sum(id) AS total, %d AS run FROM parquet.`" + dir + "/orders` WHERE %s GROUP BY ALL"
 	for _, layout := range []string{"partitioned", "packed"} {
 		t.Run(layout, func(t *testing.T) {
@@ -50,7 +51,10 @@ func TestAYearsBackfillSurvivesKills(t *testing.T) {
 				if err := os.WriteFile(file, fmt.Appendf(nil, daily, run, "day >= :start AND day < :end"), 0o600); err != nil {
 					t.Fatal(err)
 				}
-				return []string{"backfill", "-f", file, "--table", path, "--column", "day", "--from", "2023-01-01", "--to", "2023-12-31", "--parallel", "8"}
+				return []string{
+					"backfill", "-f", file, "--table", path, "--column", "day",
+					"--from", "2023-01-01", "--to", "2023-12-31", "--parallel", "8",
+				}
 			}
 			finish := func(run int) time.Duration {
 				start := time.Now()
@@ -58,7 +62,8 @@ func TestAYearsBackfillSurvivesKills(t *testing.T) {
 					t.Fatalf("%+v", got)
 				}
 				took, year := time.Since(start), fmt.Sprintf(daily, run, "true")
-				if differing := ask(t, "SELECT count(*) FROM ((TABLE %s EXCEPT ALL %s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s))", table, year); differing != "0" {
+				if differing := ask(t, "SELECT count(*) FROM ((TABLE %s EXCEPT ALL %s) UNION ALL (%[2]s EXCEPT ALL TABLE %[1]s))",
+					table, year); differing != "0" {
 					t.Fatalf("%s rows differ from one query over the year", differing)
 				}
 				return took
@@ -88,10 +93,13 @@ func TestAYearsBackfillSurvivesKills(t *testing.T) {
 
 func TestTwoLoadersThatAreKilledLoadEachFileOnce(t *testing.T) {
 	const files = 10_000
-	binary, source, path := buildBinary(t), t.TempDir(), filepath.Join(t.TempDir(), "events")
+	binary := buildBinary(t)
+	source := t.TempDir()
+	path := filepath.Join(t.TempDir(), "events")
 	arrive := func(from, to int) {
 		for i := from; i < to; i++ {
-			if err := os.WriteFile(filepath.Join(source, fmt.Sprint(i, ".csv")), fmt.Appendf(nil, "id,kind\n%d,a\n%d,b\n", 2*i, 2*i+1), 0o600); err != nil {
+			if err := os.WriteFile(filepath.Join(source, fmt.Sprint(i, ".csv")),
+				fmt.Appendf(nil, "id,kind\n%d,a\n%d,b\n", 2*i, 2*i+1), 0o600); err != nil {
 				t.Error(err)
 			}
 		}
@@ -108,7 +116,8 @@ func TestTwoLoadersThatAreKilledLoadEachFileOnce(t *testing.T) {
 		all.Go(func() {
 			random := rand.New(rand.NewPCG(loader, 5))
 			for range 15 {
-				runKilledAfter(t, time.Duration(random.Int64N(int64(time.Second))), binary, append(load[:len(load):len(load)], "--watch")...)
+				runKilledAfter(t, time.Duration(random.Int64N(int64(time.Second))),
+					binary, append(load[:len(load):len(load)], "--watch")...)
 			}
 		})
 	}

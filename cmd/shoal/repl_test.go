@@ -15,16 +15,20 @@ func TestPipedCells(t *testing.T) {
 		want  outcome // its stderr need only be contained
 	}{
 		"both languages": {
-			"// a view\ns.Range(3).\n\tCreateTempView(\"v\")\n\nSELECT ';' AS a,\n  sum(id) AS b -- all;\nFROM v;\nif true {\n\tfmt.Println(`done`)\n}",
+			"// a view\ns.Range(3).\n\tCreateTempView(\"v\")\n\nSELECT ';' AS a,\n  sum(id) AS b -- all;\nFROM v;\nif true " +
+				"{\n\tfmt.Println(`done`)\n}",
 			[]string{"--format", "csv"}, outcome{0, "a,b\n;,3\ndone\n", ""},
 		},
 		"goes on after errors": {"SELECT 1 / 0;\npanic(1)\n1 + 1\n", []string{"repl"}, outcome{1, "2\n", "2 of 3 cells failed"}},
 		"last semicolon":       {"%sql\r\nSELECT 1 AS n", []string{"--format", "jsonl"}, outcome{0, "{\"n\":1}\n", ""}},
 		"unfinished cell":      {"func f() {\n", nil, outcome{1, "", "(in cell 1)"}},
-		"shared flags":         {"s.Setting(`time_zone`)\ns.MemoryBudget()\n", []string{"--set", "time_zone=Asia/Seoul", "--memory", "1GB"}, outcome{0, "Asia/Seoul\n1073741824\n", ""}},
-		"page":                 {"", []string{"--ui"}, outcome{0, "", "http://127.0.0.1:"}},
-		"arrow":                {"", []string{"--format", "arrow"}, outcome{2, "", "table, csv or jsonl"}},
-		"unknown command":      {"", []string{"sqll"}, outcome{2, "", "unknown command"}},
+		"shared flags": {
+			"s.Setting(`time_zone`)\ns.MemoryBudget()\n", []string{"--set", "time_zone=Asia/Seoul", "--memory", "1GB"},
+			outcome{0, "Asia/Seoul\n1073741824\n", ""},
+		},
+		"page":            {"", []string{"--ui"}, outcome{0, "", "http://127.0.0.1:"}},
+		"arrow":           {"", []string{"--format", "arrow"}, outcome{2, "", "table, csv or jsonl"}},
+		"unknown command": {"", []string{"sqll"}, outcome{2, "", "unknown command"}},
 	} {
 		got := shoal(t.Context(), c.cells, append([]string{}, c.args...)...)
 		if got.status != c.want.status || got.stdout != c.want.stdout || !strings.Contains(got.stderr, c.want.stderr) {

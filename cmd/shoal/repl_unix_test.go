@@ -68,7 +68,8 @@ func (s *sitting) await(want string) (raw string) {
 		if found {
 			s.unread = ""
 		}
-		if s.mutex.Unlock(); found {
+		s.mutex.Unlock()
+		if found {
 			return raw
 		}
 	}
@@ -110,12 +111,14 @@ func TestTerminal(t *testing.T) {
 	s := sit(t, home)
 	s.enter("orders := s.Read().CSV(\"orders.c\t\")", "[2] ", `orders.csv")`)
 	s.enter("totals := orders.GroupB\t(\"city\").\nAgg(fn.Sum(\"amount\").As(\"total\"))", "[3] ", "")
-	s.enter("\x1b[200~func twice(n int64) int64 {\r\treturn 2 * n\r}\rtotals.CreateTempView(`totals`)\rs.Register(dataframe.Func(`twice`, twice))\x1b[201~", "[4] ", "")
+	s.enter("\x1b[200~func twice(n int64) int64 {\r\treturn 2 * "+
+		"n\r}\rtotals.CreateTempView(`totals`)\rs.Register(dataframe.Func(`twice`, twice))\x1b[201~", "[4] ", "")
 	raw := s.enter("SELECT city, twice(total) AS n\nFROM tot\t WHERE total > 0 ORDER BY n;", "[5] ", "│ 서울           │     30 │")
 	if !strings.Contains(raw, "\x1b[34mSELECT") {
 		t.Error("SELECT has no colour")
 	}
-	if raw += s.enter("dataframe.Collect[string](ctx, orders.Select(`city`))", "[6] ", "title"); strings.Contains(raw, "\x1b]") {
+	raw += s.enter("dataframe.Collect[string](ctx, orders.Select(`city`))", "[6] ", "title")
+	if strings.Contains(raw, "\x1b]") {
 		t.Error("data reached the terminal as an escape")
 	}
 

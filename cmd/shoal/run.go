@@ -43,7 +43,8 @@ func runCommand(a *app) *cobra.Command {
 			return ipynb.Write(save, cells)
 		},
 	}
-	cmd.Flags().StringArrayVar(&pairs, "param", nil, "give :name in SQL and params[\"name\"] in Go a value, as `name=value`; may be repeated")
+	cmd.Flags().StringArrayVar(&pairs, "param", nil,
+		"give :name in SQL and params[\"name\"] in Go a value, as `name=value`; may be repeated")
 	cmd.Flags().StringVar(&save, "save", "", "write the notebook with its outputs to this .ipynb `file`, if all cells succeed")
 	return cmd
 }

@@ -40,13 +40,23 @@ func TestSQL(t *testing.T) {
 └─────┴────────┘
 2 rows
 `, ""}},
-		"csv":                  {[]string{"--format", "csv", "-e", query}, outcome{0, "n,city\n1,서울\n200,\n", ""}},
-		"jsonl":                {[]string{"--format", "jsonl", "-e", query}, outcome{0, "{\"n\":1,\"city\":\"서울\"}\n{\"n\":200,\"city\":null}\n", ""}},
-		"formula":              {[]string{"--format", "csv", "-e", "SELECT '=A1' a, '+351 21' b"}, outcome{0, "a,b\n'=A1,+351 21\n", "--formula-guard=false"}},
-		"unguarded formula":    {[]string{"--format", "csv", "--formula-guard=false", "-e", "SELECT '=A1' a"}, outcome{0, "a\n=A1\n", ""}},
-		"script":               {[]string{"--format", "csv", "-f", "-"}, outcome{0, "x\n;\n", ""}},
-		"setting":              {[]string{"--format", "csv", "--set", "time_zone=+09:00", "--memory", "1GB", "-e", "SELECT hour(timestamp_seconds(0)) h"}, outcome{0, "h\n9\n", ""}},
-		"first error stops":    {[]string{"--format", "csv", "-e", "SELECT 1 a; SELECT 1 / 0; SELECT 2"}, outcome{1, "a\n1\n", "(in statement 2 of 3)"}},
+		"csv": {[]string{"--format", "csv", "-e", query}, outcome{0, "n,city\n1,서울\n200,\n", ""}},
+		"jsonl": {
+			[]string{"--format", "jsonl", "-e", query}, outcome{0, "{\"n\":1,\"city\":\"서울\"}\n{\"n\":200,\"city\":null}\n", ""},
+		},
+		"formula": {
+			[]string{"--format", "csv", "-e", "SELECT '=A1' a, '+351 21' b"}, outcome{0, "a,b\n'=A1,+351 21\n", "--formula-guard=false"},
+		},
+		"unguarded formula": {[]string{"--format", "csv", "--formula-guard=false", "-e", "SELECT '=A1' a"}, outcome{0, "a\n=A1\n", ""}},
+		"script":            {[]string{"--format", "csv", "-f", "-"}, outcome{0, "x\n;\n", ""}},
+		"setting": {
+			[]string{
+				"--format", "csv", "--set", "time_zone=+09:00", "--memory", "1GB", "-e", "SELECT hour(timestamp_seconds(0)) h",
+			}, outcome{0, "h\n9\n", ""},
+		},
+		"first error stops": {
+			[]string{"--format", "csv", "-e", "SELECT 1 a; SELECT 1 / 0; SELECT 2"}, outcome{1, "a\n1\n", "(in statement 2 of 3)"},
+		},
 		"no line of Go":        {[]string{"-e", "SELECT nope"}, outcome{1, "", "] line 1, column 8"}},
 		"missing file":         {[]string{"-f", "absent.sql"}, outcome{1, "", "absent.sql"}},
 		"no statements":        {nil, outcome{2, "", "--help"}},
@@ -59,7 +69,8 @@ func TestSQL(t *testing.T) {
 		"size that is no size": {[]string{"--memory", "lots", "-e", query}, outcome{2, "", "lots"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := shoal(t.Context(), "\ufeffCREATE TEMP VIEW v AS SELECT ';' x; -- a comment;\nSELECT * FROM v;", append([]string{"sql"}, c.args...)...)
+			got := shoal(t.Context(), "\ufeffCREATE TEMP VIEW v AS SELECT ';' x; -- a comment;\nSELECT * FROM v;",
+				append([]string{"sql"}, c.args...)...)
 			if got.status != c.want.status || got.stdout != c.want.stdout || !strings.Contains(got.stderr, c.want.stderr) {
 				t.Errorf("got %+v, want %+v", got, c.want)
 			}
@@ -68,7 +79,9 @@ func TestSQL(t *testing.T) {
 }
 
 func TestArrowIsOneStreamOfTheLastResult(t *testing.T) {
-	for script, want := range map[string]int64{"SELECT 1; SELECT * FROM range(9000)": 9000, "SELECT 1; CREATE TEMP VIEW v AS SELECT 1": 0, "": 0} {
+	for script, want := range map[string]int64{
+		"SELECT 1; SELECT * FROM range(9000)": 9000, "SELECT 1; CREATE TEMP VIEW v AS SELECT 1": 0, "": 0,
+	} {
 		got := shoal(t.Context(), "", "sql", "--format", "arrow", "-e", script)
 		reader, err := ipc.NewReader(strings.NewReader(got.stdout))
 		if err != nil {
@@ -86,7 +99,8 @@ func TestArrowIsOneStreamOfTheLastResult(t *testing.T) {
 
 func TestControlCharactersAreNotPassedOn(t *testing.T) {
 	for _, query := range []string{`SELECT '\u001b[2J\u009b' AS ` + "`\x1b`", `SELECT int('\u001b[2J\u009b')`} {
-		if got := shoal(t.Context(), "", "sql", "-e", query); strings.ContainsAny(got.stdout+got.stderr, "\x1b\u009b") || !strings.Contains(got.stdout+got.stderr, "[2J") {
+		if got := shoal(t.Context(), "", "sql", "-e", query); strings.ContainsAny(got.stdout+got.stderr,
+			"\x1b\u009b") || !strings.Contains(got.stdout+got.stderr, "[2J") {
 			t.Errorf("%q gave %#v", query, got)
 		}
 	}
@@ -107,7 +121,8 @@ func TestDryRunWritesNothing(t *testing.T) {
 	}
 	got := shoal(t.Context(), "", "sql", "--dry-run", "--format", "csv", "-e",
 		"CREATE TEMP VIEW v AS SELECT * FROM csv.`in.csv`; CREATE TABLE t USING parquet LOCATION 'out' AS SELECT * FROM v")
-	if left, _ := filepath.Glob("*"); got != (outcome{0, "statement,source,files,row_groups,bytes\n2,in.csv,1,0,4\n", ""}) || len(left) != 1 {
+	if left, _ := filepath.Glob("*"); got != (outcome{0, "statement,source,files,row_groups,bytes\n2,in.csv,1,0,4\n", ""}) ||
+		len(left) != 1 {
 		t.Errorf("got %+v, and the files %v", got, left)
 	}
 }

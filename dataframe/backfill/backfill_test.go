@@ -44,7 +44,8 @@ func (f fixture) exec(statement string) {
 func (f fixture) want(query, want string) {
 	f.Helper()
 	got, err := dataframe.Collect[string](f.Context(), f.s.SQL("SELECT concat_ws(':', *) FROM ("+query+")"))
-	if f.check(err); strings.Join(got, " ") != want {
+	f.check(err)
+	if strings.Join(got, " ") != want {
 		f.Errorf("%s\ngot  %s\nwant %s", query, strings.Join(got, " "), want)
 	}
 }
@@ -138,7 +139,8 @@ func TestOnlyTheSameUnfinishedRunResumes(t *testing.T) {
 }
 
 func TestCancellingLeavesARunThatResumes(t *testing.T) {
-	f, job := newFixture(t), backfill.Job{Table: filepath.Join(t.TempDir(), "totals"), Column: "day", SQL: daily}
+	f := newFixture(t)
+	job := backfill.Job{Table: filepath.Join(t.TempDir(), "totals"), Column: "day", SQL: daily}
 	ctx, cancel := context.WithCancel(t.Context())
 	options := f.options(fiveDays + " --sequential")
 	options.OnOutcome = func(backfill.Outcome, int, int) { cancel() }
@@ -158,7 +160,10 @@ func TestIntervalsThatShareAFileRunInParallel(t *testing.T) {
 func TestACumulativeMetricIsRightAfterARepair(t *testing.T) {
 	f := newFixture(t)
 	f.exec("CREATE TABLE totals (day DATE, total BIGINT) PARTITIONED BY (day)")
-	job := backfill.Job{SQL: "SELECT :start AS day, sum(amount) + coalesce((SELECT max(total) FROM totals WHERE day = :start - 1), 0) AS total FROM sales WHERE day = :start"}
+	job := backfill.Job{
+		SQL: "SELECT :start AS day, sum(amount) + coalesce((SELECT max(total) FROM totals WHERE day = :start - 1), " +
+			"0) AS total FROM sales WHERE day = :start",
+	}
 	f.run(job, fiveDays+" --parallel 8", "wwwww", "run in order")
 	f.exec("INSERT INTO sales VALUES (DATE '2024-01-03', 1000)")
 	f.run(job, "--from 2024-01-03", "w", "from 2024-01-04 to 2024-01-05 are now stale")
@@ -211,11 +216,13 @@ func TestIntervalsFollowTheSessionsCalendar(t *testing.T) {
 	} {
 		f := fixture{t, dataframetest.Session(t, dataframe.Set("time_zone", c.zone))}
 		f.exec("CREATE TEMP VIEW ticks AS SELECT timestamp_seconds(1530000000 + id * 3600) AS ts FROM range(60000)")
-		report, err := backfill.Run(t.Context(), f.s, backfill.Job{Table: "t", Column: "ts", SQL: "SELECT ts FROM ticks WHERE ts >= :start AND ts < :end"}, f.options(c.args))
+		report, err := backfill.Run(t.Context(), f.s,
+			backfill.Job{Table: "t", Column: "ts", SQL: "SELECT ts FROM ticks WHERE ts >= :start AND ts < :end"}, f.options(c.args))
 		f.check(err)
 		var hours, rows []int64
 		for _, o := range report.Outcomes {
-			hours, rows = append(hours, int64(o.End.Sub(o.Start)/time.Hour)), append(rows, o.Rows)
+			hours = append(hours, int64(o.End.Sub(o.Start)/time.Hour))
+			rows = append(rows, o.Rows)
 		}
 		if fmt.Sprint(hours) != c.hours || fmt.Sprint(rows) != c.hours {
 			t.Errorf("%s %s: intervals of %v hours with %v rows, want %s", c.zone, c.args, hours, rows, c.hours)
@@ -231,13 +238,15 @@ func TestAnUpdateKeepsToItsIntervalAndItsTable(t *testing.T) {
 	f.run(job("UPDATE sales"+double), fiveDays, "", "neither :start nor :end")
 	f.run(job("UPDATE sales"+double+" WHERE day BETWEEN :start AND :end"), fiveDays, "fffff", "2 rows outside its interval")
 	f.run(job("UPDATE other"+double+" WHERE day = :start"), fiveDays, "", "the job's table is")
-	f.run(job("MERGE INTO other t USING (SELECT :start AS day) s ON t.day = s.day WHEN MATCHED THEN DELETE"), fiveDays, "", "the job's table is")
+	f.run(job("MERGE INTO other t USING (SELECT :start AS day) s ON t.day = s.day WHEN MATCHED THEN DELETE"),
+		fiveDays, "", "the job's table is")
 	f.run(job("CREATE TEMPORARY VIEW v AS SELECT :start AS day; SELECT * FROM v"), fiveDays, "", "WITH")
 	f.want("SELECT (SELECT sum(amount) FROM sales), sum(amount) FROM other", "605:605")
 
 	hourly := backfill.Job{Table: "other", Column: "at", SQL: "UPDATE other o" + double + " WHERE o.at >= :start AND o.at < :end"}
 	report, err := backfill.Run(t.Context(), f.s, hourly, f.options("--start 2024-01-01T23:00:00 --end 2024-01-02T01:00:00 --every hour"))
-	if f.check(err); report.Outcomes[0].Rows != 0 || report.Outcomes[1].Rows != 2 {
+	f.check(err)
+	if report.Outcomes[0].Rows != 0 || report.Outcomes[1].Rows != 2 {
 		t.Errorf("got %+v, want 0 and 2 changed rows", report.Outcomes)
 	}
 	f.want("SELECT sum(amount) FROM other", "627")

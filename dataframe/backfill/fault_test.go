@@ -27,7 +27,9 @@ func TestEveryStorageFailure(t *testing.T) {
 		defer func() { store.Default = usual }()
 		return fixture{t, dataframetest.Session(t, dataframe.Set("warehouse", warehouse))}
 	}
-	faults := map[string]func(store.Store, int) *storetest.Faulty{"fail": storetest.FailAt, "crash": storetest.CrashAt, "lose": storetest.LoseReplyAt}
+	faults := map[string]func(store.Store, int) *storetest.Faulty{
+		"fail": storetest.FailAt, "crash": storetest.CrashAt, "lose": storetest.LoseReplyAt,
+	}
 	for _, text := range []string{daily, "UPDATE totals SET total = total * 11 * day(day) WHERE day = :start"} {
 		job, options := backfill.Job{Table: "totals", Column: "day", SQL: text}, f.options("--from 2024-01-01 --to 2024-01-02 --sequential")
 		for name, inject := range faults {
@@ -35,7 +37,8 @@ func TestEveryStorageFailure(t *testing.T) {
 				warehouse, faulty := t.TempDir(), inject(usual, n)
 				f.check(os.CopyFS(warehouse, os.DirFS(template)))
 				_, err := backfill.Run(t.Context(), through(faulty, warehouse).s, job, options)
-				if reached = faulty.Calls() > n; err != nil && !strings.Contains(err.Error(), storetest.ErrInjected.Error()) {
+				reached = faulty.Calls() > n
+				if err != nil && !strings.Contains(err.Error(), storetest.ErrInjected.Error()) {
 					t.Errorf("%s at call %d: %v", name, n, err)
 				}
 				healed := through(usual, warehouse)
@@ -45,7 +48,8 @@ func TestEveryStorageFailure(t *testing.T) {
 					_, err = backfill.Run(t.Context(), healed.s, job, options)
 					healed.check(err)
 				}
-				if healed.want("SELECT total FROM totals ORDER BY day", "11 22"); t.Failed() {
+				healed.want("SELECT total FROM totals ORDER BY day", "11 22")
+				if t.Failed() {
 					t.Fatalf("%s at call %d of %s", name, n, text)
 				}
 			}

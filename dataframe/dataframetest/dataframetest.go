@@ -96,7 +96,8 @@ func surplus(mark string, rows, others []string) (lines []string) {
 		unmatched[row]++
 	}
 	for _, row := range rows {
-		if unmatched[row]--; unmatched[row] < 0 {
+		unmatched[row]--
+		if unmatched[row] < 0 {
 			lines = append(lines, mark+row)
 		}
 	}

@@ -46,7 +46,8 @@ func TestDifferencesAreReadable(t *testing.T) {
 		},
 	} {
 		r := &recorder{TB: t}
-		if c.check(r); r.failure != c.want {
+		c.check(r)
+		if r.failure != c.want {
 			t.Errorf("got the failure %q, want %q", r.failure, c.want)
 		}
 	}

@@ -111,7 +111,8 @@ func call(name string, rest []any, first ...any) Column { return Call(name, appe
 func literalsFrom(first int, args []any) []any {
 	all := make([]any, len(args))
 	for i, arg := range args {
-		if all[i] = arg; i >= first {
+		all[i] = arg
+		if i >= first {
 			all[i] = Lit(arg)
 		}
 	}

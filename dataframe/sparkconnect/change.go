@@ -114,7 +114,8 @@ func (s *statementRenderer) merge(m *sql.Merge) string {
 			if c.Set[0].Column == nil {
 				columns = names(target.Plan.Schema().Names())
 			}
-			text += "INSERT (" + columns + ") VALUES (" + joined(c.Set, func(a sql.Assignment) string { return s.term(a.Value, scope) }) + ")"
+			text += "INSERT (" + columns + ") VALUES (" + joined(c.Set,
+				func(a sql.Assignment) string { return s.term(a.Value, scope) }) + ")"
 		}
 	}
 	return text

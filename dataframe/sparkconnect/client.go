@@ -45,7 +45,8 @@ type client struct {
 
 // newClient reads sc://HOST:PORT/;key=value;... Its errors never repeat the address, which may hold a token.
 func newClient(address, token string) (*client, error) {
-	invalid := fault.New("INVALID_CONNECT_URL", "the address of a Spark Connect server is sc://HOST:PORT, or sc://HOST:PORT/;key=value;key=value")
+	invalid := fault.New("INVALID_CONNECT_URL",
+		"the address of a Spark Connect server is sc://HOST:PORT, or sc://HOST:PORT/;key=value;key=value")
 	base, parameters, _ := strings.Cut(address, ";")
 	kept, secure := strings.TrimSuffix(base, "/")+"/;", false
 	// The library would drop a token that ends in "=", and knows no use_ssl.
@@ -138,7 +139,8 @@ func (c *client) execute(ctx context.Context, session string, plan planMessage, 
 	}
 	for {
 		if err := stream.RecvMsg(out); err != nil {
-			if running = ctx.Err() != nil; errors.Is(err, io.EOF) {
+			running = ctx.Err() != nil
+			if errors.Is(err, io.EOF) {
 				return nil
 			}
 			return c.failure(ctx, session, err)

@@ -21,11 +21,14 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 	class, message := "SPARK_ERROR", reported.Message
 	switch reported.Code {
 	case codes.Unavailable, codes.DeadlineExceeded:
-		class, message = "CONNECT_UNAVAILABLE", "cannot reach the Spark Connect server at "+c.server+": "+message
+		class = "CONNECT_UNAVAILABLE"
+		message = "cannot reach the Spark Connect server at " + c.server + ": " + message
 	case codes.Unauthenticated, codes.PermissionDenied:
-		class, message = "CONNECT_UNAUTHENTICATED", "the Spark Connect server at "+c.server+" wants another token: "+message
+		class = "CONNECT_UNAUTHENTICATED"
+		message = "the Spark Connect server at " + c.server + " wants another token: " + message
 	case codes.Unimplemented:
-		class, message = "CONNECT_UNAVAILABLE", c.server+" is not a Spark 4 Connect server: "+message
+		class = "CONNECT_UNAVAILABLE"
+		message = c.server + " is not a Spark 4 Connect server: " + message
 	default:
 		class, _, _ = strings.Cut(cmp.Or(reported.ErrorClass, leadingClass(message), class), ".") // the message keeps the subclass
 		message = strings.TrimPrefix(withoutPosition(message), "["+class+"] ")

@@ -120,7 +120,8 @@ func (d *requestBuilder) upload(n *logical.Node) (name string, err error) {
 			err = writer.Write(record)
 		}
 		if d.localBytes+data.Len() > maxLocalBytes {
-			return fault.New("LOCAL_RELATION_SIZE_LIMIT_EXCEEDED", "a query can take up to %s of local rows to Spark; write them to files that it can read",
+			return fault.New("LOCAL_RELATION_SIZE_LIMIT_EXCEEDED",
+				"a query can take up to %s of local rows to Spark; write them to files that it can read",
 				settings.FormatSize(maxLocalBytes))
 		}
 		return err
@@ -189,7 +190,8 @@ func (b *backend) Run(st *session.Statement, n *logical.Node, emit func(*vector.
 	report := &adaptive.Report{Start: time.Now()}
 	defer b.end(report)
 	deliver := func(batch *vector.Batch) error {
-		if report.Rows += int64(batch.Len); emit == nil || batch.Len == 0 {
+		report.Rows += int64(batch.Len)
+		if emit == nil || batch.Len == 0 {
 			return nil
 		}
 		return emit(batch)
@@ -207,7 +209,8 @@ func (b *backend) Run(st *session.Statement, n *logical.Node, emit func(*vector.
 			if len(schema) > 0 {
 				batch, err = arrowconv.FromRecord(schema, part)
 			}
-			if part.Release(); err == nil {
+			part.Release()
+			if err == nil {
 				err = deliver(batch)
 			}
 			if err != nil {

@@ -21,14 +21,18 @@ var (
 )
 
 // sparkRefuses are the classes with which Spark turns down a correlation that Shoal accepts, or with which its optimizer gives up.
-var sparkRefuses = []string{"PLAN_VALIDATION_FAILED_RULE_IN_BATCH", "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOLVED_COLUMN", "UNSUPPORTED_FEATURE"}
+var sparkRefuses = []string{
+	"PLAN_VALIDATION_FAILED_RULE_IN_BATCH", "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "UNRESOLVED_COLUMN", "UNSUPPORTED_FEATURE",
+}
 
 // testRandomQueries holds the local engine against Spark twice: on the plan as it is rendered, and,
 // so that Shoal's analyzer has no part in the answer, on the query's own text.
 func testRandomQueries(t *testing.T, address string) {
 	tally, verbatim := map[string]int{}, sparkconnect.Verbatim(t, address)
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		generator, local, remote := randomquery.New(seed), dataframetest.Session(t), open(t, address, dataframe.Set("shuffle.partitions", "1"), dataframe.Set("adaptive.enabled", "false"))
+		generator := randomquery.New(seed)
+		local := dataframetest.Session(t)
+		remote := open(t, address, dataframe.Set("shuffle.partitions", "1"), dataframe.Set("adaptive.enabled", "false"))
 		for _, name := range randomquery.Tables {
 			rows := generator.Table()
 			t.Logf("seed %d, table %s: %s", seed, name, rows)

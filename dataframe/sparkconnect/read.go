@@ -52,7 +52,8 @@ func (b *backend) Tables(st *session.Statement, _ string) (tables []session.List
 	}
 	_, all, err := b.collect(st, sqlOf("SHOW TABLES"))
 	for _, row := range all {
-		if name, temporary := row[1].Text, row[2].Int != 0; !temporary {
+		name, temporary := row[1].Text, row[2].Int != 0
+		if !temporary {
 			tables = append(tables, session.Listing{Name: name, View: isView[name]})
 		}
 	}
@@ -124,9 +125,11 @@ func filesOf(files *logical.Files) *relation {
 	if len(files.Sources) == 0 {
 		return read
 	}
-	items, names := make([]string, len(files.Sources)), make([]string, len(files.Sources))
+	items := make([]string, len(files.Sources))
+	names := make([]string, len(files.Sources))
 	for i, column := range files.Sources {
-		if items[i], names[i] = originColumns[column.Origin], "c"+strconv.Itoa(i); items[i] == "" {
+		items[i], names[i] = originColumns[column.Origin], "c"+strconv.Itoa(i)
+		if items[i] == "" {
 			items[i] = sparksql.Name(column.Field.Name)
 		}
 	}

@@ -124,7 +124,8 @@ func (b *backend) store(st *session.Statement, c safetyCopy, a attempt, rows *re
 		err = b.sendWrite(st, replacing(marker, sqlOf("SELECT true AS ready")))
 	}
 	if err != nil && st.Context.Err() == nil {
-		return fault.New("UNSUPPORTED_OVERWRITE", "%s is left as it was, because the new rows cannot be kept safe in %s: %w", c.target, c.folder, err)
+		return fault.New("UNSUPPORTED_OVERWRITE",
+			"%s is left as it was, because the new rows cannot be kept safe in %s: %w", c.target, c.folder, err)
 	}
 	return err
 }

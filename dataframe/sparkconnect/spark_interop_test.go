@@ -61,7 +61,8 @@ func testQueries(t *testing.T, address string) {
 		"SELECT id, count(*) FROM range(0) GROUP BY ROLLUP (id)",
 		"SELECT corr(id, 1), corr(id, id * 2) FROM range(4)",
 		"SELECT id FROM range(9) QUALIFY row_number() OVER (PARTITION BY id % 2 ORDER BY id DESC) = 1",
-		"SELECT current_timestamp(), hour(timestamp_seconds(0)), INTERVAL '-1 2' DAY TO HOUR, INTERVAL 3 YEAR, make_interval(1, 2, 0, 3, 0, 0, -4.5)",
+		"SELECT current_timestamp(), hour(timestamp_seconds(0)), INTERVAL '-1 2' DAY TO HOUR, INTERVAL 3 YEAR, " +
+			"make_interval(1, 2, 0, 3, 0, 0, -4.5)",
 		"SELECT * FROM VALUES (named_struct('a`b', 1, 'c', map('k', array(1.5, NULL)))), (NULL) AS t(s)",
 		"SELECT id % 3 FROM range(7) EXCEPT ALL SELECT 1",
 		"SELECT sum(id) OVER (ORDER BY id DESC RANGE BETWEEN 2 PRECEDING AND 1 FOLLOWING), lag(id, 2) OVER (ORDER BY id) FROM range(6)",
@@ -89,7 +90,10 @@ func testFrames(t *testing.T, address string) {
 	const odd = "it's `a` \\' ${java.home} \"; --\n/* \x00 é"
 	items := make([]item, 5000)
 	for i := range items {
-		items[i] = item{int64(i), odd[i%9:], []float64{0.1, math.Inf(-1), 1e300}[i%3], []string{odd}, time.Unix(int64(i)*1e5, 1000), time.Duration(i) * time.Second}
+		items[i] = item{
+			int64(i), odd[i%9:], []float64{0.1, math.Inf(-1), 1e300}[i%3], []string{odd},
+			time.Unix(int64(i)*1e5, 1000), time.Duration(i) * time.Second,
+		}
 	}
 	local, remote := dataframetest.Session(t), open(t, address)
 	for name, build := range map[string]func(*dataframe.Session) *dataframe.Frame{
@@ -123,27 +127,34 @@ func testFrames(t *testing.T, address string) {
 }
 
 func testTextFiles(t *testing.T, address string) {
-	local, remote, dir := dataframetest.Session(t), open(t, address), t.TempDir()
+	local := dataframetest.Session(t)
+	remote := open(t, address)
+	dir := t.TempDir()
 	for name, content := range map[string]string{
-		"plain.csv":     "zip,n,x,long,note,day\n00123,1,2.5,123456789012345678901234,\"two\nlines, \"\"quoted\"\"\",2024-01-31\n4567,,3,1,\"\",2024-02-01\n8,2,,2,,\n",
+		"plain.csv": "zip,n,x,long,note,day\n00123,1,2.5,123456789012345678901234,\"two\nlines, " +
+			"\"\"quoted\"\"\",2024-01-31\n4567,,3,1,\"\",2024-02-01\n8,2,,2,,\n",
 		"semicolon.csv": "\ufeff\"a,b\";c\r\n1;x\r\n\r\n2;y\r\n",
 		"quoted.csv":    "\"a\",\"b\"\n\"1\",\"x\"\n\"\",\"y\"\n",
 		"lines.json":    "{\"b\": 1, \"a\": {\"c\": [1.5]}}\n{\"b\": 2}\n",
 		"array.json":    "[\n {\"a\": 1},\n {\"a\": 2}\n]\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			query := "SELECT *, _metadata.file_name FROM " + filepath.Ext(name)[1:] + ".`" + save(t, filepath.Join(dir, name), content) + "`"
+			query := "SELECT *, _metadata.file_name FROM " + filepath.Ext(name)[1:] + ".`" + save(t,
+				filepath.Join(dir, name), content) + "`"
 			dataframetest.EqualFrames(t, remote.SQL(query), local.SQL(query))
 		})
 	}
 	_, err := remote.Read().CSV(save(t, filepath.Join(dir, "ragged.csv"), "a,b\n1,2\n3,4,five\n")).Select("a").Run(t.Context())
 	wantFailure(t, err, "FAILED_READ_FILE", "3,4,five")
-	_, err = remote.Read().CSV(save(t, filepath.Join(dir, "1.csv"), "a,b\n1,2\n"), save(t, filepath.Join(dir, "2.csv"), "b,a\n3,4\n")).Run(t.Context())
+	_, err = remote.Read().CSV(save(t, filepath.Join(dir, "1.csv"), "a,b\n1,2\n"),
+		save(t, filepath.Join(dir, "2.csv"), "b,a\n3,4\n")).Run(t.Context())
 	wantFailure(t, err, "FAILED_READ_FILE", "header")
 }
 
 func testWrites(t *testing.T, address string) {
-	local, remote, dir := dataframetest.Session(t), open(t, address), t.TempDir()
+	local := dataframetest.Session(t)
+	remote := open(t, address)
+	dir := t.TempDir()
 	const rows = `SELECT timestamp_micros(id + 1) AS at, id, array(' a "b",\n', '', NULL)[id % 3] AS note FROM range(6)`
 	for _, format := range []string{"parquet", "csv", "json"} {
 		path := filepath.Join(dir, format+" [1]")
@@ -159,7 +170,8 @@ func testWrites(t *testing.T, address string) {
 		_, err := f.Write().Mode(dataframe.Overwrite).PartitionBy("odd").Parquet(t.Context(), path)
 		return err
 	}
-	if err := errors.Join(overwrite(remote.Range(4).SelectExpr("id", "id % 2 AS odd")), overwrite(remote.Read().Parquet(filepath.Join(dir, "kept*")).Filter("id > 0"))); err != nil {
+	if err := errors.Join(overwrite(remote.Range(4).SelectExpr("id", "id % 2 AS odd")),
+		overwrite(remote.Read().Parquet(filepath.Join(dir, "kept*")).Filter("id > 0"))); err != nil {
 		t.Fatal(err)
 	}
 	wantFailure(t, overwrite(remote.Range(2).SelectExpr("1 DIV id AS id", "0 AS odd")), "DIVIDE_BY_ZERO", "")
@@ -172,7 +184,9 @@ func testWrites(t *testing.T, address string) {
 	save(t, filepath.Join(dir, "delta", "_delta_log", "0.json"), "{}")
 	_, err = remote.Range(2).Write().Mode(dataframe.Overwrite).Parquet(t.Context(), filepath.Join(dir, "delta", "p=1"))
 	wantFailure(t, err, "DELTA_INVALID_FORMAT", "")
-	for file, class := range map[string]string{"notes.txt": "UNSUPPORTED_OVERWRITE", "old/a.parquet": "UNSUPPORTED_OVERWRITE", "_delta_log/0.json": "DELTA_INVALID_FORMAT"} {
+	for file, class := range map[string]string{
+		"notes.txt": "UNSUPPORTED_OVERWRITE", "old/a.parquet": "UNSUPPORTED_OVERWRITE", "_delta_log/0.json": "DELTA_INVALID_FORMAT",
+	} {
 		foreign := save(t, filepath.Join(path, file), "mine")
 		wantFailure(t, overwrite(remote.Range(1).SelectExpr("id", "0 AS odd")), class, "")
 		if err := os.Remove(foreign); err != nil {
@@ -230,7 +244,8 @@ func testTables(t *testing.T, address string) {
 // This Spark has no Delta, so the most that shows is that it parses and resolves each statement, and refuses it for the table's sake.
 func testDeltaStatements(t *testing.T, address string) {
 	s := open(t, address)
-	exec(t, s, "CREATE OR REPLACE TABLE plain USING parquet AS SELECT id, id AS n FROM range(2)", "CREATE TEMP VIEW changes AS SELECT 1L AS id, 5L AS n")
+	exec(t, s, "CREATE OR REPLACE TABLE plain USING parquet AS SELECT id, id AS n FROM range(2)",
+		"CREATE TEMP VIEW changes AS SELECT 1L AS id, 5L AS n")
 	for _, statement := range []string{
 		"DELETE FROM plain p WHERE p.id IN (SELECT id FROM changes)",
 		"UPDATE plain SET plain.n = n + 1 WHERE id = 1",

@@ -51,7 +51,8 @@ func dial(ctx context.Context, address string, values settings.Values, finished 
 		return nil, err
 	}
 	b := &backend{client: c, finished: finished, sessions: map[string]string{}}
-	ctx, cancel := context.WithTimeoutCause(ctx, greetingTimeout, fault.New("CONNECT_UNAVAILABLE", "the Spark Connect server at %s does not answer", c.server))
+	ctx, cancel := context.WithTimeoutCause(ctx, greetingTimeout,
+		fault.New("CONNECT_UNAVAILABLE", "the Spark Connect server at %s does not answer", c.server))
 	defer cancel()
 	if _, err := b.session(ctx, values); err != nil {
 		_ = c.conn.Close()

@@ -44,7 +44,9 @@ func TestAServerThatIsAwayFailsPromptly(t *testing.T) {
 }
 
 func TestABadAddressIsNotRepeated(t *testing.T) {
-	for _, address := range []string{"http://127.0.0.1/;token=", "sc://127.0.0.1:x/;token=", "sc://127.0.0.1/token=", "sc://127.0.0.1/;use_ssl=", "sc:///;token="} {
+	for _, address := range []string{
+		"http://127.0.0.1/;token=", "sc://127.0.0.1:x/;token=", "sc://127.0.0.1/token=", "sc://127.0.0.1/;use_ssl=", "sc:///;token=",
+	} {
 		_, err := dataframe.Open(t.Context(), dataframe.Remote(address+token))
 		wantFailure(t, err, "INVALID_CONNECT_URL", "sc://HOST:PORT")
 	}

@@ -139,11 +139,15 @@ func names(all []string) string { return joined(all, sql.Quote) }
 func optionalString(s string) string { return when(s != "", sparksql.String(s)) }
 
 func pairs(entries map[string]string) string {
-	return joined(slices.Sorted(maps.Keys(entries)), func(key string) string { return sparksql.String(key) + " = " + sparksql.String(entries[key]) })
+	return joined(slices.Sorted(maps.Keys(entries)), func(key string) string {
+		return sparksql.String(key) + " = " + sparksql.String(entries[key])
+	})
 }
 
 func (s *statementRenderer) createTable(c *sql.CreateTable) string {
-	verb, name, location := "CREATE"+when(c.Replace, "OR REPLACE"), c.Format, ""
+	verb := "CREATE" + when(c.Replace, "OR REPLACE")
+	name := c.Format
+	location := ""
 	if c.MustExist {
 		verb = "REPLACE"
 	}

@@ -89,8 +89,9 @@ func (b *backend) describeCSV(st *session.Statement, files *logical.Files, given
 	var tests []string
 	for i, f := range schema {
 		asText.Declared[i] = types.Field{Name: f.Name, Type: types.String}
-		tests = append(tests, fmt.Sprintf("any(%[1]s RLIKE %[2]s OR %[1]s RLIKE '^-?[0-9]{19,}$' AND try_cast(%[1]s AS bigint) IS NULL), any(%[1]s = '')",
-			sparksql.Name(f.Name), sparksql.String(notANumber)))
+		tests = append(tests,
+			fmt.Sprintf("any(%[1]s RLIKE %[2]s OR %[1]s RLIKE '^-?[0-9]{19,}$' AND try_cast(%[1]s AS bigint) IS NULL), any(%[1]s = '')",
+				sparksql.Name(f.Name), sparksql.String(notANumber)))
 	}
 	if len(tests) == 0 {
 		return schema, nil

@@ -23,17 +23,18 @@ func Verbatim(t *testing.T, address string) func(text string) (dataframe.Table, 
 	t.Cleanup(func() { _ = remote.Close() })
 	b, _ := remote.(*backend)
 	return func(text string) (table dataframe.Table, err error) {
-		err = b.records(session.New(values, b).Begin(t.Context(), session.Options{}), sqlOf(text), func(record arrow.RecordBatch) (err error) {
-			for i := range int(record.NumRows()) {
-				var row []any
-				for _, column := range record.Columns() {
-					row = append(row, column.GetOneForMarshal(i))
+		err = b.records(session.New(values, b).Begin(t.Context(), session.Options{}),
+			sqlOf(text), func(record arrow.RecordBatch) (err error) {
+				for i := range int(record.NumRows()) {
+					var row []any
+					for _, column := range record.Columns() {
+						row = append(row, column.GetOneForMarshal(i))
+					}
+					table.Rows = append(table.Rows, row)
 				}
-				table.Rows = append(table.Rows, row)
-			}
-			table.Schema, err = arrowconv.FromSchema(record.Schema())
-			return err
-		})
+				table.Schema, err = arrowconv.FromSchema(record.Schema())
+				return err
+			})
 		return table, err
 	}
 }

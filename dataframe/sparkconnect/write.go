@@ -136,7 +136,9 @@ func overwritesDynamically(st *session.Statement, operation *writeOperation) boo
 
 // writeOperation describes a write, all but its rows.
 func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOperation, err error) {
-	operation := &writeOperation{Format: w.Format, Path: w.Path, Mode: saveModes[w.Mode], PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy}
+	operation := &writeOperation{
+		Format: w.Format, Path: w.Path, Mode: saveModes[w.Mode], PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy,
+	}
 	if w.ReplaceWhere != nil || w.Options["replacewhere"] != "" || st.Commit.App != nil || w.Options["txnappid"] != "" {
 		// Any other format would ignore them, and so replace all rows or repeat some.
 		operation.Format = cmp.Or(w.Format, table.DefaultFormat)
@@ -255,7 +257,8 @@ func (b *backend) checkFolder(st *session.Statement, w *writeOperation, mode sql
 			dir = dir[:strings.LastIndex(dir, "/")]
 		}
 		if folder.FormatOf(path) != w.Format || store.Base(dir) != name {
-			return nil, fault.New("UNSUPPORTED_OVERWRITE", "%q holds %s, which an overwrite as %s must not delete; move it away, or write elsewhere", w.Path, path, w.Format)
+			return nil, fault.New("UNSUPPORTED_OVERWRITE",
+				"%q holds %s, which an overwrite as %s must not delete; move it away, or write elsewhere", w.Path, path, w.Format)
 		}
 	}
 	return files, nil

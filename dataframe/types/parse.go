@@ -130,7 +130,8 @@ func (p *parser) fields(depth int) []Field {
 		p.accept(":")
 		field := p.field(depth)
 		field.Name = name
-		if field.NotNull = p.accept("not"); field.NotNull {
+		field.NotNull = p.accept("not")
+		if field.NotNull {
 			p.expect("null")
 		}
 		if p.accept("comment") {
@@ -210,7 +211,8 @@ var plainTypes = map[string]Type{
 func (p *parser) decimal() Type {
 	precision, scale := 10, 0
 	if p.accept("(") {
-		if precision = p.number(); p.accept(",") {
+		precision = p.number()
+		if p.accept(",") {
 			scale = p.number()
 		}
 		p.expect(")")
@@ -230,7 +232,8 @@ func (p *parser) interval() Type {
 	}
 	to := from
 	if p.accept("to") {
-		if to, found = p.unit(); !found || to <= from || from <= Month && to > Month {
+		to, found = p.unit()
+		if !found || to <= from || from <= Month && to > Month {
 			p.fail("PARSE_SYNTAX_ERROR", "no such range of interval units")
 		}
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func TestRunningTwiceLeavesOneCopy(t *testing.T) {
-	s, start := dataframetest.Session(t), time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
+	s := dataframetest.Session(t)
+	start := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)
 	for range 2 {
 		if _, err := backfill.Run(t.Context(), s, job, backfill.Options{Start: start, End: start.AddDate(0, 0, 3)}); err != nil {
 			t.Fatal(err)

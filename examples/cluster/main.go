@@ -44,8 +44,10 @@ func main() {
 	defer stop()
 
 	var err error
-	if seeds := strings.Fields(*join); *serve {
-		err = dataframe.Serve(ctx, dataframe.ServeConfig{Bind: *bind, Join: seeds, Functions: []dataframe.UDF{steps}}, dataframe.FromEnvironment())
+	seeds := strings.Fields(*join)
+	if *serve {
+		err = dataframe.Serve(ctx, dataframe.ServeConfig{Bind: *bind, Join: seeds, Functions: []dataframe.UDF{steps}},
+			dataframe.FromEnvironment())
 	} else {
 		err = drive(ctx, os.Stdout, seeds)
 	}

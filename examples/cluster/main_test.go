@@ -23,11 +23,13 @@ func TestTheFunctionRunsOnTheExecutor(t *testing.T) {
 	case address := <-ready:
 		var out strings.Builder
 		err := drive(ctx, &out, []string{address})
-		if err != nil || !strings.HasPrefix(out.String(), "837799 takes 524 steps\n") || !strings.Contains(out.String(), "ran at "+address) {
+		if err != nil || !strings.HasPrefix(out.String(), "837799 takes 524 steps\n") ||
+			!strings.Contains(out.String(), "ran at "+address) {
 			t.Error(err, out.String())
 		}
 	}
-	if stop(); <-ended != nil {
+	stop()
+	if <-ended != nil {
 		t.Error("the executor did not end cleanly")
 	}
 }

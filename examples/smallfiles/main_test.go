@@ -10,7 +10,8 @@ import (
 
 func TestAdaptiveExecutionWritesOneFile(t *testing.T) {
 	own := filepath.Join(t.TempDir(), "trips.csv")
-	if err := os.WriteFile(own, []byte("city;started\nPorto;2024-01-01 10:00\nFaro;2024-01-01 11:00\nBraga;2024-01-02 09:00\n"), 0o600); err != nil {
+	if err := os.WriteFile(own,
+		[]byte("city;started\nPorto;2024-01-01 10:00\nFaro;2024-01-01 11:00\nBraga;2024-01-02 09:00\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ path, by, want string }{

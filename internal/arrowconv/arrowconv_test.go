@@ -18,7 +18,8 @@ import (
 func spelled(v *vector.Vector) string {
 	rows := make([]string, v.Len)
 	for i := range rows {
-		if rows[i] = "NULL"; !v.Value(i).Null {
+		rows[i] = "NULL"
+		if !v.Value(i).Null {
 			rows[i] = text.Value(v.Type, v.Value(i), nil)
 		}
 	}
@@ -38,7 +39,10 @@ func TestBothWays(t *testing.T) {
 		{arrow.PrimitiveTypes.Uint64, `"18446744073709551615"`, "decimal(20,0): 18446744073709551615"},
 		{arrow.FixedWidthTypes.Float16, `1.5`, "float: 1.5"},
 		{arrow.PrimitiveTypes.Float64, `0.1`, "double: 0.1"},
-		{&arrow.Decimal128Type{Precision: 38, Scale: 1}, `"-1.5", "123456789012345678901234.5"`, "decimal(38,1): -1.5 | 123456789012345678901234.5"},
+		{
+			&arrow.Decimal128Type{Precision: 38, Scale: 1}, `"-1.5", "123456789012345678901234.5"`,
+			"decimal(38,1): -1.5 | 123456789012345678901234.5",
+		},
 		{arrow.BinaryTypes.StringView, `"", "é"`, "string:  | é"},
 		{arrow.BinaryTypes.LargeBinary, `"YQ=="`, "binary: a"},
 		{arrow.FixedWidthTypes.Date64, `"1969-12-31"`, "date: 1969-12-31"},
@@ -46,10 +50,16 @@ func TestBothWays(t *testing.T) {
 		{&arrow.TimestampType{Unit: arrow.Second}, `60`, "timestamp_ntz: 1970-01-01 00:01:00"},
 		{arrow.FixedWidthTypes.Duration_ms, `1000`, "interval day to second: INTERVAL '0 00:00:01' DAY TO SECOND"},
 		{arrow.FixedWidthTypes.MonthDayNanoInterval, `{"months": 1, "days": -2, "nanoseconds": 0}`, "interval: 1 months -2 days"},
-		{&arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, `"a", "b", "a"`, "string: a | b | a"},
+		{
+			&arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String},
+			`"a", "b", "a"`, "string: a | b | a",
+		},
 		{arrow.FixedSizeListOf(2, arrow.PrimitiveTypes.Int64), `[1, null]`, "array<bigint>: [1, null]"},
 		{arrow.ListOf(entry), `[], [{"a": 1}, null]`, "array<struct<a:tinyint>>: [] | [{1}, null]"},
-		{arrow.MapOf(arrow.BinaryTypes.String, entry), `[{"key": "k", "value": {"a": null}}]`, "map<string,struct<a:tinyint>>: {k -> {null}}"},
+		{
+			arrow.MapOf(arrow.BinaryTypes.String, entry), `[{"key": "k", "value": {"a": null}}]`,
+			"map<string,struct<a:tinyint>>: {k -> {null}}",
+		},
 	} {
 		whole, _, err := array.FromJSON(memory.DefaultAllocator, c.arrow, strings.NewReader(fmt.Sprintf("[%s, null, %[1]s, null]", c.json)))
 		if err != nil {

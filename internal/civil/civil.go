@@ -30,7 +30,9 @@ func Date(days int64) (year, month, day int64) {
 	century, rest := quarters/eraDays, uint32(quarters%eraDays)|3
 	years, dayOfYear := rest/1461, rest%1461/4
 	packed := 2141*dayOfYear + 197913
-	year, month, day = int64(100*century)+int64(years)-400*erasBack, int64(packed>>16), int64(packed&0xffff/2141)+1
+	year = int64(100*century) + int64(years) - 400*erasBack
+	month = int64(packed >> 16)
+	day = int64(packed&0xffff/2141) + 1
 	nextYear := (12 - month) >> 63
 	return year - nextYear, month - 12&nextYear, day
 }

@@ -17,7 +17,10 @@ func TestCalendarAgreesWithTheLibrary(t *testing.T) {
 		year, month, day := civil.Date(days)
 		weekYear, week := civil.Week(days)
 		wantWeekYear, wantWeek := want.ISOWeek()
-		got := [...]int64{year, month, day, civil.Days(year, month, day), civil.YearDay(days), (civil.Weekday(days) + 1) % 7, weekYear, week, civil.MonthDays(year, month)}
+		got := [...]int64{
+			year, month, day, civil.Days(year, month, day), civil.YearDay(days),
+			(civil.Weekday(days) + 1) % 7, weekYear, week, civil.MonthDays(year, month),
+		}
 		if got != [...]int64{
 			int64(want.Year()), int64(want.Month()), int64(want.Day()), days, int64(want.YearDay()), int64(want.Weekday()),
 			int64(wantWeekYear), int64(wantWeek), int64(want.AddDate(0, 1, -want.Day()).Day()),

@@ -126,7 +126,8 @@ func divMagnitudes(x, y Int) (q, r Int) {
 	estimate, _ := bits.Div64(uint64(x.Hi)>>1, uint64(x.Hi)<<63|x.Lo>>1, top)
 	q.Lo = max(estimate>>(63-shift), 1) - 1
 	taken, _ := mulMagnitudes(y, q)
-	if r = x.Add(taken.Neg()); r.Compare(y) >= 0 {
+	r = x.Add(taken.Neg())
+	if r.Compare(y) >= 0 {
 		q.Lo, r = q.Lo+1, r.Add(y.Neg())
 	}
 	return q, r
@@ -193,7 +194,9 @@ func Add(x Int, xScale int, y Int, yScale int, t types.Type) (Int, bool) {
 // AddAll is Add, or with subtract x - y, for values of one scale whose results keep it or lose one digit.
 // It returns false if any result might not fit, and the caller must then use Add.
 func AddAll(out, xs, ys []Int, subtract bool, scale int, t types.Type) bool {
-	dropped, limit, fits := scale-int(t.Scale), powers[t.Precision], uint64(1)
+	dropped := scale - int(t.Scale)
+	limit := powers[t.Precision]
+	fits := uint64(1)
 	if dropped > 1 {
 		return false
 	}

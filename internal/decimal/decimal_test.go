@@ -47,7 +47,8 @@ func TestArithmeticAgreesWithRationals(t *testing.T) {
 			}
 			x, ok := f(types.Decimal(38, scale))
 			if ok != (digits <= 38) || ok && string(decimal.Append(nil, x, scale)) != rounded {
-				t.Fatalf("%s of %s and %s gave %v, %t; want %s", name, a.exact.FloatString(a.scale), b.exact.FloatString(b.scale), x, ok, rounded)
+				t.Fatalf("%s of %s and %s gave %v, %t; want %s", name,
+					a.exact.FloatString(a.scale), b.exact.FloatString(b.scale), x, ok, rounded)
 			}
 		}
 		check("sum", max(a.scale, b.scale), new(big.Rat).Add(a.exact, b.exact), func(to types.Type) (decimal.Int, bool) {

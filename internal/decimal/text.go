@@ -85,7 +85,8 @@ func Parse(s []byte, t types.Type) (Int, error) {
 	if digits > MaxNarrow {
 		var ok bool
 		keep := min(digits, point+int(t.Scale))
-		if x, ok = leadingDigits(s[:end], keep); !ok {
+		x, ok = leadingDigits(s[:end], keep)
+		if !ok {
 			return Int{}, ErrRange
 		}
 		scale = keep - point

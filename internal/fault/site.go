@@ -14,7 +14,8 @@ func panicSite() string {
 	var sites []string
 	for more := true; more && len(sites) < 4; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
+		frame, more = frames.Next()
+		if !strings.HasPrefix(frame.Function, "runtime.") {
 			sites = append(sites, fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line))
 		}
 	}

@@ -86,7 +86,9 @@ func newBacktracker(m *Matcher) *backtracker {
 	}
 	for pc := range s.steps {
 		if step := &s.steps[pc]; step.op == syntax.InstAlt {
-			step.lookahead, step.word, step.bit = new(lookahead), forks/64, 1<<(forks%64)
+			step.lookahead = new(lookahead)
+			step.word = forks / 64
+			step.bit = 1 << (forks % 64)
 			step.loops = s.steps[step.Out].op == syntax.InstRune && s.steps[step.Out].Out == uint32(pc)
 			ahead(step.lookahead, preferred, step.Out)
 			ahead(step.lookahead, other, step.Arg)
@@ -134,7 +136,8 @@ func (s *backtracker) find(text string, at int) []int {
 				at++
 			}
 		}
-		if s.groups[0] = at; s.starts[byteAt(text, at)] != 0 && s.matchAt(text, at) {
+		s.groups[0] = at
+		if s.starts[byteAt(text, at)] != 0 && s.matchAt(text, at) {
 			return s.groups
 		}
 		if at == len(text) || s.anchored {
@@ -163,7 +166,8 @@ func (s *backtracker) matchAt(text string, at int) bool {
 				return false
 			}
 			last := s.choices[len(s.choices)-1]
-			if s.choices, pc, at = s.choices[:len(s.choices)-1], last.pc, last.at; pc < 0 {
+			s.choices, pc, at = s.choices[:len(s.choices)-1], last.pc, last.at
+			if pc < 0 {
 				s.groups[^pc] = at
 			}
 		}
@@ -181,14 +185,17 @@ func (s *backtracker) run(text string, pc, at int) bool {
 			if step.lookahead[c] == 0 {
 				return false
 			}
-			if at++; c >= utf8.RuneSelf {
+			at++
+			if c >= utf8.RuneSelf {
 				character, size := utf8.DecodeRuneInString(text[at-1:])
-				if at += size - 1; !step.MatchRune(character) {
+				at += size - 1
+				if !step.MatchRune(character) {
 					return false
 				}
 			}
 		case syntax.InstAlt:
-			if pc, at = s.fork(step, text, at); pc < 0 {
+			pc, at = s.fork(step, text, at)
+			if pc < 0 {
 				return false
 			}
 		case syntax.InstCapture:

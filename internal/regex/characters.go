@@ -33,12 +33,14 @@ type closure struct {
 // reach visits the instructions that take a character or match, and that can be reached from some
 // others where the given assertions hold.
 func (w *closure) reach(holding syntax.EmptyOp, visit func(pc uint32), from ...uint32) {
-	if w.round++; w.seen == nil {
+	w.round++
+	if w.seen == nil {
 		w.seen = make([]int, len(w.program.Inst))
 	}
 	for w.pending = append(w.pending[:0], from...); len(w.pending) > 0; {
 		pc := w.pending[len(w.pending)-1]
-		if w.pending = w.pending[:len(w.pending)-1]; w.seen[pc] == w.round {
+		w.pending = w.pending[:len(w.pending)-1]
+		if w.seen[pc] == w.round {
 			continue
 		}
 		w.seen[pc] = w.round

@@ -76,7 +76,9 @@ func (a *dfa) classOf(c rune) int32 {
 
 // reset drops all states but the start state.
 func (a *dfa) reset() {
-	a.table, a.states, a.rows = a.table[:0], a.states[:0], map[string]int32{}
+	a.table = a.table[:0]
+	a.states = a.states[:0]
+	a.rows = map[string]int32{}
 	a.rowOf(state{[]uint32{uint32(a.program.Start)}, textBoundary})
 }
 
@@ -118,7 +120,8 @@ func (a *dfa) matches(s string) bool {
 		if to == unknown {
 			to = a.addTransition(row, class)
 		}
-		if row = to; row < unknown {
+		row = to
+		if row < unknown {
 			return row == matched
 		}
 	}

@@ -4,7 +4,8 @@ package settings
 var (
 	DeltaAutoCompact = declare(boolean, Declaration{
 		Name: "delta.auto_compact", Spark: "spark.databricks.delta.autoCompact.enabled", Default: "true",
-		Doc: "Pack small files after a write, in the tables whose delta.autoOptimize.autoCompact is true, as it is in those that Shoal creates.",
+		Doc: "Pack small files after a write, in the tables whose delta.autoOptimize.autoCompact is true, " +
+			"as it is in those that Shoal creates.",
 	})
 	DeltaAutoCompactFiles = declare(between(2, 1<<20), Declaration{
 		Name: "delta.auto_compact_files", Spark: "spark.databricks.delta.autoCompact.minNumFiles", Default: "32",

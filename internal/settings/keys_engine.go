@@ -13,18 +13,21 @@ var (
 	SplitSkew          = rule("skew_join", "spark.sql.adaptive.skewJoin.enabled", "Split the skewed partitions of a shuffled join.")
 	NullKeys           = rule("null_keys", "", "Drop the rows whose join key is NULL before a shuffle, or keep the two sides' apart.")
 	DropEmpty          = rule("drop_empty", "", "Skip the other side of a join whose build side came out empty.")
-	PushJoinKeys       = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled", "Skip files, row groups and rows by a join's actual keys.")
-	BypassPartial      = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")
-	ReuseExchanges     = rule("reuse", "spark.sql.exchange.reuse", "Run identical stages once.")
-	ReadExtremes       = rule("extremes", "", "Find a whole table's `min` and `max` in the row groups that its statistics point to.")
-	ShareScans         = rule("share_scans", "", "Read a table once for scans that the same few join keys, or the same filters, restrict.")
+	PushJoinKeys       = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled",
+		"Skip files, row groups and rows by a join's actual keys.")
+	BypassPartial  = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")
+	ReuseExchanges = rule("reuse", "spark.sql.exchange.reuse", "Run identical stages once.")
+	ReadExtremes   = rule("extremes", "", "Find a whole table's `min` and `max` in the row groups that its statistics point to.")
+	ShareScans     = rule("share_scans", "", "Read a table once for scans that the same few join keys, or the same filters, restrict.")
 )
 
 // The engine's resources.
 var (
 	BroadcastLimit = declare(ParseSize, Declaration{
 		Name: "join.broadcast_limit", Spark: "spark.sql.autoBroadcastJoinThreshold", Default: "64MB",
-		Doc: "The largest build side that is sent to every executor of a cluster. Unless this is set, a larger one is sent where a shuffle would move more, and in one process the limit is memory, or millions of unsorted keys.",
+		Doc: "The largest build side that is sent to every executor of a cluster. " +
+			"Unless this is set, a larger one is sent where a shuffle would move more, " +
+			"and in one process the limit is memory, or millions of unsorted keys.",
 	})
 	SpillDir = declare(text, Declaration{
 		Name: "spill.dir", Spark: "spark.local.dir",

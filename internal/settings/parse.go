@@ -30,7 +30,8 @@ func between(low, high int) func(string) (int, error) {
 
 func oneOf(choices ...string) func(string) (string, error) {
 	return func(s string) (string, error) {
-		if s = strings.ToLower(s); !slices.Contains(choices, s) {
+		s = strings.ToLower(s)
+		if !slices.Contains(choices, s) {
 			return "", fmt.Errorf("want one of %s", strings.Join(choices, ", "))
 		}
 		return s, nil
@@ -55,12 +56,14 @@ func ParseSize(s string) (int64, error) {
 	s = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(s)), "b"), "i")
 	shift := 0
 	if s != "" {
-		if shift = 10 * (strings.IndexByte("kmgtp", s[len(s)-1]) + 1); shift > 0 {
+		shift = 10 * (strings.IndexByte("kmgtp", s[len(s)-1]) + 1)
+		if shift > 0 {
 			s = s[:len(s)-1]
 		}
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(s), 64)
-	if n *= float64(int64(1) << shift); err == nil && n >= 0 && n < 1<<62 {
+	n *= float64(int64(1) << shift)
+	if err == nil && n >= 0 && n < 1<<62 {
 		return int64(n), nil
 	}
 	return 0, errors.New("want a size such as 128MB")

@@ -79,7 +79,8 @@ var lowThresholds = Thresholds{
 // RuleThresholds chooses the sizes at which rules start to act.
 var RuleThresholds = declare(thresholds, Declaration{
 	Name: "rules.thresholds", Default: "default",
-	Doc: "The sizes at which rules start to act: default, or low, with which a few rows reproduce a fault in a rule. Large queries are slow under low.",
+	Doc: "The sizes at which rules start to act: default, or low, with which a few rows reproduce a fault in a rule. " +
+		"Large queries are slow under low.",
 })
 
 func thresholds(text string) (Thresholds, error) {

@@ -83,7 +83,8 @@ func appendFloating(dst []byte, f float64, size int) []byte {
 	start := len(dst)
 	switch magnitude := math.Abs(f); {
 	case magnitude >= 1e-3 && magnitude < 1e7 || f == 0:
-		if dst = strconv.AppendFloat(dst, f, 'f', -1, size); f == math.Trunc(f) {
+		dst = strconv.AppendFloat(dst, f, 'f', -1, size)
+		if f == math.Trunc(f) {
 			dst = append(dst, ".0"...)
 		}
 		return dst
@@ -97,7 +98,8 @@ func appendFloating(dst []byte, f float64, size int) []byte {
 	if magnitude := math.Abs(f); magnitude < 1<<63 && f == math.Trunc(f) {
 		return appendWhole(append(dst, "-"[:vector.Bit(f < 0)]...), uint64(magnitude), size)
 	}
-	if dst = strconv.AppendFloat(dst, f, 'E', -1, size); bytes.IndexByte(dst[start:], '.') < 0 {
+	dst = strconv.AppendFloat(dst, f, 'E', -1, size)
+	if bytes.IndexByte(dst[start:], '.') < 0 {
 		dst = strconv.AppendFloat(dst[:start], f, 'E', 1, size)
 	}
 	mark := bytes.LastIndexByte(dst, 'E') + 1

@@ -142,7 +142,8 @@ func (c *cursor) date(yearDigits int) int64 {
 	year, month, day := c.sign()*c.number(4, yearDigits), int64(1), int64(1)
 	whole := false
 	if c.skip('-') {
-		if month, whole = c.number(1, 2), c.skip('-'); whole {
+		month, whole = c.number(1, 2), c.skip('-')
+		if whole {
 			day = c.number(1, 2)
 		}
 	}
@@ -155,7 +156,14 @@ func (c *cursor) date(yearDigits int) int64 {
 // It ignores whatever follows a whole date and a space or a T.
 func ParseDate(s []byte) (int64, bool) {
 	if len(s) == 10 && s[4] == '-' && s[7] == '-' {
-		a, b, c, d, e, f, g, h := s[0]-'0', s[1]-'0', s[2]-'0', s[3]-'0', s[5]-'0', s[6]-'0', s[8]-'0', s[9]-'0'
+		a := s[0] - '0'
+		b := s[1] - '0'
+		c := s[2] - '0'
+		d := s[3] - '0'
+		e := s[5] - '0'
+		f := s[6] - '0'
+		g := s[8] - '0'
+		h := s[9] - '0'
 		if max(a, b, c, d, e, f, g, h) <= 9 {
 			return civil.ValidDays(int64(a*10+b)*100+int64(c*10+d), int64(e*10+f), int64(g*10+h))
 		}
@@ -184,9 +192,12 @@ func ParseMoment(s []byte) (m Moment, ok bool) {
 	days := c.date(6)
 	var hour, minute, second, micros int64
 	if c.skip(' ') || c.skip('T') {
-		if hour = c.number(1, 2); c.skip(':') {
-			if minute = c.number(1, 2); c.skip(':') {
-				if second = c.number(1, 2); c.skip('.') {
+		hour = c.number(1, 2)
+		if c.skip(':') {
+			minute = c.number(1, 2)
+			if c.skip(':') {
+				second = c.number(1, 2)
+				if c.skip('.') {
 					micros = c.fraction(0, len(s))
 				}
 				if len(c.rest) > 0 && !c.failed {
@@ -204,7 +215,8 @@ func ParseMoment(s []byte) (m Moment, ok bool) {
 func (c *cursor) zone(m *Moment, name []byte) {
 	m.Zoned = true
 	common := cursor{rest: name}
-	if m.offset = common.offset(true, true); common.done() {
+	m.offset = common.offset(true, true)
+	if common.done() {
 		return
 	}
 	var err error

@@ -49,7 +49,8 @@ func appendCalendarInterval(dst []byte, x vector.Int128) []byte {
 			dst = append(append(append(strconv.AppendInt(dst, n, 10), ' '), types.Unit(u).String()...), "s "...)
 		}
 	}
-	if micros %= civil.Minute; micros == 0 && x != (vector.Int128{}) {
+	micros %= civil.Minute
+	if micros == 0 && x != (vector.Int128{}) {
 		return dst[:len(dst)-1]
 	}
 	if micros < 0 {
@@ -142,11 +143,13 @@ func ParseInterval(s string) (Interval, bool) {
 			field, limit = &x.Days, math.MaxInt32
 		}
 		sum := decimal.Product(sign*n, size).Add(vector.Wide(sign * fraction)).Add(vector.Wide(*field))
-		if *field = sum.Int64(); !sum.IsInt64() || *field > limit || *field < -limit-1 {
+		*field = sum.Int64()
+		if !sum.IsInt64() || *field > limit || *field < -limit-1 {
 			return x, false
 		}
 		x.From, x.To = min(x.From, unit), max(x.To, unit)
-		if spaced = c.spaces(); c.done() || !spaced {
+		spaced = c.spaces()
+		if c.done() || !spaced {
 			return x, c.done()
 		}
 	}

@@ -106,7 +106,8 @@ func ParseBool(s []byte) (value, ok bool) {
 func ParseInt(s []byte) (int64, bool) {
 	var n int64
 	for _, c := range s {
-		if c -= '0'; c > 9 {
+		c -= '0'
+		if c > 9 {
 			return parseAnyInt(s)
 		}
 		n = n*10 + int64(c)
@@ -123,7 +124,8 @@ func parseAnyInt(s []byte) (int64, bool) {
 	sign := c.sign()
 	var n uint64
 	for _, digit := range c.rest {
-		if digit -= '0'; digit > 9 || n > math.MaxInt64/10 {
+		digit -= '0'
+		if digit > 9 || n > math.MaxInt64/10 {
 			return 0, false
 		}
 		n = n*10 + uint64(digit)

@@ -47,7 +47,8 @@ func CompilePattern(source string) (*Pattern, error) {
 		next, n := part{letter: rest[0]}, 1
 		switch c := rest[0]; {
 		case c == '\'':
-			if next.literal, n = quoted(rest); n == 0 {
+			next.literal, n = quoted(rest)
+			if n == 0 {
 				return nil, p.invalid("a quote is not closed")
 			}
 			next.letter = 0
@@ -62,7 +63,8 @@ func CompilePattern(source string) (*Pattern, error) {
 			if n > maxRepeats(c) || c == 'V' && n != 2 || c == 'O' && n != 1 && n != 4 {
 				return nil, p.refuse(rest[:n], "is not a field")
 			}
-			if next.count, p.hasEra = n, p.hasEra || c == 'G'; n == 2 {
+			next.count, p.hasEra = n, p.hasEra || c == 'G'
+			if n == 2 {
 				next.twoDigitSlot = twoDigitSlots[c]
 			}
 		default:

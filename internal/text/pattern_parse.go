@@ -76,7 +76,8 @@ func (r *patternParser) section(parts []part) int {
 			return i + 1
 		case f.letter == '[':
 			before := *r
-			if i += r.section(parts[i+1:]); r.failed {
+			i += r.section(parts[i+1:])
+			if r.failed {
 				*r = before
 			}
 		case !r.failed:

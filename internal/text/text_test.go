@@ -13,7 +13,10 @@ import (
 
 func TestParserReadsWhatAppendWrites(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	for _, kind := range []types.Type{types.Long, types.Float, types.Double, types.Decimal(38, 7), types.Date, types.Timestamp, types.YearMonth, types.DayTime, types.Interval} {
+	for _, kind := range []types.Type{
+		types.Long, types.Float, types.Double, types.Decimal(38, 7), types.Date,
+		types.Timestamp, types.YearMonth, types.DayTime, types.Interval,
+	} {
 		parse := text.Parser(kind, nil)
 		for range 5000 {
 			n := int64(random.Uint64()) >> random.IntN(64)
@@ -55,7 +58,10 @@ func TestPatternReadsWhatItWrites(t *testing.T) {
 
 func TestParseIntAgreesWithTheLibrary(t *testing.T) {
 	for _, sign := range []string{"", "+", "-", "--", "+-"} {
-		for _, digits := range []string{"", "0", "007", "1x", "1_0", "9223372036854775807", "9223372036854775808", "9223372036854775809", "18446744073709551617", "000000000000000000000012"} {
+		for _, digits := range []string{
+			"", "0", "007", "1x", "1_0", "9223372036854775807", "9223372036854775808",
+			"9223372036854775809", "18446744073709551617", "000000000000000000000012",
+		} {
 			want, err := strconv.ParseInt(sign+digits, 10, 64)
 			if got, ok := text.ParseInt([]byte(" " + sign + digits)); ok != (err == nil) || ok && got != want {
 				t.Errorf("%q gave %d, %t", sign+digits, got, ok)

@@ -79,10 +79,12 @@ func (c *dictionaryBuilder) append(dst, src *Vector) bool {
 	}
 	if src.DictID != c.sourceID {
 		known := c.entries.Len
-		if c.remap(src.Dict); c.entries.Len > maxCollectedEntries || len(c.entries.Data) > 64*maxCollectedEntries {
+		c.remap(src.Dict)
+		if c.entries.Len > maxCollectedEntries || len(c.entries.Data) > 64*maxCollectedEntries {
 			return false
 		}
-		if c.sourceID = src.DictID; c.entries.Len > known {
+		c.sourceID = src.DictID
+		if c.entries.Len > known {
 			dst.DictID = NewDictID()
 		}
 	}
@@ -101,7 +103,8 @@ func (c *dictionaryBuilder) remap(dict *Vector) {
 		}
 		if !known {
 			code = int32(c.entries.Len)
-			if c.entries.AppendRow(dict, i); dict.IsNull(i) {
+			c.entries.AppendRow(dict, i)
+			if dict.IsNull(i) {
 				c.null = code
 			} else {
 				c.codes[string(dict.Bytes(i))] = code

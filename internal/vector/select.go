@@ -74,9 +74,12 @@ func (v *Vector) True(rows []int32) []int32 {
 		if v.Dict == nil {
 			copy(flags, v.Bools[from:to])
 			nulls = v.Nulls[from:to]
-		} else if Gather(flags, v.Dict.Bools, v.Codes[from:to]); len(v.Dict.Nulls) > 0 {
-			nulls = nullRoom[:to-from]
-			Gather(nulls, v.Dict.Nulls, v.Codes[from:to])
+		} else {
+			Gather(flags, v.Dict.Bools, v.Codes[from:to])
+			if len(v.Dict.Nulls) > 0 {
+				nulls = nullRoom[:to-from]
+				Gather(nulls, v.Dict.Nulls, v.Codes[from:to])
+			}
 		}
 		clearWhere(memory.Bytes(flags), memory.Bytes(nulls))
 		n += listFlags(rows[n:], flags, true, int32(from))

@@ -15,7 +15,8 @@ func TestSelectionsAtEveryDensity(t *testing.T) {
 		share := []float64{0, 0.01, 0.3, 0.7, 0.99, 1}[seed%6]
 		v := vector.New(types.Boolean, 1+r.IntN(1500))
 		for i := range v.Bools {
-			if v.Bools[i] = r.Float64() < share; seed%5 == 0 && r.IntN(50) == 0 {
+			v.Bools[i] = r.Float64() < share
+			if seed%5 == 0 && r.IntN(50) == 0 {
 				v.SetNull(i)
 			}
 		}
@@ -39,7 +40,8 @@ func TestSelectionsAtEveryDensity(t *testing.T) {
 			t.Fatalf("seed %d: the wrong rows were selected", seed)
 		}
 		narrowed := make([]int32, len(isTrue))
-		if vector.Narrow(narrowed, vector.AllRows(v.Len), isTrue); !slices.Equal(narrowed, isTrue) {
+		vector.Narrow(narrowed, vector.AllRows(v.Len), isTrue)
+		if !slices.Equal(narrowed, isTrue) {
 			t.Fatalf("seed %d: the wrong rows were copied", seed)
 		}
 	}

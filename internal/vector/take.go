@@ -157,8 +157,10 @@ func Extremes(values []int64) (low, high int64) {
 	low, high = values[0], values[0]
 	for ; len(values) >= 4; values = values[4:] {
 		// Few values widen the range, so these branches are well predicted.
-		if span := uint64(high - low); uint64(values[0]-low) > span || uint64(values[1]-low) > span || uint64(values[2]-low) > span || uint64(values[3]-low) > span {
-			low, high = min(low, values[0], values[1], values[2], values[3]), max(high, values[0], values[1], values[2], values[3])
+		if span := uint64(high - low); uint64(values[0]-low) > span || uint64(values[1]-low) > span ||
+			uint64(values[2]-low) > span || uint64(values[3]-low) > span {
+			low = min(low, values[0], values[1], values[2], values[3])
+			high = max(high, values[0], values[1], values[2], values[3])
 		}
 	}
 	for _, x := range values {

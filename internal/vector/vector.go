@@ -167,7 +167,12 @@ func (v *Vector) Reset(t types.Type, n int) {
 // reshape sizes the top-level storage, and leaves children and contents to the caller.
 func (v *Vector) reshape(t types.Type, class Class, n int) {
 	v.dropBorrowed()
-	v.Type, v.Class, v.Len, v.Dict, v.DictID, v.coded = t, class, n, nil, 0, nil
+	v.Type = t
+	v.Class = class
+	v.Len = n
+	v.Dict = nil
+	v.DictID = 0
+	v.coded = nil
 	v.Nulls, v.Data = v.Nulls[:0], v.Data[:0]
 	switch class {
 	case Bools:
@@ -203,7 +208,11 @@ func (v *Vector) ownChildren() []*Vector {
 // ResetDictionary makes v a dictionary vector of n rows, and returns its codes for the caller to fill.
 func (v *Vector) ResetDictionary(dict *Vector, id uint64, n int) []int32 {
 	v.dropBorrowed()
-	v.Type, v.Len, v.Dict, v.DictID, v.Nulls = dict.Type, n, dict, id, v.Nulls[:0]
+	v.Type = dict.Type
+	v.Len = n
+	v.Dict = dict
+	v.DictID = id
+	v.Nulls = v.Nulls[:0]
 	v.Codes = memory.Resize(v.Codes, n)
 	return v.Codes
 }

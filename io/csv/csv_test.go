@@ -19,11 +19,12 @@ func TestLayoutsThatPeopleSave(t *testing.T) {
 	const want = "item string, qty bigint, bin string\nbolts|4|A1\nnuts|6|B2"
 	var cases []formattest.Case
 	for name, text := range map[string]string{
-		"plain":                             "item,qty,bin\nbolts,4,A1\nnuts,6,B2\n",
-		"no last line end":                  "item,qty,bin\nbolts,4,A1\nnuts,6,\"B2\"",
-		"crlf and bom":                      "\ufeffitem;qty;bin\r\nbolts;4;A1\r\nnuts;6;B2\r\n",
-		"cr":                                "item|qty|bin\rbolts|4|A1\rnuts|6|B2\r",
-		"utf-16":                            "\xff\xfe" + strings.Join(strings.Split("item\tqty\tbin\nbolts\t4\tA1\nnuts\t6\tB2", ""), "\x00") + "\x00",
+		"plain":            "item,qty,bin\nbolts,4,A1\nnuts,6,B2\n",
+		"no last line end": "item,qty,bin\nbolts,4,A1\nnuts,6,\"B2\"",
+		"crlf and bom":     "\ufeffitem;qty;bin\r\nbolts;4;A1\r\nnuts;6;B2\r\n",
+		"cr":               "item|qty|bin\rbolts|4|A1\rnuts|6|B2\r",
+		"utf-16": "\xff\xfe" +
+			strings.Join(strings.Split("item\tqty\tbin\nbolts\t4\tA1\nnuts\t6\tB2", ""), "\x00") + "\x00",
 		"empty rows":                        "\n,,\nitem,qty,bin\n\nbolts,4,A1\n  \n,,\nnuts,6,B2\n,,\n\n",
 		"sep line":                          "sep=:\nitem:qty:bin\nbolts:4:A1\nnuts:6:B2\n",
 		"title":                             "Stock\nitem,qty,bin\nbolts,4,A1\nnuts,6,B2\n",
@@ -83,12 +84,21 @@ func TestOptionsAndErrors(t *testing.T) {
 	const ragged, stock = "a,b\n1,x\n2\n3,y,z\nfour,w\n", "a INT, b STRING"
 	formattest.Run(t, Format{}, []formattest.Case{
 		{Name: "quoting", Text: "a,b\n\"x,\r\n\"\"y\"\"\",\"\"\n5\" nail,\n", Want: "a string, b string\nx,\r\n\"y\"|\n5\" nail|NULL"},
-		{Name: "backslashes as Spark writes them", Text: "a,b\n\"say \\\"hi\\\", then\",1\n", Want: "a string, b bigint\nsay \"hi\", then|1"},
+		{
+			Name: "backslashes as Spark writes them", Text: "a,b\n\"say \\\"hi\\\", then\",1\n",
+			Want: "a string, b bigint\nsay \"hi\", then|1",
+		},
 		{Name: "tabs with loose quotes", Text: "a\tb\n\"Hi,\" she said\t1\n", Want: "a string, b bigint\n\"Hi,\" she said|1"},
-		{Name: "thousands beside decimal commas", Text: "a;b;c\n12.000;3,5;1,250\n", Want: "a string, b double, c string\n12.000|3.5|1,250"},
+		{
+			Name: "thousands beside decimal commas", Text: "a;b;c\n12.000;3,5;1,250\n",
+			Want: "a string, b double, c string\n12.000|3.5|1,250",
+		},
 		{Name: "thousandths beside decimal points", Text: "a;b\n12.125;3.5\n", Want: "a string, b double\n12.125|3.5"},
 		{Name: "thousands or thousandths", Text: "a;b\n12.000;3\n", Want: "a string, b bigint\n12.000|3"},
-		{Name: "thousandths by option", Text: "a;b\n12.125;3\n", Options: format.Options{"decimalseparator": "."}, Want: "a double, b bigint\n12.125|3"},
+		{
+			Name: "thousandths by option", Text: "a;b\n12.125;3\n",
+			Options: format.Options{"decimalseparator": "."}, Want: "a double, b bigint\n12.125|3",
+		},
 		{Name: "names", Text: ",a,A,b\n1,2,3,4\n", Want: "_c0 bigint, a1 bigint, A2 bigint, b bigint\n1|2|3|4"},
 		{Name: "one column with lists", Text: "tags\na;b\nc;d\n", Want: "tags string\na;b\nc;d"},
 		{Name: "one column with commas", Text: "full name\nAsh, B\nElm, D\n", Error: "line 2*2 fields"},
@@ -104,9 +114,10 @@ func TestOptionsAndErrors(t *testing.T) {
 		{Name: "wrong type", Text: "a,b\r\n1,\"x\ny\"\r\n300,z\r\n", Declared: "a TINYINT, b STRING", Error: "line 4*300*tinyint"},
 		{Name: "permissive", Text: ragged, Declared: stock + ", _corrupt_record STRING", Options: format.Options{"mode": "permissive"},
 			Want: "a int, b string, _corrupt_record string\n1|x|NULL\n2|NULL|2\n3|y|3,y,z\nNULL|w|four,w"},
-		{Name: "a corrupt record keeps its text", Text: "a; b\r\n1; x\r\nfour; 5\" nail\r\n2\r\n", Declared: stock + ", _corrupt_record STRING",
-			Options: format.Options{"mode": "permissive"},
-			Want:    "a int, b string, _corrupt_record string\n1|x|NULL\nNULL|5\" nail|four; 5\" nail\n2|NULL|2"},
+		{Name: "a corrupt record keeps its text", Text: "a; b\r\n1; x\r\nfour; 5\" nail\r\n2\r\n",
+			Declared: stock + ", _corrupt_record STRING",
+			Options:  format.Options{"mode": "permissive"},
+			Want:     "a int, b string, _corrupt_record string\n1|x|NULL\nNULL|5\" nail|four; 5\" nail\n2|NULL|2"},
 		{Name: "dropping does not depend on the columns read", Text: ragged, Declared: stock, Columns: []string{"b"},
 			Options: format.Options{"mode": "dropmalformed"}, Want: "b string\nx"},
 		{Name: "declared by name", Text: "B,c,a\nx,0,1\n", Declared: stock, Want: "a int, b string\n1|x"},
@@ -142,7 +153,8 @@ func TestLateValuesCorrectTheGuess(t *testing.T) {
 		"1,2,,,,x":               "a bigint, b bigint, c string, d string, e date, _c5 string",
 	} {
 		path := formattest.File(t, "late.csv", "a,b,c,d,e,\n"+strings.Repeat(early, 70_000)+late)
-		if got := read(t, formattest.Query{Paths: []string{path}, Discard: true}); got.Schema.String() != want || !got.Restarted || got.Batch.Len != 70_001 {
+		if got := read(t, formattest.Query{Paths: []string{path}, Discard: true}); got.Schema.String() != want ||
+			!got.Restarted || got.Batch.Len != 70_001 {
 			t.Errorf("after %q: %d rows of %s, want %s", late, got.Batch.Len, got.Schema, want)
 		}
 	}
@@ -191,7 +203,8 @@ func TestSplitsGiveTheSameRows(t *testing.T) {
 func TestIrregularTextAcrossBuffers(t *testing.T) {
 	for _, sep := range []string{",", "::"} {
 		random := rand.New(rand.NewPCG(5, 6))
-		written, meant := []string{`5" nail`, "\"a\r\n\"\"b\"\"" + sep + `"`, "plain", `""`}, []string{`5" nail`, "a\r\n\"b\"" + sep, "plain", ""}
+		written := []string{`5" nail`, "\"a\r\n\"\"b\"\"" + sep + `"`, "plain", `""`}
+		meant := []string{`5" nail`, "a\r\n\"b\"" + sep, "plain", ""}
 		var file, want strings.Builder
 		file.WriteString("id" + sep + "note\r\n")
 		want.WriteString("id bigint, note string")
@@ -201,7 +214,10 @@ func TestIrregularTextAcrossBuffers(t *testing.T) {
 			fmt.Fprint(&want, "\n", id, "|", meant[choice])
 		}
 		for _, size := range []string{"0", "700001"} {
-			q := formattest.Query{Paths: []string{formattest.File(t, "odd.csv", file.String())}, Options: format.Options{"sep": sep, textfile.SplitSizeOption: size}}
+			q := formattest.Query{
+				Paths:   []string{formattest.File(t, "odd.csv", file.String())},
+				Options: format.Options{"sep": sep, textfile.SplitSizeOption: size},
+			}
 			if got := read(t, q); got.String() != want.String() {
 				t.Errorf("with %q in splits of %s, the %d rows differ", sep, size, got.Batch.Len)
 			}
@@ -211,16 +227,22 @@ func TestIrregularTextAcrossBuffers(t *testing.T) {
 
 func TestErrorInALaterSplitNamesItsLine(t *testing.T) {
 	path := formattest.File(t, "big.csv", "a,b\r\n"+strings.Repeat("1,x\r\n", 400_000)+"oops,x\r\n1,x\r\n")
-	_, err := formattest.Read(Format{}, formattest.Query{Paths: []string{path}, Declared: "a INT, b STRING", Discard: true, Options: format.Options{textfile.SplitSizeOption: "300000"}})
+	_, err := formattest.Read(Format{}, formattest.Query{
+		Paths: []string{path}, Declared: "a INT, b STRING", Discard: true, Options: format.Options{textfile.SplitSizeOption: "300000"},
+	})
 	if err == nil || !strings.Contains(err.Error(), `line 400002: the value "oops"`) {
 		t.Error(err)
 	}
 }
 
 func TestEndlessRowIsRefused(t *testing.T) {
-	member, _ := formattest.Write(t, Format{}, format.Output{Schema: formattest.Rows(t, "s string").Schema, Options: format.Options{"header": "false", "compression": "zstd"}},
+	member, _ := formattest.Write(t, Format{}, format.Output{
+		Schema: formattest.Rows(t, "s string").Schema, Options: format.Options{"header": "false", "compression": "zstd"},
+	},
 		formattest.Rows(t, "s string", []string{strings.Repeat("x", textfile.MaxRecord+1)}).Batch)
-	if _, err := formattest.Read(Format{}, formattest.Query{Paths: []string{formattest.File(t, "bomb.csv.zst", member)}}); err == nil || !strings.Contains(err.Error(), "limit of 64 MB") {
+	if _, err := formattest.Read(Format{}, formattest.Query{
+		Paths: []string{formattest.File(t, "bomb.csv.zst", member)},
+	}); err == nil || !strings.Contains(err.Error(), "limit of 64 MB") {
 		t.Error(err)
 	}
 }
@@ -232,10 +254,13 @@ func TestWrittenFilesReadBackExactly(t *testing.T) {
 	}
 	single := formattest.Rows(t, "s string", []string{"NULL"}, []string{""}, []string{" "}, []string{"a;b"}, []string{"NULL"})
 	for _, want := range []formattest.Result{formattest.Awkward(t), single} {
-		for _, o := range []format.Options{{}, {"compression": "gzip", "linesep": "\r\n"}, {"compression": "zstd", "sep": "\t", "quoteall": "true"},
+		for _, o := range []format.Options{{}, {"compression": "gzip", "linesep": "\r\n"},
+			{"compression": "zstd", "sep": "\t", "quoteall": "true"},
 			{"sep": "--", "escape": `\`, "nullvalue": `\N`}, {"header": "false", "encoding": "UTF-16LE"}} {
 			file, extension := formattest.Write(t, Format{}, format.Output{Schema: want.Schema, Options: o, Zone: oslo}, want.Batch)
-			got := read(t, formattest.Query{Paths: []string{formattest.File(t, "part-0"+extension, file)}, Options: o, Declared: want.Schema.String()})
+			got := read(t, formattest.Query{
+				Paths: []string{formattest.File(t, "part-0"+extension, file)}, Options: o, Declared: want.Schema.String(),
+			})
 			if got.String() != want.String() {
 				t.Errorf("with %v got\n%q\nwant\n%q", o, got, want)
 			}
@@ -251,7 +276,8 @@ func TestStreamGuardsFormulas(t *testing.T) {
 	if err != nil || stream.Write(rows.Batch) != nil {
 		t.Fatal(err)
 	}
-	if want := "'=x,n\n'=1+1,-1\n' @SUM(A1),1\n'-2+cmd|' /C x'!A0,1\n+47 (22) 33-44,1\n@ash_b,1\n-,\n"; out.String() != want || stream.Guarded() != 4 {
+	if want := "'=x,n\n'=1+1,-1\n' @SUM(A1),1\n'-2+cmd|' /C x'!A0,1\n+47 (22) 33-44,1\n@ash_b,1\n-,\n"; out.String() != want ||
+		stream.Guarded() != 4 {
 		t.Errorf("guarded %d cells in\n%s", stream.Guarded(), out.String())
 	}
 }
@@ -264,7 +290,8 @@ func TestMasksAgreeOnAllProcessors(t *testing.T) {
 	}
 	got, want := make([]block, 100), make([]block, 100)
 	classify(got, text, ',', '"')
-	if classifyWords(want, text, ',', '"'); !slices.Equal(got, want) {
+	classifyWords(want, text, ',', '"')
+	if !slices.Equal(got, want) {
 		t.Error("the masks differ")
 	}
 }

@@ -23,15 +23,21 @@ func splitDate(s []byte) (d dateParts, ok bool) {
 	var between [2]byte
 	for i := range parts {
 		n := leadingDigits(s)
-		if digits[i] = n; n > 4 {
+		digits[i] = n
+		if n > 4 {
 			return d, false
 		} else if n > 0 {
 			parts[i], _ = text.ParseInt(s[:n])
-		} else if parts[i], n = monthName(s); n == 0 {
-			return d, false
+		} else {
+			parts[i], n = monthName(s)
+			if n == 0 {
+				return d, false
+			}
 		}
-		if s = s[n:]; i < len(between) {
-			if s = bytes.TrimPrefix(s, []byte(",")); len(s) == 0 || strings.IndexByte("-/. ", s[0]) < 0 {
+		s = s[n:]
+		if i < len(between) {
+			s = bytes.TrimPrefix(s, []byte(","))
+			if len(s) == 0 || strings.IndexByte("-/. ", s[0]) < 0 {
 				return d, false
 			}
 			between[i], s = s[0], s[1:]
@@ -72,7 +78,8 @@ func (d dateParts) moment(valueFormat evidence) (text.Moment, bool) {
 		d.month, d.day = d.day, d.month
 	}
 	days, ok := civil.ValidDays(d.year, d.month, d.day)
-	if ok = ok && (d.ordered || valueFormat != asPlainDate); !ok || len(d.clock) == 0 {
+	ok = ok && (d.ordered || valueFormat != asPlainDate)
+	if !ok || len(d.clock) == 0 {
 		return text.Moment{Wall: days * civil.Day}, ok
 	}
 	clock, half := d.clock[1:], byte(0)
@@ -86,8 +93,10 @@ func (d dateParts) moment(valueFormat evidence) (text.Moment, bool) {
 	}
 	var room [64]byte
 	m, ok := text.ParseMoment(append(append(text.AppendDate(room[:0], days), ' '), clock...))
-	if hour, _ := text.ParseInt(clock[:hourDigits]); half != 0 {
-		if ok = ok && hour >= 1 && hour <= 12; hour == 12 {
+	hour, _ := text.ParseInt(clock[:hourDigits])
+	if half != 0 {
+		ok = ok && hour >= 1 && hour <= 12
+		if hour == 12 {
 			m.Wall -= 12 * civil.Hour
 		}
 		if half == 'p' {

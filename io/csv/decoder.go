@@ -126,7 +126,8 @@ func (d *decoder) decode(t *tokenizer, rows []int32, c *cells, mismatches []int3
 	}
 	isString := d.field.Type.Kind == types.KindString
 	t.gather(c, rows, d.position, isString || d.field.Type.Kind == types.KindBinary)
-	if out.Nulls = append(out.Nulls[:0], c.nulls...); d.field.Type.Kind == types.KindNull {
+	out.Nulls = append(out.Nulls[:0], c.nulls...)
+	if d.field.Type.Kind == types.KindNull {
 		out.Reset(d.field.Type, len(rows))
 	}
 	if isString {
@@ -181,13 +182,15 @@ func fastIntegers(data []byte, spans []vector.Span, out []int64, spareBits uint,
 			continue
 		}
 		w := textfile.Word(data, at)
-		x, plain := textfile.Digits(w, n), textfile.DigitCount(w) == n && (byte(w) != '0' || n == 1) && n < 8
+		x := textfile.Digits(w, n)
+		plain := textfile.DigitCount(w) == n && (byte(w) != '0' || n == 1) && n < 8
 		if !plain {
 			var scale, end int
 			x, scale, end = textfile.Number(data, at)
 			plain = end == at+n && scale == 0
 		}
-		if out[i] = x; n > 0 && (!plain || x<<(spareBits&63)>>(spareBits&63) != x) {
+		out[i] = x
+		if n > 0 && (!plain || x<<(spareBits&63)>>(spareBits&63) != x) {
 			declined = append(declined, int32(i))
 		}
 	}
@@ -200,7 +203,8 @@ func fastDoubles(data []byte, spans []vector.Span, out []float64, declined []int
 		if span.Len() == 0 {
 			continue
 		}
-		if at, n := span.Offset(), span.Len(); at < len(data) {
+		at, n := span.Offset(), span.Len()
+		if at < len(data) {
 			// Up to eight bytes with a point inside are one word of digits, once the point is squeezed out.
 			w := textfile.Word(data, at)
 			point := textfile.DigitCount(w)
@@ -250,7 +254,8 @@ func (d *decoder) fastValue(data []byte, span vector.Span, row int) (ok bool) {
 		x, scale, end := textfile.Number(data, span.Offset())
 		// Its length bounds its digits, which the type must have room for.
 		shift := int(t.Scale) - scale
-		if ok = end == span.End() && shift >= 0 && span.Len()+shift <= min(int(t.Precision), len(textfile.Pow10)); ok {
+		ok = end == span.End() && shift >= 0 && span.Len()+shift <= min(int(t.Precision), len(textfile.Pow10))
+		if ok {
 			d.out.Ints[row] = x * textfile.Pow10[shift]
 		}
 	}

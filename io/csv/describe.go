@@ -32,7 +32,8 @@ func appendColumnLine(lines []byte, name string, e evidence) []byte {
 
 // loadDescription reads what Describe has left in the options.
 func (o *options) loadDescription(given format.Options) {
-	o.inferred, o.guessed = given[schemaKey] != "", given[schemaKey] == schemaGuessed
+	o.inferred = given[schemaKey] != ""
+	o.guessed = given[schemaKey] == schemaGuessed
 	for line := range strings.Lines(given[columnsKey]) {
 		number, quoted, _ := strings.Cut(strings.TrimSpace(line), " ")
 		e, _ := strconv.Atoi(number)

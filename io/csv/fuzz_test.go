@@ -47,9 +47,10 @@ func FuzzAgainstStandardLibrary(f *testing.F) {
 		for i := range names {
 			names[i] = fmt.Sprint("c", i, " string")
 		}
-		got := read(t, formattest.Query{Paths: save(t, strings.Join(names, ",")+"\n"+text), Declared: strings.Join(names, ","), Options: format.Options{
-			"sep": ",", "escape": `"`, "skiprows": "1", "header": "false", textfile.SplitSizeOption: fmt.Sprint(splitSize),
-		}}).Batch
+		got := read(t, formattest.Query{Paths: save(t, strings.Join(names, ",")+"\n"+text),
+			Declared: strings.Join(names, ","), Options: format.Options{
+				"sep": ",", "escape": `"`, "skiprows": "1", "header": "false", textfile.SplitSizeOption: fmt.Sprint(splitSize),
+			}}).Batch
 		cells := make([][]string, got.Len)
 		for row := range cells {
 			for _, column := range got.Columns {
@@ -57,7 +58,8 @@ func FuzzAgainstStandardLibrary(f *testing.F) {
 			}
 		}
 		isEmpty := func(row []string) bool { return strings.TrimSpace(strings.Join(row, "")) == "" }
-		if cells, want = slices.DeleteFunc(cells, isEmpty), slices.DeleteFunc(want, isEmpty); !slices.EqualFunc(cells, want, slices.Equal) && !strings.Contains(text, "sep=") {
+		cells, want = slices.DeleteFunc(cells, isEmpty), slices.DeleteFunc(want, isEmpty)
+		if !slices.EqualFunc(cells, want, slices.Equal) && !strings.Contains(text, "sep=") {
 			t.Errorf("got %q, want %q", cells, want)
 		}
 	})
@@ -66,8 +68,10 @@ func FuzzAgainstStandardLibrary(f *testing.F) {
 // FuzzDetection checks that any bytes give rows or a clear error, and the same in splits as whole.
 func FuzzDetection(f *testing.F) {
 	choices := []format.Options{
-		{}, {"mode": "permissive"}, {"mode": "dropmalformed", "comment": "#"}, {"header": "false", "skipemptyrows": "false", "emptyvalue": "1"},
-		{"sep": "::", "escape": `\`, "ignoretrailingwhitespace": "true"}, {"quote": "", "nullvalue": "a", "decimalseparator": ",", "dateformat": "d.M.yyyy"},
+		{}, {"mode": "permissive"}, {"mode": "dropmalformed", "comment": "#"},
+		{"header": "false", "skipemptyrows": "false", "emptyvalue": "1"},
+		{"sep": "::", "escape": `\`, "ignoretrailingwhitespace": "true"},
+		{"quote": "", "nullvalue": "a", "decimalseparator": ",", "dateformat": "d.M.yyyy"},
 	}
 	for i, seed := range seeds {
 		f.Add(seed, uint8(i))
@@ -85,7 +89,8 @@ func FuzzDetection(f *testing.F) {
 		}
 		q.Options[textfile.SplitSizeOption] = "23"
 		split, splitErr := formattest.Read(Format{}, q)
-		if (err == nil) != (splitErr == nil) || err == nil && q.Declared == "" && whole.String() != split.String() || err == nil && whole.Batch.Len != split.Batch.Len {
+		if (err == nil) != (splitErr == nil) || err == nil && q.Declared == "" && whole.String() != split.String() ||
+			err == nil && whole.Batch.Len != split.Batch.Len {
 			t.Errorf("whole: %v, in splits: %v", err, splitErr)
 		}
 	})
@@ -95,8 +100,10 @@ func BenchmarkRead(b *testing.B) {
 	var file strings.Builder
 	file.WriteString("key,part,line,quantity,price,discount,flag,shipped,received,mode,comment\n")
 	for i := 0; file.Len() < 32<<20; i++ {
-		fmt.Fprintf(&file, "%d,%d,%d,%d.00,%d.%02d,0.0%d,N,199%d-%02d-%02d,1996-03-22,%s,%s\n", i/4, i*7919%200000, i%7, i*31%50, i*104729%100000, i%97, i%9,
-			i%8, i*5%12+1, i*11%28+1, []string{"AIR", "TRUCK", "REG AIR"}[i*i%7%3], []string{"regular courts above the", `"final, bold deposits"`, "even pinto beans wake"}[i*i%11%3])
+		fmt.Fprintf(&file, "%d,%d,%d,%d.00,%d.%02d,0.0%d,N,199%d-%02d-%02d,1996-03-22,%s,%s\n",
+			i/4, i*7919%200000, i%7, i*31%50, i*104729%100000, i%97, i%9,
+			i%8, i*5%12+1, i*11%28+1, []string{"AIR", "TRUCK", "REG AIR"}[i*i%7%3],
+			[]string{"regular courts above the", `"final, bold deposits"`, "even pinto beans wake"}[i*i%11%3])
 	}
 	q := formattest.Query{Paths: []string{formattest.File(b, "items.csv", file.String())}, Discard: true}
 	b.SetBytes(int64(file.Len()))

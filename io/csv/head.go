@@ -77,7 +77,9 @@ func (h *head) takeNames(source *textfile.Source, rows []sampleRow, isHeader boo
 	if len(first.cells) > MaxColumns {
 		return source.Malformed(first.start, 0, "there are more than the limit of %d columns", MaxColumns)
 	}
-	h.firstRow, h.headerStart, h.dataStart = first.cells, first.start, first.start
+	h.firstRow = first.cells
+	h.headerStart = first.start
+	h.dataStart = first.start
 	names := make([]string, len(first.cells))
 	if isHeader {
 		if first.problem > strayQuote {

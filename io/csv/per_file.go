@@ -109,7 +109,8 @@ func (r *reader) perFileDateParser(d *decoder, parseISO textfile.Parser) textfil
 }
 
 func (r *reader) perFileNumberParser(d *decoder, parsePlain textfile.Parser) textfile.Parser {
-	parseComma, parseGrouped := withDecimalMark(parsePlain, ','), withDecimalMark(parsePlain, '.')
+	parseComma := withDecimalMark(parsePlain, ',')
+	parseGrouped := withDecimalMark(parsePlain, '.')
 	return func(s []byte, out *vector.Vector, row int) bool {
 		if d.fileFormat != asDouble && d.fileFormat != asCommaDouble && !bytes.ContainsAny(s, ".,"+groupSpaces) {
 			return parsePlain(s, out, row)

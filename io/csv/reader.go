@@ -145,7 +145,8 @@ func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, 
 	named, moved, width := 0, "", len(h.names)
 	for i, f := range r.declared {
 		if at, ok := positions[strings.ToLower(f.Name)]; ok {
-			if named++; at != i {
+			named++
+			if at != i {
 				moved = f.Name
 			}
 		}
@@ -201,7 +202,8 @@ func (r *reader) Next() (int64, int, error) {
 		window := r.pending[:(len(r.pending)+windows-1)/windows]
 		r.pending = r.pending[len(window):]
 		n, err := r.decode(window)
-		if r.before += int64(n); n > 0 || err != nil {
+		r.before += int64(n)
+		if n > 0 || err != nil {
 			return r.before - int64(n), n, err
 		}
 	}
@@ -217,7 +219,8 @@ func (r *reader) decode(window []int32) (int, error) {
 		}
 	}
 	for _, d := range r.decoders {
-		if r.mismatches = d.decode(&r.tokenizer, window, &r.cells, r.mismatches[:0]); r.failed != nil {
+		r.mismatches = d.decode(&r.tokenizer, window, &r.cells, r.mismatches[:0])
+		if r.failed != nil {
 			return 0, r.failed
 		}
 		for _, i := range r.mismatches {
@@ -237,7 +240,8 @@ func (r *reader) decode(window []int32) (int, error) {
 	kept := make([]int32, 0, len(window))
 	for i, row := range window {
 		if span, isMalformed := r.malformed[row]; !isMalformed || r.mode == textfile.Permissive {
-			if kept = append(kept, int32(i)); isMalformed && r.corrupt != nil {
+			kept = append(kept, int32(i))
+			if isMalformed && r.corrupt != nil {
 				r.corrupt.out.Spans[i], r.corrupt.out.Nulls[i] = r.asWritten(span), false
 				r.corrupt.out.SharePayload(&r.text)
 			}

@@ -144,7 +144,8 @@ func (s *sniffer) compare(a, b *sample) int {
 	if order != 0 {
 		return order
 	}
-	aIsText, bIsText := isPunctuation(first.text, a.separator), isPunctuation(other.text, b.separator)
+	aIsText := isPunctuation(first.text, a.separator)
+	bIsText := isPunctuation(other.text, b.separator)
 	// If one sample takes the other's header for a title, it loses, unless that header does read like a title.
 	switch {
 	case first.start < other.start && !aIsText:

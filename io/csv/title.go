@@ -31,7 +31,8 @@ func (s *sniffer) findTitle(rows []sampleRow, separator string) (count int, unsu
 		return 0, false
 	}
 	first, header, data := rows[0], rows[count], rows[count+1:]
-	namesAbove, namesBelow := s.declaredNamesIn(first), s.declaredNamesIn(header)
+	namesAbove := s.declaredNamesIn(first)
+	namesBelow := s.declaredNamesIn(header)
 	if namesBelow > namesAbove && namesBelow >= min(len(s.declared), header.filled) {
 		return count, false
 	}

@@ -47,7 +47,11 @@ func (t *tokenizer) value(span vector.Span) []byte { return t.text.Data[span.Off
 
 // start begins a split that the source has just opened.
 func (t *tokenizer) start(h *head, dataStart, width int) {
-	t.head, t.width, t.consumed, t.rows, t.ended = h, width, 0, t.rows[:0], false
+	t.head = h
+	t.width = width
+	t.consumed = 0
+	t.rows = t.rows[:0]
+	t.ended = false
 	if t.source.Split.Start == 0 {
 		t.consumed = dataStart
 	}
@@ -56,11 +60,13 @@ func (t *tokenizer) start(h *head, dataStart, width int) {
 // advance cuts the next buffer, which may have no rows, unless the split has ended or is past limit.
 func (t *tokenizer) advance(limit int64) (more bool, err error) {
 	s := t.source
-	if t.rows = t.rows[:0]; t.ended {
+	t.rows = t.rows[:0]
+	if t.ended {
 		return false, nil
 	}
 	for t.consumed > len(s.Data) { // The text above the data may be longer than the first buffer.
-		if t.consumed -= len(s.Data); s.EOF {
+		t.consumed -= len(s.Data)
+		if s.EOF {
 			t.consumed = len(s.Data)
 		} else if err := s.Advance(len(s.Data)); err != nil {
 			return false, err
@@ -69,13 +75,15 @@ func (t *tokenizer) advance(limit int64) (more bool, err error) {
 	if err := s.Advance(t.consumed); err != nil {
 		return false, err
 	}
-	if t.ended = len(s.Data) == 0 || s.Offset() >= limit; t.ended {
+	t.ended = len(s.Data) == 0 || s.Offset() >= limit
+	if t.ended {
 		return false, nil
 	}
 	clear(t.problems)
 	clear(t.comments)
 	clear(t.malformed)
-	if t.rewritten = !t.head.isStandard() || !t.indexStandard(); t.rewritten {
+	t.rewritten = !t.head.isStandard() || !t.indexStandard()
+	if t.rewritten {
 		if err := t.indexRewritten(); err != nil {
 			return false, err
 		}
@@ -98,7 +106,8 @@ func (t *tokenizer) indexStandard() bool {
 	if !t.source.EOF && data[end-1] == '\r' {
 		end-- // The \n of a \r\n may be in the next buffer.
 	}
-	t.text.Data, t.quoting = data[:len(data)+textfile.Padding], t.head.dialect
+	t.text.Data = data[:len(data)+textfile.Padding]
+	t.quoting = t.head.dialect
 	if !t.build(t.text.Data, 0, end, t.head.separator[0], t.head.quote) || t.source.EOF && t.inside != 0 {
 		return false
 	}
@@ -117,12 +126,15 @@ func (t *tokenizer) indexStandard() bool {
 func (t *tokenizer) indexRewritten() error {
 	data, out := t.source.Data, t.standard[:0]
 	if t.problems == nil {
-		t.problems, t.comments, t.origins = map[int32]rowProblem{}, map[int32]bool{}, map[int32]vector.Span{}
+		t.problems = map[int32]rowProblem{}
+		t.comments = map[int32]bool{}
+		t.origins = map[int32]vector.Span{}
 	}
 	clear(t.origins)
 	var l line
 	for t.consumed = 0; t.consumed < len(data); t.consumed = l.next {
-		switch t.head.read(&l, data, t.consumed, t.source.EOF); {
+		t.head.read(&l, data, t.consumed, t.source.EOF)
+		switch {
 		case l.problem == truncated:
 			data = nil
 			l.next = t.consumed
@@ -140,14 +152,19 @@ func (t *tokenizer) indexRewritten() error {
 		out = t.head.appendStandard(out, data, &l, &t.scratch)
 	}
 	t.standard = append(out, make([]byte, textfile.Padding)...)
-	t.text.Data, t.textEnd, t.quoting = t.standard, len(t.standard), dialect{separator: ",", quote: '"'}
+	t.text.Data = t.standard
+	t.textEnd = len(t.standard)
+	t.quoting = dialect{separator: ",", quote: '"'}
 	t.build(t.standard, 0, len(out), ',', '"')
 	return nil
 }
 
 // findRows keeps the lines that are rows, and deals with malformed ones as the mode says.
 func (t *tokenizer) findRows() error {
-	rows, delimiters, width, clean := memory.Resize(t.rows, len(t.lineEnds)), t.delimiters, int32(t.width), len(t.problems) == 0
+	rows := memory.Resize(t.rows, len(t.lineEnds))
+	delimiters := t.delimiters
+	width := int32(t.width)
+	clean := len(t.problems) == 0
 	n, before := 0, t.lineEnds[0]
 	for _, last := range t.lineEnds[1:] {
 		length := delimiters[last] - delimiters[before]
@@ -172,7 +189,9 @@ func (t *tokenizer) findRows() error {
 // checkRow decides on a line that may be blank or malformed. It returns the row to use, or -1.
 func (t *tokenizer) checkRow(before, last int32) (int32, error) {
 	start, end := int(t.delimiters[before])+1, int(t.delimiters[last])
-	text, count, problem := t.text.Data[start:end], int(last-before), t.problems[int32(start)]
+	text := t.text.Data[start:end]
+	count := int(last - before)
+	problem := t.problems[int32(start)]
 	isEmpty := len(bytes.Trim(text, " \t"+t.quoting.separator)) == 0
 	switch {
 	case isEmpty && (!t.head.keepEmptyRows || count != t.width || t.comments[int32(start)]):
@@ -284,7 +303,8 @@ func (t *tokenizer) gather(c *cells, rows []int32, column int, isString bool) {
 	if t.hasQuotes[column] {
 		for i, span := range spans {
 			if data[span.Offset()] == t.quoting.quote && span.Len() > 0 {
-				if spans[i] = t.unquote(span.Offset(), span.End()); span.Len() == 2 && !isString {
+				spans[i] = t.unquote(span.Offset(), span.End())
+				if span.Len() == 2 && !isString {
 					c.setNull(i)
 				}
 			}

@@ -51,7 +51,8 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 	}
 	split, parsers := o.splitter(), make([]textfile.Parser, len(t.Fields))
 	for i, f := range t.Fields {
-		if parsers[i] = o.newDecoder(f).parse; parsers[i] == nil {
+		parsers[i] = o.newDecoder(f).parse
+		if parsers[i] == nil {
 			parsers[i] = o.Parser(f.Type)
 		}
 	}
@@ -81,7 +82,8 @@ func (Values) Writer(in format.Input, t types.Type) (func(dst []byte, v *vector.
 	w.needsQuotes[w.escape] = w.escape == w.quote
 	appenders := make([]textfile.Appender, len(t.Fields))
 	for i, f := range t.Fields {
-		if appenders[i] = w.formatter(f.Type); f.Type.Kind == types.KindBinary {
+		appenders[i] = w.formatter(f.Type)
+		if f.Type.Kind == types.KindBinary {
 			appenders[i] = func(dst []byte, v *vector.Vector, row int) []byte { return fmt.Appendf(dst, "[% X]", v.Bytes(row)) }
 		}
 	}

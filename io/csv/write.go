@@ -23,7 +23,8 @@ func IsFormula(cell []byte) bool {
 	if len(cell) < 2 {
 		return false
 	}
-	switch rest := cell[1:]; cell[0] {
+	rest := cell[1:]
+	switch cell[0] {
 	case '=':
 		return true
 	case '+', '-':

@@ -47,7 +47,8 @@ type Source struct {
 // Open asks the database for the query's columns, and for the range of the column to split by.
 func Open(ctx context.Context, q Query) (*Source, error) {
 	q.SQL, q.Connections = strings.TrimRight(q.SQL, "; \t\r\n"), cmp.Or(q.Connections, defaultConnections)
-	if q.Parts = cmp.Or(q.Parts, q.Connections); q.DB == nil || q.Connections < 0 || q.Parts < 0 || q.Parts > maxParts {
+	q.Parts = cmp.Or(q.Parts, q.Connections)
+	if q.DB == nil || q.Connections < 0 || q.Parts < 0 || q.Parts > maxParts {
 		return nil, fault.New("INVALID_PARAMETER_VALUE",
 			"a database source needs a *sql.DB, some connections, and from 1 to %d parts", maxParts)
 	}
@@ -122,7 +123,8 @@ func (s *Source) split(ctx context.Context) error {
 		step, _ := bits.Div64(high, low, uint64(s.query.Parts))
 		cuts = append(cuts, literal(bounds.Ints[0]+int64(step)))
 	}
-	if cuts = slices.Compact(cuts); len(cuts) == 0 {
+	cuts = slices.Compact(cuts)
+	if len(cuts) == 0 {
 		return nil
 	}
 	s.statements = []string{s.wrap("*", fmt.Sprintf(" WHERE %[1]s < %[2]s OR %[1]s IS NULL", name, cuts[0]))}
@@ -175,7 +177,8 @@ func (s *Source) Read(ctx context.Context, part int, emit func(*vector.Batch) er
 		if err := rows.Scan(cells...); err != nil {
 			return fault.From(err, "FAILED_JDBC")
 		}
-		if batch.Len++; batch.Len == vector.BatchRows {
+		batch.Len++
+		if batch.Len == vector.BatchRows {
 			if err := emit(batch); err != nil {
 				return err
 			}

@@ -87,7 +87,8 @@ func (c *cell) Scan(value any) error {
 		}
 	case time.Time:
 		_, offset := v.Zone()
-		switch wall := v.UnixMicro() + int64(offset)*civil.Second; kind {
+		wall := v.UnixMicro() + int64(offset)*civil.Second
+		switch kind {
 		case types.KindTimestamp:
 			out.Ints[row] = v.UnixMicro()
 		case types.KindTimestampNTZ:

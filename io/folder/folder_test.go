@@ -24,13 +24,15 @@ import (
 var ctx = context.Background()
 
 func must(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
 
 func refused(t *testing.T, err error, class string) {
-	if t.Helper(); err == nil || !strings.Contains(err.Error(), class) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), class) {
 		t.Errorf("got %v, want %s", err, class)
 	}
 }
@@ -88,18 +90,22 @@ func contents(t *testing.T, s store.Store, path string) string {
 }
 
 func TestPathsAndGlobs(t *testing.T) {
-	dir := folderWith(t, "t/a.csv", "t/b.csv", "t/_SUCCESS", "t/.a.crc", "t/_tmp/c.csv", "t/old/d.csv", "u/x[1].csv", "n/2024/e.csv", "d/_delta_log/0.json", "d/p=1/f.parquet")
+	dir := folderWith(t, "t/a.csv", "t/b.csv", "t/_SUCCESS", "t/.a.crc", "t/_tmp/c.csv",
+		"t/old/d.csv", "u/x[1].csv", "n/2024/e.csv", "d/_delta_log/0.json", "d/p=1/f.parquet")
 	must(t, os.Symlink(dir+"/u", dir+"/link"))
 	for path, want := range map[string]string{
-		"t": "t/a.csv t/b.csv", "t/*.csv": "t/a.csv t/b.csv", "t/[!a].csv": "t/b.csv", "{t/a,n/*/e}.csv": "n/2024/e.csv t/a.csv", "t/{a,a,z}.csv": "t/a.csv",
-		"t/**/*.csv": "t/a.csv t/b.csv t/old/d.csv", "n/2*": "n/2024/e.csv", "u/x[1].csv": "u/x[1].csv", "link": "u/x[1].csv", "t/_SUCCESS": "t/_SUCCESS",
+		"t": "t/a.csv t/b.csv", "t/*.csv": "t/a.csv t/b.csv", "t/[!a].csv": "t/b.csv",
+		"{t/a,n/*/e}.csv": "n/2024/e.csv t/a.csv", "t/{a,a,z}.csv": "t/a.csv",
+		"t/**/*.csv": "t/a.csv t/b.csv t/old/d.csv", "n/2*": "n/2024/e.csv",
+		"u/x[1].csv": "u/x[1].csv", "link": "u/x[1].csv", "t/_SUCCESS": "t/_SUCCESS",
 	} {
 		if got := contents(t, store.Local, dir+"/"+path); got != want {
 			t.Errorf("%s has %s, want %s", path, got, want)
 		}
 	}
 	for path, class := range map[string]string{
-		"none": "PATH_NOT_FOUND", "t/*.json": "PATH_NOT_FOUND", "n": "recursiveFileLookup", "d": "DELTA_INVALID_FORMAT", "d/p=1": "DELTA_INVALID_FORMAT", "[d]": "DELTA_INVALID_FORMAT",
+		"none": "PATH_NOT_FOUND", "t/*.json": "PATH_NOT_FOUND", "n": "recursiveFileLookup",
+		"d": "DELTA_INVALID_FORMAT", "d/p=1": "DELTA_INVALID_FORMAT", "[d]": "DELTA_INVALID_FORMAT",
 	} {
 		_, err := List(ctx, format.Input{Store: store.Local}, []string{dir + "/" + path}, nil)
 		refused(t, err, class)
@@ -125,9 +131,11 @@ func TestPartitions(t *testing.T) {
 	for got, want := range map[string]string{
 		describe(dir, nil, nil):         "n bigint, _d date, s string|1|2024-02-29|" + odd + "|3000000000|null|1",
 		describe(dir+"/n=01", nil, nil): "_d date, s string|2024-02-29|" + odd,
-		describe(dir+"/n=0*", format.Options{"basepath": dir}, types.Schema{{Name: "N", Type: types.String}}): "N string, _d date, s string|01|2024-02-29|" + odd,
-		describe(dir, nil, types.Schema{{Name: "n", Type: types.Int}}):                                        "[INVALID_PARTITION_VALUE]",
-		describe(folderWith(t, "f", "p=1/f"), nil, nil):                                                       "[CONFLICTING_PARTITION_COLUMN_NAMES]",
+		describe(dir+"/n=0*", format.Options{"basepath": dir},
+			types.Schema{{Name: "N", Type: types.String}}): "N string, _d date, s string|01|2024-02-29|" + odd,
+		describe(dir, nil, types.Schema{{Name: "n", Type: types.Int}}): "[INVALID_PARTITION_VALUE]",
+		describe(folderWith(t, "f", "p=1/f"), nil,
+			nil): "[CONFLICTING_PARTITION_COLUMN_NAMES]",
 	} {
 		if !strings.HasPrefix(got, want) {
 			t.Errorf("got %s, want %s", got, want)
@@ -149,7 +157,8 @@ func TestModes(t *testing.T) {
 			{OverwritePartitions, "p=1/d p=3/e", "p=1/d p=2/b p=3/e", ""},
 			{Overwrite, "p=2/f", "p=2/f", ""},
 		} {
-			if err := write(s, Target{Dir: dir, Mode: step.mode, PartitionBy: []string{"p"}}, strings.Fields(step.rows)...); step.class != "" {
+			err := write(s, Target{Dir: dir, Mode: step.mode, PartitionBy: []string{"p"}}, strings.Fields(step.rows)...)
+			if step.class != "" {
 				refused(t, err, step.class)
 			} else {
 				must(t, err)
@@ -158,7 +167,9 @@ func TestModes(t *testing.T) {
 				t.Errorf("after %v: %s", step, got)
 			}
 		}
-		must(t, write(s, Target{Dir: dir, Mode: OverwritePartitions, PartitionBy: []string{"p"}, Clear: map[string]string{"P": "2"}}, "p=4/g"))
+		must(t, write(s, Target{
+			Dir: dir, Mode: OverwritePartitions, PartitionBy: []string{"p"}, Clear: map[string]string{"P": "2"},
+		}, "p=4/g"))
 		if got := contents(t, s, dir); got != "p=4/g" {
 			t.Errorf("after clearing a partition: %s", got)
 		}
@@ -171,11 +182,13 @@ func TestModes(t *testing.T) {
 
 func TestOverwriteSparesWhatIsNotItsOwn(t *testing.T) {
 	for name, class := range map[string]string{
-		"notes.txt": "notes.txt", "a.parquet": "a.parquet", "sub/a.csv": "sub/a.csv", "_delta_log/0.json": "DELTA", "p=1/_delta_log/0.json": "DELTA",
+		"notes.txt": "notes.txt", "a.parquet": "a.parquet", "sub/a.csv": "sub/a.csv",
+		"_delta_log/0.json": "DELTA", "p=1/_delta_log/0.json": "DELTA",
 	} {
 		refused(t, write(store.Local, Target{Dir: folderWith(t, name), Mode: Overwrite}, "x"), class)
 	}
-	table, linked := folderWith(t, "_delta_log/0.json", "sub/a.csv"), t.TempDir()
+	table := folderWith(t, "_delta_log/0.json", "sub/a.csv")
+	linked := t.TempDir()
 	must(t, os.Symlink(table+"/sub", linked+"/p=1"))
 	refused(t, write(store.Local, Target{Dir: table + "/sub/new", Mode: Append}, "x"), "DELTA")
 	refused(t, write(store.Local, Target{Dir: linked + "/p=1", Mode: Overwrite}, "x"), "DELTA")
@@ -216,7 +229,9 @@ func TestEmptyResultKeepsItsSchemaUntilThereAreRows(t *testing.T) {
 func TestEveryCallFailsInTurn(t *testing.T) {
 	impatient(t)
 	const old, new = "p=1/a p=2/b", "p=1/c p=3/d"
-	faults := map[string]func(store.Store, int) *storetest.Faulty{"fail": storetest.FailAt, "lose": storetest.LoseReplyAt, "crash": storetest.CrashAt}
+	faults := map[string]func(store.Store, int) *storetest.Faulty{
+		"fail": storetest.FailAt, "lose": storetest.LoseReplyAt, "crash": storetest.CrashAt,
+	}
 	for root, s := range map[string]store.Store{t.TempDir(): store.Local, s3test.Root: s3test.Fake(t).Store()} {
 		for name, inject := range faults {
 			for n := 0; ; n++ {
@@ -259,7 +274,8 @@ func TestRacingWritersAndReaders(t *testing.T) {
 		for writer := range 4 {
 			writers.Go(func() {
 				for i := range 8 {
-					if err := write(store.Local, Target{Dir: dir, Mode: Append}, fmt.Sprint(writer, i, "a"), fmt.Sprint(writer, i, "b"), fmt.Sprint(writer, i, "c")); err != nil {
+					if err := write(store.Local, Target{Dir: dir, Mode: Append}, fmt.Sprint(writer, i, "a"),
+						fmt.Sprint(writer, i, "b"), fmt.Sprint(writer, i, "c")); err != nil {
 						t.Error(err)
 					}
 				}
@@ -349,7 +365,8 @@ func TestOnlyDeadWritersAreSweptAway(t *testing.T) {
 		must(t, os.Chtimes(store.Join(dir, stateFolder, name), long, long))
 	}
 	must(t, write(store.Local, Target{Dir: dir}, "a"))
-	if entries, _ := store.Local.List(ctx, store.Join(dir, stateFolder), store.ListOptions{}); len(entries) != 2 || store.Base(entries[0].Path) != "staging-slow" {
+	if entries, _ := store.Local.List(ctx, store.Join(dir, stateFolder),
+		store.ListOptions{}); len(entries) != 2 || store.Base(entries[0].Path) != "staging-slow" {
 		t.Error(entries)
 	}
 }

@@ -71,7 +71,8 @@ func isPartition(name string) bool { return strings.IndexByte(name, '=') > 0 }
 // partitionsIn reads the column=value names in a relative folder path. NULL is "".
 func partitionsIn(dir string) (columns, values []string) {
 	for name := range strings.SplitSeq(dir, "/") {
-		if column, value, _ := strings.Cut(name, "="); isPartition(name) {
+		column, value, _ := strings.Cut(name, "=")
+		if isPartition(name) {
 			if value == NullPartition {
 				value = ""
 			}
@@ -116,7 +117,8 @@ func (l *Listing) addPartitions(dirs []string, declared types.Schema, zone *time
 			field.Type = partitionType(texts[c], zone)
 		}
 		l.Partitions = append(l.Partitions, field)
-		parsed, parse := vector.New(field.Type, len(rows)), text.Parser(field.Type, zone)
+		parsed := vector.New(field.Type, len(rows))
+		parse := text.Parser(field.Type, zone)
 		for i, value := range texts[c] {
 			if value == "" {
 				parsed.SetNull(i)

@@ -189,12 +189,14 @@ func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]fou
 		if f.Size == 0 && !f.IsLink || slices.ContainsFunc(names, IsHidden) {
 			continue
 		}
-		if f.base = root; recursive || matched == len(names) {
+		f.base = root
+		if recursive || matched == len(names) {
 			f.base = store.Dir(f.name)
 		} else if matched > 0 {
 			f.base = store.Join(root, names[:matched]...)
 		}
-		if f.nested = !recursive && matched < len(names)-1 && !isPartition(names[matched]); f.nested {
+		f.nested = !recursive && matched < len(names)-1 && !isPartition(names[matched])
+		if f.nested {
 			nested = append(nested, f)
 		} else {
 			found = append(found, f)

@@ -91,11 +91,13 @@ func Begin(ctx context.Context, s store.Store, target Target) (*Write, error) {
 		store: s, target: target, id: id, seen: map[string]bool{},
 	}
 	entry, err := s.Stat(ctx, dir)
-	if w.isNew = errors.Is(err, fs.ErrNotExist); err != nil && !w.isNew {
+	w.isNew = errors.Is(err, fs.ErrNotExist)
+	if err != nil && !w.isNew {
 		return nil, err
 	}
 	if err == nil && !entry.IsDir {
-		if w.Skipped = target.Mode == Ignore; w.Skipped {
+		w.Skipped = target.Mode == Ignore
+		if w.Skipped {
 			return w, nil
 		}
 		return nil, fault.New("PATH_ALREADY_EXISTS", "%s is a file, and a write makes a folder of files; choose another path", dir)

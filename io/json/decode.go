@@ -34,12 +34,16 @@ func (d *decoder) object(n *node, at, row, depth int) int {
 		field := *predicted
 		if field != nil && field.isAt(data, at) {
 			at = d.space(at + len(field.key))
-		} else if field, at = d.field(n, at); at < 0 {
-			return -1
-		} else if field.key != "" {
-			*predicted = field
+		} else {
+			field, at = d.field(n, at)
+			if at < 0 {
+				return -1
+			} else if field.key != "" {
+				*predicted = field
+			}
 		}
-		if predicted = &field.next; field.out == nil {
+		predicted = &field.next
+		if field.out == nil {
 			at = d.skip(at, depth+1)
 		} else {
 			if field.visited != n.visits {
@@ -73,7 +77,8 @@ func (d *decoder) field(n *node, at int) (*node, int) {
 	field := n.fields[string(name)]
 	if field == nil && d.guessed {
 		if d.mismatch == "" {
-			d.mismatch, d.mismatchAt = "the key "+textfile.Excerpt(name)+" is new", at
+			d.mismatch = "the key " + textfile.Excerpt(name) + " is new"
+			d.mismatchAt = at
 		}
 		return &node{}, next
 	}
@@ -144,9 +149,11 @@ func endsNumber(c byte) bool { return c == ',' || c == '}' || c == ']' || c <= '
 
 // reject records that the value between two positions does not fit its node.
 func (d *decoder) reject(n *node, at, end int) {
-	if n.rejected++; d.mismatch == "" {
+	n.rejected++
+	if d.mismatch == "" {
 		shown := textfile.Excerpt(bytes.Trim(d.data[at:end], `"`))
-		d.mismatch, d.mismatchAt = fmt.Sprintf("the value %s of %s is not of type %s", shown, n.label, n.out.Type), at
+		d.mismatch = fmt.Sprintf("the value %s of %s is not of type %s", shown, n.label, n.out.Type)
+		d.mismatchAt = at
 		if d.data[at] == '"' {
 			d.mismatch += " (it is a JSON string)"
 		}
@@ -167,7 +174,8 @@ func (d *decoder) list(n *node, at, row, depth int) int {
 	at, more := d.first(at, closer)
 	for more {
 		if n.kind == types.KindMap {
-			if at = d.mapKey(n, at); at < 0 {
+			at = d.mapKey(n, at)
+			if at < 0 {
 				return -1
 			}
 		}
@@ -187,7 +195,8 @@ func (d *decoder) mapKey(n *node, at int) int {
 		return -1
 	}
 	keys := n.children[0]
-	if row := keys.out.Grow(1); keys.kind == types.KindString {
+	row := keys.out.Grow(1)
+	if keys.kind == types.KindString {
 		keys.out.Spans[row] = vector.MakeSpan(len(d.strings), len(name))
 		d.strings = append(d.strings, name...)
 	} else if keys.parse == nil || !keys.parse(name, keys.out, row) {
@@ -232,7 +241,8 @@ func (d *decoder) convert(n *node, at, end, row int) bool {
 	case c != '"' || d.guessed || t.IsIntegral():
 		return false
 	}
-	if token = token[1 : len(token)-1]; bytes.IndexByte(token, '\\') >= 0 {
+	token = token[1 : len(token)-1]
+	if bytes.IndexByte(token, '\\') >= 0 {
 		token = unescape(nil, token)
 	}
 	return n.parse(token, n.out, row) && (!t.IsFloating() || math.IsNaN(n.out.Floats[row]) || math.IsInf(n.out.Floats[row], 0))

@@ -33,17 +33,24 @@ func TestRead(t *testing.T) {
 		{Name: "one after another", Text: "{\n\"a\":1,\n\"b\":\"x\"\n}{\"\\u0061\":2}", Want: two},
 		{Name: "numbers", Text: `{"a":1,"b":-0.0,"c":7,"d":1e400}{"a":2.5e0,"b":NaN,"c":18446744073709551617,"d":-Infinity}`,
 			Want: "a double, b double, c decimal(20,0), d double\n1.0|-0.0|7|Infinity\n2.5|NaN|18446744073709551617|-Infinity"},
-		{Name: "mixed values stay JSON", Text: `{"a":1.10}{"a":"x"}{"a":{"k": [1, 2]}}{"a":true}`, Want: "a string\n1.10\nx\n{\"k\":[1,2]}\ntrue"},
+		{
+			Name: "mixed values stay JSON", Text: `{"a":1.10}{"a":"x"}{"a":{"k": [1, 2]}}{"a":true}`,
+			Want: "a string\n1.10\nx\n{\"k\":[1,2]}\ntrue",
+		},
 		{Name: "escapes", Text: `{"s":"\t\"\\\/\u00e9\ud83d\ude00\ud83d"}`, Want: "s string\n\t\"\\/é😀\ufffd"},
 		{Name: "nested", Text: `{"l":[{"x":1},{"y":[null,"s"]}],"o":{"p":{"q":true}}}{"l":[],"o":null,"e":{}}`,
-			Want: "e string, l array<struct<x:bigint,y:array<string>>>, o struct<p:struct<q:boolean>>\nNULL|[{1, null}, {null, [null, s]}]|{{true}}\n{}|[]|NULL"},
+			Want: "e string, l array<struct<x:bigint,y:array<string>>>, o struct<p:struct<q:boolean>>\nNULL|[{1, null}, " +
+				"{null, [null, s]}]|{{true}}\n{}|[]|NULL"},
 		{Name: "last duplicate wins", Text: `{"a":null,"a":2}`, Want: "a bigint\n2"},
-		{Name: "declared", Text: `{"M":{"1":1.10},"d":"2024-02-29","t":60,"n":"1.5","s":1.10,"other":[]}`, Declared: "m MAP<INT,DECIMAL(3,2)>, d DATE, t TIMESTAMP, n DECIMAL(2,1), s STRING, z INT",
-			Want: "m map<int,decimal(3,2)>, d date, t timestamp, n decimal(2,1), s string, z int\n{1 -> 1.10}|2024-02-29|1970-01-01 00:01:00|1.5|1.10|NULL"},
+		{Name: "declared", Text: `{"M":{"1":1.10},"d":"2024-02-29","t":60,"n":"1.5","s":1.10,"other":[]}`,
+			Declared: "m MAP<INT,DECIMAL(3,2)>, d DATE, t TIMESTAMP, n DECIMAL(2,1), s STRING, z INT",
+			Want: "m map<int,decimal(3,2)>, d date, t timestamp, n decimal(2,1), s string, " +
+				"z int\n{1 -> 1.10}|2024-02-29|1970-01-01 00:01:00|1.5|1.10|NULL"},
 		{Name: "wrong type", Text: "{}\n{\"o\":{\"n\":1.5}}", Declared: "o STRUCT<n:INT>", Error: "input.txt, line 2*1.5*o.n*int"},
 		{Name: "damaged", Text: damaged, Error: "input.txt, line 2"},
-		{Name: "permissive", Text: damaged, Declared: "a INT, b STRING, _corrupt_record STRING", Options: format.Options{"mode": "permissive"},
-			Want: "a int, b string, _corrupt_record string\n1|x|NULL\nNULL|NULL|{\"a\":2,\nNULL|y|{\"a\":\"three\",\"b\":\"y\"}"},
+		{Name: "permissive", Text: damaged, Declared: "a INT, b STRING, _corrupt_record STRING",
+			Options: format.Options{"mode": "permissive"},
+			Want:    "a int, b string, _corrupt_record string\n1|x|NULL\nNULL|NULL|{\"a\":2,\nNULL|y|{\"a\":\"three\",\"b\":\"y\"}"},
 		{Name: "an element that does not fit spoils its array", Text: `{"l":[[1],[2,"z"]],"s":[{"x":"z"}]}` + "\n" + `{"l":[[3,null]]}`,
 			Declared: "l ARRAY<ARRAY<INT>>, s ARRAY<STRUCT<x:INT>>", Options: format.Options{"mode": "permissive"},
 			Want: "l array<array<int>>, s array<struct<x:int>>\nNULL|[{null}]\n[[3, null]]|NULL"},
@@ -75,9 +82,15 @@ func TestLateValuesCorrectTheGuess(t *testing.T) {
 
 func TestKeysThatDifferOnlyInCase(t *testing.T) {
 	formattest.Run(t, Format{}, []formattest.Case{
-		{Name: "in different records", Text: `{"userId":"a","o":{"K":1}}{"userID":"b","o":{"k":2.5}}`, Want: "o struct<k:double>, userId string\n{1.0}|a\n{2.5}|b"},
+		{
+			Name: "in different records", Text: `{"userId":"a","o":{"K":1}}{"userID":"b","o":{"k":2.5}}`,
+			Want: "o struct<k:double>, userId string\n{1.0}|a\n{2.5}|b",
+		},
 		{Name: "in the elements of an array", Text: `{"l":[{"k":1},{"K":2}]}`, Want: "l array<struct<k:bigint>>\n[{1}, {2}]"},
-		{Name: "in one object, beside others", Text: `{"a":1,"A":2,"b":3}{"B":4}`, Want: "A bigint, a bigint, b bigint\n2|1|3\nNULL|NULL|4"},
+		{
+			Name: "in one object, beside others", Text: `{"a":1,"A":2,"b":3}{"B":4}`,
+			Want: "A bigint, a bigint, b bigint\n2|1|3\nNULL|NULL|4",
+		},
 		{Name: "declared", Text: `{"id":1,"ID":2}{"ID":3,"id":4}{"ID":5}`, Declared: "id INT", Want: "id int\n1\n4\n5"},
 	})
 	early := strings.Repeat(`{"id":1}`+"\n"+`{"ID":2}`+"\n", 100_000)
@@ -113,7 +126,8 @@ func TestFilesMayDifferInTheCaseOfKeys(t *testing.T) {
 func TestSplitsGiveTheSameRows(t *testing.T) {
 	records := func(n, inner int) (all []string) {
 		for i := range n {
-			all = append(all, fmt.Sprintf(`{"id":%d,"s":"},{\"id\":\n","l":[%s{"id":1}]}`, i, strings.Repeat("{\"id\":0},\n", i%inner*inner)))
+			all = append(all, fmt.Sprintf(`{"id":%d,"s":"},{\"id\":\n","l":[%s{"id":1}]}`,
+				i, strings.Repeat("{\"id\":0},\n", i%inner*inner)))
 		}
 		return all
 	}
@@ -126,14 +140,19 @@ func TestSplitsGiveTheSameRows(t *testing.T) {
 		whole := read(t, q)
 		q.Options = format.Options{textfile.SplitSizeOption: "20011"}
 		split := read(t, q)
-		if fooled := name == "long inner arrays"; split.String() != whole.String() || split.Restarted != fooled || !fooled && split.Splits < 30 {
-			t.Errorf("%s: %d rows whole, and %d in %d splits; restarted: %v", name, whole.Batch.Len, split.Batch.Len, split.Splits, split.Restarted)
+		if fooled := name == "long inner arrays"; split.String() != whole.String() ||
+			split.Restarted != fooled || !fooled && split.Splits < 30 {
+			t.Errorf("%s: %d rows whole, and %d in %d splits; restarted: %v", name,
+				whole.Batch.Len, split.Batch.Len, split.Splits, split.Restarted)
 		}
 	}
 }
 
 func TestWrittenFilesReadBackExactly(t *testing.T) {
-	nested := read(t, formattest.Query{Paths: []string{formattest.File(t, "f.json", `{"m":{"k\"":[1,null]},"s":{"a":null}}{"m":{}}`)}, Declared: "m MAP<STRING,ARRAY<INT>>, s STRUCT<a:INT>"})
+	nested := read(t, formattest.Query{
+		Paths:    []string{formattest.File(t, "f.json", `{"m":{"k\"":[1,null]},"s":{"a":null}}{"m":{}}`)},
+		Declared: "m MAP<STRING,ARRAY<INT>>, s STRUCT<a:INT>",
+	})
 	for _, want := range []formattest.Result{formattest.Awkward(t), nested} {
 		for _, o := range []format.Options{{}, {"compression": "gzip", "ignorenullfields": "false"}, {"compression": "zstd"}} {
 			file, extension := formattest.Write(t, Format{}, format.Output{Schema: want.Schema, Options: o}, want.Batch)
@@ -153,7 +172,9 @@ func TestWrittenFilesReadBackExactly(t *testing.T) {
 // FuzzAgainstStandardLibrary checks that any bytes give rows or a clear error, and
 // that as a value they are accepted, and read, as encoding/json does it.
 func FuzzAgainstStandardLibrary(f *testing.F) {
-	for _, seed := range []string{`"a\u00e9\ud83d\ude00"`, `-12.5e3`, `123456789.125`, `{"a":[1,{"b":null}],"c":true}` + "\n{}", `[{"a":1},{"a":"x"},{},{}]`} {
+	for _, seed := range []string{
+		`"a\u00e9\ud83d\ude00"`, `-12.5e3`, `123456789.125`, `{"a":[1,{"b":null}],"c":true}` + "\n{}", `[{"a":1},{"a":"x"},{},{}]`,
+	} {
 		f.Add(seed)
 	}
 	path := filepath.Join(f.TempDir(), "fuzz.json")
@@ -170,11 +191,13 @@ func FuzzAgainstStandardLibrary(f *testing.F) {
 		}
 		_, _ = try(text, "a map<int,array<struct<b:date>>>, _corrupt_record string", format.Options{"mode": "permissive"})
 		whole, err := try(text, "", nil)
-		if split, splitErr := try(text, "", format.Options{textfile.SplitSizeOption: "17"}); (err == nil) != (splitErr == nil) || err == nil && whole.String() != split.String() {
+		if split, splitErr := try(text, "", format.Options{textfile.SplitSizeOption: "17"}); (err == nil) != (splitErr == nil) ||
+			err == nil && whole.String() != split.String() {
 			t.Errorf("whole: %v, in splits: %v", err, splitErr)
 		}
 		record := `{"v":` + text + `}`
-		if !utf8.ValidString(text) || strings.ContainsAny(text, "NI") || strings.Contains(text, "}") && !json.Valid([]byte(text)) || len(text) > MaxDepth {
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "NI") ||
+			strings.Contains(text, "}") && !json.Valid([]byte(text)) || len(text) > MaxDepth {
 			return
 		}
 		got, err := try(record, "v string", nil)
@@ -198,7 +221,8 @@ func BenchmarkRead(b *testing.B) {
 	var file strings.Builder
 	for i := 0; file.Len() < 32<<20; i++ {
 		fmt.Fprintf(&file, `{"key":%d,"customer":%d,"status":"O","price":%d.%02d,"ordered":"1996-01-02","priority":"%s","comment":"%s"}`+"\n",
-			i, i*7919%150000, i*104729%400000, i%97, []string{"5-LOW", "1-URGENT"}[i*i%7%2], "instructions sleep furiously among the pending accounts"[i*i%37:])
+			i, i*7919%150000, i*104729%400000, i%97, []string{"5-LOW", "1-URGENT"}[i*i%7%2],
+			"instructions sleep furiously among the pending accounts"[i*i%37:])
 	}
 	q := formattest.Query{Paths: []string{formattest.File(b, "orders.json", file.String())}, Discard: true}
 	b.SetBytes(int64(file.Len()))

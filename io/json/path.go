@@ -45,7 +45,8 @@ func appendStrict(dst, s []byte) []byte {
 		case quote == 0:
 			dst = append(dst, c)
 		case c == '\\' && i+1 < len(s):
-			if i++; s[i] != '\'' {
+			i++
+			if s[i] != '\'' {
 				dst = append(dst, c)
 			}
 			dst = append(dst, s[i])
@@ -190,13 +191,15 @@ func (d *Document) follow(at int, path Path, depth int) (found, end int) {
 	if len(path) == 0 {
 		return at, d.skip(at, depth)
 	}
-	if found = -1; d.data[at] != '{' || depth >= MaxDepth {
+	found = -1
+	if d.data[at] != '{' || depth >= MaxDepth {
 		return found, d.skip(at, depth)
 	}
 	at, more := d.first(at, '}')
 	for more {
 		var key []byte
-		if key, at = d.key(at); at < 0 {
+		key, at = d.key(at)
+		if at < 0 {
 			return -1, -1
 		} else if (found < 0 || path[0].last) && string(key) == path[0].key && d.data[at] != 'n' {
 			found, at = d.follow(at, path[1:], depth+1)
@@ -251,7 +254,8 @@ func (d *Document) extract(dst []byte, at int, path Path, how style) (_ []byte, 
 		}
 		i := 0
 		for _, item := range d.items(at) {
-			if i++; i > path[0].index {
+			i++
+			if i > path[0].index {
 				return d.extract(dst, item, path[1:], how)
 			}
 		}
@@ -262,7 +266,8 @@ func (d *Document) extract(dst []byte, at int, path Path, how style) (_ []byte, 
 func (d *Document) extractEach(dst []byte, at int, path Path, how style) (_ []byte, matches int) {
 	for _, item := range d.items(at) {
 		var found bool
-		if dst, found = d.extract(dst, item, path, how); found {
+		dst, found = d.extract(dst, item, path, how)
+		if found {
 			matches++
 		}
 	}

@@ -43,7 +43,8 @@ func FuzzScannerAgainstLibraries(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		// NaN and Infinity are accepted on purpose, and the libraries differ on half a surrogate pair.
-		if strings.ContainsAny(text, "NI") || strings.Contains(strings.ToLower(text), `\ud`) || !utf8.ValidString(text) || len(text) > MaxDepth {
+		if strings.ContainsAny(text, "NI") || strings.Contains(strings.ToLower(text),
+			`\ud`) || !utf8.ValidString(text) || len(text) > MaxDepth {
 			return
 		}
 		var d Document

@@ -34,7 +34,8 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 		return nil, err
 	}
 	r := &reader{ctx: ctx, in: in}
-	r.views, r.picked = make([]vector.Vector, len(request.Columns)), make([]vector.Vector, len(request.Columns))
+	r.views = make([]vector.Vector, len(request.Columns))
+	r.picked = make([]vector.Vector, len(request.Columns))
 	r.options, r.source = o, textfile.NewSource(ctx, in, o.Charset)
 	r.hasCorrupt = request.Declared.Index(o.CorruptColumn) >= 0
 	var read types.Schema
@@ -95,7 +96,8 @@ func (r *reader) Next() (int64, int, error) {
 
 // decodeWindow reads the whole records that the buffer has, up to a batch of them.
 func (r *reader) decodeWindow() error {
-	if r.rows = 0; !r.seek() {
+	r.rows = 0
+	if !r.seek() {
 		return nil
 	}
 	// A wide, sparse schema gets short windows, or its vectors would dwarf the text.

@@ -30,7 +30,9 @@ func (r *records) start(source *textfile.Source, inArray bool) {
 }
 
 func (r *records) rewind() {
-	r.at, r.checked, r.data = 0, 0, r.source.Data[:len(r.source.Data)+textfile.Padding]
+	r.at = 0
+	r.checked = 0
+	r.data = r.source.Data[:len(r.source.Data)+textfile.Padding]
 }
 
 // refill drops the records that have been read, and reports whether there is more text.
@@ -109,7 +111,8 @@ func (r *records) syntaxError() error {
 	text, at, found := r.source.Data, r.failedAt, "the end of the text"
 	if at < len(text) {
 		rest, _, _ := bytes.Cut(text[at:], []byte("\n"))
-		if found = "the end of the line"; len(bytes.TrimSpace(rest)) > 0 {
+		found = "the end of the line"
+		if len(bytes.TrimSpace(rest)) > 0 {
 			found = textfile.Excerpt(rest)
 		}
 	}
@@ -149,7 +152,8 @@ func findLine(window []byte) int {
 		if next < 0 {
 			return -1
 		}
-		if at += next + 1; bytes.HasSuffix(bytes.TrimRight(window[:at], " \t\r\n"), []byte("}")) {
+		at += next + 1
+		if bytes.HasSuffix(bytes.TrimRight(window[:at], " \t\r\n"), []byte("}")) {
 			return at
 		}
 	}

@@ -54,7 +54,8 @@ func (s *scanner) text(at int) (end int, escaped bool) {
 			at += 8
 			continue
 		}
-		switch at += bits.TrailingZeros64(found) >> 3; {
+		at += bits.TrailingZeros64(found) >> 3
+		switch {
 		case data[at] == '"':
 			return at + 1, escaped
 		case data[at] != '\\':
@@ -97,8 +98,10 @@ func unescape(dst, b []byte) []byte {
 			continue
 		}
 		r := codeUnit(b)
-		if b = b[6:]; utf16.IsSurrogate(r) {
-			if r = utf16.DecodeRune(r, codeUnit(b)); r != utf8.RuneError {
+		b = b[6:]
+		if utf16.IsSurrogate(r) {
+			r = utf16.DecodeRune(r, codeUnit(b))
+			if r != utf8.RuneError {
 				b = b[6:]
 			}
 		}
@@ -115,10 +118,12 @@ func (s *scanner) key(at int) (name []byte, next int) {
 	if end < 0 {
 		return nil, -1
 	}
-	if name = s.data[at+1 : end-1]; escaped {
+	name = s.data[at+1 : end-1]
+	if escaped {
 		name = unescape(nil, name)
 	}
-	if end = s.space(end); s.data[end] != ':' {
+	end = s.space(end)
+	if s.data[end] != ':' {
 		return nil, s.fail(end, "a colon")
 	}
 	return name, s.space(end + 1)
@@ -126,7 +131,8 @@ func (s *scanner) key(at int) (name []byte, next int) {
 
 // first enters an object or an array, and stops at its first item, or after it if it is empty.
 func (s *scanner) first(at int, closer byte) (next int, more bool) {
-	if at = s.space(at + 1); s.data[at] == closer {
+	at = s.space(at + 1)
+	if s.data[at] == closer {
 		return at + 1, false
 	}
 	return at, true
@@ -137,7 +143,8 @@ func (s *scanner) following(at int, closer byte) (next int, more bool) {
 	if at < 0 {
 		return -1, false
 	}
-	switch at = s.space(at); s.data[at] {
+	at = s.space(at)
+	switch s.data[at] {
 	case ',':
 		return s.space(at + 1), true
 	case closer:
@@ -171,7 +178,8 @@ func (s *scanner) number(at int) int {
 	if at < 0 || s.data[at]|0x20 != 'e' {
 		return at
 	}
-	if at++; s.data[at] == '+' || s.data[at] == '-' {
+	at++
+	if s.data[at] == '+' || s.data[at] == '-' {
 		at++
 	}
 	return s.digits(at)
@@ -196,7 +204,8 @@ func (s *scanner) skip(at, depth int) int {
 		at, more := s.first(at, closer)
 		for more {
 			if c == '{' {
-				if _, at = s.key(at); at < 0 {
+				_, at = s.key(at)
+				if at < 0 {
 					return -1
 				}
 			}

@@ -119,7 +119,8 @@ func (d *Document) appendPretty(dst []byte, at int, newLine string) []byte {
 	}
 	before, end := c, " "
 	for key, item := range d.items(at) {
-		if dst, before = append(dst, before), ','; c == '[' {
+		dst, before = append(dst, before), ','
+		if c == '[' {
 			dst = d.appendPretty(append(dst, ' '), item, newLine)
 			continue
 		}
@@ -141,7 +142,8 @@ func (Values) TypeOf(in format.Input, s []byte) (types.Type, error) {
 	}
 	var root shape
 	r := inferrer{records: records{scanner: d.scanner}, options: o}
-	if r.observe(&root, d.root); root.kind == types.KindStruct && len(root.fields) == 0 {
+	r.observe(&root, d.root)
+	if root.kind == types.KindStruct && len(root.fields) == 0 {
 		return types.Struct(), nil
 	}
 	return root.resolve("", new([]string)), nil

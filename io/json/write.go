@@ -42,7 +42,8 @@ func newLayout(out format.Output) (*textfile.Layout, error) {
 }
 
 func objectAppender(c *textfile.Common, fields []types.Field, skipNulls bool) func([]byte, []*vector.Vector, int) []byte {
-	keys, values := make([][]byte, len(fields)), make([]textfile.Appender, len(fields))
+	keys := make([][]byte, len(fields))
+	values := make([]textfile.Appender, len(fields))
 	for i, f := range fields {
 		keys[i], values[i] = append(appendString(nil, []byte(f.Name)), ':'), Appender(c, f.Type, skipNulls)
 	}
@@ -88,7 +89,8 @@ func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appende
 			return closeWith(dst, ']')
 		}
 	case types.KindMap:
-		key, value := quoted(c.Appender(t.Key())), Appender(c, t.Value(), skipNulls)
+		key := quoted(c.Appender(t.Key()))
+		value := Appender(c, t.Value(), skipNulls)
 		return func(dst []byte, v *vector.Vector, row int) []byte {
 			dst = append(dst, '{')
 			for i := v.Spans[row].Offset(); i < v.Spans[row].End(); i++ {

@@ -41,11 +41,14 @@ func (a *assembly) build(b *boundColumn, leaves []*columnReader, defined, repeat
 		return a.leafValues(shape.values, slots), nil
 	}
 	a.nulls = memory.Resize(a.nulls, n)
-	nulls, levels, least := a.nulls[:len(slots)], shape.definitions, b.source.defined
+	nulls := a.nulls[:len(slots)]
+	levels := shape.definitions
+	least := b.source.defined
 	for i, slot := range slots {
 		nulls[i] = levels[slot] < least
 	}
-	if a.out = (vector.Vector{Type: b.want, Len: n, Class: vector.ClassOf(b.want), Nulls: nulls}); !a.out.HasNull() {
+	a.out = (vector.Vector{Type: b.want, Len: n, Class: vector.ClassOf(b.want), Nulls: nulls})
+	if !a.out.HasNull() {
 		a.out.Nulls = nil
 	}
 	if b.want.Kind != types.KindStruct {
@@ -110,7 +113,8 @@ func (a *assembly) leafValues(entries *vector.Vector, slots []int32) *vector.Vec
 
 // measureLists sets the spans of the lists that start at the slots, and counts their elements.
 func (a *assembly) measureLists(shape *columnReader, slots []int32, defined, repeats uint8) int {
-	a.spans, a.counts = memory.Resize(a.spans, len(slots)), memory.Resize(a.counts, len(shape.definitions))
+	a.spans = memory.Resize(a.spans, len(slots))
+	a.counts = memory.Resize(a.counts, len(shape.definitions))
 	before, total := a.counts, 0
 	for i, starts := range a.markStarts(shape, defined, repeats)[:len(before)] {
 		before[i] = int32(total)

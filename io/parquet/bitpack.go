@@ -93,7 +93,8 @@ func appendDeltas[T int32 | int64](dst []byte, values []int64) []byte {
 				all |= run[i]
 			}
 			width := bits.Len64(uint64(all) & unsigned)
-			dst, deltas = appendPacked(dst, run, deltaMiniblock/8*width, width), deltas[len(run):]
+			dst = appendPacked(dst, run, deltaMiniblock/8*width, width)
+			deltas = deltas[len(run):]
 			dst[widthAt] = byte(width)
 		}
 	}

@@ -91,7 +91,8 @@ func (s *scratch) spansOf(v *vector.Vector, n int, rows []int32) ([]vector.Span,
 // bigEndian converts decimals to the form in which Parquet stores them, in width bytes each.
 func (s *scratch) bigEndian(v *vector.Vector, rows []int32, width int) *vector.Vector {
 	out := &s.decimals
-	out.Spans, out.Data = memory.Resize(out.Spans, len(rows)), memory.Resize(out.Data, 16*len(rows))
+	out.Spans = memory.Resize(out.Spans, len(rows))
+	out.Data = memory.Resize(out.Data, 16*len(rows))
 	for i, row := range rows {
 		flat, at := v.Entry(int(row))
 		x, room := flat.Decimal(at), out.Data[16*i:16*i+16]
@@ -215,7 +216,8 @@ func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding
 
 func (w *bytesWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
 	d := &w.dictionary
-	if w.bound(d.spans(), d.page); w.bounded {
+	w.bound(d.spans(), d.page)
+	if w.bounded {
 		isText := w.column.leaf.naturalType.Kind == types.KindString
 		stats.Min, stats.Max = append([]byte{}, shortened(w.low, isText)...), upperBound(w.high, isText)
 		stats.MinExact, stats.MaxExact = thrift.New(len(w.low) <= longestBound), thrift.New(len(w.high) <= longestBound)
@@ -250,7 +252,8 @@ func upperBound(b []byte, isText bool) []byte {
 		last, size := utf8.DecodeLastRune(b)
 		switch {
 		case !isText || last == utf8.RuneError && size == 1:
-			if size = 1; b[len(b)-1] < 255 {
+			size = 1
+			if b[len(b)-1] < 255 {
 				b[len(b)-1]++
 				return b
 			}

@@ -137,7 +137,8 @@ func decompressStream(dst *buffer, stream io.Reader, size int) error {
 func decompressHadoopLZ4(dst, src []byte) bool {
 	for len(src) >= 4 {
 		size := int(binary.BigEndian.Uint32(src))
-		if src = src[4:]; size > len(dst) {
+		src = src[4:]
+		if size > len(dst) {
 			return false
 		}
 		for size > 0 {

@@ -60,7 +60,12 @@ func (c *columnReader) release() {
 }
 
 func (c *columnReader) open(chunk *columnMeta) {
-	c.chunk, c.first, c.end, c.loaded, c.entry, c.begun = chunk, 0, 0, false, 0, 0
+	c.chunk = chunk
+	c.first = 0
+	c.end = 0
+	c.loaded = false
+	c.entry = 0
+	c.begun = 0
 	c.converter.leaf, c.converter.want = c.leaf, c.want
 	c.dictionary.found, c.dictionary.entries = false, nil
 	c.ref, c.locateErr = pageRef{}, nil
@@ -90,7 +95,8 @@ func (c *columnReader) walkTo(entry int64) error {
 		if err := c.stream.advance(&c.ref); err != nil {
 			return err
 		}
-		switch c.loaded = false; c.ref.Type {
+		c.loaded = false
+		switch c.ref.Type {
 		case meta.DictionaryPage:
 			if c.dictionary.found {
 				return errors.New("it has two dictionary pages")
@@ -98,7 +104,8 @@ func (c *columnReader) walkTo(entry int64) error {
 			c.dictionary.found, c.dictionary.ref = true, c.ref
 			c.dictionary.head = append(c.dictionary.head[:0], c.stream.buffered(c.ref.offset)...)
 		case meta.DataPage, meta.DataPageV2:
-			if c.first, c.end = c.end, c.end+int64(c.ref.values()); c.end > c.chunk.Values {
+			c.first, c.end = c.end, c.end+int64(c.ref.values())
+			if c.end > c.chunk.Values {
 				return errors.New("its pages hold more values than the footer states")
 			}
 		}
@@ -108,7 +115,9 @@ func (c *columnReader) walkTo(entry int64) error {
 
 // read decodes the n rows from start, or those at start plus rows, which are not empty.
 func (c *columnReader) read(start int64, n int, rows []int32) error {
-	c.values, c.definitions, c.repetitions = nil, c.definitions[:0], c.repetitions[:0]
+	c.values = nil
+	c.definitions = c.definitions[:0]
+	c.repetitions = c.repetitions[:0]
 	if c.leaf.maxRepetition > 0 {
 		return c.readRepeated(start, n, rows)
 	}
@@ -136,7 +145,8 @@ func (c *columnReader) read(start int64, n int, rows []int32) error {
 		if err != nil {
 			return err
 		}
-		if at = to; at == end && c.values == nil {
+		at = to
+		if at == end && c.values == nil {
 			c.values = piece
 		} else {
 			c.join(piece)
@@ -151,7 +161,8 @@ func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
 		return err
 	}
 	// For each row of the window, counted from 1: whether it is wanted.
-	if c.wanted = c.wanted[:0]; rows != nil {
+	c.wanted = c.wanted[:0]
+	if rows != nil {
 		n = int(rows[len(rows)-1]) + 1
 		c.wanted = memory.ExtendZero(c.wanted, n+1)
 		for _, row := range rows {
@@ -170,7 +181,8 @@ func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
 				c.shifted[count] = int32(i)
 				count += vector.Bit(c.wanted[row])
 			}
-			if entries = c.shifted[:count]; count == 0 {
+			entries = c.shifted[:count]
+			if count == 0 {
 				return nil
 			}
 			c.repetitions = memory.Extend(c.repetitions, len(c.repetitions)+count)
@@ -202,7 +214,8 @@ func (c *columnReader) skipRows(row int64, visit func(from, to int) error) error
 			if err := c.seek(c.end); err != nil {
 				return err
 			}
-			if c.entry = 0; c.first == 0 && c.page.repetitions[0] != 0 {
+			c.entry = 0
+			if c.first == 0 && c.page.repetitions[0] != 0 {
 				return errors.New("it begins in the middle of a row")
 			}
 		}
@@ -212,7 +225,8 @@ func (c *columnReader) skipRows(row int64, visit func(from, to int) error) error
 				return err
 			}
 		}
-		if c.entry, c.begun = to, c.begun+int64(passed); to < len(c.page.repetitions) {
+		c.entry, c.begun = to, c.begun+int64(passed)
+		if to < len(c.page.repetitions) {
 			break
 		}
 	}
@@ -234,12 +248,15 @@ func (c *columnReader) join(piece *vector.Vector) {
 		c.flat.Append(&c.joined)
 		c.joined, c.flat = c.flat, c.joined
 	}
-	if c.values = &c.joined; c.joined.Dict == nil {
+	c.values = &c.joined
+	if c.joined.Dict == nil {
 		c.joined.Append(piece)
 		return
 	}
 	// The piece's dictionary is the same one, though it may since have gained its NULL.
-	c.joined.Codes, c.joined.Len, c.joined.DictID = append(c.joined.Codes, piece.Codes...), c.joined.Len+piece.Len, piece.DictID
+	c.joined.Codes = append(c.joined.Codes, piece.Codes...)
+	c.joined.Len = c.joined.Len + piece.Len
+	c.joined.DictID = piece.DictID
 }
 
 // decode gives the page's n entries that start at from, or those at from plus rows.
@@ -301,7 +318,8 @@ func (c *columnReader) decodeValues(from, n int, rows []int32) (*vector.Vector, 
 		spans = p.spans[from : from+n]
 	default:
 		c.spans = memory.Resize(c.spans, n)
-		if spans = c.spans; p.walk(spans, from) != nil {
+		spans = c.spans
+		if p.walk(spans, from) != nil {
 			return nil, errShortPage
 		}
 	}
@@ -337,7 +355,8 @@ func (c *columnReader) decodeCodes(from, n int, rows []int32) (v *vector.Vector,
 		c.codes = memory.Resize(c.codes, len(rows))
 		err = runs.pick(c.codes, from, rows)
 	default:
-		c.spread, c.codes = memory.Resize(c.spread, n), memory.Resize(c.codes, len(rows))
+		c.spread = memory.Resize(c.spread, n)
+		c.codes = memory.Resize(c.codes, len(rows))
 		err = runs.read(c.spread, from)
 		gather(c.codes, c.spread, rows, c.page.definitions != nil)
 	}

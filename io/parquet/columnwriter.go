@@ -154,7 +154,8 @@ func (c *columnWriter) endPage(s *scratch) {
 	}
 	page = appendLevels(page, memory.View[int32](c.definitions), c.entries, c.leaf.maxDefinition)
 	var encoding meta.Encoding
-	if s.page, encoding = c.values.appendPage(s, page); !slices.Contains(c.encodings, encoding) {
+	s.page, encoding = c.values.appendPage(s, page)
+	if !slices.Contains(c.encodings, encoding) {
 		c.encodings = append(c.encodings, encoding)
 	}
 	header, body := c.finishPage(s, s.page, pageHeader{Type: meta.DataPage, V1: dataPageHeader{
@@ -165,13 +166,16 @@ func (c *columnWriter) endPage(s *scratch) {
 	copy(room[copy(room, header):], body)
 	c.pages, c.stored = append(c.pages, room), c.stored+len(room)
 	c.total += int64(c.entries)
-	c.entries, c.definitions, c.repetitions = 0, c.definitions[:0], c.repetitions[:0]
+	c.entries = 0
+	c.definitions = c.definitions[:0]
+	c.repetitions = c.repetitions[:0]
 }
 
 // appendLevels writes n levels after their length. With none given, all are at the limit.
 func appendLevels(page []byte, levels []int32, n int, limit uint8) []byte {
 	at, width := len(page), bits.Len8(limit)
-	if page = append(page, 0, 0, 0, 0); len(levels) == 0 {
+	page = append(page, 0, 0, 0, 0)
+	if len(levels) == 0 {
 		page = appendRepeatedRun(page, int32(limit), n, width)
 	} else {
 		page = appendHybrid(page, levels, width)
@@ -219,7 +223,8 @@ func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
 		header, body := c.finishPage(s, dictionary, pageHeader{
 			Type: meta.DictionaryPage, Dictionary: thrift.New(meta.DictionaryPageHeader{NumValues: int32(entries), Encoding: meta.Plain}),
 		})
-		data, m.DictionaryOffset = append(append(data, header...), body...), int64(len(magic)+start)
+		data = append(append(data, header...), body...)
+		m.DictionaryOffset = int64(len(magic) + start)
 		if !slices.Contains(c.encodings, meta.Plain) {
 			c.encodings = append(c.encodings, meta.Plain)
 		}
@@ -229,7 +234,9 @@ func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
 		data = append(data, c.pages[i]...)
 		c.pages[i].release()
 	}
-	m.Encodings, m.Bytes, m.CompressedSize = append(c.encodings, meta.RLE), c.bytes, int64(len(data)-start)
+	m.Encodings = append(c.encodings, meta.RLE)
+	m.Bytes = c.bytes
+	m.CompressedSize = int64(len(data) - start)
 	release(&c.definitions, &c.repetitions)
 	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values, pages: c.pages[:0]}
 	return data

@@ -142,7 +142,8 @@ func (c *converter) integers(values []int64) (*vector.Vector, error) {
 	if !ok {
 		return nil, errTimeRange
 	}
-	if perDay := int64(microsPerDay); c.leaf.julian {
+	perDay := int64(microsPerDay)
+	if c.leaf.julian {
 		if c.want.Kind == types.KindDate {
 			perDay = 1
 		}
@@ -185,7 +186,8 @@ func (c *converter) decimals(values []int64) *vector.Vector {
 	}
 	c.wides = memory.Resize(c.wides, len(values))
 	for i, x := range values {
-		if c.wides[i] = vector.Wide(x); unsigned {
+		c.wides[i] = vector.Wide(x)
+		if unsigned {
 			c.wides[i].Hi = 0
 		}
 	}
@@ -235,12 +237,14 @@ func (c *converter) bigEndianDecimals(data []byte, spans []vector.Span) (*vector
 			continue
 		}
 		x, ok := bigEndian(data[span.Offset():span.End()])
-		if c.ints[i] = x.Int64(); ok && x.IsInt64() {
+		c.ints[i] = x.Int64()
+		if ok && x.IsInt64() {
 			continue
 		}
 		c.wides = memory.Resize(c.wides, len(spans))
 		for j, span := range spans {
-			if c.wides[j], ok = bigEndian(data[span.Offset():span.End()]); !ok {
+			c.wides[j], ok = bigEndian(data[span.Offset():span.End()])
+			if !ok {
 				return nil, errors.New("a decimal has more than 38 digits")
 			}
 		}

@@ -33,7 +33,9 @@ func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMet
 		return err
 	}
 	l, c := column.leaf, &d.converter
-	c.leaf, c.want, d.size = l, column.want, int(d.ref.Dictionary.V.NumValues)
+	c.leaf = l
+	c.want = column.want
+	d.size = int(d.ref.Dictionary.V.NumValues)
 	if len(body) < plainSize(l, d.size) {
 		return errShortPage
 	}
@@ -48,7 +50,8 @@ func (d *dictionary) load(stream *pageStream, column boundLeaf, chunk *columnMet
 	if err != nil {
 		return err
 	}
-	if d.id = vector.NewDictID(); chunk.Statistics.Nulls.V > 0 {
+	d.id = vector.NewDictID()
+	if chunk.Statistics.Nulls.V > 0 {
 		d.nullCode()
 	}
 	return nil

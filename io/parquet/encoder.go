@@ -35,7 +35,8 @@ func (l *layout) NewEncoder() format.Encoder {
 	for i, leaf := range l.schema.leaves {
 		c := &e.columns[i]
 		c.layout, c.leaf = l, leaf
-		if c.values = (&numberWriter{column: c}); leaf.physical >= meta.ByteArray {
+		c.values = (&numberWriter{column: c})
+		if leaf.physical >= meta.ByteArray {
 			c.values = &bytesWriter{column: c}
 		}
 	}
@@ -68,7 +69,8 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	s.err = nil
 	e.rows += int64(n)
 	for i, column := range e.layout.schema.root.children {
-		if v := batch.Columns[i]; column.leaf != nil {
+		v := batch.Columns[i]
+		if column.leaf != nil {
 			e.columns[column.leaf.index].addFlat(s, v, n, rows)
 		} else {
 			e.shred(s, column, v, s.topEntries(selection(rows, n)), 0)
@@ -77,7 +79,8 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	// Pages end only here, between rows.
 	var pending int64
 	shrink := 0
-	if e.calls++; e.rows < smallBatchRows*e.calls {
+	e.calls++
+	if e.rows < smallBatchRows*e.calls {
 		shrink = 1
 	}
 	for i := range e.columns {
@@ -125,7 +128,8 @@ func (e *encoder) shred(s *scratch, n *node, v *vector.Vector, above []entry, de
 		s.err = fault.New("NULL_MAP_KEY", "a map in column %q has a NULL key", n.firstLeaf().path[0])
 		return
 	}
-	if s.depths[depth] = entries; n.leaf != nil {
+	s.depths[depth] = entries
+	if n.leaf != nil {
 		e.columns[n.leaf.index].addNested(s, v, entries)
 	} else if n.field.Type.Kind != types.KindStruct {
 		entries = appendElements(s.elements[:0], entries, v.Spans, n)
@@ -162,7 +166,8 @@ func appendElements(elements, lists []entry, spans []vector.Span, list *node) []
 		}
 		span, repetition := spans[at.row], at.repetition
 		for row := span.Offset(); row < span.End(); row++ {
-			elements, repetition = append(elements, entry{int32(row), list.defined + 1, repetition}), list.repeats
+			elements = append(elements, entry{int32(row), list.defined + 1, repetition})
+			repetition = list.repeats
 		}
 	}
 	return elements
@@ -201,13 +206,15 @@ func (e *encoder) Finish(chunk *format.Chunk) error {
 		size += c.stored + c.values.dictionarySize()
 	}
 	group := rowGroup{Rows: e.rows, Offset: int64(len(magic)), Columns: make([]columnChunk, len(e.columns))}
-	chunk.Rows, chunk.Data = e.rows, memory.Resize(chunk.Data, size+size/16)[:0]
+	chunk.Rows = e.rows
+	chunk.Data = memory.Resize(chunk.Data, size+size/16)[:0]
 	e.rows, e.calls = 0, 0
 	for i := range e.columns {
 		chunk.Data = e.columns[i].finish(s, chunk.Data, &group.Columns[i].Meta)
 		group.Bytes += group.Columns[i].Meta.Bytes
 	}
-	if group.CompressedSize = int64(len(chunk.Data)); s.err != nil {
+	group.CompressedSize = int64(len(chunk.Data))
+	if s.err != nil {
 		return s.err
 	}
 	return setMeta(chunk, &group)

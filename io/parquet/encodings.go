@@ -23,7 +23,10 @@ type deltaHeader struct {
 
 func readDeltaHeader(data []byte) (deltaHeader, []byte, error) {
 	w := thriftReader{data: data}
-	perBlock, miniblocks, count, first := w.varint(), w.varint(), w.varint(), w.varint()
+	perBlock := w.varint()
+	miniblocks := w.varint()
+	count := w.varint()
+	first := w.varint()
 	if w.err != nil || count > maxPageValues || perBlock > maxPageValues ||
 		miniblocks == 0 || miniblocks > perBlock || perBlock%(8*miniblocks) != 0 {
 		return deltaHeader{}, nil, errDelta
@@ -66,7 +69,8 @@ func decodeDeltas(dst *buffer, data []byte, n int) ([]int64, []byte, error) {
 				last += delta + least
 				run[j] = last
 			}
-			data, rest = data[min(len(data), h.perMiniblock/8*width):], rest[len(run):]
+			data = data[min(len(data), h.perMiniblock/8*width):]
+			rest = rest[len(run):]
 		}
 	}
 	return values[:n], data, nil

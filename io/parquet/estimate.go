@@ -65,11 +65,13 @@ func (e *estimate) add(f *footer, group int, column *boundColumn) {
 		l := column.source.leaf
 		distinct = dictionaryEntries(&f.groups[group].Columns[l.index].Meta, l, stats)
 	}
-	if e.groups++; e.groups == 1 {
+	e.groups++
+	if e.groups == 1 {
 		e.all.NoNulls, e.all.AllNull = true, true
 	}
 	e.rows, e.distinct, e.largest = e.rows+rows, e.distinct+distinct, max(e.largest, distinct)
-	e.all.NoNulls, e.all.AllNull = e.all.NoNulls && stats.NoNulls, e.all.AllNull && stats.AllNull
+	e.all.NoNulls = e.all.NoNulls && stats.NoNulls
+	e.all.AllNull = e.all.AllNull && stats.AllNull
 	if !stats.HasMin || !stats.HasMax {
 		return
 	}

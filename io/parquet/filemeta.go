@@ -28,7 +28,8 @@ func (r *thriftReader) fileMeta() (m fileMeta, schemaEnd int) {
 			r.list(func() {
 				var pair optionalValue
 				start := r.at
-				if r.fields(nil); r.err == nil {
+				r.fields(nil)
+				if r.err == nil {
 					r.err = decodeChecked(r.data[start:r.at], &pair)
 				}
 				m.KeyValues = append(m.KeyValues, pair)

@@ -89,7 +89,8 @@ func readAnything(t *testing.T, data []byte) (err error) {
 			return nil
 		})
 	}
-	if err != nil && !errors.Is(err, errEnough) && (!strings.Contains(err.Error(), entries[0].Path) || strings.Contains(err.Error(), "INTERNAL_ERROR")) {
+	if err != nil && !errors.Is(err, errEnough) &&
+		(!strings.Contains(err.Error(), entries[0].Path) || strings.Contains(err.Error(), "INTERNAL_ERROR")) {
 		t.Fatalf("a bad error: %v", err)
 	}
 	return err
@@ -116,7 +117,8 @@ func TestDamagedFiles(t *testing.T) {
 			copy(data[random.IntN(len(data)):], [][]byte{{byte(random.Uint32())}, {0}, {0xff, 0xff, 0xff, 0xff, 0x07}}[random.IntN(3)])
 			_ = readAnything(t, data)
 		}
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 500<<20 {
+		runtime.ReadMemStats(&after)
+		if after.TotalAlloc-before.TotalAlloc > 500<<20 {
 			t.Errorf("small damaged files took %d MB", (after.TotalAlloc-before.TotalAlloc)>>20)
 		}
 	}
@@ -125,7 +127,8 @@ func TestDamagedFiles(t *testing.T) {
 func TestChecksumsCatchDamage(t *testing.T) {
 	data := oneRow(t, "a string", false, vector.Value{Text: "precious"})
 	data[strings.Index(string(data), "precious")] ^= 1
-	if err := readAnything(t, data); err == nil || !strings.Contains(err.Error(), `row group 0, column "a": a page does not match its checksum`) {
+	if err := readAnything(t, data); err == nil || !strings.Contains(err.Error(),
+		`row group 0, column "a": a page does not match its checksum`) {
 		t.Error(err)
 	}
 }

@@ -216,11 +216,13 @@ func randomValue(random *rand.Rand, t types.Type, distinct uint64, nulls float64
 	case types.KindTimestamp, types.KindTimestampNTZ, types.KindDayTime:
 		x.Int = n % 4e15
 	case types.KindFloat, types.KindDouble:
-		if x.Float = float64(float32(n) / 4); wide && n%100 == 0 {
+		x.Float = float64(float32(n) / 4)
+		if wide && n%100 == 0 {
 			x.Float = []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1)}[n>>20&3]
 		}
 	case types.KindDecimal:
-		if x.Wide = vector.Wide(n); t.Precision <= 18 {
+		x.Wide = vector.Wide(n)
+		if t.Precision <= 18 {
 			x.Wide = vector.Wide(n % decimal.Pow10(int(t.Precision)).Int64())
 		} else if wide {
 			x.Wide = decimal.Product(n, decimal.Pow10(min(18, int(t.Precision)-19)).Int64())

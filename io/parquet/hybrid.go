@@ -31,7 +31,8 @@ func (h *hybrid) seek(position int) error {
 		count, rest := int(header>>1), h.data[n:]
 		var size int
 		if header&1 == 0 {
-			if size = int(h.width+7) / 8; size > len(rest) {
+			size = int(h.width+7) / 8
+			if size > len(rest) {
 				return errShortPage
 			}
 			h.packed, h.value = nil, int32(binary.LittleEndian.Uint32(rest[:4])&(1<<(8*size)-1))
@@ -43,7 +44,8 @@ func (h *hybrid) seek(position int) error {
 			if size > len(rest) { // some writers leave out the unused end of the last run
 				size, count = len(rest), len(rest)*8/int(h.width)
 			}
-			if h.packed, h.value = rest[:size+padding], 0; h.width == 0 {
+			h.packed, h.value = rest[:size+padding], 0
+			if h.width == 0 {
 				h.packed = nil
 			}
 		}

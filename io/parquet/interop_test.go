@@ -16,7 +16,8 @@ import (
 func TestOthersReadAndRewrite(t *testing.T) {
 	dir, schema := t.TempDir(), columns(everyType)
 	random := rand.New(rand.NewPCG(11, 11))
-	want, second := randomBatch(random, schema, 40_000), randomBatch(random, schema, 3000)
+	want := randomBatch(random, schema, 40_000)
+	second := randomBatch(random, schema, 3000)
 	variants := map[string]format.Options{
 		"snappy": {}, "zstd": {"compression": "zstd"}, "gzip": {"compression": "gzip"},
 		"deltas": {"compression": "none", "parquet.writer.version": "v2"},

@@ -30,7 +30,8 @@ func decodeLevels(dst *buffer, data []byte, n int, limit uint8) ([]byte, error) 
 		}
 		header, size := uint64(data[0]), 1
 		if header >= 0x80 {
-			if header, size = binary.Uvarint(data); size <= 0 || size == len(data) || header > math.MaxUint32 {
+			header, size = binary.Uvarint(data)
+			if size <= 0 || size == len(data) || header > math.MaxUint32 {
 				return nil, errShortPage
 			}
 		}
@@ -41,11 +42,14 @@ func decodeLevels(dst *buffer, data []byte, n int, limit uint8) ([]byte, error) 
 			for at += 16; at < end; at += 8 {
 				binary.LittleEndian.PutUint64(out[at:], word)
 			}
-			at, data, above = end, data[size+1:], above|word|(word+uint64(127-limit)*everyByte)
+			at = end
+			data = data[size+1:]
+			above = above | word | (word + uint64(127-limit)*everyByte)
 			continue
 		}
 		count := min(n-at, int(header>>1)*8)
-		if data = data[size:]; (count*width+7)/8 > len(data) {
+		data = data[size:]
+		if (count*width+7)/8 > len(data) {
 			return nil, errShortPage
 		}
 		above |= unpackLevels(out[at:], data[:len(data)+8], count, limit)
@@ -60,7 +64,9 @@ func decodeLevels(dst *buffer, data []byte, n int, limit uint8) ([]byte, error) 
 // unpackLevels spreads each group of eight values over a word, by halving it three times.
 func unpackLevels(out, packed []byte, count int, limit uint8) (above uint64) {
 	width := uint(bits.Len8(limit)) & 7
-	four, two, one := uint64(1)<<(4*width)-1, (uint64(1)<<(2*width)-1)*(1<<32+1), (uint64(1)<<width-1)*0x0001000100010001
+	four := uint64(1)<<(4*width) - 1
+	two := (uint64(1)<<(2*width) - 1) * (1<<32 + 1)
+	one := (uint64(1)<<width - 1) * 0x0001000100010001
 	for group := 0; group*8 < count; group++ {
 		x := binary.LittleEndian.Uint64(packed[group*int(width):])
 		x = x&four | (x>>(4*width)&four)<<32
@@ -127,7 +133,8 @@ func rankLevels(ranks []int32, nulls []bool, levels []byte, full uint8, rows []i
 // rankFew sums levels that are 0 or 1 eight at a time, by multiplying. It reads into the padding.
 func rankFew(ranks []int32, nulls []bool, levels []byte, rows []int32) {
 	var before [vector.BatchRows / 8]int32
-	words, seen := memory.View[uint64](levels[:(len(levels)+7)&^7]), int32(0)
+	words := memory.View[uint64](levels[:(len(levels)+7)&^7])
+	seen := int32(0)
 	for i, word := range words {
 		before[i], seen = seen, seen+int32(word*everyByte>>56)
 	}

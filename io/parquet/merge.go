@@ -76,7 +76,8 @@ func mergeFields(column string, a, b types.Type) (types.Type, error) {
 	a.Fields = slices.Clone(a.Fields)
 	for i, field := range b.Fields {
 		if a.Kind == types.KindStruct && (i >= len(known) || known[i].Name != field.Name) {
-			if i = known.Index(field.Name); i < 0 {
+			i = known.Index(field.Name)
+			if i < 0 {
 				a.Fields = append(a.Fields, field)
 				continue
 			}

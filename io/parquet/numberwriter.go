@@ -75,7 +75,8 @@ func (w *numberWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
 
 func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
 	values, first := memory.View[int64](w.values), !w.started
-	if w.values = w.values[:0]; len(values) == 0 {
+	w.values = w.values[:0]
+	if len(values) == 0 {
 		return page, meta.Plain
 	}
 	if first {
@@ -93,7 +94,8 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 	}
 	if w.usesDictionary {
 		s.codes = memory.Resize(s.codes, len(values))
-		if w.usesDictionary = w.code(s.codes, values, first); w.usesDictionary {
+		w.usesDictionary = w.code(s.codes, values, first)
+		if w.usesDictionary {
 			return appendCodes(page, s.codes, w.dictionary.len()), meta.RLEDictionary
 		}
 	}
@@ -107,7 +109,8 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 // at which the dictionary and its codes would be as large as the best other encoding.
 func (w *numberWriter) choose(s *scratch, values []int64) {
 	l, sample := w.column.leaf, values[:min(len(values), trialValues)]
-	if w.usesDictionary, w.deltas = false, false; l.physical == meta.Boolean || len(values) < 16 {
+	w.usesDictionary, w.deltas = false, false
+	if l.physical == meta.Boolean || len(values) < 16 {
 		return
 	}
 	s.plain = w.appendPlain(s.plain[:0], sample)
@@ -154,7 +157,8 @@ func (w *numberWriter) appendDeltas(page []byte, values []int64) []byte {
 }
 
 func (w *numberWriter) appendPlain(page []byte, values []int64) []byte {
-	switch at := len(page); w.column.leaf.physical {
+	at := len(page)
+	switch w.column.leaf.physical {
 	case meta.Boolean:
 		for eight := range slices.Chunk(values, 8) {
 			var packed byte
@@ -182,7 +186,8 @@ func (w *numberWriter) appendPlain(page []byte, values []int64) []byte {
 }
 
 func (w *numberWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
-	if low, high := w.low, w.high; w.started && (!w.isFloat() || high != vector.OrderedBits(math.NaN())) {
+	low, high := w.low, w.high
+	if w.started && (!w.isFloat() || high != vector.OrderedBits(math.NaN())) {
 		if w.isFloat() {
 			// The format asks for zeros of the signs that cover both.
 			low = int64(math.Float64bits(-(0 - vector.FromOrderedBits(low))))
@@ -244,7 +249,8 @@ func (d *numberDictionary) prepare(span uint64, n int) {
 }
 
 func (d *numberDictionary) code(codes []int32, values []int64) bool {
-	slots, entries := memory.View[uint16](d.slots), memory.View[int64](d.entries)
+	slots := memory.View[uint16](d.slots)
+	entries := memory.View[int64](d.entries)
 	mask := uint64(len(slots) - 1)
 	codes = codes[:len(values)]
 	if d.direct {

@@ -51,7 +51,8 @@ func (p *packer) Append(chunk *format.Chunk) error {
 }
 
 func (c *columnMeta) shift(by int64) {
-	if c.DataOffset += by; c.DictionaryOffset > 0 {
+	c.DataOffset += by
+	if c.DictionaryOffset > 0 {
 		c.DictionaryOffset += by
 	}
 }

@@ -42,7 +42,11 @@ type page struct {
 
 func (p *page) release() {
 	release(&p.body, &p.repetitionRoom, &p.definitionRoom, &p.expanded, &p.spanRoom)
-	p.repetitions, p.definitions, p.data, p.spans, p.codes = nil, nil, nil, nil, hybrid{}
+	p.repetitions = nil
+	p.definitions = nil
+	p.data = nil
+	p.spans = nil
+	p.codes = hybrid{}
 }
 
 func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
@@ -50,12 +54,17 @@ func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
 	if err != nil {
 		return err
 	}
-	p.countedEntries, p.countedValues, p.walkedValues, p.walkedBytes = 0, 0, 0, 0
+	p.countedEntries = 0
+	p.countedValues = 0
+	p.walkedValues = 0
+	p.walkedBytes = 0
 	p.data, p.values = body, ref.values()
 	encoding := ref.V1.Encoding
-	if v2 := &ref.V2.V; ref.Type == meta.DataPageV2 {
+	v2 := &ref.V2.V
+	if ref.Type == meta.DataPageV2 {
 		encoding = v2.Encoding
-		repetitions, definitions := levels[:v2.RepetitionLevelsByteLength], levels[v2.RepetitionLevelsByteLength:]
+		repetitions := levels[:v2.RepetitionLevelsByteLength]
+		definitions := levels[v2.RepetitionLevelsByteLength:]
 		if p.repetitions, err = p.runLevels(&p.repetitionRoom, repetitions, l.maxRepetition, false); err == nil {
 			p.definitions, err = p.runLevels(&p.definitionRoom, definitions, l.maxDefinition, true)
 		}
@@ -66,7 +75,8 @@ func (p *page) load(stream *pageStream, ref *pageRef, l *leaf) error {
 		return err
 	}
 	if p.definitions != nil {
-		if p.values = bytes.Count(p.definitions, []byte{l.maxDefinition}); p.values == len(p.definitions) {
+		p.values = bytes.Count(p.definitions, []byte{l.maxDefinition})
+		if p.values == len(p.definitions) {
 			p.definitions = nil
 		}
 	}
@@ -87,7 +97,8 @@ func (p *page) cutLevels(room *buffer, encoding meta.Encoding, limit uint8, omit
 		if size > len(p.data) {
 			return nil, errShortPage
 		}
-		levels, p.data = decodeBitPacked(room, p.data, p.values, width, limit), p.data[size:]
+		levels = decodeBitPacked(room, p.data, p.values, width, limit)
+		p.data = p.data[size:]
 		return levels, nil
 	}
 	if levels, p.data, err = cutPrefixed(p.data); err != nil {
@@ -126,7 +137,8 @@ func (h hybrid) allEqual(n int, x uint8) bool {
 }
 
 func (p *page) openValues(encoding meta.Encoding, l *leaf) (err error) {
-	isInteger, isBytes := l.physical == meta.Int32 || l.physical == meta.Int64, l.physical >= meta.ByteArray
+	isInteger := l.physical == meta.Int32 || l.physical == meta.Int64
+	isBytes := l.physical >= meta.ByteArray
 	p.form = fixedValues
 	switch {
 	case encoding == meta.PlainDictionary || encoding == meta.RLEDictionary: //nolint:staticcheck // many writers still use the old name
@@ -146,7 +158,8 @@ func (p *page) openValues(encoding meta.Encoding, l *leaf) (err error) {
 		if err != nil {
 			return err
 		}
-		if p.data = p.expanded; l.physical == meta.Int32 {
+		p.data = p.expanded
+		if l.physical == meta.Int32 {
 			p.data = narrow(values)
 		}
 	case encoding == meta.DeltaLengthByteArray && isBytes:

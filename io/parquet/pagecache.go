@@ -45,9 +45,11 @@ func (c *pageCache) removeReader() {
 // load decompresses a page unless another worker has begun to, and reports whether this call did the work.
 func (c *pageCache) load(stream *pageStream, ref *pageRef, head []byte) (p *cachedPage, loaded bool) {
 	c.mutex.Lock()
-	if p = c.pages[ref.offset]; p == nil {
+	p = c.pages[ref.offset]
+	if p == nil {
 		// The error is what waiting workers see if decompression panics.
-		p, loaded = &cachedPage{ready: make(chan struct{}), err: errPageSize}, true
+		p = &cachedPage{ready: make(chan struct{}), err: errPageSize}
+		loaded = true
 		c.pages[ref.offset] = p
 	}
 	c.mutex.Unlock()

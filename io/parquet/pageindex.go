@@ -72,7 +72,8 @@ func (f *footer) readPageIndex(source io.ReaderAt, group int, column *boundColum
 	if !readIndex(source, f, chunk.OffsetIndexOffset, chunk.OffsetIndexLength, &offsets) {
 		return nil
 	}
-	index, n := &pageIndex{pages: offsets.PageLocations}, len(offsets.PageLocations)
+	index := &pageIndex{pages: offsets.PageLocations}
+	n := len(offsets.PageLocations)
 	if n < 2 || index.pages[0].FirstRowIndex != 0 ||
 		!readIndex(source, f, chunk.ColumnIndexOffset, chunk.ColumnIndexLength, &index.bounds) {
 		return nil

@@ -111,7 +111,8 @@ func (s *pageStream) read(page *pageRef, head []byte, room *buffer) (body, level
 // readBody reads a page, verifies its checksum, and decompresses it into dst.
 func (s *pageStream) readBody(page *pageRef, head []byte, dst *buffer) (levels []byte, err error) {
 	codec, levelBytes, size := s.codec, 0, int(page.CompressedSize)
-	if v2 := &page.V2.V; page.Type == meta.DataPageV2 {
+	v2 := &page.V2.V
+	if page.Type == meta.DataPageV2 {
 		levelBytes = int(v2.RepetitionLevelsByteLength) + int(v2.DefinitionLevelsByteLength)
 		if v2.RepetitionLevelsByteLength < 0 || v2.DefinitionLevelsByteLength < 0 || levelBytes > min(size, int(page.Size)) {
 			return nil, errPageSize

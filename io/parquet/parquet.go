@@ -164,7 +164,8 @@ func (Format) Split(
 func appendPieces(splits []format.Split, whole format.Split, pieces int64) []format.Split {
 	step := (whole.End - whole.Start + pieces - 1) / pieces
 	for piece := whole; piece.Start < whole.End; piece.Start, piece.RowGroups = piece.End, 0 {
-		piece.End, piece.Bytes = min(piece.Start+step, whole.End), whole.Bytes/pieces
+		piece.End = min(piece.Start+step, whole.End)
+		piece.Bytes = whole.Bytes / pieces
 		splits = append(splits, piece)
 	}
 	return splits

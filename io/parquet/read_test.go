@@ -38,14 +38,18 @@ func peerFile(t testing.TB, n int, options ...peer.WriterOption) ([]byte, *vecto
 	rows, want := make([]peerRow, n), vector.NewBatch(columns(peerSchema))
 	want.Len = n
 	for i := range rows {
-		row := peerRow{ID: int64(2 * i), Prefixed: fmt.Sprintf("key-%06d", i), Split: float64(i) / 3, Even: i%2 == 0, Unsigned: -uint64(i), Nanos: int64(i)*1000 - 1}
+		row := peerRow{
+			ID: int64(2 * i), Prefixed: fmt.Sprintf("key-%06d", i), Split: float64(i) / 3,
+			Even: i%2 == 0, Unsigned: -uint64(i), Nanos: int64(i)*1000 - 1,
+		}
 		coded, bare, words := vector.Null, vector.Value{}, vector.Value{}
 		if i%7 > 0 {
 			row.Coded = new(fmt.Sprint(i % 5))
 			coded = vector.Value{Text: *row.Coded}
 		}
 		for j := range i % 4 {
-			row.Bare, bare.Items = append(row.Bare, int32(-j)), append(bare.Items, vector.Value{Int: int64(-j)})
+			row.Bare = append(row.Bare, int32(-j))
+			bare.Items = append(bare.Items, vector.Value{Int: int64(-j)})
 			row.Words, words.Items = append(row.Words, fmt.Sprint(i+j)), append(words.Items, vector.Value{Text: fmt.Sprint(i + j)})
 		}
 		rows[i] = row
@@ -66,7 +70,8 @@ var peerCodecs = []compress.Codec{&peer.Uncompressed, &peer.Snappy, &peer.Gzip, 
 func TestAnotherWritersFiles(t *testing.T) {
 	for i, codec := range peerCodecs {
 		for version := 1; version <= 2; version++ {
-			data, want := peerFile(t, 9000, peer.Compression(codec), peer.DataPageVersion(version), peer.PageBufferSize(3000<<i), peer.MaxRowsPerRowGroup(7000))
+			data, want := peerFile(t, 9000, peer.Compression(codec), peer.DataPageVersion(version),
+				peer.PageBufferSize(3000<<i), peer.MaxRowsPerRowGroup(7000))
 			in, entries := stored(data)
 			if got := must(parquet.Format{}.Describe(t.Context(), in, entries, nil)).Schema.String(); got != peerSchema {
 				t.Fatal(got)
@@ -80,7 +85,9 @@ func TestSparksJulianDates(t *testing.T) {
 	type row struct {
 		Day int32 `parquet:"day,date"`
 	}
-	for version, want := range map[string]string{"2.4.8": "0001-01-01 1582-10-04 1582-10-15 ", "4.0.0": "0000-12-30 1582-10-14 1582-10-15 "} {
+	for version, want := range map[string]string{
+		"2.4.8": "0001-01-01 1582-10-04 1582-10-15 ", "4.0.0": "0000-12-30 1582-10-14 1582-10-15 ",
+	} {
 		var file bytes.Buffer
 		check(t, peer.Write(&file, []row{{-719164}, {-141428}, {-141427}}, peer.KeyValueMetadata("org.apache.spark.version", version)))
 		in, entries := stored(file.Bytes())
@@ -95,13 +102,15 @@ func TestSparksJulianDates(t *testing.T) {
 }
 
 func TestSkipping(t *testing.T) {
-	data, _ := peerFile(t, 30_000, peer.PageBufferSize(4000), peer.MaxRowsPerRowGroup(10_000), peer.BloomFilters(peer.SplitBlockFilter(20, "id")))
+	data, _ := peerFile(t, 30_000, peer.PageBufferSize(4000),
+		peer.MaxRowsPerRowGroup(10_000), peer.BloomFilters(peer.SplitBlockFilter(20, "id")))
 	in, entries := stored(data)
 	for id, most := range map[int64]int{30_000: 1000, 30_001: 0, -1: 0} {
-		got := must(readAll(in, entries[0], format.Request{Columns: columns("ID bigint, words array<string>"), MayMatch: func(stats func(int) format.Stats) bool {
-			s := stats(0)
-			return s.Min.Int <= id && id <= s.Max.Int && (s.MayContain == nil || s.MayContain(vector.Value{Int: id}))
-		}}))
+		got := must(readAll(in, entries[0], format.Request{Columns: columns("ID bigint, words array<string>"),
+			MayMatch: func(stats func(int) format.Stats) bool {
+				s := stats(0)
+				return s.Min.Int <= id && id <= s.Max.Int && (s.MayContain == nil || s.MayContain(vector.Value{Int: id}))
+			}}))
 		if ids := got.Columns[0].Ints; got.Len > most || most > 0 && (got.Len == 0 || ids[0] > id || ids[got.Len-1] < id) {
 			t.Errorf("looking for %d gave %d rows", id, got.Len)
 		}
@@ -111,7 +120,9 @@ func TestSkipping(t *testing.T) {
 func TestOnlyWantedPagesAreRead(t *testing.T) {
 	schema := columns("a bigint, b bigint")
 	const n = 600_000
-	data, _ := encode(t, format.Output{Schema: schema}, counting(schema, n, func(row, _ int) vector.Value { return vector.Value{Int: int64(vector.Mix(uint64(row)))} }))
+	data, _ := encode(t, format.Output{Schema: schema}, counting(schema, n, func(row, _ int) vector.Value {
+		return vector.Value{Int: int64(vector.Mix(uint64(row)))}
+	}))
 	in, entries := stored(data)
 	if splits, _, _ := (parquet.Format{}).Split(t.Context(), in, entries[0], format.Request{Columns: schema}); len(splits) != 2 {
 		t.Errorf("a huge row group gave %d splits", len(splits))
@@ -142,7 +153,8 @@ func TestOnlyWantedPagesAreRead(t *testing.T) {
 func TestNoByteIsReadTwice(t *testing.T) {
 	data, _ := peerFile(t, 9000, peer.PageBufferSize(700), peer.MaxRowsPerRowGroup(4000))
 	in, entries := stored(data)
-	described, counter := must(parquet.Format{}.Describe(t.Context(), in, entries, nil)), in.Store.(*files)
+	described := must(parquet.Format{}.Describe(t.Context(), in, entries, nil))
+	counter := in.Store.(*files)
 	counter.read = 0
 	must(readAll(in, entries[0], format.Request{Columns: described.Schema}))
 	pages := 0
@@ -164,7 +176,8 @@ func TestDictionariesAreKept(t *testing.T) {
 	check(t, scan(in, entries[0], format.Request{Columns: schema}, func(r format.Reader, _ int64, _ int) error {
 		for c := range schema {
 			v := must(r.Column(c, nil))
-			if ids[v.DictID] = true; v.Dict == nil || v.Dict.Len != 3+c {
+			ids[v.DictID] = true
+			if v.Dict == nil || v.Dict.Len != 3+c {
 				return fmt.Errorf("column %d has the dictionary %v", c, v.Dict)
 			}
 		}
@@ -187,7 +200,8 @@ func oneRow(t *testing.T, ddl string, ids bool, values ...vector.Value) []byte {
 func TestMatchingColumns(t *testing.T) {
 	point := vector.Value{Items: []vector.Value{{Int: 1}, {Text: "p"}}}
 	in, entries := stored(oneRow(t, "n int, d decimal(18,2), day date, points array<struct<x:int,y:string>>, nothing void", true,
-		vector.Value{Int: -7}, vector.Value{Wide: vector.Wide(-1e17)}, vector.Value{Int: 1}, vector.Value{Items: []vector.Value{point, vector.Null}}, vector.Null))
+		vector.Value{Int: -7}, vector.Value{Wide: vector.Wide(-1e17)}, vector.Value{Int: 1},
+		vector.Value{Items: []vector.Value{point, vector.Null}}, vector.Null))
 	for ddl, want := range map[string]string{
 		"N bigint":                       "-7",
 		"n double":                       "-7.0",
@@ -223,11 +237,13 @@ func TestMergingSchemas(t *testing.T) {
 	null := vector.Null
 	first := oneRow(t, "a int, b void, s struct<x:decimal(5,2)>", false, null, null, null)
 	in, entries := stored(first, oneRow(t, "S struct<y:date,x:decimal(6,0)>, c float, b string, A bigint", false, null, null, null, null))
-	if got := must(parquet.Format{}.Describe(t.Context(), in, entries, nil)).Schema.String(); got != "a bigint, b string, s struct<x:decimal(8,2),y:date>, c float" {
+	if got := must(parquet.Format{}.Describe(t.Context(), in, entries,
+		nil)).Schema.String(); got != "a bigint, b string, s struct<x:decimal(8,2),y:date>, c float" {
 		t.Error(got)
 	}
 	in, entries = stored(first, oneRow(t, "a string", false, null))
-	if _, err := (parquet.Format{}).Describe(t.Context(), in, entries, nil); err == nil || !strings.Contains(err.Error(), `1.parquet: column "a" is string`) {
+	if _, err := (parquet.Format{}).Describe(t.Context(), in, entries, nil); err == nil ||
+		!strings.Contains(err.Error(), `1.parquet: column "a" is string`) {
 		t.Error(err)
 	}
 }
@@ -249,13 +265,15 @@ func TestEstimates(t *testing.T) {
 }
 
 func TestWorkersShareASmallFilesPages(t *testing.T) {
-	random, schema := rand.New(rand.NewPCG(8, 8)), columns("n bigint, text string, twice double, pair struct<a:date,b:string>")
+	random := rand.New(rand.NewPCG(8, 8))
+	schema := columns("n bigint, text string, twice double, pair struct<a:date,b:string>")
 	want := randomBatch(random, schema, 100_000)
 	data, _ := encode(t, format.Output{Schema: schema}, want)
 	in, entries := stored(data, nil) // with two files, reads are not counted
 	request := format.Request{Columns: schema, Files: 1}
 	splits, _, err := parquet.Format{}.Split(t.Context(), in, entries[0], request)
-	if check(t, err); len(splits) < 4 {
+	check(t, err)
+	if len(splits) < 4 {
 		t.Fatalf("%d splits", len(splits))
 	}
 	var next, seen atomic.Int64
@@ -283,7 +301,8 @@ func TestWorkersShareASmallFilesPages(t *testing.T) {
 			return nil
 		})
 	}
-	if check(t, workers.Wait()); seen.Load() != int64(want.Len) {
+	check(t, workers.Wait())
+	if seen.Load() != int64(want.Len) {
 		t.Errorf("%d rows, want %d", seen.Load(), want.Len)
 	}
 }

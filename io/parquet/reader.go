@@ -79,7 +79,8 @@ func (r *reader) assignLeaves() {
 	r.releaseLeaves()
 	for _, l := range r.binding.leaves {
 		c := columnReaderPool.Get().(*columnReader)
-		c.boundLeaf, c.nested = l, len(l.leaf.path) > 1 || l.leaf.maxRepetition > 0
+		c.boundLeaf = l
+		c.nested = len(l.leaf.path) > 1 || l.leaf.maxRepetition > 0
 		c.stream.source, c.stream.compressed = &r.file, &r.scratch
 		r.leaves = append(r.leaves, c)
 	}
@@ -110,7 +111,8 @@ func (r *reader) Next() (first int64, rows int, err error) {
 			r.window.end = min(r.window.end, c.end)
 		}
 	}
-	if left.start = r.window.end; left.start == left.end {
+	left.start = r.window.end
+	if left.start == left.end {
 		r.ranges = r.ranges[1:]
 	}
 	return r.footer.firsts[r.group] + r.window.start, int(r.window.end - r.window.start), nil
@@ -128,12 +130,15 @@ func (r *reader) enterGroup() {
 			c.open(&f.groups[group].Columns[c.leaf.index].Meta)
 		}
 	}
-	r.group, r.window, r.split.start = group, rowRange{part.start, part.start}, first+part.end
+	r.group = group
+	r.window = rowRange{part.start, part.start}
+	r.split.start = first + part.end
 	r.windowRows = r.rowsPerWindow()
 	r.file.prefetch = nil
 	r.joinPageCache(part, f.groups[group].Rows)
 	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
-		if match = (rowRange{max(match.start, part.start), min(match.end, part.end)}); match.start < match.end {
+		match = (rowRange{max(match.start, part.start), min(match.end, part.end)})
+		if match.start < match.end {
 			r.ranges = append(r.ranges, match)
 		}
 	}
@@ -168,7 +173,9 @@ func (r *reader) prefetchChunks() {
 }
 
 func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
-	b, out, n := r.binding.columns[column], &r.outputs[column], int(r.window.end-r.window.start)
+	b := r.binding.columns[column]
+	out := &r.outputs[column]
+	n := int(r.window.end - r.window.start)
 	count := n
 	if len(rows) == n {
 		rows = nil

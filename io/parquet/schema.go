@@ -221,9 +221,11 @@ func (s *schema) leafOf(e *element, at place) (*node, error) {
 	if !e.Type.Valid || l.physical < 0 || l.physical > meta.FixedLenByteArray {
 		return nil, fmt.Errorf("column %q has no known type", l.name())
 	}
-	l.width, l.naturalType = plainWidths[l.physical], physicalTypes[l.physical]
+	l.width = plainWidths[l.physical]
+	l.naturalType = physicalTypes[l.physical]
 	if l.physical == meta.FixedLenByteArray {
-		if l.width = int(e.TypeLength.V); l.width <= 0 || l.width > 1<<24 {
+		l.width = int(e.TypeLength.V)
+		if l.width <= 0 || l.width > 1<<24 {
 			return nil, fmt.Errorf("column %q claims values of %d bytes", l.name(), l.width)
 		}
 	}

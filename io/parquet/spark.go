@@ -67,7 +67,8 @@ func sparkHints(entries []optionalValue) (h hints) {
 			}
 		case "org.apache.spark.version":
 			old := strings.HasPrefix(entry.Value, "2.")
-			h.julian, h.julianInt96 = h.julian || old, h.julianInt96 || old || strings.HasPrefix(entry.Value, "3.0.")
+			h.julian = h.julian || old
+			h.julianInt96 = h.julianInt96 || old || strings.HasPrefix(entry.Value, "3.0.")
 		case "org.apache.spark.legacyDateTime":
 			h.julian = true
 		case "org.apache.spark.legacyINT96":
@@ -96,7 +97,8 @@ const firstGregorianDay = -141_427 // 1582-10-15
 func fromJulian(dst, values []int64, perDay int64) []int64 {
 	const yearZero = -719_470 // the 1st of March in the Julian year 0
 	for i, x := range values {
-		if dst[i] = x; x < firstGregorianDay*perDay {
+		dst[i] = x
+		if x < firstGregorianDay*perDay {
 			year := civil.FloorDiv(4*(civil.FloorDiv(x, perDay)-yearZero)+3, 1461)
 			dst[i] += (2 - civil.FloorDiv(year, 100) + civil.FloorDiv(year, 400)) * perDay
 		}

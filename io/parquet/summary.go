@@ -129,7 +129,9 @@ func (f *footer) measure(ctx context.Context, in format.Input, column types.Fiel
 			}
 		}
 	}
-	s.Nulls, s.Min, s.Max = nulls, vector.Value{Int: low}, vector.Value{Int: high}
+	s.Nulls = nulls
+	s.Min = vector.Value{Int: low}
+	s.Max = vector.Value{Int: high}
 	if s.Type.IsFloating() {
 		s.Min, s.Max = vector.Value{Float: vector.FromOrderedBits(low)}, vector.Value{Float: vector.FromOrderedBits(high)}
 	}

@@ -92,7 +92,8 @@ var compact thrift.CompactProtocol
 // decodeThrift fills the struct that into points at, which then refers to data, and returns its length.
 func decodeThrift[T any](data []byte, into *T) (int, error) {
 	w := thriftReader{data: data}
-	if w.value(thrift.STRUCT); w.err != nil {
+	w.value(thrift.STRUCT)
+	if w.err != nil {
 		return 0, w.err
 	}
 	return w.at, decodeChecked(data[:w.at], into)

@@ -38,7 +38,8 @@ func (r *thriftReader) fields(take func(field) bool) {
 		if header == 0 {
 			break
 		}
-		if f.id, f.kind = f.id+int(header>>4), thrift.Type(header&15); header>>4 == 0 {
+		f.id, f.kind = f.id+int(header>>4), thrift.Type(header&15)
+		if header>>4 == 0 {
 			f.id = int(r.integer())
 		}
 		if f.kind != thrift.TRUE && f.kind != thrift.FALSE && (take == nil || !take(f)) {
@@ -72,7 +73,8 @@ func (r *thriftReader) list(each func()) {
 }
 
 func (r *thriftReader) enter() {
-	if r.depth++; r.depth > maxThriftDepth {
+	r.depth++
+	if r.depth > maxThriftDepth {
 		r.fail(errThrift)
 	}
 }

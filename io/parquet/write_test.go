@@ -20,7 +20,9 @@ func TestRoundTrip(t *testing.T) {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
-			out := format.Output{Schema: schema, Compression: []string{"gzip", "zstd", "none", "snappy"}[seed%4], ChunkSize: int64(seed%3) << 20}
+			out := format.Output{
+				Schema: schema, Compression: []string{"gzip", "zstd", "none", "snappy"}[seed%4], ChunkSize: int64(seed%3) << 20,
+			}
 			if seed%3 != 2 {
 				out.Options = format.Options{"parquet.writer.version": "v2"}
 			}
@@ -42,17 +44,22 @@ func writeInPieces(t *testing.T, random *rand.Rand, out format.Output, source, w
 	layout := must(parquet.Format{}.NewLayout(out))
 	var file bytes.Buffer
 	var chunk format.Chunk
-	encoder, packer, id := layout.NewEncoder(), layout.NewPacker(&file), vector.NewDictID()
+	encoder := layout.NewEncoder()
+	packer := layout.NewPacker(&file)
+	id := vector.NewDictID()
 	for at := 0; at < source.Len; {
 		end := min(source.Len, at+1+random.IntN(6000))
 		piece := new(vector.Batch).Slice(source, at, end)
 		for c := range piece.Columns {
 			if random.IntN(3) == 0 {
-				piece.Columns[c] = &vector.Vector{Type: out.Schema[c].Type, Len: end - at, Dict: source.Columns[c], DictID: id, Codes: vector.AllRows(end)[at:]}
+				piece.Columns[c] = &vector.Vector{
+					Type: out.Schema[c].Type, Len: end - at, Dict: source.Columns[c], DictID: id, Codes: vector.AllRows(end)[at:],
+				}
 			}
 		}
 		var rows []int32
-		if at = end; random.IntN(2) == 0 {
+		at = end
+		if random.IntN(2) == 0 {
 			rows = vector.AllRows(piece.Len)[piece.Len/10:]
 		}
 		check(t, encoder.Add(piece, rows))
@@ -82,11 +89,14 @@ func expectSummaries(t *testing.T, summaries []format.ColumnSummary, schema type
 		t.Fatalf("%d summaries, ending with %v", len(summaries), last.Path)
 	}
 	for _, summary := range summaries[:18] {
-		v, nulls, hasNaN := want.Columns[schema.Index(summary.Path[0])], int64(0), false
+		v := want.Columns[schema.Index(summary.Path[0])]
+		nulls := int64(0)
+		hasNaN := false
 		low, high := vector.Null, vector.Null
 		for row := range v.Len {
 			x := v.Value(row)
-			if hasNaN = hasNaN || math.IsNaN(x.Float); x.Null {
+			hasNaN = hasNaN || math.IsNaN(x.Float)
+			if x.Null {
 				nulls++
 				continue
 			}
@@ -98,7 +108,8 @@ func expectSummaries(t *testing.T, summaries []format.ColumnSummary, schema type
 			}
 		}
 		bounded := !low.Null && !hasNaN
-		below, above := vector.CompareValues(v.Type, summary.Min, low), vector.CompareValues(v.Type, summary.Max, high)
+		below := vector.CompareValues(v.Type, summary.Min, low)
+		above := vector.CompareValues(v.Type, summary.Max, high)
 		if summary.Nulls != nulls || summary.HasMin != bounded || summary.HasMax != bounded ||
 			bounded && (below > 0 || above < 0 || below < 0 && len(low.Text) <= 64 || above > 0 && len(high.Text) <= 64) {
 			t.Errorf("summary %+v, want %d NULLs and %v to %v", summary, nulls, low, high)
@@ -113,7 +124,8 @@ func TestLongBoundsAreShortened(t *testing.T) {
 		{"binary", strings.Repeat("\xff", 70), strings.Repeat("\xff", 64), ""},
 	} {
 		schema := columns("x " + c.kind)
-		_, summaries := encode(t, format.Output{Schema: schema}, counting(schema, 1, func(int, int) vector.Value { return vector.Value{Text: c.value} }))
+		_, summaries := encode(t, format.Output{Schema: schema},
+			counting(schema, 1, func(int, int) vector.Value { return vector.Value{Text: c.value} }))
 		if s := summaries[0]; s.Min.Text != c.low || s.Max.Text != c.high || s.HasMax != (c.high != "") {
 			t.Errorf("%q is bounded by %+v", c.value, s)
 		}

@@ -214,7 +214,8 @@ type localWriter struct {
 
 func (w *localWriter) Write(p []byte) (int, error) {
 	n, err := w.file.Write(p)
-	if w.written += int64(n); w.written-w.flushed >= writeBackStep {
+	w.written += int64(n)
+	if w.written-w.flushed >= writeBackStep {
 		whole := w.written &^ (writeBackStep - 1) // a page that is written again would wait for the disk
 		startWriteBack(w.file, w.flushed, whole-w.flushed)
 		w.flushed = whole

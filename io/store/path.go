@@ -38,13 +38,15 @@ func Canonical(p string) (string, error) {
 		return "", fault.New("INVALID_PATH",
 			"a %s:// path must not hold a key, since paths are shown in plans and errors; put it in the environment", scheme)
 	}
-	switch scheme = strings.ToLower(scheme); scheme {
+	scheme = strings.ToLower(scheme)
+	switch scheme {
 	case "":
 		if strings.HasPrefix(p, "file:/") {
 			p = p[len("file:"):]
 		}
 	case "file":
-		if p = "/" + key; bucket != "" && bucket != "localhost" {
+		p = "/" + key
+		if bucket != "" && bucket != "localhost" {
 			p = bucket + p
 		}
 	case "s3a", "s3n":

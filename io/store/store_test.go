@@ -16,7 +16,8 @@ func TestCanonical(t *testing.T) {
 	here, _ := os.Getwd()
 	for written, want := range map[string]string{
 		"a/../b/": here + "/b", "file:///x//y": "/x/y", "file:/x": "/x", "-": "/dev/stdin",
-		"S3A://lake/a/./b/": "s3://lake/a/b", "s3://lake/": "s3://lake", "abfss://c@a.dfs.core.windows.net/k": "abfss://c@a.dfs.core.windows.net/k",
+		"S3A://lake/a/./b/": "s3://lake/a/b", "s3://lake/": "s3://lake",
+		"abfss://c@a.dfs.core.windows.net/k": "abfss://c@a.dfs.core.windows.net/k",
 	} {
 		if got, err := store.Canonical(written); got != want {
 			t.Errorf("%s is %s (%v), want %s", written, got, err, want)

@@ -150,10 +150,13 @@ func (h *Hash) Lookups() int { return h.lookups }
 
 // Bypass makes each run of rows its own group, without the table, for a partial step that is not reducing.
 func (h *Hash) Bypass(batch *vector.Batch) (*vector.Batch, error) {
-	out, groups := h.passed.Pick(batch, h.op.Keys), vector.AllRows(batch.Len)
+	out := h.passed.Pick(batch, h.op.Keys)
+	groups := vector.AllRows(batch.Len)
 	if heads := h.runs.collapse(out); heads != nil {
 		h.groups = h.runs.spread(h.groups, groups)
-		out.Len, out.Columns, groups = heads.Len, append(out.Columns[:0], heads.Columns...), h.groups
+		out.Len = heads.Len
+		out.Columns = append(out.Columns[:0], heads.Columns...)
+		groups = h.groups
 	}
 	for i, call := range h.calls {
 		call.Resize(0)

@@ -64,7 +64,8 @@ func (d *Dedupe) Add(batch *vector.Batch) error {
 			d.winners = append(d.winners, int32(i))
 		}
 	}
-	if d.kept.AppendRows(batch, d.winners); d.isMostlyBeaten() {
+	d.kept.AppendRows(batch, d.winners)
+	if d.isMostlyBeaten() {
 		d.compact()
 	}
 	return nil

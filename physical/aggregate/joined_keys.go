@@ -45,7 +45,9 @@ func (m *joinedKeys) applies(batch *vector.Batch) bool {
 		m.next = append(m.next, shape)
 	}
 	if shared > 0 && !slices.Equal(m.shape, m.next) {
-		m.shape, m.table, m.codes = slices.Clone(m.next), nil, make([]vector.Vector, len(m.next))
+		m.shape = slices.Clone(m.next)
+		m.table = nil
+		m.codes = make([]vector.Vector, len(m.next))
 	}
 	return shared > 0
 }
@@ -67,9 +69,11 @@ func (m *joinedKeys) insert(table *keys.Table, batch *vector.Batch, groups []int
 		m.columns = append(m.columns, v)
 	}
 	if m.table == nil {
-		m.table, m.groups = keys.NewTable((&vector.Batch{Columns: m.columns}).Types()), m.groups[:0]
+		m.table = keys.NewTable((&vector.Batch{Columns: m.columns}).Types())
+		m.groups = m.groups[:0]
 	}
-	m.ids, m.fresh = m.table.Insert(m.columns, batch.Len, m.ids), m.fresh[:0]
+	m.ids = m.table.Insert(m.columns, batch.Len, m.ids)
+	m.fresh = m.fresh[:0]
 	for row := 0; len(m.groups)+len(m.fresh) < m.table.Len(); row++ {
 		if int(m.ids[row]) == len(m.groups)+len(m.fresh) {
 			m.fresh = append(m.fresh, int32(row))

@@ -38,7 +38,8 @@ type caseStep struct {
 func (s *scope) compileCase(e *plan.Expr) (node, error) {
 	var conditions, results []*plan.Expr
 	for pair := range slices.Chunk(e.Args, 2) {
-		conditions, results = append(conditions, pair[:len(pair)-1]...), append(results, pair[len(pair)-1])
+		conditions = append(conditions, pair[:len(pair)-1]...)
+		results = append(results, pair[len(pair)-1])
 	}
 	c := &caseWhen{merger: merger{result: e.Type}}
 	for first := 0; first < len(conditions); {

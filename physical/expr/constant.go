@@ -48,7 +48,8 @@ func (c *constant) evalFlat(in *vector.Batch) (*vector.Vector, error) {
 		if err != nil {
 			return nil, err
 		}
-		if flat := v.Flat(&c.expanded); in.Len == 0 {
+		flat := v.Flat(&c.expanded)
+		if in.Len == 0 {
 			return flat, nil
 		}
 	}

@@ -81,7 +81,8 @@ func (p *peeled) prepare(v *vector.Vector) bool {
 		return p.resultID != 0
 	}
 	results, err := p.run(v.Dict)
-	if p.failed = err != nil; p.failed {
+	p.failed = err != nil
+	if p.failed {
 		return false
 	}
 	p.results.Reset(results.Type, 0)

@@ -69,7 +69,8 @@ func (p pruner) callMayBe(want bool, e *plan.Expr) bool {
 	case "not":
 		return p.mayBe(!want, e.Args[0])
 	case "isnull", "isnotnull":
-		if s := p.statsOf(e.Args[0]); (e.Name == "isnull") != want {
+		s := p.statsOf(e.Args[0])
+		if (e.Name == "isnull") != want {
 			return !s.AllNull
 		} else {
 			return !s.NoNulls

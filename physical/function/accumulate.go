@@ -78,7 +78,8 @@ func (p *nonEmptyGroups) mark(groups []int32) {
 
 // reset starts out with a row for each group from up to to, which is NULL if the group is empty.
 func (p *nonEmptyGroups) reset(out *vector.Vector, t types.Type, from, to int) {
-	if out.Reset(t, to-from); to > p.settled {
+	out.Reset(t, to-from)
+	if to > p.settled {
 		flip(out.MakeNulls(), p.seen[from:to], true)
 	}
 }
@@ -98,7 +99,8 @@ func newGroupValues(t types.Type) groupValues {
 }
 
 func (c *groupValues) resize(n int) {
-	if c.at = memory.ExtendZero(c.at, n); n == 0 {
+	c.at = memory.ExtendZero(c.at, n)
+	if n == 0 {
 		c.compact()
 	}
 }
@@ -125,7 +127,8 @@ func (c *groupValues) compare(batch *vector.Vector, row int, g int32) int {
 
 func (c *groupValues) commit(batch *vector.Vector) {
 	c.store.AppendRows(batch, c.offered)
-	if c.offered = c.offered[:0]; c.store.Len > 2*len(c.at)+16 {
+	c.offered = c.offered[:0]
+	if c.store.Len > 2*len(c.at)+16 {
 		c.compact()
 	}
 }

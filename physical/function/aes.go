@@ -94,7 +94,9 @@ func withAES(run func(dst []byte, r *row, key *aesKey, mode aesMode) ([]byte, er
 var errNeedlessAAD = errors.New("only the mode GCM takes additional data")
 
 func aesEncrypt(dst []byte, r *row, key *aesKey, mode aesMode) ([]byte, error) {
-	plain, iv, aad := r.bytes(0), []byte(r.textOr(4, "")), []byte(r.textOr(5, ""))
+	plain := r.bytes(0)
+	iv := []byte(r.textOr(4, ""))
+	aad := []byte(r.textOr(5, ""))
 	if len(iv) == 0 {
 		iv = make([]byte, mode.ivSize())
 		_, _ = rand.Read(iv) // it never fails

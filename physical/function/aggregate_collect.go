@@ -13,7 +13,8 @@ import (
 func init() {
 	aggregate("collect_list array_agg", "col", "gathers the values that are not NULL in an array", collect(false))
 	aggregate("collect_set", "col", "gathers the distinct values that are not NULL in an array", collect(true))
-	aggregate("listagg string_agg", "col, ['separator']", "joins the values that are not NULL; WITHIN GROUP (ORDER BY ...) orders them", listagg)
+	aggregate("listagg string_agg", "col, ['separator']",
+		"joins the values that are not NULL; WITHIN GROUP (ORDER BY ...) orders them", listagg)
 	aggregate("listagg_within_group string_agg_within_group", "args...", "", listagg)
 	aggregate("mode", "col, [deterministic]", "is the most frequent value, and the smallest of those that tie", func(b *binding) Aggregate {
 		b.flag(1)
@@ -68,10 +69,12 @@ func (k collection) bind(b *binding) Aggregate {
 }
 
 func (c *collector) Resize(n int) {
-	if c.chains = memory.ExtendZero(c.chains, n); n > 0 {
+	c.chains = memory.ExtendZero(c.chains, n)
+	if n > 0 {
 		return
 	}
-	if c.store.Reset(c.store.Type, 0); c.distinct {
+	c.store.Reset(c.store.Type, 0)
+	if c.distinct {
 		c.table.Reset()
 	}
 	c.next = c.next[:0]
@@ -91,7 +94,8 @@ func (c *collector) link(groups []int32) {
 	c.next = memory.ExtendZero(c.next, len(c.next)+len(groups))
 	for _, g := range groups {
 		chain := &c.chains[g]
-		if row++; chain.last > 0 {
+		row++
+		if chain.last > 0 {
 			c.next[chain.last-1] = row
 		} else {
 			chain.first = row
@@ -210,27 +214,29 @@ func collect(distinct bool) aggregateRule {
 		if distinct && holdsMap(b.types[0]) {
 			b.mismatch(0, "a value without maps")
 		}
-		return collection{[]int{0}, distinct, types.Array(b.types[0]), func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
-			out.Grow(len(spans))
-			copy(out.Spans, spans)
-			out.Children[0].Take(columns[0], picks)
-		}}.bind(b)
+		return collection{[]int{0}, distinct, types.Array(b.types[0]),
+			func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+				out.Grow(len(spans))
+				copy(out.Spans, spans)
+				out.Children[0].Take(columns[0], picks)
+			}}.bind(b)
 	}
 }
 
 func mode(b *binding, descending bool) Aggregate {
-	return collection{[]int{0}, true, b.orderable(b.types[0]), func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
-		values, counts := columns[0], columns[1].Ints
-		for _, s := range spans {
-			if s.Len() == 0 {
-				out.AppendNulls(1)
-				continue
+	return collection{[]int{0}, true, b.orderable(b.types[0]),
+		func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+			values, counts := columns[0], columns[1].Ints
+			for _, s := range spans {
+				if s.Len() == 0 {
+					out.AppendNulls(1)
+					continue
+				}
+				out.AppendRow(values, int(slices.MinFunc(picks[s.Offset():s.End()], func(i, j int32) int {
+					return cmp.Or(cmp.Compare(counts[j], counts[i]), order(values, i, j, descending, false))
+				})))
 			}
-			out.AppendRow(values, int(slices.MinFunc(picks[s.Offset():s.End()], func(i, j int32) int {
-				return cmp.Or(cmp.Compare(counts[j], counts[i]), order(values, i, j, descending, false))
-			})))
-		}
-	}}.bind(b)
+		}}.bind(b)
 }
 
 // listagg takes a value, perhaps a separator, and for each sort key: the key, descending and nullsLast.

@@ -12,16 +12,17 @@ import (
 )
 
 func init() {
-	aggregate("approx_count_distinct", "col, [relativeError]", "estimates the number of distinct values, by default with a standard error of 5%", func(b *binding) Aggregate {
-		relativeError := b.constant(1, types.Double, vector.Value{Float: 0.05}).Float
-		indexBits := math.Ceil(2 * math.Log2(1.106/relativeError))
-		if !(indexBits >= 4 && indexBits <= 24) {
-			b.refuse("INVALID_PARAMETER_VALUE", "needs a relative error from 0.0003 to 0.39")
-		}
-		return Aggregate{Result: types.Long, State: types.Binary, New: func() Accumulator {
-			return withoutNulls(&hyperLogLog{indexBits: int(indexBits)})
-		}}
-	})
+	aggregate("approx_count_distinct", "col, [relativeError]",
+		"estimates the number of distinct values, by default with a standard error of 5%", func(b *binding) Aggregate {
+			relativeError := b.constant(1, types.Double, vector.Value{Float: 0.05}).Float
+			indexBits := math.Ceil(2 * math.Log2(1.106/relativeError))
+			if !(indexBits >= 4 && indexBits <= 24) {
+				b.refuse("INVALID_PARAMETER_VALUE", "needs a relative error from 0.0003 to 0.39")
+			}
+			return Aggregate{Result: types.Long, State: types.Binary, New: func() Accumulator {
+				return withoutNulls(&hyperLogLog{indexBits: int(indexBits)})
+			}}
+		})
 }
 
 // hyperLogLog is HyperLogLog with Spark's hash and registers, so that small counts agree with Spark's.
@@ -52,7 +53,8 @@ func (s *hyperLogLog) Merge(groups []int32, states *vector.Vector) error {
 	for i, g := range groups {
 		registers := s.group(int(g))
 		for others := states.Bytes(i); len(others) >= 8; registers, others = registers[8:], others[8:] {
-			x, y := binary.LittleEndian.Uint64(registers), binary.LittleEndian.Uint64(others)
+			x := binary.LittleEndian.Uint64(registers)
+			y := binary.LittleEndian.Uint64(others)
 			kept := ((x | highs) - y) & highs >> 7 * 0xff // where x is no less, since no register reaches 128
 			binary.LittleEndian.PutUint64(registers, x&kept|y&^kept)
 		}

@@ -11,7 +11,8 @@ import (
 
 func init() {
 	const pair = "y, x"
-	aggregate("var_pop", "col", "is the variance of a whole population", spread(false, func(m []float64) (float64, bool) { return m[m2] / m[count], true }))
+	aggregate("var_pop", "col", "is the variance of a whole population",
+		spread(false, func(m []float64) (float64, bool) { return m[m2] / m[count], true }))
 	aggregate("var_samp variance", "col", "is the variance of a sample", spread(false, sampleVariance))
 	aggregate("stddev_pop", "col", "is the standard deviation of a whole population", spread(false, func(m []float64) (float64, bool) {
 		return math.Sqrt(m[m2] / m[count]), true
@@ -23,11 +24,15 @@ func init() {
 	aggregate("skewness", "col", "measures how lopsided the values are", spread(true, func(m []float64) (float64, bool) {
 		return math.Sqrt(m[count]) * m[m3] / math.Sqrt(m[m2]*m[m2]*m[m2]), m[m2] != 0
 	}))
-	aggregate("kurtosis", "col", "measures how much heavier the tails are than a normal distribution's", spread(true, func(m []float64) (float64, bool) {
-		return m[count]*m[m4]/(m[m2]*m[m2]) - 3, m[m2] != 0
+	aggregate("kurtosis", "col", "measures how much heavier the tails are than a normal distribution's",
+		spread(true, func(m []float64) (float64, bool) {
+			return m[count]*m[m4]/(m[m2]*m[m2]) - 3, m[m2] != 0
+		}))
+	aggregate("covar_pop", pair, "is the covariance of a whole population",
+		paired(func(m []float64) (float64, bool) { return m[sxy] / m[count], true }))
+	aggregate("covar_samp", pair, "is the covariance of a sample", paired(func(m []float64) (float64, bool) {
+		return m[sxy] / (m[count] - 1), m[count] > 1
 	}))
-	aggregate("covar_pop", pair, "is the covariance of a whole population", paired(func(m []float64) (float64, bool) { return m[sxy] / m[count], true }))
-	aggregate("covar_samp", pair, "is the covariance of a sample", paired(func(m []float64) (float64, bool) { return m[sxy] / (m[count] - 1), m[count] > 1 }))
 	aggregate("corr", pair, "is Pearson's correlation, or NULL if either side is constant", paired(func(m []float64) (float64, bool) {
 		return m[sxy] / math.Sqrt(m[sxx]*m[syy]), m[sxx]*m[syy] != 0
 	}))
@@ -42,17 +47,19 @@ func init() {
 	aggregate("regr_sxx", pair, "adds up the squares of x's distance from its mean", field(sxx))
 	aggregate("regr_syy", pair, "adds up the squares of y's distance from its mean", field(syy))
 	aggregate("regr_sxy", pair, "adds up the products of x's and y's distances from their means", field(sxy))
-	aggregate("regr_slope", pair, "is the slope of the least-squares line", paired(func(m []float64) (float64, bool) { return m[sxy] / m[sxx], m[sxx] != 0 }))
+	aggregate("regr_slope", pair, "is the slope of the least-squares line",
+		paired(func(m []float64) (float64, bool) { return m[sxy] / m[sxx], m[sxx] != 0 }))
 	aggregate("regr_intercept", pair, "is where the least-squares line meets the y axis", paired(func(m []float64) (float64, bool) {
 		return m[meanY] - m[sxy]/m[sxx]*m[meanX], m[sxx] != 0
 	}))
-	aggregate("regr_r2", pair, "is the share of y's variance that the least-squares line explains", paired(func(m []float64) (float64, bool) {
-		if m[syy] == 0 {
-			return 1, m[sxx] != 0
-		}
-		r := m[sxy] / math.Sqrt(m[sxx]*m[syy])
-		return r * r, m[sxx] != 0
-	}))
+	aggregate("regr_r2", pair, "is the share of y's variance that the least-squares line explains",
+		paired(func(m []float64) (float64, bool) {
+			if m[syy] == 0 {
+				return 1, m[sxx] != 0
+			}
+			r := m[sxy] / math.Sqrt(m[sxx]*m[syy])
+			return r * r, m[sxx] != 0
+		}))
 }
 
 // The state of one column: the sums of powers of the distance from the mean, which are stable where plain sums are not.
@@ -120,7 +127,10 @@ func moments(width int, merge func(into, other []float64), result func([]float64
 		b.from(0, types.Double)
 		state := tuple(slices.Repeat([]types.Type{types.Double}, width)...)
 		return Aggregate{Result: types.Double, State: state, New: func() Accumulator {
-			return &skipNulls{Accumulator: &momentsAccumulator{other: make([]float64, width), state: state, merge: merge, result: result}, end: len(b.args)}
+			return &skipNulls{
+				Accumulator: &momentsAccumulator{other: make([]float64, width), state: state, merge: merge, result: result},
+				end:         len(b.args),
+			}
 		}}
 	}
 }
@@ -174,7 +184,8 @@ func (m *momentsAccumulator) Result(from, to int, out *vector.Vector) error {
 	for i := range out.Floats {
 		var ok bool
 		state := m.group(from + i)
-		if out.Floats[i], ok = m.result(state); !ok || state[count] == 0 {
+		out.Floats[i], ok = m.result(state)
+		if !ok || state[count] == 0 {
 			out.SetNull(i)
 		}
 	}

@@ -16,15 +16,18 @@ func init() {
 	aggregate("median", "col", "is the middle value, or the mean of the two in the middle", func(b *binding) Aggregate {
 		return percentiles{fractions: []float64{0.5}, pick: interpolate}.exact(b, 0)
 	})
-	aggregate("percentile", "col, fraction, [frequency]", "is the exact percentile, interpolated, at a fraction from 0 to 1 or at each of an array of them", func(b *binding) Aggregate {
-		p := b.fractions(1, interpolate)
-		if p.weighted = b.has(2); p.weighted {
-			b.integral(2)
-		}
-		return p.exact(b, 0)
-	})
+	aggregate("percentile", "col, fraction, [frequency]",
+		"is the exact percentile, interpolated, at a fraction from 0 to 1 or at each of an array of them", func(b *binding) Aggregate {
+			p := b.fractions(1, interpolate)
+			p.weighted = b.has(2)
+			if p.weighted {
+				b.integral(2)
+			}
+			return p.exact(b, 0)
+		})
 	aggregate("percentile_approx approx_percentile", "col, fraction, [accuracy]",
-		"is the value at about a fraction from 0 to 1, or at each of an array of them, with its rank within about 1/accuracy", approximatePercentile)
+		"is the value at about a fraction from 0 to 1, or at each of an array of them, with its rank within about 1/accuracy",
+		approximatePercentile)
 	for name, pick := range map[string]percentileRule{"percentile_cont": interpolate, "percentile_disc": reach} {
 		aggregate(name+"_within_group", "fraction, key, descending, nullsLast", "", func(b *binding) Aggregate {
 			p := b.fractions(0, pick)
@@ -37,7 +40,8 @@ func init() {
 		return Aggregate{}
 	}
 	aggregate("percentile_cont", "fraction", "is the interpolated percentile of the key in WITHIN GROUP (ORDER BY key)", needsOrder)
-	aggregate("percentile_disc", "fraction", "is the first key in WITHIN GROUP (ORDER BY key) that reaches a fraction of the rows", needsOrder)
+	aggregate("percentile_disc", "fraction",
+		"is the first key in WITHIN GROUP (ORDER BY key) that reaches a fraction of the rows", needsOrder)
 }
 
 // sample is a value, as its vector.OrderedBits, and how many rows it stands for.
@@ -63,7 +67,8 @@ func (b *binding) fractions(k int, pick percentileRule) percentiles {
 		given = append(given, b.constant(k, types.Double, vector.Null))
 	}
 	for _, x := range given {
-		if p.fractions = append(p.fractions, x.Float); x.Null || !(x.Float >= 0 && x.Float <= 1) {
+		p.fractions = append(p.fractions, x.Float)
+		if x.Null || !(x.Float >= 0 && x.Float <= 1) {
 			b.refuse("DATATYPE_MISMATCH", "needs fractions from 0 to 1")
 		}
 	}
@@ -77,10 +82,12 @@ func (p percentiles) exact(b *binding, k int) Aggregate {
 
 func approximatePercentile(b *binding) Aggregate {
 	p := b.fractions(1, reach)
-	if p.accuracy = b.constant(2, types.Long, vector.Value{Int: 10000}).Int; p.accuracy <= 0 || p.accuracy > math.MaxInt32 {
+	p.accuracy = b.constant(2, types.Long, vector.Value{Int: 10000}).Int
+	if p.accuracy <= 0 || p.accuracy > math.MaxInt32 {
 		b.mismatch(2, "a positive accuracy")
 	}
-	if p.element = b.types[0]; !p.element.IsDatetime() {
+	p.element = b.types[0]
+	if !p.element.IsDatetime() {
 		p.element = b.numberOrInterval(0)
 	}
 	return p.bind()
@@ -141,7 +148,8 @@ func ranked(samples []sample, rank int64) int64 {
 		if pivot < math.MaxInt64 {
 			notMore = less + partition(samples[less:], pivot+1)
 		}
-		if rank -= weigh(samples[:notMore]); rank < 0 || notMore == len(samples) {
+		rank -= weigh(samples[:notMore])
+		if rank < 0 || notMore == len(samples) {
 			return pivot
 		}
 		samples = samples[notMore:]
@@ -196,7 +204,8 @@ func (s *sampler) Resize(n int) {
 	const smallEnoughToKeep = 256
 	if n == 0 {
 		for g, samples := range s.groups {
-			if s.groups[g] = samples[:0]; cap(samples) > smallEnoughToKeep {
+			s.groups[g] = samples[:0]
+			if cap(samples) > smallEnoughToKeep {
 				s.groups[g] = nil
 			}
 		}
@@ -215,7 +224,9 @@ func (s *sampler) add(g int32, x sample) {
 	const worthCondensing = 1 << 10
 	samples := s.groups[g]
 	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing && (s.accuracy > 0 && int64(room) > 8*s.accuracy || (s.accuracy > 0 || room < 1<<12) && repeats(samples)) { // distinct values are not worth sorting
+		if room >= worthCondensing &&
+			// distinct values are not worth sorting
+			(s.accuracy > 0 && int64(room) > 8*s.accuracy || (s.accuracy > 0 || room < 1<<12) && repeats(samples)) {
 			samples = s.condense(samples)
 		}
 		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]

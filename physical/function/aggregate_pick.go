@@ -17,8 +17,12 @@ func init() {
 	aggregate("first first_value", "col, [ignoreNulls]", "is the value in the first row", byPosition(false))
 	aggregate("last last_value", "col, [ignoreNulls]", "is the value in the last row", byPosition(true))
 	aggregate("any_value", "col, [ignoreNulls]", "is the value in some row", byPosition(false))
-	aggregate("bool_and every", "col", "tells whether all values are true", func(b *binding) Aggregate { return foldMin.of(b.as(0, types.Boolean)) })
-	aggregate("bool_or any some", "col", "tells whether some value is true", func(b *binding) Aggregate { return foldMax.of(b.as(0, types.Boolean)) })
+	aggregate("bool_and every", "col", "tells whether all values are true", func(b *binding) Aggregate {
+		return foldMin.of(b.as(0, types.Boolean))
+	})
+	aggregate("bool_or any some", "col", "tells whether some value is true", func(b *binding) Aggregate {
+		return foldMax.of(b.as(0, types.Boolean))
+	})
 	aggregate("bit_and", "col", "is the bitwise AND of all values", func(b *binding) Aggregate { return foldAnd.of(b.integral(0)) })
 	aggregate("bit_or", "col", "is the bitwise OR of all values", func(b *binding) Aggregate { return foldOr.of(b.integral(0)) })
 	aggregate("bit_xor", "col", "is the bitwise XOR of all values", func(b *binding) Aggregate { return foldXor.of(b.integral(0)) })

@@ -17,21 +17,23 @@ const (
 )
 
 func init() {
-	builtin[StateOf] = &Function{Name: StateOf, Params: "name, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
-		bound, err := bindNamed(env, args, 1)
-		inner := bound.New
-		bound.Result, bound.New = bound.State, func() Accumulator { return toStateAccumulator{inner()} }
-		return bound, err
-	}}
-	builtin[FromStates] = &Function{Name: FromStates, Params: "name, state, args...", Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
-		bound, err := bindNamed(env, args, 2)
-		if err == nil && !args[1].Type.Equal(bound.State) {
-			err = errNotAStep
-		}
-		inner := bound.New
-		bound.New = func() Accumulator { return fromStateAccumulator{inner()} }
-		return bound, err
-	}}
+	builtin[StateOf] = &Function{Name: StateOf, Params: "name, args...",
+		Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
+			bound, err := bindNamed(env, args, 1)
+			inner := bound.New
+			bound.Result, bound.New = bound.State, func() Accumulator { return toStateAccumulator{inner()} }
+			return bound, err
+		}}
+	builtin[FromStates] = &Function{Name: FromStates, Params: "name, state, args...",
+		Deterministic: true, Aggregate: func(env *Env, args []Arg) (Aggregate, error) {
+			bound, err := bindNamed(env, args, 2)
+			if err == nil && !args[1].Type.Equal(bound.State) {
+				err = errNotAStep
+			}
+			inner := bound.New
+			bound.New = func() Accumulator { return fromStateAccumulator{inner()} }
+			return bound, err
+		}}
 }
 
 var errNotAStep = fault.New("UNRESOLVED_ROUTINE", "only the optimizer can call the steps of an aggregate")

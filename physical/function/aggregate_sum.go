@@ -173,7 +173,8 @@ var (
 )
 
 func (s *exactSum) Resize(n int) {
-	s.sums, s.carries = memory.ExtendZero(s.sums, n), s.carries[:min(n, len(s.carries))]
+	s.sums = memory.ExtendZero(s.sums, n)
+	s.carries = s.carries[:min(n, len(s.carries))]
 	s.resize(n)
 }
 
@@ -371,8 +372,11 @@ func (a *averageAccumulator) Result(from, to int, out *vector.Vector) error {
 			out.Floats[i] = a.totals.Floats[i] / float64(n)
 		} else if x, ok := decimal.Div(a.totals.Decimal(i), int(a.totals.Type.Scale), vector.Wide(n), 0, t); ok {
 			out.SetDecimal(i, x)
-		} else if out.SetNull(i); !a.lenient {
-			return fault.New("NUMERIC_VALUE_OUT_OF_RANGE", "a mean does not fit %s; use try_avg to get NULL instead", t)
+		} else {
+			out.SetNull(i)
+			if !a.lenient {
+				return fault.New("NUMERIC_VALUE_OUT_OF_RANGE", "a mean does not fit %s; use try_avg to get NULL instead", t)
+			}
 		}
 	}
 	return nil

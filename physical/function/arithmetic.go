@@ -214,7 +214,8 @@ func (op operator) onInts(r *row) {
 	}
 	for r.next() {
 		var exact decimal.Int
-		switch x, y := xs[r.i], ys[r.i]; op {
+		x, y := xs[r.i], ys[r.i]
+		switch op {
 		case '+':
 			exact = vector.Wide(x).Add(vector.Wide(y))
 		case '-':
@@ -231,7 +232,8 @@ func (op operator) onInts(r *row) {
 func (op operator) remainders(r *row, out, xs, ys []int64) {
 	for i, y := range ys[:len(out)] {
 		if y == 0 {
-			if r.i = i; !r.Out.IsNull(i) {
+			r.i = i
+			if !r.Out.IsNull(i) {
 				op.divisor(r, false)
 			}
 			continue

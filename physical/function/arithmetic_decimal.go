@@ -100,7 +100,8 @@ func (op operator) narrowFirst(unrounded bool, wide func(*row) (decimal.Int, boo
 			}
 		}
 		if op != '*' && x.Class == vector.Wides && y.Class == vector.Wides && r.scale(0) == r.scale(1) {
-			if r.Out.Widen(); decimal.AddAll(r.Out.Wides, x.Wides, y.Wides, op == '-', r.scale(0), r.Out.Type) {
+			r.Out.Widen()
+			if decimal.AddAll(r.Out.Wides, x.Wides, y.Wides, op == '-', r.scale(0), r.Out.Type) {
 				return
 			}
 		}

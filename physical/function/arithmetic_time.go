@@ -89,7 +89,8 @@ func (op operator) move(b *binding, at, by int) (types.Type, step) {
 		general := ints(func(r *row) int64 { return r.advance(r.clock(at), r.int(at), r.period(by, sign)) })
 		return b.timestamp(at), func(r *row) {
 			out, points, lengths := r.Out.Ints, r.Args[at].Ints, r.Args[by].Ints
-			if _, fixed := r.clock(at).Fixed(); !fixed || length.Kind != types.KindDayTime || magnitude(points)|magnitude(lengths) >= 1<<61 {
+			if _, fixed := r.clock(at).Fixed(); !fixed || length.Kind != types.KindDayTime ||
+				magnitude(points)|magnitude(lengths) >= 1<<61 {
 				general(r)
 				return
 			}
@@ -207,7 +208,8 @@ func (op operator) scaleInterval(b *binding, interval, number int) (types.Type, 
 	if b.kind(interval) == types.KindInterval {
 		b.as(number, types.Double)
 		return types.Interval, each(func(r *row) {
-			if p := r.period(interval, 1); divisor(r, r.float(number) != 0) {
+			p := r.period(interval, 1)
+			if divisor(r, r.float(number) != 0) {
 				days, fraction := math.Modf(apply(r, p.days))
 				micros := math.Round(apply(r, p.micros) + fraction*civil.Day)
 				r.setPeriod(saturate(apply(r, p.months)), saturate(days), vector.Wide(saturate(micros)))
@@ -230,7 +232,8 @@ func (op operator) scaleInterval(b *binding, interval, number int) (types.Type, 
 	whole := types.Decimal(types.MaxPrecision, 0)
 	return t, ints(func(r *row) int64 {
 		x, ok := r.decimal(interval), true
-		if n := r.decimal(number); op == '*' {
+		n := r.decimal(number)
+		if op == '*' {
 			x, ok = decimal.Mul(x, n, r.scale(number), whole)
 		} else if divisor(r, n != decimal.Int{}) {
 			x, ok = decimal.Div(x, 0, n, r.scale(number), whole)

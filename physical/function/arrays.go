@@ -25,17 +25,19 @@ func init() {
 		b.array(0)
 		return types.Int, listSize
 	}))
-	scalar("array_contains", "array, 'value'", "tells whether an array holds a value; it is NULL if a NULL element might be the one", func(b *binding) (types.Type, step) {
-		b.notVoid()
-		b.searchedArray(mixesText)
-		return types.Boolean, func(r *row) {
-			for anyNull := r.Args[0].Children[0].HasNull(); r.next(); {
-				if r.Out.Bools[r.i] = r.find() >= 0; anyNull && !r.Out.Bools[r.i] && r.holdsNull(0) {
-					r.null()
+	scalar("array_contains", "array, 'value'",
+		"tells whether an array holds a value; it is NULL if a NULL element might be the one", func(b *binding) (types.Type, step) {
+			b.notVoid()
+			b.searchedArray(mixesText)
+			return types.Boolean, func(r *row) {
+				for anyNull := r.Args[0].Children[0].HasNull(); r.next(); {
+					r.Out.Bools[r.i] = r.find() >= 0
+					if anyNull && !r.Out.Bools[r.i] && r.holdsNull(0) {
+						r.null()
+					}
 				}
 			}
-		}
-	})
+		})
 	scalar("array_position", "array, 'value'", "is where a value first occurs, counting from 1, or 0", func(b *binding) (types.Type, step) {
 		b.searchedArray(needsWidening)
 		return types.Long, ints(func(r *row) int64 { return int64(max(r.find()-r.span(0).Offset()+1, 0)) })
@@ -57,24 +59,27 @@ func init() {
 	scalar("slice", "array, start, length", "takes elements from start, which counts from 1, or from the end if negative", slice)
 	scalar("array_append", "array, 'value'", "adds an element at the end", insert(1, func(r *row) int { return r.span(0).Len() }))
 	scalar("array_prepend", "array, 'value'", "adds an element at the start", insert(1, func(*row) int { return 0 }))
-	scalar("array_insert", "array, pos, 'value'", "inserts an element at pos, which counts from 1, or from the end if negative; gaps are NULL", insert(2, func(r *row) int {
-		if r.int(1) == 0 {
-			r.zeroIndex()
-		} else if r.int(1) < 0 {
-			return r.span(0).Len() + int(r.int(1)) + 1
-		}
-		return int(r.int(1)) - 1
-	}))
+	scalar("array_insert", "array, pos, 'value'",
+		"inserts an element at pos, which counts from 1, or from the end if negative; gaps are NULL", insert(2, func(r *row) int {
+			if r.int(1) == 0 {
+				r.zeroIndex()
+			} else if r.int(1) < 0 {
+				return r.span(0).Len() + int(r.int(1)) + 1
+			}
+			return int(r.int(1)) - 1
+		}))
 	scalar("array_repeat", "col, count", "makes an array of so many copies", arrayRepeat, sizedBy(1))
 	scalar("flatten", "arrays", "joins an array of arrays into one", flatten)
-	scalar("array_join", "array, 'separator', ['nullText']", "joins the elements as text, and skips NULLs unless nullText is given", arrayJoin)
-	scalar("arrays_zip", "[arrays...]", "pairs up the arrays' elements in structs, with NULL where one is shorter", func(b *binding) (types.Type, step) {
-		fields := make([]types.Field, len(b.args))
-		for i := range fields {
-			fields[i].Name = strconv.Itoa(i)
-		}
-		return zipArrays(b, fields, 1)
-	})
+	scalar("array_join", "array, 'separator', ['nullText']",
+		"joins the elements as text, and skips NULLs unless nullText is given", arrayJoin)
+	scalar("arrays_zip", "[arrays...]", "pairs up the arrays' elements in structs, with NULL where one is shorter",
+		func(b *binding) (types.Type, step) {
+			fields := make([]types.Field, len(b.args))
+			for i := range fields {
+				fields[i].Name = strconv.Itoa(i)
+			}
+			return zipArrays(b, fields, 1)
+		})
 	scalar("named_arrays_zip", "['namesAndArrays'...]", "", func(b *binding) (types.Type, step) { return zipArrays(b, b.namedFields(), 2) })
 }
 
@@ -171,7 +176,8 @@ func extremeElement(sign int) rule {
 				for _, x := range items.Ints[s.Offset():s.End()] {
 					best = max(best, x^flip)
 				}
-				if r.Out.Ints[i] = best ^ flip; s.Len() == 0 {
+				r.Out.Ints[i] = best ^ flip
+				if s.Len() == 0 {
 					r.Out.SetNull(i)
 				}
 			}
@@ -203,12 +209,14 @@ func sortElements(descending, nullsLast bool) step {
 	return func(r *row) {
 		items, out := r.Args[0].Children[0], r.Out.Children[0]
 		// Where equal values cannot be told apart, they are sorted themselves.
-		if items.HasNull() || items.Class != vector.Ints && (items.Class != vector.Floats || slices.ContainsFunc(items.Floats, isNaNOrMinusZero)) {
+		if items.HasNull() ||
+			items.Class != vector.Ints && (items.Class != vector.Floats || slices.ContainsFunc(items.Floats, isNaNOrMinusZero)) {
 			general(r)
 			return
 		}
 		r.flatten(0, r.Out.Spans)
-		if r.takeElements(); out.Class == vector.Ints {
+		r.takeElements()
+		if out.Class == vector.Ints {
 			sortSpans(out.Ints, r.Out.Spans, descending)
 		} else {
 			sortSpans(out.Floats, r.Out.Spans, descending)
@@ -220,14 +228,16 @@ func isNaNOrMinusZero(x float64) bool { return isNaN(x) || x == 0 && math.Signbi
 
 func sortSpans[T int64 | float64](values []T, spans []vector.Span, descending bool) {
 	for _, s := range spans {
-		if slices.Sort(values[s.Offset():s.End()]); descending {
+		slices.Sort(values[s.Offset():s.End()])
+		if descending {
 			slices.Reverse(values[s.Offset():s.End()])
 		}
 	}
 }
 
 func reverse(b *binding) (types.Type, step) {
-	if b.safe = true; b.kind(0) == types.KindArray {
+	b.safe = true
+	if b.kind(0) == types.KindArray {
 		return b.types[0], rearrange(func(_ *row, _ *vector.Vector, rows []int32) []int32 {
 			slices.Reverse(rows)
 			return rows
@@ -243,7 +253,8 @@ func slice(b *binding) (types.Type, step) {
 		for r.next() {
 			s, start, length := r.span(0), int(r.int(1))-1, int(r.int(2))
 			if start == -1 || length < 0 {
-				r.fail("INVALID_PARAMETER_VALUE", "slice needs a start that is not 0 and a length that is not negative, but was given %d and %d", start+1, length)
+				r.fail("INVALID_PARAMETER_VALUE",
+					"slice needs a start that is not 0 and a length that is not negative, but was given %d and %d", start+1, length)
 				return
 			}
 			if start < 0 {
@@ -319,7 +330,8 @@ func flatten(b *binding) (types.Type, step) {
 			}
 			start := len(r.picks)
 			for _, s := range inner.Spans[r.span(0).Offset():r.span(0).End()] {
-				if r.picks = appendRange(r.picks, s); !r.fitsLength(int64(len(r.picks) - start)) {
+				r.picks = appendRange(r.picks, s)
+				if !r.fitsLength(int64(len(r.picks) - start)) {
 					return
 				}
 			}

@@ -12,8 +12,10 @@ import (
 )
 
 func benchColumn(arg function.Arg) *vector.Vector {
-	r, v := rand.New(rand.NewPCG(1, 1)), vector.New(arg.Type, vector.BatchRows)
-	words := strings.Fields("the quick special pending deposits sleep slyly above furiously regular requests accounts final ironic packages wake among even bold carefully")
+	r := rand.New(rand.NewPCG(1, 1))
+	v := vector.New(arg.Type, vector.BatchRows)
+	words := strings.Fields("the quick special pending deposits sleep slyly above furiously regular requests accounts final " +
+		"ironic packages wake among even bold carefully")
 	for i := range v.Len {
 		n := 1 + r.Int64N(20000)
 		x := vector.Value{Int: n, Float: float64(n) / 7, Wide: vector.Wide(n)}
@@ -33,7 +35,9 @@ func reportPerRow(b *testing.B) {
 }
 
 func BenchmarkKernels(b *testing.B) {
-	money, str, date := function.Arg{Type: types.Decimal(15, 2)}, function.Arg{Type: types.String}, function.Arg{Type: types.Date}
+	money := function.Arg{Type: types.Decimal(15, 2)}
+	str := function.Arg{Type: types.String}
+	date := function.Arg{Type: types.Date}
 	literal := func(s string) function.Arg { return function.Arg{Type: types.String, Const: &vector.Value{Text: s}} }
 	number := func(n int64) function.Arg { return function.Arg{Type: types.Int, Const: &vector.Value{Int: n}} }
 	for _, c := range []struct {
@@ -66,7 +70,8 @@ func BenchmarkKernels(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			kernel, call := bound.NewKernel(), function.Call{Len: vector.BatchRows, Out: new(vector.Vector)}
+			kernel := bound.NewKernel()
+			call := function.Call{Len: vector.BatchRows, Out: new(vector.Vector)}
 			for _, arg := range c.args {
 				call.Args = append(call.Args, benchColumn(arg))
 			}
@@ -92,7 +97,8 @@ func BenchmarkAccumulators(b *testing.B) {
 				}
 				groups, args, a := make([]int32, vector.BatchRows), []*vector.Vector{benchColumn(arg)}, bound.New()
 				for i := range groups {
-					if groups[i] = rand.Int32N(count); i%4 > 0 { // neighbours often share a group
+					groups[i] = rand.Int32N(count)
+					if i%4 > 0 { // neighbours often share a group
 						groups[i] = groups[i-1]
 					}
 				}

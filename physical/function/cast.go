@@ -161,7 +161,8 @@ func parseAs(t types.Type) step {
 			}
 			for r.next() {
 				if s := r.bytes(0); !parse(s, r.Out, r.i) && (t.Kind != types.KindTimestamp || !parse(r.onToday(s), r.Out, r.i)) {
-					if r.null(); t.Kind != types.KindInterval && !r.lenient {
+					r.null()
+					if t.Kind != types.KindInterval && !r.lenient {
 						r.castFails(parseFault(s, t))
 					}
 				}
@@ -209,7 +210,8 @@ func castDatetimes(r *row) {
 		return
 	}
 	for r.next() {
-		if out.Ints[r.i] = r.wall(0); out.Type.Kind == types.KindTimestamp {
+		out.Ints[r.i] = r.wall(0)
+		if out.Type.Kind == types.KindTimestamp {
 			out.Ints[r.i] = r.zone.Instant(out.Ints[r.i])
 		}
 	}
@@ -239,7 +241,8 @@ func castFloating(to types.Type) step {
 			roundFloats(r.Out)
 		}
 	case types.KindDecimal:
-		factor, limit := math.Pow10(int(to.Scale)), math.Pow10(int(to.Precision))
+		factor := math.Pow10(int(to.Scale))
+		limit := math.Pow10(int(to.Precision))
 		return decimals(func(r *row) (decimal.Int, bool) {
 			if whole, ok := decimal.Nearest(r.float(0) * factor); ok && math.Abs(whole) < limit {
 				return vector.Wide(int64(whole)), true
@@ -268,7 +271,8 @@ func castFloating(to types.Type) step {
 	return func(r *row) {
 		out, limit := r.Out.Ints, math.Ldexp(1, bits-1)
 		for i, f := range r.Args[0].Floats[:len(out)] {
-			if f *= unit; !(f < limit && f > -limit) {
+			f *= unit
+			if !(f < limit && f > -limit) {
 				checked(r)
 				return
 			}
@@ -302,7 +306,8 @@ func (r *row) exact(k int) (x decimal.Int, scale int) {
 
 func castToFloating(r *row) {
 	in, out := r.Args[0], r.Out
-	if divisor := math.Pow10(int(in.Type.Scale)); in.Type.IsExact() && in.Class == vector.Ints {
+	divisor := math.Pow10(int(in.Type.Scale))
+	if in.Type.IsExact() && in.Class == vector.Ints {
 		isDouble := out.Type.Kind == types.KindDouble
 		if divisor == 1 && (isDouble || magnitude(in.Ints) < 1<<53) {
 			for i, x := range in.Ints[:len(out.Floats)] {
@@ -360,7 +365,8 @@ func scaleUp(in, out *vector.Vector) bool {
 // widenUp is scaleUp for products that pass 64 bits.
 func widenUp(in, out *vector.Vector) bool {
 	shift := int(out.Type.Scale) - int(in.Type.Scale)
-	if !in.Type.IsExact() || out.Type.Precision <= decimal.MaxNarrow || in.Class != vector.Ints || shift < 0 || shift > decimal.MaxNarrow || !alwaysCasts(in.Type, out.Type) {
+	if !in.Type.IsExact() || out.Type.Precision <= decimal.MaxNarrow || in.Class != vector.Ints ||
+		shift < 0 || shift > decimal.MaxNarrow || !alwaysCasts(in.Type, out.Type) {
 		return false
 	}
 	out.Widen()
@@ -397,7 +403,8 @@ func (r *row) castToInt64(x decimal.Int, scale int) int64 {
 	var ok bool
 	switch {
 	case to.Kind == types.KindTimestamp:
-		if x, ok = decimal.Shift(x, 6-scale, decimal.Down); from.IsIntegral() && !x.IsInt64() {
+		x, ok = decimal.Shift(x, 6-scale, decimal.Down)
+		if from.IsIntegral() && !x.IsInt64() {
 			return math.MaxInt64 ^ x.Hi>>63
 		}
 	case isANSIInterval(*to):

@@ -79,7 +79,8 @@ type letterCase struct {
 var (
 	lowerCase = letterCase{'A', unicode.ToLower, func(c rune) bool { return c == 'İ' || c == 'Σ' }, cases.Lower}
 	upperCase = letterCase{'a', unicode.ToUpper, func(c rune) bool {
-		return c == 'ß' || c == 'ŉ' || c == 'ǰ' || c == 'ΐ' || c == 'ΰ' || c == 'և' || c >= 0x1e96 && c <= 0x1e9a || c>>8 == 0x1f || c>>8 == 0xfb
+		return c == 'ß' || c == 'ŉ' || c == 'ǰ' || c == 'ΐ' || c == 'ΰ' ||
+			c == 'և' || c >= 0x1e96 && c <= 0x1e9a || c>>8 == 0x1f || c>>8 == 0xfb
 	}, cases.Upper}
 )
 
@@ -130,8 +131,11 @@ func appendTitle(dst []byte, s string) []byte {
 		if first, size := utf8.DecodeRuneInString(word); first >= utf8.RuneSelf && size > 0 {
 			lower := appendLower(nil, word)
 			dst = append(append(dst, cases.Title(language.Und).String(word[:size])...), lower[len(appendLower(nil, word[:size])):]...)
-		} else if dst = appendLower(dst, word); size > 0 && dst[start]-'a' < 26 {
-			dst[start] -= 'a' - 'A'
+		} else {
+			dst = appendLower(dst, word)
+			if size > 0 && dst[start]-'a' < 26 {
+				dst[start] -= 'a' - 'A'
+			}
 		}
 	}
 	return dst
@@ -150,7 +154,8 @@ func appendReversed(dst, s []byte) []byte {
 		for start > 0 && !utf8.RuneStart(s[start]) {
 			start--
 		}
-		if dst = append(dst, s[start]); end-start > 1 {
+		dst = append(dst, s[start])
+		if end-start > 1 {
 			dst = append(dst, s[start+1:end]...)
 		}
 		end = start

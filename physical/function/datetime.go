@@ -23,24 +23,30 @@ func init() {
 	scalar("current_timezone", "", "is the session's time zone",
 		total(str, texts(func(dst []byte, r *row) []byte { return append(dst, r.zone.Location().String()...) })))
 
-	scalar("date_add dateadd", "['unit'], date, days", "adds days to a date; with a unit first, it is timestampadd", func(b *binding) (types.Type, step) {
-		if b.has(2) {
-			return timestampAdd(b)
-		}
-		return date, addDays(b, 0, 1, 1)
-	})
-	scalar("date_sub", "date, days", "subtracts days from a date", func(b *binding) (types.Type, step) { return date, addDays(b, 0, 1, -1) })
-	scalar("datediff date_diff", "['unit'], end, start", "counts the days from start to end; with a unit first, it is timestampdiff", func(b *binding) (types.Type, step) {
-		if b.has(2) {
-			return timestampDiff(b)
-		}
-		return total(types.Int, ints(func(r *row) int64 { return wrap(r.int(0)-r.int(1), 32) }), date)(b)
-	})
+	scalar("date_add dateadd", "['unit'], date, days",
+		"adds days to a date; with a unit first, it is timestampadd", func(b *binding) (types.Type, step) {
+			if b.has(2) {
+				return timestampAdd(b)
+			}
+			return date, addDays(b, 0, 1, 1)
+		})
+	scalar("date_sub", "date, days", "subtracts days from a date",
+		func(b *binding) (types.Type, step) { return date, addDays(b, 0, 1, -1) })
+	scalar("datediff date_diff", "['unit'], end, start",
+		"counts the days from start to end; with a unit first, it is timestampdiff", func(b *binding) (types.Type, step) {
+			if b.has(2) {
+				return timestampDiff(b)
+			}
+			return total(types.Int, ints(func(r *row) int64 { return wrap(r.int(0)-r.int(1), 32) }), date)(b)
+		})
 	scalar("timestampadd", "'unit', count, timestamp", "adds so many units, from YEAR down to MICROSECOND", timestampAdd)
 	scalar("timestampdiff timediff", "'unit', start, end", "counts the whole units from start to end", timestampDiff)
 	scalar("add_months", "date, months", "adds months, and stops at the end of a shorter month",
-		typed(date, ints(func(r *row) int64 { return r.narrowed(vector.Wide(civil.AddMonths(r.int(0), r.int(1))), "plus months") }), date, types.Int))
-	scalar("months_between", "end, start, [roundOff]", "counts months, with a fraction in months of 31 days, rounded to 8 places unless roundOff is false",
+		typed(date, ints(func(r *row) int64 {
+			return r.narrowed(vector.Wide(civil.AddMonths(r.int(0), r.int(1))), "plus months")
+		}), date, types.Int))
+	scalar("months_between", "end, start, [roundOff]",
+		"counts months, with a fraction in months of 31 days, rounded to 8 places unless roundOff is false",
 		total(types.Double, floats(monthsBetween), timestamp, timestamp, types.Boolean))
 	scalar("last_day", "date", "is the last day of a date's month", total(date, ints(func(r *row) int64 {
 		year, month, day := civil.Date(r.int(0))
@@ -76,14 +82,16 @@ func init() {
 		}
 		return timestamp, fromEpoch(6)
 	})
-	scalar("timestamp_millis", "milliseconds", "is the time so many milliseconds after the start of 1970", func(b *binding) (types.Type, step) {
-		b.integral(0)
-		return timestamp, fromEpoch(3)
-	})
-	scalar("timestamp_micros", "microseconds", "is the time so many microseconds after the start of 1970", func(b *binding) (types.Type, step) {
-		b.integral(0)
-		return timestamp, unchanged
-	})
+	scalar("timestamp_millis", "milliseconds",
+		"is the time so many milliseconds after the start of 1970", func(b *binding) (types.Type, step) {
+			b.integral(0)
+			return timestamp, fromEpoch(3)
+		})
+	scalar("timestamp_micros", "microseconds",
+		"is the time so many microseconds after the start of 1970", func(b *binding) (types.Type, step) {
+			b.integral(0)
+			return timestamp, unchanged
+		})
 }
 
 // timeUnit is the length of a unit in upper case, or zero if there is no such unit.
@@ -114,7 +122,8 @@ func timeUnit(name string) period {
 }
 
 func truncationUnit(name string) (period, error) {
-	switch name = strings.ToUpper(name); name {
+	name = strings.ToUpper(name)
+	switch name {
 	case "YYYY", "YY":
 		name = "YEAR"
 	case "MON", "MM":
@@ -220,7 +229,9 @@ func timestampDiff(b *binding) (types.Type, step) {
 		if unit.months == 0 {
 			return (end - start) / (unit.days*civil.Day + unit.micros)
 		}
-		endDay, endClock, startClock := civil.FloorDiv(end, civil.Day), civil.FloorMod(end, civil.Day), civil.FloorMod(start, civil.Day)
+		endDay := civil.FloorDiv(end, civil.Day)
+		endClock := civil.FloorMod(end, civil.Day)
+		startClock := civil.FloorMod(start, civil.Day)
 		startDay := civil.FloorDiv(start, civil.Day)
 		if endDay > startDay && endClock < startClock {
 			endDay--
@@ -260,7 +271,8 @@ func monthsBetween(r *row) float64 {
 // weekdayNamed is -1 if there is no such day.
 func weekdayNamed(given string) (time.Weekday, error) {
 	for day := time.Sunday; day <= time.Saturday; day++ {
-		if name := day.String(); strings.EqualFold(given, name) || strings.EqualFold(given, name[:3]) || strings.EqualFold(given, name[:2]) {
+		if name := day.String(); strings.EqualFold(given, name) ||
+			strings.EqualFold(given, name[:3]) || strings.EqualFold(given, name[:2]) {
 			return day, nil
 		}
 	}

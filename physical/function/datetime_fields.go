@@ -50,7 +50,8 @@ func init() {
 	scalar("monthname", "date", "names the month in three letters", total(types.String, texts(func(dst []byte, r *row) []byte {
 		return append(dst, time.Month(monthOf(r.int(0))).String()[:3]...)
 	}), types.Date))
-	scalar("extract date_part datepart", "'field', source", "takes a field, such as YEAR, DOW or SECOND, from a date, a timestamp or an interval", extract)
+	scalar("extract date_part datepart", "'field', source",
+		"takes a field, such as YEAR, DOW or SECOND, from a date, a timestamp or an interval", extract)
 }
 
 func monthOf(days int64) int64 {
@@ -81,7 +82,8 @@ func timeField(t types.Type, unit int64) rule {
 		return t, func(r *row) {
 			zone, out := r.clock(k), r.Out.Ints
 			for i, instant := range r.Args[k].Ints[:len(out)] {
-				switch wall := zone.Wall(instant); unit { // constants divide without a division
+				wall := zone.Wall(instant)
+				switch unit { // constants divide without a division
 				case civil.Hour:
 					out[i] = civil.FloorMod(wall, civil.Day) / civil.Hour
 				case civil.Minute:
@@ -155,7 +157,8 @@ func intervalField(b *binding, unit types.Unit) (types.Type, step) {
 	}
 	result := [...]types.Type{types.Int, types.Byte, types.Int, types.Byte, types.Byte, secondsType}[unit]
 	return result, ints(func(r *row) int64 {
-		switch p := r.period(1, 1); unit {
+		p := r.period(1, 1)
+		switch unit {
 		case types.Year:
 			return p.months / 12
 		case types.Month:

@@ -16,10 +16,14 @@ func init() {
 	scalar("make_date", "year, month, day", "makes a date from its fields", typed(types.Date, ints(makeDate), integer))
 	scalar("make_timestamp make_timestamp_ltz", fields+", ['zone']", "makes a timestamp from its fields", makeTimestamp(timestamp))
 	scalar("make_timestamp_ntz", fields, "makes a timestamp without a zone from its fields", makeTimestamp(types.TimestampNTZ))
-	scalar("try_make_timestamp try_make_timestamp_ltz", fields+", ['zone']", "is make_timestamp, but NULL for a time that does not exist", try(makeTimestamp(timestamp)))
-	scalar("try_make_timestamp_ntz", fields, "is make_timestamp_ntz, but NULL for a time that does not exist", try(makeTimestamp(types.TimestampNTZ)))
+	scalar("try_make_timestamp try_make_timestamp_ltz", fields+", ['zone']",
+		"is make_timestamp, but NULL for a time that does not exist", try(makeTimestamp(timestamp)))
+	scalar("try_make_timestamp_ntz", fields, "is make_timestamp_ntz, but NULL for a time that does not exist",
+		try(makeTimestamp(types.TimestampNTZ)))
 	scalar("make_ym_interval", "[years], [months]", "makes a year-month interval",
-		typed(types.YearMonth, ints(func(r *row) int64 { return r.intervalLength(vector.Wide(12*r.intOr(0, 0) + r.intOr(1, 0))) }), integer))
+		typed(types.YearMonth, ints(func(r *row) int64 {
+			return r.intervalLength(vector.Wide(12*r.intOr(0, 0) + r.intOr(1, 0)))
+		}), integer))
 	scalar("make_dt_interval", "[days], [hours], [minutes], [seconds]", "makes a day-time interval", func(b *binding) (types.Type, step) {
 		b.fieldsAndSeconds(3, 18)
 		return types.DayTime, ints(func(r *row) int64 {
@@ -34,12 +38,15 @@ func init() {
 		typed(timestamp, inZones(func(r *row, zone zoneAt) int64 { return zone(1).Wall(r.int(0)) }), timestamp, str))
 	scalar("to_utc_timestamp", "timestamp, 'zone'", "moves a time on the zone's clock to what it then is in UTC",
 		typed(timestamp, inZones(func(r *row, zone zoneAt) int64 { return zone(1).Instant(r.int(0)) }), timestamp, str))
-	scalar("convert_timezone", "['fromZone'], 'toZone', timestamp", "moves a wall-clock time from one zone, by default the session's, to another",
+	scalar("convert_timezone", "['fromZone'], 'toZone', timestamp",
+		"moves a wall-clock time from one zone, by default the session's, to another",
 		func(b *binding) (types.Type, step) {
 			k := b.last()
 			b.as(0, str)
 			b.as(k-1, str)
-			return b.as(k, types.TimestampNTZ), inZones(func(r *row, zone zoneAt) int64 { return zone(k - 1).Wall(zone(k - 2).Instant(r.int(k))) })
+			return b.as(k, types.TimestampNTZ), inZones(func(r *row, zone zoneAt) int64 {
+				return zone(k - 1).Wall(zone(k - 2).Instant(r.int(k)))
+			})
 		})
 }
 
@@ -48,7 +55,8 @@ func (b *binding) fieldsAndSeconds(n, precision int) {
 	for i := range n {
 		b.as(i, types.Int)
 	}
-	if seconds := types.Decimal(precision, 6); b.has(n) {
+	seconds := types.Decimal(precision, 6)
+	if b.has(n) {
 		b.as(n, seconds)
 		b.cast(n, seconds)
 	}
@@ -83,7 +91,10 @@ func makeTimestamp(t types.Type) rule {
 		b.fieldsAndSeconds(5, 16)
 		b.as(6, types.String)
 		return t, inZones(func(r *row, zone zoneAt) int64 {
-			days, hour, minute, micros := makeDate(r), uint64(r.int(3)), uint64(r.int(4)), r.decimal(5).Lo
+			days := makeDate(r)
+			hour := uint64(r.int(3))
+			minute := uint64(r.int(4))
+			micros := r.decimal(5).Lo
 			if micros > civil.Minute && micros < civil.Minute+civil.Second {
 				r.fail("INVALID_FRACTION_OF_SECOND", "second 60 may not have a fraction")
 			} else if hour > 23 || minute > 59 || micros > civil.Minute {

@@ -63,8 +63,10 @@ func parsing(convert func(r *row, m text.Moment) int64) step {
 			if m, ok := p.Parse(r.bytes(0)); ok {
 				return convert(r, m)
 			}
-			if r.null(); !r.lenient {
-				r.fail("CANNOT_PARSE_TIMESTAMP", "%q is not a time in the pattern %q; use try_to_timestamp or try_to_date to get NULL instead",
+			r.null()
+			if !r.lenient {
+				r.fail("CANNOT_PARSE_TIMESTAMP",
+					"%q is not a time in the pattern %q; use try_to_timestamp or try_to_date to get NULL instead",
 					r.shown(0), r.textOr(1, defaultPattern))
 			}
 			return 0

@@ -37,7 +37,8 @@ func init() {
 	scalar("try_to_binary", "str, ['format']", "is to_binary, but NULL for text that is not in the format", try(toBinary))
 	scalar("encode", "str, 'charset'", "gives a string's bytes in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32",
 		typed(binary, recode(encodeText), str))
-	scalar("decode", "col, 'args'...", "reads bytes in a charset; or, given pairs of a search and a result and perhaps a default, picks the result whose search equals col",
+	scalar("decode", "col, 'args'...",
+		"reads bytes in a charset; or, given pairs of a search and a result and perhaps a default, picks the result whose search equals col",
 		typed(str, recode(decodeText), binary, str)) // the analyzer makes a CASE of the second form
 }
 
@@ -67,7 +68,8 @@ func appendBase64(dst []byte, r *row) []byte {
 	const lineBytes = 57
 	lineEnd := ""
 	for line := range slices.Chunk(r.bytes(0), lineBytes) {
-		dst, lineEnd = base64.StdEncoding.AppendEncode(append(dst, lineEnd...), line), "\r\n"
+		dst = base64.StdEncoding.AppendEncode(append(dst, lineEnd...), line)
+		lineEnd = "\r\n"
 	}
 	return dst
 }
@@ -132,7 +134,8 @@ func charsetNamed(name string) (encoding.Encoding, error) {
 	case "UTF-32":
 		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), nil
 	}
-	return nil, fault.New("INVALID_PARAMETER_VALUE", "%q is not one of the charsets US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE and UTF-32", name)
+	return nil, fault.New("INVALID_PARAMETER_VALUE",
+		"%q is not one of the charsets US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE and UTF-32", name)
 }
 
 func encodeText(charset encoding.Encoding, s []byte) ([]byte, bool) {

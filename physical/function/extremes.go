@@ -76,7 +76,8 @@ func extremeString(v *vector.Vector, sign int) (best int) {
 			copy(padded[:], v.Bytes(i))
 			head = binary.BigEndian.Uint64(padded[:])
 		}
-		if head ^= flip; vector.Bit(head >= bestHead)&vector.Bit(s != bestSpan) != 0 && strings.Compare(v.Text(i), v.Text(best)) == sign || i == 0 {
+		head ^= flip
+		if vector.Bit(head >= bestHead)&vector.Bit(s != bestSpan) != 0 && strings.Compare(v.Text(i), v.Text(best)) == sign || i == 0 {
 			best, bestSpan, bestHead = i, s, head
 		}
 	}

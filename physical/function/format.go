@@ -15,10 +15,12 @@ import (
 
 func init() {
 	scalar := family(Strings)
-	scalar("format_string printf", "'format', [cols...]", "fills in a format with Java's %s, %d, %f, %e, %g, %x, %o, %c and %b", seesNulls(func(b *binding) (types.Type, step) {
-		return b.as(0, types.String), formatString
-	}))
-	scalar("format_number", "col, 'format'", "writes a number with commas and so many places, or by a pattern such as #,##0.00", formatNumber)
+	scalar("format_string printf", "'format', [cols...]",
+		"fills in a format with Java's %s, %d, %f, %e, %g, %x, %o, %c and %b", seesNulls(func(b *binding) (types.Type, step) {
+			return b.as(0, types.String), formatString
+		}))
+	scalar("format_number", "col, 'format'",
+		"writes a number with commas and so many places, or by a pattern such as #,##0.00", formatNumber)
 }
 
 // maxPlaces is the most digits after the point that any double has.
@@ -32,18 +34,21 @@ func (r *row) digits(k, shift, places int, mode decimal.Rounding) (whole, fracti
 	if r.Args[k].Class != vector.Floats {
 		x = r.decimal(k)
 		negative = x.Hi < 0
-	} else if n, ok := decimal.Nearest(r.float(k) * math.Pow10(shift+places)); ok && shift+places >= 0 && shift+places <= 22 && mode <= decimal.HalfEven {
+	} else if n, ok := decimal.Nearest(r.float(k) * math.Pow10(shift+places)); ok &&
+		shift+places >= 0 && shift+places <= 22 && mode <= decimal.HalfEven {
 		x, scale, negative = vector.Wide(int64(n)), shift+places, math.Signbit(r.float(k))
 	} else {
 		f := r.float(k)
 		negative = math.Signbit(f)
-		if x, scale = decimal.Shortest(f); mode == decimal.HalfEven && scale-shift > places {
+		x, scale = decimal.Shortest(f)
+		if mode == decimal.HalfEven && scale-shift > places {
 			// What reads as a half may lie on either side of it.
 			whole, fraction, _ = strings.Cut(strconv.FormatFloat(math.Abs(f)*math.Pow10(shift), 'f', places, 64), ".")
 			return whole, fraction, negative
 		}
 	}
-	if scale -= shift; scale > places {
+	scale -= shift
+	if scale > places {
 		x, _ = decimal.Shift(x, places-scale, mode)
 		scale = places
 	}
@@ -65,7 +70,8 @@ func appendNumber(dst []byte, whole, fraction string, group int) []byte {
 		n := (len(whole)-1)%group + 1
 		dst, whole = append(append(dst, whole[:n]...), ','), whole[n:]
 	}
-	if dst = append(dst, whole...); fraction != "" {
+	dst = append(dst, whole...)
+	if fraction != "" {
 		dst = append(append(dst, '.'), fraction...)
 	}
 	return dst
@@ -91,7 +97,8 @@ func compileNumberPattern(source string) (p numberPattern, err error) {
 	positive, negative, _ := strings.Cut(source, ";")
 	var number string
 	p.prefix[0], number, p.suffix[0] = split(positive)
-	if p.prefix[1], _, p.suffix[1] = split(negative); p.prefix[1] == p.prefix[0] && p.suffix[1] == p.suffix[0] || negative == "" {
+	p.prefix[1], _, p.suffix[1] = split(negative)
+	if p.prefix[1] == p.prefix[0] && p.suffix[1] == p.suffix[0] || negative == "" {
 		p.prefix[1], p.suffix[1] = "-"+p.prefix[0], p.suffix[0]
 	}
 	whole, fraction, hasPoint := strings.Cut(number, ".")
@@ -101,7 +108,9 @@ func compileNumberPattern(source string) (p numberPattern, err error) {
 	if comma := strings.LastIndexByte(whole, ','); comma >= 0 {
 		p.group = len(whole) - comma - 1
 	}
-	p.leastWhole, p.leastPlaces, p.mostPlaces = strings.Count(whole, "0"), strings.Count(fraction, "0"), len(fraction)
+	p.leastWhole = strings.Count(whole, "0")
+	p.leastPlaces = strings.Count(fraction, "0")
+	p.mostPlaces = len(fraction)
 	if hasPoint && !strings.Contains(number, "0") {
 		p.leastWhole, p.leastPlaces = vector.Bit(whole != ""), vector.Bit(whole == "" && fraction != "")
 	}
@@ -122,7 +131,8 @@ func (p *numberPattern) append(dst []byte, r *row) []byte {
 		if whole == "0" && fraction != "" {
 			whole = ""
 		}
-		if group = p.group; len(whole) < p.leastWhole {
+		group = p.group
+		if len(whole) < p.leastWhole {
 			whole = strings.Repeat("0", p.leastWhole-len(whole)) + whole
 		}
 	}
@@ -177,18 +187,22 @@ func compileFormat(source string) (all []directive, err error) {
 	for {
 		d := directive{precision: -1}
 		var found bool
-		if d.before, rest, found = strings.Cut(rest, "%"); !found {
+		d.before, rest, found = strings.Cut(rest, "%")
+		if !found {
 			return append(all, d), nil
 		}
 		start := rest
-		if d.argument = number(); run("$") == "" {
+		d.argument = number()
+		if run("$") == "" {
 			rest, d.argument = start, -1
 		}
-		if d.flags, d.width = run("-#+ 0,(<"), number(); run(".") != "" {
+		d.flags, d.width = run("-#+ 0,(<"), number()
+		if run(".") != "" {
 			d.precision = number()
 		}
 		if rest == "" || !strings.Contains("sSdfeEgGxXocCbBn%", rest[:1]) || d.argument == 0 {
-			return nil, fault.New("INVALID_PARAMETER_VALUE", "the format %q has a %% that is not understood; write %%%% for a percent sign", source)
+			return nil, fault.New("INVALID_PARAMETER_VALUE",
+				"the format %q has a %% that is not understood; write %%%% for a percent sign", source)
 		}
 		d.conversion, d.plus, rest = rest[0], without(d.flags, "-#0,(<"), rest[1:]
 		switch {
@@ -200,7 +214,8 @@ func compileFormat(source string) (all []directive, err error) {
 			ordinary++
 			d.argument = ordinary
 		}
-		if all = append(all, d); d.conversion != 0 {
+		all = append(all, d)
+		if d.conversion != 0 {
 			previous = d.argument
 		}
 	}
@@ -216,7 +231,8 @@ var formatString = compiled(0, "", compileFormat, func(format func(*row) ([]dire
 		}
 		all, _ := format(r)
 		for i := range all {
-			if dst = append(dst, all[i].before...); all[i].conversion != 0 {
+			dst = append(dst, all[i].before...)
+			if all[i].conversion != 0 {
 				dst = all[i].append(dst, r)
 			}
 		}
@@ -232,7 +248,8 @@ func (d *directive) append(dst []byte, r *row) []byte {
 	start := len(dst)
 	dst, ok := d.convert(dst, r, d.argument)
 	if !ok {
-		r.fail("INVALID_PARAMETER_VALUE", "in the format %q, %%%c cannot write a value of type %s", r.text(0), d.conversion, r.Args[d.argument].Type)
+		r.fail("INVALID_PARAMETER_VALUE", "in the format %q, %%%c cannot write a value of type %s",
+			r.text(0), d.conversion, r.Args[d.argument].Type)
 	}
 	if d.conversion < 'a' {
 		dst = append(dst[:start], strings.ToUpper(view(dst[start:]))...)
@@ -265,7 +282,8 @@ func (d *directive) convert(dst []byte, r *row, k int) ([]byte, bool) {
 	case c == 'b':
 		return strconv.AppendBool(dst, !r.isNull(k) && (v.Class != vector.Bools || r.bool(k))), true
 	case c == 's' || r.isNull(k):
-		if dst = text.Append(dst, v, r.i, r.env.Zone); d.precision >= 0 {
+		dst = text.Append(dst, v, r.i, r.env.Zone)
+		if d.precision >= 0 {
 			dst = dst[:start+offsetOf(view(dst[start:]), int64(d.precision))]
 		}
 		return dst, true
@@ -306,7 +324,8 @@ func (d *directive) floating(dst []byte, r *row, k int) []byte {
 	if significant := strings.TrimLeft(whole+fraction, "0"); significant != "" {
 		exponent = len(significant) - maxPlaces - 1
 	}
-	if whole, _, _ = r.digits(k, -exponent, precision, decimal.HalfUp); len(whole) > 1 {
+	whole, _, _ = r.digits(k, -exponent, precision, decimal.HalfUp)
+	if len(whole) > 1 {
 		exponent++
 	}
 	if general && exponent >= -4 && exponent <= precision {

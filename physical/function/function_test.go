@@ -27,8 +27,10 @@ var (
 	pair = types.Struct(types.Field{Name: "a", Type: types.Int}, types.Field{Name: "b", Type: types.String})
 	pool = []types.Type{
 		types.Null, types.Boolean, types.Byte, types.Int, types.Long, types.Decimal(12, 2), types.Decimal(38, 4), types.Float, types.Double,
-		types.String, types.String, types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ, types.YearMonth, types.DayTime, types.Interval,
-		types.Array(types.Int), types.Array(types.String), types.Array(types.Array(types.Int)), types.Array(pair), types.Map(types.String, types.Int), pair,
+		types.String, types.String, types.String, types.Binary, types.Date, types.Timestamp,
+		types.TimestampNTZ, types.YearMonth, types.DayTime, types.Interval,
+		types.Array(types.Int), types.Array(types.String), types.Array(types.Array(types.Int)),
+		types.Array(pair), types.Map(types.String, types.Int), pair,
 	}
 	words = strings.Split(`|a|a|é🐟|Ab,c d|12|-1.5|2024-02-29|%a_|(a)|x*|$1|MONTH|yyyy|UTC|utf-8|9,990.0|%5s %d|{"a":[1,{"b":"x"}]}|$.a|a int, b string|http://h/p?a=1|`+"\xff\x80", "|")
 )
@@ -36,7 +38,8 @@ var (
 // draw makes values that are mostly small, and now and then at the ends of their type.
 func draw(r *rand.Rand, t types.Type, extreme bool) vector.Value {
 	n := r.Int64N(13) - 3
-	switch extreme = extreme && r.IntN(6) == 0; t.Kind {
+	extreme = extreme && r.IntN(6) == 0
+	switch t.Kind {
 	case types.KindNull:
 		return vector.Null
 	case types.KindBoolean:
@@ -70,7 +73,10 @@ func draw(r *rand.Rand, t types.Type, extreme bool) vector.Value {
 		}
 		return x
 	default:
-		if spare := map[types.Kind]int{types.KindByte: 56, types.KindShort: 48, types.KindInt: 32, types.KindDate: 32, types.KindYearMonth: 32}[t.Kind]; extreme {
+		spare := map[types.Kind]int{
+			types.KindByte: 56, types.KindShort: 48, types.KindInt: 32, types.KindDate: 32, types.KindYearMonth: 32,
+		}[t.Kind]
+		if extreme {
 			n = (math.MaxInt64 ^ -r.Int64N(2)) >> spare
 		}
 	}
@@ -83,8 +89,11 @@ func column(r *rand.Rand, arg function.Arg, n int, extreme bool) *vector.Vector 
 	for i := range n {
 		if arg.Const != nil {
 			v.Set(i, *arg.Const)
-		} else if v.Set(i, draw(r, arg.Type, extreme)); nulls && r.IntN(4) == 0 {
-			v.SetNull(i)
+		} else {
+			v.Set(i, draw(r, arg.Type, extreme))
+			if nulls && r.IntN(4) == 0 {
+				v.SetNull(i)
+			}
 		}
 	}
 	return v
@@ -93,7 +102,8 @@ func column(r *rand.Rand, arg function.Arg, n int, extreme bool) *vector.Vector 
 func arguments(r *rand.Rand, f *function.Function) []function.Arg {
 	args := make([]function.Arg, len(f.Parameters())+r.IntN(3)-1+vector.Bit(f.Params == ""))
 	for i := range args {
-		if args[i].Type = pool[r.IntN(len(pool))]; i > 0 && r.IntN(3) == 0 {
+		args[i].Type = pool[r.IntN(len(pool))]
+		if i > 0 && r.IntN(3) == 0 {
 			args[i].Type = args[i-1].Type
 		}
 		if r.IntN(3) == 0 {
@@ -108,7 +118,8 @@ func coerce(args []function.Arg, to []types.Type) bool {
 	for i := range args {
 		if args[i].Const != nil {
 			x, err := function.CastValue(env, *args[i].Const, args[i].Type, to[i])
-			if args[i].Const = &x; err != nil {
+			args[i].Const = &x
+			if err != nil {
 				return false
 			}
 		}
@@ -124,7 +135,8 @@ func run(kernel function.Kernel, bound function.Scalar, args []*vector.Vector, f
 	for _, arg := range args {
 		part := new(vector.Vector)
 		part.Slice(arg, from, to)
-		if c.Args = append(c.Args, part); !bound.SeesNulls {
+		c.Args = append(c.Args, part)
+		if !bound.SeesNulls {
 			out.AddNulls(part.Nulls)
 		}
 	}
@@ -139,7 +151,9 @@ func spell(v *vector.Vector, row int) string { return string(text.Append(nil, v,
 func checkKernel(t *testing.T, r *rand.Rand, name string, bound function.Scalar, args []function.Arg) {
 	t.Helper()
 	const n = 12
-	kernel, whole, one := bound.NewKernel(), new(vector.Vector), new(vector.Vector)
+	kernel := bound.NewKernel()
+	whole := new(vector.Vector)
+	one := new(vector.Vector)
 	for round := range 2 {
 		var columns []*vector.Vector
 		for _, arg := range args {
@@ -154,7 +168,8 @@ func checkKernel(t *testing.T, r *rand.Rand, name string, bound function.Scalar,
 				row, shown = append(row, vector.Of(v.Type, v.Value(i))), append(shown, v.Type.String()+" "+spell(v, i))
 			}
 			err := run(bound.NewKernel(), bound, row, 0, 1, one)
-			if rowErr = cmp.Or(rowErr, err); err != nil && (bound.Safe || strings.Contains(err.Error(), "INTERNAL_ERROR")) {
+			rowErr = cmp.Or(rowErr, err)
+			if err != nil && (bound.Safe || strings.Contains(err.Error(), "INTERNAL_ERROR")) {
 				t.Fatalf("%s%q: %v", name, shown, err)
 			}
 			if err == nil && batchErr == nil && spell(whole, i) != spell(one, 0) {
@@ -182,7 +197,8 @@ func TestBatchesAgreeWithSingleRows(t *testing.T) {
 				}
 				bound, err := f.Scalar(env, args)
 				if err != nil || !bound.Result.Equal(first.Result) || !slices.EqualFunc(bound.Args, first.Args, types.Type.Equal) {
-					t.Fatalf("bound again to %v, it wants %v and gives %s, not %s (%v)", first.Args, bound.Args, bound.Result, first.Result, err)
+					t.Fatalf("bound again to %v, it wants %v and gives %s, not %s (%v)",
+						first.Args, bound.Args, bound.Result, first.Result, err)
 				}
 				checkKernel(t, r, f.Name, bound, args)
 				checked++
@@ -209,7 +225,9 @@ func TestCastsOfBatchesAgreeWithSingleRows(t *testing.T) {
 }
 
 // results feeds the rows in parts: straight into one accumulator, or through the states of another.
-func results(bound function.Aggregate, groups []int32, columns []*vector.Vector, count, part int, merge bool) (out *vector.Vector, err error) {
+func results(
+	bound function.Aggregate, groups []int32, columns []*vector.Vector, count, part int, merge bool,
+) (out *vector.Vector, err error) {
 	defer fault.Recover(&err)
 	final, partial, out := bound.New(), bound.New(), new(vector.Vector)
 	final.Resize(count)
@@ -226,7 +244,8 @@ func results(bound function.Aggregate, groups []int32, columns []*vector.Vector,
 		}
 		partial.Resize(0)
 		partial.Resize(count)
-		err = cmp.Or(err, partial.Update(groups[at:at+part], args), partial.State(0, count, out), final.Merge(vector.AllRows(count), out.Clone()))
+		err = cmp.Or(err, partial.Update(groups[at:at+part], args),
+			partial.State(0, count, out), final.Merge(vector.AllRows(count), out.Clone()))
 		if !out.Type.Equal(bound.State) {
 			return nil, fmt.Errorf("INTERNAL_ERROR: the state is a %s", out.Type)
 		}
@@ -263,7 +282,9 @@ func TestMergedStatesAgreeWithOnePass(t *testing.T) {
 					t.Fatalf("%s%v: got %v, want %v", f.Name, args, err, wantErr)
 				}
 				for g := 0; err == nil && g < count; g++ {
-					if spell(got, g) != spell(want, g) && (got.Class != vector.Floats || got.IsNull(g) != want.IsNull(g) || !(math.Abs(got.Floats[g]-want.Floats[g]) < 1e-9)) {
+					if spell(got, g) != spell(want, g) &&
+						(got.Class != vector.Floats || got.IsNull(g) != want.IsNull(g) ||
+							!(math.Abs(got.Floats[g]-want.Floats[g]) < 1e-9)) {
 						t.Fatalf("%s%v: got %s, want %s", f.Name, args, spell(got, g), spell(want, g))
 					}
 				}
@@ -314,7 +335,11 @@ func TestApproximationsStayNearTheTruth(t *testing.T) {
 		want, error float64
 	}{
 		"approx_count_distinct": {nil, n, 0.15 * n},
-		"percentile_approx":     {[]function.Arg{{Type: types.Double, Const: &vector.Value{Float: 0.9}}, {Type: types.Int, Const: &vector.Value{Int: 1000}}}, 0.9 * n, n / 1000},
+		"percentile_approx": {
+			[]function.Arg{
+				{Type: types.Double, Const: &vector.Value{Float: 0.9}}, {Type: types.Int, Const: &vector.Value{Int: 1000}},
+			}, 0.9 * n, n / 1000,
+		},
 	} {
 		bound, err := env.Lookup(name).Aggregate(env, append([]function.Arg{{Type: types.Long}}, c.args...))
 		if err != nil {

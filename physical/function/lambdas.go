@@ -11,29 +11,34 @@ import (
 
 func init() {
 	scalar := family(Lambdas)
-	scalar("transform", "array, lambda", "applies a function of an element, and perhaps its index, to each element", func(b *binding) (types.Type, step) {
-		b.array(0)
-		return types.Array(b.types[1]), replaceChild(0)
-	}, lambdaOf(1, elementAndIndex, oneElement))
-	scalar("filter", "array, lambda", "keeps the elements for which a function of the element, and perhaps its index, is true", func(b *binding) (types.Type, step) {
-		return b.array(0), keepWhere(b)
-	}, lambdaOf(1, elementAndIndex, oneElement))
+	scalar("transform", "array, lambda", "applies a function of an element, and perhaps its index, to each element",
+		func(b *binding) (types.Type, step) {
+			b.array(0)
+			return types.Array(b.types[1]), replaceChild(0)
+		}, lambdaOf(1, elementAndIndex, oneElement))
+	scalar("filter", "array, lambda", "keeps the elements for which a function of the element, and perhaps its index, is true",
+		func(b *binding) (types.Type, step) {
+			return b.array(0), keepWhere(b)
+		}, lambdaOf(1, elementAndIndex, oneElement))
 	scalar("exists", "array, lambda", "tells whether a function is true for some element", quantifier(true), lambdaOf(1, oneElement))
 	scalar("forall", "array, lambda", "tells whether a function is true for every element", quantifier(false), lambdaOf(1, oneElement))
 	scalar("zip_with", "left, right, lambda", "combines the elements of two arrays in pairs, with NULL where one is shorter", zipWith,
 		lambdaOf(2, func(b *binding) []types.Type { return []types.Type{b.array(0).Element(), b.array(1).Element()} }))
-	scalar("aggregate reduce", "array, start, merge, [finish]", "folds an array: merge takes the result so far and an element, and finish converts the last result", reduce,
+	scalar("aggregate reduce", "array, start, merge, [finish]",
+		"folds an array: merge takes the result so far and an element, and finish converts the last result", reduce,
 		lambdaOf(2, func(b *binding) []types.Type {
 			if b.has(2) {
 				return []types.Type{b.types[1]}
 			}
 			return []types.Type{b.types[1], b.array(0).Element()}
 		}))
-	scalar("array_sort", "array, [comparator]", "sorts an array with NULLs last, or by a function of two elements that is negative, zero or positive", arraySort,
+	scalar("array_sort", "array, [comparator]",
+		"sorts an array with NULLs last, or by a function of two elements that is negative, zero or positive", arraySort,
 		lambdaOf(1, func(b *binding) []types.Type { return slices.Repeat(oneElement(b), 2) }))
-	scalar("map_filter", "map, lambda", "keeps the entries for which a function of key and value is true", func(b *binding) (types.Type, step) {
-		return b.mapping(0), keepWhere(b)
-	}, lambdaOf(1, keyAndValue))
+	scalar("map_filter", "map, lambda", "keeps the entries for which a function of key and value is true",
+		func(b *binding) (types.Type, step) {
+			return b.mapping(0), keepWhere(b)
+		}, lambdaOf(1, keyAndValue))
 	scalar("transform_keys", "map, lambda", "replaces each key with a function of key and value", func(b *binding) (types.Type, step) {
 		return b.newMap(b.types[1], b.mapping(0).Value()), checkingKeys(replaceChild(0))
 	}, lambdaOf(1, keyAndValue))
@@ -55,7 +60,8 @@ func lambdaOf(first int, forms ...func(b *binding) []types.Type) func(*Function)
 	return func(f *Function) {
 		f.Lambda = func(before []Arg, written int) ([]types.Type, error) {
 			b := newBinding(f, nil, before)
-			if b.err = nil; len(before) < first {
+			b.err = nil
+			if len(before) < first {
 				return nil, fault.New("DATATYPE_MISMATCH", "%s does not take a lambda as argument %d", f.Name, len(before)+1)
 			}
 			for _, form := range forms {
@@ -303,7 +309,8 @@ func reduce(b *binding) (types.Type, step) {
 				}
 				keep(merged)
 			}
-			if in.outer = append(in.outer[:0], rows...); r.has(3) {
+			in.outer = append(in.outer[:0], rows...)
+			if r.has(3) {
 				load()
 				finished := in.apply(r, 3, 1)
 				if finished == nil {
@@ -320,7 +327,8 @@ func reduce(b *binding) (types.Type, step) {
 }
 
 func arraySort(b *binding) (types.Type, step) {
-	if t := b.array(0); !b.has(1) {
+	t := b.array(0)
+	if !b.has(1) {
 		return b.orderable(t), sortElements(false, true)
 	}
 	b.exactly(1, types.Int)
@@ -353,7 +361,9 @@ func (in *lambdaInput) mergeRuns(r *row, merged []int32, width int) bool {
 	for len(open) > 0 {
 		lefts, rights, in.outer = lefts[:0], rights[:0], in.outer[:0]
 		for _, m := range open {
-			lefts, rights, in.outer = append(lefts, r.picks[m.left]), append(rights, r.picks[m.right]), append(in.outer, int32(m.row))
+			lefts = append(lefts, r.picks[m.left])
+			rights = append(rights, r.picks[m.right])
+			in.outer = append(in.outer, int32(m.row))
 		}
 		in.columns[0].Take(r.Args[0].Children[0], rights)
 		in.columns[1].Take(r.Args[0].Children[0], lefts)
@@ -362,14 +372,16 @@ func (in *lambdaInput) mergeRuns(r *row, merged []int32, width int) bool {
 			return false
 		}
 		if slices.Contains(orders.Nulls, true) {
-			r.abort(fault.New("COMPARATOR_RETURNS_NULL", "the comparator of array_sort gave NULL; it must give a negative, zero or positive int"))
+			r.abort(fault.New("COMPARATOR_RETURNS_NULL",
+				"the comparator of array_sort gave NULL; it must give a negative, zero or positive int"))
 			return false
 		}
 		still := open[:0]
 		for j, m := range open {
 			right := vector.Bit(orders.Ints[j] < 0)
 			merged[m.left+m.right-m.middle] = [...]int32{lefts[j], rights[j]}[right]
-			if m.left, m.right = m.left+1-right, m.right+right; m.left < m.middle && m.right < m.end {
+			m.left, m.right = m.left+1-right, m.right+right
+			if m.left < m.middle && m.right < m.end {
 				still = append(still, m)
 			} else {
 				copy(merged[m.left+m.right-m.middle:], r.picks[m.left:m.middle]) // what is left of the right run is in place already

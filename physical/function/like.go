@@ -166,7 +166,8 @@ func like(anyCase bool) rule {
 		}
 		if literal := b.args[1].Const; literal != nil && b.args[1].Type.Kind == types.KindString {
 			pattern, err := compile(literal.Text)
-			if b.safe = err == nil; b.safe && !anyCase {
+			b.safe = err == nil
+			if b.safe && !anyCase {
 				return types.Boolean, func(r *row) { pattern.matchAll(r.Out.Bools, r.Args[0]) }
 			}
 		}

@@ -110,7 +110,8 @@ func mapFromEntries(b *binding) (types.Type, step) {
 }
 
 var stringToMap = perWorker(func() step {
-	pairs, keys := memo[*expression]{compile: compileRegex}, memo[*expression]{compile: compileRegex}
+	pairs := memo[*expression]{compile: compileRegex}
+	keys := memo[*expression]{compile: compileRegex}
 	var entries, halves []string
 	return lists(func(r *row) {
 		betweenPairs, ok := pairs.get(r, 1, ",")

@@ -60,7 +60,8 @@ func init() {
 	scalar("rint", "col", "is the nearest whole double, and the even one at a half", of(math.RoundToEven))
 	scalar("sign signum", "col", "is -1.0, 0.0 or 1.0", signum)
 	scalar("factorial", "col", "is the factorial of 0 to 20, and otherwise NULL", total(types.Long, ints(factorial), types.Int))
-	scalar("width_bucket", "col, low, high, buckets", "is the bucket, from 1, of a value among equal buckets; 0 and buckets+1 are outside", widthBucket)
+	scalar("width_bucket", "col, low, high, buckets",
+		"is the bucket, from 1, of a value among equal buckets; 0 and buckets+1 are outside", widthBucket)
 	scalar("conv", "number, fromBase, toBase", "rewrites a number in another base, as signed if toBase is negative",
 		typed(types.String, texts(convertBase), types.String, types.Int))
 
@@ -71,7 +72,8 @@ func init() {
 		return b.integral(0), ints(func(r *row) int64 { return ^r.int(0) })
 	}))
 	scalar("shiftleft", "col, bits", "shifts bits to the left", shift(func(x int64, n, _ int) int64 { return x << n }))
-	scalar("shiftright", "col, bits", "shifts bits to the right, and keeps the sign", shift(func(x int64, n, _ int) int64 { return x >> n }))
+	scalar("shiftright", "col, bits", "shifts bits to the right, and keeps the sign",
+		shift(func(x int64, n, _ int) int64 { return x >> n }))
 	scalar("shiftrightunsigned", "col, bits", "shifts bits to the right, and fills with zeros", shift(func(x int64, n, width int) int64 {
 		return int64(unsigned(x, width) >> n)
 	}))
@@ -134,7 +136,8 @@ func logarithm(ofBase float64) rule {
 	return total(types.Double, func(r *row) {
 		out := r.Out.Floats
 		for i, x := range r.Args[0].Floats[:len(out)] {
-			if out[i] = ln(x); x <= 0 {
+			out[i] = ln(x)
+			if x <= 0 {
 				r.Out.SetNull(i)
 			}
 		}
@@ -153,7 +156,8 @@ func above(asymptote float64, f func(float64) float64) step {
 	return func(r *row) {
 		out := r.Out.Floats
 		for i, x := range r.Args[0].Floats[:len(out)] {
-			if out[i] = f(x); x <= asymptote {
+			out[i] = f(x)
+			if x <= asymptote {
 				r.Out.SetNull(i)
 			}
 		}
@@ -235,7 +239,8 @@ func convertBase(dst []byte, r *row) []byte {
 			break
 		}
 		over, shifted := bits.Mul64(n, uint64(from))
-		if n = shifted + digit; over > 0 || n < digit {
+		n = shifted + digit
+		if over > 0 || n < digit {
 			r.fail("ARITHMETIC_OVERFLOW", "conv was given %s, which does not fit 64 bits", r.shown(0))
 			break
 		}

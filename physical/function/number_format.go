@@ -13,7 +13,8 @@ import (
 
 func init() {
 	scalar := family(Strings)
-	scalar("to_char to_varchar", "col, 'format'", "writes a number by a format such as $9,990.00, a time by a date pattern, or bytes as base64, hex or utf-8", toChar)
+	scalar("to_char to_varchar", "col, 'format'",
+		"writes a number by a format such as $9,990.00, a time by a date pattern, or bytes as base64, hex or utf-8", toChar)
 	scalar("to_number", "str, 'format'", "reads a decimal by a format such as $9,990.00", toNumber)
 	scalar("try_to_number", "str, 'format'", "is to_number, but NULL for text that does not match", try(toNumber))
 }
@@ -48,7 +49,8 @@ func compileNumberFormat(source string) (p numberFormat, ok bool) {
 		p.before = slices.Insert(p.before, 0, "<")
 	}
 	return p, rest == "" && p.precision() > 0 && p.precision() <= types.MaxPrecision && len(all) == len(slices.Compact(all)) &&
-		!slices.Contains(p.after, "$") && !strings.ContainsAny(p.fraction, ".,") && (p.whole == "" || !strings.Contains(","+p.whole+",", ",,"))
+		!slices.Contains(p.after, "$") && !strings.ContainsAny(p.fraction,
+		".,") && (p.whole == "" || !strings.Contains(","+p.whole+",", ",,"))
 }
 
 func (p *numberFormat) precision() int {
@@ -100,7 +102,8 @@ func (p *numberFormat) write(whole, fraction string, negative bool) string {
 	places := len(p.fraction)
 	width := p.precision() - places
 	if len(whole) > width || len(fraction) > places {
-		whole, fraction = strings.Repeat("#", width), strings.Repeat("#", places)
+		whole = strings.Repeat("#", width)
+		fraction = strings.Repeat("#", places)
 	}
 	whole = strings.Repeat(" ", width-len(whole)) + whole
 	var out []byte
@@ -199,7 +202,8 @@ func (p *numberFormat) read(dst []byte, s string) (_ []byte, ok bool) {
 	symbols := func(all []string) bool {
 		for _, symbol := range all {
 			var found bool
-			if s, found = strings.CutPrefix(s, symbolText(symbol, true)); symbol == "$" && !found {
+			s, found = strings.CutPrefix(s, symbolText(symbol, true))
+			if symbol == "$" && !found {
 				return false
 			} else if symbol == "S" && !found {
 				s = strings.TrimPrefix(s, "+")
@@ -222,7 +226,8 @@ func (p *numberFormat) read(dst []byte, s string) (_ []byte, ok bool) {
 		if i >= omitted {
 			group, whole, _ = strings.Cut(whole, ",")
 		}
-		dst, ok = append(dst, group...), ok && (len(group) == len(wanted) || len(group) < len(wanted) && wanted[0] == '9')
+		dst = append(dst, group...)
+		ok = ok && (len(group) == len(wanted) || len(group) < len(wanted) && wanted[0] == '9')
 	}
 	return append(append(dst, '.'), fraction...), ok && omitted >= 0
 }

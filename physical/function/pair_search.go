@@ -42,10 +42,13 @@ func (s *pairSearch) next(data []byte, from int) int {
 	const step = 32
 	for ; len(data)-from >= step+len(s.text); from += step {
 		steps := (len(data) - from - len(s.text)) / step * step
-		firsts, seconds := memory.View[[4]uint64](data[from+s.first:][:steps]), memory.View[[4]uint64](data[from+s.second:][:steps])
-		x, y := uint64(s.text[s.first])*lowBits, uint64(s.text[s.second])*lowBits
+		firsts := memory.View[[4]uint64](data[from+s.first:][:steps])
+		seconds := memory.View[[4]uint64](data[from+s.second:][:steps])
+		x := uint64(s.text[s.first]) * lowBits
+		y := uint64(s.text[s.second]) * lowBits
 		i := skipUnpaired(firsts, seconds, x, y)
-		if from += i * step; i == len(firsts) {
+		from += i * step
+		if i == len(firsts) {
 			break
 		}
 		for w := range 4 {
@@ -71,7 +74,10 @@ func zeroBytes(w uint64) uint64 { return (w - lowBits) &^ w & (lowBits << 7) }
 func skipUnpaired(firsts, seconds [][4]uint64, x, y uint64) int {
 	for i := range seconds[:len(firsts)] {
 		f, s := &firsts[i], &seconds[i]
-		a, b, c, d := (f[0]^x)|(s[0]^y), (f[1]^x)|(s[1]^y), (f[2]^x)|(s[2]^y), (f[3]^x)|(s[3]^y)
+		a := (f[0] ^ x) | (s[0] ^ y)
+		b := (f[1] ^ x) | (s[1] ^ y)
+		c := (f[2] ^ x) | (s[2] ^ y)
+		d := (f[3] ^ x) | (s[3] ^ y)
 		if ((a-lowBits)&^a|(b-lowBits)&^b|(c-lowBits)&^c|(d-lowBits)&^d)&(lowBits<<7) != 0 {
 			return i
 		}

@@ -53,7 +53,8 @@ var powerTablesOnce = sync.OnceValue(func() *powerTables {
 		t.roots[i] = split(root, 0x1p-52)
 		root.Mul(root, step)
 
-		middle, grain := math.Float64frombits(firstStep+i<<stepShift+1<<(stepShift-1)), 128.0
+		middle := math.Float64frombits(firstStep + i<<stepShift + 1<<(stepShift-1))
+		grain := 128.0
 		if middle > 1 {
 			grain = 256
 		}
@@ -94,11 +95,13 @@ func (t *powerTables) log(x float64) precise {
 	exponent, i := offset>>52, offset>>stepShift&(powerSteps-1)
 	z := math.FMA(math.Float64frombits(math.Float64bits(x)-uint64(exponent)<<52), t.inverses[i], -1)
 	// The logarithm of 1+z is z - z^2/2 + z^3/3 - ... What each of the first sums loses goes to the low part.
-	base, square := float64(exponent)*ln2High+t.logarithms[i].high, float64(z*z)
+	base := float64(exponent)*ln2High + t.logarithms[i].high
+	square := float64(z * z)
 	linear := base + z
 	high := linear - square/2
 	rest := z * square * (1.0/3 - z/4 + square*(0.2-z*(1.0/6)+square*(1.0/7-z/8+square*(1.0/9))))
-	low := float64(exponent)*ln2Low + t.logarithms[i].low + (base - linear + z) + (linear - high - square/2) - math.FMA(z, z, -square)/2 + rest
+	low := float64(exponent)*ln2Low + t.logarithms[i].low + (base - linear + z) + (linear - high - square/2) - math.FMA(z,
+		z, -square)/2 + rest
 	sum := high + low
 	return precise{sum, high - sum + low}
 }

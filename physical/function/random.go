@@ -39,17 +39,19 @@ func init() {
 
 	scalar("spark_partition_id", "", "is the number of the piece of work that holds the row",
 		typed(types.Int, ints(func(r *row) int64 { return int64(r.Position.Unit) })), nondeterministic)
-	scalar("monotonically_increasing_id", "", "is an id that is unique and increasing, but not consecutive", typed(types.Long, perWorker(func() step {
-		epoch, next := -1, int64(0)
-		return ints(func(r *row) int64 {
-			if epoch != r.Position.Epoch {
-				epoch, next = r.Position.Epoch, int64(r.Position.Unit)<<33
-			}
-			next++
-			return next - 1
-		})
-	})), nondeterministic)
-	scalar("version", "", "is Shoal's version", total(types.String, texts(func(dst []byte, _ *row) []byte { return append(dst, version()...) })))
+	scalar("monotonically_increasing_id", "", "is an id that is unique and increasing, but not consecutive",
+		typed(types.Long, perWorker(func() step {
+			epoch, next := -1, int64(0)
+			return ints(func(r *row) int64 {
+				if epoch != r.Position.Epoch {
+					epoch, next = r.Position.Epoch, int64(r.Position.Unit)<<33
+				}
+				next++
+				return next - 1
+			})
+		})), nondeterministic)
+	scalar("version", "", "is Shoal's version",
+		total(types.String, texts(func(dst []byte, _ *row) []byte { return append(dst, version()...) })))
 	scalar("raise_error", "'message'", "fails the statement with a message", seesNulls(typed(types.Null, func(r *row) {
 		r.i = 0
 		r.fail("USER_RAISED_EXCEPTION", "%s", r.text(0))
@@ -58,13 +60,14 @@ func init() {
 		r.i = 0
 		r.fail(strings.Clone(r.text(0)), "%s", r.text(1))
 	}, types.String)), raises)
-	scalar("assert_true", "condition, ['message']", "fails the statement unless a condition is true", seesNulls(typed(types.Null, func(r *row) {
-		for r.i = 0; r.i < r.Len && r.err == nil; r.i++ {
-			if r.isNull(0) || !r.bool(0) {
-				r.fail("USER_RAISED_EXCEPTION", "%s", r.textOr(1, "the condition of assert_true is not true"))
+	scalar("assert_true", "condition, ['message']",
+		"fails the statement unless a condition is true", seesNulls(typed(types.Null, func(r *row) {
+			for r.i = 0; r.i < r.Len && r.err == nil; r.i++ {
+				if r.isNull(0) || !r.bool(0) {
+					r.fail("USER_RAISED_EXCEPTION", "%s", r.textOr(1, "the condition of assert_true is not true"))
+				}
 			}
-		}
-	}, types.Boolean, types.String)))
+		}, types.Boolean, types.String)))
 }
 
 func version() string {
@@ -122,7 +125,8 @@ func (g *generator) appendUUID(dst []byte) []byte {
 
 // normal uses Marsaglia's polar method, which makes two at a time.
 func (g *generator) normal() float64 {
-	if g.hasSpare = !g.hasSpare; !g.hasSpare {
+	g.hasSpare = !g.hasSpare
+	if !g.hasSpare {
 		return g.spare
 	}
 	for {
@@ -138,7 +142,8 @@ func (g *generator) normal() float64 {
 // seeded starts a generator anew for each unit of work, from the seed in argument k, so that a retry gives the same rows.
 func (b *binding) seeded(k int, draw func(g *generator) step) step {
 	if b.has(k) {
-		if b.integral(k); b.args[k].Const == nil {
+		b.integral(k)
+		if b.args[k].Const == nil {
 			b.refuse("SEED_EXPRESSION_IS_UNFOLDABLE", "needs a constant seed")
 		}
 	}

@@ -18,33 +18,37 @@ func init() {
 	str := types.String
 	asJSON := notation{json.Values{}, nil, true}
 	asCSV := notation{csv.Values{}, format.Options{"delimiter": ",", "escape": `\`}, false}
-	scalar("from_json", "json, 'schema', [options]", "reads JSON as a struct, an array or a map; what does not fit is NULL unless the option mode is FAILFAST", asJSON.read)
+	scalar("from_json", "json, 'schema', [options]",
+		"reads JSON as a struct, an array or a map; what does not fit is NULL unless the option mode is FAILFAST", asJSON.read)
 	scalar("to_json", "col, [options]", "writes a struct, an array or a map as JSON", asJSON.write)
 	scalar("schema_of_json", "'json', [options]", "infers the type of a constant JSON text", asJSON.infer)
-	scalar("from_csv", "csv, 'schema', [options]", "reads one row of CSV as a struct; what does not fit is NULL unless the option mode is FAILFAST", asCSV.read)
+	scalar("from_csv", "csv, 'schema', [options]",
+		"reads one row of CSV as a struct; what does not fit is NULL unless the option mode is FAILFAST", asCSV.read)
 	scalar("to_csv", "col, [options]", "writes a struct as one row of CSV", asCSV.write)
 	scalar("schema_of_csv", "'csv', [options]", "infers the struct type of a constant row of CSV", asCSV.infer)
 	scalar("get_json_object", "json, 'path'", "takes what a path such as $.items[0].sku or $.items[*] leads to, as text",
 		total(str, extractJSON(json.ParsePath), str))
 	scalar("json_field", "json, 'key'", "", total(str, extractJSON(json.KeyPath), str))
-	scalar("json_array_length", "json", "counts the elements of a JSON array, and is NULL for other text", total(types.Int, perWorker(func() step {
-		var d json.Document
-		return ints(func(r *row) (n int64) {
-			if !d.Load(r.bytes(0)) || !d.Items('[', func([]byte) { n++ }) {
-				r.null()
-			}
-			return n
-		})
-	}), str))
-	scalar("json_object_keys", "json", "lists the keys of a JSON object, and is NULL for other text", total(types.Array(str), perWorker(func() step {
-		var d json.Document
-		return lists(func(r *row) {
-			keys := r.Out.Children[0]
-			if !d.Load(r.bytes(0)) || !d.Items('{', func(key []byte) { keys.SetBytes(keys.Grow(1), key) }) {
-				r.null()
-			}
-		})
-	}), str))
+	scalar("json_array_length", "json", "counts the elements of a JSON array, and is NULL for other text",
+		total(types.Int, perWorker(func() step {
+			var d json.Document
+			return ints(func(r *row) (n int64) {
+				if !d.Load(r.bytes(0)) || !d.Items('[', func([]byte) { n++ }) {
+					r.null()
+				}
+				return n
+			})
+		}), str))
+	scalar("json_object_keys", "json", "lists the keys of a JSON object, and is NULL for other text",
+		total(types.Array(str), perWorker(func() step {
+			var d json.Document
+			return lists(func(r *row) {
+				keys := r.Out.Children[0]
+				if !d.Load(r.bytes(0)) || !d.Items('{', func(key []byte) { keys.SetBytes(keys.Grow(1), key) }) {
+					r.null()
+				}
+			})
+		}), str))
 }
 
 //go:noinline
@@ -123,7 +127,8 @@ func (b *binding) schema() types.Type {
 
 func (n notation) read(b *binding) (types.Type, step) {
 	b.exactly(0, types.String)
-	t, in := b.schema(), n.options(b, 2, format.Read, format.Options{"mode": "PERMISSIVE"})
+	t := b.schema()
+	in := n.options(b, 2, format.Read, format.Options{"mode": "PERMISSIVE"})
 	if !n.holds(t) || hasOtherKeys(t) {
 		b.refuse("DATATYPE_MISMATCH", "cannot read a value of type %s", t)
 	}
@@ -186,7 +191,8 @@ func ddl(t types.Type) string {
 		if f.Name == "" || f.Name[0] <= '9' || !isMadeOf(f.Name, "_") {
 			f.Name = "`" + strings.ReplaceAll(f.Name, "`", "``") + "`"
 		}
-		if parts[i] = ddl(f.Type); t.Kind == types.KindStruct {
+		parts[i] = ddl(f.Type)
+		if t.Kind == types.KindStruct {
 			parts[i] = f.Name + ": " + parts[i]
 		}
 	}

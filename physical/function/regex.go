@@ -29,15 +29,16 @@ func init() {
 				r.Out.Ints[r.i]++
 			}
 		}, str))
-	scalar("regexp_instr", two+", [group]", "is where the first match starts, counting from 1, or 0", matching(integer, func(r *row, re *expression) {
-		r.Out.Ints[r.i] = 0
-		if m := re.first(r.text(0)); m != nil {
-			r.Out.Ints[r.i] = 1
-			for _, c := range r.text(0)[:m[0]] {
-				r.Out.Ints[r.i] += int64(utf16.RuneLen(c))
+	scalar("regexp_instr", two+", [group]", "is where the first match starts, counting from 1, or 0",
+		matching(integer, func(r *row, re *expression) {
+			r.Out.Ints[r.i] = 0
+			if m := re.first(r.text(0)); m != nil {
+				r.Out.Ints[r.i] = 1
+				for _, c := range r.text(0)[:m[0]] {
+					r.Out.Ints[r.i] += int64(utf16.RuneLen(c))
+				}
 			}
-		}
-	}, str, str, integer))
+		}, str, str, integer))
 	scalar("regexp_substr", two, "is the first match, or NULL", matching(str, func(r *row, re *expression) {
 		if m := re.first(r.text(0)); m != nil && m[1] > m[0] {
 			r.Out.SetText(r.i, m.group(r.text(0), 0))
@@ -45,25 +46,28 @@ func init() {
 			r.null()
 		}
 	}, str))
-	scalar("regexp_extract", two+", [group]", "is a group, by default the first, of the first match, or an empty string", matching(str, func(r *row, re *expression) {
-		if m := re.first(r.text(0)); m != nil {
-			r.Out.SetText(r.i, r.chosenGroup(m))
-		}
-	}, str, str, integer))
-	scalar("regexp_extract_all", two+", [group]", "lists a group, by default the first, of every match", matching(strs, func(r *row, re *expression) {
-		out := r.Out.Children[0]
-		start := out.Len
-		for m := range re.all(r.text(0)) {
-			out.SetText(out.Grow(1), r.chosenGroup(m))
-		}
-		r.Out.EndList(r.i, start)
-	}, str, str, integer))
-	scalar("regexp_replace", two+", 'replacement', [pos]", "replaces every match from pos on; in the replacement, $1 is the first group", func(b *binding) (types.Type, step) {
-		if pos := b.constant(3, integer, vector.Value{Int: 1}); !pos.Null && pos.Int < 1 {
-			b.mismatch(3, "a position from 1")
-		}
-		return matching(str, replaceMatches, str, str, str, integer)(b)
-	})
+	scalar("regexp_extract", two+", [group]", "is a group, by default the first, of the first match, or an empty string",
+		matching(str, func(r *row, re *expression) {
+			if m := re.first(r.text(0)); m != nil {
+				r.Out.SetText(r.i, r.chosenGroup(m))
+			}
+		}, str, str, integer))
+	scalar("regexp_extract_all", two+", [group]", "lists a group, by default the first, of every match",
+		matching(strs, func(r *row, re *expression) {
+			out := r.Out.Children[0]
+			start := out.Len
+			for m := range re.all(r.text(0)) {
+				out.SetText(out.Grow(1), r.chosenGroup(m))
+			}
+			r.Out.EndList(r.i, start)
+		}, str, str, integer))
+	scalar("regexp_replace", two+", 'replacement', [pos]",
+		"replaces every match from pos on; in the replacement, $1 is the first group", func(b *binding) (types.Type, step) {
+			if pos := b.constant(3, integer, vector.Value{Int: 1}); !pos.Null && pos.Int < 1 {
+				b.mismatch(3, "a position from 1")
+			}
+			return matching(str, replaceMatches, str, str, str, integer)(b)
+		})
 	scalar("split", two+", [limit]", "splits around the matches of a regular expression, into at most limit parts if that is positive",
 		typed(strs, splitAround, str, str, integer))
 }
@@ -273,7 +277,8 @@ func replaceMatches(r *row, re *expression) {
 func (re *expression) expand(dst []byte, r *row, s string, m match) []byte {
 	for rest := r.text(2); rest != ""; {
 		c, n := rest[0], -1
-		switch rest = rest[1:]; {
+		rest = rest[1:]
+		switch {
 		case c == '\\' && rest != "":
 			dst, rest = append(dst, rest[0]), rest[1:]
 			continue
@@ -290,7 +295,8 @@ func (re *expression) expand(dst []byte, r *row, s string, m match) []byte {
 			}
 		}
 		if n < 0 {
-			r.fail("INVALID_REGEXP_REPLACE", `the replacement %q names no group of %q; write \$ for a dollar sign and \\ for a backslash`, r.text(2), r.text(1))
+			r.fail("INVALID_REGEXP_REPLACE",
+				`the replacement %q names no group of %q; write \$ for a dollar sign and \\ for a backslash`, r.text(2), r.text(1))
 			break
 		}
 		dst = append(dst, m.group(s, n)...)

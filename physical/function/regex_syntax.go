@@ -112,7 +112,8 @@ func (t *translator) endOfLine() {
 
 func (t *translator) openClass() {
 	negated := t.skip("^")
-	switch t.classes++; {
+	t.classes++
+	switch {
 	case t.classes > 1 && negated:
 		t.refused = "a negated class inside another"
 	case negated:
@@ -191,7 +192,8 @@ func (t *translator) escape() {
 	case "u":
 		t.write(`\x{` + t.take(4) + `}`)
 	case "x":
-		if t.write(`\x`); t.skip("{") {
+		t.write(`\x`)
+		if t.skip("{") {
 			t.write("{" + t.until("}") + "}")
 		}
 	case "1", "2", "3", "4", "5", "6", "7", "8", "9", "k": // a back reference
@@ -229,7 +231,8 @@ func (t *translator) property(negated bool) {
 	if name == "{" {
 		name = t.until("}")
 	}
-	switch name = name[strings.IndexByte(name, '=')+1:]; name {
+	name = name[strings.IndexByte(name, '=')+1:]
+	switch name {
 	case "Lower", "Upper", "ASCII", "Alpha", "Digit", "Alnum", "Punct", "Graph", "Print", "Blank", "Cntrl", "XDigit", "Space":
 		t.class("[:"+strings.ToLower(name)+":]", negated)
 	case "IsAlphabetic", "IsLetter", "javaLetter":

@@ -78,7 +78,9 @@ func dropDigits(in, out *vector.Vector, mode decimal.Rounding) bool {
 	}
 	divisor, largest := decimal.Pow10(dropped).Lo, uint64(0)
 	// What is added to the magnitude of a positive number, and of a negative one.
-	bias := [...][2]uint64{decimal.HalfUp: {divisor / 2, divisor / 2}, decimal.Floor: {0, divisor - 1}, decimal.Ceiling: {divisor - 1, 0}}[mode]
+	bias := [...][2]uint64{
+		decimal.HalfUp: {divisor / 2, divisor / 2}, decimal.Floor: {0, divisor - 1}, decimal.Ceiling: {divisor - 1, 0},
+	}[mode]
 	for i, x := range in.Ints[:len(out.Ints)] {
 		sign := x >> 63
 		rounded := (uint64(x^sign-sign) + bias[sign&1]) / divisor

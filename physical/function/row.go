@@ -154,7 +154,8 @@ func decimals(f func(r *row) (decimal.Int, bool)) step {
 			if x, ok := f(r); ok {
 				r.Out.SetDecimal(r.i, x)
 			} else {
-				r.fail("NUMERIC_VALUE_OUT_OF_RANGE", "a value does not fit %s; use a wider type, or a try_ function to get NULL", r.Out.Type)
+				r.fail("NUMERIC_VALUE_OUT_OF_RANGE",
+					"a value does not fit %s; use a wider type, or a try_ function to get NULL", r.Out.Type)
 			}
 		}
 	}

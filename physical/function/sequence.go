@@ -10,7 +10,8 @@ import (
 
 func init() {
 	scalar := family(Nested)
-	scalar("sequence", "start, stop, [step]", "lists the integers, dates or timestamps from start to stop, by default 1 or a day apart", sequence, sizedBy(0, 1))
+	scalar("sequence", "start, stop, [step]",
+		"lists the integers, dates or timestamps from start to stop, by default 1 or a day apart", sequence, sizedBy(0, 1))
 }
 
 func sequence(b *binding) (types.Type, step) {

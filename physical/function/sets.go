@@ -31,7 +31,8 @@ func init() {
 			})
 		})
 	})
-	scalar("arrays_overlap", "left, right", "tells whether two arrays share an element; it is NULL if a NULL element might be one", arraysOverlap)
+	scalar("arrays_overlap", "left, right",
+		"tells whether two arrays share an element; it is NULL if a NULL element might be one", arraysOverlap)
 }
 
 // valueSet numbers the distinct values of one row's lists, in the order in which they come.
@@ -71,7 +72,8 @@ func (s *valueSet) add(v *vector.Vector, row int) bool {
 	if s.find(v, row) >= 0 {
 		return false
 	}
-	if s.members = append(s.members, member{v, row}); len(s.members) > mostToSearch {
+	s.members = append(s.members, member{v, row})
+	if len(s.members) > mostToSearch {
 		if s.index == nil {
 			s.index = map[string]int{}
 		}
@@ -115,7 +117,9 @@ func filterBySet(inRight bool) rule {
 			return rearrange(func(r *row, items *vector.Vector, rows []int32) []int32 {
 				right.fillOnce(r, 1)
 				seen.clear()
-				return slices.DeleteFunc(rows, func(j int32) bool { return right.find(items, int(j)) >= 0 != inRight || !seen.add(items, int(j)) })
+				return slices.DeleteFunc(rows, func(j int32) bool {
+					return right.find(items, int(j)) >= 0 != inRight || !seen.add(items, int(j))
+				})
 			})
 		})
 	}

@@ -21,7 +21,8 @@ func TestPowersAreWithinHalfABit(t *testing.T) {
 	for range 10_000 {
 		x := []float64{math.Exp(random.NormFloat64() * 20), 1 + random.NormFloat64()/100, float64(1 + random.IntN(20))}[random.IntN(3)]
 		eighths := random.Int64N(1 + int64(min(8*690/math.Abs(math.Log(x)), 1e7)))
-		want, factor := big.NewFloat(1).SetPrec(200), big.NewFloat(x).SetPrec(200)
+		want := big.NewFloat(1).SetPrec(200)
+		factor := big.NewFloat(x).SetPrec(200)
 		factor.Sqrt(factor.Sqrt(factor.Sqrt(factor)))
 		for n := eighths; n > 0; n >>= 1 {
 			if n&1 == 1 {
@@ -41,7 +42,8 @@ func TestPowersAreWithinHalfABit(t *testing.T) {
 	ends := []float64{0, math.Copysign(0, -1), 2, -2, 3, -3, 0x1p-1074, 0x1p1000, -0x1p1000, math.Inf(1), math.Inf(-1), math.NaN()}
 	for _, x := range ends {
 		for _, y := range ends {
-			if got, want := tables.power(x, y), math.Pow(x, y); math.Float64bits(got) != math.Float64bits(want) && !(isNaN(got) && isNaN(want)) {
+			if got, want := tables.power(x, y), math.Pow(x,
+				y); math.Float64bits(got) != math.Float64bits(want) && !(isNaN(got) && isNaN(want)) {
 				t.Errorf("%v to the power %v: got %v, want %v", x, y, got, want)
 			}
 		}
@@ -94,18 +96,21 @@ func TestSamplesSort(t *testing.T) {
 			samples, want = append(samples, sample{x, 1}), append(want, x)
 		}
 		sortSamples(samples)
-		if slices.Sort(want); !slices.EqualFunc(samples, want, func(s sample, x int64) bool { return s.bits == x }) {
+		slices.Sort(want)
+		if !slices.EqualFunc(samples, want, func(s sample, x int64) bool { return s.bits == x }) {
 			t.Errorf("%d distinct values are out of order", distinct)
 		}
 	}
 }
 
 func TestTruncationInAFixedZoneAgreesWithTheGeneralWay(t *testing.T) {
-	random, r := rand.New(rand.NewPCG(9, 10)), row{zone: civil.In(time.FixedZone("", -20_700))}
+	random := rand.New(rand.NewPCG(9, 10))
+	r := row{zone: civil.In(time.FixedZone("", -20_700))}
 	for name := range strings.FieldsSeq("YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND") {
 		for range 1000 {
 			instant, out := random.Int64N(1<<58)-1<<57, []int64{0}
-			if truncateAll(out, []int64{instant}, -20_700*civil.Second, timeUnit(name)); out[0] != r.truncate(instant, timeUnit(name)) {
+			truncateAll(out, []int64{instant}, -20_700*civil.Second, timeUnit(name))
+			if out[0] != r.truncate(instant, timeUnit(name)) {
 				t.Fatalf("the %s of %d starts at %d", name, instant, out[0])
 			}
 		}
@@ -116,10 +121,12 @@ func TestDroppedDigitsAgreeWithWideArithmetic(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 12))
 	for _, mode := range []decimal.Rounding{decimal.HalfUp, decimal.Down, decimal.Floor, decimal.Ceiling} {
 		for range 3000 {
-			x, scale := vector.Wide(int64(random.Uint64())>>random.IntN(64)), random.IntN(19)
+			x := vector.Wide(int64(random.Uint64()) >> random.IntN(64))
+			scale := random.IntN(19)
 			out := vector.New(types.Decimal(20, 0), 1)
 			want, _ := decimal.Shift(x, -scale, mode)
-			if dropDigits(vector.Of(types.Decimal(20, scale), vector.Value{Wide: x}), out, mode); out.Decimal(0) != want {
+			dropDigits(vector.Of(types.Decimal(20, scale), vector.Value{Wide: x}), out, mode)
+			if out.Decimal(0) != want {
 				t.Fatalf("%v without %d digits, in mode %d, is %v, want %v", x, scale, mode, out.Decimal(0), want)
 			}
 		}
@@ -133,7 +140,9 @@ func TestExtremeRowsAgreeWithComparisons(t *testing.T) {
 			v := vector.New(kind, 1+random.IntN(5))
 			for i := range v.Len {
 				n := random.Int64N(5) - 2
-				v.Set(i, vector.Value{Int: n, Float: float64(n) / float64(random.IntN(3)), Wide: decimal.Product(n, random.Int64()>>random.IntN(3))})
+				v.Set(i, vector.Value{
+					Int: n, Float: float64(n) / float64(random.IntN(3)), Wide: decimal.Product(n, random.Int64()>>random.IntN(3)),
+				})
 			}
 			for i := range v.Len {
 				if vector.Compare(v, i, v, extremeRow(v, 1)) > 0 || vector.Compare(v, i, v, extremeRow(v, -1)) < 0 {

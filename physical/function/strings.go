@@ -22,9 +22,10 @@ func init() {
 	scalar("lower lcase", "str", "converts to lower case", rewrite(appendLower))
 	scalar("initcap", "str", "capitalises each word and lowers the rest", rewrite(appendTitle))
 	scalar("soundex", "str", "is the Soundex code of a name", rewrite(appendSoundex))
-	scalar("quote", "str", "wraps a string in single quotes, with a backslash before each one inside", rewrite(func(dst []byte, s string) []byte {
-		return append(appendReplaced(append(dst, '\''), s, "'", `\'`), '\'')
-	}))
+	scalar("quote", "str", "wraps a string in single quotes, with a backslash before each one inside",
+		rewrite(func(dst []byte, s string) []byte {
+			return append(appendReplaced(append(dst, '\''), s, "'", `\'`), '\'')
+		}))
 	scalar("ascii", "str", "is the code point of the first character, or 0", total(integer, ints(func(r *row) int64 {
 		c, size := utf8.DecodeRuneInString(r.text(0))
 		return int64(c) * int64(min(size, 1))
@@ -42,9 +43,11 @@ func init() {
 	scalar("right", "str, length", "takes the last characters", total(str, parts(0, func(s string, r *row) string {
 		return s[offsetOf(s, countCharacters(s)-r.int(1)):]
 	}), str, integer))
-	scalar("substring_index", "str, 'delimiter', count", "takes what comes before the count-th delimiter, or after it, counting from the end, if count is negative",
+	scalar("substring_index", "str, 'delimiter', count",
+		"takes what comes before the count-th delimiter, or after it, counting from the end, if count is negative",
 		total(str, parts(0, substringIndex), str, str, integer))
-	scalar("split_part", "str, 'delimiter', part", "takes one of the parts between delimiters, counting from 1, or from the end if negative",
+	scalar("split_part", "str, 'delimiter', part",
+		"takes one of the parts between delimiters, counting from 1, or from the end if negative",
 		typed(str, parts(0, splitPart), str, str, integer))
 	scalar("trim", "['characters'], str", "drops spaces, or the given characters, from both ends", trim(strings.Trim))
 	scalar("ltrim", "['characters'], str", "drops spaces, or the given characters, from the start", trim(strings.TrimLeft))
@@ -67,13 +70,15 @@ func init() {
 			}
 			return locate(r.text(1), r.text(0), r.intOr(2, 1))
 		}), str, str, integer)))
-	scalar("find_in_set", "'item', list", "is the place of item in a comma-separated list, counting from 1, or 0", total(integer, ints(findInSet), str))
-	scalar("levenshtein", "left, right, [threshold]", "is the edit distance, or -1 if that is above threshold", total(integer, ints(func(r *row) int64 {
-		if d := int64(fault.Distance([]rune(r.text(0)), []rune(r.text(1)))); d <= r.intOr(2, d) {
-			return d
-		}
-		return -1
-	}), str, str, integer))
+	scalar("find_in_set", "'item', list", "is the place of item in a comma-separated list, counting from 1, or 0",
+		total(integer, ints(findInSet), str))
+	scalar("levenshtein", "left, right, [threshold]",
+		"is the edit distance, or -1 if that is above threshold", total(integer, ints(func(r *row) int64 {
+			if d := int64(fault.Distance([]rune(r.text(0)), []rune(r.text(1)))); d <= r.intOr(2, d) {
+				return d
+			}
+			return -1
+		}), str, str, integer))
 	scalar("luhn_check", "str", "tells whether a string of digits passes Luhn's check", total(types.Boolean, bools(luhnCheck), str))
 
 	scalar("concat", "[cols...]", "joins strings, binaries or arrays", concat)
@@ -82,15 +87,20 @@ func init() {
 	scalar("repeat", "str, count", "repeats a string", typed(str, texts(func(dst []byte, r *row) []byte {
 		return r.appendRepeated(dst, r.text(0), r.int(1))
 	}), str, integer), sizedBy(1))
-	scalar("space", "count", "is so many spaces", typed(str, texts(func(dst []byte, r *row) []byte { return r.appendRepeated(dst, " ", r.int(0)) }), integer), sizedBy(0))
+	scalar("space", "count", "is so many spaces", typed(str, texts(func(dst []byte, r *row) []byte {
+		return r.appendRepeated(dst, " ", r.int(0))
+	}), integer), sizedBy(0))
 	scalar("lpad", "str, length, ['pad']", "pads at the start, or cuts, to a length", pad(true), sizedBy(1))
 	scalar("rpad", "str, length, ['pad']", "pads at the end, or cuts, to a length", pad(false), sizedBy(1))
-	scalar("replace", "str, 'search', ['replacement']", "replaces every occurrence of search", total(str, texts(func(dst []byte, r *row) []byte {
-		return appendReplaced(dst, r.text(0), r.text(1), r.textOr(2, ""))
-	}), str))
-	scalar("translate", "str, 'from', 'to'", "replaces each character of from with the one at its place in to, or drops it", total(str, translate, str))
+	scalar("replace", "str, 'search', ['replacement']", "replaces every occurrence of search",
+		total(str, texts(func(dst []byte, r *row) []byte {
+			return appendReplaced(dst, r.text(0), r.text(1), r.textOr(2, ""))
+		}), str))
+	scalar("translate", "str, 'from', 'to'",
+		"replaces each character of from with the one at its place in to, or drops it", total(str, translate, str))
 	scalar("overlay", "str, 'replacement', pos, [length]", "writes replacement over the characters from pos", overlay)
-	scalar("mask", "str, ['upper'], ['lower'], ['digit'], ['other']", "hides letters and digits behind X, x and n, or the given characters; NULL keeps a kind", mask)
+	scalar("mask", "str, ['upper'], ['lower'], ['digit'], ['other']",
+		"hides letters and digits behind X, x and n, or the given characters; NULL keeps a kind", mask)
 }
 
 func (b *binding) stringOrBinary(i int) types.Type { return b.as(i, types.String, types.Binary) }
@@ -141,7 +151,8 @@ func search(test func(s, part string) bool) rule {
 //go:noinline
 func trim(f func(s, characters string) string) rule {
 	return safe(func(b *binding) (types.Type, step) {
-		if b.from(0, types.String); b.has(1) {
+		b.from(0, types.String)
+		if b.has(1) {
 			return types.String, parts(1, func(s string, r *row) string { return f(s, r.text(0)) })
 		}
 		return types.String, parts(0, func(s string, _ *row) string { return f(s, " ") })
@@ -193,7 +204,8 @@ func substringIndex(s string, r *row) string {
 	}
 	at := len(s) - len(delimiter) + 1
 	for ; count < 0; count++ {
-		if at = strings.LastIndex(s[:at+len(delimiter)-1], delimiter); at < 0 {
+		at = strings.LastIndex(s[:at+len(delimiter)-1], delimiter)
+		if at < 0 {
 			return s
 		}
 	}
@@ -213,7 +225,8 @@ func splitPart(s string, r *row) string {
 		n += int64(strings.Count(s, delimiter)) + 2
 	}
 	for part := range strings.SplitSeq(s, delimiter) {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return part
 		}
 	}
@@ -239,7 +252,8 @@ func locate(s, part string, pos int64) int64 {
 func findInSet(r *row) int64 {
 	var n int64
 	for item := range strings.SplitSeq(r.text(1), ",") {
-		if n++; item == r.text(0) {
+		n++
+		if item == r.text(0) {
 			return n
 		}
 	}
@@ -440,7 +454,8 @@ func mask(b *binding) (types.Type, step) {
 	b.exactly(0, types.String)
 	covers := [...]vector.Value{{Text: "X"}, {Text: "x"}, {Text: "n"}, vector.Null}
 	for i := range covers {
-		if covers[i] = b.constant(i+1, types.String, covers[i]); !covers[i].Null && countCharacters(covers[i].Text) != 1 {
+		covers[i] = b.constant(i+1, types.String, covers[i])
+		if !covers[i].Null && countCharacters(covers[i].Text) != 1 {
 			b.mismatch(i+1, "one character")
 		}
 	}
@@ -458,7 +473,8 @@ func mask(b *binding) (types.Type, step) {
 			case unicode.IsDigit(c):
 				cover = &covers[2]
 			}
-			if dst = append(dst, cover.Text...); cover.Null {
+			dst = append(dst, cover.Text...)
+			if cover.Null {
 				dst = utf8.AppendRune(dst, c)
 			}
 		}

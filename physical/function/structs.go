@@ -125,7 +125,8 @@ func element(f func(r *row) int) step {
 }
 
 func elementFromZero(b *binding) (types.Type, step) {
-	if b.safe = b.lenient; !b.types[1].IsIntegral() {
+	b.safe = b.lenient
+	if !b.types[1].IsIntegral() {
 		b.as(1, types.Int)
 	}
 	return b.array(0).Element(), element(func(r *row) int { return r.index(r.int(1), "INVALID_ARRAY_INDEX", "get") })

@@ -142,7 +142,8 @@ func (f *Function) checkCount(n int) error {
 		if !p.Optional {
 			least++
 		}
-		if most++; p.Repeats {
+		most++
+		if p.Repeats {
 			most = max(most, n)
 		}
 	}

@@ -56,7 +56,8 @@ func (t *Totals) sumsOf(v *vector.Vector) []int64 {
 		at++
 	}
 	if at == t.used {
-		if t.used++; at == len(t.columns) {
+		t.used++
+		if at == len(t.columns) {
 			t.columns = append(t.columns, columnTotal{})
 		}
 		t.total(&t.columns[at], v)
@@ -75,7 +76,8 @@ func (t *Totals) total(c *columnTotal, v *vector.Vector) {
 		return
 	}
 	v = v.Flat(&t.flat)
-	if c.exact = v.Class == vector.Ints; c.exact {
+	c.exact = v.Class == vector.Ints
+	if c.exact {
 		seen := addUnchecked(c.sums, t.groups, v.Ints)
 		if seen < 0 {
 			seen = magnitude(v.Ints)

@@ -19,7 +19,8 @@ func init() {
 		total(types.Boolean, bools(func(r *row) bool { return utf8.Valid(r.bytes(0)) }), str))
 	scalar("make_valid_utf8", "str", "puts U+FFFD in place of each broken sequence of UTF-8", total(str, texts(repairUTF8), str))
 	scalar("validate_utf8", "str", "gives a string unchanged, and fails if it is not valid UTF-8", typed(str, parts(0, validUTF8), str))
-	scalar("try_validate_utf8", "str", "is validate_utf8, but NULL for a string that is not valid", try(total(str, parts(0, validUTF8), str)))
+	scalar("try_validate_utf8", "str", "is validate_utf8, but NULL for a string that is not valid",
+		try(total(str, parts(0, validUTF8), str)))
 	scalar("sentences", "str, ['language'], ['country']", "splits text into sentences of words, by Unicode's rules for any language",
 		seesNulls(total(types.Array(types.Array(str)), lists(splitSentences), str)))
 }

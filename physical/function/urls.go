@@ -13,7 +13,9 @@ func init() {
 	scalar := family(Encodings)
 	const parts = "url, 'part', ['key']"
 	str := types.String
-	scalar("parse_url", parts, "takes the PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, QUERY, FILE or REF of a URL, or one key of its QUERY", typed(str, texts(parseURL), str))
+	scalar("parse_url", parts,
+		"takes the PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, QUERY, FILE or REF of a URL, or one key of its QUERY",
+		typed(str, texts(parseURL), str))
 	scalar("try_parse_url", parts, "is parse_url, but NULL for text that is not a URL", try(total(str, texts(parseURL), str)))
 	scalar("url_encode", "str", "escapes a string as an HTML form does", rewrite(appendFormEncoded))
 	scalar("url_decode", "str", "undoes url_encode", typed(str, texts(formDecode), str))
@@ -62,11 +64,13 @@ var (
 )
 
 func fitsURI(s string) bool {
-	if s = s[plainInURI.leading(s):]; s == "" {
+	s = s[plainInURI.leading(s):]
+	if s == "" {
 		return true
 	}
 	_, err := url.PathUnescape(s)
-	return err == nil && !strings.ContainsAny(s, neverInURI) && !strings.ContainsFunc(s, unicode.IsSpace) && !strings.ContainsFunc(s, unicode.IsControl)
+	return err == nil && !strings.ContainsAny(s, neverInURI) && !strings.ContainsFunc(s,
+		unicode.IsSpace) && !strings.ContainsFunc(s, unicode.IsControl)
 }
 
 func hasBracket(s string) bool { return strings.Contains(s, "[") || strings.Contains(s, "]") }
@@ -78,7 +82,8 @@ func splitURI(s string) (u uri, ok bool) {
 	s, u.fragment.text, u.fragment.present = strings.Cut(s, "#")
 	if at := inFirst.leading(s); at < len(s) && s[at] == ':' {
 		u.scheme, s = piece{s[:at], true}, s[at+1:]
-		if ok = at > 0 && u.scheme.text[0]|0x20-'a' < 26 && inScheme.leading(u.scheme.text) == at && s != ""; !ok || s[0] != '/' {
+		ok = at > 0 && u.scheme.text[0]|0x20-'a' < 26 && inScheme.leading(u.scheme.text) == at && s != ""
+		if !ok || s[0] != '/' {
 			return u, ok
 		}
 	}

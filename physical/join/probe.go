@@ -164,7 +164,8 @@ func (p *prober) match() error {
 		}
 		vector.Gather(p.probeRows, p.probeRows, p.passing)
 		vector.Gather(p.buildRows, p.buildRows, p.passing)
-		p.probeRows, p.buildRows = p.probeRows[:len(p.passing)], p.buildRows[:len(p.passing)]
+		p.probeRows = p.probeRows[:len(p.passing)]
+		p.buildRows = p.buildRows[:len(p.passing)]
 	}
 	return p.recordMatches()
 }
@@ -193,7 +194,9 @@ func (p *prober) pairRepeated() int {
 		}
 		rows := byKey[starts[id]+p.paired : starts[id+1]]
 		rows = rows[:min(len(rows), p.mostPairs-n)]
-		probeRows, buildRows, probeRow := p.probeRows[n:n+len(rows)], p.buildRows[n:n+len(rows)], int32(p.row)
+		probeRows := p.probeRows[n : n+len(rows)]
+		buildRows := p.buildRows[n : n+len(rows)]
+		probeRow := int32(p.row)
 		for i, row := range rows {
 			probeRows[i], buildRows[i] = probeRow, row
 		}
@@ -282,7 +285,8 @@ func (p *prober) unpairedBuildRows(cursor *operator.Cursor, first int) (*vector.
 		for row := int32(first + from); row < int32(first+to); row++ {
 			matched := p.marks.has(row)
 			if p.build.Unpaired == plan.Always || matched == (p.build.Unpaired == plan.IfMatched) {
-				p.buildRows, p.matched = append(p.buildRows, row), append(p.matched, matched)
+				p.buildRows = append(p.buildRows, row)
+				p.matched = append(p.matched, matched)
 			}
 		}
 		if len(p.buildRows) > 0 {

@@ -54,7 +54,8 @@ func (c *codeCache) insert(t *Table, columns []*vector.Vector, ids []int32) {
 		combineCodes(c.codes, codes, v.Codes, v.Dict.Len)
 		codes = c.codes
 	}
-	if vector.Gather(ids, c.ids, codes); !anyNegative(ids) {
+	vector.Gather(ids, c.ids, codes)
+	if !anyNegative(ids) {
 		return
 	}
 	c.unseen = c.unseen[:0]

@@ -128,7 +128,8 @@ func (e *encoder) intern(in *interner, v *vector.Vector, insert bool) []int64 {
 		return words
 	}
 	if v.DictID != e.dictID {
-		e.dictID, e.entries = v.DictID, memory.ExtendZero(e.entries[:0], v.Dict.Len)
+		e.dictID = v.DictID
+		e.entries = memory.ExtendZero(e.entries[:0], v.Dict.Len)
 	}
 	if e.fillFromCache(v.Codes, words) {
 		return words

@@ -13,7 +13,9 @@ func (x *index) find(words [][]int64, ids []int32, scratch *[]uint64) {
 		return
 	}
 	if x.mode == direct && len(words) == 2 && words[1] == nil {
-		array, low, last := x.array, x.words[0].low, uint64(1)<<x.words[0].bits-1
+		array := x.array
+		low := x.words[0].low
+		last := uint64(1)<<x.words[0].bits - 1
 		for i, w := range words[0][:len(ids)] {
 			key := uint64(w - low)
 			ids[i] = (array[key&last] - 1) | -int32(vector.Bit(key > last))

@@ -107,7 +107,8 @@ func (x *index) size() int64 {
 
 func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
 	n := len(ids)
-	if x.rows += n; x.staysOrdered(words) {
+	x.rows += n
+	if x.staysOrdered(words) {
 		x.insertOrdered(words[0], ids)
 		return
 	}
@@ -142,7 +143,10 @@ func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
 
 //go:noinline
 func (x *index) insertDirect(keys []uint64, ids []int32) {
-	array, fresh, first, count := x.array, x.fresh, int32(x.count), int32(x.count)
+	array := x.array
+	fresh := x.fresh
+	first := int32(x.count)
+	count := int32(x.count)
 	for i, key := range keys[:len(ids)] {
 		id := array[key]
 		if id == 0 {

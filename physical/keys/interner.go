@@ -27,7 +27,8 @@ const fewestSlots = 64
 
 func newInterner(t types.Type) *interner {
 	in := &interner{values: vector.New(t, 0), slots: make([]uint64, fewestSlots), null: -1}
-	if in.keys = in.values; in.values.Class != vector.Strings {
+	in.keys = in.values
+	if in.values.Class != vector.Strings {
 		in.keys = vector.New(types.Binary, 0)
 	}
 	return in

@@ -60,7 +60,8 @@ func TestSetNeverDropsAKey(t *testing.T) {
 	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 4))
 		source := vectortest.NewSource(r)
-		build, probe := source.Vector(1+r.IntN(1500)).Clone(), source.Vector(300)
+		build := source.Vector(1 + r.IntN(1500)).Clone()
+		probe := source.Vector(300)
 		set, isKey := keys.NewSet(build), map[string]bool{}
 		for row := range build.Len {
 			isKey[string(vector.AppendKey(nil, build, row))] = !build.IsNull(row)
@@ -79,7 +80,8 @@ func TestSetNeverDropsAKey(t *testing.T) {
 func TestShapedKeysAgreeWithAMap(t *testing.T) {
 	for seed := range uint64(60) {
 		r := rand.New(rand.NewPCG(seed, 5))
-		step, next := 1+r.Int64N(1<<r.IntN(10)), []int64{math.MinInt64, -5000, math.MaxInt64 - 1<<26}[seed%3]
+		step := 1 + r.Int64N(1<<r.IntN(10))
+		next := []int64{math.MinInt64, -5000, math.MaxInt64 - 1<<26}[seed%3]
 		draw := func(n int, shuffled bool) *vector.Vector {
 			v := vector.New(types.Long, n)
 			for i := range v.Ints {

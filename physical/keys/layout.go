@@ -18,7 +18,8 @@ func (x *index) plan(words [][]int64, n int) {
 	for j := range x.words {
 		w := &x.words[j]
 		if !w.used && words[j] != nil {
-			w.used, w.values = true, memory.ExtendZero(memory.Resize(w.values, x.count+n)[:0], x.count)
+			w.used = true
+			w.values = memory.ExtendZero(memory.Resize(w.values, x.count+n)[:0], x.count)
 		}
 		switch {
 		case !w.used:
@@ -51,7 +52,8 @@ func (x *index) plan(words [][]int64, n int) {
 			size = max(size, min(size+3, sparseBits))
 		}
 		size = max(size, min(bits.Len(uint(cap(x.slots)))-1, size+4))
-		x.slots, x.shift = memory.ExtendZero(x.slots[:0], 1<<size), uint8(64-size)
+		x.slots = memory.ExtendZero(x.slots[:0], 1<<size)
+		x.shift = uint8(64 - size)
 	}
 	x.refill()
 }
@@ -87,7 +89,8 @@ func (w *word) cover(values []int64, empty, unmeasured bool) {
 	oldLow, oldHigh := vector.Extremes(w.values)
 	low, high = min(low, oldLow), max(high, oldHigh)
 	w.bits = min(max(w.bits+1, uint8(bits.Len64(uint64(high-low)))), 64)
-	if w.low = low; extendsDown && w.bits < 64 { // leave half of the spare room below
+	w.low = low
+	if extendsDown && w.bits < 64 { // leave half of the spare room below
 		w.low -= int64((1<<w.bits - 1 - uint64(high-low)) / 2)
 	}
 }

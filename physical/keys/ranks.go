@@ -46,7 +46,8 @@ func newRanks(keys []int64, ids []int32) *ranks {
 		r.blocks[i].before = int32(r.count)
 		r.count += bits.OnesCount32(r.blocks[i].present)
 	}
-	if r.find(keys, ids); !ordered {
+	r.find(keys, ids)
+	if !ordered {
 		r.numberByArrival(ids)
 	}
 	return r

@@ -38,7 +38,8 @@ func NewSet(keys *vector.Vector) *Set {
 		s.few = append(s.few, keys.Value(i))
 	}
 	slices.SortFunc(s.few, s.compare)
-	if s.ranged = keys.Class == vector.Ints && keys.Type.Precision == 0 && !s.empty; s.ranged {
+	s.ranged = keys.Class == vector.Ints && keys.Type.Precision == 0 && !s.empty
+	if s.ranged {
 		s.low, s.high = vector.Extremes(keys.Ints)
 		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
 	}

@@ -96,7 +96,8 @@ func (t *Table) insert(columns []*vector.Vector, ids []int32) {
 func (t *Table) Build(columns []*vector.Vector, n int, ids []int32) []int32 {
 	t.Reset()
 	t.index.forget()
-	if ids = memory.Resize(ids, n); n == 0 {
+	ids = memory.Resize(ids, n)
+	if n == 0 {
 		return ids
 	}
 	for i, c := range t.columns {
@@ -119,7 +120,8 @@ func (t *Table) Build(columns []*vector.Vector, n int, ids []int32) []int32 {
 	}
 	words := scratch.encode(columns, true)
 	if len(words) == 2 && words[1] == nil {
-		if t.ranks = newRanks(words[0], ids); t.ranks != nil {
+		t.ranks = newRanks(words[0], ids)
+		if t.ranks != nil {
 			t.index.count = t.ranks.count
 			return ids
 		}
@@ -139,7 +141,8 @@ func narrow(ids []int32, words []int64) {
 
 // Keys sets out to column c of the keys with ids from up to to. It lasts until the table changes.
 func (t *Table) Keys(c, from, to int, out *vector.Vector) {
-	if in := t.columns[c].interner; t.isInterned() {
+	in := t.columns[c].interner
+	if t.isInterned() {
 		for i := range out.ResetDictionary(in.values, in.dictID(), to-from) {
 			out.Codes[i] = int32(from + i)
 		}

@@ -39,7 +39,8 @@ func (n *Node) DecodeMsgpack(d *msgpack.Decoder) error {
 	if err != nil {
 		return err
 	}
-	if n.Op = newOp(name); n.Op == nil {
+	n.Op = newOp(name)
+	if n.Op == nil {
 		return fault.New("INTERNAL_ERROR", "the operator %s cannot run on an executor", name)
 	}
 	return d.DecodeMulti(n.Op, &n.Schema, &n.Inputs, &n.Rows)
@@ -62,7 +63,8 @@ func (v *Values) EncodeMsgpack(e *msgpack.Encoder) error {
 			for row := range values {
 				values[row] = column.Value(row)
 			}
-			plain.Types, plain.Columns = append(plain.Types, column.Type), append(plain.Columns, values)
+			plain.Types = append(plain.Types, column.Type)
+			plain.Columns = append(plain.Columns, values)
 		}
 		batches[b] = plain
 	}

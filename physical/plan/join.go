@@ -28,7 +28,8 @@ var unpairedByKind = [...][2]Unpaired{
 
 // Sides gives the side that is streamed and the one that the table is built on.
 func (j *Join) Sides() (probe, build JoinSide) {
-	left, right := JoinSide{0, j.LeftKeys, unpairedByKind[j.Kind][0]}, JoinSide{1, j.RightKeys, unpairedByKind[j.Kind][1]}
+	left := JoinSide{0, j.LeftKeys, unpairedByKind[j.Kind][0]}
+	right := JoinSide{1, j.RightKeys, unpairedByKind[j.Kind][1]}
 	if j.BuildLeft {
 		return right, left
 	}

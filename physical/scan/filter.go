@@ -81,7 +81,8 @@ func (f *filter) apply(batch *vector.Batch, rows []int32) (passing []int32, err 
 	} else if passing, err = f.program.Select(f.input.Pick(batch, f.columns), rows); err != nil {
 		return nil, err
 	}
-	f.seen, f.passed = f.seen+float64(batch.Len), f.passed+float64(len(passing))
+	f.seen = f.seen + float64(batch.Len)
+	f.passed = f.passed + float64(len(passing))
 	if f.matcher != nil && f.seen >= vector.BatchRows && f.passed > maxKeyPassRate*f.seen {
 		f.skipsLeft, f.seen, f.passed = skippedWindows, f.seen/16, f.passed/16
 	}

@@ -53,7 +53,8 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 	if err != nil {
 		return nil, summary, err
 	}
-	splits, skipped := make([][]format.Split, len(s.Files)), make([]format.Skipped, len(s.Files))
+	splits := make([][]format.Split, len(s.Files))
+	skipped := make([]format.Skipped, len(s.Files))
 	needsRows := slices.ContainsFunc(s.Columns, func(c plan.ScanColumn) bool { return !isFileConstant(c) })
 	var toOpen []int32
 	for _, f := range wanted {
@@ -75,8 +76,11 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 	for f, file := range s.Files {
 		if len(splits[f]) > 0 {
 			summary.Files++
-		} else if summary.FilesSkipped++; skipped[f].Splits == 0 {
-			summary.BytesSkipped += file.Size
+		} else {
+			summary.FilesSkipped++
+			if skipped[f].Splits == 0 {
+				summary.BytesSkipped += file.Size
+			}
 		}
 		if s.mustRead != nil && skipped[f].Rows > 0 {
 			splits[f] = append(splits[f], format.Split{Start: countOnly, End: skipped[f].Rows})
@@ -110,7 +114,8 @@ func isFileConstant(c plan.ScanColumn) bool {
 
 // constant is the value of a column that is the same throughout file f.
 func (s Scan) constant(c plan.ScanColumn, f int) vector.Value {
-	switch file := &s.Files[f]; c.Origin {
+	file := &s.Files[f]
+	switch c.Origin {
 	case plan.FromPartition:
 		return file.Partition[c.Index]
 	case plan.FromPath:

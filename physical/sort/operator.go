@@ -60,7 +60,8 @@ func (s *sorted) Start(unit int) error {
 
 // spill moves the loaded rows and the rest of the unit into overflow, and cuts that into ranges.
 func (s *sorted) spill() error {
-	w, layout := s.worker, shuffle.Layout{Schema: s.schema, Order: s.keys, BreakTies: true}
+	w := s.worker
+	layout := shuffle.Layout{Schema: s.schema, Order: s.keys, BreakTies: true}
 	s.overflow = shuffle.NewOutput(layout, w.Memory/2, settings.SpillDir.Get(w.Settings))
 	order := func(block *vector.Batch) []int32 { return s.sorter.Order(block, s.keys) }
 	writer := s.overflow.NewWriter(shuffle.Partitioner{Order: order}, w.Share())

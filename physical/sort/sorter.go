@@ -44,7 +44,9 @@ func (s *Sorter) Order(b *vector.Batch, keys []vector.SortKey) []int32 {
 	for k, key := range keys {
 		s.columns = append(s.columns, s.normalised(b.Columns[key.Column], &s.scratch[k]))
 	}
-	s.items, s.spare, s.order = memory.Resize(s.items, b.Len), memory.Resize(s.spare, b.Len), memory.Resize(s.order, b.Len)
+	s.items = memory.Resize(s.items, b.Len)
+	s.spare = memory.Resize(s.spare, b.Len)
+	s.order = memory.Resize(s.order, b.Len)
 	for i := range s.items {
 		s.items[i] = uint64(i)
 	}
@@ -70,7 +72,8 @@ func (s *Sorter) normalised(v, scratch *vector.Vector) *vector.Vector {
 	for i := range v.Len {
 		start := len(scratch.Data)
 		scratch.Data = vector.AppendKey(scratch.Data, v, i)
-		if scratch.EndBytes(i, start); scratch.Data[start] == 0 {
+		scratch.EndBytes(i, start)
+		if scratch.Data[start] == 0 {
 			scratch.SetNull(i)
 		}
 	}

@@ -57,7 +57,8 @@ func (t *topN) better(batch *vector.Batch) []int32 {
 // candidates is a quick first pass over the first key.
 func (t *topN) candidates(batch *vector.Batch) []int32 {
 	key := t.keys[0]
-	v, last := batch.Columns[key.Column].Flat(&t.flat), t.kept.Columns[key.Column]
+	v := batch.Columns[key.Column].Flat(&t.flat)
+	last := t.kept.Columns[key.Column]
 	t.rows = memory.Resize(t.rows, batch.Len)
 	switch {
 	case last.IsNull(t.count-1) || v.Class != last.Class:

@@ -191,7 +191,8 @@ func (a *frameAggregate) finish(groups int) error {
 
 func (a *frameAggregate) addRows(group int32, from, to int) {
 	for row := from; row < to; row++ {
-		a.groups, a.sources = append(a.groups, group), append(a.sources, int32(row))
+		a.groups = append(a.groups, group)
+		a.sources = append(a.sources, int32(row))
 	}
 }
 
@@ -260,7 +261,8 @@ func (a *frameAggregate) buildNodes(level, from, to int) error {
 func (a *frameAggregate) addNodes(group int32, from, to int) {
 	for from < to {
 		level := min(bits.TrailingZeros(uint(from)), bits.Len(uint(to-from))-1) / fanOutBits
-		a.groups, a.sources = append(a.groups, group), append(a.sources, int32(a.levels[level]+from>>(level*fanOutBits)))
+		a.groups = append(a.groups, group)
+		a.sources = append(a.sources, int32(a.levels[level]+from>>(level*fanOutBits)))
 		from += 1 << (level * fanOutBits)
 	}
 }

@@ -37,7 +37,8 @@ const (
 
 // PlanCut says how to cut a window's rows. It reports false if the window must be marked ReadsNeighbors first.
 func PlanCut(op *plan.Window) (cut Cut, ok bool) {
-	cut.Order, cut.Reach = append(ascending(op.PartitionBy), op.OrderBy...), 1
+	cut.Order = append(ascending(op.PartitionBy), op.OrderBy...)
+	cut.Reach = 1
 	if op.ReadsNeighbors {
 		return cut, true
 	}

@@ -10,7 +10,8 @@ import (
 type frames struct{ starts, ends []int32 }
 
 func (f *frames) find(rows *sortedRows, call plan.WindowCall) {
-	f.starts, f.ends = memory.Resize(f.starts, rows.Len), memory.Resize(f.ends, rows.Len)
+	f.starts = memory.Resize(f.starts, rows.Len)
+	f.ends = memory.Resize(f.ends, rows.Len)
 	rows.eachPartition(func(from, to int) {
 		rows.edges(f.starts, from, to, call.Start, call.Range, 0)
 		rows.edges(f.ends, from, to, call.End, call.Range, 1)

@@ -42,7 +42,8 @@ func (g *GroupTopK) Add(batch *vector.Batch) error {
 	g.last, g.rows = memory.ExtendZero(g.last, g.table.Len()), g.rows[:0]
 	g.idsOf.Reset(types.Int, batch.Len)
 	first := g.op.Order[0]
-	key, limits := batch.Columns[first.Column].Flat(&g.flat), g.kept.Columns[first.Column]
+	key := batch.Columns[first.Column].Flat(&g.flat)
+	limits := g.kept.Columns[first.Column]
 	plain := key.Class == limits.Class && len(key.Nulls)+len(limits.Nulls) == 0
 	for row, id := range g.ids {
 		last := int(g.last[id]) - 1
@@ -56,7 +57,8 @@ func (g *GroupTopK) Add(batch *vector.Batch) error {
 		g.rows, g.idsOf.Ints[row] = append(g.rows, int32(row)), int64(id)
 	}
 	g.view.Columns = append(append(g.view.Columns[:0], batch.Columns...), &g.idsOf)
-	if g.kept.AppendRows(&g.view, g.rows); g.kept.Len > g.trimAt || g.kept.Size() > g.trimAtBytes {
+	g.kept.AppendRows(&g.view, g.rows)
+	if g.kept.Len > g.trimAt || g.kept.Size() > g.trimAtBytes {
 		g.trim()
 	}
 	return nil
@@ -79,7 +81,8 @@ func (g *GroupTopK) trim() {
 		if ids[row] != previous {
 			previous, taken = ids[row], 0
 		}
-		if taken++; taken <= g.op.Count || vector.CompareRows(g.kept, int(row), g.kept, int(g.rows[len(g.rows)-1]), g.op.Order) == 0 {
+		taken++
+		if taken <= g.op.Count || vector.CompareRows(g.kept, int(row), g.kept, int(g.rows[len(g.rows)-1]), g.op.Order) == 0 {
 			g.rows = append(g.rows, row)
 			if taken == g.op.Count {
 				g.last[previous] = int32(len(g.rows))

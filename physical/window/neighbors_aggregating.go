@@ -119,7 +119,8 @@ func (a *neighborAggregate) copyAndCompute(from, to int) error {
 // a.codes then says which of a.part.results is that of each frame.
 func (a *neighborAggregate) computeWithin(rows *sortedRows, first int, within segment, frames []int32) error {
 	clipped := &a.part.frames
-	clipped.starts, clipped.ends = memory.Resize(clipped.starts, len(frames)), memory.Resize(clipped.ends, len(frames))
+	clipped.starts = memory.Resize(clipped.starts, len(frames))
+	clipped.ends = memory.Resize(clipped.ends, len(frames))
 	for i, f := range frames {
 		clipped.starts[i] = int32(min(max(a.frames.starts[f], within.from), within.to) - first)
 		clipped.ends[i] = int32(min(max(a.frames.ends[f], within.from), within.to) - first)

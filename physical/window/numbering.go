@@ -38,7 +38,8 @@ func (n *numbering) Next() (*vector.Batch, error) {
 		n.count++
 		n.numbers.Ints[i] = n.count
 	}
-	n.out.Len, n.out.Columns = batch.Len, append(n.out.Columns[:0], batch.Columns...)
+	n.out.Len = batch.Len
+	n.out.Columns = append(n.out.Columns[:0], batch.Columns...)
 	for range n.calls {
 		n.out.Columns = append(n.out.Columns, &n.numbers)
 	}

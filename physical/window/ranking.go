@@ -58,7 +58,9 @@ func ranking(rank func(peers, *vector.Vector, int), call plan.WindowCall, result
 			}
 			if from == 0 { // The partition may start in an earlier unit.
 				from = -rows.before.rows
-				p.to, p.number, p.tiedBefore = rows.before.rows, rows.before.peers, rows.before.tied
+				p.to = rows.before.rows
+				p.number = rows.before.peers
+				p.tiedBefore = rows.before.tied
 				p.size += rows.before.rows
 			}
 			for from+p.to < to {

@@ -128,7 +128,8 @@ func (s *fileSequence) openFile(streaming bool) (err error) {
 // closeFile commits the file in the background, unless too many are waiting for the disk already.
 func (s *fileSequence) closeFile() {
 	o, f := s.output, s.file
-	if s.file = nil; f.streaming {
+	s.file = nil
+	if f.streaming {
 		o.streams.Add(1)
 	}
 	o.closing.Go(func() (err error) {

@@ -19,7 +19,8 @@ func (g *grouping) of(ids []int32, count int) iter.Seq2[int32, []int32] {
 		g.places, g.present = memory.ExtendZero(g.places, count), g.present[:0]
 		g.rows = memory.Resize(g.rows, len(ids))
 		for _, id := range ids {
-			if g.places[id]++; g.places[id] == 1 {
+			g.places[id]++
+			if g.places[id] == 1 {
 				g.present = append(g.present, id)
 			}
 		}

@@ -77,12 +77,14 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	if o.target <= 0 {
 		o.target = settings.TargetFileSize.Get(task.Settings)
 	}
-	if o.chunkBytes = min(o.target/10, maxChunkBytes); op.FilePerUnit {
+	o.chunkBytes = min(o.target/10, maxChunkBytes)
+	if op.FilePerUnit {
 		o.target, o.chunkBytes = math.MaxInt64, max(o.chunkBytes, workingBytes)
 	} else if op.Ordered {
 		o.sequencer = newSequencer(task.Units)
 	}
-	if o.streams.Store(openLocalFiles); !store.IsLocal(op.Dir) {
+	o.streams.Store(openLocalFiles)
+	if !store.IsLocal(op.Dir) {
 		o.streams.Store(openUploads)
 	}
 	o.buffer = chunkBuffer{task: task, memory: task.Memory.Reserve()}
@@ -162,7 +164,8 @@ func (o *Output) sequenceOf(partition []vector.Value, unit int) (*fileSequence, 
 		case "":
 			partition[i] = vector.Null
 		case folder.NullPartition:
-			return nil, fault.New("INVALID_PARTITION_VALUE", "column %q holds %q, which as a folder's name would be read back as NULL", field.Name, formatted)
+			return nil, fault.New("INVALID_PARTITION_VALUE",
+				"column %q holds %q, which as a folder's name would be read back as NULL", field.Name, formatted)
 		}
 		key = vector.AppendKey(key, vector.Of(field.Type, partition[i]), 0)
 		dir.WriteString(folder.PartitionName(field.Name, formatted) + "/")
@@ -181,7 +184,8 @@ func (o *Output) sequenceOf(partition []vector.Value, unit int) (*fileSequence, 
 // each executor then passes its Remainders to one that adds them with AddChunk.
 // An ordered output keeps back everything, since each task's remainder belongs before the next one's files.
 func (o *Output) HoldRemainders() {
-	if o.streams.Store(0); o.op.Ordered {
+	o.streams.Store(0)
+	if o.op.Ordered {
 		o.target = math.MaxInt64
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 // ChunkSchema is the schema of chunks in a shuffle. Each row has a table partition's keys and one chunk.
 func ChunkSchema(keys types.Schema) types.Schema {
-	return slices.Concat(keys, types.Schema{{Name: "rows", Type: types.Long}, {Name: "data", Type: types.Binary}, {Name: "meta", Type: types.Binary}})
+	return slices.Concat(keys,
+		types.Schema{{Name: "rows", Type: types.Long}, {Name: "data", Type: types.Binary}, {Name: "meta", Type: types.Binary}})
 }
 
 // RemainderRows lends out the Remainders as rows of ChunkSchema.
@@ -44,7 +45,8 @@ func (s packingSink) Add(batch *vector.Batch) error {
 			partition[i] = batch.Columns[i].Value(row)
 		}
 		chunk := spareChunks.Get().(*format.Chunk)
-		chunk.Rows, chunk.Data, chunk.Meta = own[0].Value(row).Int, appendCell(chunk.Data[:0], own[1], row), appendCell(chunk.Meta[:0], own[2], row)
+		chunk.Rows, chunk.Data, chunk.Meta = own[0].Value(row).Int, appendCell(chunk.Data[:0],
+			own[1], row), appendCell(chunk.Meta[:0], own[2], row)
 		if err := s.output.AddChunk(partition, chunk); err != nil {
 			return err
 		}

@@ -88,7 +88,8 @@ func (w *rowSizes) fitting(rows []int32, limit int64) int {
 		return len(rows)
 	}
 	for i, row := range rows {
-		if limit -= w.fixed + w.variable[row]; limit < 0 {
+		limit -= w.fixed + w.variable[row]
+		if limit < 0 {
 			return max(1, i)
 		}
 	}

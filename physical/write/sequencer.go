@@ -48,7 +48,8 @@ func (q *sequencer) advance(all bool) (gained []*fileSequence) {
 			d.to.enqueue(d.chunk)
 			gained = append(gained, d.to)
 		}
-		if delete(q.waiting, unit); !all && !q.ended[unit] {
+		delete(q.waiting, unit)
+		if !all && !q.ended[unit] {
 			break
 		}
 		delete(q.ended, unit)

@@ -87,7 +87,8 @@ func (s *sink) Add(batch *vector.Batch) error {
 	} else if err := s.partitionRows(data, s.key.Pick(batch, o.op.PartitionBy)); err != nil {
 		return err
 	}
-	if s.batches++; s.batches%budgetEvery != 0 && s.rowSizes.total < workingBytes/budgetEvery {
+	s.batches++
+	if s.batches%budgetEvery != 0 && s.rowSizes.total < workingBytes/budgetEvery {
 		return nil
 	}
 	return s.enforceBudget()
@@ -156,13 +157,15 @@ func (s *sink) encode(writer *partitionWriter, batch *vector.Batch, rows []int32
 	for len(rows) > 0 {
 		n := s.rowSizes.fitting(rows[:min(len(rows), vector.BatchRows)], step)
 		part := rows[:n]
-		if rows = rows[n:]; n == batch.Len {
+		rows = rows[n:]
+		if n == batch.Len {
 			part = nil
 		}
 		if err := writer.encoder.Add(batch, part); err != nil {
 			return err
 		}
-		if writer.rows += n; writer.rows >= chunkRows || writer.encoder.Size() >= s.output.chunkBytes-step {
+		writer.rows += n
+		if writer.rows >= chunkRows || writer.encoder.Size() >= s.output.chunkBytes-step {
 			if err := s.finishChunk(writer); err != nil {
 				return err
 			}
@@ -179,7 +182,8 @@ func (s *sink) finishChunk(writer *partitionWriter) error {
 	if err := writer.encoder.Finish(chunk); err != nil {
 		return err
 	}
-	if writer.rows = 0; chunk.Size() == 0 {
+	writer.rows = 0
+	if chunk.Size() == 0 {
 		return nil
 	}
 	held, err := o.buffer.hold(chunk)
@@ -239,7 +243,8 @@ func (s *sink) End() error {
 	}
 	writers := s.writers
 	s.writers = nil
-	if s.partitions.Reset(); o.sequencer != nil {
+	s.partitions.Reset()
+	if o.sequencer != nil {
 		return packAll(o.sequencer.end(s.unit))
 	}
 	for _, writer := range writers {

@@ -113,7 +113,8 @@ func (s *sink) encodeStaged(chosen func(id int32, rows []int32) bool) error {
 	if st.encoder == nil {
 		st.encoder = s.output.layout.NewEncoder()
 	}
-	st.data, st.partitionIDs = vector.Batch{Len: st.rows.Len, Columns: st.rows.Columns[:last]}, st.partitionIDs[:0]
+	st.data = vector.Batch{Len: st.rows.Len, Columns: st.rows.Columns[:last]}
+	st.partitionIDs = st.partitionIDs[:0]
 	for _, id := range st.rows.Columns[last].Ints {
 		st.partitionIDs = append(st.partitionIDs, int32(id))
 	}
@@ -162,7 +163,8 @@ func (s *sink) drainStaged() error {
 				return err
 			}
 			piece.Decode(schema, st.encoded)
-			if st.rows.Append(&piece); i < len(bucket)-1 && !s.stagingIsFull() {
+			st.rows.Append(&piece)
+			if i < len(bucket)-1 && !s.stagingIsFull() {
 				continue
 			}
 			if err := encodeAll(); err != nil {

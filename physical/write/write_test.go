@@ -71,7 +71,8 @@ func (j *job) fill(batch *vector.Batch, first int) *vector.Batch {
 	}
 	for row := range batch.Len {
 		id, text := first+row, batch.Columns[2]
-		if batch.Columns[0].Ints[row] = int64(id); j.partition != nil {
+		batch.Columns[0].Ints[row] = int64(id)
+		if j.partition != nil {
 			batch.Columns[1].SetText(row, j.partition(id))
 		}
 		start := len(text.Data)
@@ -145,7 +146,8 @@ func (j *job) finish(t *testing.T, out *write.Output) []plan.WrittenFile {
 }
 
 func readIDs(t *testing.T, file store.Entry) (ids []int64) {
-	in, request := format.Input{Store: store.Local}, format.Request{Columns: schema[:1]}
+	in := format.Input{Store: store.Local}
+	request := format.Request{Columns: schema[:1]}
 	splits, _, err := parquet.Format{}.Split(t.Context(), in, file, request)
 	reader, _ := parquet.Format{}.NewReader(t.Context(), in, request)
 	defer reader.Close()
@@ -154,7 +156,8 @@ func readIDs(t *testing.T, file store.Entry) (ids []int64) {
 	}
 	for n := 1; err == nil && n > 0; {
 		var v *vector.Vector
-		if _, n, err = reader.Next(); n > 0 {
+		_, n, err = reader.Next()
+		if n > 0 {
 			if v, err = reader.Column(0, nil); err == nil {
 				ids = append(ids, v.Clone().Ints...)
 			}
@@ -196,11 +199,13 @@ func TestSizes(t *testing.T) {
 	steady := func(int) int { return 48 }
 	skewed := func(id int) string { return fmt.Sprint(max(0, int(vector.Mix(uint64(id))%1000)-900)) }
 	for name, j := range map[string]*job{
-		"steady":        {width: steady},
-		"bursts":        {width: func(id int) int { return 4000 * vector.Bit(id%9000 < 100) }},
-		"skewed":        {width: steady, partition: skewed},
-		"ordered":       {width: steady, Write: plan.Write{Ordered: true}},
-		"ordered parts": {width: steady, partition: func(id int) string { return fmt.Sprint(max(0, id%600-300)) }, Write: plan.Write{Ordered: true}},
+		"steady":  {width: steady},
+		"bursts":  {width: func(id int) int { return 4000 * vector.Bit(id%9000 < 100) }},
+		"skewed":  {width: steady, partition: skewed},
+		"ordered": {width: steady, Write: plan.Write{Ordered: true}},
+		"ordered parts": {width: steady, partition: func(id int) string {
+			return fmt.Sprint(max(0, id%600-300))
+		}, Write: plan.Write{Ordered: true}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j.units, j.batches, j.TargetSize = 8, 6, 1<<20
@@ -256,7 +261,8 @@ func TestFilePerUnit(t *testing.T) {
 		partition: func(id int) string { return []string{"", "a/b=%"}[id%2] },
 	}
 	files := j.run(t)
-	if len(files) != 14 || path.Dir(files[0].Path) != "p=__HIVE_DEFAULT_PARTITION__" || !files[0].Partition[0].Null || path.Dir(files[7].Path) != "p=a%2Fb%3D%25" {
+	if len(files) != 14 || path.Dir(files[0].Path) != "p=__HIVE_DEFAULT_PARTITION__" ||
+		!files[0].Partition[0].Null || path.Dir(files[7].Path) != "p=a%2Fb%3D%25" {
 		t.Errorf("%+v", files)
 	}
 }
@@ -271,7 +277,8 @@ func TestRemaindersTravel(t *testing.T) {
 	sender := &job{units: 4, batches: 3, width: func(int) int { return 48 }, Write: plan.Write{TargetSize: 1 << 20}}
 	out := sender.start(t)
 	out.HoldRemainders()
-	last, err := write.New(&operator.Task{Context: t.Context(), Files: sender.task.Files, Attempt: "b"}, &plan.Node{Op: &sender.Write, Schema: schema})
+	last, err := write.New(&operator.Task{Context: t.Context(), Files: sender.task.Files, Attempt: "b"},
+		&plan.Node{Op: &sender.Write, Schema: schema})
 	if err == nil {
 		err = sender.feed(out)
 	}
@@ -306,7 +313,8 @@ func TestFailureLeavesNothing(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), "[TASK_WRITE_FAILED] cannot write "+j.Dir) {
 			t.Fatalf("a fault at step %d gave %v", step, err)
 		}
-		if out.Abort(); len(filesIn(t, j.Dir)) > 0 || memory.Used() != 0 {
+		out.Abort()
+		if len(filesIn(t, j.Dir)) > 0 || memory.Used() != 0 {
 			t.Fatalf("a fault at step %d left %v", step, filesIn(t, j.Dir))
 		}
 	}

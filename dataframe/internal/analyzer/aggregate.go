@@ -76,7 +76,8 @@ func (b *block) addAggregate(call logical.AggregateCall, result types.Type, vari
 }
 
 func sameCall(x, y logical.AggregateCall) bool {
-	return x.Name == y.Name && x.Distinct == y.Distinct && x.Filter.Equal(y.Filter) && slices.EqualFunc(x.Args, y.Args, (*logical.Expr).Equal)
+	return x.Name == y.Name && x.Distinct == y.Distinct && x.Filter.Equal(y.Filter) &&
+		slices.EqualFunc(x.Args, y.Args, (*logical.Expr).Equal)
 }
 
 func (b *block) usesAggregate(e *logical.Expr) (uses bool) {
@@ -116,7 +117,8 @@ func (a *analyzer) aggregateCall(in *env, name string, term *logical.Term) (logi
 		call.Args = append(call.Args[:min(1, len(call.Args))], logical.NewBool(true))
 	}
 	if term.Filter != nil {
-		if call.Filter = a.expr(in, term.Filter); call.Filter.Type.Kind != types.KindBoolean {
+		call.Filter = a.expr(in, term.Filter)
+		if call.Filter.Type.Kind != types.KindBoolean {
 			a.fail("INVALID_AGGREGATE_FILTER", "FILTER needs a boolean, but was given %s", call.Filter.Type)
 		}
 	}

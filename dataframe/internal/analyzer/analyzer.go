@@ -108,7 +108,8 @@ func run[T any](st *session.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
 		a := &analyzer{Statement: st, metadata: metadata, sources: sources}
-		a.displayNames, a.specs = map[*logical.Term]string{}, map[*logical.Term]*logical.WindowSpec{}
+		a.displayNames = map[*logical.Term]string{}
+		a.specs = map[*logical.Term]*logical.WindowSpec{}
 		result, err := attempt(a, analyze)
 		switch {
 		case a.wantsMetadata && !metadata:
@@ -159,11 +160,13 @@ type place struct{ site, goSite logical.Site }
 func (a *analyzer) enter(site logical.Site) place {
 	before := place{a.site, a.goSite}
 	if site.Line > 0 {
-		if a.site = site; site.File != "" {
+		a.site = site
+		if site.File != "" {
 			a.goSite = site
 		}
 	}
-	if a.depth++; a.depth > MaxDepth {
+	a.depth++
+	if a.depth > MaxDepth {
 		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query is more than %d levels deep", MaxDepth)
 	}
 	a.countNode()
@@ -171,7 +174,8 @@ func (a *analyzer) enter(site logical.Site) place {
 }
 
 func (a *analyzer) countNode() {
-	if a.size++; a.size > MaxSize {
+	a.size++
+	if a.size > MaxSize {
 		a.fail("FAILED_TO_PARSE_TOO_COMPLEX", "the query has more than %d parts once its views and aliases are expanded", MaxSize)
 	}
 }
@@ -263,7 +267,9 @@ func (a *analyzer) finish(scope *logical.Scope) *logical.Scope {
 	if a.hasSubplans {
 		plan = unshareSingleUses(separateSubqueries(plan)).Transform(boundRecursion)
 	}
-	attributes := slices.DeleteFunc(slices.Clone(scope.Attributes), func(x *logical.Attribute) bool { return x.Visibility != logical.Visible })
+	attributes := slices.DeleteFunc(slices.Clone(scope.Attributes), func(x *logical.Attribute) bool {
+		return x.Visibility != logical.Visible
+	})
 	return &logical.Scope{Plan: plan, Attributes: attributes, Inputs: []*logical.Scope{scope}}
 }
 

@@ -56,7 +56,8 @@ func (a *analyzer) function(name string) *function.Function {
 	case isWindowFunction(name):
 		a.fail("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs an OVER clause", name)
 	case isGenerator(name):
-		a.fail("UNSUPPORTED_GENERATOR", "%s makes rows, so it must be a whole item of a select list, or stand in FROM or LATERAL VIEW", name)
+		a.fail("UNSUPPORTED_GENERATOR",
+			"%s makes rows, so it must be a whole item of a select list, or stand in FROM or LATERAL VIEW", name)
 	default:
 		a.fail("UNRESOLVED_ROUTINE", "no function %q%s", name, fault.DidYouMean(name, append(FunctionNames(), a.UserFunctions()...)))
 	}
@@ -101,7 +102,8 @@ func (a *analyzer) bind(args []*logical.Expr, rule func([]function.Arg) ([]types
 func describeArgs(args []*logical.Expr) []function.Arg {
 	known := make([]function.Arg, len(args))
 	for i, arg := range args {
-		if known[i].Type = arg.Type; arg.Kind == logical.Literal {
+		known[i].Type = arg.Type
+		if arg.Kind == logical.Literal {
 			known[i].Const = arg.Value
 		}
 	}

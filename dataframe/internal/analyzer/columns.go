@@ -13,7 +13,9 @@ func (a *analyzer) withColumns(clause *logical.WithColumns, input *logical.Scope
 	b := a.newBlock(new(logical.Select), input)
 	b.findTimeWindow(clause.Terms...)
 	in := b.env("WithColumn", noAliases)
-	attributes := slices.DeleteFunc(slices.Clone(input.Attributes), func(x *logical.Attribute) bool { return x.Visibility == logical.QualifiedOnly })
+	attributes := slices.DeleteFunc(slices.Clone(input.Attributes), func(x *logical.Attribute) bool {
+		return x.Visibility == logical.QualifiedOnly
+	})
 	for i, name := range clause.Names {
 		b.addItem(in, clause.Terms[i].As(name))
 		made, found := &b.items[i].Attribute, false
@@ -68,7 +70,8 @@ func (a *analyzer) renameAll(input *logical.Scope, names []string, class string)
 		} else {
 			passed[column.ID] = true
 		}
-		columns, exprs = append(columns, attributes[i].Column), append(exprs, column)
+		columns = append(columns, attributes[i].Column)
+		exprs = append(exprs, column)
 	}
 	return derive(input, logical.NewProject(input.Plan, columns, exprs), attributes)
 }

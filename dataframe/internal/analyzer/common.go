@@ -61,7 +61,8 @@ func (a *analyzer) isCorrelated(table *cte) bool {
 
 func (a *analyzer) useCTE(table *cte) *logical.Scope {
 	if table.scope == nil {
-		a.fail("INVALID_RECURSIVE_CTE", "%q must start with rows that do not come from itself, and then add more with UNION ALL", table.name)
+		a.fail("INVALID_RECURSIVE_CTE",
+			"%q must start with rows that do not come from itself, and then add more with UNION ALL", table.name)
 	}
 	table.uses++
 	body := table.scope.Plan

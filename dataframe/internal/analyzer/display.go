@@ -34,7 +34,9 @@ func (a *analyzer) columnName(term *logical.Term) string {
 }
 
 func isCastFunction(name string) bool {
-	return slices.Contains([]string{"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string"}, name)
+	return slices.Contains([]string{
+		"boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "date", "timestamp", "binary", "string",
+	}, name)
 }
 
 func (a *analyzer) display(term *logical.Term) string {
@@ -164,21 +166,25 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 			return "count(1)"
 		}
 	case "trim", "ltrim", "rtrim":
-		if side := map[string]string{"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}[name]; len(args) == 2 {
+		side := map[string]string{"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}[name]
+		if len(args) == 2 {
 			return "TRIM(" + side + " " + a.displayAll(args, " FROM ") + ")"
 		}
 	case "first", "last", "first_value", "last_value", "any_value":
 		args = args[:1]
 	case "log":
-		if name = "LOG"; len(args) == 1 {
+		name = "LOG"
+		if len(args) == 1 {
 			return "LOG(E(), " + arg(0) + ")"
 		}
 	case "current_database":
 		name = "current_schema"
 	case "array_agg":
 		name = "collect_list"
-	case "rank", "dense_rank", "percent_rank", "rlike", "sqrt", "exp", "log10", "log2", "log1p", "expm1", "ceil", "floor", "cbrt", "pi", "e",
-		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "degrees", "radians", "signum", "hypot", "power", "cot":
+	case "rank", "dense_rank", "percent_rank", "rlike", "sqrt", "exp",
+		"log10", "log2", "log1p", "expm1", "ceil", "floor", "cbrt", "pi", "e",
+		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh",
+		"tanh", "degrees", "radians", "signum", "hypot", "power", "cot":
 		name = strings.ToUpper(name)
 	}
 	shown := a.displayAll(args, ", ")
@@ -196,7 +202,8 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 
 func (a *analyzer) displayModifiers(term *logical.Term) (shown string) {
 	if term.Within != nil {
-		shown += " WITHIN GROUP (ORDER BY " + strings.NewReplacer(" ASC NULLS FIRST", "", " NULLS LAST", "").Replace(a.displayOrder(term.Within)) + ")"
+		shown += " WITHIN GROUP (ORDER BY " + strings.NewReplacer(" ASC NULLS FIRST",
+			"", " NULLS LAST", "").Replace(a.displayOrder(term.Within)) + ")"
 	}
 	if term.Filter != nil {
 		shown += " FILTER (WHERE " + a.display(term.Filter) + ")"

@@ -151,7 +151,8 @@ func (a *analyzer) resolveSpecialDatetime(moment string) string {
 }
 
 func (a *analyzer) typedLiteral(term *logical.Term) *logical.Expr {
-	out, parse := vector.New(term.Type, 1), text.Parser(term.Type, a.Functions.Zone)
+	out := vector.New(term.Type, 1)
+	parse := text.Parser(term.Type, a.Functions.Zone)
 	if parse == nil || !parse([]byte(a.resolveSpecialDatetime(term.Name)), out, 0) {
 		a.fail("INVALID_TYPED_LITERAL", "%q is not a valid %s", term.Name, term.Type)
 	}
@@ -217,7 +218,8 @@ func (a *analyzer) conditional(args []*logical.Expr) *logical.Expr {
 }
 
 func (a *analyzer) coalesce(args ...*logical.Expr) *logical.Expr {
-	if args = a.unify(function.CommonType, args, "coalesce"); len(args) == 1 {
+	args = a.unify(function.CommonType, args, "coalesce")
+	if len(args) == 1 {
 		return args[0]
 	}
 	return &logical.Expr{Kind: logical.Coalesce, Type: args[0].Type, Args: args}
@@ -240,14 +242,16 @@ func (a *analyzer) in(args []*logical.Expr) *logical.Expr {
 		var set []vector.Value
 		var tests []*logical.Expr
 		for _, item := range args[1:] {
-			if item = a.fold(item); item.Kind == logical.Literal {
+			item = a.fold(item)
+			if item.Kind == logical.Literal {
 				set = append(set, *item.Value)
 			} else {
 				tests = append(tests, a.call("=", value, item))
 			}
 		}
 		if len(set) > 0 {
-			tests = slices.Insert(tests, 0, &logical.Expr{Kind: logical.In, Type: types.Boolean, Value: &vector.Value{Items: set}, Args: []*logical.Expr{value}})
+			tests = slices.Insert(tests, 0,
+				&logical.Expr{Kind: logical.In, Type: types.Boolean, Value: &vector.Value{Items: set}, Args: []*logical.Expr{value}})
 		} else if len(tests) == 0 {
 			return logical.NewBool(false)
 		}

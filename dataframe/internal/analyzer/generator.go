@@ -87,7 +87,8 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 func (a *analyzer) stack(args []*logical.Expr) *logical.Expr {
 	const most = 100_000
 	a.checkCount("stack", len(args), 2, math.MaxInt)
-	count, values := a.constantInteger(args[0], "DATATYPE_MISMATCH", "the number of rows of stack"), args[1:]
+	count := a.constantInteger(args[0], "DATATYPE_MISMATCH", "the number of rows of stack")
+	values := args[1:]
 	if count < 1 || count > most {
 		a.fail("DATATYPE_MISMATCH", "stack makes from 1 to %d rows, not %d", most, count)
 	}
@@ -104,7 +105,8 @@ func (a *analyzer) stack(args []*logical.Expr) *logical.Expr {
 	for row := range rows {
 		fields := make([]named, width)
 		for i, t := range columnTypes {
-			if fields[i] = (named{name: "col" + strconv.Itoa(i), expr: null(t)}); row*width+i < len(values) {
+			fields[i] = (named{name: "col" + strconv.Itoa(i), expr: null(t)})
+			if row*width+i < len(values) {
 				fields[i].expr = a.cast(values[row*width+i], t)
 			}
 		}
@@ -132,7 +134,8 @@ func (a *analyzer) lateralView(view *logical.LateralView, input *logical.Scope) 
 	g := a.generator(a.newEnv(input, "a generator"), view.Call, view.Outer)
 	var columns, exprs []*logical.Expr
 	for _, output := range a.renameOutputs(g, view.Columns) {
-		columns, exprs = append(columns, logical.NewColumn(output.name, output.expr.Type)), append(exprs, output.expr)
+		columns = append(columns, logical.NewColumn(output.name, output.expr.Type))
+		exprs = append(exprs, output.expr)
 	}
 	var qualifier []string
 	if view.Name != "" {

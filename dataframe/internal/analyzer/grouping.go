@@ -26,7 +26,8 @@ func (b *block) groupBy(clause *logical.Grouping) {
 	b.grouped = true
 	if clause.All {
 		for _, it := range b.items {
-			if it.expr = b.inline(it.expr); !b.usesAggregate(it.expr) && !b.usesWindow(it.expr) {
+			it.expr = b.inline(it.expr)
+			if !b.usesAggregate(it.expr) && !b.usesWindow(it.expr) {
 				b.addKey(it.expr)
 			}
 		}
@@ -60,7 +61,8 @@ func (b *block) groupingKey(in *env, term *logical.Term, ordinals bool) *logical
 	} else {
 		key = b.expr(in, term)
 	}
-	if key = b.inline(key); b.usesAggregate(key) {
+	key = b.inline(key)
+	if b.usesAggregate(key) {
 		b.fail(class, "GROUP BY cannot use an aggregate")
 	} else if b.usesWindow(key) {
 		b.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "GROUP BY cannot use a window function")
@@ -176,14 +178,16 @@ func (b *block) withEmptyTotals(node *logical.Node) *logical.Node {
 	}
 	calls := slices.Clone(aggregate.Calls)
 	for i, call := range calls {
-		if calls[i].Filter = union.Columns[len(input.Columns)]; call.Filter != nil {
+		calls[i].Filter = union.Columns[len(input.Columns)]
+		if call.Filter != nil {
 			calls[i].Filter = logical.NewAnd(calls[i].Filter, call.Filter)
 		}
 	}
 	node = &logical.Node{Op: &logical.Aggregate{Keys: aggregate.Keys, Calls: calls}, Inputs: []*logical.Node{union}}
 	node = node.MapExprs(func(e *logical.Expr) *logical.Expr { return substitute(e, moved) })
 	b.keyColumns = node.Op.(*logical.Aggregate).Keys
-	b.setColumn, node.Columns = b.keyColumns[len(b.keys)], slices.Concat(b.keyColumns, b.results)
+	b.setColumn = b.keyColumns[len(b.keys)]
+	node.Columns = slices.Concat(b.keyColumns, b.results)
 	return node
 }
 
@@ -197,7 +201,8 @@ func (b *block) regroupAll() {
 	}
 	regroup := func(e *logical.Expr) *logical.Expr { return b.regroup(e, class) }
 	for _, it := range b.items {
-		if it.expr = regroup(it.expr); b.computed[it.Column.ID] == nil {
+		it.expr = regroup(it.expr)
+		if b.computed[it.Column.ID] == nil {
 			it.Column = renamed(it.expr, it.Column.Name)
 		}
 	}
@@ -269,7 +274,8 @@ func semanticallyEqual(x, y *logical.Expr) bool {
 		return false
 	}
 	return slices.EqualFunc(x.Args, y.Args, semanticallyEqual) ||
-		(x.Name == "+" || x.Name == "*" || x.Name == "=") && semanticallyEqual(x.Args[0], y.Args[1]) && semanticallyEqual(x.Args[1], y.Args[0])
+		(x.Name == "+" || x.Name == "*" || x.Name == "=") && semanticallyEqual(x.Args[0],
+			y.Args[1]) && semanticallyEqual(x.Args[1], y.Args[0])
 }
 
 var synonyms = map[string]string{
@@ -339,7 +345,8 @@ func (b *block) groupingBits(call *logical.Expr) *logical.Expr {
 			if i < 0 {
 				b.fail("GROUPING_COLUMN_MISMATCH", "the argument of grouping is not a grouping key")
 			}
-			if mask <<= 1; !slices.Contains(set, i) {
+			mask <<= 1
+			if !slices.Contains(set, i) {
 				mask |= 1
 			}
 		}

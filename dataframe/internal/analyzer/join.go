@@ -32,7 +32,9 @@ func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical
 	} else if left.Broadcast {
 		op.Broadcast = logical.LeftSide
 	}
-	node := &logical.Node{Op: op, Inputs: []*logical.Node{left.Plan, right.Plan}, Columns: slices.Concat(left.Plan.Columns, right.Plan.Columns)}
+	node := &logical.Node{
+		Op: op, Inputs: []*logical.Node{left.Plan, right.Plan}, Columns: slices.Concat(left.Plan.Columns, right.Plan.Columns),
+	}
 	scope := &logical.Scope{Plan: node, Attributes: slices.Concat(left.Attributes, right.Attributes), Inputs: []*logical.Scope{left, right}}
 	if clause.On != nil {
 		a.checkBareStrings(clause.On, scope)
@@ -45,7 +47,8 @@ func (a *analyzer) join(clause *logical.JoinWith, leftQuery, rightQuery *logical
 		a.using(scope, slices.DeleteFunc(namesOf(visibleColumns(left)), func(name string) bool { return others.Index(name) < 0 }))
 	}
 	if op.Kind == plan.Semi || op.Kind == plan.Anti {
-		node.Columns, scope.Inputs = left.Plan.Columns, append(scope.Inputs[:1:1], new(logical.Scope))
+		node.Columns = left.Plan.Columns
+		scope.Inputs = append(scope.Inputs[:1:1], new(logical.Scope))
 		kept := idSet(node.Columns)
 		scope.Attributes = slices.DeleteFunc(scope.Attributes, func(x *logical.Attribute) bool { return !kept[x.Column.ID] })
 	}
@@ -84,7 +87,9 @@ func withDistinctIDs(left, right *logical.Scope) *logical.Scope {
 func (a *analyzer) lateralGenerator(clause *logical.JoinWith, left *logical.Scope, right *logical.Query) *logical.Scope {
 	view := &logical.LateralView{Outer: clause.Kind == plan.Left}
 	if alias, ok := right.Clause.(*logical.Alias); ok {
-		view.Name, view.Columns, right = alias.Name, alias.Columns, right.Inputs[0]
+		view.Name = alias.Name
+		view.Columns = alias.Columns
+		right = right.Inputs[0]
 	}
 	function, ok := right.Clause.(*logical.TableFunction)
 	always := clause.On == nil || clause.On.Kind == logical.LiteralTerm && clause.On.Value.Int == 1
@@ -103,12 +108,14 @@ func (a *analyzer) lateralGenerator(clause *logical.JoinWith, left *logical.Scop
 func (a *analyzer) checkBareStrings(condition *logical.Term, scope *logical.Scope) {
 	for pending := []*logical.Term{condition}; len(pending) > 0; {
 		term := pending[0]
-		if pending = append(pending[1:], term.Args...); !term.Bare || term.Value.Text == "" {
+		pending = append(pending[1:], term.Args...)
+		if !term.Bare || term.Value.Text == "" {
 			continue
 		}
 		for _, attribute := range scope.Attributes {
 			if text := term.Value.Text; strings.EqualFold(text, attribute.Column.Name) || strings.EqualFold(text, fullName(attribute)) {
-				a.fail("AMBIGUOUS_REFERENCE", "the string %q in this condition also names a column; write Col(%q) for the column, or Lit(%q) for the text",
+				a.fail("AMBIGUOUS_REFERENCE",
+					"the string %q in this condition also names a column; write Col(%q) for the column, or Lit(%q) for the text",
 					text, text, text)
 			}
 		}
@@ -122,7 +129,8 @@ func (a *analyzer) using(scope *logical.Scope, names []string) {
 	var keys []*logical.Attribute
 	replaced := map[*logical.Attribute]bool{}
 	for _, name := range names {
-		left, right := a.usingColumn(scope.Inputs[0], name, "left"), a.usingColumn(scope.Inputs[1], name, "right")
+		left := a.usingColumn(scope.Inputs[0], name, "left")
+		right := a.usingColumn(scope.Inputs[1], name, "right")
 		conditions = append(conditions, a.call("=", left.Column, right.Column))
 		key := left
 		switch op.Kind {
@@ -140,7 +148,8 @@ func (a *analyzer) using(scope *logical.Scope, names []string) {
 		if !replaced[attribute] {
 			attributes = append(attributes, attribute)
 		} else if !slices.Contains(keys, attribute) {
-			attributes = append(attributes, &logical.Attribute{Column: attribute.Column, Qualifier: attribute.Qualifier, Visibility: logical.QualifiedOnly})
+			attributes = append(attributes,
+				&logical.Attribute{Column: attribute.Column, Qualifier: attribute.Qualifier, Visibility: logical.QualifiedOnly})
 		}
 	}
 	if op.Condition != nil {

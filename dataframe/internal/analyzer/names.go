@@ -114,12 +114,14 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 }
 
 func (a *analyzer) failUnrelated(term *logical.Term) {
-	if frame := a.query(term.Query); len(term.Path) > 0 {
+	frame := a.query(term.Query)
+	if len(term.Path) > 0 {
 		if found, _ := a.find(frame.Attributes, term.Path); found == nil {
 			a.unresolved(strings.Join(term.Path, "."), frame)
 		}
 	}
-	a.fail("CANNOT_RESOLVE_DATAFRAME_COLUMN", "the column %q was taken from a frame that does not pass it on to here", strings.Join(term.Path, "."))
+	a.fail("CANNOT_RESOLVE_DATAFRAME_COLUMN",
+		"the column %q was taken from a frame that does not pass it on to here", strings.Join(term.Path, "."))
 }
 
 func (a *analyzer) unresolved(name string, scope *logical.Scope) {
@@ -174,7 +176,8 @@ func (a *analyzer) lookup(in *env, term *logical.Term) (*logical.Expr, []string)
 	}
 	for below := in.scope; found == nil && in.resolvesMissing && exposesInputNames(below); {
 		below = below.Inputs[0]
-		if found, fields = a.find(below.Attributes, path); found != nil && !in.addMissingColumn(found) {
+		found, fields = a.find(below.Attributes, path)
+		if found != nil && !in.addMissingColumn(found) {
 			return nil, nil
 		}
 	}
@@ -247,7 +250,8 @@ func (a *analyzer) lookupInFrame(in *env, term *logical.Term) (*logical.Expr, []
 		return a.find(in.block.outputs(), term.Path)
 	}
 	found, _, _ := a.trace(in.scope, term)
-	if found.column == nil || !hasColumn(columnsOf(in.scope.Attributes), found.column.ID) && (!in.resolvesMissing || !in.addMissingColumn(found.column)) {
+	if found.column == nil || !hasColumn(columnsOf(in.scope.Attributes),
+		found.column.ID) && (!in.resolvesMissing || !in.addMissingColumn(found.column)) {
 		return nil, nil
 	}
 	in.uses++
@@ -273,7 +277,8 @@ func (a *analyzer) trace(scope *logical.Scope, term *logical.Term) (found refere
 			continue
 		}
 		if ok && (steps == 0) == (distance == 1) {
-			a.fail("AMBIGUOUS_COLUMN_REFERENCE", "the column %q is on both sides of a join; give each side a name with As, and qualify the column",
+			a.fail("AMBIGUOUS_COLUMN_REFERENCE",
+				"the column %q is on both sides of a join; give each side a name with As, and qualify the column",
 				strings.Join(term.Path, "."))
 		}
 		if !ok || steps == 0 {
@@ -313,7 +318,8 @@ func fieldOf(parent *logical.Expr, i int) *logical.Expr {
 
 func (a *analyzer) fieldIndex(t types.Type, name string) int {
 	matches := func(field types.Field) bool { return strings.EqualFold(field.Name, name) }
-	i, names := slices.IndexFunc(t.Fields, matches), types.Schema(t.Fields).Names()
+	i := slices.IndexFunc(t.Fields, matches)
+	names := types.Schema(t.Fields).Names()
 	if i < 0 {
 		a.fail("FIELD_NOT_FOUND", "no field %q%s The fields are %s.", name, fault.DidYouMean(name, names), strings.Join(names, ", "))
 	}

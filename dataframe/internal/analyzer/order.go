@@ -31,7 +31,8 @@ func (a *analyzer) orderBy(clause *logical.OrderBy, input *logical.Query) *logic
 	}
 	scope := descend(input)
 	sort, in := &logical.Sort{Local: clause.Local}, a.newEnv(scope, "ORDER BY")
-	if in.resolvesMissing = true; b != nil {
+	in.resolvesMissing = true
+	if b != nil {
 		sort.Keys = b.order
 	} else {
 		sort.Keys = a.orderKeys(in, clause, visibleColumns(scope))

@@ -37,7 +37,8 @@ func (a *analyzer) pivot(clause *logical.Pivot, input *logical.Scope) *logical.S
 		matches := a.call("<=>", column, value)
 		results := map[logical.ID]*logical.Expr{}
 		for i, call := range model.calls {
-			if call.Args, call.Filter = slices.Clone(call.Args), matches; model.calls[i].Filter != nil {
+			call.Args, call.Filter = slices.Clone(call.Args), matches
+			if model.calls[i].Filter != nil {
 				call.Filter = logical.NewAnd(matches, model.calls[i].Filter)
 			}
 			results[model.results[i].ID] = b.addAggregate(call, model.results[i].Type, nil)
@@ -47,7 +48,8 @@ func (a *analyzer) pivot(clause *logical.Pivot, input *logical.Scope) *logical.S
 			if len(aggregates) > 1 {
 				cell.name += "_" + a.columnName(clause.Aggregates[i])
 			}
-			if isNullWithoutRows := e.Kind == logical.Column && slices.Contains([]string{"sum", "min", "max", "avg"}, e.Name); nullIfAbsent && !isNullWithoutRows {
+			if isNullWithoutRows := e.Kind == logical.Column &&
+				slices.Contains([]string{"sum", "min", "max", "avg"}, e.Name); nullIfAbsent && !isNullWithoutRows {
 				rows := b.addAggregate(logical.AggregateCall{Name: "count", Filter: matches}, types.Long, nil)
 				cell.expr = a.conditional([]*logical.Expr{a.call(">", rows, integer(types.Long, 0)), cell.expr})
 			}
@@ -85,7 +87,8 @@ func (a *analyzer) pivotValue(term *logical.Term, t types.Type) (value *logical.
 		a.fail("PIVOT_VALUE_DATA_TYPE_MISMATCH", "the pivot column is of type %s, but a value is of type %s", t, value.Type)
 	}
 	rendered := a.evaluate(a.cast(value, types.String), class, "a value of PIVOT")
-	if label = rendered.Text; term.Kind == logical.AliasTerm {
+	label = rendered.Text
+	if term.Kind == logical.AliasTerm {
 		label = term.Path[0]
 	} else if rendered.Null {
 		label = "null"
@@ -101,15 +104,18 @@ func (a *analyzer) unpivot(clause *logical.Unpivot, input *logical.Scope) *logic
 	ids, used := resolve(clause.IDs), map[logical.ID]bool{}
 	groups := make([][]named, len(clause.Values))
 	for i, terms := range clause.Values {
-		if groups[i] = resolve(terms); len(groups[i]) != len(clause.ValueNames) {
-			a.fail("UNPIVOT_VALUE_SIZE_MISMATCH", "UNPIVOT names %d value columns, but entry %d has %d", len(clause.ValueNames), i+1, len(groups[i]))
+		groups[i] = resolve(terms)
+		if len(groups[i]) != len(clause.ValueNames) {
+			a.fail("UNPIVOT_VALUE_SIZE_MISMATCH", "UNPIVOT names %d value columns, but entry %d has %d",
+				len(clause.ValueNames), i+1, len(groups[i]))
 		}
 	}
 	for _, column := range slices.Concat(ids, slices.Concat(groups...)) {
 		used[column.expr.ID] = true
 	}
 	for _, column := range visibleColumns(input) {
-		if rest := (named{name: column.Name, expr: column}); !used[column.ID] && clause.Implicit {
+		rest := (named{name: column.Name, expr: column})
+		if !used[column.ID] && clause.Implicit {
 			ids = append(ids, rest)
 		} else if !used[column.ID] && clause.Values == nil {
 			groups = append(groups, []named{rest})
@@ -157,7 +163,8 @@ func (a *analyzer) unpivotColumns(names []string, groups [][]named) []*logical.E
 		for _, group := range groups {
 			t, ok := function.CommonType(common, group[i].expr.Type)
 			if !ok || mixesStrings(common, group[i].expr.Type) {
-				a.fail("UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "UNPIVOT cannot put %q, of type %s, in one column with %s", group[i].name, group[i].expr.Type, common)
+				a.fail("UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "UNPIVOT cannot put %q, of type %s, in one column with %s",
+					group[i].name, group[i].expr.Type, common)
 			}
 			common = t
 		}

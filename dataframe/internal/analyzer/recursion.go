@@ -46,7 +46,9 @@ func (a *analyzer) recursion(table *cte, definition logical.CommonTable, query *
 	}
 	a.checkRecursion(step.Plan, table)
 	op := &plan.Recursive{ID: int(table.id), MaxRounds: cmp.Or(definition.MaxRounds, settings.MaxRecursion.Get(a.Settings))}
-	return scopeOf(&logical.Node{Op: op, Inputs: []*logical.Node{first.Plan, projectTo(step.Plan, exprs)}, Columns: fresh(first.Plan.Columns)})
+	return scopeOf(&logical.Node{
+		Op: op, Inputs: []*logical.Node{first.Plan, projectTo(step.Plan, exprs)}, Columns: fresh(first.Plan.Columns),
+	})
 }
 
 // checkRecursion refuses a recursive reference under an aggregate or on the optional side of a join, because those
@@ -64,7 +66,8 @@ func (a *analyzer) checkRecursion(node *logical.Node, table *cte) (uses bool) {
 		join, _ := node.Op.(*logical.Join)
 		sides := [2][]plan.JoinKind{{plan.Inner, plan.Left, plan.Semi, plan.Anti}, {plan.Inner, plan.Right}}
 		if aggregate != nil && len(aggregate.Calls) > 0 || join != nil && !slices.Contains(sides[i], join.Kind) {
-			a.fail("INVALID_RECURSIVE_REFERENCE", "%q cannot refer to itself under an aggregate, or on the optional side of a join", table.name)
+			a.fail("INVALID_RECURSIVE_REFERENCE",
+				"%q cannot refer to itself under an aggregate, or on the optional side of a join", table.name)
 		}
 	}
 	return uses

@@ -98,7 +98,8 @@ func (a *analyzer) tableOptions(clause *logical.Table) format.Options {
 			}
 			const class = "INVALID_TIME_TRAVEL_TIMESTAMP_EXPR"
 			value := a.evaluate(a.cast(a.expr(a.newEnv(nil, "AS OF"), term), types.String), class, "what follows AS OF")
-			if options[key] = value.Text; value.Text == "" {
+			options[key] = value.Text
+			if value.Text == "" {
 				a.fail(class, "what follows AS OF cannot be NULL or empty")
 			}
 		}
@@ -112,7 +113,8 @@ func (a *analyzer) qualify(input *logical.Scope, qualifier []string) *logical.Sc
 	scope := &logical.Scope{Plan: input.Plan, Broadcast: input.Broadcast, Attributes: make([]*logical.Attribute, 0, len(input.Attributes))}
 	for _, attribute := range input.Attributes {
 		if attribute.Visibility != logical.QualifiedOnly {
-			scope.Attributes = append(scope.Attributes, &logical.Attribute{Column: attribute.Column, Qualifier: qualifier, Visibility: attribute.Visibility})
+			scope.Attributes = append(scope.Attributes,
+				&logical.Attribute{Column: attribute.Column, Qualifier: qualifier, Visibility: attribute.Visibility})
 		}
 	}
 	for _, hinted := range a.broadcast {
@@ -158,9 +160,11 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 	for i, name := range view.QueryColumns {
 		j := slices.IndexFunc(offered, func(column *logical.Expr) bool { return strings.EqualFold(column.Name, name) })
 		if j < 0 {
-			a.fail("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", "the query of the view %q no longer has the column %q; make the view again", view.Name, name)
+			a.fail("INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
+				"the query of the view %q no longer has the column %q; make the view again", view.Name, name)
 		}
-		columns, exprs = append(columns, logical.NewColumn(view.Columns[i].Name, offered[j].Type)), append(exprs, offered[j])
+		columns = append(columns, logical.NewColumn(view.Columns[i].Name, offered[j].Type))
+		exprs = append(exprs, offered[j])
 		offered = slices.Delete(offered, j, j+1)
 	}
 	return scopeOf(logical.NewProject(scope.Plan, columns, exprs))
@@ -173,7 +177,8 @@ func (a *analyzer) read(clause *logical.Read) *logical.Scope {
 	if files, ok := node.Op.(*logical.Files); ok && files.Guessed {
 		a.sawGuess = true
 	}
-	if a.sawFiles = true; a.metadata {
+	a.sawFiles = true
+	if a.metadata {
 		a.addMetadata(scope)
 	}
 	return scope
@@ -191,7 +196,8 @@ func (a *analyzer) addMetadata(scope *logical.Scope) {
 	node := &logical.Node{Op: &files, Columns: scope.Plan.Columns}
 	column := func(name string, t types.Type, origin plan.Origin) named {
 		source := logical.FileColumn{ScanColumn: plan.ScanColumn{Field: types.Field{Name: name, Type: t}, Origin: origin}}
-		files.Sources, node.Columns = append(slices.Clip(files.Sources), source), append(slices.Clip(node.Columns), logical.NewColumn(name, t))
+		files.Sources, node.Columns = append(slices.Clip(files.Sources),
+			source), append(slices.Clip(node.Columns), logical.NewColumn(name, t))
 		return named{name: name, expr: node.Columns[len(node.Columns)-1]}
 	}
 	path := column("file_path", types.String, plan.FromPath)
@@ -252,7 +258,8 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 	in := a.newEnv(nil, "VALUES")
 	schema := make(types.Schema, len(clause.Rows[0]))
 	for i, term := range clause.Rows[0] {
-		if schema[i].Name = "col" + strconv.Itoa(i+1); term.Kind == logical.AliasTerm {
+		schema[i].Name = "col" + strconv.Itoa(i+1)
+		if term.Kind == logical.AliasTerm {
 			schema[i].Name = term.Path[0]
 		}
 	}
@@ -270,10 +277,12 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 			schema[i].Type, constant = t, constant && a.isConstant(e)
 		}
 	}
-	values, singles := make([][]vector.Value, len(rows)), make([]*logical.Node, len(rows))
+	values := make([][]vector.Value, len(rows))
+	singles := make([]*logical.Node, len(rows))
 	for r, row := range rows {
 		for i, e := range row {
-			if row[i] = a.cast(e, schema[i].Type); constant {
+			row[i] = a.cast(e, schema[i].Type)
+			if constant {
 				values[r] = append(values[r], a.evaluate(row[i], class, "a value"))
 			}
 		}
@@ -296,7 +305,8 @@ func mixesStrings(x, y types.Type) bool {
 }
 
 func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
-	in, name := a.newEnv(nil, "a table function"), strings.ToLower(call.Name)
+	in := a.newEnv(nil, "a table function")
+	name := strings.ToLower(call.Name)
 	switch defined := a.SQLFunction(name); {
 	case defined != nil && defined.ReturnsTable && !a.persistent:
 		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})

@@ -157,7 +157,8 @@ func operands(term *logical.Term) []*logical.Term {
 	var all []*logical.Term
 	for pending := []*logical.Term{term}; len(pending) > 0; {
 		last := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; last.Kind == logical.CallTerm && last.Name == term.Name {
+		pending = pending[:len(pending)-1]
+		if last.Kind == logical.CallTerm && last.Name == term.Name {
 			pending = append(pending, last.Args...)
 		} else {
 			all = append(all, last)

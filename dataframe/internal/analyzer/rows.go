@@ -114,7 +114,8 @@ func (a *analyzer) exchange(name string, args []*logical.Term, input *logical.Sc
 		if n < 1 || n > maxPartitions {
 			a.fail(class, "%s takes from 1 to %d partitions, not %d", name, maxPartitions, n)
 		}
-		if args = args[1:]; !op.Splittable { // the number that a rebalance is given is only where it starts from
+		args = args[1:]
+		if !op.Splittable { // the number that a rebalance is given is only where it starts from
 			op.Partitions = int(n)
 		}
 	}

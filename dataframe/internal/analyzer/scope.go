@@ -140,7 +140,8 @@ func extractSubqueries(input *logical.Node, op logical.Op) (*logical.Node, logic
 		if !e.Contains((*logical.Expr).IsSubquery) {
 			return e
 		}
-		columns, exprs = append(columns, logical.NewColumn("subquery", e.Type)), append(exprs, e)
+		columns = append(columns, logical.NewColumn("subquery", e.Type))
+		exprs = append(exprs, e)
 		return columns[len(columns)-1]
 	}).Op
 	return extend(input, columns, exprs), op

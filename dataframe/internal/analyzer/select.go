@@ -124,7 +124,8 @@ func (b *block) add(column named, aliased bool) {
 	it := &item{expr: column.expr, aliased: aliased}
 	b.items = append(b.items, it)
 	if !aliased && column.expr.Kind == logical.Column && b.local[column.expr.ID] {
-		it.Column, it.Qualifier = renamed(column.expr, column.name), column.qualifier
+		it.Column = renamed(column.expr, column.name)
+		it.Qualifier = column.qualifier
 		return
 	}
 	it.Column = logical.NewColumn(column.name, column.expr.Type)
@@ -169,7 +170,8 @@ func (b *block) inline(e *logical.Expr) *logical.Expr {
 			replacements[used.ID] = b.inline(it.expr)
 		}
 	})
-	if e = substitute(e, replacements); len(replacements) > 0 {
+	e = substitute(e, replacements)
+	if len(replacements) > 0 {
 		e.Walk(func(*logical.Expr) { b.countNode() })
 	}
 	return e

@@ -25,7 +25,8 @@ func (b *block) addSessionWindow(term *logical.Term) {
 	if !gap.Type.IsInterval() {
 		gap = b.explicitCast("cast", gap, types.Interval)
 	}
-	time, expiry := logical.NewColumn("time", at.Type), logical.NewColumn("expiry", at.Type)
+	time := logical.NewColumn("time", at.Type)
+	expiry := logical.NewColumn("expiry", at.Type)
 	rows := extend(b.input.Plan, []*logical.Expr{time, expiry}, []*logical.Expr{at, b.call("+", at, gap)})
 	rows = filter(rows, b.call(">", expiry, time)) // as in Spark, a row without a time or a gap is in no session
 

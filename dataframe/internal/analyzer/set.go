@@ -41,7 +41,9 @@ func (a *analyzer) setOperation(clause *logical.SetOperation, inputs []*logical.
 		node = a.distinct(node, outputs)
 	}
 	// The second input is an empty scope, so that a name resolves neither to its columns nor to dropped ones.
-	scope := &logical.Scope{Plan: node, Attributes: attributesOf(outputs, nil), Inputs: []*logical.Scope{inputs[0], {}}, Renamed: map[logical.ID]logical.ID{}}
+	scope := &logical.Scope{
+		Plan: node, Attributes: attributesOf(outputs, nil), Inputs: []*logical.Scope{inputs[0], {}}, Renamed: map[logical.ID]logical.ID{},
+	}
 	for i, attribute := range attributesWith(inputs[0], logical.Visible) {
 		scope.Attributes[i].Qualifier, scope.Renamed[first[i].ID] = attribute.Qualifier, outputs[i].ID
 	}
@@ -57,7 +59,8 @@ func (a *analyzer) commonColumnTypes(inputs [][]*logical.Expr) []types.Type {
 		for j, column := range columns {
 			t, ok := commonTypeByPosition(common[j], column.Type)
 			if !ok {
-				a.fail("INCOMPATIBLE_COLUMN_TYPE", "column %d is of type %s in query %d, but %s before; cast one of them", j+1, column.Type, i+1, common[j])
+				a.fail("INCOMPATIBLE_COLUMN_TYPE", "column %d is of type %s in query %d, but %s before; cast one of them",
+					j+1, column.Type, i+1, common[j])
 			}
 			common[j] = t
 		}
@@ -81,8 +84,12 @@ func (a *analyzer) matchByName(inputs [][]*logical.Expr, allowMissing bool) []st
 		for j, field := range merged {
 			if k := schema.Index(field.Name); k >= 0 {
 				inputs[i][j] = a.alignFields(columns[k], field.Type, allowMissing)
-			} else if inputs[i][j] = null(types.Null); !allowMissing {
-				a.fail("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", "one side of the union has no column %q. Its columns are %s.", field.Name, strings.Join(schema.Names(), ", "))
+			} else {
+				inputs[i][j] = null(types.Null)
+				if !allowMissing {
+					a.fail("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", "one side of the union has no column %q. Its columns are %s.",
+						field.Name, strings.Join(schema.Names(), ", "))
+				}
 			}
 		}
 	}
@@ -137,5 +144,6 @@ func (a *analyzer) intersectOrExcept(clause *logical.SetOperation, left, right *
 
 func numberDuplicates(input *logical.Node) *logical.Node {
 	call := logical.WindowCall{AggregateCall: logical.AggregateCall{Name: "row_number"}}
-	return over(input, &logical.Window{PartitionBy: input.Columns, Calls: []logical.WindowCall{call}}, logical.NewColumn("repeat", types.Int))
+	return over(input, &logical.Window{PartitionBy: input.Columns, Calls: []logical.WindowCall{call}},
+		logical.NewColumn("repeat", types.Int))
 }

@@ -103,7 +103,8 @@ func (a *analyzer) inBody(f *sql.CreateFunction, args []*logical.Expr, analyze f
 
 func (a *analyzer) scalarBody(f *sql.CreateFunction, args []*logical.Expr) (body *logical.Expr) {
 	a.inBody(f, args, func(in *env) {
-		if body = a.expr(in, f.Body); f.Returns != nil {
+		body = a.expr(in, f.Body)
+		if f.Returns != nil {
 			body = a.explicitCast("cast", body, *f.Returns)
 		}
 	})
@@ -113,7 +114,8 @@ func (a *analyzer) scalarBody(f *sql.CreateFunction, args []*logical.Expr) (body
 func (a *analyzer) tableBody(f *sql.CreateFunction, args []*logical.Expr) (body *logical.Node) {
 	a.inBody(f, args, func(in *env) {
 		a.outer = in
-		if body = exactPlan(a.query(f.Body.Query)); f.Columns == nil {
+		body = exactPlan(a.query(f.Body.Query))
+		if f.Columns == nil {
 			return
 		}
 		if len(f.Columns) != len(body.Columns) {

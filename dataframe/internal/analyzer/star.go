@@ -47,7 +47,8 @@ func (a *analyzer) starAttributes(in *env, term *logical.Term) []*logical.Attrib
 	}
 	for at := in; at != nil; at = at.outer {
 		all := append(attributesWith(at.scope, logical.QualifiedOnly), attributesWith(at.scope, logical.Visible)...)
-		if all = slices.DeleteFunc(all, func(x *logical.Attribute) bool { return !isQualifiedBy(x, term.Path) }); len(all) > 0 {
+		all = slices.DeleteFunc(all, func(x *logical.Attribute) bool { return !isQualifiedBy(x, term.Path) })
+		if len(all) > 0 {
 			return all
 		}
 	}
@@ -61,7 +62,8 @@ func (a *analyzer) structStar(in *env, term *logical.Term) []named {
 	}
 	parent := a.name(in, name)
 	if parent.Type.Kind != types.KindStruct {
-		a.fail("CANNOT_RESOLVE_STAR_EXPAND", "%q is of type %s, and only a table or a struct has a *", strings.Join(term.Path, "."), parent.Type)
+		a.fail("CANNOT_RESOLVE_STAR_EXPAND", "%q is of type %s, and only a table or a struct has a *",
+			strings.Join(term.Path, "."), parent.Type)
 	}
 	return fieldsOf(parent)
 }

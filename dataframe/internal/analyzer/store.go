@@ -17,9 +17,11 @@ func Store(st *session.Statement, value *logical.Expr, column types.Field, byNam
 			value = a.alignFields(value, column.Type, false)
 		}
 		if !function.CanStore(value.Type, column.Type) {
-			a.fail("INCOMPATIBLE_DATA_FOR_TABLE", "the column %q is of type %s, and cannot take %s without a CAST", column.Name, column.Type, value.Type)
+			a.fail("INCOMPATIBLE_DATA_FOR_TABLE", "the column %q is of type %s, and cannot take %s without a CAST",
+				column.Name, column.Type, value.Type)
 		}
-		if value = a.checkedCast(value, column); column.NotNull {
+		value = a.checkedCast(value, column)
+		if column.NotNull {
 			value = a.coalesce(value, a.raise("NOT_NULL_ASSERT_VIOLATION", "the column %q cannot be NULL", column.Name))
 		}
 		return value
@@ -37,12 +39,15 @@ func Struct(st *session.Statement, names []string, values []*logical.Expr) (*log
 
 // checkedCast is a cast that names the column if a number does not fit it.
 func (a *analyzer) checkedCast(value *logical.Expr, column types.Field) *logical.Expr {
-	if wider, _ := function.CommonType(value.Type, column.Type); !column.Type.IsNumeric() || column.Type.IsFloating() || wider.Equal(column.Type) {
+	if wider, _ := function.CommonType(value.Type, column.Type); !column.Type.IsNumeric() ||
+		column.Type.IsFloating() || wider.Equal(column.Type) {
 		return a.cast(value, column.Type)
 	}
 	return a.let(value, func(value *logical.Expr) *logical.Expr {
-		overflow := a.raise("CAST_OVERFLOW_IN_TABLE_INSERT", "a value of type %s overflows the column %q, of type %s", value.Type, column.Name, column.Type)
-		return a.coalesce(a.explicitCast("try_cast", value, column.Type), a.conditional([]*logical.Expr{a.call("isnotnull", value), overflow}))
+		overflow := a.raise("CAST_OVERFLOW_IN_TABLE_INSERT",
+			"a value of type %s overflows the column %q, of type %s", value.Type, column.Name, column.Type)
+		return a.coalesce(a.explicitCast("try_cast", value, column.Type),
+			a.conditional([]*logical.Expr{a.call("isnotnull", value), overflow}))
 	})
 }
 

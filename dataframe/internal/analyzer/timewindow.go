@@ -92,7 +92,8 @@ func (b *block) addTimeWindow(term *logical.Term) {
 		at = b.call("timestamp_micros", b.call("unix_micros", b.cast(at, types.Timestamp)))
 	}
 	span := func(micros *logical.Expr) *logical.Expr { return b.call("*", integer(types.DayTime, 1), micros) }
-	micros, moment := b.call("timestampdiff", stringLiteral("MICROSECOND"), integer(types.TimestampNTZ, 0), at), func(micros *logical.Expr) *logical.Expr {
+	micros, moment := b.call("timestampdiff", stringLiteral("MICROSECOND"),
+		integer(types.TimestampNTZ, 0), at), func(micros *logical.Expr) *logical.Expr {
 		return b.call("+", integer(types.TimestampNTZ, 0), span(micros))
 	}
 	if at.Type.Kind == types.KindTimestamp {

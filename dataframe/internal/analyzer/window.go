@@ -44,7 +44,8 @@ func (a *analyzer) windowCall(in *env, name string, term *logical.Term) *logical
 	case in.inAggregate:
 		a.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "an aggregate is given the window function %s; compute that in a subquery", name)
 	case b == nil || in.noWindows:
-		a.fail("UNSUPPORTED_EXPR_FOR_OPERATOR", "%s cannot use the window function %s; use QUALIFY, or compute it as a column first", in.clause, name)
+		a.fail("UNSUPPORTED_EXPR_FOR_OPERATOR",
+			"%s cannot use the window function %s; use QUALIFY, or compute it as a column first", in.clause, name)
 	case term.Distinct:
 		a.fail("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED", "%s cannot be DISTINCT over a window", name)
 	}
@@ -148,7 +149,8 @@ func (a *analyzer) windowFunction(in *env, name string, term *logical.Term) (log
 		return integer(types.Int, n)
 	}
 	ignoreNullsAt := func(i int) {
-		if a.checkCount(name, len(args), 1, i+1); i < len(args) {
+		a.checkCount(name, len(args), 1, i+1)
+		if i < len(args) {
 			call.IgnoreNulls = a.evaluate(a.boolean(args[i], name), "DATATYPE_MISMATCH", "ignoreNulls").Int != 0 || call.IgnoreNulls
 		}
 	}
@@ -180,7 +182,8 @@ func (a *analyzer) windowFunction(in *env, name string, term *logical.Term) (log
 		call.Args = []*logical.Expr{args[0], count(1, true)}
 	default:
 		ignoreNullsAt(1)
-		call.Name, call.Args = strings.TrimSuffix(name, "_value")+"_value", args[:1]
+		call.Name = strings.TrimSuffix(name, "_value") + "_value"
+		call.Args = args[:1]
 	}
 	return call, args[0].Type
 }
@@ -205,7 +208,8 @@ func (a *analyzer) frame(window *logical.Window, call *logical.WindowCall, frame
 		a.fail("DATATYPE_MISMATCH", "the window frame starts after it ends")
 	}
 	for _, edge := range []*logical.Expr{call.Start.Edge, call.End.Edge} {
-		if key := &window.OrderBy; edge != nil && edge.Type.IsNumeric() {
+		key := &window.OrderBy
+		if edge != nil && edge.Type.IsNumeric() {
 			(*key)[0].Expr = a.cast((*key)[0].Expr, a.commonType(commonTypeByPosition, (*key)[0].Expr.Type, edge.Type, "a RANGE frame"))
 		}
 	}

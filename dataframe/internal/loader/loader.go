@@ -124,7 +124,8 @@ func (l *loader) batch() (more bool, err error) {
 		}
 	}
 	nextFormat := l.format
-	waiting, firstSeen := map[string]store.Entry{}, map[fileState]time.Time{}
+	waiting := map[string]store.Entry{}
+	firstSeen := map[fileState]time.Time{}
 	isReady := func(file store.Entry) bool {
 		state := stateOf(file)
 		since := cmp.Or(l.firstSeen[state], time.Now())

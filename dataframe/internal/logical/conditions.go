@@ -70,7 +70,8 @@ type JoinKey struct {
 
 // JoinKeys splits the condition of the join n into its keys and the rest.
 func (n *Node) JoinKeys() (keys []JoinKey, rest []*Expr) {
-	left, right := SetOf(n.Inputs[0].Columns...), SetOf(n.Inputs[1].Columns...)
+	left := SetOf(n.Inputs[0].Columns...)
+	right := SetOf(n.Inputs[1].Columns...)
 	only := func(e *Expr, side, other ColumnSet) bool { return side.Touches(e) && !other.Touches(e) }
 	for _, c := range n.Op.(*Join).Condition.Conjuncts() {
 		switch equality := c.IsCall("=", "<=>") && c.Args[0].Type.Equal(c.Args[1].Type); {

@@ -18,7 +18,8 @@ func (n *Node) MapInputs(replace func(*Node) *Node) *Node {
 // MapExprs returns n with each of its operator's expressions replaced, or n itself if none changed.
 func (n *Node) MapExprs(replace func(*Expr) *Expr) *Node {
 	m := exprMapper{replace: replace}
-	if op := m.op(n.Op); m.changed {
+	op := m.op(n.Op)
+	if m.changed {
 		return &Node{Op: op, Inputs: n.Inputs, Columns: n.Columns}
 	}
 	return n

@@ -30,7 +30,8 @@ func aggregateBeforeExpand(o *optimizer, n *node) *node {
 	restated := o.restatedOver(n, branches[0].Columns)
 	expand := branches[0]
 	if project, ok := expand.Op.(*logical.Project); ok && all(project.Exprs, isPlain) {
-		restated, expand = o.restatedOver(restated.over(expand), project.Exprs), expand.Inputs[0]
+		restated = o.restatedOver(restated.over(expand), project.Exprs)
+		expand = expand.Inputs[0]
 	}
 	if _, ok := expand.Op.(*logical.Expand); !ok || anyExpr(expand, o.volatile) {
 		return n

@@ -45,7 +45,8 @@ func aggregateEarly(o *optimizer, n *node) *node {
 			continue
 		}
 		if !all(op.Calls, o.isSafeCall) {
-			if input = o.matched(joined, side); input == nil {
+			input = o.matched(joined, side)
+			if input == nil {
 				continue
 			}
 		}

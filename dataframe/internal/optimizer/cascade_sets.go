@@ -47,7 +47,8 @@ func keysOf(finest *node, set []*expr) []*expr {
 //	    Aggregate by a, b                    level 2: Aggregate by a, over level 1
 //	                                         level 3: Aggregate, over level 2
 func (o *optimizer) cascade(finest, merging *node, sets [][]*expr) *node {
-	op, finestKeys := merging.Op.(*logical.Aggregate), len(finest.Op.(*logical.Aggregate).Keys)
+	op := merging.Op.(*logical.Aggregate)
+	finestKeys := len(finest.Op.(*logical.Aggregate).Keys)
 	sets = slices.Clone(sets)
 	slices.SortStableFunc(sets, func(a, b []*expr) int { return len(keysOf(finest, b)) - len(keysOf(finest, a)) })
 	levels := []*node{o.rereadable(finest)} // each has its keys, and then the partial results

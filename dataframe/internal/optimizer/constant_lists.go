@@ -83,7 +83,8 @@ func (o *optimizer) gatherLists(terms []*expr, fewest int, split termSplitter, w
 				continue
 			}
 			if at < 0 {
-				at, computed = len(computed), append(computed, &constantList{subject: subject})
+				at = len(computed)
+				computed = append(computed, &constantList{subject: subject})
 			}
 			listOf[i] = computed[at]
 		}

@@ -116,7 +116,8 @@ func (o *optimizer) joinSubqueries(input *node, e *expr, twoValued bool) (*node,
 	case logical.ScalarSubquery:
 		return o.dependentJoin(plan.Single, input, subquery), subquery.Columns[0]
 	case logical.Exists:
-		if subquery = rowsOnly(subquery); len(subquery.OuterColumns()) == 0 {
+		subquery = rowsOnly(subquery)
+		if len(subquery.OuterColumns()) == 0 {
 			subquery = logical.Over(subquery, &plan.Limit{Count: 1})
 		}
 		return o.mark(input, subquery)
@@ -175,7 +176,8 @@ func (o *optimizer) joinIn(input *node, values []*expr, subquery *node, twoValue
 	joined, theirs := o.mark(joined, withNulls, anyNull(withNulls.Columns), comparesAsNull(withNulls))
 	whole, _ := logical.Refresh(subquery)
 	always := logical.NewColumn("always", types.Boolean)
-	joined, ours := o.mark(joined, extend(whole, []*expr{always}, []*expr{logical.NewBool(true)}), predicate("=", anyNull(values), always), comparesAsNull(whole))
+	joined, ours := o.mark(joined, extend(whole, []*expr{always}, []*expr{logical.NewBool(true)}),
+		predicate("=", anyNull(values), always), comparesAsNull(whole))
 	return joined, logical.NewCase(found, found, anyOf(theirs, ours), logical.NewNull(types.Boolean), found)
 }
 

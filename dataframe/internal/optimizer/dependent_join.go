@@ -101,7 +101,8 @@ func hasOneRow(n *node) bool {
 // joinOneRow joins a plan that has exactly one row for each outer row.
 func (d *dependency) joinOneRow(n *node) *node {
 	if project, ok := n.Op.(*logical.Project); ok {
-		return logical.NewProject(d.joinOneRow(n.Inputs[0]), slices.Concat(d.left.Columns, n.Columns), slices.Concat(d.left.Columns, project.Exprs))
+		return logical.NewProject(d.joinOneRow(n.Inputs[0]),
+			slices.Concat(d.left.Columns, n.Columns), slices.Concat(d.left.Columns, project.Exprs))
 	}
 	if !d.correlated(n) {
 		return join(plan.Single, d.left, n)

@@ -101,7 +101,8 @@ func (o *optimizer) costly(e *expr) bool {
 func arguments(exprs []*expr) []function.Arg {
 	args := make([]function.Arg, len(exprs))
 	for i, e := range exprs {
-		if args[i].Type = e.Type; isLiteral(e) {
+		args[i].Type = e.Type
+		if isLiteral(e) {
 			args[i].Const = e.Value
 		}
 	}

@@ -24,7 +24,8 @@ func filterShared(o *optimizer, root *node) *node {
 			if op, ok := parent.Op.(*logical.Filter); ok && !o.volatile(op.Condition) {
 				conditions, _ = partition(op.Condition.Conjuncts(), o.safe)
 			}
-			wanted[shared.ID] = append(wanted[shared.ID], logical.NewAnd(define(use.Columns, use.Inputs[0].Columns).applyAll(conditions)...))
+			wanted[shared.ID] = append(wanted[shared.ID],
+				logical.NewAnd(define(use.Columns, use.Inputs[0].Columns).applyAll(conditions)...))
 		}
 	})
 	tables := map[logical.ID]*node{}

@@ -31,7 +31,8 @@ func firstOfGroup(_ *optimizer, n *node) *node {
 	}
 	kept := logical.Over(below.Inputs[0], &logical.Dedupe{Keys: window.PartitionBy, Order: window.OrderBy})
 	if len(window.PartitionBy) == 0 {
-		if kept = below.Inputs[0]; len(window.OrderBy) > 0 {
+		kept = below.Inputs[0]
+		if len(window.OrderBy) > 0 {
 			kept = logical.Over(kept, &logical.Sort{Keys: window.OrderBy})
 		}
 		kept = logical.Over(kept, &plan.Limit{Count: 1})

@@ -25,7 +25,8 @@ func joinTotals(o *optimizer, n *node) *node {
 	if !ok || len(op.OrderBy) > 0 || anyExpr(n, o.volatile) || !all(op.Calls, o.isTotal) {
 		return n
 	}
-	rows, groups := o.estimates.Rows(n), o.estimates.Groups(n.Inputs[0], op.PartitionBy)
+	rows := o.estimates.Rows(n)
+	groups := o.estimates.Groups(n.Inputs[0], op.PartitionBy)
 	if rows < o.thresholds.JoinedTotalsRows || groups > min(mostTotals, rows/leastRowsPerTotal) ||
 		len(op.PartitionBy) > 0 && !o.isCheapToRepeat(n.Inputs[0]) {
 		return n

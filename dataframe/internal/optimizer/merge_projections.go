@@ -26,16 +26,19 @@ func mergeProjections(o *optimizer, n *node) *node {
 		return n
 	}
 	defined := define(below.Columns, lower.Exprs)
-	used, usedLazily := make(logical.ColumnSet, len(defined)), logical.ColumnSet{}
+	used := make(logical.ColumnSet, len(defined))
+	usedLazily := logical.ColumnSet{}
 	var blocks func(e *expr, whole, lazy bool) bool
 	blocks = func(e *expr, whole, lazy bool) bool {
 		if d := defined[e.ID]; isColumn(e) && d != nil && !isPlain(d) {
 			again := used[e.ID]
-			if used[e.ID] = true; lazy {
+			used[e.ID] = true
+			if lazy {
 				usedLazily[e.ID] = true
 			}
 			// A projection computes equal parts once, but not those in branches.
-			return again && (usedLazily[e.ID] || hasSubquery(d) || o.costly(d) || o.volatile(d)) || !whole && (o.volatile(d) || size(d) > maxMergedSize)
+			return again && (usedLazily[e.ID] || hasSubquery(d) || o.costly(d) || o.volatile(d)) ||
+				!whole && (o.volatile(d) || size(d) > maxMergedSize)
 		}
 		lazy = lazy || e.Kind == logical.Case || e.Kind == logical.Coalesce || e.Kind == logical.And || e.Kind == logical.Or
 		if e.Kind == logical.Lambda { // its body runs for each element

@@ -98,7 +98,8 @@ func added(n *node) []*expr { return n.Columns[len(n.Inputs[0].Columns):] }
 func aggregate(n *node, keys []*expr, calls []logical.AggregateCall, results []*expr) (*node, []*expr) {
 	keyColumns := make([]*expr, len(keys))
 	for i, key := range keys {
-		if keyColumns[i] = key; key.Kind != logical.Column {
+		keyColumns[i] = key
+		if key.Kind != logical.Column {
 			keyColumns[i] = logical.NewColumn("key", key.Type)
 		}
 	}

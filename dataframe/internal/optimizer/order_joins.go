@@ -26,7 +26,9 @@ func orderJoins(o *optimizer, root *node) *node {
 			return done[n]
 		}
 		if o.reorderable(n) {
-			g := &joinGraph{optimizer: o, visit: visit, relationOf: map[logical.ID]int{}, renamed: definitions{}, room: joinorder.MaxRelations - 1}
+			g := &joinGraph{
+				optimizer: o, visit: visit, relationOf: map[logical.ID]int{}, renamed: definitions{}, room: joinorder.MaxRelations - 1,
+			}
 			g.add(n, false)
 			done[n] = redefine(g.rebuild(), n.Columns, g.renamed)
 		} else {
@@ -186,7 +188,8 @@ func (g *joinGraph) classify() {
 		if c.IsCall("=") && all(c.Args, g.isKey) && c.Args[0].Type.Equal(c.Args[1].Type) && g.equate(c.Args[0], c.Args[1]) {
 			continue
 		}
-		needs, selectivity := g.needs(c), g.estimates.Selectivity(everything, []*expr{c})
+		needs := g.needs(c)
+		selectivity := g.estimates.Selectivity(everything, []*expr{c})
 		switch {
 		case g.safe(c) || needs == condition.below:
 			g.addPredicate(c, needs, selectivity)
@@ -268,9 +271,11 @@ func (g *joinGraph) build(t *joinorder.Tree) *node {
 		original := g.relations[t.Right.Set.First()].join
 		joined = rejoin(original, left, right, g.renamed.applyAll(original.Op.(*logical.Join).Condition.Conjuncts()))
 	} else {
-		joined, conditions = join(plan.Inner, left, right, append(g.keysBetween(t.Left.Set, t.Right.Set), conditions...)...), nil
+		joined = join(plan.Inner, left, right, append(g.keysBetween(t.Left.Set, t.Right.Set), conditions...)...)
+		conditions = nil
 	}
-	switch op := joined.Op.(*logical.Join); {
+	op := joined.Op.(*logical.Join)
+	switch {
 	case g.isBroadcast(t.Right):
 		op.Broadcast = logical.RightSide
 	case g.isBroadcast(t.Left):

@@ -83,7 +83,8 @@ func (p *pruner) narrow(n *node, kept []int, needed logical.ColumnSet) *node {
 		return narrowValues(n, narrowed, kept)
 	case *logical.Project:
 		narrowed.Op = &logical.Project{Exprs: pick(op.Exprs, kept)}
-		if narrowed = p.pruneBelow(narrowed); slices.EqualFunc(narrowed.Inputs[0].Columns, pick(op.Exprs, kept), (*expr).Equal) &&
+		narrowed = p.pruneBelow(narrowed)
+		if slices.EqualFunc(narrowed.Inputs[0].Columns, pick(op.Exprs, kept), (*expr).Equal) &&
 			slices.EqualFunc(narrowed.Inputs[0].Columns, narrowed.Columns, (*expr).Equal) {
 			return narrowed.Inputs[0]
 		}
@@ -100,7 +101,8 @@ func (p *pruner) narrow(n *node, kept []int, needed logical.ColumnSet) *node {
 		if len(op.Keys)+len(calls) == 0 {
 			return logical.NewValues(nil, nil)
 		}
-		narrowed.Op, narrowed.Columns = &logical.Aggregate{Keys: op.Keys, Calls: calls}, slices.Concat(n.Columns[:len(op.Keys)], results)
+		narrowed.Op = &logical.Aggregate{Keys: op.Keys, Calls: calls}
+		narrowed.Columns = slices.Concat(n.Columns[:len(op.Keys)], results)
 		return p.pruneBelow(narrowed)
 	case *plan.Union:
 		return narrowed.MapInputs(func(input *node) *node {

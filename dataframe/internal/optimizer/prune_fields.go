@@ -106,7 +106,8 @@ func (u usedFields) narrowNode(n *node) *node {
 		files := *op
 		files.Sources, narrowed.Op = slices.Clone(op.Sources), &files
 		for i, column := range n.Columns {
-			if tree, field := u[column.ID], &files.Sources[i].Field; tree != nil {
+			tree, field := u[column.ID], &files.Sources[i].Field
+			if tree != nil {
 				field.Type = tree.narrow(field.Type)
 			}
 		}

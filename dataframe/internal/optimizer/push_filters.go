@@ -109,7 +109,8 @@ func (p *pusher) transparent(n *node) definitions {
 // restate puts conditions in terms of what their columns stand for.
 func (p *pusher) restate(conditions []*expr, defined definitions) (restated []*expr) {
 	for _, c := range conditions {
-		if c = p.simplified(defined.apply(c)); !isTrue(c) {
+		c = p.simplified(defined.apply(c))
+		if !isTrue(c) {
 			restated = append(restated, c.Conjuncts()...)
 		}
 	}
@@ -166,7 +167,8 @@ func (p *pusher) pushIntoJoin(n *node, above []*expr) *node {
 		return unmatched
 	}
 	op, left, right := n.Op.(*logical.Join), n.Inputs[0], n.Inputs[1]
-	inLeft, inRight := logical.SetOf(left.Columns...), logical.SetOf(right.Columns...)
+	inLeft := logical.SetOf(left.Columns...)
+	inRight := logical.SetOf(right.Columns...)
 	_, own := partition(op.Condition.Conjuncts(), isTrue)
 	var toLeft, toRight []*expr
 	switch op.Kind {
@@ -200,7 +202,8 @@ func (p *pusher) settleMark(n *node, conditions []*expr) *node {
 	}
 	mark, kind := last(n.Columns), plan.Semi
 	if !slices.ContainsFunc(conditions, mark.Equal) {
-		if kind = plan.Anti; op.NullAware || !slices.ContainsFunc(conditions, predicate("not", mark).Equal) {
+		kind = plan.Anti
+		if op.NullAware || !slices.ContainsFunc(conditions, predicate("not", mark).Equal) {
 			return nil
 		}
 	}

@@ -53,7 +53,8 @@ func (r *regrouping) add(call logical.AggregateCall, ifNull *expr) {
 }
 
 func (r *regrouping) answer(result, ifNull *expr) {
-	if result = cast(result, r.nextType()); ifNull != nil && !isNull(ifNull) {
+	result = cast(result, r.nextType())
+	if ifNull != nil && !isNull(ifNull) {
 		result = coalesce(result, ifNull)
 	}
 	r.results = append(slices.Clip(r.results), result)
@@ -64,7 +65,8 @@ func (r *regrouping) finish() *node { return logical.NewProject(r.node, r.origin
 // addCall adds a call to an aggregate that is still being built, and returns its column.
 func addCall(n *node, call logical.AggregateCall, t types.Type) *expr {
 	op, column := n.Op.(*logical.Aggregate), logical.NewColumn(call.Name, t)
-	op.Calls, n.Columns = append(op.Calls, call), append(slices.Clip(n.Columns), column)
+	op.Calls = append(op.Calls, call)
+	n.Columns = append(slices.Clip(n.Columns), column)
 	return column
 }
 
@@ -106,7 +108,8 @@ func (o *optimizer) addThroughStates(upper *regrouping, lower *node, call logica
 	bound, err := o.bindAggregate(call.Name, call.Args...)
 	o.err = cmp.Or(o.err, err)
 	name := logical.NewLiteral(types.String, vector.Value{Text: call.Name})
-	state := addCall(lower, logical.AggregateCall{Name: function.StateOf, Args: append([]*expr{name}, call.Args...), Filter: call.Filter}, bound.State)
+	state := addCall(lower,
+		logical.AggregateCall{Name: function.StateOf, Args: append([]*expr{name}, call.Args...), Filter: call.Filter}, bound.State)
 	args := []*expr{name, state}
 	for _, arg := range call.Args {
 		if !isLiteral(arg) {

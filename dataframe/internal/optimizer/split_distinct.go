@@ -29,7 +29,8 @@ func splitDistinct(o *optimizer, n *node) *node {
 			continue
 		}
 		values := distinctValues(call)
-		if setOf[i] = slices.IndexFunc(sets, func(set []*expr) bool { return slices.EqualFunc(set, values, (*expr).Equal) }); setOf[i] < 0 {
+		setOf[i] = slices.IndexFunc(sets, func(set []*expr) bool { return slices.EqualFunc(set, values, (*expr).Equal) })
+		if setOf[i] < 0 {
 			setOf[i], sets = len(sets), append(sets, values)
 		}
 	}
@@ -138,7 +139,8 @@ func (o *optimizer) splitManySets(n *node, sets [][]*expr, setOf []int) *node {
 	}
 	input = o.rereadable(input)
 	tagOf := func(set int) *expr { return logical.NewLiteral(types.Int, vector.Value{Int: int64(set)}) }
-	tag, results := logical.NewColumn("set", types.Int), fresh(n.Columns[len(keys):])
+	tag := logical.NewColumn("set", types.Int)
+	results := fresh(n.Columns[len(keys):])
 	union := &node{Op: &plan.Union{}, Columns: slices.Concat(fresh(keys), results, []*expr{tag})}
 	for set := range slices.Max(setOf) + 1 {
 		branch, row := aggregate(input, keys, nil, nil)

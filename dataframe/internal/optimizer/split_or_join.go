@@ -20,7 +20,8 @@ const (
 //	                                         Join on c = d AND NOT coalesce(a = b, false)
 func splitOrJoin(o *optimizer, n *node) *node {
 	op, ok := n.Op.(*logical.Join)
-	if !ok || op.Kind == plan.Single || op.Kind == plan.Mark || op.Kind == plan.Full || op.Kind == plan.Right || op.NullAware || anyExpr(n, o.volatile) {
+	if !ok || op.Kind == plan.Single || op.Kind == plan.Mark || op.Kind == plan.Full ||
+		op.Kind == plan.Right || op.NullAware || anyExpr(n, o.volatile) {
 		return n
 	}
 	left, right := n.Inputs[0], n.Inputs[1]
@@ -44,7 +45,9 @@ func splitOrJoin(o *optimizer, n *node) *node {
 		left = o.rereadable(left)
 	}
 	// Each pair is found by the first branch that it passes. unmatched has the left rows that pass none so far.
-	union, unmatched, pairs := &node{Op: &plan.Union{}, Columns: n.Columns}, left, rest
+	union := &node{Op: &plan.Union{}, Columns: n.Columns}
+	unmatched := left
+	pairs := rest
 	for _, branch := range branches {
 		on := slices.Concat(branch.Conjuncts(), rest)
 		switch op.Kind {

@@ -104,7 +104,8 @@ func (in *input) finish() *plan.Node {
 	if len(in.computed) == 0 {
 		return in.node
 	}
-	exprs, schema := references(in.node.Schema, upTo(in.width)), slices.Clone(in.node.Schema)
+	exprs := references(in.node.Schema, upTo(in.width))
+	schema := slices.Clone(in.node.Schema)
 	for _, e := range in.computed {
 		exprs, schema = append(exprs, in.expr(e)), append(schema, types.Field{Name: label(e), Type: e.Type})
 	}

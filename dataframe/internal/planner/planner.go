@@ -105,7 +105,8 @@ func (p *planner) scan(n *logical.Node, files *logical.Files) *plan.Node {
 		Files: files.Files, Output: upTo(len(n.Columns)), TableRows: p.estimates.Rows(n),
 	}
 	for c, source := range files.Sources {
-		if scan.Columns = append(scan.Columns, source.ScanColumn); source.Stats.Sorted {
+		scan.Columns = append(scan.Columns, source.ScanColumn)
+		if source.Stats.Sorted {
 			scan.Sorted = append(scan.Sorted, c)
 		}
 	}
@@ -123,7 +124,8 @@ func (p *planner) filter(n *logical.Node, op *logical.Filter) *plan.Node {
 			filtered.Filters = append(slices.Clip(filtered.Filters), reindex(in.expr(conditions[0]), scan.Output))
 			conditions = conditions[1:]
 		}
-		if in.node = p.node(n, &filtered); len(conditions) == 0 {
+		in.node = p.node(n, &filtered)
+		if len(conditions) == 0 {
 			return in.node
 		}
 	}
@@ -195,7 +197,8 @@ func (p *planner) limit(n *logical.Node, op *plan.Limit) *plan.Node {
 	in := p.lower(n.Inputs[0])
 	if op.Count > 0 && op.Count <= maxTopN && op.Offset <= maxTopN {
 		if top := p.topN(in, op.Count+op.Offset); top != nil {
-			if in = top; op.Offset == 0 {
+			in = top
+			if op.Offset == 0 {
 				return in
 			}
 		}
@@ -213,11 +216,13 @@ func (p *planner) topN(node *plan.Node, count int64) *plan.Node {
 	top.Rows = min(top.Rows, float64(count))
 	switch op := node.Op.(type) {
 	case *plan.Sort:
-		if top.Op = (&plan.TopN{Keys: op.Keys, Count: count}); !op.Local {
+		top.Op = (&plan.TopN{Keys: op.Keys, Count: count})
+		if !op.Local {
 			return &top
 		}
 	case *plan.Project:
-		if top.Inputs = []*plan.Node{p.topN(node.Inputs[0], count)}; top.Inputs[0] != nil {
+		top.Inputs = []*plan.Node{p.topN(node.Inputs[0], count)}
+		if top.Inputs[0] != nil {
 			return &top
 		}
 	}
@@ -237,11 +242,13 @@ func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
 				continue
 			}
 		case *logical.Sort:
-			if write.Ordered = true; op.Local {
+			write.Ordered = true
+			if op.Local {
 				continue
 			}
 		case *logical.Exchange:
-			if write.FilePerUnit = write.FilePerUnit || op.Partitions > 0; op.By == plan.Gather {
+			write.FilePerUnit = write.FilePerUnit || op.Partitions > 0
+			if op.By == plan.Gather {
 				continue
 			}
 		}

@@ -81,7 +81,8 @@ func (g *Generator) from(s scope) (string, scope) {
 	s.own = []string{g.alias()}
 	text := " FROM " + g.relation(s) + " " + s.own[0]
 	for range g.random.IntN(max(1, s.depth+1)) {
-		alias, kind := g.alias(), g.pick("INNER", "INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "LATERAL")
+		alias := g.alias()
+		kind := g.pick("INNER", "INNER", "INNER", "LEFT", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI", "LATERAL")
 		both := scope{own: append(s.own[:len(s.own):len(s.own)], alias), depth: s.depth - 2}
 		on := fmt.Sprintf("%s.%s %s %s", alias, g.pick("a", "b"), g.pick("=", "=", "=", "IS NOT DISTINCT FROM", "<"), g.number(s.local()))
 		if kind == "FULL" {
@@ -114,12 +115,15 @@ func (g *Generator) from(s scope) (string, scope) {
 func (g *Generator) query(s scope) string {
 	choice := g.random.IntN(12)
 	if choice == 0 && s.depth > 0 {
-		return fmt.Sprintf("(%s) %s (%s)", g.query(s.deeper()), g.pick("UNION ALL", "UNION ALL", "UNION", "INTERSECT", "EXCEPT", "EXCEPT ALL"), g.query(s.deeper()))
+		return fmt.Sprintf("(%s) %s (%s)", g.query(s.deeper()),
+			g.pick("UNION ALL", "UNION ALL", "UNION", "INTERSECT", "EXCEPT", "EXCEPT ALL"), g.query(s.deeper()))
 	}
-	if name := g.alias(); choice == 1 && s.depth > 0 {
+	name := g.alias()
+	if choice == 1 && s.depth > 0 {
 		x, y := g.alias(), g.alias()
 		g.largeUses /= 2 // The table is joined to itself.
-		return fmt.Sprintf("WITH %[1]s AS (%[2]s) SELECT %[3]s.a, %[4]s.b, %[3]s.s FROM %[1]s %[3]s JOIN %[1]s %[4]s ON %[3]s.a = %[4]s.b WHERE %[5]s",
+		return fmt.Sprintf("WITH %[1]s AS (%[2]s) SELECT %[3]s.a, %[4]s.b, %[3]s.s FROM %[1]s %[3]s JOIN %[1]s %[4]s ON "+
+			"%[3]s.a = %[4]s.b WHERE %[5]s",
 			name, g.query(scope{depth: s.depth - 1}), x, y, g.condition(scope{own: []string{x, y}, outer: s.outer}))
 	}
 	from, s := g.from(s)
@@ -130,17 +134,21 @@ func (g *Generator) query(s scope) string {
 	switch choice {
 	case 2, 3:
 		keys := fmt.Sprintf(g.pick("%s", "%s", "%s", "ROLLUP (%s)", "GROUPING SETS (%s)"), own+".a, "+own+".s")
-		return fmt.Sprintf("SELECT %s%s GROUP BY %s%s", row(own+".a", g.aggregate(s), own+".s"), from, keys, g.pick("", "", " HAVING count(*) > 1"))
+		return fmt.Sprintf("SELECT %s%s GROUP BY %s%s", row(own+".a", g.aggregate(s), own+".s"),
+			from, keys, g.pick("", "", " HAVING count(*) > 1"))
 	case 4:
 		return "SELECT " + row(g.aggregate(s), g.aggregate(s), "max("+own+".s)") + from
 	case 5:
 		call := g.pick("rank()", "sum("+own+".b)", "count(*)")
-		return "SELECT " + row(own+".a", fmt.Sprintf("%s OVER (PARTITION BY %s.a ORDER BY %s NULLS FIRST)", call, own, own+".b"), own+".s") + from
+		return "SELECT " + row(own+".a",
+			fmt.Sprintf("%s OVER (PARTITION BY %s.a ORDER BY %s NULLS FIRST)", call, own, own+".b"), own+".s") + from
 	case 6:
-		return fmt.Sprintf("SELECT a, b, s FROM (SELECT %[1]s.*, row_number() OVER (PARTITION BY %[1]s.s ORDER BY %[1]s.a DESC NULLS LAST, %[1]s.b NULLS FIRST) AS n%[2]s) %[3]s WHERE n %[4]s",
+		return fmt.Sprintf("SELECT a, b, s FROM (SELECT %[1]s.*, row_number() OVER (PARTITION BY %[1]s.s ORDER BY %[1]s.a "+
+			"DESC NULLS LAST, %[1]s.b NULLS FIRST) AS n%[2]s) %[3]s WHERE n %[4]s",
 			own, from, g.alias(), g.pick("= 1", "<= 2"))
 	case 7:
-		return fmt.Sprintf("SELECT %s.*%s ORDER BY 1 NULLS FIRST, 2 DESC NULLS LAST, 3 NULLS FIRST LIMIT %d%s", own, from, 1+g.random.IntN(4), g.pick("", "", " OFFSET 1"))
+		return fmt.Sprintf("SELECT %s.*%s ORDER BY 1 NULLS FIRST, 2 DESC NULLS LAST, 3 NULLS FIRST LIMIT %d%s",
+			own, from, 1+g.random.IntN(4), g.pick("", "", " OFFSET 1"))
 	}
 	return "SELECT " + g.pick("", "", "", "DISTINCT ") + row(g.number(s), g.number(s), g.column(s, "s")) + from
 }
@@ -185,13 +193,15 @@ func (g *Generator) condition(s scope) string {
 	case choice == 3:
 		return "(NOT " + g.condition(s.deeper()) + ")"
 	case choice == 4:
-		return fmt.Sprintf("(%s %s)", g.number(s), g.pick("IS NULL", "IS NOT NULL", "IN (1, 2)", "NOT IN (0, 5)", "IN (1, NULL)", "BETWEEN 1 AND 3"))
+		return fmt.Sprintf("(%s %s)", g.number(s),
+			g.pick("IS NULL", "IS NOT NULL", "IN (1, 2)", "NOT IN (0, 5)", "IN (1, NULL)", "BETWEEN 1 AND 3"))
 	case choice == 5:
 		return fmt.Sprintf("(%s %s)", g.column(s, "s"), g.pick("= 'x'", "LIKE 'x%'", "<> ''", "<= "+g.column(s, "s")))
 	case choice <= 7 && s.depth > 0:
 		return fmt.Sprintf("(%sEXISTS (%s))", g.pick("", "NOT "), g.query(s.inner()))
 	case choice <= 9 && s.depth > 0:
-		return fmt.Sprintf("(%s %sIN (SELECT %s FROM (%s) %s))", g.number(s.deeper()), g.pick("", "NOT "), g.pick("a", "b"), g.query(s.inner()), g.alias())
+		return fmt.Sprintf("(%s %sIN (SELECT %s FROM (%s) %s))", g.number(s.deeper()),
+			g.pick("", "NOT "), g.pick("a", "b"), g.query(s.inner()), g.alias())
 	}
 	return fmt.Sprintf("(%s %s %s)", g.number(s), g.pick("=", "<>", "<", ">=", ">="), g.pick("1", "2", "1.5", g.number(s.deeper())))
 }

@@ -45,7 +45,8 @@ func AddToPreview(p *Preview, batch *vector.Batch) {
 		p.Tail = append(p.Tail, p.formatRow(batch, row))
 	}
 	p.Tail = p.Tail[max(0, len(p.Tail)-tail):]
-	if p.Rows += int64(batch.Len); p.Rows > p.countTo {
+	p.Rows += int64(batch.Len)
+	if p.Rows > p.countTo {
 		p.Rows, p.More, p.Tail = p.countTo, true, nil
 	}
 }

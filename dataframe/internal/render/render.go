@@ -64,7 +64,8 @@ func (p *Printer) Write(batch *vector.Batch) error {
 	if room := p.maxRows - p.Rows; p.maxRows > 0 && int64(batch.Len) > room {
 		batch, p.cut = new(vector.Batch).Slice(batch, 0, int(room)), true
 	}
-	if p.Rows += int64(batch.Len); p.stream == nil {
+	p.Rows += int64(batch.Len)
+	if p.stream == nil {
 		return nil
 	}
 	return p.stream.Write(batch)

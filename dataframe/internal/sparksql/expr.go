@@ -92,7 +92,9 @@ func (r *Renderer) in(e *logical.Expr, operator string) string {
 func (r *Renderer) field(parent *logical.Expr, index int) string {
 	fields := slices.Clone(parent.Type.Fields)
 	name := fields[index].Name
-	if !slices.ContainsFunc(slices.Concat(fields[:index], fields[index+1:]), func(f types.Field) bool { return strings.EqualFold(f.Name, name) }) {
+	if !slices.ContainsFunc(slices.Concat(fields[:index], fields[index+1:]), func(f types.Field) bool {
+		return strings.EqualFold(f.Name, name)
+	}) {
 		return "(" + r.expr(parent) + ")." + Name(name)
 	}
 	for i := range fields {

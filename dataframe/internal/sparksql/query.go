@@ -48,7 +48,9 @@ func New(env *function.Env, view func(leaf *logical.Node) (string, error)) *Rend
 func (r *Renderer) Query(n *logical.Node) (text string, err error) {
 	defer fault.Recover(&err)
 	return r.with(func() string {
-		return selectFrom(renderEach(n.Columns, func(c *logical.Expr) string { return cast(r.column(c), c.Type) + " AS " + Name(c.Name) }), r.source(n))
+		return selectFrom(renderEach(n.Columns, func(c *logical.Expr) string {
+			return cast(r.column(c), c.Type) + " AS " + Name(c.Name)
+		}), r.source(n))
 	}), nil
 }
 
@@ -141,7 +143,8 @@ func (r *Renderer) with(query func() string) string {
 	}
 	r.shared, r.common = map[logical.ID]string{}, nil
 	text := query()
-	if r.shared = nil; len(r.common) == 0 {
+	r.shared = nil
+	if len(r.common) == 0 {
 		return text
 	}
 	return "WITH " + list(r.common) + " " + text
@@ -209,7 +212,8 @@ func (r *Renderer) relation(n *logical.Node) string {
 // nested is n as a subquery or, where that would lie too deep for Spark's parser, as a common table.
 func (r *Renderer) nested(n *logical.Node) string {
 	defer func(depth int) { r.depth = depth }(r.depth)
-	if r.depth++; r.depth < maxNesting || !isUncorrelated(n) {
+	r.depth++
+	if r.depth < maxNesting || !isUncorrelated(n) {
 		return "(" + r.query(n) + ")"
 	}
 	r.depth = 0
@@ -405,7 +409,8 @@ func (r *Renderer) exchange(n *logical.Node, op *logical.Exchange) string {
 		}
 		keys, columns = append(keys, key.Expr), append(columns, logical.NewColumn("key", key.Expr.Type))
 	}
-	if args = append(args, r.names(columns)...); len(args) > 0 {
+	args = append(args, r.names(columns)...)
+	if len(args) > 0 {
 		name += "(" + list(args) + ")"
 	}
 	// A hint names columns that its own SELECT yields.

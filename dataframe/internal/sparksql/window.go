@@ -39,7 +39,8 @@ func (r *Renderer) aggregateCall(call logical.AggregateCall, over string) string
 		// Each key came after the plain arguments, as itself and two flags.
 		var keys []logical.SortKey
 		for n := len(args); n >= 3 && isFlag(args[n-1]) && isFlag(args[n-2]); n = len(args) {
-			keys, args = append(keys, logical.SortKey{Expr: args[n-3], Descending: args[n-2].Value.Int != 0, NullsLast: args[n-1].Value.Int != 0}), args[:n-3]
+			keys = append(keys, logical.SortKey{Expr: args[n-3], Descending: args[n-2].Value.Int != 0, NullsLast: args[n-1].Value.Int != 0})
+			args = args[:n-3]
 		}
 		slices.Reverse(keys)
 		suffix = " WITHIN GROUP (ORDER BY " + r.sortKeys(keys) + ")"
@@ -80,7 +81,8 @@ func (r *Renderer) window(n *logical.Node, op *logical.Window) string {
 	for _, call := range op.Calls {
 		frame := ""
 		if !slices.Contains(frameless, call.Name) {
-			if frame = " ROWS"; call.Range {
+			frame = " ROWS"
+			if call.Range {
 				frame = " RANGE"
 			}
 			frame += " BETWEEN " + r.bound(op, call.Start, "PRECEDING") + " AND " + r.bound(op, call.End, "FOLLOWING")
@@ -117,6 +119,7 @@ func (r *Renderer) bound(op *logical.Window, bound logical.FrameBound, outward s
 
 func (r *Renderer) dedupe(n *logical.Node, op *logical.Dedupe) string {
 	number := r.alias()
-	numbered := selectFrom(append(r.selectList(n.Columns), "row_number()"+r.over(op.Keys, op.Order, "")+" AS "+number), r.source(n.Inputs[0]))
+	numbered := selectFrom(append(r.selectList(n.Columns), "row_number()"+r.over(op.Keys, op.Order, "")+" AS "+number),
+		r.source(n.Inputs[0]))
 	return selectFrom(r.selectList(n.Columns), "("+numbered+") WHERE "+number+" = 1")
 }

@@ -88,7 +88,8 @@ func (p *parser) alterTable() *AlterTable {
 			a.Properties[key] = ""
 		}
 	case p.accept("CLUSTER", "BY"):
-		if a.Kind = ClusterBy; !p.accept("NONE") {
+		a.Kind = ClusterBy
+		if !p.accept("NONE") {
 			a.Columns = enclosed(p, named)
 		}
 	case p.peek().kind == wordToken:
@@ -109,7 +110,8 @@ func (p *parser) propertyKey() string {
 // exprText reads an expression that is to be stored as it was written.
 func (p *parser) exprText() string {
 	first, params := p.at, p.paramsUsed
-	if p.expr(); p.paramsUsed > params {
+	p.expr()
+	if p.paramsUsed > params {
 		p.unsupported("a parameter in a table's definition")
 	}
 	return p.since(first)
@@ -125,7 +127,8 @@ func (p *parser) newColumn() ColumnChange {
 }
 
 func (p *parser) position(c *ColumnChange) bool {
-	if c.First = p.accept("FIRST"); !c.First && p.accept("AFTER") {
+	c.First = p.accept("FIRST")
+	if !c.First && p.accept("AFTER") {
 		c.After = p.name()
 	}
 	return c.First || c.After != ""

@@ -76,7 +76,8 @@ func (p *parser) specialArguments(term *logical.Term) bool {
 	case "overlay":
 		p.keywordArguments(term, "PLACING", "FROM", "FOR")
 	case "position":
-		if term.Args = list(p, p.value); len(term.Args) == 1 && p.accept("IN") {
+		term.Args = list(p, p.value)
+		if len(term.Args) == 1 && p.accept("IN") {
 			term.Name, term.Args = "locate", append(term.Args, p.value())
 		}
 	case "trim":
@@ -118,7 +119,8 @@ func (p *parser) trim(term *logical.Term) {
 // unitArguments reads the form with three arguments, of which the first is a bare unit.
 func (p *parser) unitArguments(term *logical.Term, name string) bool {
 	bare := p.peek().kind == wordToken && p.ahead(1).key == ","
-	if term.Args = p.exprs(); len(term.Args) == 3 && bare {
+	term.Args = p.exprs()
+	if len(term.Args) == 3 && bare {
 		term.Name, term.Args[0] = name, stringTerm(strings.ToUpper(term.Args[0].Path[0]))
 	}
 	return true
@@ -157,7 +159,8 @@ func (p *parser) frameBound() logical.Bound {
 	if p.accept("CURRENT", "ROW") {
 		return bound
 	}
-	if bound.Unbounded = p.accept("UNBOUNDED"); !bound.Unbounded {
+	bound.Unbounded = p.accept("UNBOUNDED")
+	if !bound.Unbounded {
 		bound.Offset = p.value()
 	}
 	bound.Preceding = p.expectAny("PRECEDING", "FOLLOWING") == "PRECEDING"

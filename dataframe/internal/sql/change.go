@@ -109,7 +109,8 @@ func (p *parser) merge() *Merge {
 }
 
 func (p *parser) mergeClause() (c MergeClause) {
-	switch p.expect("WHEN"); {
+	p.expect("WHEN")
+	switch {
 	case p.accept("NOT", "MATCHED", "BY", "SOURCE"):
 		c.When = NotMatchedBySource
 	case p.accept("NOT", "MATCHED"):
@@ -119,16 +120,22 @@ func (p *parser) mergeClause() (c MergeClause) {
 		p.expect("MATCHED")
 	}
 	c.Condition = p.conditionAfter("AND")
-	if p.expect("THEN"); c.When == NotMatched {
-		if p.expect("INSERT"); p.accept("*") {
+	p.expect("THEN")
+	if c.When == NotMatched {
+		p.expect("INSERT")
+		if p.accept("*") {
 			c.All = true
 		} else {
 			c.Set = p.insertedValues()
 		}
-	} else if c.Delete = p.expectAny("UPDATE", "DELETE") == "DELETE"; !c.Delete {
-		p.expect("SET")
-		if c.All = c.When == Matched && p.accept("*"); !c.All {
-			c.Set = list(p, p.assignment)
+	} else {
+		c.Delete = p.expectAny("UPDATE", "DELETE") == "DELETE"
+		if !c.Delete {
+			p.expect("SET")
+			c.All = c.When == Matched && p.accept("*")
+			if !c.All {
+				c.Set = list(p, p.assignment)
+			}
 		}
 	}
 	return c

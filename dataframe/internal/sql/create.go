@@ -74,7 +74,8 @@ func (p *parser) create() Statement {
 		p.unsupported("CREATE " + p.peek().key)
 	}
 	kind := p.expectAny("TABLE", "VIEW", "FUNCTION")
-	if creation.IfNotExists = p.accept("IF", "NOT", "EXISTS"); creation.IfNotExists && creation.Replace {
+	creation.IfNotExists = p.accept("IF", "NOT", "EXISTS")
+	if creation.IfNotExists && creation.Replace {
 		p.fail("INVALID_SQL_SYNTAX", "OR REPLACE and IF NOT EXISTS cannot stand together")
 	}
 	creation.Name = p.path()
@@ -178,7 +179,8 @@ func (p *parser) createView(creation Creation) *CreateView {
 			return name
 		})
 	}
-	if site := p.site(); view.Temporary && p.accept("USING") {
+	site := p.site()
+	if view.Temporary && p.accept("USING") {
 		read := &logical.Read{Format: strings.ToLower(p.name()), Schema: schema}
 		p.expect("OPTIONS")
 		read.Options = p.options()
@@ -195,7 +197,8 @@ func (p *parser) createView(creation Creation) *CreateView {
 	p.expect("AS")
 	first, params := p.at, p.paramsUsed
 	view.Query = p.query()
-	if view.Text = p.since(first); p.paramsUsed > params && !view.Temporary {
+	view.Text = p.since(first)
+	if p.paramsUsed > params && !view.Temporary {
 		p.unsupported("a parameter in a persistent view")
 	}
 	return view
@@ -207,7 +210,8 @@ func (p *parser) createFunction(creation Creation) *CreateFunction {
 		function.Params = enclosed(p, p.columnDefinition)
 	}
 	if p.accept("RETURNS") {
-		if function.ReturnsTable = p.accept("TABLE"); !function.ReturnsTable {
+		function.ReturnsTable = p.accept("TABLE")
+		if !function.ReturnsTable {
 			function.Returns = new(p.dataType())
 		} else if p.sees("(") {
 			function.Columns = enclosed(p, func() types.Field { return p.columnDefinition().Field })
@@ -220,7 +224,8 @@ func (p *parser) createFunction(creation Creation) *CreateFunction {
 			p.expected("RETURN")
 		}
 	}
-	if site := p.site(); function.ReturnsTable || p.seesAny("SELECT", "WITH") {
+	site := p.site()
+	if function.ReturnsTable || p.seesAny("SELECT", "WITH") {
 		function.Body = &logical.Term{Kind: logical.SubqueryTerm, Query: p.query(), Site: site}
 	} else {
 		function.Body = p.expr()

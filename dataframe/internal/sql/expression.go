@@ -33,7 +33,8 @@ func (p *parser) chain(key string, operand func() *logical.Term) *logical.Term {
 }
 
 func (p *parser) negation() *logical.Term {
-	if site := p.site(); p.acceptAny("NOT", "!") != "" {
+	site := p.site()
+	if p.acceptAny("NOT", "!") != "" {
 		defer p.descend().ascend()
 		return call(site, "not", p.negation())
 	}
@@ -200,7 +201,8 @@ func (p *parser) postfix() *logical.Term {
 		term.Site = site
 	}
 	for {
-		switch site := p.site(); {
+		site := p.site()
+		switch {
 		case p.accept("["):
 			term = call(site, "getitem", term, p.expr())
 			p.expect("]")
@@ -253,7 +255,8 @@ func (p *parser) primary() *logical.Term {
 
 // keywordTerm reads a term that starts with a keyword, if the next word is one here.
 func (p *parser) keywordTerm() *logical.Term {
-	switch key, after := p.peek().key, p.ahead(1); key {
+	key, after := p.peek().key, p.ahead(1)
+	switch key {
 	case "NULL":
 		p.next()
 		return logical.Constant(types.Null, vector.Null)

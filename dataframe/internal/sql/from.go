@@ -21,7 +21,8 @@ func (p *parser) from() *logical.Query {
 // joins reads the joins, pivots and unpivots that follow a relation.
 func (p *parser) joins(left *logical.Query) *logical.Query {
 	for {
-		switch site := p.site(); {
+		site := p.site()
+		switch {
 		case p.accept("PIVOT"):
 			left = p.alias(over(site, p.pivot(), left))
 		case p.accept("UNPIVOT"):
@@ -67,7 +68,8 @@ func (p *parser) join(left *logical.Query) *logical.Query {
 func (p *parser) relation() *logical.Query {
 	defer p.descend().ascend()
 	var relation *logical.Query
-	switch site := p.site(); {
+	site := p.site()
+	switch {
 	case p.seesSubquery():
 		relation = p.sample(p.subquery())
 		if !p.sees("AS") && !p.seesBareAlias() {
@@ -89,7 +91,8 @@ func (p *parser) relation() *logical.Query {
 		if !p.peek().isName() || p.seesAny("WHERE", "SELECT") {
 			p.expected("a table")
 		}
-		if path := p.path(); p.sees("(") {
+		path := p.path()
+		if p.sees("(") {
 			relation = over(site, &logical.TableFunction{Call: p.functionCall(site, path)})
 		} else {
 			relation = over(site, p.table(path))

@@ -39,7 +39,8 @@ func lex(text string) []token {
 	tokens := make([]token, 0, len(text)/4+1)
 	line, column, inHint := int32(1), int32(1), false
 	for at := len(text) - len(strings.TrimPrefix(text, "\ufeff")); at < len(text); {
-		kind, size := scan(text[at:], inHint, len(tokens) > 0 && (tokens[len(tokens)-1].key == "SELECT" || tokens[len(tokens)-1].key == "*/"))
+		kind, size := scan(text[at:], inHint,
+			len(tokens) > 0 && (tokens[len(tokens)-1].key == "SELECT" || tokens[len(tokens)-1].key == "*/"))
 		t := token{kind: kind, line: line, column: column, start: at, text: text[at : at+size]}
 		switch kind {
 		case wordToken:
@@ -52,7 +53,8 @@ func lex(text string) []token {
 			tokens = append(tokens, t)
 		}
 		for _, r := range t.text {
-			if column++; r == '\n' {
+			column++
+			if r == '\n' {
 				line, column = line+1, 1
 			}
 		}
@@ -108,7 +110,8 @@ func scanComment(s string) (tokenKind, int) {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return endToken, i + 1
 			}
 		}

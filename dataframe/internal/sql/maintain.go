@@ -194,7 +194,8 @@ func (p *parser) convert() *Convert {
 
 func (p *parser) copyInto() *CopyInto {
 	c := &CopyInto{Table: p.deltaTable()}
-	if p.expect("FROM"); p.accept("(", "SELECT") {
+	p.expect("FROM")
+	if p.accept("(", "SELECT") {
 		c.Select = list(p, p.selectItem)
 		p.expect("FROM")
 		c.Source = p.stringValue()

@@ -28,7 +28,8 @@ func parse[T any](text string, params map[string]*logical.Term, rule func(*parse
 	var open []int
 	for i, t := range p.tokens {
 		if t.key == "(" {
-			if open = append(open, i); len(open) > MaxNesting {
+			open = append(open, i)
+			if len(open) > MaxNesting {
 				p.at = i
 				p.tooDeep()
 			}
@@ -132,7 +133,8 @@ func (p *parser) tooDeep() {
 
 // descend counts a level of nesting, until the caller's deferred ascend.
 func (p *parser) descend() *parser {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.tooDeep()
 	}
 	return p

@@ -22,7 +22,8 @@ func (p *parser) isSubquery(i int) bool {
 	if i+2 >= len(p.tokens) || p.tokens[i].key != "(" {
 		return false
 	}
-	switch after := p.tokens[i+2].key; p.tokens[i+1].key {
+	after := p.tokens[i+2].key
+	switch p.tokens[i+1].key {
 	case "SELECT", "WITH", "FROM":
 		return true
 	case "DESCRIBE", "DESC":
@@ -47,7 +48,8 @@ func (p *parser) subquery() *logical.Query {
 
 func (p *parser) query() *logical.Query {
 	defer p.descend().ascend()
-	if site := p.site(); p.sees("WITH") {
+	site := p.site()
+	if p.sees("WITH") {
 		return over(site, p.with(), p.query())
 	}
 	query := p.organize(p.setOperations())
@@ -79,7 +81,8 @@ func (p *parser) setOperations() *logical.Query {
 	for p.seesAny("UNION", "EXCEPT", "MINUS") {
 		site, operation := p.site(), p.setOperator()
 		right := p.intersections()
-		if previous, ok := left.Clause.(*logical.SetOperation); ok && *previous == *operation && operation.Kind == logical.Union && !operation.ByName {
+		if previous, ok := left.Clause.(*logical.SetOperation); ok &&
+			*previous == *operation && operation.Kind == logical.Union && !operation.ByName {
 			left.Inputs = append(left.Inputs, right)
 		} else {
 			left = over(site, operation, left, right)
@@ -110,7 +113,8 @@ func (p *parser) setOperator() *logical.SetOperation {
 }
 
 func (p *parser) queryPrimary() *logical.Query {
-	switch site := p.site(); {
+	site := p.site()
+	switch {
 	case p.sees("SELECT"):
 		return p.selectBlock(nil)
 	case p.sees("("):
@@ -163,8 +167,9 @@ func (p *parser) selectBlock(from *logical.Query) *logical.Query {
 		from = over(site, &logical.Inline{Rows: [][]*logical.Term{nil}})
 	}
 	from = p.lateralViews(from)
-	if site := p.site(); p.accept("WHERE") {
-		from = over(site, &logical.Where{Condition: p.expr()}, from)
+	whereSite := p.site()
+	if p.accept("WHERE") {
+		from = over(whereSite, &logical.Where{Condition: p.expr()}, from)
 	}
 	if p.accept("GROUP", "BY") {
 		block.GroupBy = p.grouping()
@@ -226,23 +231,28 @@ func (p *parser) windows(block *logical.Select) {
 // organize reads the clauses that order and cut a query's rows.
 func (p *parser) organize(query *logical.Query) *logical.Query {
 	block := query
-	if site := p.site(); p.accept("ORDER", "BY") {
+	site := p.site()
+	if p.accept("ORDER", "BY") {
 		query = over(site, &logical.OrderBy{Keys: list(p, p.sortKey), Ordinals: true}, query)
 	}
-	if site := p.site(); p.accept("CLUSTER", "BY") {
+	site = p.site()
+	if p.accept("CLUSTER", "BY") {
 		keys := p.exprs()
 		query = over(site, &logical.OrderBy{Keys: keys, Local: true}, over(site, &logical.Hint{Name: "repartition", Args: keys}, query))
 	}
-	if site := p.site(); p.accept("DISTRIBUTE", "BY") {
+	site = p.site()
+	if p.accept("DISTRIBUTE", "BY") {
 		query = over(site, &logical.Hint{Name: "repartition", Args: p.exprs()}, query)
 	}
-	if site := p.site(); p.accept("SORT", "BY") {
+	site = p.site()
+	if p.accept("SORT", "BY") {
 		query = over(site, &logical.OrderBy{Keys: list(p, p.sortKey), Local: true, Ordinals: true}, query)
 	}
 	if selected, ok := block.Clause.(*logical.Select); ok {
 		p.windows(selected)
 	}
-	site, slice := p.site(), new(logical.Slice)
+	site = p.site()
+	slice := new(logical.Slice)
 	if p.accept("LIMIT") && !p.accept("ALL") {
 		slice.Limit = p.expr()
 	}
@@ -257,7 +267,8 @@ func (p *parser) organize(query *logical.Query) *logical.Query {
 
 // pipe reads what follows |>.
 func (p *parser) pipe(input *logical.Query) *logical.Query {
-	switch site := p.site(); {
+	site := p.site()
+	switch {
 	case p.sees("SELECT"):
 		return p.selectBlock(input)
 	case p.accept("WHERE"):

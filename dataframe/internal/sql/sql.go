@@ -48,11 +48,15 @@ func ParseColumn(name string) *logical.Term {
 		part := rest
 		if kind, size := scanQuoted(rest+" ", quotedToken, 0, false); strings.HasPrefix(rest, "`") && kind == quotedToken {
 			part = unquote(rest[:size])
-			if rest, more = strings.CutPrefix(rest[size:], "."); !more && rest != "" {
+			rest, more = strings.CutPrefix(rest[size:], ".")
+			if !more && rest != "" {
 				return logical.Named(name)
 			}
-		} else if part, rest, more = strings.Cut(part, "."); part == "*" && !more {
-			return &logical.Term{Kind: logical.StarTerm, Path: path}
+		} else {
+			part, rest, more = strings.Cut(part, ".")
+			if part == "*" && !more {
+				return &logical.Term{Kind: logical.StarTerm, Path: path}
+			}
 		}
 		path = append(path, part)
 	}

@@ -65,7 +65,8 @@ func TestSetTakesItsValueAsWritten(t *testing.T) {
 
 func TestParseColumn(t *testing.T) {
 	for name, want := range map[string][]string{
-		"order id": {"order id"}, "t.a.b": {"t", "a", "b"}, "t.`a.b```": {"t", "a.b`"}, "`a`b": {"`a`b"}, "t.*": {"t"}, "*": nil, "`*`": {"*"},
+		"order id": {"order id"}, "t.a.b": {"t", "a", "b"}, "t.`a.b```": {"t", "a.b`"},
+		"`a`b": {"`a`b"}, "t.*": {"t"}, "*": nil, "`*`": {"*"},
 	} {
 		got := sql.ParseColumn(name)
 		if !slices.Equal(got.Path, want) || (got.Kind == logical.StarTerm) != strings.HasSuffix(name, "*") {

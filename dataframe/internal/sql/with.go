@@ -46,7 +46,8 @@ func (p *parser) withStatement() Statement {
 func (p *parser) checkTarget(target Target, scope commonTables) {
 	for _, common := range scope.with.Tables {
 		if len(target.Table) == 1 && strings.EqualFold(target.Table[0], common.Name) {
-			p.fail("EXPECT_TABLE_NOT_VIEW", "%q is defined by WITH, and cannot be changed; give it another name than the table", common.Name)
+			p.fail("EXPECT_TABLE_NOT_VIEW",
+				"%q is defined by WITH, and cannot be changed; give it another name than the table", common.Name)
 		}
 	}
 }

@@ -32,12 +32,14 @@ func compileDecoder(t reflect.Type, from types.Type, at typePath) (decodeFunc, e
 			v, rows = v.Dict, codes
 		}
 		if len(v.Nulls) > 0 && !scans {
-			present, places := make([]int32, 0, len(rows)), make([]unsafe.Pointer, 0, len(rows))
+			present := make([]int32, 0, len(rows))
+			places := make([]unsafe.Pointer, 0, len(rows))
 			for i, row := range rows {
 				if !v.Nulls[row] {
 					present, places = append(present, row), append(places, c.at[i])
 				} else if !nullable {
-					return fault.New("NOT_NULL_ASSERT_VIOLATION", "%s is NULL, which a %s cannot hold; use *%[2]s or sql.Null[%[2]s]", at.name, t)
+					return fault.New("NOT_NULL_ASSERT_VIOLATION",
+						"%s is NULL, which a %s cannot hold; use *%[2]s or sql.Null[%[2]s]", at.name, t)
 				}
 			}
 			rows, c.at = present, places
@@ -93,7 +95,8 @@ func decodeStruct(t reflect.Type, from types.Type, at typePath) (decodeFunc, err
 	if err != nil {
 		return nil, err
 	}
-	columns, decoders := make([]int, len(fields)), make([]decodeFunc, len(fields))
+	columns := make([]int, len(fields))
+	decoders := make([]decodeFunc, len(fields))
 	for i, f := range fields {
 		if columns[i], err = f.find(t, from.Fields); err != nil {
 			return nil, err
@@ -164,7 +167,8 @@ func decodeMap(t reflect.Type, from types.Type, at typePath) (decodeFunc, error)
 	decodeValues, err := compileDecoder(t.Elem(), from.Value(), at.column("value"))
 	return func(v *vector.Vector, rows []int32, c pointers) error {
 		entries := elementRows(v, rows)
-		keys, values := makeSlice(t.Key(), len(entries)), makeSlice(t.Elem(), len(entries))
+		keys := makeSlice(t.Key(), len(entries))
+		values := makeSlice(t.Elem(), len(entries))
 		if err := decodeKeys(v.Children[0], entries, elementsOf(keys)); err != nil {
 			return err
 		}

@@ -36,7 +36,8 @@ func decodeValue(t reflect.Type, from types.Type, at typePath) (decodeFunc, erro
 	}
 	fit := chooseFit(t, from, at.zone)
 	if fit == nil {
-		return nil, fault.New("CANNOT_UP_CAST_DATATYPE", "%s is %s, which cannot go into a %s; cast it, or change the Go type", at.name, from, t)
+		return nil, fault.New("CANNOT_UP_CAST_DATATYPE",
+			"%s is %s, which cannot go into a %s; cast it, or change the Go type", at.name, from, t)
 	}
 	return func(v *vector.Vector, rows []int32, c pointers) error {
 		if row := fit(v, rows, c); row != allFit {
@@ -120,7 +121,8 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 	case isBytes(t) && from.Kind == types.KindBinary:
 		return func(v *vector.Vector, rows []int32, c pointers) int32 {
 			for i, row := range rows {
-				if copy(unsafe.Slice(cell[byte](c, i), t.Len()), v.Bytes(int(row))); v.Spans[row].Len() != t.Len() {
+				copy(unsafe.Slice(cell[byte](c, i), t.Len()), v.Bytes(int(row)))
+				if v.Spans[row].Len() != t.Len() {
 					return row
 				}
 			}
@@ -182,13 +184,15 @@ func decodeFloats[T float32 | float64](v *vector.Vector, rows []int32, c pointer
 		var x T
 		switch {
 		case v.Class == vector.Floats:
-			if x = T(v.Floats[row]); math.IsInf(float64(x), 0) && !math.IsInf(v.Floats[row], 0) {
+			x = T(v.Floats[row])
+			if math.IsInf(float64(x), 0) && !math.IsInf(v.Floats[row], 0) {
 				return row
 			}
 		case v.Type.Kind == types.KindDecimal:
 			x = T(decimal.Float(v.Decimal(int(row)), int(v.Type.Scale), 8*int(unsafe.Sizeof(x))))
 		default:
-			if x = T(v.Ints[row]); x >= math.MaxInt64 || int64(x) != v.Ints[row] {
+			x = T(v.Ints[row])
+			if x >= math.MaxInt64 || int64(x) != v.Ints[row] {
 				return row
 			}
 		}
@@ -241,7 +245,8 @@ func fitsDuration(micros int64) bool { return micros*1000/1000 == micros }
 
 // timeOf puts an instant in zone. A date is its midnight in UTC, and a timestamp_ntz that clock in UTC.
 func timeOf(v *vector.Vector, row int, zone *time.Location) time.Time {
-	switch x := v.Ints[row]; v.Type.Kind {
+	x := v.Ints[row]
+	switch v.Type.Kind {
 	case types.KindDate:
 		return time.Unix(x*86_400, 0).UTC()
 	case types.KindTimestamp:

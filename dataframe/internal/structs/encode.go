@@ -17,7 +17,8 @@ type encodeFunc func(c pointers, out *vector.Vector) error
 // compileEncoder gives t's column type, which is declared if that is set.
 func compileEncoder(t reflect.Type, declared *types.Type, at typePath) (types.Type, encodeFunc, error) {
 	if slices.Contains(at.within, t) {
-		return types.Null, nil, fault.New("CIRCULAR_CLASS_REFERENCE", "%s contains itself, so it has no column type; leave that field out with the tag `shoal:\"-\"`", t)
+		return types.Null, nil, fault.New("CIRCULAR_CLASS_REFERENCE",
+			"%s contains itself, so it has no column type; leave that field out with the tag `shoal:\"-\"`", t)
 	}
 	at.within = append(slices.Clip(at.within), t)
 	switch kind := t.Kind(); {
@@ -47,7 +48,9 @@ func typeMismatch(t reflect.Type, declared types.Type, at typePath) error {
 }
 
 // encodeThrough encodes what follow finds in each cell, which is nil for NULL.
-func encodeThrough(t reflect.Type, declared *types.Type, at typePath, follow func(unsafe.Pointer) unsafe.Pointer) (types.Type, encodeFunc, error) {
+func encodeThrough(
+	t reflect.Type, declared *types.Type, at typePath, follow func(unsafe.Pointer) unsafe.Pointer,
+) (types.Type, encodeFunc, error) {
 	column, encode, err := compileEncoder(t, declared, at)
 	return column, func(c pointers, out *vector.Vector) error {
 		inner := make([]unsafe.Pointer, len(c.at))
@@ -68,10 +71,13 @@ func encodeStruct(t reflect.Type, declared *types.Type, at typePath) (types.Type
 	if declared != nil && (declared.Kind != types.KindStruct || len(declared.Fields) != len(fields)) {
 		return types.Null, nil, typeMismatch(t, *declared, at)
 	}
-	columns, encoders := make([]types.Field, len(fields)), make([]encodeFunc, len(fields))
+	columns := make([]types.Field, len(fields))
+	encoders := make([]encodeFunc, len(fields))
 	for i, f := range fields {
-		if columns[i].Name = f.columnName(); declared != nil {
-			columns[i].Name, f.declared = declared.Fields[i].Name, &declared.Fields[i].Type
+		columns[i].Name = f.columnName()
+		if declared != nil {
+			columns[i].Name = declared.Fields[i].Name
+			f.declared = &declared.Fields[i].Type
 		}
 		at.name = "the field " + t.String() + "." + f.Name
 		if columns[i].Type, encoders[i], err = compileEncoder(f.Type, f.declared, at); err != nil {
@@ -94,11 +100,14 @@ func encodeStruct(t reflect.Type, declared *types.Type, at typePath) (types.Type
 }
 
 // encodeParts compiles the element of a list, or the key and the value of a map.
-func encodeParts(t reflect.Type, kind types.Kind, declared *types.Type, at typePath, parts ...reflect.Type) ([]types.Type, []encodeFunc, error) {
+func encodeParts(
+	t reflect.Type, kind types.Kind, declared *types.Type, at typePath, parts ...reflect.Type,
+) ([]types.Type, []encodeFunc, error) {
 	if declared != nil && declared.Kind != kind {
 		return nil, nil, typeMismatch(t, *declared, at)
 	}
-	columns, encoders := make([]types.Type, len(parts)), make([]encodeFunc, len(parts))
+	columns := make([]types.Type, len(parts))
+	encoders := make([]encodeFunc, len(parts))
 	for i, part := range parts {
 		var want *types.Type
 		if declared != nil {
@@ -166,7 +175,8 @@ func encodeMap(t reflect.Type, declared *types.Type, at typePath) (types.Type, e
 			setSpan(out, i, total, c.value(t, i).Len())
 			total += out.Spans[i].Len()
 		}
-		keys, values := reflect.MakeSlice(reflect.SliceOf(t.Key()), total, total), reflect.MakeSlice(reflect.SliceOf(t.Elem()), total, total)
+		keys := reflect.MakeSlice(reflect.SliceOf(t.Key()), total, total)
+		values := reflect.MakeSlice(reflect.SliceOf(t.Elem()), total, total)
 		var entry reflect.MapIter
 		for i, span := range out.Spans {
 			if span.Len() > 0 {
@@ -178,7 +188,9 @@ func encodeMap(t reflect.Type, declared *types.Type, at typePath) (types.Type, e
 			}
 		}
 		// Entries go in the order of their keys, so that equal maps give equal columns.
-		unsorted, keyCells, valueCells := vector.New(columns[0], total), elementsOf(keys), elementsOf(values)
+		unsorted := vector.New(columns[0], total)
+		keyCells := elementsOf(keys)
+		valueCells := elementsOf(values)
 		if err := encoders[0](keyCells, unsorted); err != nil {
 			return err
 		}

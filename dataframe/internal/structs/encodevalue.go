@@ -138,13 +138,15 @@ func encodeValue(t reflect.Type, declared *types.Type, at typePath) (types.Type,
 			return nil
 		})}
 	case !known:
-		return types.Null, nil, fault.New("ENCODER_NOT_FOUND", "%s is a %s, which has no column type; name one in its tag, or leave it out with `shoal:\"-\"`", at.name, t)
+		return types.Null, nil, fault.New("ENCODER_NOT_FOUND",
+			"%s is a %s, which has no column type; name one in its tag, or leave it out with `shoal:\"-\"`", at.name, t)
 	}
 	if declared == nil || declared.Equal(plain.column) {
 		return plain.column, plain.encode, nil
 	}
 	return *declared, func(c pointers, out *vector.Vector) error {
-		natural, convert := vector.New(plain.column, out.Len), newConverter(*declared, at)
+		natural := vector.New(plain.column, out.Len)
+		convert := newConverter(*declared, at)
 		err := plain.encode(c, natural)
 		for i := 0; i < out.Len && err == nil; i++ {
 			err = convert(natural, i, out, i)
@@ -170,7 +172,8 @@ func setTime(x *time.Time, out *vector.Vector, i int) error {
 	if limit := int64(math.MaxInt64 / 1_000_000); seconds >= limit || seconds <= -limit {
 		return fault.New("DATETIME_OVERFLOW", "the time %s does not fit %s", x, out.Type)
 	}
-	if out.Ints[i] = seconds*1_000_000 + int64(x.Nanosecond()/1000); out.Type.Kind == types.KindDate {
+	out.Ints[i] = seconds*1_000_000 + int64(x.Nanosecond()/1000)
+	if out.Type.Kind == types.KindDate {
 		out.Ints[i] = civil.FloorDiv(seconds, 86_400)
 	}
 	return nil

@@ -101,7 +101,8 @@ func fieldsOf(t reflect.Type) ([]field, error) {
 				continue
 			}
 			if other.depth == f.depth {
-				return nil, fault.New("COLUMN_ALREADY_EXISTS", "the fields %s and %s of %s are both column %q", f.Name, other.Name, t, f.columnName())
+				return nil, fault.New("COLUMN_ALREADY_EXISTS",
+					"the fields %s and %s of %s are both column %q", f.Name, other.Name, t, f.columnName())
 			}
 			hidden = hidden || other.depth < f.depth
 		}
@@ -132,7 +133,8 @@ func appendFields(fields []field, t reflect.Type, offset uintptr, depth int) ([]
 		default:
 			f.declared = new(types.Type)
 			if *f.declared, err = types.Parse(typeName); err != nil {
-				err = fault.New("INVALID_STRUCT_TAG", "the tag of %s.%s must be a name and a type, as in \"amount,decimal(18,2)\": %w", t, f.Name, err)
+				err = fault.New("INVALID_STRUCT_TAG",
+					"the tag of %s.%s must be a name and a type, as in \"amount,decimal(18,2)\": %w", t, f.Name, err)
 			}
 			fields = append(fields, f)
 		}
@@ -179,6 +181,7 @@ func (f *field) find(owner reflect.Type, columns types.Schema) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, fault.New("UNRESOLVED_COLUMN", "no column %q for the field %s.%s%s The columns are %s. The tag `shoal:\"-\"` leaves a field out.",
+	return 0, fault.New("UNRESOLVED_COLUMN",
+		"no column %q for the field %s.%s%s The columns are %s. The tag `shoal:\"-\"` leaves a field out.",
 		name, owner, f.Name, fault.DidYouMean(name, columns.Names()), strings.Join(columns.Names(), ", "))
 }

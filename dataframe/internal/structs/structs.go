@@ -30,7 +30,9 @@ func (c pointers) value(t reflect.Type, i int) reflect.Value {
 func (c pointers) field(offset uintptr) pointers { return pointers{c.at, c.offset + offset} }
 
 func elementsOf(slice reflect.Value) pointers {
-	return pointers{at: appendElements(make([]unsafe.Pointer, 0, slice.Len()), slice.UnsafePointer(), slice.Len(), slice.Type().Elem().Size())}
+	return pointers{
+		at: appendElements(make([]unsafe.Pointer, 0, slice.Len()), slice.UnsafePointer(), slice.Len(), slice.Type().Elem().Size()),
+	}
 }
 
 func appendElements(at []unsafe.Pointer, first unsafe.Pointer, n int, size uintptr) []unsafe.Pointer {

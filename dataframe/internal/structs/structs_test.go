@@ -74,7 +74,9 @@ func TestRoundTrip(t *testing.T) {
 			row.ID, row.Amount, row.Fee, row.Rate, row.Small = math.MaxUint64-uint64(i), "-1234567890123456.78", cents{int64(i)}, big.NewRat(int64(2*i+1), 8), -128
 			row.Note, row.Paid, row.Count = new(fmt.Sprint("é", i)), sql.NullBool{Valid: true}, sql.Null[int16]{V: int16(i), Valid: true}
 			row.Took, row.Raw, row.Hash, row.HTTPPeer = -time.Hour, []byte{}, [2]byte{1, 2}, netip.MustParseAddr("::1")
-			row.Route, row.Corners, row.Tags = []*point{{1.5, float32(i)}, nil}, [2]point{{1, 2}, {3, 4}}, map[string][]string{"b": {"", "x"}, "a": nil}
+			row.Route = []*point{{1.5, float32(i)}, nil}
+			row.Corners = [2]point{{1, 2}, {3, 4}}
+			row.Tags = map[string][]string{"b": {"", "x"}, "a": nil}
 		}
 		rows = append(rows, row)
 	}

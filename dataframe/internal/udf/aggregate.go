@@ -41,12 +41,15 @@ func ReflectedSteps(add, merge, finish any) (Steps, error) {
 		return t != nil && t.Kind() == reflect.Func && t.NumIn() == params && t.NumOut() == 1 && !t.IsVariadic()
 	}
 	if takes(add, 2) && takes(merge, 2) && takes(finish, 1) {
-		a, m, f := reflect.TypeOf(add), reflect.TypeOf(merge), reflect.TypeOf(finish)
+		a := reflect.TypeOf(add)
+		m := reflect.TypeOf(merge)
+		f := reflect.TypeOf(finish)
 		if len(slices.Compact([]reflect.Type{a.In(0), a.Out(0), m.In(0), m.In(1), m.Out(0), f.In(0)})) == 1 {
 			return Steps{a.In(1), a.In(0), f.Out(0), reflectedFold(add), reflectedFold(merge), LoopFor(finish)}, nil
 		}
 	}
-	return Steps{}, fault.New("INVALID_PARAMETER_VALUE", "an aggregate takes func(State, In) State, func(State, State) State and func(State) Out, not %T, %T and %T", add, merge, finish)
+	return Steps{}, fault.New("INVALID_PARAMETER_VALUE",
+		"an aggregate takes func(State, In) State, func(State, State) State and func(State) Out, not %T, %T and %T", add, merge, finish)
 }
 
 func reflectedFold(step any) fold {
@@ -67,16 +70,18 @@ func Aggregate(name string, steps Steps) (*function.Function, error) {
 		return nil, err
 	}
 	if hidden := unexportedField(state); hidden != "" {
-		return nil, fault.New("INVALID_PARAMETER_VALUE", "the state of %s has the unexported field %s, which a shuffle would lose", name, hidden)
+		return nil, fault.New("INVALID_PARAMETER_VALUE",
+			"the state of %s has the unexported field %s, which a shuffle would lose", name, hidden)
 	}
 	return &function.Function{Aggregate: func(env *function.Env, args []function.Arg) (function.Aggregate, error) {
-		return function.Aggregate{Args: sqlTypes[:1], State: sqlTypes[1], Result: sqlTypes[2], OrderSensitive: true, New: func() function.Accumulator {
-			return &accumulator{
-				name: name, Steps: steps, states: reflect.New(reflect.SliceOf(state)).Elem(),
-				values: newInput(in, sqlTypes[0], env.Zone), parts: newInput(state, sqlTypes[1], env.Zone),
-				partial: newOutput(state), results: newOutput(out),
-			}
-		}}, checkArguments(name, sqlTypes[:1], args)
+		return function.Aggregate{Args: sqlTypes[:1], State: sqlTypes[1],
+			Result: sqlTypes[2], OrderSensitive: true, New: func() function.Accumulator {
+				return &accumulator{
+					name: name, Steps: steps, states: reflect.New(reflect.SliceOf(state)).Elem(),
+					values: newInput(in, sqlTypes[0], env.Zone), parts: newInput(state, sqlTypes[1], env.Zone),
+					partial: newOutput(state), results: newOutput(out),
+				}
+			}}, checkArguments(name, sqlTypes[:1], args)
 	}}, nil
 }
 

@@ -18,7 +18,8 @@ func Arrow(name string, params []types.Type, result types.Type, fn func([]arrow.
 	for i, t := range params {
 		in = append(in, types.Field{Name: fmt.Sprint("arg", i), Type: t})
 	}
-	inSchema, out := arrowconv.Schema(in), types.Schema{{Name: name, Type: result}}
+	inSchema := arrowconv.Schema(in)
+	out := types.Schema{{Name: name, Type: result}}
 	run := func(c *function.Call) error {
 		args, err := arrowconv.Record(inSchema, &vector.Batch{Len: c.Len, Columns: c.Args})
 		if err != nil {

@@ -24,7 +24,9 @@ func Loop1[A, R any](fn func(A) R) Loop {
 // Loop2 calls a function of two parameters.
 func Loop2[A, B, R any](fn func(A, B) R) Loop {
 	return func(args []reflect.Value, results reflect.Value) error {
-		a, b, out := sliceOf[A](args[0]), sliceOf[B](args[1]), sliceOf[R](results)
+		a := sliceOf[A](args[0])
+		b := sliceOf[B](args[1])
+		out := sliceOf[R](results)
 		for i := range out {
 			out[i] = fn(a[i], b[i])
 		}
@@ -35,7 +37,10 @@ func Loop2[A, B, R any](fn func(A, B) R) Loop {
 // Loop3 calls a function of three parameters.
 func Loop3[A, B, C, R any](fn func(A, B, C) R) Loop {
 	return func(args []reflect.Value, results reflect.Value) error {
-		a, b, c, out := sliceOf[A](args[0]), sliceOf[B](args[1]), sliceOf[C](args[2]), sliceOf[R](results)
+		a := sliceOf[A](args[0])
+		b := sliceOf[B](args[1])
+		c := sliceOf[C](args[2])
+		out := sliceOf[R](results)
 		for i := range out {
 			out[i] = fn(a[i], b[i], c[i])
 		}
@@ -55,7 +60,8 @@ func fallibleLoop[A, R any](fn func(A) (R, error)) Loop {
 
 // LoopFor finds the fastest loop for a function of any type. It is nil if fn cannot be a UDF.
 func LoopFor(fn any) Loop {
-	if loop := firstLoop(fn, loopReturning[int], loopReturning[int32], loopReturning[int64], loopReturning[float64], loopReturning[string], loopReturning[bool], loopReturning[time.Time]); loop != nil {
+	if loop := firstLoop(fn, loopReturning[int], loopReturning[int32], loopReturning[int64],
+		loopReturning[float64], loopReturning[string], loopReturning[bool], loopReturning[time.Time]); loop != nil {
 		return loop
 	}
 	return reflectedLoop(reflect.ValueOf(fn))
@@ -74,7 +80,8 @@ func firstLoop(fn any, tries ...func(any) Loop) Loop {
 // hundred times cheaper than one through reflection.
 func loopReturning[R any](fn any) Loop {
 	return firstLoop(fn, binaryLoop[int, R], binaryLoop[int64, R], binaryLoop[float64, R], binaryLoop[string, R],
-		unaryLoop[int, R], unaryLoop[int32, R], unaryLoop[int64, R], unaryLoop[float64, R], unaryLoop[string, R], unaryLoop[time.Time, R], unaryLoop[[]byte, R],
+		unaryLoop[int, R], unaryLoop[int32, R], unaryLoop[int64, R], unaryLoop[float64, R],
+		unaryLoop[string, R], unaryLoop[time.Time, R], unaryLoop[[]byte, R],
 		unaryLoop[*int64, R], unaryLoop[*float64, R], unaryLoop[*string, R])
 }
 

@@ -32,7 +32,8 @@ func Guard(name string, run func() error) (err error) {
 // Scalar makes a function of a loop over a Go function of the given signature.
 func Scalar(name string, signature reflect.Type, loop Loop) (*function.Function, error) {
 	if loop == nil {
-		return nil, fault.New("INVALID_PARAMETER_VALUE", "%s must be a function with fixed parameters that returns a value, or a value and an error", name)
+		return nil, fault.New("INVALID_PARAMETER_VALUE",
+			"%s must be a function with fixed parameters that returns a value, or a value and an error", name)
 	}
 	var goTypes []reflect.Type
 	for in := range signature.Ins() {
@@ -77,7 +78,8 @@ func checkArguments(name string, params []types.Type, args []function.Arg) error
 		// As in Spark, a fraction is not silently cut to fit an integer parameter.
 		cut := params[i].IsIntegral() && arg.Type.IsNumeric() && !arg.Type.IsIntegral()
 		if cut || !function.CanStore(arg.Type, params[i]) && (arg.Type.Kind != types.KindString || params[i].IsNested()) {
-			return fault.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "argument %d of %s must be %s, and is %s; cast it", i+1, name, params[i], arg.Type)
+			return fault.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE",
+				"argument %d of %s must be %s, and is %s; cast it", i+1, name, params[i], arg.Type)
 		}
 	}
 	return nil

@@ -36,7 +36,8 @@ func Start(t testing.TB) (db *sql.DB, source string) {
 		cmd.Dir, cmd.SysProcAttr = dir, attributes
 		return cmd
 	}
-	if out, err := command("initdb", "--auth=trust", "--username=shoal", "--no-sync", "--encoding=UTF8", "--locale=C").CombinedOutput(); err != nil {
+	if out, err := command("initdb", "--auth=trust", "--username=shoal",
+		"--no-sync", "--encoding=UTF8", "--locale=C").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	server := command("postgres", "-k", dir, "-h", "", "-F")

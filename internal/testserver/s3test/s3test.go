@@ -78,7 +78,10 @@ func MinIO(t testing.TB) Server {
 		t.Fatal(err)
 	}
 	minio := exec.Command("minio", "server", "--quiet", "--address", address, filepath.Join(dir, "data"))
-	minio.Env = []string{"HOME=" + dir, "MINIO_ROOT_USER=" + user, "MINIO_ROOT_PASSWORD=" + password, "MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off"}
+	minio.Env = []string{
+		"HOME=" + dir, "MINIO_ROOT_USER=" + user, "MINIO_ROOT_PASSWORD=" + password,
+		"MINIO_UPDATE=off", "MINIO_BROWSER=off", "MINIO_CALLHOME_ENABLE=off",
+	}
 	if err := minio.Start(); err != nil {
 		t.Fatal(err)
 	}

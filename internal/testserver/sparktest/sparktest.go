@@ -39,9 +39,13 @@ func Start(t testing.TB, settings ...string) string {
 	}
 	dir, sparkHome := t.TempDir(), strings.TrimSpace(string(home))
 	server := exec.CommandContext(t.Context(), filepath.Join(sparkHome, "bin", "spark-submit"), args...)
-	server.Env = append(os.Environ(), "SPARK_HOME="+sparkHome, "SPARK_LOCAL_DIRS="+dir, "SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost")
+	server.Env = append(os.Environ(), "SPARK_HOME="+sparkHome, "SPARK_LOCAL_DIRS="+dir,
+		"SPARK_LOCAL_IP=127.0.0.1", "SPARK_LOCAL_HOSTNAME=localhost")
 	var log strings.Builder
-	server.Dir, server.Stdout, server.Stderr, server.WaitDelay = dir, &log, &log, time.Second
+	server.Dir = dir
+	server.Stdout = &log
+	server.Stderr = &log
+	server.WaitDelay = time.Second
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}

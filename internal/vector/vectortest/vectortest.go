@@ -14,7 +14,8 @@ import (
 // Types covers every storage class.
 var Types = []types.Type{
 	types.Boolean, types.Long, types.Long, types.Date, types.Double, types.String, types.String, types.Decimal(12, 2), types.Decimal(38, 4),
-	types.Array(types.String), types.Struct(types.Field{Name: "a", Type: types.Int}, types.Field{Name: "b", Type: types.Array(types.Double)}),
+	types.Array(types.String),
+	types.Struct(types.Field{Name: "a", Type: types.Int}, types.Field{Name: "b", Type: types.Array(types.Double)}),
 }
 
 // Source draws one column's values.
@@ -44,13 +45,16 @@ func (s Source) Value(t types.Type) (x vector.Value) {
 	case types.KindBoolean:
 		x.Int = n & 1
 	case types.KindDouble:
-		if x.Float = float64(n) / 4; n%7 == 1 {
+		x.Float = float64(n) / 4
+		if n%7 == 1 {
 			x.Float = []float64{math.NaN(), math.Inf(1), math.Inf(-1), math.Copysign(0, -1)}[s.IntN(4)]
 		}
 	case types.KindString:
-		x.Text = strings.Repeat("a shared prefix ", int(n&3)) + strconv.Itoa(int(n / 16))[int(n>>2&1):] + strings.Repeat("\x00", int(n>>3&1))
+		x.Text = strings.Repeat("a shared prefix ",
+			int(n&3)) + strconv.Itoa(int(n / 16))[int(n>>2&1):] + strings.Repeat("\x00", int(n>>3&1))
 	case types.KindDecimal:
-		if x.Wide = vector.Wide(n); t.Precision > 18 && n%500 == 3 {
+		x.Wide = vector.Wide(n)
+		if t.Precision > 18 && n%500 == 3 {
 			x.Wide.Hi = n
 		}
 	case types.KindArray:

@@ -77,7 +77,8 @@ func Read(f format.Format, q Query) (Result, error) {
 }
 
 func read(f format.Format, q Query) (r Result, err error) {
-	ctx, in := context.Background(), format.Input{Store: store.Local, Options: q.Options, Zone: time.UTC, Cache: &format.Cache{}}
+	ctx := context.Background()
+	in := format.Input{Store: store.Local, Options: q.Options, Zone: time.UTC, Cache: &format.Cache{}}
 	files := make([]store.Entry, len(q.Paths))
 	for i, path := range q.Paths {
 		if files[i], err = in.Store.Stat(ctx, path); err != nil {
@@ -94,7 +95,8 @@ func read(f format.Format, q Query) (r Result, err error) {
 	if err != nil {
 		return r, err
 	}
-	if in.Options, r.Schema = d.Options, d.Schema; q.Columns != nil {
+	in.Options, r.Schema = d.Options, d.Schema
+	if q.Columns != nil {
 		r.Schema = nil
 		for _, name := range q.Columns {
 			r.Schema = append(r.Schema, d.Schema[d.Schema.Index(name)])
@@ -149,7 +151,9 @@ func Write(t testing.TB, f format.Writable, out format.Output, batch *vector.Bat
 		t.Fatal(err)
 	}
 	var file bytes.Buffer
-	encoder, packer, rows := layout.NewEncoder(), layout.NewPacker(&file), vector.AllRows(batch.Len)
+	encoder := layout.NewEncoder()
+	packer := layout.NewPacker(&file)
+	rows := vector.AllRows(batch.Len)
 	var chunk format.Chunk
 	for _, half := range [][]int32{rows[:batch.Len/2], rows[batch.Len/2:]} {
 		if err := errors.Join(encoder.Add(batch, half), encoder.Finish(&chunk), packer.Append(&chunk)); err != nil {
@@ -205,7 +209,8 @@ func Rows(t testing.TB, ddl string, rows ...[]string) Result {
 	batch.Len = len(rows)
 	for i, v := range batch.Columns {
 		for _, row := range rows {
-			if at := v.Grow(1); row[i] == "NULL" {
+			at := v.Grow(1)
+			if row[i] == "NULL" {
 				v.SetNull(at)
 			} else if !text.Parser(v.Type, nil)([]byte(row[i]), v, at) {
 				t.Fatalf("%q is no %s", row[i], v.Type)

@@ -53,13 +53,15 @@ func Number(data []byte, at int) (unscaled int64, scale, end int) {
 	unscaled, end = Digits(w, n), at+n
 	if n == 8 {
 		w = Word(data, end)
-		if n = DigitCount(w); n > 0 {
+		n = DigitCount(w)
+		if n > 0 {
 			unscaled, end = unscaled*Pow10[n&15]+Digits(w, n), end+n
 		}
 	}
 	if data[end] == '.' {
 		w = Word(data, end+1)
-		if scale = DigitCount(w); scale == 0 {
+		scale = DigitCount(w)
+		if scale == 0 {
 			return 0, 0, -1
 		}
 		unscaled, end = unscaled*Pow10[scale&15]+Digits(w, scale), end+1+scale
@@ -86,12 +88,14 @@ func Fraction(data []byte, at int) (f float64, end int) {
 		return 0, -1
 	}
 	unscaled, scale := uint64(Digits(w, whole)), 0
-	if at += whole + 1; unscaled == 0 {
+	at += whole + 1
+	if unscaled == 0 {
 		whole = 0
 	}
 	for n := 8; n == 8; scale += n {
 		w = Word(data, at+scale)
-		if n = DigitCount(w); n > 0 {
+		n = DigitCount(w)
+		if n > 0 {
 			unscaled = unscaled*uint64(Pow10[n&15]) + uint64(Digits(w, n))
 		}
 	}
@@ -112,7 +116,9 @@ func Date(data []byte, at int) (int64, bool) {
 	w := Word(data, at)
 	digits := w&0xffffffff | w>>8&(0xffff<<32) | Word(data, at+2)&(0xffff<<48)
 	pairs := digits & (0x0f * Ones) * (10<<8 + 1) >> 8
-	year, month, day := pairs&0xff*100+pairs>>16&0xff, pairs>>32&0xff, pairs>>48&0xff
+	year := pairs&0xff*100 + pairs>>16&0xff
+	month := pairs >> 32 & 0xff
+	day := pairs >> 48 & 0xff
 	if w&dashBytes != dashes || nonDigits(digits) != 0 || month > 12 || year == 0 {
 		return 0, false
 	}
@@ -133,12 +139,15 @@ func Timestamp(data []byte, at, end int, zone *civil.Zone) (int64, bool) {
 	days, ok := Date(data, at)
 	w := Word(data, at+11)
 	pairs := w & (0x0f * Ones &^ colonBytes) * (10<<8 + 1) >> 8
-	hour, minute, second := int64(pairs&0xff), int64(pairs>>24&0xff), int64(pairs>>48&0xff)
+	hour := int64(pairs & 0xff)
+	minute := int64(pairs >> 24 & 0xff)
+	second := int64(pairs >> 48 & 0xff)
 	if !ok || w&colonBytes != colons || nonDigits(w^colons^'0'*Ones&colonBytes) != 0 || hour > 23 || minute > 59 || second > 59 {
 		return 0, false
 	}
 	wall := days*civil.Day + hour*civil.Hour + minute*civil.Minute + second*civil.Second
-	if at += 19; at < end && data[at] == '.' {
+	at += 19
+	if at < end && data[at] == '.' {
 		w = Word(data, at+1)
 		n := DigitCount(w)
 		if n == 0 || n > 6 {

@@ -36,7 +36,9 @@ func TestFractionsRoundAsTheLibrarys(t *testing.T) {
 
 // FuzzQuickPaths checks that what they accept, the standard library reads the same.
 func FuzzQuickPaths(f *testing.F) {
-	for _, seed := range []string{"-123456789.125", "0.1", "12345678", "1234567890123456", "2023-02-29", "2024-02-29 23:59:59.5", "1969-12-31T00:00:00Z"} {
+	for _, seed := range []string{
+		"-123456789.125", "0.1", "12345678", "1234567890123456", "2023-02-29", "2024-02-29 23:59:59.5", "1969-12-31T00:00:00Z",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {

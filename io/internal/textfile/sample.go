@@ -154,7 +154,8 @@ func inferSplits[T any](
 ) (found []T, rows int64, seenShare []float64, err error) {
 	const usualCompression = 4
 	found, seenShare = make([]T, len(splits)), make([]float64, len(splits))
-	counts, failures := make([]int64, len(splits)), make([]error, len(splits))
+	counts := make([]int64, len(splits))
+	failures := make([]error, len(splits))
 	workers := store.Parallel
 	if len(splits) > 0 && store.IsLocal(splits[0].File.Path) {
 		workers = min(workers, runtime.GOMAXPROCS(0)) // More would only push each other's text out of the cache.
@@ -166,15 +167,18 @@ func inferSplits[T any](
 	_ = store.Each(splits, func(i int, split format.Split) error {
 		s := <-idle
 		defer func() { s.Close(); idle <- s }()
-		if failures[i] = s.Open(split); failures[i] != nil {
+		failures[i] = s.Open(split)
+		if failures[i] != nil {
 			return failures[i]
 		}
 		if limit == math.MaxInt64 {
 			s.ReadAhead()
 		}
 		found[i], counts[i], failures[i] = infer(s, limit)
-		if seenShare[i] = 1; !s.EOF || len(s.Data) > 0 {
-			if seenShare[i] = float64(s.Offset()) / float64(split.Bytes); !s.Plain {
+		seenShare[i] = 1
+		if !s.EOF || len(s.Data) > 0 {
+			seenShare[i] = float64(s.Offset()) / float64(split.Bytes)
+			if !s.Plain {
 				seenShare[i] = min(seenShare[i]/usualCompression, 0.9)
 			}
 		}

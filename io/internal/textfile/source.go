@@ -68,7 +68,11 @@ func Whole(file store.Entry) format.Split {
 // Open starts a split, and has its first bytes in Data.
 func (s *Source) Open(split format.Split) (err error) {
 	s.Close()
-	s.Split, s.offset, s.Data, s.EOF, s.Plain = split, split.Start, s.buffer[:0], false, true
+	s.Split = split
+	s.offset = split.Start
+	s.Data = s.buffer[:0]
+	s.EOF = false
+	s.Plain = true
 	if s.file, err = store.OpenPinned(s.ctx, s.in.Store, split.File); err != nil {
 		return s.unreadable(err)
 	}
@@ -153,7 +157,8 @@ func (s *Source) Fill(n int) error {
 	for len(s.Data) < n && !s.EOF {
 		read, err := s.text.Read(s.buffer[len(s.Data):n])
 		s.Data = s.buffer[:len(s.Data)+read]
-		if s.EOF = errors.Is(err, io.EOF); err != nil && !s.EOF {
+		s.EOF = errors.Is(err, io.EOF)
+		if err != nil && !s.EOF {
 			return s.unreadable(err)
 		}
 	}

@@ -40,7 +40,8 @@ func (c *Common) Parser(t types.Type) Parser {
 		return text.Parser(t, c.Zone)
 	default:
 		return func(s []byte, out *vector.Vector, row int) (ok bool) {
-			switch s = text.Trim(s); t.Kind {
+			s = text.Trim(s)
+			switch t.Kind {
 			case types.KindDate:
 				out.Ints[row], ok = pattern.ParseDate(s)
 			case types.KindTimestamp:

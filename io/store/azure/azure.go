@@ -93,13 +93,15 @@ func isDenied(err error) bool {
 
 func newClient(bucket string) (*container.Client, error) {
 	options := &container.ClientOptions{}
-	options.PerCallPolicies, options.Retry.MaxRetries = []policy.Policy{plainNames{}}, 6
+	options.PerCallPolicies = []policy.Policy{plainNames{}}
+	options.Retry.MaxRetries = 6
 	transport := &http.Transport{
 		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 100, IdleConnTimeout: 90 * time.Second,
 	}
 	options.Transport = objects.WatchedClient((&http.Client{Transport: transport}).Do)
 	service := azureblob.NewDefaultServiceURLOptions()
-	connection, key := os.Getenv("AZURE_STORAGE_CONNECTION_STRING"), os.Getenv("AZURE_STORAGE_KEY")
+	connection := os.Getenv("AZURE_STORAGE_CONNECTION_STRING")
+	key := os.Getenv("AZURE_STORAGE_KEY")
 	// A path picks only the account, never the domain, or it could have a token sent anywhere.
 	name, host, _ := strings.Cut(bucket, "@")
 	if account, _, _ := strings.Cut(host, "."); account != "" && account != service.AccountName {

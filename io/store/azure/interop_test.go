@@ -24,7 +24,8 @@ func TestAzurite(t *testing.T) {
 	address := free.Addr().String()
 	_ = free.Close()
 	t.Setenv("AZURITE_ACCOUNTS", "dummy:ZHVtbXk=")
-	t.Setenv("AZURE_STORAGE_CONNECTION_STRING", "DefaultEndpointsProtocol=http;AccountName=dummy;AccountKey=ZHVtbXk=;BlobEndpoint=http://"+address+"/dummy")
+	t.Setenv("AZURE_STORAGE_CONNECTION_STRING",
+		"DefaultEndpointsProtocol=http;AccountName=dummy;AccountKey=ZHVtbXk=;BlobEndpoint=http://"+address+"/dummy")
 	azurite := exec.Command("azurite-blob", "--blobHost", "127.0.0.1", "--blobPort", strings.TrimPrefix(address, "127.0.0.1:"),
 		"--inMemoryPersistence", "--disableTelemetry", "--skipApiVersionCheck", "--silent")
 	azurite.Dir = t.TempDir()

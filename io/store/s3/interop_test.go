@@ -31,8 +31,10 @@ func TestMinIO(t *testing.T) {
 					}
 					return s3test.NoFault
 				}).Store(), s3test.Root+"/turns/f"
-				err := errors.Join(store.WriteFile(t.Context(), s, path, make([]byte, 9<<20), store.Replace), s.Rename(t.Context(), path, path+"2"))
-				if entries, listErr := s.List(t.Context(), store.Dir(path), store.ListOptions{}); err != nil || len(entries) != 1 || entries[0].Size != 9<<20 {
+				err := errors.Join(store.WriteFile(t.Context(), s, path, make([]byte, 9<<20), store.Replace),
+					s.Rename(t.Context(), path, path+"2"))
+				if entries, listErr := s.List(t.Context(), store.Dir(path),
+					store.ListOptions{}); err != nil || len(entries) != 1 || entries[0].Size != 9<<20 {
 					t.Errorf("fault %d at request %d: %v, %v, %v", fault, turn, err, listErr, entries)
 				}
 				last = requests.Load() < turn
@@ -52,7 +54,8 @@ func TestMinIO(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err = w.Write(large)
-		if w.Abort(); err != nil || discarded.Load() != 1 {
+		w.Abort()
+		if err != nil || discarded.Load() != 1 {
 			t.Errorf("%d uploads were discarded: %v", discarded.Load(), err)
 		}
 		first := store.WriteFile(t.Context(), s, path, large, store.Exclusive)

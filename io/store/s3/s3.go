@@ -81,10 +81,12 @@ func open(ctx context.Context, c aws.Config, name string) (*objects.Bucket, erro
 	regionIsGuessed := false
 	if options.BaseEndpoint != nil {
 		// Other stores seldom have a host for each bucket, or the newer checksums.
-		options.UsePathStyle, options.RequestChecksumCalculation = true, aws.RequestChecksumCalculationWhenRequired
+		options.UsePathStyle = true
+		options.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 	} else {
 		region := regionOf(ctx, s3.New(options), name)
-		options.Region, regionIsGuessed = cmp.Or(region, options.Region), region == ""
+		options.Region = cmp.Or(region, options.Region)
+		regionIsGuessed = region == ""
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -96,8 +98,11 @@ func open(ctx context.Context, c aws.Config, name string) (*objects.Bucket, erro
 	}
 	// Unlike the driver's own, this uploader discards the parts of an upload that was cancelled.
 	uploader := transfermanager.New(client, func(o *transfermanager.Options) {
-		o.PartSizeBytes, o.MultipartUploadThreshold, o.Concurrency = objects.PartSize, objects.PartSize+1, objects.PartsAtOnce
-		o.RequestChecksumCalculation, o.FailTimeout = options.RequestChecksumCalculation, 30*time.Second
+		o.PartSizeBytes = objects.PartSize
+		o.MultipartUploadThreshold = objects.PartSize + 1
+		o.Concurrency = objects.PartsAtOnce
+		o.RequestChecksumCalculation = options.RequestChecksumCalculation
+		o.FailTimeout = 30 * time.Second
 	})
 	return &objects.Bucket{
 		Bucket: bucket, Provisional: regionIsGuessed, VersionOf: etagOf,

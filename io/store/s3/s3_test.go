@@ -53,7 +53,8 @@ func once(method string, fault s3test.Fault) func(*http.Request) s3test.Fault {
 
 func TestExclusiveCreateSurvivesRetries(t *testing.T) {
 	for _, fault := range []s3test.Fault{s3test.Refuse, s3test.Conflict, s3test.LoseReply} {
-		s, path := s3test.Fake(t).Behind(t, 0, once(http.MethodPut, fault)).Store(), s3test.Root+"/commit"
+		s := s3test.Fake(t).Behind(t, 0, once(http.MethodPut, fault)).Store()
+		path := s3test.Root + "/commit"
 		if err := store.WriteFile(t.Context(), s, path, []byte("mine"), store.Exclusive); err != nil {
 			t.Errorf("fault %d: %v", fault, err)
 		}
@@ -64,7 +65,8 @@ func TestExclusiveCreateSurvivesRetries(t *testing.T) {
 }
 
 func TestNearbyRangesShareARequestThatIsRetried(t *testing.T) {
-	network, path := s3test.Fake(t).Behind(t, 0, once(http.MethodGet, s3test.CutReply)), s3test.Root+"/f"
+	network := s3test.Fake(t).Behind(t, 0, once(http.MethodGet, s3test.CutReply))
+	path := s3test.Root + "/f"
 	s := network.Store()
 	if err := store.WriteFile(t.Context(), s, path, []byte(strings.Repeat("0123456789", 100_000)), store.Replace); err != nil {
 		t.Fatal(err)
@@ -98,7 +100,8 @@ func TestListingHasEveryPage(t *testing.T) {
 	err := store.Each(make([]struct{}, 1100), func(i int, _ struct{}) error {
 		return store.WriteFile(t.Context(), s, fmt.Sprintf("%s/d/%04d", s3test.Root, i), []byte("x"), store.Replace)
 	})
-	if entries, listErr := s.List(t.Context(), s3test.Root+"/d", store.ListOptions{After: s3test.Root + "/d/0009"}); err != nil || len(entries) != 1090 {
+	if entries, listErr := s.List(t.Context(), s3test.Root+"/d",
+		store.ListOptions{After: s3test.Root + "/d/0009"}); err != nil || len(entries) != 1090 {
 		t.Errorf("%d entries: %v, %v", len(entries), err, listErr)
 	}
 }
@@ -109,13 +112,17 @@ type scripted func(*http.Request) (*http.Response, error)
 func (s scripted) Do(r *http.Request) (*http.Response, error) { return s(r) }
 
 func TestFindsTheRegionAndHidesSecrets(t *testing.T) {
-	s := s3.New(aws.Config{Retryer: func() aws.Retryer { return aws.NopRetryer{} }, HTTPClient: scripted(func(r *http.Request) (*http.Response, error) {
-		if r.Method == http.MethodHead {
-			return &http.Response{StatusCode: http.StatusMovedPermanently, Header: http.Header{"X-Amz-Bucket-Region": {"eu-north-1"}}, Body: http.NoBody}, nil
-		}
-		return nil, fmt.Errorf("no route to https://me:hunter2@%s/?sig=hunter2", r.URL.Host)
-	})})
-	if _, err := store.ReadFile(t.Context(), s, "s3://lake/f"); err == nil || !strings.Contains(err.Error(), "eu-north-1") || strings.Contains(err.Error(), "hunter2") {
+	s := s3.New(aws.Config{Retryer: func() aws.Retryer { return aws.NopRetryer{} },
+		HTTPClient: scripted(func(r *http.Request) (*http.Response, error) {
+			if r.Method == http.MethodHead {
+				return &http.Response{
+					StatusCode: http.StatusMovedPermanently, Header: http.Header{"X-Amz-Bucket-Region": {"eu-north-1"}}, Body: http.NoBody,
+				}, nil
+			}
+			return nil, fmt.Errorf("no route to https://me:hunter2@%s/?sig=hunter2", r.URL.Host)
+		})})
+	if _, err := store.ReadFile(t.Context(), s, "s3://lake/f"); err == nil ||
+		!strings.Contains(err.Error(), "eu-north-1") || strings.Contains(err.Error(), "hunter2") {
 		t.Error(err)
 	}
 }

@@ -33,7 +33,8 @@ type kit struct {
 }
 
 func (k kit) must(err error) {
-	if k.Helper(); err != nil {
+	k.Helper()
+	if err != nil {
 		k.Fatal(err)
 	}
 }
@@ -65,7 +66,8 @@ func (k kit) expectList(options store.ListOptions, want ...string) {
 	var got []string
 	for _, e := range entries {
 		name, _ := store.Rel(k.dir, e.Path)
-		if got = append(got, fmt.Sprint(name, ":", e.Size)); e.IsDir {
+		got = append(got, fmt.Sprint(name, ":", e.Size))
+		if e.IsDir {
 			got[len(got)-1] = name + "/"
 		}
 	}
@@ -127,7 +129,8 @@ func (k kit) exclusive() {
 			}
 			return nil
 		}))
-		if k.expect(path, fmt.Sprint(winner.Load())); winners.Load() != 1 {
+		k.expect(path, fmt.Sprint(winner.Load()))
+		if winners.Load() != 1 {
 			k.Errorf("%d writers won", winners.Load())
 		}
 	}
@@ -135,7 +138,8 @@ func (k kit) exclusive() {
 
 func (k kit) rename() {
 	const odd = "k=two words+a%3Ab é/f"
-	from, to := k.write("from/"+odd, "moved"), k.write("to/"+odd, "replaced")
+	from := k.write("from/"+odd, "moved")
+	to := k.write("to/"+odd, "replaced")
 	k.must(k.s.Rename(k.ctx, from, to))
 	k.expectMissing(from)
 	k.expect(to, "moved")
@@ -183,7 +187,8 @@ func (k kit) ranges() {
 		{Offset: size - 5, Length: 10}, {Offset: size, Length: 1}, {Offset: size + 100, Length: 1},
 	}
 	k.must(store.Each(reads, func(_ int, r store.Range) error {
-		got, want := make([]byte, r.Length), data[min(r.Offset, size):min(r.Offset+r.Length, size)]
+		got := make([]byte, r.Length)
+		want := data[min(r.Offset, size):min(r.Offset+r.Length, size)]
 		if n, err := f.ReadAt(got, r.Offset); !bytes.Equal(got[:n], want) || (n < len(got)) != errors.Is(err, io.EOF) {
 			return fmt.Errorf("reading %+v gave %d bytes and %w", r, n, err)
 		}

@@ -64,7 +64,8 @@ func (c *capture) forward(reader *os.File, to io.Writer) {
 
 func (c *capture) flush() {
 	_, err := c.pipe.Write(c.marker)
-	if c.closed = errors.Is(err, os.ErrClosed); err == nil || c.closed {
+	c.closed = errors.Is(err, os.ErrClosed)
+	if err == nil || c.closed {
 		<-c.flushed // a closed pipe ends that, once all in it has been shown
 	}
 }

@@ -52,7 +52,8 @@ func (e *Engine) Complete(ctx context.Context, text string, cursor int) (start i
 		c.addPaths()
 	case inQuotes:
 		c.addColumns(part, false)
-		if c.addTables(); len(c.found) == 0 || c.prefix == quoted {
+		c.addTables()
+		if len(c.found) == 0 || c.prefix == quoted {
 			c.prefix = quoted
 			c.addPaths()
 			c.add("settings", dataframe.SettingKeys())
@@ -78,7 +79,8 @@ func openQuote(part syntax.Part, cursor int) (string, bool) {
 func (c *completion) add(kind string, words []string) {
 	for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
 		matches := len(word) >= len(c.prefix) && strings.EqualFold(word[:len(c.prefix)], c.prefix)
-		if matches && !strings.ContainsFunc(word, unicode.IsControl) && !slices.ContainsFunc(c.found, func(f Candidate) bool { return f.Text == word }) {
+		if matches && !strings.ContainsFunc(word, unicode.IsControl) &&
+			!slices.ContainsFunc(c.found, func(f Candidate) bool { return f.Text == word }) {
 			c.found = append(c.found, Candidate{word, kind})
 		}
 	}
@@ -109,12 +111,14 @@ func (c *completion) magic(part syntax.Part, before string) {
 func (c *completion) sql(part syntax.Part, before string) {
 	words := strings.Fields(strings.ToUpper(before))
 	switch {
-	case len(words) == 1 && (words[0] == "SET" || words[0] == "RESET") || len(words) == 2 && words[0] == "SET" && strings.HasSuffix(before, "."):
+	case len(words) == 1 && (words[0] == "SET" || words[0] == "RESET") ||
+		len(words) == 2 && words[0] == "SET" && strings.HasSuffix(before, "."):
 		c.prefix = before[strings.LastIndexFunc(before, unicode.IsSpace)+1:] + c.prefix
 		c.add("settings", dataframe.SettingKeys())
 	case strings.HasSuffix(before, "."):
 		c.addColumns(part, true)
-	case len(words) > 0 && slices.Contains([]string{"FROM", "JOIN", "INTO", "TABLE", "UPDATE", "DESCRIBE", "OPTIMIZE", "VACUUM"}, words[len(words)-1]):
+	case len(words) > 0 && slices.Contains([]string{"FROM", "JOIN", "INTO", "TABLE", "UPDATE", "DESCRIBE", "OPTIMIZE", "VACUUM"},
+		words[len(words)-1]):
 		c.addTables()
 		c.add("formats", []string{"csv", "json", "parquet", "delta"})
 	default:
@@ -207,7 +211,8 @@ func (c *completion) addPaths() {
 	var paths []string
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), name) && (name != "" || !strings.HasPrefix(entry.Name(), ".")) && len(paths) < 1000 {
-			if paths = append(paths, folder+entry.Name()); entry.IsDir() {
+			paths = append(paths, folder+entry.Name())
+			if entry.IsDir() {
 				paths[len(paths)-1] += "/"
 			}
 		}

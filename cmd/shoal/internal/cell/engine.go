@@ -192,7 +192,8 @@ func (e *Engine) runtime() (*gocell.Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.golang = golang; e.last != nil {
+	e.golang = golang
+	if e.last != nil {
 		golang.SetLast(e.last)
 	}
 	return golang, nil
@@ -204,7 +205,8 @@ func (e *Engine) runGo(ctx context.Context, source string, line int) error {
 		return err
 	}
 	result, err := golang.Run(ctx, source, fmt.Sprint("cell ", e.count), line)
-	if e.flushStreams(); err != nil {
+	e.flushStreams()
+	if err != nil {
 		return err
 	}
 	if result.Err != nil {

@@ -45,7 +45,8 @@ func (e *Engine) RunAll(ctx context.Context, cells []ipynb.Cell) error {
 			continue
 		}
 		ran, err := e.run(ctx, cell.Source)
-		if cells[i].Count, cells[i].Outputs = ran.Count, ran.Outputs; err != nil {
+		cells[i].Count, cells[i].Outputs = ran.Count, ran.Outputs
+		if err != nil {
 			return fmt.Errorf("%w\n(in cell %d)", err, e.count)
 		}
 	}

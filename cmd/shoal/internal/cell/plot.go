@@ -25,7 +25,9 @@ const (
 var errNothingToPlot = errors.New("the last result has no numbers to plot")
 
 func (e *Engine) showChart(asText, asSVG plot.Chart) {
-	e.show(ipynb.Output{Data: map[string]string{ipynb.Plain: strings.TrimRight(asText.Text(e.display.Width()), "\n"), ipynb.SVG: asSVG.SVG()}})
+	e.show(ipynb.Output{
+		Data: map[string]string{ipynb.Plain: strings.TrimRight(asText.Text(e.display.Width()), "\n"), ipynb.SVG: asSVG.SVG()},
+	})
 }
 
 func (e *Engine) plot(ctx context.Context, argument string) error {
@@ -51,7 +53,8 @@ func (e *Engine) plot(ctx context.Context, argument string) error {
 			chart.Points, err = histogram(ctx, frame, column(chart.XTitle).Cast("double"))
 		}
 	} else {
-		if chart.XTitle = schema[0].Name; len(names) > 0 {
+		chart.XTitle = schema[0].Name
+		if len(names) > 0 {
 			chart.XTitle, names = names[0], names[1:]
 		}
 		if chart.YTitle, err = numericColumn(schema, names, chart.XTitle); err == nil {

@@ -28,8 +28,10 @@ func (e *Engine) show(output ipynb.Output) {
 		if room < 0 {
 			return
 		}
-		if e.kept += len(text); len(text) > room {
-			output = ipynb.Text(output.Stream, strings.ToValidUTF8(text[:room], "")+"\n… (the rest of what the cell printed is not saved)\n")
+		e.kept += len(text)
+		if len(text) > room {
+			output = ipynb.Text(output.Stream,
+				strings.ToValidUTF8(text[:room], "")+"\n… (the rest of what the cell printed is not saved)\n")
 		}
 	}
 	e.outputs = append(e.outputs, output)
@@ -85,7 +87,8 @@ func (e *Engine) showResult(ctx context.Context, frame *dataframe.Frame) error {
 	if err != nil {
 		return err
 	}
-	if e.last, e.columns = frame, columns; e.golang != nil {
+	e.last, e.columns = frame, columns
+	if e.golang != nil {
 		e.golang.SetLast(frame)
 	}
 	return frame.CreateOrReplaceTempView(lastView)
@@ -96,7 +99,8 @@ func (e *Engine) showFrame(ctx context.Context, frame *dataframe.Frame, rows int
 		return nil, e.Print(ctx, frame)
 	}
 	preview, err := frame.Preview(ctx, rows, countedRows)
-	if e.flushStreams(); err != nil || len(preview.Schema) == 0 {
+	e.flushStreams()
+	if err != nil || len(preview.Schema) == 0 {
 		return nil, err
 	}
 	e.show(ipynb.Output{Data: map[string]string{
@@ -118,7 +122,8 @@ func tableHTML(p *dataframe.Preview) string {
 	// Without these classes, Jupyter would typeset the text between two dollar signs.
 	out.WriteString(`<table class="tex2jax_ignore mathjax_ignore"><thead><tr>`)
 	for i, field := range p.Schema {
-		cell("th", i, html.EscapeString(field.Name)+`<br><small style="font-weight:normal">`+html.EscapeString(field.Type.String())+"</small>")
+		cell("th", i, html.EscapeString(field.Name)+`<br><small style="font-weight:normal">`+
+			html.EscapeString(field.Type.String())+"</small>")
 	}
 	out.WriteString("</tr></thead><tbody>")
 	for _, line := range p.Lines() {

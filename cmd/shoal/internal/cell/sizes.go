@@ -52,6 +52,7 @@ func (e *Engine) files(ctx context.Context, argument string) error {
 	if files == 1 {
 		noun = "file"
 	}
-	e.showText(fmt.Sprintf("%d %s, %s in all; the target is %s a file", files, noun, dataframe.FormatSize(bytes), dataframe.FormatSize(target)))
+	e.showText(fmt.Sprintf("%d %s, %s in all; the target is %s a file", files,
+		noun, dataframe.FormatSize(bytes), dataframe.FormatSize(target)))
 	return nil
 }

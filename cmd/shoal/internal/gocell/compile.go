@@ -155,7 +155,9 @@ func (r *Runtime) load(u *unit, h *hooks) (interp *ixgo.Interp, err error) {
 	builder := r.ixgo.Builder
 	defer builder.Reset()
 	// A value of any compiled type may turn up, and its methods are found only if its package is there.
-	builder.BuildPackages(slices.DeleteFunc(r.loader.Packages(), func(p *types.Package) bool { return r.ixgo.SourcePackage(p.Path()) != nil }))
+	builder.BuildPackages(slices.DeleteFunc(r.loader.Packages(), func(p *types.Package) bool {
+		return r.ixgo.SourcePackage(p.Path()) != nil
+	}))
 	created := map[*unit]*ssa.Package{}
 	var create func(*unit)
 	create = func(part *unit) {

@@ -28,7 +28,9 @@ func (r *Runtime) Members(expression string) (names []string) {
 		if err != nil {
 			return nil
 		}
-		return slices.DeleteFunc(imported.Scope().Names(), func(name string) bool { return !token.IsExported(name) || !token.IsIdentifier(name) })
+		return slices.DeleteFunc(imported.Scope().Names(), func(name string) bool {
+			return !token.IsExported(name) || !token.IsIdentifier(name)
+		})
 	}
 	t := r.typeOf(expression)
 	if t == nil {

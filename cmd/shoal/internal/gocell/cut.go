@@ -33,7 +33,8 @@ func splitCell(source, file string, line int) []piece {
 	for i, t := range tokens {
 		if atStart && t.Token != token.SEMICOLON {
 			if kind := kindOf(tokens[i:]); len(pieces) == 0 || pieces[len(pieces)-1].kind != kind {
-				pieces, starts = append(pieces, piece{kind: kind}), append(starts, t.Start)
+				pieces = append(pieces, piece{kind: kind})
+				starts = append(starts, t.Start)
 			}
 		}
 		depth += t.Nesting()
@@ -42,8 +43,11 @@ func splitCell(source, file string, line int) []piece {
 	starts = append(starts, len(source))
 	for i := range pieces {
 		before := source[:starts[i]]
-		place := token.Position{Filename: file, Line: line + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n")}
-		pieces[i].text, pieces[i].last = withLineDirective(place, source[starts[i]:starts[i+1]]), i == len(pieces)-1
+		place := token.Position{
+			Filename: file, Line: line + strings.Count(before, "\n"), Column: len(before) - strings.LastIndex(before, "\n"),
+		}
+		pieces[i].text = withLineDirective(place, source[starts[i]:starts[i+1]])
+		pieces[i].last = i == len(pieces)-1
 	}
 	return pieces
 }
@@ -72,7 +76,8 @@ func kindOf(tokens []syntax.GoToken) pieceKind {
 func declaresFunction(afterFunc []syntax.GoToken) bool {
 	depth := 0
 	for i, t := range afterFunc {
-		if depth += t.Nesting(); depth == 0 {
+		depth += t.Nesting()
+		if depth == 0 {
 			rest := afterFunc[i+1:]
 			return i == 0 || len(rest) > 1 && rest[0].Token == token.IDENT && rest[1].Token == token.LPAREN
 		}

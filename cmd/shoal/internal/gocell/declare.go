@@ -46,7 +46,8 @@ func (r *Runtime) declare(p piece) error {
 	if err != nil {
 		return err
 	}
-	if r.declarations[u.pkg] = u; len(methodsOf(file)) > 0 {
+	r.declarations[u.pkg] = u
+	if len(methodsOf(file)) > 0 {
 		r.withMethods = append(r.withMethods, u)
 	}
 	for name := range declared {
@@ -83,7 +84,8 @@ func exposeMethods(u *unit) {
 			body.List = append(body.List, call("_show", call("new", ast.NewIdent(name)).X))
 		}
 	}
-	u.file.Decls = append(u.file.Decls, &ast.FuncDecl{Name: ast.NewIdent("_expose"), Type: &ast.FuncType{Params: new(ast.FieldList)}, Body: body})
+	u.file.Decls = append(u.file.Decls,
+		&ast.FuncDecl{Name: ast.NewIdent("_expose"), Type: &ast.FuncType{Params: new(ast.FieldList)}, Body: body})
 }
 
 func declaredNames(file *ast.File) map[string]bool {

@@ -81,7 +81,8 @@ type Result struct {
 func (r *Runtime) Run(ctx context.Context, source, file string, line int) (result Result, err error) {
 	r.ctx = ctx
 	for _, p := range splitCell(source, file, line) {
-		switch result = (Result{}); p.kind {
+		result = (Result{})
+		switch p.kind {
 		case importPiece:
 			err = r.addImports(p)
 		case declarationPiece:

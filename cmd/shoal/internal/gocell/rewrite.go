@@ -60,7 +60,8 @@ func expression(statement *ast.ExprStmt, info *types.Info, last bool) []ast.Stmt
 	}
 	statements := []ast.Stmt{assign}
 	if fallible {
-		statements, values = append(statements, call("_must", values[len(values)-1])), values[:len(values)-1]
+		statements = append(statements, call("_must", values[len(values)-1]))
+		values = values[:len(values)-1]
 	}
 	if last && len(values) > 0 {
 		first := ast.NewIdent(values[0].(*ast.Ident).Name)
@@ -96,7 +97,8 @@ func prints(x ast.Expr, info *types.Info) bool {
 }
 
 func keep(name string) ast.Stmt {
-	return call("_keep", &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(name)}, &ast.UnaryExpr{Op: token.AND, X: ast.NewIdent(name)})
+	return call("_keep", &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(name)},
+		&ast.UnaryExpr{Op: token.AND, X: ast.NewIdent(name)})
 }
 
 func call(name string, args ...ast.Expr) *ast.ExprStmt {
@@ -130,7 +132,8 @@ func instrument(u *unit) {
 			c.Replace(guarded(node, u.info))
 		case *ast.CallExpr:
 			callee := typeutil.StaticCallee(u.info, node)
-			if callee != nil && slices.Contains([]string{"(*sync.WaitGroup).Go", "time.AfterFunc", "context.AfterFunc"}, callee.FullName()) {
+			if callee != nil && slices.Contains([]string{"(*sync.WaitGroup).Go", "time.AfterFunc", "context.AfterFunc"},
+				callee.FullName()) {
 				node.Args[len(node.Args)-1] = call("_guard", node.Args[len(node.Args)-1]).X
 			}
 		}
@@ -163,7 +166,9 @@ func guarded(start *ast.GoStmt, info *types.Info) ast.Stmt {
 		statements = append(statements, assign)
 	}
 	start.Call.Args = args
-	literal := &ast.FuncLit{Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: &ast.BlockStmt{List: []ast.Stmt{&ast.ExprStmt{X: start.Call}}}}
+	literal := &ast.FuncLit{
+		Type: &ast.FuncType{Params: &ast.FieldList{}}, Body: &ast.BlockStmt{List: []ast.Stmt{&ast.ExprStmt{X: start.Call}}},
+	}
 	start.Call = &ast.CallExpr{Fun: call("_guard", literal).X}
 	return &ast.BlockStmt{List: append(statements, start)}
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func TestParse(t *testing.T) {
-	cells, err := ipynb.Parse([]byte("\ufeff" + `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "a\nb"}, {"cell_type": "code", "source": ["a\n", "b"]}]}`))
+	cells, err := ipynb.Parse([]byte("\ufeff" +
+		`{"nbformat": 4, "cells": [{"cell_type": "code", "source": "a\nb"}, {"cell_type": "code", "source": ["a\n", "b"]}]}`))
 	if err != nil || len(cells) != 2 || cells[0].Source != "a\nb" || cells[1].Source != "a\nb" {
 		t.Errorf("got %v, %v", cells, err)
 	}

@@ -83,10 +83,15 @@ func Serve(ctx context.Context, connectionFile string, config cell.Config, warni
 	k.engine = cell.New(config, k)
 	defer k.engine.Close()
 
-	socketContext, quiet := context.WithoutCancel(ctx), zmq4.WithLogger(log.New(io.Discard, "", 0))
-	shell, control, heartbeat := zmq4.NewRouter(socketContext, quiet), zmq4.NewRouter(socketContext, quiet), zmq4.NewRep(socketContext, quiet)
+	socketContext := context.WithoutCancel(ctx)
+	quiet := zmq4.WithLogger(log.New(io.Discard, "", 0))
+	shell := zmq4.NewRouter(socketContext, quiet)
+	control := zmq4.NewRouter(socketContext, quiet)
+	heartbeat := zmq4.NewRep(socketContext, quiet)
 	k.iopub = zmq4.NewPub(socketContext, quiet)
-	for port, socket := range map[int]zmq4.Socket{c.Shell: shell, c.Control: control, c.Heartbeat: heartbeat, c.Publish: k.iopub, c.Input: zmq4.NewRouter(socketContext, quiet)} {
+	for port, socket := range map[int]zmq4.Socket{
+		c.Shell: shell, c.Control: control, c.Heartbeat: heartbeat, c.Publish: k.iopub, c.Input: zmq4.NewRouter(socketContext, quiet),
+	} {
 		defer socket.Close()
 		if err := socket.Listen(c.endpoint(port)); err != nil {
 			return err

@@ -91,5 +91,8 @@ func (k *kernel) complete(ctx context.Context, code string, cursor int) fields {
 	for i, c := range candidates {
 		matches[i] = c.Text
 	}
-	return fields{"status": "ok", "matches": matches, "cursor_start": utf8.RuneCountInString(code[:start]), "cursor_end": cursor, "metadata": fields{}}
+	return fields{
+		"status": "ok", "matches": matches, "cursor_start": utf8.RuneCountInString(code[:start]),
+		"cursor_end": cursor, "metadata": fields{},
+	}
 }

@@ -44,7 +44,8 @@ func (q *query) Graph() (g graph) {
 	for _, stage := range stages {
 		byID[stage.ID] = stage
 		nodes[stage.ID] = &node{
-			Title: fmt.Sprint("Stage ", stage.ID), Operators: operators(stage.Plan()), Colour: stage.ID % colours, Decided: len(stage.Decisions) > 0,
+			Title: fmt.Sprint("Stage ", stage.ID), Operators: operators(stage.Plan()),
+			Colour: stage.ID % colours, Decided: len(stage.Decisions) > 0,
 			Detail: plural(int64(stage.Tasks), "task") + " · " + duration(stage.Elapsed), depth: 1, Y: -1,
 		}
 		g.Nodes = append(g.Nodes, nodes[stage.ID])
@@ -81,29 +82,43 @@ func (q *query) Graph() (g graph) {
 	}
 	end := q.endNode()
 	end.X = deepest * columnStep
-	if g.Nodes = append(g.Nodes, end); len(stages) > 0 && q.Status() == "done" {
+	g.Nodes = append(g.Nodes, end)
+	if len(stages) > 0 && q.Status() == "done" {
 		t := q.Totals()
 		g.connect(nodes[stages[len(stages)-1].ID], end, max(q.Report.Rows, t.RowsWritten), t.Written)
 	}
-	g.Width, g.Height = end.X+nodeWidth+2, (max(rows, 1)-1)*rowStep+nodeHeight+2
+	g.Width = end.X + nodeWidth + 2
+	g.Height = (max(rows, 1)-1)*rowStep + nodeHeight + 2
 	return g
 }
 
 func (q *query) endNode() *node {
 	switch {
 	case !q.Done:
-		return &node{Title: fmt.Sprint("Stage ", q.Stage), Operators: "running", Detail: fmt.Sprintf("%d of %d tasks", q.TasksDone, q.Tasks), Colour: -1}
+		return &node{
+			Title: fmt.Sprint("Stage ", q.Stage), Operators: "running",
+			Detail: fmt.Sprintf("%d of %d tasks", q.TasksDone, q.Tasks), Colour: -1,
+		}
 	case q.Status() != "done":
 		return &node{Title: "No result", Operators: q.Status(), Colour: -1}
 	case q.TargetFileSize > 0:
-		return &node{Title: "Files", Operators: plural(int64(len(q.Report.Files)), "file"), Detail: "target " + dataframe.FormatSize(q.TargetFileSize), Colour: -1}
+		return &node{
+			Title: "Files", Operators: plural(int64(len(q.Report.Files)), "file"),
+			Detail: "target " + dataframe.FormatSize(q.TargetFileSize), Colour: -1,
+		}
 	}
 	return &node{Title: "Result", Operators: plural(int64(len(q.Schema)), "column"), Detail: plural(q.Report.Rows, "row"), Colour: -1}
 }
 
 func (g *graph) connect(from, to *node, rows, bytes int64) {
-	x0, y0, x1, y1 := from.X+nodeWidth, from.Y+nodeHeight/2, to.X-6, to.Y+nodeHeight/2
-	e := edge{X: x0 + 8, Y: y0, Rows: plural(rows, "row"), Path: fmt.Sprintf("M%d %dH%dC%d %d %d %d %d %dh6", x0, y0, x1-36, x1-12, y0, x1-30, y1, x1-6, y1)}
+	x0 := from.X + nodeWidth
+	y0 := from.Y + nodeHeight/2
+	x1 := to.X - 6
+	y1 := to.Y + nodeHeight/2
+	e := edge{
+		X: x0 + 8, Y: y0, Rows: plural(rows, "row"),
+		Path: fmt.Sprintf("M%d %dH%dC%d %d %d %d %d %dh6", x0, y0, x1-36, x1-12, y0, x1-30, y1, x1-6, y1),
+	}
 	if bytes > 0 {
 		e.Bytes = dataframe.FormatSize(bytes)
 	}
@@ -115,7 +130,8 @@ func operators(plan string) string {
 	var names []string
 	for line := range strings.Lines(plan) {
 		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
-		if len(words) > 0 && !slices.Contains(names, words[0]) && !slices.Contains([]string{"Project", "Exchange", "Shuffle", "ShuffleRead", "Read"}, words[0]) {
+		if len(words) > 0 && !slices.Contains(names, words[0]) &&
+			!slices.Contains([]string{"Project", "Exchange", "Shuffle", "ShuffleRead", "Read"}, words[0]) {
 			names = append(names, words[0])
 		}
 	}

@@ -50,7 +50,9 @@ type totals struct{ Tasks, Scanned, Shuffled, Spilled, Written, RowsWritten int6
 
 func (q *query) Totals() (t totals) {
 	for _, stage := range q.Report.Stages {
-		t.Tasks, t.Shuffled, t.Spilled = t.Tasks+int64(stage.Tasks), t.Shuffled+stage.ShuffleBytes, t.Spilled+stage.SpillBytes
+		t.Tasks = t.Tasks + int64(stage.Tasks)
+		t.Shuffled = t.Shuffled + stage.ShuffleBytes
+		t.Spilled = t.Spilled + stage.SpillBytes
 	}
 	for _, scan := range q.Report.Scans {
 		t.Scanned += scan.Bytes
@@ -113,7 +115,8 @@ func newBars(name, noun string, sizes []int64, ceiling int64) bars {
 	largest := sorted[len(sorted)-1]
 	b := bars{Name: name, Summary: plural(int64(len(sizes)), noun) + " of " + dataframe.FormatSize(largest)}
 	if sorted[0] < largest {
-		b.Summary = fmt.Sprintf("%s, median %s, largest %s", plural(int64(len(sizes)), noun), dataframe.FormatSize(sorted[len(sorted)/2]), dataframe.FormatSize(largest))
+		b.Summary = fmt.Sprintf("%s, median %s, largest %s", plural(int64(len(sizes)), noun),
+			dataframe.FormatSize(sorted[len(sorted)/2]), dataframe.FormatSize(largest))
 	}
 	groups := slices.Collect(slices.Chunk(sizes, (len(sizes)+most-1)/most)) // a bar is the largest of its group, so skew shows
 	slot := 100 / float64(max(len(groups), fewest))
@@ -123,7 +126,8 @@ func newBars(name, noun string, sizes []int64, ceiling int64) bars {
 		if size > 0 {
 			height = max(height, 4)
 		}
-		b.Bars = append(b.Bars, box{X: slot * float64(i), Y: 100 - height, Width: slot * 0.85, Height: height, Tip: dataframe.FormatSize(size)})
+		b.Bars = append(b.Bars,
+			box{X: slot * float64(i), Y: 100 - height, Width: slot * 0.85, Height: height, Tip: dataframe.FormatSize(size)})
 	}
 	return b
 }

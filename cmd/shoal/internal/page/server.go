@@ -91,13 +91,15 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 	d := newDocument(states)
 	d.Token, d.Nonce, d.Version = s.token, rand.Text(), version
 	at := slices.IndexFunc(states, func(q dataframe.QueryState) bool { return strconv.FormatInt(q.ID, 10) == asked.Get("query") })
-	if d.Follows = at < 0; len(states) > 0 {
+	d.Follows = at < 0
+	if len(states) > 0 {
 		d.Shown = d.Queries[max(at, 0):][:1]
 		d.Shown[0].Current = true
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'; script-src 'nonce-"+d.Nonce+"'")
+	w.Header().Set("Content-Security-Policy",
+		"default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'; script-src 'nonce-"+d.Nonce+"'")
 	_ = pageTemplate().Execute(w, d) // the browser may have left
 }

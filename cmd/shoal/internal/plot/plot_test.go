@@ -20,7 +20,9 @@ func TestBarsStartAtZero(t *testing.T) {
 
 func TestAnyNumbersFit(t *testing.T) {
 	for _, kind := range []plot.Kind{plot.Bar, plot.Histogram, plot.Line} {
-		for _, values := range [][]float64{{0}, {5, 5}, {-3, -1}, {1e-300, 2e-300}, {1e18, 1e18 + 1024}, {-math.MaxFloat64, math.MaxFloat64}} {
+		for _, values := range [][]float64{
+			{0}, {5, 5}, {-3, -1}, {1e-300, 2e-300}, {1e18, 1e18 + 1024}, {-math.MaxFloat64, math.MaxFloat64},
+		} {
 			chart := plot.Chart{Kind: kind, XTitle: "<x>", YTitle: "&"}
 			for _, value := range values {
 				chart.Points = append(chart.Points, plot.Point{Label: strings.Repeat("가\x00", 50), X: value, Y: value})
@@ -31,7 +33,8 @@ func TestAnyNumbersFit(t *testing.T) {
 				}
 			}
 			picture := chart.SVG()
-			if err := xml.Unmarshal([]byte(picture), new(struct{})); err != nil || strings.Contains(picture, "NaN") || strings.Contains(picture, "Inf") {
+			if err := xml.Unmarshal([]byte(picture), new(struct{})); err != nil ||
+				strings.Contains(picture, "NaN") || strings.Contains(picture, "Inf") {
 				t.Errorf("%s of %v: %v in %s", kind, values, err, picture)
 			}
 		}

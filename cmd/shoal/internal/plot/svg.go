@@ -30,7 +30,8 @@ func (c Chart) SVG() string {
 
 	y, step, ticks := c.yScale(), 0.0, 0.0
 	if max(y.high, -y.low) < 1e300 { // so that rounding outward cannot overflow
-		if step = Step(y.high-y.low, 5); c.Kind == Histogram {
+		step = Step(y.high-y.low, 5)
+		if c.Kind == Histogram {
 			step = max(step, 1) // it counts
 		}
 		y = scale{math.Floor(y.low/step) * step, math.Ceil(y.high/step) * step}
@@ -72,7 +73,8 @@ func (c Chart) SVG() string {
 	for i, p := range c.Points {
 		x := left + slot*float64(i)
 		fmt.Fprintf(&out, `<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="%s"><title>%s: %s</title></rect>`,
-			x+slot*gap, height(max(p.Y, 0)), slot*(1-2*gap), math.Abs(height(p.Y)-height(0)), ink, html.EscapeString(clip(p.Label, 200)), brief(p.Y))
+			x+slot*gap, height(max(p.Y, 0)), slot*(1-2*gap), math.Abs(height(p.Y)-height(0)),
+			ink, html.EscapeString(clip(p.Label, 200)), brief(p.Y))
 		if c.Kind == Bar && slot >= 6*letterWidth { // each of a few categories gets its name, however short
 			text(x+slot/2, top+down+18, "middle", clip(p.Label, int(slot/letterWidth)))
 		} else if i%labelEvery == 0 {

@@ -36,7 +36,8 @@ func (c Chart) barText(width int) string {
 	y, room := c.yScale(), float64(max(1, width-labelWidth-valueWidth-4))
 	var out strings.Builder
 	for _, p := range c.Points {
-		start, length := int(y.at(min(p.Y, 0))*room), int(math.Ceil(math.Abs(y.at(p.Y)-y.at(0))*room))
+		start := int(y.at(min(p.Y, 0)) * room)
+		length := int(math.Ceil(math.Abs(y.at(p.Y)-y.at(0)) * room))
 		label := clip(p.Label, width/3)
 		line := fmt.Sprintf("%s%s  %*s %s%s", label, strings.Repeat(" ", labelWidth-uniseg.StringWidth(label)),
 			valueWidth, brief(p.Y), strings.Repeat(" ", start), strings.Repeat(Block, length))
@@ -61,7 +62,8 @@ func (c Chart) lineText(width int) string {
 		x1, y1 := place(p)
 		steps := math.Ceil(max(math.Abs(x1-x0), math.Abs(y1-y0), 1))
 		for step := 0.0; step <= steps; step++ {
-			across, down := int(math.Round(x0+(x1-x0)*step/steps)), int(math.Round(y0+(y1-y0)*step/steps))
+			across := int(math.Round(x0 + (x1-x0)*step/steps))
+			down := int(math.Round(y0 + (y1-y0)*step/steps))
 			cells[down/4*columns+across/2] |= 0x2800 | bits[down%4][across%2]
 		}
 	}
@@ -70,7 +72,8 @@ func (c Chart) lineText(width int) string {
 		dots := strings.ReplaceAll(string(cells[row*columns:(row+1)*columns]), "\x00", " ")
 		fmt.Fprintf(&out, "%*s │%s\n", margin, axis[row], strings.TrimRight(dots, " "))
 	}
-	first, last := clip(c.Points[0].Label, columns/2), clip(c.Points[len(c.Points)-1].Label, columns/2)
+	first := clip(c.Points[0].Label, columns/2)
+	last := clip(c.Points[len(c.Points)-1].Label, columns/2)
 	gap := strings.Repeat(" ", max(0, columns-uniseg.StringWidth(first+last)))
 	fmt.Fprintf(&out, "%*s └%s\n%*s  %s%s%s\n", margin, "", strings.Repeat("─", columns), margin, "", first, gap, last)
 	return out.String()

@@ -50,7 +50,8 @@ func goComplete(source string) bool {
 	tokens, open := GoTokens(source)
 	depth := 0
 	for _, t := range tokens {
-		if depth += t.Nesting(); depth < 0 || t.Token == token.ILLEGAL {
+		depth += t.Nesting()
+		if depth < 0 || t.Token == token.ILLEGAL {
 			return true
 		}
 	}

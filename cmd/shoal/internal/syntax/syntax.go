@@ -63,7 +63,8 @@ func (d Detector) looksLikeSQL(code string) bool {
 	switch {
 	case !slices.Contains(strings.Fields(statementWords), upper):
 		// Two words in a row are not Go, so a misspelt statement gets SQL's message.
-		return word != "" && !token.IsKeyword(word) && strings.HasPrefix(after, " ") && leadingWord(next) != "" && strings.HasSuffix(next, ";")
+		return word != "" && !token.IsKeyword(word) && strings.HasPrefix(after,
+			" ") && leadingWord(next) != "" && strings.HasSuffix(next, ";")
 	case d.IsGoName != nil && d.IsGoName(word) && leadingWord(next) == "" && !strings.HasSuffix(next, ";"):
 		return false
 	case strings.HasPrefix(after, "("):
@@ -84,11 +85,13 @@ func (d Detector) Complete(text string) bool {
 func (d Detector) Split(text string) (parts []Part, complete bool) {
 	start, end, complete := 0, 0, true
 	for line := range strings.Lines(text) {
-		if end += len(line); end < len(text) && !mayEndCell(line) {
+		end += len(line)
+		if end < len(text) && !mayEndCell(line) {
 			continue
 		}
 		part := d.Detect(text[start:end])
-		if complete = part.complete(); !complete && end < len(text) {
+		complete = part.complete()
+		if !complete && end < len(text) {
 			continue
 		}
 		part.Offset += start
@@ -124,7 +127,8 @@ func (p Part) complete() bool {
 
 // mayEndCell is false of most lines of a long list, which spares reading the cell again for each.
 func mayEndCell(line string) bool {
-	return !strings.HasSuffix(strings.TrimSpace(line), ",") || strings.Contains(line, "--") || strings.Contains(line, "//") || strings.HasPrefix(line, "%")
+	return !strings.HasSuffix(strings.TrimSpace(line), ",") || strings.Contains(line,
+		"--") || strings.Contains(line, "//") || strings.HasPrefix(line, "%")
 }
 
 // skipComments drops the space and the whole comments, of either language, before the first code.

@@ -10,8 +10,14 @@ import (
 
 func TestDetect(t *testing.T) {
 	for language, cells := range map[syntax.Language][]string{
-		syntax.SQL:   {"select", "SELECT(1)", "/* x */ with a AS (", "(SELECT 1) UNION", "-- x\nfrom t", "values (1)", "SET a=b", "SELECT :x", "SELECT .5", "%sql x := 1", "%%sql\nx", "SELCT 1;"},
-		syntax.Go:    {"select {}", "from, to := 1, 2", "set := 1", "table.Len()", "delete(m, k)", "values[0]", "show(x)", "update = 1", "var x int;", "(1 + 2)", "%go select", "load <- 1", "values += 1"},
+		syntax.SQL: {
+			"select", "SELECT(1)", "/* x */ with a AS (", "(SELECT 1) UNION", "-- x\nfrom t",
+			"values (1)", "SET a=b", "SELECT :x", "SELECT .5", "%sql x := 1", "%%sql\nx", "SELCT 1;",
+		},
+		syntax.Go: {
+			"select {}", "from, to := 1, 2", "set := 1", "table.Len()", "delete(m, k)", "values[0]",
+			"show(x)", "update = 1", "var x int;", "(1 + 2)", "%go select", "load <- 1", "values += 1",
+		},
 		syntax.Magic: {"%tables", " %gone"},
 	} {
 		for _, cell := range cells {
@@ -24,8 +30,14 @@ func TestDetect(t *testing.T) {
 
 func TestComplete(t *testing.T) {
 	for want, cells := range map[bool][]string{
-		true:  {"", "SELECT 1;", "SELECT 1; -- x", "-- x", "// x", "x := 1 // y,", "f(\n1,\n)", "x := \"open", "%tables", "%sql\nSELECT 1;", ")", "x\nSELECT 1;"},
-		false: {"SELECT 1", "SELECT ';", "SELECT 1 -- ;", "SELECT 1; SELECT", "SELECT /* ;", "x := `a", "df.", "x +", "if x {", "/* x", "%sql", "%go\n", "SELECT 1;\nf(1,"},
+		true: {
+			"", "SELECT 1;", "SELECT 1; -- x", "-- x", "// x", "x := 1 // y,", "f(\n1,\n)",
+			"x := \"open", "%tables", "%sql\nSELECT 1;", ")", "x\nSELECT 1;",
+		},
+		false: {
+			"SELECT 1", "SELECT ';", "SELECT 1 -- ;", "SELECT 1; SELECT", "SELECT /* ;",
+			"x := `a", "df.", "x +", "if x {", "/* x", "%sql", "%go\n", "SELECT 1;\nf(1,",
+		},
 	} {
 		for _, cell := range cells {
 			if (syntax.Detector{}).Complete(cell) != want {

@@ -187,7 +187,8 @@ func (e *editor) menu(line []rune, cursor int) readline.Completions {
 // openHistory is nil where there is no place for a file, and the history then lasts only until the program ends.
 func openHistory() readline.History {
 	folder, err := os.UserConfigDir()
-	if folder = filepath.Join(folder, "shoal"); err != nil || os.MkdirAll(folder, 0o700) != nil {
+	folder = filepath.Join(folder, "shoal")
+	if err != nil || os.MkdirAll(folder, 0o700) != nil {
 		return nil
 	}
 	history, _ := readline.NewHistoryFromFile(filepath.Join(folder, "history")) // the first cell makes the file

@@ -85,11 +85,13 @@ func (s *Screen) write(to io.Writer, text string, ownLines bool) {
 	defer s.mutex.Unlock()
 	s.BeforeWrite()
 	if ownLines {
-		if text += "\n"; s.lineOpen {
+		text += "\n"
+		if s.lineOpen {
 			text = "\n" + text
 		}
 	}
-	if fmt.Fprint(to, text); to == s.Stdout {
+	fmt.Fprint(to, text)
+	if to == s.Stdout {
 		s.lineOpen = !strings.HasSuffix(text, "\n")
 	}
 }

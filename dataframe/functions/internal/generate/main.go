@@ -45,7 +45,9 @@ func analyzerFunctions() (all []*function.Function) {
 		[3]string{"nullif", "col, other", "is col, or NULL if that equals other"},
 		[3]string{"when", "condition, 'result'", "is CASE WHEN condition THEN result END"})
 	add(function.Casts,
-		[3]string{"cast", "col, 'type'", "converts a value, and is written CAST(col AS type); TRY_CAST gives NULL for one that does not fit"},
+		[3]string{
+			"cast", "col, 'type'", "converts a value, and is written CAST(col AS type); TRY_CAST gives NULL for one that does not fit",
+		},
 		[3]string{"typeof", "col", "names the type of a value"})
 	add(function.Session,
 		[3]string{"current_catalog", "", "names the catalog"},
@@ -58,8 +60,14 @@ func analyzerFunctions() (all []*function.Function) {
 		[3]string{"session_user", "", "names the account that runs the process"},
 		[3]string{"user", "", "names the account that runs the process"})
 	add(function.Times,
-		[3]string{"window", "timestamp, 'length', ['slide'], ['offset']", "is the struct of start and end of each window of time, such as 15 minutes, that holds a timestamp"},
-		[3]string{"session_window", "timestamp, 'gap'", "as a grouping key, is the struct of start and end of a run of rows that each follow within a gap"},
+		[3]string{
+			"window", "timestamp, 'length', ['slide'], ['offset']",
+			"is the struct of start and end of each window of time, such as 15 minutes, that holds a timestamp",
+		},
+		[3]string{
+			"session_window", "timestamp, 'gap'",
+			"as a grouping key, is the struct of start and end of a run of rows that each follow within a gap",
+		},
 		[3]string{"window_time", "window", "is the last microsecond of a window"})
 	add(function.Aggregates,
 		[3]string{"grouping", "col", "is 1 where a ROLLUP, CUBE or GROUPING SETS has left a column out, and else 0"},

@@ -33,7 +33,8 @@ func manual(all []*function.Function) []byte {
 				return same
 			})
 			calls[0] = fmt.Sprintf("`%s(%s)`", first.Name, first.Params)
-			page = fmt.Appendf(page, "| %s | %s | %s |\n", strings.Join(calls, ", "), strings.Join(slices.Compact(wrappers), ", "), first.Doc)
+			page = fmt.Appendf(page, "| %s | %s | %s |\n", strings.Join(calls, ", "),
+				strings.Join(slices.Compact(wrappers), ", "), first.Doc)
 		}
 	}
 	return page

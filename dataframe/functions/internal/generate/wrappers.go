@@ -49,11 +49,13 @@ func wrapper(f *function.Function) string {
 		doc, _, _ = strings.Cut(doc, ";")
 		params, doc = params[1:], doc+"."
 	}
-	fixed := slices.IndexFunc(append(params, function.Param{Optional: true}), func(p function.Param) bool { return p.Optional || p.Repeats })
+	fixed := slices.IndexFunc(append(params, function.Param{Optional: true}),
+		func(p function.Param) bool { return p.Optional || p.Repeats })
 	var declared, passed, literals []string
 	for i, p := range params[:fixed] {
 		name := identifier(p.Name)
-		declared, passed = append(declared, name+" "+paramType(f, i)), append(passed, name)
+		declared = append(declared, name+" "+paramType(f, i))
+		passed = append(passed, name)
 		if p.Literal {
 			passed[i] = "Lit(" + name + ")"
 		}
@@ -75,7 +77,8 @@ func wrapper(f *function.Function) string {
 		}
 		head = append(head, name)
 	}
-	if literals = names(slices.DeleteFunc(params, func(p function.Param) bool { return !p.Literal })); len(literals) > 0 {
+	literals = names(slices.DeleteFunc(params, func(p function.Param) bool { return !p.Literal }))
+	if len(literals) > 0 {
 		doc += " A string for " + strings.Replace(list(literals), " and ", " or ", 1) + " is a literal."
 	}
 	return fmt.Sprintf("\n%s\nfunc %s(%s) Column { return %s(%s) }\n",

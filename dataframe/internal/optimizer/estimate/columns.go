@@ -60,7 +60,8 @@ func (s *Estimator) Domain(n *logical.Node, key *logical.Expr) joinorder.Domain 
 func Width(n *logical.Node) (words float64) {
 	const wordsPerText = 4
 	for _, column := range n.Columns {
-		if words++; vector.ClassOf(column.Type) >= vector.Strings {
+		words++
+		if vector.ClassOf(column.Type) >= vector.Strings {
 			words += wordsPerText
 		}
 	}
@@ -95,7 +96,9 @@ func (s *Estimator) trace(n *logical.Node, id logical.ID) Column {
 		return fromStats(n.Columns[at].Type, op.Sources[at].Stats, s.Rows(n))
 	case *plan.Range:
 		column := exactDomain(s.Rows(n))
-		column.bounded, column.low, column.high = true, float64(min(op.Start, op.End)), float64(max(op.Start, op.End))
+		column.bounded = true
+		column.low = float64(min(op.Start, op.End))
+		column.high = float64(max(op.Start, op.End))
 		return column
 	case *logical.Project:
 		return s.Describe(n.Inputs[0], op.Exprs[at])

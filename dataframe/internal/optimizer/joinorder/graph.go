@@ -128,7 +128,8 @@ func newModel(g *Graph) *model {
 		for _, a := range class {
 			m.classSets[c] |= Only(a.Relation)
 			for _, b := range class {
-				if pair := [2]int{a.Relation, b.Relation}; b.Relation < a.Relation {
+				if b.Relation < a.Relation {
+					pair := [2]int{a.Relation, b.Relation}
 					combinations[pair] = append(combinations[pair], Shared(a.Domain, b.Domain))
 				}
 			}

@@ -49,7 +49,10 @@ func (m *model) exhaustive(leaves []*Tree) *Tree {
 				continue
 			}
 			if cost := l.cost + r.cost + m.cost(l, r, tree.Rows); tree.Left == nil || cost < tree.cost {
-				tree.Left, tree.Right, tree.cost, tree.width = l, r, cost, l.width+r.width
+				tree.Left = l
+				tree.Right = r
+				tree.cost = cost
+				tree.width = l.width + r.width
 			}
 		}
 		if tree.Left != nil {

@@ -172,7 +172,8 @@ func (f *file) startFrom(first int) {
 	var ahead int64
 	for next := first; next < len(f.pieces) && ahead < readAhead; next++ {
 		p := f.pieces[next]
-		if ahead += p.Length; p.done == nil {
+		ahead += p.Length
+		if p.done == nil {
 			p.done = make(chan struct{})
 			go func() {
 				defer close(p.done)
@@ -188,7 +189,8 @@ func (f *file) startFrom(first int) {
 func (f *file) forgetStale() {
 	var held int64
 	for i, p := range slices.Backward(f.pieces) {
-		if held += p.Length; held > readAhead {
+		held += p.Length
+		if held > readAhead {
 			f.pieces = slices.Delete(f.pieces, 0, i+1)
 			return
 		}
@@ -210,7 +212,8 @@ func (f *file) claim(offset, wanted int64) (*piece, int64) {
 	}
 	p := f.pieces[at]
 	f.startFrom(at)
-	if p.unread -= min(wanted, p.end()-offset); p.unread <= 0 {
+	p.unread -= min(wanted, p.end()-offset)
+	if p.unread <= 0 {
 		f.pieces = slices.DeleteFunc(f.pieces, func(other *piece) bool { return other == p })
 	}
 	return p, 0
@@ -221,10 +224,13 @@ func (f *file) ReadAt(dst []byte, offset int64) (total int, err error) {
 		var n int
 		if p, missing := f.claim(offset, int64(len(dst)-total)); p == nil {
 			n, err = f.fetch(dst[total:][:missing], offset)
-		} else if <-p.done; offset-p.Offset < int64(len(p.data)) && (p.err == nil || errors.Is(p.err, io.EOF)) {
-			n = copy(dst[total:], p.data[offset-p.Offset:])
 		} else {
-			err = p.err
+			<-p.done
+			if offset-p.Offset < int64(len(p.data)) && (p.err == nil || errors.Is(p.err, io.EOF)) {
+				n = copy(dst[total:], p.data[offset-p.Offset:])
+			} else {
+				err = p.err
+			}
 		}
 		total, offset = total+n, offset+int64(n)
 	}

@@ -84,7 +84,8 @@ func (w *writer) Commit() error {
 			return err
 		}
 		attributes, statErr := w.bucket.Attributes(w.ctx, w.key)
-		switch statErr = w.failure("stat", statErr); {
+		statErr = w.failure("stat", statErr)
+		switch {
 		case statErr == nil && attributes.Metadata[tokenKey] == w.options.Metadata[tokenKey]:
 			return nil
 		case !w.options.IfNotExist:
@@ -100,7 +101,8 @@ func (w *writer) Commit() error {
 }
 
 func (w *writer) Abort() {
-	if w.cancel(); w.upload != nil {
+	w.cancel()
+	if w.upload != nil {
 		_ = w.upload.Close() // after cancel, this discards the parts
 	}
 	w.upload, w.held = nil, nil

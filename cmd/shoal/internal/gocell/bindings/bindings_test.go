@@ -19,7 +19,8 @@ func TestEachTypeIsLoadedOnce(t *testing.T) {
 			t.Fatalf("%s: %v", path, err)
 		}
 		interpreter.Loader.Iterate(func(loaded types.Type, _ any) {
-			if named, ok := loaded.(*types.Named); ok && named.Obj().Exported() && named.Obj().Pkg().Scope().Lookup(named.Obj().Name()) != named.Obj() {
+			if named, ok := loaded.(*types.Named); ok && named.Obj().Exported() &&
+				named.Obj().Pkg().Scope().Lookup(named.Obj().Name()) != named.Obj() {
 				t.Errorf("importing %s loads %s twice", path, named)
 			}
 		})
