@@ -104,7 +104,7 @@ func (l *layout) groupsOf(ctx context.Context, in format.Input, f *footer) ([]ro
 // couldWrite reports whether a row group has the layout's codec and encodings, and is one run of bytes that stands alone.
 func (l *layout) couldWrite(group *rowGroup) bool {
 	isForbidden := func(e meta.Encoding) bool {
-		return !l.deltas && e != meta.Plain && e != meta.RLE && e != meta.RLEDictionary && e != meta.PlainDictionary
+		return !l.deltas && e != meta.Plain && e != meta.RLE && e != meta.RLEDictionary
 	}
 	end := group.Offset
 	for i := range group.Columns {
