@@ -72,7 +72,7 @@ func (r *rewrite) isExtensible(rows *logical.Node) bool {
 func isRepeatable(env *function.Env, root *logical.Node) bool {
 	repeatable := true
 	dependsOnOrder := func(call logical.AggregateCall) bool {
-		return !slices.Contains([]string{"count", "min", "max"}, call.Name)
+		return !call.IsExact(env)
 	}
 	root.Walk(func(n *logical.Node) {
 		switch op := n.Op.(type) {
@@ -85,7 +85,7 @@ func isRepeatable(env *function.Env, root *logical.Node) bool {
 		}
 	})
 	mayVary := func(e *logical.Expr) bool {
-		return e.Kind == logical.Call && (env.User[e.Name] != nil || !env.Lookup(e.Name).Deterministic)
+		return e.Kind == logical.Call && !env.Lookup(e.Name).Deterministic
 	}
 	return repeatable && !hasExpr(root, mayVary)
 }

@@ -18,3 +18,16 @@ func (e *Expr) IsDeterministic(env *function.Env) bool {
 func (e *Expr) CallsGoFunction(env *function.Env) bool {
 	return e.Contains(func(e *Expr) bool { return e.Kind == Call && env.User[e.Name] != nil })
 }
+
+// IsExact reports whether a call gives the very same result for the same rows in any order. See [function.Aggregate.Exact].
+func (c AggregateCall) IsExact(env *function.Env) bool {
+	args := make([]function.Arg, len(c.Args))
+	for i, arg := range c.Args {
+		args[i].Type = arg.Type
+		if arg.Kind == Literal {
+			args[i].Const = arg.Value
+		}
+	}
+	bound, err := env.Lookup(c.Name).Aggregate(env, args)
+	return err == nil && bound.Exact
+}
