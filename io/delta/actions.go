@@ -33,7 +33,8 @@ type PartitionValues map[string]string
 func (p PartitionValues) MarshalJSON() ([]byte, error) {
 	nullable := make(map[string]*string, len(p))
 	for name, value := range p {
-		if nullable[name] = nil; value != "" {
+		nullable[name] = nil
+		if value != "" {
 			nullable[name] = &value
 		}
 	}
@@ -157,7 +158,8 @@ type fileKey struct{ path, deleted string }
 func keyOf(uri string, dv *DeletionVector) fileKey {
 	key := fileKey{path: unescape(uri)}
 	if dv != nil {
-		if key.deleted = dv.StorageType + dv.PathOrInlineDv; dv.Offset != nil {
+		key.deleted = dv.StorageType + dv.PathOrInlineDv
+		if dv.Offset != nil {
 			key.deleted += "@" + strconv.Itoa(int(*dv.Offset))
 		}
 	}

@@ -96,8 +96,10 @@ func (t *Table) readParts(ctx context.Context, files []store.Entry, all *actions
 	})
 	for _, part := range slices.Concat(found...) {
 		all.protocol, all.metadata = cmp.Or(all.protocol, part.protocol), cmp.Or(all.metadata, part.metadata)
-		all.adds, all.removes = append(all.adds, part.adds...), append(all.removes, part.removes...)
-		all.apps, all.domains = append(all.apps, part.apps...), append(all.domains, part.domains...)
+		all.adds = append(all.adds, part.adds...)
+		all.removes = append(all.removes, part.removes...)
+		all.apps = append(all.apps, part.apps...)
+		all.domains = append(all.domains, part.domains...)
 		all.sidecars = append(all.sidecars, part.sidecars...)
 	}
 	return err
@@ -110,7 +112,8 @@ func (t *Table) readPart(ctx context.Context, file store.Entry) ([]actions, erro
 		data, err := store.ReadFile(ctx, t.store, file.Path)
 		return found, cmp.Or(err, found[0].parse(data))
 	}
-	in, source := format.Input{Store: t.store, Cache: new(format.Cache)}, parquet.Format{}
+	in := format.Input{Store: t.store, Cache: new(format.Cache)}
+	source := parquet.Format{}
 	described, err := source.Describe(ctx, in, []store.Entry{file}, nil)
 	if err != nil {
 		return nil, err

@@ -32,7 +32,8 @@ func TestV2CheckpointsSpreadFilesOverSidecars(t *testing.T) {
 }
 
 func TestLogCleanupDeletesOnlyOldSidecarsThatNoCheckpointNames(t *testing.T) {
-	table := create(t, definition(t, "id int", "delta.checkpointPolicy", "v2", delta.CheckpointInterval, "1", delta.LogRetention, "interval 2 hours"))
+	table := create(t, definition(t, "id int", "delta.checkpointPolicy", "v2",
+		delta.CheckpointInterval, "1", delta.LogRetention, "interval 2 hours"))
 	for _, path := range []string{"a", "b", "c"} {
 		appendFile(t, must(table.Latest(t.Context()))(t), path)
 	}

@@ -102,7 +102,8 @@ func (s *Snapshot) eachFileAction(add addAction, files []*File, tombstones []*To
 	retention, unreadable := s.Period(DeletedFileRetention)
 	expired := time.Now().Add(-retention).UnixMilli()
 	for _, r := range tombstones {
-		if extended := r.ExtendedFileMetadata; r.DeletionTimestamp > expired || unreadable != nil {
+		extended := r.ExtendedFileMetadata
+		if r.DeletionTimestamp > expired || unreadable != nil {
 			add(removeColumn, value{Text: r.Path}, number(r.DeletionTimestamp), vector.Bool(false), vector.Bool(extended),
 				only(extended, pairs(r.PartitionValues, true)), only(extended, number(r.Size)), r.DeletionVector.value(),
 				nullable(r.BaseRowID), nullable(r.DefaultRowCommitVersion))
@@ -176,7 +177,8 @@ func (w *checkpointWriter) add(column int, fields ...value) {
 		}
 	}
 	w.rows++
-	if w.batch.Len++; w.batch.Len == vector.BatchRows {
+	w.batch.Len++
+	if w.batch.Len == vector.BatchRows {
 		w.flush(w.rows%checkpointGroupRows == 0)
 	}
 }
@@ -185,8 +187,10 @@ func (w *checkpointWriter) flush(endGroup bool) {
 	if w.err == nil && w.batch.Len > 0 {
 		w.err = w.encoder.Add(w.batch, nil)
 	}
-	if w.batch.Reset(); w.err == nil && endGroup {
-		if w.err = w.encoder.Finish(&w.chunk); w.err == nil {
+	w.batch.Reset()
+	if w.err == nil && endGroup {
+		w.err = w.encoder.Finish(&w.chunk)
+		if w.err == nil {
 			w.err = w.packer.Append(&w.chunk)
 		}
 	}

@@ -77,7 +77,8 @@ func (s *Snapshot) SharedFiles() ([]*File, error) {
 func (t *Table) CopyFiles(ctx context.Context, source *Snapshot, prefix string) (files []*File, written []string, err error) {
 	prefix += uuid.NewString()
 	zones := source.PartitionZones()
-	files, written = make([]*File, len(source.Files)), make([]string, len(source.Files))
+	files = make([]*File, len(source.Files))
+	written = make([]string, len(source.Files))
 	for i, f := range source.Files {
 		name := partitionFolders(f) + prefix + "-" + strconv.Itoa(i) + ".parquet"
 		files[i], written[i] = clonedFile(f, EscapePath(name)), t.dir+"/"+name

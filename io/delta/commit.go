@@ -129,7 +129,8 @@ func (t *Table) claim(ctx context.Context, base *Snapshot, version int64, data [
 	}
 	var failure error
 	if !taken {
-		if failure = store.WriteFile(ctx, t.store, t.commitPath(version), data, store.Exclusive); failure == nil {
+		failure = store.WriteFile(ctx, t.store, t.commitPath(version), data, store.Exclusive)
+		if failure == nil {
 			return nil, nil
 		}
 	}

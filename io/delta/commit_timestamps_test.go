@@ -27,7 +27,8 @@ func TestCommitTimestampsAscendAndOutliveTheFilesTimes(t *testing.T) {
 	appendFile(t, must(table.Latest(t.Context()))(t), "after a commit")
 	for version := 2; version <= 4; version++ {
 		path, stamp := logPath(table, version, "json"), ahead+int64(version-1)
-		if data := must(os.ReadFile(path))(t); !strings.HasPrefix(string(data), fmt.Sprintf(`{"commitInfo":{"inCommitTimestamp":%d,`, stamp)) {
+		if data := must(os.ReadFile(path))(t); !strings.HasPrefix(string(data),
+			fmt.Sprintf(`{"commitInfo":{"inCommitTimestamp":%d,`, stamp)) {
 			t.Errorf("version %d should begin with the time %d: %s", version, stamp, data)
 		}
 		check(t, os.Chtimes(path, time.Unix(1, 0), time.Unix(1, 0)))

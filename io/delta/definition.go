@@ -44,7 +44,8 @@ type Definition struct {
 func (d *Definition) Edit() *Definition {
 	edited := &Definition{Protocol: d.Protocol, Metadata: d.Metadata, Columns: d.Columns.Clone()}
 	m := &edited.Metadata
-	m.PartitionColumns, m.Configuration = append([]string{}, m.PartitionColumns...), map[string]string{}
+	m.PartitionColumns = append([]string{}, m.PartitionColumns...)
+	m.Configuration = map[string]string{}
 	maps.Copy(m.Configuration, d.Metadata.Configuration)
 	if m.ID == "" {
 		m.ID, m.CreatedTime, m.Format.Provider = uuid.NewString(), time.Now().UnixMilli(), "parquet"
@@ -236,7 +237,8 @@ func (d *Definition) checkLayout() error {
 		if err != nil {
 			return err
 		}
-		if partitions[i] = path[0].Name; path[0].Type.IsNested() || slices.Contains(partitions[:i], partitions[i]) {
+		partitions[i] = path[0].Name
+		if path[0].Type.IsNested() || slices.Contains(partitions[:i], partitions[i]) {
 			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %q, which is nested or named twice", name)
 		}
 	}

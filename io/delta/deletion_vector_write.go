@@ -77,7 +77,8 @@ type vectorFile struct {
 
 // add appends a vector, and records its place in the vector's descriptor.
 func (f *vectorFile) add(descriptor *DeletionVector, vector []byte) {
-	descriptor.PathOrInlineDv, descriptor.Offset = encodeZ85(f.id[:]), new(int32(f.size))
+	descriptor.PathOrInlineDv = encodeZ85(f.id[:])
+	descriptor.Offset = new(int32(f.size))
 	f.vectors = append(f.vectors, vector)
 	f.size += 4 + len(vector) + 4
 }

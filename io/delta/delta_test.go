@@ -96,7 +96,8 @@ func TestLowestProtocol(t *testing.T) {
 func TestFeaturesAreRefusedByName(t *testing.T) {
 	for _, name := range []string{"icebergCompatV2", "futureFeature"} {
 		table := create(t, definition(t, "id int"))
-		writeCommit(t, table, 1, `{"protocol":{"minReaderVersion":1,"minWriterVersion":7,"writerFeatures":["generatedColumns","`+name+`"]}}`)
+		writeCommit(t, table, 1,
+			`{"protocol":{"minReaderVersion":1,"minWriterVersion":7,"writerFeatures":["generatedColumns","`+name+`"]}}`)
 		_, err := table.Commit(t.Context(), &delta.Transaction{Base: must(table.Latest(t.Context()))(t)})
 		wantError(t, err, name)
 		_, err = table.Vacuum(t.Context(), delta.VacuumOptions{})
@@ -107,27 +108,32 @@ func TestFeaturesAreRefusedByName(t *testing.T) {
 // A random history must read the same from its commits, from a snapshot that is kept up to date, and from checkpoints alone.
 func TestReplayAgreesWithCheckpoints(t *testing.T) {
 	random, ctx := rand.New(rand.NewPCG(1, 2)), t.Context()
-	table, live := create(t, definition(t, "id int, s struct<m:map<string,int>>", delta.CheckpointInterval, "4")), map[string]*delta.File{}
+	table := create(t, definition(t, "id int, s struct<m:map<string,int>>", delta.CheckpointInterval, "4"))
+	live := map[string]*delta.File{}
 	for version := 1; version <= 40; version++ {
 		tx := &delta.Transaction{Base: must(table.Latest(ctx))(t), Apps: []delta.AppVersion{{AppID: "app", Version: int64(version)}}}
 		for _, n := range random.Perm(8)[:3] {
-			f := &delta.File{Path: delta.EscapePath(fmt.Sprint("p=a%3Ab +/", n)), PartitionValues: delta.PartitionValues{"p": ""}, Tags: map[string]string{"v": fmt.Sprint(version)},
+			f := &delta.File{Path: delta.EscapePath(fmt.Sprint("p=a%3Ab +/", n)),
+				PartitionValues: delta.PartitionValues{"p": ""}, Tags: map[string]string{"v": fmt.Sprint(version)},
 				DeletionVector: &delta.DeletionVector{StorageType: "u", PathOrInlineDv: fmt.Sprint(version), Offset: new(int32(1))}}
 			if old := live[f.Path]; old != nil {
 				tx.Remove = append(tx.Remove, old)
 			}
-			if delete(live, f.Path); random.IntN(3) > 0 {
+			delete(live, f.Path)
+			if random.IntN(3) > 0 {
 				live[f.Path], tx.Add = f, append(tx.Add, f)
 			}
 		}
-		if must(table.Commit(ctx, tx))(t); version%4 == 0 {
+		must(table.Commit(ctx, tx))(t)
+		if version%4 == 0 {
 			check(t, os.Remove(logPath(table, version-1, "json")))
 		}
 		for _, reader := range []*delta.Table{table, open(t, table.Dir())} {
 			s := must(reader.Latest(ctx))(t)
 			for _, f := range s.Files {
 				got := *f
-				if got.DataChange = false; !reflect.DeepEqual(&got, live[f.Path]) {
+				got.DataChange = false
+				if !reflect.DeepEqual(&got, live[f.Path]) {
 					t.Fatalf("version %d has %+v, want %+v", version, got, live[f.Path])
 				}
 			}
@@ -161,7 +167,8 @@ func TestDamagedLogs(t *testing.T) {
 }
 
 func TestAManifestThatIsNotMarkedToExpireStays(t *testing.T) {
-	ctx, table := t.Context(), create(t, definition(t, "id int", delta.CheckpointInterval, "100", delta.LogRetention, "interval 0 seconds"))
+	ctx := t.Context()
+	table := create(t, definition(t, "id int", delta.CheckpointInterval, "100", delta.LogRetention, "interval 0 seconds"))
 	latest := func() *delta.Snapshot { return must(table.Latest(ctx))(t) }
 	commit := func(app delta.AppVersion) {
 		must(table.Commit(ctx, &delta.Transaction{Base: latest(), Apps: []delta.AppVersion{app}}))(t)
@@ -173,7 +180,8 @@ func TestAManifestThatIsNotMarkedToExpireStays(t *testing.T) {
 	text := gzip.NewWriter(&manifest)
 	must(text.Write([]byte(`{"version": 1, "files": {"a": {}}}`)))(t)
 	check(t, text.Close())
-	check(t, store.WriteFile(ctx, store.Local, fmt.Sprintf("%s/_shoal/loads/%020d.json.gz", table.Dir(), 1), manifest.Bytes(), store.Exclusive))
+	check(t, store.WriteFile(ctx, store.Local,
+		fmt.Sprintf("%s/_shoal/loads/%020d.json.gz", table.Dir(), 1), manifest.Bytes(), store.Exclusive))
 	first := delta.AppVersion{AppID: "shoal.load", Version: 1}
 	commit(first)
 	load("b")
@@ -189,7 +197,8 @@ func TestAManifestThatIsNotMarkedToExpireStays(t *testing.T) {
 }
 
 func TestVersionAt(t *testing.T) {
-	table, start := create(t, definition(t, "id int")), time.Now().Add(-time.Hour).Truncate(time.Second)
+	table := create(t, definition(t, "id int"))
+	start := time.Now().Add(-time.Hour).Truncate(time.Second)
 	for version, minutes := range []time.Duration{0, 10, 5, 20} { // one clock was behind
 		if version > 0 {
 			writeCommit(t, table, version, `{"commitInfo":{}}`)
@@ -209,11 +218,13 @@ func TestVersionAt(t *testing.T) {
 
 func TestDeletionVectorsAndVacuum(t *testing.T) {
 	bitmap := append(binary.LittleEndian.AppendUint32(nil, 1681511377), must(roaring64.BitmapOf(3, 1<<33).ToBytes())(t)...)
-	stored := binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32([]byte{1}, uint32(len(bitmap))), bitmap...), crc32.ChecksumIEEE(bitmap))
+	stored := binary.BigEndian.AppendUint32(append(binary.BigEndian.AppendUint32([]byte{1}, uint32(len(bitmap))), bitmap...),
+		crc32.ChecksumIEEE(bitmap))
 	file := &delta.File{Path: "a%20b.parquet", Stats: `{"numRecords":5}`, DeletionVector: &delta.DeletionVector{
 		StorageType: "u", PathOrInlineDv: "ab^-aqEH.-t@S}K{vb[*k^", Offset: new(int32(1)), SizeInBytes: int32(len(bitmap)), Cardinality: 2,
 	}}
-	table, old := create(t, definition(t, "id int"), file), time.Now().AddDate(0, 0, -9)
+	table := create(t, definition(t, "id int"), file)
+	old := time.Now().AddDate(0, 0, -9)
 	place := "/ab/deletion_vector_d2c639aa-8816-431a-aaf6-d3fe2512ff61.bin"
 	for _, name := range []string{place, "/a b.parquet", "/removed.parquet", "/orphan.parquet"} {
 		check(t, store.WriteFile(t.Context(), store.Local, table.Dir()+name, stored, store.Replace))
@@ -240,11 +251,13 @@ func TestDeletionVectorsAndVacuum(t *testing.T) {
 }
 
 func BenchmarkOpenCheckpointOf100000Files(b *testing.B) {
-	d, files := definition(b, "day date, a bigint, b string, c double"), make([]*delta.File, 100_000)
+	d := definition(b, "day date, a bigint, b string, c double")
+	files := make([]*delta.File, 100_000)
 	d.Metadata.PartitionColumns = []string{"day"}
 	for i := range files {
 		day := time.Unix(int64(i/100)*86400, 0).UTC().Format(time.DateOnly)
-		files[i] = &delta.File{Path: "day=" + day + "/part-" + uuid.NewString() + ".parquet", PartitionValues: delta.PartitionValues{"day": day}, Size: 1 << 20,
+		files[i] = &delta.File{Path: "day=" + day + "/part-" + uuid.NewString() + ".parquet",
+			PartitionValues: delta.PartitionValues{"day": day}, Size: 1 << 20,
 			Stats: fmt.Sprintf(`{"numRecords":1000,"minValues":{"a":%d,"b":"%s","c":0.5},"maxValues":{"a":%d,"b":"z","c":9.5},"nullCount":{"a":0,"b":0,"c":3}}`, i*1000, uuid.NewString(), i*1000+999)}
 	}
 	table := create(b, d, files...)

@@ -79,12 +79,14 @@ func (t *Table) History(ctx context.Context, limit int) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Reverse(l.commits); limit >= 0 {
+	slices.Reverse(l.commits)
+	if limit >= 0 {
 		l.commits = l.commits[:min(limit, len(l.commits))]
 	}
 	history := make([]Commit, len(l.commits))
 	return history, store.Each(l.commits, func(i int, file logFile) (err error) {
-		if history[i], err = t.readInfo(ctx, file.version); history[i].Time.IsZero() {
+		history[i], err = t.readInfo(ctx, file.version)
+		if history[i].Time.IsZero() {
 			history[i].Time = file.Modified
 		}
 		if errors.Is(err, fs.ErrNotExist) { // cleaned up just now

@@ -19,7 +19,8 @@ func run(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), program, args...)
-	command.Env, command.Stderr = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1"), &stderr
+	command.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
+	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &stderr)

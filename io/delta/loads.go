@@ -214,7 +214,8 @@ func (l *Loads) write(ctx context.Context, files []store.Entry, whole bool) (App
 		m.Files[file.Path] = LoadedAs(file)
 	}
 	for _, older := range l.chain {
-		if id = max(id, older.id+1); !whole && len(older.Files) > 2*len(m.Files) {
+		id = max(id, older.id+1)
+		if !whole && len(older.Files) > 2*len(m.Files) {
 			m.Parent = older.id
 			break
 		}

@@ -84,7 +84,8 @@ func (z PartitionZones) tagFiles(c *commit) {
 	if info.Engine == "" || info.Operation == "RESTORE" || info.Operation == "CLONE" {
 		return
 	}
-	byDeltaRS, removed := strings.HasPrefix(info.Engine, "delta-rs"), map[string]bool{}
+	byDeltaRS := strings.HasPrefix(info.Engine, "delta-rs")
+	removed := map[string]bool{}
 	for _, r := range c.removes {
 		removed[r.Path] = true
 	}

@@ -145,7 +145,8 @@ func (d *Definition) raiseProtocol() error {
 	names := p.Features()
 	reader, _ := strconv.Atoi(configuration[minReaderVersion])
 	writer, _ := strconv.Atoi(configuration[minWriterVersion])
-	reader, writer = max(1, reader, p.MinReaderVersion), max(2, writer, p.MinWriterVersion)
+	reader = max(1, reader, p.MinReaderVersion)
+	writer = max(2, writer, p.MinWriterVersion)
 	for key := range configuration {
 		if name, asked := strings.CutPrefix(key, featurePrefix); asked {
 			f, _ := featureNamed(name)
@@ -167,18 +168,21 @@ func (d *Definition) raiseProtocol() error {
 	readerNames := []string{}
 	for _, name := range names {
 		f, _ := featureNamed(name)
-		if writer = max(writer, f.writer); f.writer == 0 {
+		writer = max(writer, f.writer)
+		if f.writer == 0 {
 			writer = max(writer, listingWriter)
 		}
 		if f.readers {
-			if readerNames, reader = append(readerNames, name), max(reader, 2); f.writer == 0 {
+			readerNames, reader = append(readerNames, name), max(reader, 2)
+			if f.writer == 0 {
 				reader = max(reader, listingReader)
 			}
 		}
 	}
 	raised := Protocol{MinReaderVersion: reader, MinWriterVersion: writer}
 	if reader >= listingReader {
-		raised.ReaderFeatures, raised.MinWriterVersion = readerNames, max(writer, listingWriter)
+		raised.ReaderFeatures = readerNames
+		raised.MinWriterVersion = max(writer, listingWriter)
 	}
 	if raised.MinWriterVersion >= listingWriter {
 		raised.WriterFeatures = append([]string{}, names...)

@@ -136,7 +136,8 @@ func (all Columns) fields(name func(*Column) types.Field) types.Schema {
 	for _, c := range all {
 		field := name(c)
 		field.Type = c.Type
-		if field.Type.Fields = c.Children.fields(name); c.Type.Kind == types.KindMap {
+		field.Type.Fields = c.Children.fields(name)
+		if c.Type.Kind == types.KindMap {
 			field.Type.Fields[0].NotNull = true
 		}
 		schema = append(schema, field)
@@ -192,7 +193,8 @@ func (c *Column) Text(key string) string {
 
 // SetText stores a string in the column's metadata. The empty one removes the key.
 func (c *Column) SetText(key, value string) {
-	if c.set(key, quote(value)); value == "" {
+	c.set(key, quote(value))
+	if value == "" {
 		delete(c.Metadata, key)
 	}
 }

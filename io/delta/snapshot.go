@@ -59,7 +59,8 @@ func (s *Snapshot) after(commits []*commit) (*Snapshot, error) {
 			next.Apps[app.AppID] = app
 		}
 		for _, domain := range c.domains {
-			if next.Domains[domain.Domain] = domain; domain.Removed {
+			next.Domains[domain.Domain] = domain
+			if domain.Removed {
 				delete(next.Domains, domain.Domain)
 			}
 		}

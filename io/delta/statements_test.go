@@ -122,7 +122,8 @@ func TestStatsColumnsFollowRenamesAndDrops(t *testing.T) {
 	}
 	l.exec("INSERT INTO {t} VALUES (1, named_struct('x', 2, 'y', 3), 4)")
 	s := l.snapshot()
-	renamed, unlisted := s.Files[0].Statistics(s.Columns[0].PhysicalName()), s.Files[0].Statistics(s.Columns[2].PhysicalName())
+	renamed := s.Files[0].Statistics(s.Columns[0].PhysicalName())
+	unlisted := s.Files[0].Statistics(s.Columns[2].PhysicalName())
 	if renamed.Max != "1" || unlisted.Max != "" {
 		t.Errorf("the statistics are %s", s.Files[0].Stats)
 	}

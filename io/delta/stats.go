@@ -22,7 +22,8 @@ const (
 // Rows counts the file's rows that are not deleted, if the log says.
 func (f *File) Rows() (rows int64, known bool) {
 	records := gjson.Get(f.Stats, "numRecords")
-	if rows = records.Int(); f.DeletionVector != nil {
+	rows = records.Int()
+	if f.DeletionVector != nil {
 		rows -= f.DeletionVector.Cardinality
 	}
 	return max(rows, 0), records.Type == gjson.Number

@@ -141,7 +141,8 @@ func (tx *Transaction) encode(a *attempt) ([]byte, error) {
 		}
 	}
 	write(action{Info: info})
-	if d, base := tx.Definition, tx.Base; d != nil {
+	d, base := tx.Definition, tx.Base
+	if d != nil {
 		if !d.Protocol.equal(base.Protocol) {
 			write(action{Protocol: &d.Protocol})
 		}

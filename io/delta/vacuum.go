@@ -87,20 +87,24 @@ type fileUsage struct {
 }
 
 func (f fileUsage) note(path string, needed, absolute bool) {
-	if f.byPath[path] = f.byPath[path] || needed; needed {
+	f.byPath[path] = f.byPath[path] || needed
+	if needed {
 		name := store.Base(path)
-		if f.names[name] = true; absolute {
+		f.names[name] = true
+		if absolute {
 			f.absolute[name] = true
 		}
 	}
 }
 
 func (s *Snapshot) usage(ctx context.Context, expired time.Time) (_ fileUsage, err error) {
-	t, usage := s.Table, fileUsage{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	t := s.Table
+	usage := fileUsage{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	note := func(uri string, dv *DeletionVector, needed bool) {
 		deleted, failed := t.vectorPath(dv)
 		err = cmp.Or(err, failed)
-		if usage.note(t.Locate(uri), needed, isAbsolute(uri)); deleted != "" {
+		usage.note(t.Locate(uri), needed, isAbsolute(uri))
+		if deleted != "" {
 			usage.note(deleted, needed, dv.StorageType == "p")
 		}
 	}

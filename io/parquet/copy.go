@@ -58,7 +58,8 @@ func (l *layout) ReadChunk(ctx context.Context, in format.Input, from format.Spl
 	group := groups[at]
 	source := &lazyFile{ctx: ctx, files: in.Store, entry: f.file}
 	defer source.close()
-	chunk.Rows, chunk.Data = group.Rows, memory.Resize(chunk.Data, int(group.CompressedSize))
+	chunk.Rows = group.Rows
+	chunk.Data = memory.Resize(chunk.Data, int(group.CompressedSize))
 	if err := readAt(source, chunk.Data, group.Offset); err != nil {
 		return fileError(f.file.Path, "", err)
 	}

@@ -72,7 +72,8 @@ func (r *scanOperator) Start(unit int) error {
 			return err
 		}
 	}
-	if r.uncounted = -1; split.Start == countOnly {
+	r.uncounted = -1
+	if split.Start == countOnly {
 		r.uncounted = split.End
 		return nil
 	}
@@ -127,7 +128,8 @@ func renamed(v *vector.Vector, t types.Type) *vector.Vector {
 	}
 	view := new(vector.Vector)
 	view.Alias(v)
-	if view.Type, view.Children = t, nil; v.Dict != nil {
+	view.Type, view.Children = t, nil
+	if v.Dict != nil {
 		view.Dict = renamed(v.Dict, t)
 		return view
 	}
@@ -139,7 +141,8 @@ func renamed(v *vector.Vector, t types.Type) *vector.Vector {
 
 func (r *scanOperator) advance() (err error) {
 	clear(r.window.Columns)
-	if r.rows = nil; r.uncounted >= 0 {
+	r.rows = nil
+	if r.uncounted >= 0 {
 		r.window.Len = int(min(r.uncounted, vector.BatchRows))
 		r.uncounted -= int64(r.window.Len)
 	} else if r.first, r.window.Len, err = r.reader.Next(); err != nil {
@@ -232,7 +235,8 @@ func (r *scanOperator) decode(columns []int) (err error) {
 			continue
 		}
 		made := &r.columns[c].made
-		switch r.window.Columns[c] = made; r.Columns[c].Origin {
+		r.window.Columns[c] = made
+		switch r.Columns[c].Origin {
 		case plan.FromData:
 			if r.uncounted >= 0 || r.columns[c].full {
 				r.useConstant(c, r.uncounted >= 0)

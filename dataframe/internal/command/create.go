@@ -19,7 +19,8 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		return result, err
 	}
 	existing, err := findExisting(st, entry, s)
-	switch name := cmp.Or(entry.Name, entry.Location); {
+	name := cmp.Or(entry.Name, entry.Location)
+	switch {
 	case err != nil || existing != nil && s.IfNotExists:
 		return result, err
 	case existing == nil && s.MustExist:

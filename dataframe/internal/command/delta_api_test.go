@@ -30,7 +30,8 @@ func TestBuilders(t *testing.T) {
 	must(l.table.Delete(ctx, fn.Col("name").Eq("nut")))(t)
 	l.want(allParts, "1,bolt,11 3,cog,30")
 
-	source, target := l.parts(part{1, "BOLT", 0}, part{4, "pin", 4}), l.table.As("t")
+	source := l.parts(part{1, "BOLT", 0}, part{4, "pin", 4})
+	target := l.table.As("t")
 	report := must(target.Merge(source, fn.Col("t.id").Eq(source.Col("id"))).WhenMatchedUpdateAll().WhenNotMatchedInsertAll().
 		WhenNotMatchedBySourceUpdate(dataframe.Assignments{"name": fn.Lit("old")}, fn.Expr("qty > 5"), fn.Expr("qty < 50")).Exec(ctx))(t)
 	l.want(allParts, "1,BOLT,0 3,old,30 4,pin,4")
@@ -51,7 +52,8 @@ func TestBuilders(t *testing.T) {
 	must(l.table.RestoreTo(ctx, history[1].Time))(t)
 	l.want(allParts, "1,BOLT,0 3,old,30 4,pin,4")
 	l.want("SELECT count(*) FROM {t} TIMESTAMP AS OF '"+history[0].Time.Format(time.RFC3339Nano)+"'", "2")
-	if detail := l.rows("DESCRIBE DETAIL {t}"); !strings.Contains(detail, l.dir) || !strings.HasPrefix(l.rows("DESCRIBE HISTORY {t} LIMIT 1"), "5,") {
+	if detail := l.rows("DESCRIBE DETAIL {t}"); !strings.Contains(detail, l.dir) ||
+		!strings.HasPrefix(l.rows("DESCRIBE HISTORY {t} LIMIT 1"), "5,") {
 		t.Errorf("got the detail %s", detail)
 	}
 }
@@ -95,7 +97,8 @@ func TestOnce(t *testing.T) {
 	wantClass(t, err, "DELTA_CONCURRENT_TRANSACTION")
 	must(l.table.Once("feed", 20).After(11).Append(ctx, l.parts(part{ID: 20})))(t)
 
-	add := l.table.As("t").Merge(l.parts(part{ID: 20}).As("s"), fn.Expr("t.id = s.id")).WhenMatchedUpdate(dataframe.Assignments{"qty": fn.Expr("t.qty + 1")}).Once("counter", 0)
+	add := l.table.As("t").Merge(l.parts(part{ID: 20}).As("s"), fn.Expr("t.id = s.id")).
+		WhenMatchedUpdate(dataframe.Assignments{"qty": fn.Expr("t.qty + 1")}).Once("counter", 0)
 	if must(add.Exec(ctx))(t).Commit.Skipped || !must(add.Exec(ctx))(t).Commit.Skipped {
 		t.Error("the merge did not happen exactly once")
 	}
@@ -107,16 +110,19 @@ func TestOnce(t *testing.T) {
 func TestExpect(t *testing.T) {
 	l, ctx := newLake(t), t.Context()
 	write := func(rows ...part) error {
-		_, err := l.parts(rows...).Write().Mode(dataframe.Append).Expect("positive", fn.Expr("min(qty) > 0")).Expect("unique", fn.Expr("count(*) = count(DISTINCT id)")).Delta(ctx, l.dir)
+		_, err := l.parts(rows...).Write().Mode(dataframe.Append).Expect("positive", fn.Expr("min(qty) > 0")).
+			Expect("unique", fn.Expr("count(*) = count(DISTINCT id)")).Delta(ctx, l.dir)
 		return err
 	}
 	wantClass(t, write(part{1, "a", 1}, part{1, "b", 1}), "EXPECTATION_FAILED")
 	check(t, write(part{1, "a", 1}, part{2, "b", 2}))
 	check(t, write())
-	merge := l.table.As("t").Merge(l.parts(part{1, "a", 5}).As("s"), fn.Expr("t.id = s.id")).WhenMatchedUpdate(dataframe.Assignments{"qty": fn.Expr("t.qty - s.qty")})
+	merge := l.table.As("t").Merge(l.parts(part{1, "a", 5}).As("s"), fn.Expr("t.id = s.id")).
+		WhenMatchedUpdate(dataframe.Assignments{"qty": fn.Expr("t.qty - s.qty")})
 	_, err := merge.Expect("in stock", fn.Expr("min(qty) >= 0")).Exec(ctx)
 	wantClass(t, err, "EXPECTATION_FAILED")
-	if l.want(allParts, "1,a,1 2,b,2"); len(l.dataFiles()) != 1 {
+	l.want(allParts, "1,a,1 2,b,2")
+	if len(l.dataFiles()) != 1 {
 		t.Errorf("the refused writes left files behind: %v", l.dataFiles())
 	}
 	must(merge.Expect("one row", fn.Expr("count(*) = 1")).Exec(ctx))(t)
@@ -129,7 +135,8 @@ func TestOnlyFilesWithChangedRowsAreRewritten(t *testing.T) {
 	} {
 		l := newLake(t, "CREATE TABLE {t} AS SELECT * FROM range(0, 10, 2)", "INSERT INTO {t} SELECT * FROM range(1, 10, 2)")
 		before := l.snapshot()
-		if l.exec(statement); len(before.Without(l.snapshot())) != 1 {
+		l.exec(statement)
+		if len(before.Without(l.snapshot())) != 1 {
 			t.Errorf("%s did not replace exactly one file", statement)
 		}
 	}

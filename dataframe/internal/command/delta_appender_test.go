@@ -51,7 +51,9 @@ func TestAnAppenderTakesRowsFromManyGoroutines(t *testing.T) {
 }
 
 func TestAnAppenderCommitsByAgeBySizeAndOnRequest(t *testing.T) {
-	for _, options := range []dataframe.AppenderOptions{{MaxAge: time.Millisecond}, {MaxAge: time.Hour, MaxBytes: 1000}, {MaxAge: time.Hour}} {
+	for _, options := range []dataframe.AppenderOptions{
+		{MaxAge: time.Millisecond}, {MaxAge: time.Hour, MaxBytes: 1000}, {MaxAge: time.Hour},
+	} {
 		l := newLake(t)
 		a := l.appender(options)
 		receipt := must(a.Add(t.Context(), event{1, strings.Repeat("x", 1000)}))(t)

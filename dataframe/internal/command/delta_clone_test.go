@@ -25,15 +25,18 @@ func TestAShallowCloneGoesItsOwnWay(t *testing.T) {
 		l := newSource(t, properties)
 		l.exec("CREATE TABLE c SHALLOW CLONE t TBLPROPERTIES ('stage' = 'test')")
 		l.want("SELECT id FROM c WHERE p = 'a b/c%+' OR p IS NULL ORDER BY id", "0 2 3 4 5")
-		clone, source := must(l.session.DeltaByName("c").Snapshot(t.Context()))(t), must(l.session.DeltaByName("t").Snapshot(t.Context()))(t)
-		if clone.Version != 0 || clone.Metadata.ID == source.Metadata.ID || clone.Property("owner")+clone.Property("stage") != "salestest" ||
+		clone := must(l.session.DeltaByName("c").Snapshot(t.Context()))(t)
+		source := must(l.session.DeltaByName("t").Snapshot(t.Context()))(t)
+		if clone.Version != 0 || clone.Metadata.ID == source.Metadata.ID ||
+			clone.Property("owner")+clone.Property("stage") != "salestest" ||
 			!strings.HasPrefix(clone.Files[0].Path, "file:///") {
 			t.Errorf("the clone is %+v with %+v", clone.Metadata, clone.Files[0])
 		}
 		l.refuses("INSERT INTO c VALUES (100, 'x')", violation)
 		l.exec("UPDATE c SET id = 9 WHERE id = 3", "OPTIMIZE c", "DELETE FROM c WHERE id = 0", "VACUUM c RETAIN 0 HOURS")
 		l.want("SELECT id FROM c ORDER BY id", "2 4 5 9")
-		l.exec("CREATE OR REPLACE TABLE c SHALLOW CLONE t", "CREATE OR REPLACE TABLE c SHALLOW CLONE t", "CREATE TABLE IF NOT EXISTS c CLONE t@v0")
+		l.exec("CREATE OR REPLACE TABLE c SHALLOW CLONE t",
+			"CREATE OR REPLACE TABLE c SHALLOW CLONE t", "CREATE TABLE IF NOT EXISTS c CLONE t@v0")
 		l.want("SELECT id FROM c ORDER BY id", "0 2 3 4 5")
 		l.exec("DROP TABLE c")
 		l.want("SELECT id FROM t ORDER BY id", "0 2 3 4 5")

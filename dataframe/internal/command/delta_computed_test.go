@@ -15,13 +15,16 @@ import (
 const violation = "DELTA_VIOLATE_CONSTRAINT"
 
 func TestEveryWriteComputesOrChecksAGeneratedColumn(t *testing.T) {
-	l := newLake(t, "CREATE TABLE {t} (id INT, twice BIGINT GENERATED ALWAYS AS (n * 2), n INT) TBLPROPERTIES ('delta.columnMapping.mode' = 'name')")
+	l := newLake(t, "CREATE TABLE {t} (id INT, twice BIGINT GENERATED ALWAYS AS (n * 2), "+
+		"n INT) TBLPROPERTIES ('delta.columnMapping.mode' = 'name')")
 	source := t.TempDir()
 	put(t, source+"/a.csv", "id,n\n5,5\n")
 	must(l.table.Append(t.Context(), l.sql("SELECT 4 AS id, 4 AS n")))(t)
 	l.exec("INSERT INTO {t} (id, n) VALUES (1, 1)", "INSERT INTO {t} VALUES (2, 4, 2)", "INSERT INTO {t} VALUES (3, DEFAULT, 3)",
-		"COPY INTO {t} FROM '"+source+"' FILEFORMAT = CSV", "UPDATE {t} SET n = 10 WHERE id = 1", "UPDATE {t} SET n = 20, twice = 40 WHERE id = 2",
-		"MERGE INTO {t} t USING (VALUES (3, 30), (6, 6)) s(id, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
+		"COPY INTO {t} FROM '"+source+"' FILEFORMAT = CSV", "UPDATE {t} SET n = 10 WHERE id = 1",
+		"UPDATE {t} SET n = 20, twice = 40 WHERE id = 2",
+		"MERGE INTO {t} t USING (VALUES (3, 30), (6, 6)) s(id, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT "+
+			"MATCHED THEN INSERT *",
 		`MERGE INTO {t} t USING (VALUES (4), (5), (7)) s(id) ON t.id = s.id WHEN MATCHED AND t.id = 4 THEN DELETE
 			WHEN MATCHED THEN UPDATE SET n = NULL WHEN NOT MATCHED THEN INSERT VALUES (s.id, 14, 7)`)
 	l.want("SELECT id, coalesce(twice, 0) FROM {t} ORDER BY id", "1,20 2,40 3,60 5,0 6,12 7,14")
@@ -63,12 +66,16 @@ func TestAFilterOnTheSourceOfAGeneratedPartitionSkipsFiles(t *testing.T) {
 		{"TIMESTAMP", "p DATE GENERATED ALWAYS AS (CAST(at AS DATE))"},
 		{"TIMESTAMP", "p STRING GENERATED ALWAYS AS (date_format(at, 'yyyy-MM-dd-HH'))"},
 		{"TIMESTAMP", "p TIMESTAMP GENERATED ALWAYS AS (date_trunc('MONTH', at))"},
-		{"TIMESTAMP_NTZ", "p INT GENERATED ALWAYS AS (year(at)), m INT GENERATED ALWAYS AS (month(at)), h INT GENERATED ALWAYS AS (hour(at))"},
+		{
+			"TIMESTAMP_NTZ", "p INT GENERATED ALWAYS AS (year(at)), m INT GENERATED ALWAYS AS (month(at)), " +
+				"h INT GENERATED ALWAYS AS (hour(at))",
+		},
 		{"DATE", "p DATE GENERATED ALWAYS AS (trunc(at, 'MM'))"},
 	} {
 		l := newLake(t, "SET TIME ZONE 'Pacific/Kiritimati'",
 			fmt.Sprintf("CREATE TABLE {t} (id INT, at %s) PARTITIONED BY (%s) TBLPROPERTIES ('delta.dataSkippingNumIndexedCols' = '0')", c.source, c.partitions),
-			fmt.Sprintf("INSERT INTO {t} (id, at) SELECT id, CAST(at AS %s) FROM VALUES (1, '1969-12-31 23:30:00'), (2, '2024-02-29 23:59:59'), "+
+			fmt.Sprintf("INSERT INTO {t} (id, at) SELECT id, CAST(at AS %s) FROM VALUES (1, '1969-12-31 23:30:00'), (2, "+
+				"'2024-02-29 23:59:59'), "+
 				"(3, '2024-03-01 00:00:00'), (4, '2024-08-01 12:00:00') v(id, at)", c.source),
 			"SET TIME ZONE 'Pacific/Pago_Pago'")
 		for id, at := range must(dataframe.Collect[string](t.Context(), l.sql("SELECT string(at) FROM {t} ORDER BY id")))(t) {

@@ -29,28 +29,56 @@ func TestConflicts(t *testing.T) {
 	}{
 		{"INSERT INTO {t} VALUES (8, 0)", []string{"INSERT INTO {t} VALUES (9, 0)", "DELETE FROM {t} WHERE id < 3"}, "", "3 8 9"},
 		{"INSERT INTO {t} VALUES (8, 0)", []string{"ALTER TABLE {t} ADD COLUMN n INT"}, "", "0 1 2 3 8"},
-		{"INSERT INTO {t} VALUES (8, 0)", []string{"ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)"}, "DELTA_VIOLATE_CONSTRAINT", "0 1 2 3"},
-		{"INSERT INTO {t} SELECT max(id) + 1, 0 FROM {t}", []string{"INSERT INTO {t} VALUES (4, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 4"},
+		{
+			"INSERT INTO {t} VALUES (8, 0)", []string{"ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)"},
+			"DELTA_VIOLATE_CONSTRAINT", "0 1 2 3",
+		},
+		{
+			"INSERT INTO {t} SELECT max(id) + 1, 0 FROM {t}",
+			[]string{"INSERT INTO {t} VALUES (4, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 4",
+		},
 		{"DELETE FROM {t} WHERE p = 0", []string{"INSERT INTO {t} VALUES (9, 1)", "DELETE FROM {t} WHERE id = 1"}, "", "3 9"},
 		{"DELETE FROM {t} WHERE p = 0", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "1 3"},
-		{"DELETE FROM {t} WHERE id < (SELECT max(id) FROM {t})", []string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8"},
-		{"DELETE FROM {t} WHERE id IN (SELECT id FROM range(9) LIMIT 9)", []string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8"},
+		{
+			"DELETE FROM {t} WHERE id < (SELECT max(id) FROM {t})",
+			[]string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
+		},
+		{
+			"DELETE FROM {t} WHERE id IN (SELECT id FROM range(9) LIMIT 9)",
+			[]string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
+		},
 		{"DELETE FROM {t} WHERE id < 1", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "1 2 3 8"},
 		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"DELETE FROM {t} WHERE id = 0"}, "DELTA_CONCURRENT_DELETE_READ", "1 2 3"},
 		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"OPTIMIZE {t}"}, "", "1 2 3 8"},
-		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"OPTIMIZE {t}", "DELETE FROM {t} WHERE p = 0"}, "DELTA_CONCURRENT_DELETE_READ", "1 3"},
+		{
+			"UPDATE {t} SET id = 8 WHERE id = 0", []string{"OPTIMIZE {t}", "DELETE FROM {t} WHERE p = 0"},
+			"DELTA_CONCURRENT_DELETE_READ", "1 3",
+		},
 		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"ALTER TABLE {t} ADD COLUMN n INT"}, "DELTA_METADATA_CHANGED", "0 1 2 3"},
 		{upsert, []string{"INSERT INTO {t} VALUES (9, 1)", "OPTIMIZE {t}"}, "", "0 1 2 3 8 9"},
 		{upsert, []string{upsert}, "", "0 1 2 3 8"},
 		{"INSERT OVERWRITE {t} VALUES (8, 0)", []string{"INSERT INTO {t} VALUES (9, 1)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 9"},
 		{"INSERT OVERWRITE {t} VALUES (8, 0)", []string{"OPTIMIZE {t}"}, "", "8"},
-		{"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (8, 0)", []string{"OPTIMIZE {t}", "ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)"}, "DELTA_METADATA_CHANGED", "0 1 2 3"},
-		{"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (8, 0)", []string{"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (4, 0)", "ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)"}, "DELTA_VIOLATE_CONSTRAINT", "1 3 4"},
+		{
+			"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (8, 0)",
+			[]string{"OPTIMIZE {t}", "ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)"}, "DELTA_METADATA_CHANGED", "0 1 2 3",
+		},
+		{
+			"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (8, 0)", []string{
+				"INSERT INTO {t} REPLACE WHERE p = 0 VALUES (4, 0)", "ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)",
+			}, "DELTA_VIOLATE_CONSTRAINT", "1 3 4",
+		},
 		{"OPTIMIZE {t}", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "0 1 2 3 8"},
 		{"OPTIMIZE {t}", []string{"DELETE FROM {t} WHERE id = 0"}, "", "1 2 3"},
 		{"OPTIMIZE {t}", []string{"OPTIMIZE {t}"}, "", "0 1 2 3"},
-		{"ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)", []string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8"},
-		{"ALTER TABLE {t} ALTER COLUMN p SET NOT NULL", []string{"INSERT INTO {t} VALUES (8, NULL)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8"},
+		{
+			"ALTER TABLE {t} ADD CONSTRAINT small CHECK (id < 5)",
+			[]string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
+		},
+		{
+			"ALTER TABLE {t} ALTER COLUMN p SET NOT NULL",
+			[]string{"INSERT INTO {t} VALUES (8, NULL)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
+		},
 		{"ALTER TABLE {t} ALTER COLUMN p SET NOT NULL", []string{"OPTIMIZE {t}"}, "", "0 1 2 3"},
 	} {
 		t.Run(c.statement+" after "+c.rivals[0], func(t *testing.T) {
@@ -85,7 +113,8 @@ func TestCompactionCannotStarveAStatement(t *testing.T) {
 			}
 			return nil
 		}}, statement))
-		if l.want("SELECT count(*) FROM {t}", "3"); attempts.Load() != 2 {
+		l.want("SELECT count(*) FROM {t}", "3")
+		if attempts.Load() != 2 {
 			t.Errorf("%s took %d attempts", statement, attempts.Load())
 		}
 	}
@@ -127,6 +156,7 @@ func TestAStatementSeesOneVersion(t *testing.T) {
 			once.Do(func() { l.exec("INSERT INTO {t} VALUES (8, 0)") })
 		}
 		return nil
-	}}, fmt.Sprintf("CREATE TABLE {t} AS SELECT count(a.id) = count(b.id) AS same FROM delta.`%s` a FULL JOIN delta.`%[1]s/.` b ON a.id = b.id", l.dir)))
+	}}, fmt.Sprintf("CREATE TABLE {t} AS SELECT count(a.id) = count(b.id) AS same FROM delta.`%s` a FULL JOIN "+
+		"delta.`%[1]s/.` b ON a.id = b.id", l.dir)))
 	other.want("SELECT * FROM {t}", "true")
 }

@@ -14,7 +14,8 @@ func TestACrashedFirstWriteCanBeRepeated(t *testing.T) {
 		l := newLake(t)
 		err := l.through(storetest.CrashAt(store.Local, n), create)
 		l.exec(create)
-		if l.want(allIDs, "0 1 2"); err == nil {
+		l.want(allIDs, "0 1 2")
+		if err == nil {
 			return
 		}
 	}

@@ -146,7 +146,8 @@ func check(t testing.TB, err error) {
 
 func wantClass(t testing.TB, err error, class string) {
 	t.Helper()
-	if failure, ok := errors.AsType[*dataframe.Error](err); class == "" && err != nil || class != "" && (!ok || !strings.HasPrefix(failure.Class, class)) {
+	if failure, ok := errors.AsType[*dataframe.Error](err); class == "" && err != nil ||
+		class != "" && (!ok || !strings.HasPrefix(failure.Class, class)) {
 		t.Errorf("got the error %v, want the class %q", err, class)
 	}
 }

@@ -62,7 +62,8 @@ func TestAChangeThatLosesToAppendsEndsAsIfItCameLast(t *testing.T) {
 		compacting := random.IntN(2 * len(rounds))
 		for round := range rounds {
 			for i := range 1 + random.IntN(3) {
-				rival := fmt.Sprintf("INSERT INTO {t} VALUES (%d, %d, 0), (%[1]d + 1, %[3]d, 0)", 100*(round+1)+2*i, random.IntN(16), random.IntN(16))
+				rival := fmt.Sprintf("INSERT INTO {t} VALUES (%d, %d, 0), (%[1]d + 1, %[3]d, 0)",
+					100*(round+1)+2*i, random.IntN(16), random.IntN(16))
 				rounds[round] = append(rounds[round], rival)
 			}
 			if round == compacting {
@@ -135,7 +136,8 @@ func TestAnExtendedMergeKeepsItsPromises(t *testing.T) {
 		l := newLake(t, create)
 		wantClass(t, l.losingTo("MERGE INTO {t} t USING (VALUES (0), (5), (5)) s(id) ON t.id = s.id WHEN MATCHED THEN UPDATE SET v = 'x'",
 			"INSERT INTO {t} VALUES (5, 'new')"), "DELTA_MULTIPLE_SOURCE_ROW")
-		if l.want("SELECT v FROM {t} ORDER BY id", "old old new"); len(l.dataFiles()) != 2 {
+		l.want("SELECT v FROM {t} ORDER BY id", "old old new")
+		if len(l.dataFiles()) != 2 {
 			t.Errorf("it left files behind: %v", l.dataFiles())
 		}
 	})
@@ -201,7 +203,8 @@ func TestAWriteFromACachedFrameOfItsTargetIsNotBlind(t *testing.T) {
 // changeBesideIngest runs DELETEs and MERGEs while ingest appends one row after another, and then checks the table.
 // For each i from 1, ingest must append (-i, i % 7, 0).
 func changeBesideIngest(l lake, level string, ingest func(i int64) error) {
-	l.exec(fmt.Sprintf("CREATE TABLE {t} TBLPROPERTIES ('delta.isolationLevel' = '%s') AS SELECT id, id %% 1000 AS p, 0L AS n FROM range(%d)",
+	l.exec(fmt.Sprintf("CREATE TABLE {t} TBLPROPERTIES ('delta.isolationLevel' = '%s') AS SELECT id, id %% 1000 AS p, "+
+		"0L AS n FROM range(%d)",
 		level, sized(20_000, 4_000_000)))
 	ctx, stop := context.WithCancel(l.Context())
 	defer stop()

@@ -40,7 +40,8 @@ type request struct {
 
 func start(t *testing.T, environment []string, program string, args ...string) (*exec.Cmd, io.WriteCloser, *bufio.Scanner) {
 	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Env, cmd.Stderr = append([]string{"PATH=" + os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"}, environment...), os.Stderr
+	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"}, environment...)
+	cmd.Stderr = os.Stderr
 	in, out := must(cmd.StdinPipe())(t), must(cmd.StdoutPipe())(t)
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has killed it
@@ -81,23 +82,38 @@ func TestDeltaRSReadsEveryKindOfTable(t *testing.T) {
 		"plain":       {create("")},
 		"partitioned": {create("PARTITIONED BY (s, day, ts, flag)")},
 		"clustered":   {create("CLUSTER BY (id, day)")},
-		"by name":     {create("PARTITIONED BY (day) TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"), "ALTER TABLE {t} RENAME COLUMN tiny TO `very small`"},
-		"widened":     {create("TBLPROPERTIES ('delta.enableTypeWidening' = 'true')"), "ALTER TABLE {t} ALTER COLUMN tiny TYPE INT"},
-		"constrained": {create(""), "ALTER TABLE {t} ADD CONSTRAINT positive CHECK (id >= 0)", "ALTER TABLE {t} ALTER COLUMN id SET NOT NULL", "ALTER TABLE {t} ALTER COLUMN d SET DEFAULT 1"},
-		"newer log":   {create("TBLPROPERTIES ('delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true', 'delta.checkpointInterval' = '3')")},
-		"converted":   {"CREATE TABLE parquet.`{dir}` AS " + rows + "FROM range(8)", "CONVERT TO DELTA parquet.`{dir}`"},
+		"by name": {
+			create("PARTITIONED BY (day) TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"),
+			"ALTER TABLE {t} RENAME COLUMN tiny TO `very small`",
+		},
+		"widened": {create("TBLPROPERTIES ('delta.enableTypeWidening' = 'true')"), "ALTER TABLE {t} ALTER COLUMN tiny TYPE INT"},
+		"constrained": {
+			create(""), "ALTER TABLE {t} ADD CONSTRAINT positive CHECK (id >= 0)",
+			"ALTER TABLE {t} ALTER COLUMN id SET NOT NULL", "ALTER TABLE {t} ALTER COLUMN d SET DEFAULT 1",
+		},
+		"newer log": {
+			create("TBLPROPERTIES ('delta.checkpointPolicy' = 'v2', 'delta.enableInCommitTimestamps' = 'true', " +
+				"'delta.checkpointInterval' = '3')"),
+		},
+		"converted": {"CREATE TABLE parquet.`{dir}` AS " + rows + "FROM range(8)", "CONVERT TO DELTA parquet.`{dir}`"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := newLake(t, begin...)
-			l.exec("INSERT INTO {t} "+rows+"FROM range(8, 12)", "DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET text = 'new' WHERE id > 9", "OPTIMIZE {t}",
-				"MERGE INTO {t} t USING range(11, 13) r ON t.id = r.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id) VALUES (r.id)",
+			l.exec("INSERT INTO {t} "+rows+"FROM range(8, 12)", "DELETE FROM {t} WHERE id = 1",
+				"UPDATE {t} SET text = 'new' WHERE id > 9", "OPTIMIZE {t}",
+				"MERGE INTO {t} t USING range(11, 13) r ON t.id = r.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT "+
+					"(id) VALUES (r.id)",
 				"COPY INTO {t} FROM '"+source+"' FILEFORMAT = CSV", "ALTER TABLE {t} ADD COLUMNS (wall TIMESTAMP_NTZ, nested.z INT)",
-				"UPDATE {t} SET wall = TIMESTAMP_NTZ'2024-01-01 10:00:00.000001' WHERE id < 3", "RESTORE {t} TO VERSION AS OF 4", "INSERT INTO {t} "+rows+"FROM range(20, 22)")
+				"UPDATE {t} SET wall = TIMESTAMP_NTZ'2024-01-01 10:00:00.000001' WHERE id < 3",
+				"RESTORE {t} TO VERSION AS OF 4", "INSERT INTO {t} "+rows+"FROM range(20, 22)")
 			last := l.snapshot()
 			for version := range last.Version + 1 {
 				rs.agrees(l, version, "")
 			}
-			for _, where := range []string{"WHERE id = 20", "WHERE ts > '2023-11-14T22:13:20.000100Z'", "WHERE amount >= 26.25", "WHERE text >= repeat('é', 189)", "WHERE s IS NULL"} {
+			for _, where := range []string{
+				"WHERE id = 20", "WHERE ts > '2023-11-14T22:13:20.000100Z'",
+				"WHERE amount >= 26.25", "WHERE text >= repeat('é', 189)", "WHERE s IS NULL",
+			} {
 				rs.agrees(l, last.Version, where)
 			}
 			check(t, last.Checkpoint(t.Context()))
@@ -116,22 +132,30 @@ func TestRandomHistoryWithDeltaRS(t *testing.T) {
 	rs := startDeltaRS(t)
 	for seed := range uint64(sized(2, 10)) {
 		random, next := rand.New(rand.NewPCG(seed, 6)), int64(0)
-		l := newLake(t, "SET delta.auto_compact_files=4", "CREATE TABLE {t} (id BIGINT, p BIGINT, n BIGINT) "+[]string{"PARTITIONED BY (p)", ""}[seed%2])
+		l := newLake(t, "SET delta.auto_compact_files=4",
+			"CREATE TABLE {t} (id BIGINT, p BIGINT, n BIGINT) "+[]string{"PARTITIONED BY (p)", ""}[seed%2])
 		present, versions := model{}, map[int64]model{0: {}}
 		for step := range sized(40, 100) {
-			r := request{Op: []string{"append", "append", "replace", "delete", "update", "merge", "optimize", "restore", "checkpoint"}[random.IntN(9)], Table: l.dir}
+			r := request{
+				Op: []string{
+					"append", "append", "replace", "delete", "update", "merge", "optimize", "restore", "checkpoint",
+				}[random.IntN(9)], Table: l.dir,
+			}
 			r.Version = slices.Sorted(maps.Keys(versions))[random.IntN(len(versions))]
 			p, from := random.Int64N(3), random.Int64N(next+1)
 			for i := range 1 + random.Int64N(5) {
-				if next++; r.Op == "merge" && i%2 == 0 && from+i < next-i {
+				next++
+				if r.Op == "merge" && i%2 == 0 && from+i < next-i {
 					r.Rows = append(r.Rows, [3]int64{from + i, p, int64(step)})
 				} else {
 					r.Rows = append(r.Rows, [3]int64{next, p, int64(step)})
 				}
 			}
 			hit := func(row [3]int64) bool { return row[0] >= from && row[0] < from+6 }
-			if r.Text = fmt.Sprintf("id >= %d AND id < %d", from, from+6); r.Op == "replace" {
-				r.Text, hit = fmt.Sprint("p = ", p), func(row [3]int64) bool { return row[1] == p }
+			r.Text = fmt.Sprintf("id >= %d AND id < %d", from, from+6)
+			if r.Op == "replace" {
+				r.Text = fmt.Sprint("p = ", p)
+				hit = func(row [3]int64) bool { return row[1] == p }
 			}
 			if r.Op == "restore" && r.Version == l.snapshot().Version {
 				continue // which delta-rs refuses
@@ -149,7 +173,8 @@ func TestRandomHistoryWithDeltaRS(t *testing.T) {
 				want = append(want, struct{ ID, P, N int64 }{row[0], row[1], row[2]})
 			}
 			dataframetest.Equal(t, lakeAt(t, l.dir).table.Frame(), want)
-			if rs.agrees(l, version, ""); t.Failed() {
+			rs.agrees(l, version, "")
+			if t.Failed() {
 				t.Fatalf("seed %d, step %d: %+v", seed, step, r)
 			}
 		}
@@ -162,7 +187,8 @@ func (m model) after(r request, hit func([3]int64) bool, versions map[int64]mode
 	}
 	m = maps.Clone(m)
 	for id, row := range m {
-		if row[2]++; hit(row) && r.Op == "update" {
+		row[2]++
+		if hit(row) && r.Op == "update" {
 			m[id] = row
 		} else if hit(row) && (r.Op == "delete" || r.Op == "replace") {
 			delete(m, id)
@@ -189,7 +215,8 @@ func (l lake) do(r request) {
 	l.exec(map[string]string{
 		"append": "INSERT INTO {t} " + values, "replace": "INSERT INTO {t} REPLACE WHERE " + r.Text + " " + values,
 		"delete": "DELETE FROM {t} WHERE " + r.Text, "update": "UPDATE {t} SET n = n + 1 WHERE " + r.Text,
-		"merge":    "MERGE INTO {t} t USING (" + values + ") s(id, p, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
+		"merge": "MERGE INTO {t} t USING (" + values +
+			") s(id, p, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *",
 		"optimize": "OPTIMIZE {t} ZORDER BY (id, n)", "restore": fmt.Sprint("RESTORE {t} TO VERSION AS OF ", r.Version),
 	}[r.Op])
 }
@@ -219,7 +246,8 @@ func TestDeltaRSReadsClonesAndComputedColumns(t *testing.T) {
 		"INSERT INTO {t} (at, s) SELECT timestamp_seconds(id * 30000), 'a b%' FROM range(9)", "DELETE FROM {t} WHERE k = 2")
 	rs.agrees(source, 2, "")
 	for _, depth := range []string{"SHALLOW", "DEEP"} {
-		l := newLake(t, "CREATE TABLE {t} "+depth+source.fill(" CLONE {t}"), "INSERT INTO {t} (at) VALUES (TIMESTAMP'2024-02-29')", "DELETE FROM {t} WHERE k = 3")
+		l := newLake(t, "CREATE TABLE {t} "+depth+source.fill(" CLONE {t}"),
+			"INSERT INTO {t} (at) VALUES (TIMESTAMP'2024-02-29')", "DELETE FROM {t} WHERE k = 3")
 		rs.agrees(l, 0, "")
 		rs.agrees(l, 2, "")
 	}
@@ -228,7 +256,8 @@ func TestDeltaRSReadsClonesAndComputedColumns(t *testing.T) {
 func TestClonesAndExtendedChangesOnMinIO(t *testing.T) {
 	s3test.MinIO(t).Use()
 	source := lakeAt(t, s3test.Root+"/a source")
-	source.exec("CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.enableDeletionVectors' = 'true', 'delta.checkpointPolicy' = 'v2', "+
+	source.exec("CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.enableDeletionVectors' = 'true', "+
+		"'delta.checkpointPolicy' = 'v2', "+
 		"'delta.checkpointInterval' = '1') AS SELECT id, 'a:b+%' AS p FROM range(4)", "DELETE FROM {t} WHERE id = 1")
 	for _, depth := range []string{"SHALLOW", "DEEP"} {
 		for _, clone := range []lake{lakeAt(t, s3test.Root+"/"+depth), newLake(t)} {
@@ -286,7 +315,9 @@ func TestEightProcessesAppendWhileOptimizeRuns(t *testing.T) {
 		}
 		for range 6 {
 			shoal := startShoal(l.T, environment...)
-			writers = append(writers, func(id int64) error { return shoal.run(l.fill(fmt.Sprintf("INSERT INTO {t} VALUES (%d, 0, 0)", id))) })
+			writers = append(writers, func(id int64) error {
+				return shoal.run(l.fill(fmt.Sprintf("INSERT INTO {t} VALUES (%d, 0, 0)", id)))
+			})
 		}
 		var finished atomic.Int64
 		together(l, len(writers)+1, func(w int) (err error) {
@@ -321,7 +352,8 @@ func TestKilledAtAnyMoment(t *testing.T) {
 
 func killAtAnyMoment(t *testing.T, moreProperties string) {
 	const digest = "SELECT count(*), sum(n) FROM {t}"
-	l := newLake(t, "CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2'"+moreProperties+") AS SELECT id, id % 3 AS p, 0L AS n FROM range(3000)")
+	l := newLake(t, "CREATE TABLE {t} PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2'"+
+		moreProperties+") AS SELECT id, id % 3 AS p, 0L AS n FROM range(3000)")
 	rows, sum, random := 3000, 0, rand.New(rand.NewPCG(9, 9))
 	kinds := []struct {
 		statement string
@@ -339,7 +371,8 @@ func killAtAnyMoment(t *testing.T, moreProperties string) {
 		for i := range len(kinds) + kill%len(kinds) {
 			began, kind := time.Now(), kinds[i%len(kinds)]
 			check(t, shoal.run(l.fill(kind.statement)))
-			if rows, sum = rows+kind.rows, sum+kind.sum; i == kill%len(kinds) {
+			rows, sum = rows+kind.rows, sum+kind.sum
+			if i == kill%len(kinds) {
 				took = time.Since(began)
 			}
 		}

@@ -11,7 +11,8 @@ import (
 )
 
 func TestLoadParsesToTheTablesTypes(t *testing.T) {
-	l, source := newLake(t, "CREATE TABLE {t} (id INT, code STRING, price DECIMAL(5,2), day DATE)"), t.TempDir()
+	l := newLake(t, "CREATE TABLE {t} (id INT, code STRING, price DECIMAL(5,2), day DATE)")
+	source := t.TempDir()
 	put(t, source+"/csv/day=2024-01-02/a.csv", "code,id,price\n1.10,1,2.5\n")
 	put(t, source+"/json/a.json", `{"id": 2, "code": 1.10, "day": "2024-01-03", "more": {"x": 1}}`)
 	put(t, source+"/bare/a.csv", "3,007,1,2024-01-04\n")
@@ -30,7 +31,8 @@ func TestLoadParsesToTheTablesTypes(t *testing.T) {
 	l.refuses("COPY INTO {t} FROM '"+source+"/serial.csv' FILEFORMAT = CSV", "MALFORMED_RECORD")
 	l.refuses(from("json"), "DELTA_SCHEMA_MISMATCH")
 	l.exec(from("json") + " COPY_OPTIONS ('mergeSchema' = 'true')")
-	l.want("SELECT id, code, price, day, more.x FROM {t} ORDER BY id", "1,1.10,2.50,2024-01-02, 2,1.10,,2024-01-03,1 3,007,1.00,2024-01-04, 4,a.csv,,,")
+	l.want("SELECT id, code, price, day, more.x FROM {t} ORDER BY id",
+		"1,1.10,2.50,2024-01-02, 2,1.10,,2024-01-03,1 3,007,1.00,2024-01-04, 4,a.csv,,,")
 }
 
 func TestLoadIntoATableWithoutColumns(t *testing.T) {
@@ -41,7 +43,8 @@ func TestLoadIntoATableWithoutColumns(t *testing.T) {
 }
 
 func TestLoadReportsEachFile(t *testing.T) {
-	l, source := newLake(t, "CREATE TABLE {t} (id INT NOT NULL, name STRING)"), t.TempDir()
+	l := newLake(t, "CREATE TABLE {t} (id INT NOT NULL, name STRING)")
+	source := t.TempDir()
 	for name, row := range map[string]string{"a": "1,x", "b": "oops,x", "c": "3,x", "d": ",x", "e": "5,x", "late": "6,x"} {
 		put(t, source+"/"+name+".csv", "id,name\n"+row+"\n")
 	}
@@ -66,13 +69,16 @@ func TestLoadReportsEachFile(t *testing.T) {
 
 func TestRacingLoadersThroughLogCleanup(t *testing.T) {
 	const files = 40
-	l, source := newLake(t, "CREATE TABLE {t} (id INT) TBLPROPERTIES ('delta.checkpointInterval' = '3', 'delta.logRetentionDuration' = 'interval 0 days')"), t.TempDir()
+	l := newLake(t, "CREATE TABLE {t} (id INT) TBLPROPERTIES ('delta.checkpointInterval' = '3', "+
+		"'delta.logRetentionDuration' = 'interval 0 days')")
+	source := t.TempDir()
 	for i := range files {
 		put(t, fmt.Sprintf("%s/%d.csv", source, i), fmt.Sprintf("id\n%d\n", i))
 	}
 	together(t, 3, func(int) error {
 		for own := lakeAt(t, l.dir); ; {
-			if report, err := own.table.CopyInto(t.Context(), source, dataframe.CopyOptions{Format: "csv", MaxFiles: 2}); err != nil || report.Left == 0 {
+			if report, err := own.table.CopyInto(t.Context(), source,
+				dataframe.CopyOptions{Format: "csv", MaxFiles: 2}); err != nil || report.Left == 0 {
 				return err
 			}
 		}
@@ -90,14 +96,17 @@ func TestRestoreRewindsLoadsAndReplaceClearsThem(t *testing.T) {
 		put(t, source+"/"+id+".csv", "id\n"+id+"\n")
 		l.exec(load)
 	}
-	for _, undo := range []string{"RESTORE {t} TO VERSION AS OF 1", "RESTORE {t} TO VERSION AS OF 0", "CREATE OR REPLACE TABLE {t} (id INT)"} {
+	for _, undo := range []string{
+		"RESTORE {t} TO VERSION AS OF 1", "RESTORE {t} TO VERSION AS OF 0", "CREATE OR REPLACE TABLE {t} (id INT)",
+	} {
 		l.exec(undo, load)
 		l.want(allIDs, "1 2")
 	}
 }
 
 func TestManifestsGoWithTheVersionsThatNeedThem(t *testing.T) {
-	l, source := newLake(t, "CREATE TABLE {t} (id INT) TBLPROPERTIES ('delta.checkpointInterval' = '4', 'delta.autoOptimize.autoCompact' = 'false')"), t.TempDir()
+	l := newLake(t, "CREATE TABLE {t} (id INT) TBLPROPERTIES ('delta.checkpointInterval' = '4', 'delta.autoOptimize.autoCompact' = 'false')")
+	source := t.TempDir()
 	load := "COPY INTO {t} FROM '" + source + "' FILEFORMAT = CSV"
 	manifests := func() int { return len(must(os.ReadDir(l.dir + "/_shoal/loads"))(t)) }
 	loadFiles := func(from, to int) {
@@ -106,7 +115,8 @@ func TestManifestsGoWithTheVersionsThatNeedThem(t *testing.T) {
 			l.exec(load)
 		}
 	}
-	if loadFiles(1, 12); manifests() != 12 {
+	loadFiles(1, 12)
+	if manifests() != 12 {
 		t.Fatalf("%d manifests are left for 12 versions", manifests())
 	}
 	longAgo := time.Now().AddDate(-1, 0, 0)
@@ -114,7 +124,8 @@ func TestManifestsGoWithTheVersionsThatNeedThem(t *testing.T) {
 		check(t, os.Chtimes(e.Path, longAgo, longAgo))
 	}
 	l.exec("RESTORE {t} TO VERSION AS OF 2", load)
-	if loadFiles(13, 14); manifests() > 4+3 { // for the versions 13 to 16, and the chain of 12
+	loadFiles(13, 14)
+	if manifests() > 4+3 { // for the versions 13 to 16, and the chain of 12
 		t.Errorf("%d manifests are left", manifests())
 	}
 	for version, missing := range map[int]string{12: "2,2,0", 13: "12,12,0", 15: "1,1,0"} {

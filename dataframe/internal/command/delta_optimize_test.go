@@ -21,11 +21,14 @@ func bytesOf(files []*delta.File) (size int64) {
 
 // noise has rows of about 32 bytes that do not compress.
 func noise(from, to int) string {
-	return fmt.Sprintf("SELECT id, xxhash64(id, 1) AS a, xxhash64(id, 2) AS b, xxhash64(id, 3) AS c, xxhash64(id, 4) AS d FROM range(%d, %d)", from, to)
+	return fmt.Sprintf("SELECT id, xxhash64(id, 1) AS a, xxhash64(id, 2) AS b, xxhash64(id, 3) AS c, xxhash64(id, "+
+		"4) AS d FROM range(%d, %d)", from, to)
 }
 
 func TestOptimizePacksToTheTarget(t *testing.T) {
-	files, fileSize, target := sized(100, 1000), sized(megabyte/16, megabyte), int64(sized(megabyte, 128*megabyte))
+	files := sized(100, 1000)
+	fileSize := sized(megabyte/16, megabyte)
+	target := int64(sized(megabyte, 128*megabyte))
 	rows := files * fileSize / 32
 	l := newLake(t, fmt.Sprint("SET write.target_file_size=", target))
 	must(l.table.Append(t.Context(), l.sql(noise(0, rows)).Repartition(files)))(t)
@@ -41,7 +44,8 @@ func TestOptimizePacksToTheTarget(t *testing.T) {
 			t.Errorf("a file has %d bytes", size)
 		}
 	}
-	if l.want(digest, before); len(l.snapshot().Files) != report.Files || !must(l.table.Optimize(t.Context()))(t).Commit.Skipped {
+	l.want(digest, before)
+	if len(l.snapshot().Files) != report.Files || !must(l.table.Optimize(t.Context()))(t).Commit.Skipped {
 		t.Error("the first run left files, or the second changed something")
 	}
 }
@@ -55,9 +59,11 @@ func TestClustering(t *testing.T) {
 	for _, how := range [][2]string{{"CLUSTER BY (x, y)", ""}, {"", "ZORDER BY (x, y)"}} {
 		// One key is skewed, and the other is text.
 		fill := func(from, to int) string {
-			return "SELECT *, CAST(pow(pmod(a, 1000), 2) AS BIGINT) AS x, CAST(pmod(b, 50000) AS STRING) AS y FROM (" + noise(from, to) + ")"
+			return "SELECT *, CAST(pow(pmod(a, 1000), 2) AS BIGINT) AS x, CAST(pmod(b, 50000) AS STRING) AS y FROM (" +
+				noise(from, to) + ")"
 		}
-		l := newLake(t, fmt.Sprintf("CREATE TABLE {t} %s TBLPROPERTIES ('delta.targetFileSize' = '%d') AS %s", how[0], target, fill(0, rows)), "OPTIMIZE {t} "+how[1])
+		l := newLake(t, fmt.Sprintf("CREATE TABLE {t} %s TBLPROPERTIES ('delta.targetFileSize' = '%d') AS %s",
+			how[0], target, fill(0, rows)), "OPTIMIZE {t} "+how[1])
 		clustered := l.snapshot()
 		var most int64
 		for i := range 40 {
@@ -67,7 +73,8 @@ func TestClustering(t *testing.T) {
 		if len(clustered.Files) < 64 || most > int64(len(clustered.Files))/4 {
 			t.Error("the table is not well clustered")
 		}
-		if l.exec("OPTIMIZE {t} " + how[1]); l.snapshot().Version != clustered.Version {
+		l.exec("OPTIMIZE {t} " + how[1])
+		if l.snapshot().Version != clustered.Version {
 			t.Error("a second run changed the table")
 		}
 		if how[0] == "" {
@@ -77,7 +84,8 @@ func TestClustering(t *testing.T) {
 		grown := l.snapshot()
 		l.exec("OPTIMIZE {t}")
 		share := float64(bytesOf(grown.Without(l.snapshot()))) / float64(bytesOf(grown.Files))
-		if t.Logf("after 1%% more rows, OPTIMIZE rewrote %.1f%% of the bytes", 100*share); share == 0 || share >= 0.1 {
+		t.Logf("after 1%% more rows, OPTIMIZE rewrote %.1f%% of the bytes", 100*share)
+		if share == 0 || share >= 0.1 {
 			t.Error("it should rewrite the new rows alone")
 		}
 		l.exec("ALTER TABLE {t} CLUSTER BY (c)", "OPTIMIZE {t} FULL")
@@ -125,7 +133,8 @@ func TestAutoCompactionLeavesHintedWritesAlone(t *testing.T) {
 
 func TestChangesWithinATinyBudget(t *testing.T) {
 	l := newLake(t, "SET memory=2MB", "CREATE TABLE {t} AS "+noise(0, 150_000),
-		"MERGE INTO {t} t USING ("+noise(50_000, 200_000)+") s ON t.id = s.id WHEN MATCHED THEN UPDATE SET a = 0 WHEN NOT MATCHED THEN INSERT *",
+		"MERGE INTO {t} t USING ("+noise(50_000,
+			200_000)+") s ON t.id = s.id WHEN MATCHED THEN UPDATE SET a = 0 WHEN NOT MATCHED THEN INSERT *",
 		"OPTIMIZE {t} ZORDER BY (b, c, d)")
 	l.want("SELECT count(*), count(DISTINCT id), count_if(a = 0) FROM {t}", "200000,200000,100000")
 }

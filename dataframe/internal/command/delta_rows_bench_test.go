@@ -19,7 +19,8 @@ func BenchmarkDeletionVectors(b *testing.B) {
 			must(result.Count(b.Context()))(b)
 		}
 		exec(b, `CREATE TABLE t TBLPROPERTIES ('delta.enableDeletionVectors' = '%t') AS
-			SELECT id, pmod(hash(id), 100) AS part, pmod(hash(id, 1), 50) AS qty, md5(string(id)) AS note FROM range(%d)`, enabled, *benchRows)
+			SELECT id, pmod(hash(id), 100) AS part, pmod(hash(id, 1), 50) AS qty, md5(string(id)) AS note FROM range(%d)`,
+			enabled, *benchRows)
 		b.Run(fmt.Sprint("delete/vectors=", enabled), func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {
 				exec(b, "DELETE FROM t WHERE id IN (%d, %d, %d)", i, *benchRows/2+i, *benchRows-1-i)

@@ -80,7 +80,8 @@ func TestErasureLeavesNoTrace(t *testing.T) {
 	l.exec("VACUUM {t} RETAIN 0 HOURS")
 	l.want(allIDs, "2 3")
 	check(t, filepath.WalkDir(l.dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && !strings.Contains(path, "_delta_log") && bytes.Contains(must(os.ReadFile(path))(t), []byte("secret")) {
+		if err == nil && !entry.IsDir() && !strings.Contains(path, "_delta_log") &&
+			bytes.Contains(must(os.ReadFile(path))(t), []byte("secret")) {
 			t.Errorf("%s still holds the data", path)
 		}
 		return err
@@ -122,7 +123,8 @@ func TestTheFeedHasTheRowsThatWereStored(t *testing.T) {
 }
 
 func TestRangesOfTheFeed(t *testing.T) {
-	l := newLake(t, "CREATE TABLE {t} "+withProperties(feed)+" AS SELECT 0 AS id", "INSERT INTO {t} VALUES (1)", "INSERT INTO {t} VALUES (2)")
+	l := newLake(t, "CREATE TABLE {t} "+withProperties(feed)+" AS SELECT 0 AS id",
+		"INSERT INTO {t} VALUES (1)", "INSERT INTO {t} VALUES (2)")
 	for day, path := range l.glob("_delta_log/*.json") {
 		check(t, os.Chtimes(path, time.Time{}, time.Date(2024, 1, 1+day, 0, 0, 0, 0, time.UTC)))
 	}
@@ -202,12 +204,14 @@ func TestFeedAndRowIDsOfChangesThatLoseToAppends(t *testing.T) {
 func TestFeedAndRowIDsWithComputedColumnsAndClones(t *testing.T) {
 	l := newLake(t, "CREATE TABLE {t} (id BIGINT, k BIGINT GENERATED ALWAYS AS IDENTITY, twice BIGINT GENERATED ALWAYS AS (id * 2)) "+
 		withProperties(feed, rowIDs, vectors), "INSERT INTO {t} (id) VALUES (1), (2), (3)",
-		"MERGE INTO {t} t USING range(3, 6) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET id = 7 WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)")
+		"MERGE INTO {t} t USING range(3, 6) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET id = 7 WHEN NOT MATCHED THEN "+
+			"INSERT (id) VALUES (s.id)")
 	l.want("SELECT id, k, twice FROM table_changes('{dir}', 2) WHERE _change_type != 'update_preimage' ORDER BY id",
 		l.rows("SELECT * FROM {t} WHERE id > 3 ORDER BY id"))
 	for _, depth := range []string{"SHALLOW", "DEEP"} {
 		clone := lakeAt(t, l.dir+depth)
-		clone.exec("CREATE TABLE {t} "+depth+" CLONE delta.`"+l.dir+"`", "DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET id = 8 WHERE id = 7")
+		clone.exec("CREATE TABLE {t} "+depth+" CLONE delta.`"+l.dir+"`",
+			"DELETE FROM {t} WHERE id = 1", "UPDATE {t} SET id = 8 WHERE id = 7")
 		clone.want("SELECT count(*), count(DISTINCT _metadata.row_id), sum(twice) FROM {t}", "4,4,38")
 		clone.wantChanges("1", "1:delete:1 2:update_postimage:8 2:update_preimage:7")
 	}

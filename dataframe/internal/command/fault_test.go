@@ -40,14 +40,19 @@ func TestStorageFailuresOfDeltaTables(t *testing.T) {
 	put(t, source+"/a.csv", "id,p\n2,0\n")
 	load := "COPY INTO t FROM '" + source + "' FILEFORMAT = CSV"
 	// The next commit also writes a checkpoint and cleans the log, and an append compacts.
-	template := newWarehouse(t, "CREATE TABLE t (id BIGINT, p BIGINT) PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2', 'delta.logRetentionDuration' = 'interval 0 hours')",
+	template := newWarehouse(t,
+		"CREATE TABLE t (id BIGINT, p BIGINT) PARTITIONED BY (p) TBLPROPERTIES ('delta.checkpointInterval' = '2', "+
+			"'delta.logRetentionDuration' = 'interval 0 hours')",
 		"INSERT INTO t VALUES (0, 0), (1, 1), (6, 1)", load, "DELETE FROM t WHERE id = 6")
 	put(t, source+"/b.csv", "id,p\n8,0\n")
 	failInTurn(t, template, unchanged, append([]change{
 		{"replace where", "INSERT INTO t REPLACE WHERE id > 1 VALUES (8, 0)", "0 1 8"},
 		{"delete", "DELETE FROM t WHERE id = 0", "1 2"},
 		{"update", "UPDATE t SET id = 8 WHERE id = 0", "1 2 8"},
-		{"merge", "MERGE INTO t USING range(2, 4) s ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0)", "0 1 3"},
+		{
+			"merge", "MERGE INTO t USING range(2, 4) s ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT " +
+				"VALUES (s.id, 0)", "0 1 3",
+		},
 		{"load", load, "0 1 2 8"},
 		{"load and skip bad files", load + " FORMAT_OPTIONS ('ignoreCorruptFiles' = 'true')", "0 1 2 8"},
 		{"restore", "RESTORE t TO VERSION AS OF 2", "0 1 2 6"},
@@ -76,7 +81,8 @@ func TestStorageFailuresWithSidecarsIdentitiesAndClones(t *testing.T) {
 		'delta.checkpointInterval' = '1', 'delta.logRetentionDuration' = 'interval 0 hours')`
 	template := newWarehouse(t, "CREATE TABLE t (id BIGINT GENERATED ALWAYS AS IDENTITY (START WITH 0), n BIGINT)"+properties,
 		"INSERT INTO t (n) SELECT id FROM range(3)",
-		"CREATE TABLE source TBLPROPERTIES ('delta.enableDeletionVectors' = 'true') AS SELECT id FROM range(7, 10)", "DELETE FROM source WHERE id = 7")
+		"CREATE TABLE source TBLPROPERTIES ('delta.enableDeletionVectors' = 'true') AS SELECT id FROM range(7, 10)",
+		"DELETE FROM source WHERE id = 7")
 	failInTurn(t, template, unchanged, []change{
 		{"append", "INSERT INTO t (n) VALUES (7)", "0 1 2 3"},
 		{"delete", "DELETE FROM t WHERE id = 0", "1 2"},
@@ -125,7 +131,10 @@ func TestStorageFailuresOfTheCatalog(t *testing.T) {
 // newWarehouse is a lake whose folder is its warehouse.
 func newWarehouse(t *testing.T, statements ...string) lake {
 	dir := t.TempDir()
-	l := lake{T: t, dir: filepath.ToSlash(dir), session: must(dataframe.Open(t.Context(), dataframe.Set("warehouse", dir), dataframe.Set("delta.retention_check", "false")))(t)}
+	l := lake{
+		T: t, dir: filepath.ToSlash(dir),
+		session: must(dataframe.Open(t.Context(), dataframe.Set("warehouse", dir), dataframe.Set("delta.retention_check", "false")))(t),
+	}
 	t.Cleanup(func() { check(t, l.session.Close()) })
 	l.exec(statements...)
 	return l
@@ -162,19 +171,23 @@ func (l lake) checkFeedAddsUp() error {
 // failInTurn fails each storage call of each change in three ways. The table must then be the old one or the
 // new one as the statement said, the error must name the cause, and the statement must succeed when it is run again.
 func failInTurn(t *testing.T, template lake, before string, changes []change) {
-	faults := map[string]func(store.Store, int) *storetest.Faulty{"fail": storetest.FailAt, "crash": storetest.CrashAt, "lose": storetest.LoseReplyAt}
+	faults := map[string]func(store.Store, int) *storetest.Faulty{
+		"fail": storetest.FailAt, "crash": storetest.CrashAt, "lose": storetest.LoseReplyAt,
+	}
 	for _, c := range changes {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			attempt := func(files store.Store) (lake, error) {
 				l := newWarehouse(t)
 				check(t, os.CopyFS(l.dir, os.DirFS(template.dir)))
-				return l, l.through(files, c.statement, "warehouse", l.dir, "delta.retention_check", "false", "delta.auto_compact_files", "3")
+				return l, l.through(files, c.statement, "warehouse", l.dir,
+					"delta.retention_check", "false", "delta.auto_compact_files", "3")
 			}
 			var mutex sync.Mutex
 			var chosen []storetest.Call
 			_, err := attempt(&storetest.Faulty{Store: store.Local, Before: func(call storetest.Call) error {
-				if failsEveryCall || call.Op == "Commit" && !strings.HasSuffix(call.Path, ".parquet") || call.Number%64 == len(c.statement)%64 {
+				if failsEveryCall || call.Op == "Commit" && !strings.HasSuffix(call.Path,
+					".parquet") || call.Number%64 == len(c.statement)%64 {
 					mutex.Lock()
 					defer mutex.Unlock()
 					chosen = append(chosen, call)
@@ -191,7 +204,8 @@ func failInTurn(t *testing.T, template lake, before string, changes []change) {
 					case err == nil:
 						want = c.after
 					case strings.Contains(err.Error(), "CATALOG_UPDATE_FAILED"): // it says that it is half done
-						if want = c.after; strings.Contains(got, "is a Delta table") {
+						want = c.after
+						if strings.Contains(got, "is a Delta table") {
 							got = l.rows("SELECT id FROM delta.`{dir}/t` ORDER BY id")
 						}
 					case got == c.after && (name == "crash" || c.after == noTable):

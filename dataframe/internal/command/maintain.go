@@ -122,7 +122,8 @@ func copyInto(st *session.Statement, s *sql.CopyInto) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
-	rows, skipped := vector.Value{Int: loaded.Commit.Metrics["numOutputRows"]}, vector.Value{Int: int64(len(loaded.Bad))}
+	rows := vector.Value{Int: loaded.Commit.Metrics["numOutputRows"]}
+	skipped := vector.Value{Int: int64(len(loaded.Bad))}
 	columns := "num_affected_rows bigint, num_inserted_rows bigint, num_skipped_corrupt_files bigint"
 	row := []vector.Value{rows, rows, skipped}
 	if len(loaded.Nested) > 0 { // Otherwise the result has exactly the columns that it has on Databricks.
@@ -159,7 +160,10 @@ func convert(st *session.Statement, s *sql.Convert) (session.Result, error) {
 	}
 	converted := *source
 	converted.Format = s.To
-	converted.Options, converted.Columns, converted.PartitionBy, converted.Properties = nil, nil, nil, nil
+	converted.Options = nil
+	converted.Columns = nil
+	converted.PartitionBy = nil
+	converted.Properties = nil
 	target, err := table.Open(st, &converted)
 	if err != nil {
 		return session.Result{}, err

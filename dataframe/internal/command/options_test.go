@@ -187,7 +187,10 @@ func TestALoadsQueryLosesNoDigits(t *testing.T) {
 			"12345678901234567,1234567890123456789"},
 		{"json csv", "total STRING", "CAST(amount AS DECIMAL(19,2)) AS total", amount},
 		{"json csv", "cents DECIMAL(20,0)", "coalesce(amount, 0) * 100 AS cents", "1234567890123456789"},
-		{"json csv", "third DECIMAL(12,10), ratio DOUBLE, one DOUBLE", "one / 3 AS third, one / 3 AS ratio, one", "0.3333333333,0.3333333333333333,1.0"},
+		{
+			"json csv", "third DECIMAL(12,10), ratio DOUBLE, one DOUBLE",
+			"one / 3 AS third, one / 3 AS ratio, one", "0.3333333333,0.3333333333333333,1.0",
+		},
 		{"json", "price DECIMAL(20,2), first DECIMAL(20,2)", "o.price, l[0] AS first", amount + "," + amount},
 		{"json", "o STRUCT<price: DECIMAL(20,2)>", "o", `"{""price"":` + amount + `}"`},
 		{"json", "each DECIMAL(20,2)", "explode(transform(l, one -> one + 1)) AS each", "12345678901234568.89"},
@@ -201,7 +204,8 @@ func TestALoadsQueryLosesNoDigits(t *testing.T) {
 }
 
 func TestCopyIntoNamesTheSubfoldersThatItSkips(t *testing.T) {
-	l, source := newLake(t, "CREATE TABLE {t} (id INT)"), filepath.ToSlash(t.TempDir())
+	l := newLake(t, "CREATE TABLE {t} (id INT)")
+	source := filepath.ToSlash(t.TempDir())
 	put(t, source+"/a.csv", "id\n1\n")
 	put(t, source+"/late/b.csv", "id\n2\n")
 	statement := "COPY INTO {t} FROM '" + source + "' FILEFORMAT = CSV"

@@ -38,7 +38,8 @@ func TestExplainOfARowChangePointsToExplainAnalyze(t *testing.T) {
 
 // largeCSV writes a column n of ones, far more than a sample covers, with one other value in their midst.
 func largeCSV(t *testing.T, other string) string {
-	path, ones := filepath.ToSlash(filepath.Join(t.TempDir(), "n.csv")), strings.Repeat("1,some text to fill the line\n", 200_000)
+	path := filepath.ToSlash(filepath.Join(t.TempDir(), "n.csv"))
+	ones := strings.Repeat("1,some text to fill the line\n", 200_000)
 	put(t, path, "n,note\n"+ones+ones[:len(ones)/5]+other+",x\n"+ones)
 	return "csv.`" + path + "`"
 }

@@ -204,7 +204,8 @@ func (c Change) withIdentities(
 		return nil, err
 	}
 	// The rows get their own columns back, since the omissions refer to those.
-	width, count := len(rows.Columns), counted.Columns[len(counted.Columns)-1]
+	width := len(rows.Columns)
+	count := counted.Columns[len(counted.Columns)-1]
 	counted = logical.NewProject(counted, append(slices.Clip(rows.Columns), count), append(slices.Clip(counted.Columns[:width]), count))
 	long := func(n int64) *logical.Expr { return logical.NewLiteral(types.Long, vector.Value{Int: n}) }
 	values := make([]*logical.Expr, len(columns))

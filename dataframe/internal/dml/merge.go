@@ -225,7 +225,8 @@ func (m *merger) stores(column string) bool {
 // joinKind keeps the unmatched rows of a side only if a clause is for them. The source's keys can
 // then usually narrow the scan of the target.
 func (m *merger) joinKind() plan.JoinKind {
-	keepsTarget, keepsSource := m.has(sql.NotMatchedBySource), m.has(sql.NotMatched)
+	keepsTarget := m.has(sql.NotMatchedBySource)
+	keepsSource := m.has(sql.NotMatched)
 	switch {
 	case keepsTarget && keepsSource:
 		return plan.Full
@@ -247,7 +248,8 @@ func (m *merger) join() (*logical.Node, error) {
 	}
 	both, joined := analyzed.Inputs[0], analyzed.Plan
 	m.scopes = [...]*logical.Scope{sql.Matched: both, sql.NotMatched: both.Inputs[1], sql.NotMatchedBySource: both.Inputs[0]}
-	m.targetColumns, m.sourceColumns = joined.Columns[:len(m.scan.Schema)], joined.Columns[len(m.scan.Schema):]
+	m.targetColumns = joined.Columns[:len(m.scan.Schema)]
+	m.sourceColumns = joined.Columns[len(m.scan.Schema):]
 
 	m.joinNode = both.Plan
 	on := m.on()
@@ -271,7 +273,8 @@ func clauseNumber(i int) *logical.Expr {
 func (m *merger) changes(joined *logical.Node) (*logical.Node, error) {
 	isNull := func(e *logical.Expr) *logical.Expr { return logical.NewCall("isnull", types.Boolean, e) }
 	isNotNull := func(e *logical.Expr) *logical.Expr { return logical.NewCall("isnotnull", types.Boolean, e) }
-	targetRow, sourceRow := m.targetColumns[len(m.targetColumns)-1], m.sourceColumns[len(m.sourceColumns)-1]
+	targetRow := m.targetColumns[len(m.targetColumns)-1]
+	sourceRow := m.sourceColumns[len(m.sourceColumns)-1]
 	isCase := [...]*logical.Expr{
 		sql.Matched:            logical.NewAnd(isNotNull(targetRow), isNotNull(sourceRow)),
 		sql.NotMatched:         isNull(targetRow),
@@ -336,7 +339,8 @@ func (m *merger) rowOf(clause sql.MergeClause) ([]*logical.Expr, error) {
 		old = nil
 	}
 	if len(set) > 0 && set[0].Column == nil && len(set) != len(m.columns) {
-		return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH", "INSERT has %d values, but the table has %d columns", len(set), len(m.columns))
+		return nil, fault.New("INSERT_COLUMN_ARITY_MISMATCH",
+			"INSERT has %d values, but the table has %d columns", len(set), len(m.columns))
 	}
 	row, err := m.newRow(m.assignments(clause), m.scopes[clause.When], old)
 	if err != nil || !clause.All {

@@ -36,7 +36,8 @@ func NewFilter(env *function.Env, sources []logical.FileColumn, columns []*logic
 			stored = append(stored, columns[i])
 		}
 	}
-	usable, scan := logical.SetOf(stored...), &logical.Node{Columns: columns}
+	usable := logical.SetOf(stored...)
+	scan := &logical.Node{Columns: columns}
 	isInFiles := func(column int) bool { return sources[column].Origin != plan.FromPartition }
 	for _, conjunct := range condition.Conjuncts() {
 		if !usable.Covers(conjunct) || !conjunct.IsDeterministic(env) || conjunct.CallsGoFunction(env) {

@@ -63,7 +63,8 @@ func TestTheDocsListEveryOption(t *testing.T) {
 		want += "\n## " + section.title + "\n" + optionTables(options, true)
 	}
 	want += "\nA write to a Delta table also takes the options for writing Parquet. They apply to that write alone.\n"
-	want += strings.ReplaceAll(loadsText, "´", "`") + optionTables(append(format.OptionList{table.SkipBadOption}, table.CopyOptions...), false)
+	want += strings.ReplaceAll(loadsText, "´",
+		"`") + optionTables(append(format.OptionList{table.SkipBadOption}, table.CopyOptions...), false)
 	want += "\n## Databases\n" + optionTables(database.Options, false)
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
@@ -99,7 +100,8 @@ func sharedOptions(t *testing.T, formats []string) (shared format.OptionList) {
 func optionTables(options format.OptionList, withUse bool) (text string) {
 	var obeyed, others string
 	for _, o := range options {
-		names, doc := code(append([]string{o.Name}, o.Aliases...), ", "), strings.ReplaceAll(o.Doc, "|", `\|`)
+		names := code(append([]string{o.Name}, o.Aliases...), ", ")
+		doc := strings.ReplaceAll(o.Doc, "|", `\|`)
 		use := useOf(o)
 		if !withUse {
 			use = "load"

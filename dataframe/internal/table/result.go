@@ -27,7 +27,8 @@ func CountOf(column string, metrics ...string) Count { return Count{column, metr
 
 // WithCounts gives the result of a transaction one row of counts to show.
 func WithCounts(result session.Result, counts ...Count) session.Result {
-	schema, row := make(types.Schema, len(counts)), make([]vector.Value, len(counts))
+	schema := make(types.Schema, len(counts))
+	row := make([]vector.Value, len(counts))
 	for i, count := range counts {
 		schema[i] = types.Field{Name: count.Column, Type: types.Long}
 		for _, metric := range count.Metrics {

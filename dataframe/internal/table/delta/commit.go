@@ -83,7 +83,9 @@ func (t *Table) retry(op operation, options session.CommitOptions) (*transaction
 	defer claimed.release()
 	for losses := 0; ; losses++ {
 		tx := newTransaction(t.st, op.name, options)
-		tx.carried, tx.claim, tx.identityLosses = carried, claimed, identityLosses
+		tx.carried = carried
+		tx.claim = claimed
+		tx.identityLosses = identityLosses
 		err := t.attempt(op, tx, losses)
 		if tx.committed || errors.Is(err, deltalog.ErrUnknownOutcome) {
 			return tx, err

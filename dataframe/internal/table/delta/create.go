@@ -57,7 +57,8 @@ func (t *Table) checkAdoptable(present *deltalog.Snapshot, s *sql.CreateTable) e
 	sameColumn := func(given sql.ColumnDefinition, own types.Field) bool {
 		return strings.EqualFold(given.Name, own.Name) && given.Type.Equal(own.Type)
 	}
-	schema, partitionBy := present.Columns.Schema(), present.Metadata.PartitionColumns
+	schema := present.Columns.Schema()
+	partitionBy := present.Metadata.PartitionColumns
 	if s.Columns != nil && !slices.EqualFunc(s.Columns, schema, sameColumn) ||
 		differs(s.PartitionBy, partitionBy) || differs(s.ClusterBy, dottedNames(present.Clustering)) {
 		return fault.New("DELTA_CREATE_TABLE_SCHEME_MISMATCH",

@@ -62,7 +62,8 @@ func (tx *transaction) revocably(work func() error) (revoke func(), err error) {
 		return nil, err
 	}
 	// A transaction's lists only grow at their ends, so their tails are what work has done.
-	added, removed := setOf(tx.log.Add[len(before.Add):]), setOf(tx.log.Remove[len(before.Remove):])
+	added := setOf(tx.log.Add[len(before.Add):])
+	removed := setOf(tx.log.Remove[len(before.Remove):])
 	changes := setOf(tx.log.Changes[len(before.Changes):])
 	written, metricsAfter := slices.Clone(tx.written[writtenBefore:]), maps.Clone(tx.log.Metrics)
 	return func() {

@@ -143,7 +143,8 @@ func periodOfColumn(c *deltalog.Column, function, argument string) period {
 	case function == "date_trunc" && c.Type.Kind == types.KindTimestamp:
 		return periodOfTruncation(name, truncatedTo[strings.ToLower(argument)])
 	case function == "date_format" && c.Type.Kind == types.KindString:
-		layout, field = formattedAs[argument].layout, formattedAs[argument].field
+		layout = formattedAs[argument].layout
+		field = formattedAs[argument].field
 	}
 	if field == "" {
 		return nil
@@ -167,7 +168,8 @@ func periodOfTruncation(name, field string) period {
 }
 
 var truncatedTo = map[string]string{
-	"year": "year", "yyyy": "year", "yy": "year", "month": "month", "mon": "month", "mm": "month", "day": "day", "dd": "day", "hour": "hour",
+	"year": "year", "yyyy": "year", "yy": "year", "month": "month",
+	"mon": "month", "mm": "month", "day": "day", "dd": "day", "hour": "hour",
 }
 
 var formattedAs = map[string]struct{ layout, field string }{

@@ -224,7 +224,8 @@ func (s *selectTyper) note(id string, t types.Type, to destination) {
 	} else if !slices.ContainsFunc(u.copiedTo, to.copiedTo.Equal) {
 		u.copiedTo = append(u.copiedTo, *to.copiedTo)
 	}
-	u.exact, u.scale = u.exact || to.exact || isString(to.copiedTo), max(u.scale, to.scale)
+	u.exact = u.exact || to.exact || isString(to.copiedTo)
+	u.scale = max(u.scale, to.scale)
 }
 
 // directType returns the type to which a scalar can be parsed straight, if its inferred type could lose something on the way.

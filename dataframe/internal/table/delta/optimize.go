@@ -48,7 +48,9 @@ func (t *Table) Optimize(s *sql.Optimize) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
-	added, removed, considered := tx.log.Add, tx.log.Remove, tx.log.Metrics["totalConsideredFiles"]
+	added := tx.log.Add
+	removed := tx.log.Remove
+	considered := tx.log.Metrics["totalConsideredFiles"]
 	metrics := vector.Value{Items: []vector.Value{
 		{Int: int64(len(added))}, {Int: int64(len(removed))}, sizesOf(added), sizesOf(removed),
 		{Int: tx.log.Metrics["partitionsOptimized"]}, {Int: considered}, {Int: considered - int64(len(removed))},
@@ -87,7 +89,8 @@ func (tx *transaction) optimize(s *sql.Optimize) error {
 	tx.log.Reads = nil // Rows that others add meanwhile do not matter to a compaction.
 	tx.log.Rearranges = true
 	tx.log.Metrics["totalConsideredFiles"] = int64(len(considered))
-	target, columns := targetFileSize(tx.st, &tx.base.Definition), cubeKeys(keys)
+	target := targetFileSize(tx.st, &tx.base.Definition)
+	columns := cubeKeys(keys)
 	candidates := unwrap(considered)
 	if s.Purge {
 		tx.log.Parameters["applyPurge"] = "true"

@@ -84,7 +84,8 @@ func (p *partitionParser) valuesToKeep(files []*deltalog.File) (map[string]delta
 	if !slices.ContainsFunc(files, func(f *deltalog.File) bool { return p.zones.Of(f) == nil }) {
 		return keep, nil
 	}
-	wallClock, firsts := newPartitionParser(p.definition, time.UTC), map[string]*deltalog.File{}
+	wallClock := newPartitionParser(p.definition, time.UTC)
+	firsts := map[string]*deltalog.File{}
 	for _, f := range files {
 		key, isUnknown := p.key(f), p.zones.Of(f) == nil
 		first := cmp.Or(firsts[key], f)

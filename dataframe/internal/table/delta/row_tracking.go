@@ -56,7 +56,8 @@ func (tx *transaction) inheritRowIDs(change table.RowChange) (*logical.Node, err
 			return nil, err
 		}
 		old := logical.WithRowIDs(removed.Node())
-		rows, id = joinByPosition(change.Added, old, width), old.Columns[len(removed.Schema)]
+		rows = joinByPosition(change.Added, old, width)
+		id = old.Columns[len(removed.Schema)]
 	}
 	values := slices.Clip(change.Added.Columns[:width])
 	hidden := logical.NewColumns(types.Schema{tracking.StoredID.Field, tracking.StoredVersion.Field})

@@ -161,7 +161,8 @@ func (f *dataFile) Partition() (table.Partition, error) { return f.parser.parse(
 // wrap turns the log's files into the contract's, and unwrap turns them back.
 func (s *snapshot) wrap(adds []*deltalog.File) []table.File {
 	parser := s.partitions()
-	wrapped, files := make([]dataFile, len(adds)), make([]table.File, len(adds))
+	wrapped := make([]dataFile, len(adds))
+	files := make([]table.File, len(adds))
 	for i, add := range adds {
 		wrapped[i] = dataFile{add, parser}
 		files[i] = &wrapped[i]

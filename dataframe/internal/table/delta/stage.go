@@ -170,7 +170,8 @@ func (tx *transaction) Append(rows *logical.Node, options format.Options) (_ tab
 	if tx.log.Reads == nil && tx.log.Definition == nil { // The rows owe nothing to this version of the table.
 		tx.reusable = staged
 	}
-	tx.log.Add, tx.report = append(tx.log.Add, staged.files...), staged.report
+	tx.log.Add = append(tx.log.Add, staged.files...)
+	tx.report = staged.report
 	return table.Appended{Files: tx.wrap(staged.files), Rows: staged.rows, Bytes: totalSize(staged.files)}, nil
 }
 

@@ -62,7 +62,8 @@ func parseBound(t types.Type, raw string, upper bool) (x vector.Value, ok bool) 
 	if raw[0] == '"' {
 		raw = gjson.Parse(raw).Str
 	}
-	switch digits := []byte(raw); t.Kind {
+	digits := []byte(raw)
+	switch t.Kind {
 	case types.KindByte, types.KindShort, types.KindInt, types.KindLong:
 		x.Int, ok = text.ParseInt(digits)
 	case types.KindFloat, types.KindDouble:
@@ -160,7 +161,9 @@ func formatBound(t types.Type, x vector.Value, upper bool) string {
 
 // addActions returns the log's entries for files that were written below the table's folder.
 func addActions(d *deltalog.Definition, written []plan.WrittenFile) (files []*deltalog.File, err error) {
-	encoder, partitions, now := d.NewStatsEncoder(), d.Partitions(), time.Now().UnixMilli()
+	encoder := d.NewStatsEncoder()
+	partitions := d.Partitions()
+	now := time.Now().UnixMilli()
 	for _, w := range written {
 		f := &deltalog.File{Path: deltalog.EscapePath(w.Path), Size: w.Size, ModificationTime: now}
 		if f.PartitionValues, err = formatPartition(partitions, w.Partition); err != nil {
@@ -175,7 +178,8 @@ func addActions(d *deltalog.Definition, written []plan.WrittenFile) (files []*de
 			if !c.HasMin || !c.HasMax {
 				return deltalog.ColumnStats{Nulls: c.Nulls}
 			}
-			lower, upper := formatBound(c.Type, c.Min, false), formatBound(c.Type, c.Max, true)
+			lower := formatBound(c.Type, c.Min, false)
+			upper := formatBound(c.Type, c.Max, true)
 			return deltalog.ColumnStats{Min: lower, Max: upper, Nulls: c.Nulls}
 		})
 		files = append(files, f)

@@ -88,7 +88,8 @@ func (tx *transaction) defineForWrite(given types.Schema, w table.Write) error {
 			return fault.New("INVALID_OPTIONS", "overwriteSchema needs an overwrite of the whole table")
 		}
 		d := base.Edit()
-		d.Columns, d.Metadata.PartitionColumns = deltalog.ColumnsOf(given), append([]string{}, w.PartitionBy...)
+		d.Columns = deltalog.ColumnsOf(given)
+		d.Metadata.PartitionColumns = append([]string{}, w.PartitionBy...)
 		if err := setClustering(d, columnPaths(w.ClusterBy)); err != nil {
 			return err
 		}

@@ -53,7 +53,8 @@ func (t plainTable) Definition() (*table.Definition, error) {
 	}
 	definition := t.definitionOf(schema, t.entry.PartitionBy)
 	for i, column := range t.entry.Columns {
-		definition.Columns[i].Default, definition.Columns[i].Comment = column.Default, column.Comment
+		definition.Columns[i].Default = column.Default
+		definition.Columns[i].Comment = column.Comment
 	}
 	return definition, nil
 }
@@ -172,7 +173,8 @@ func (t plainTable) recordColumns(schema types.Schema, s *sql.CreateTable) error
 		column := catalog.ColumnOf(schema[i])
 		if s.Columns != nil {
 			column.Type = catalog.DeclaredTypeSQL(schema[i])
-			column.Comment, column.Default = s.Columns[i].Comment, s.Columns[i].DefaultText
+			column.Comment = s.Columns[i].Comment
+			column.Default = s.Columns[i].DefaultText
 		}
 		entry.Columns = append(entry.Columns, column)
 	}

@@ -104,7 +104,8 @@ func describe(
 	for _, file := range files {
 		fmt.Fprintf(digest, "%q %d %d %q", file.Path, file.Size, file.Modified.UnixNano(), file.Version)
 	}
-	key, cache := [sha256.Size]byte(digest.Sum(nil)), session.Cache[descriptionCache](st.Session)
+	key := [sha256.Size]byte(digest.Sum(nil))
+	cache := session.Cache[descriptionCache](st.Session)
 	cache.Lock()
 	described, found := cache.entries[key]
 	cache.Unlock()

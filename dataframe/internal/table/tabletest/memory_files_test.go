@@ -108,7 +108,8 @@ func (r *rowsReader) Column(column int, rows []int32) (*vector.Vector, error) {
 	if rows == nil {
 		rows = vector.AllRows(r.end - r.start)
 	}
-	values, at := vector.New(r.columns[column].Type, 0), r.file.schema.Index(r.columns[column].Name)
+	values := vector.New(r.columns[column].Type, 0)
+	at := r.file.schema.Index(r.columns[column].Name)
 	for _, row := range rows {
 		values.AppendValue(r.file.rows[r.start+int(row)][at])
 	}

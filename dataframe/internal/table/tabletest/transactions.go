@@ -146,7 +146,8 @@ func commitsOnlyWhatChanges(f *fixture) {
 		f.check(err)
 		return result.Written().Commit
 	}
-	nothing, something := commitOf("DELETE FROM t WHERE id % 9 = 8"), commitOf("DELETE FROM t WHERE id = 1")
+	nothing := commitOf("DELETE FROM t WHERE id % 9 = 8")
+	something := commitOf("DELETE FROM t WHERE id = 1")
 	if !nothing.Skipped || something.Skipped || something.Version <= nothing.Version || something.Metrics["numDeletedRows"] != 1 {
 		f.Errorf("got %+v for no change, and then %+v", nothing, something)
 	}
