@@ -36,7 +36,7 @@ func TestStatementsRefuseOptionsThatTheyWouldIgnore(t *testing.T) {
 		{"SELECT from_json('{}', 'a INT', map('mod', 'FAILFAST'))", "INVALID_OPTIONS", `"mode"`},
 		{"CREATE TEMP VIEW v USING csv OPTIONS (path '{dir}.csv', delimeter ';')", "INVALID_OPTIONS", `"delimiter"`},
 		{"CREATE VIEW v AS SELECT * FROM {t} WITH (version = 0)", "INVALID_OPTIONS", "versionAsOf"},
-		{"CREATE TABLE n USING parquet OPTIONS (compressio 'zstd') AS SELECT 1 AS d", "INVALID_OPTIONS", `"compression"`},
+		{"CREATE TABLE n USING parquet OPTIONS (compressor 'zstd') AS SELECT 1 AS d", "INVALID_OPTIONS", `"compression"`},
 		{"CREATE TABLE n (d INT) USING parquet OPTIONS (partitionOverwriteMode 'dynamic')", "INVALID_OPTIONS", "does not apply"},
 		{"CREATE TABLE n (d INT) OPTIONS (path '{dir}1') LOCATION '{dir}2'", "DUPLICATE_CLAUSES", "path"},
 		{"CREATE TABLE n OPTIONS ('delta.appendOnly' 'true') LOCATION '{dir}'", "INVALID_OPTIONS", "ALTER TABLE"},
