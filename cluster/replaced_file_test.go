@@ -77,7 +77,7 @@ func TestAFileThatIsReplacedIsNeverMixed(t *testing.T) {
 			query := fmt.Sprintf("SELECT (SELECT sum(v) FROM %s) + (SELECT sum(v + id * 0) FROM %s WHERE id >= 0)", table, table)
 			for where, session := range sessions {
 				t.Run(format+"/"+how+"/"+where, func(t *testing.T) {
-					refusals := 0
+					refusals, replacements := 0, 0
 					for turn, replaced := int64(1), true; replaced; turn++ {
 						if err := upload(path, oldData); err != nil {
 							t.Fatal(err)
@@ -95,6 +95,9 @@ func TestAFileThatIsReplacedIsNeverMixed(t *testing.T) {
 						sums, err := dataframe.Collect[int](t.Context(), session.SQL(query))
 						beforeRead.Store(nil)
 						replaced = reads.Load() >= turn
+						if replaced {
+							replacements++
+						}
 						if err != nil && replaced {
 							wantError(t, err, "FAILED_READ_FILE", store.ErrChanged.Error())
 							refusals++
@@ -102,7 +105,12 @@ func TestAFileThatIsReplacedIsNeverMixed(t *testing.T) {
 							t.Fatalf("replaced before read %d, the file gave %v, %v", turn, sums, err)
 						}
 					}
-					if refusals == 0 {
+					if replacements == 0 {
+						t.Error("the file was not replaced during any query")
+					}
+					// Both scans run at once, and each may fetch a small object whole before it is replaced.
+					// Then the old sum is right. A local file is checked after every read, so one must notice.
+					if refusals == 0 && how == "in place" {
 						t.Error("no query noticed the replacement")
 					}
 				})
