@@ -41,7 +41,7 @@ func optional(name string, rewrite func(*optimizer, *node) *node) rule {
 	return rule{setting.Name, rewrite, isOn}
 }
 
-// required is a rule that the planner cannot do without, so no setting turns it off.
+// required is a rule that the planner or a right answer depends on, so no setting turns it off.
 func required(name string, rewrite func(*optimizer, *node) *node) rule {
 	return rule{"optimizer." + name, rewrite, func(settings.Values) bool { return true }}
 }
@@ -67,7 +67,7 @@ var rules = []rule{
 	optional("join_totals", everyNode(joinTotals)),
 	optional("order_joins", orderJoins),
 	optional("merge_projections", everyNode(mergeProjections)),
-	optional("guard_keys", everyNode(guardKeys)),
+	required("guard_keys", everyNode(guardKeys)), // without it, the rules that make keys of filters could fail a query
 	optional("split_or_join", everyNode(splitOrJoin)),
 	optional("aggregate_early", everyNode(aggregateEarly)),
 	optional("prune_columns", pruneColumns),
