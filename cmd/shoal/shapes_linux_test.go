@@ -117,7 +117,6 @@ func BenchmarkHardShapes(b *testing.B) {
 				if small.spilled != large.spilled {
 					growth = "growth-into-spilling"
 				}
-				b.ReportMetric(0, "ns/op")
 				b.ReportMetric(large.cpu.Seconds(), "cpu-s")
 				b.ReportMetric(large.cpu.Seconds()/small.cpu.Seconds()/10, growth)
 				b.ReportMetric(float64(peakMB), "peak-MB")
