@@ -81,12 +81,12 @@ func (a *analyzer) call(name string, args ...*logical.Expr) *logical.Expr {
 // so if the rule refuses the arguments it is called again with constant expressions folded.
 func (a *analyzer) bind(args []*logical.Expr, rule func([]function.Arg) ([]types.Type, error)) []*logical.Expr {
 	args = slices.Clone(args)
-	wanted, err := rule(describeArgs(args))
+	wanted, err := rule(logical.DescribeArgs(args))
 	if err != nil {
 		for i, arg := range args {
 			args[i] = a.fold(arg)
 		}
-		wanted, err = rule(describeArgs(args))
+		wanted, err = rule(logical.DescribeArgs(args))
 	}
 	a.check(err)
 	for i, t := range wanted {
@@ -99,17 +99,6 @@ func (a *analyzer) bind(args []*logical.Expr, rule func([]function.Arg) ([]types
 	return args
 }
 
-func describeArgs(args []*logical.Expr) []function.Arg {
-	known := make([]function.Arg, len(args))
-	for i, arg := range args {
-		known[i].Type = arg.Type
-		if arg.Kind == logical.Literal {
-			known[i].Const = arg.Value
-		}
-	}
-	return known
-}
-
 func (a *analyzer) higherOrderArgs(in *env, f *function.Function, terms []*logical.Term) []*logical.Expr {
 	args := make([]*logical.Expr, len(terms))
 	for i, term := range terms {
@@ -117,7 +106,7 @@ func (a *analyzer) higherOrderArgs(in *env, f *function.Function, terms []*logic
 			args[i] = a.expr(in, term)
 			continue
 		}
-		params, err := f.Lambda(describeArgs(args[:i]), len(term.Path))
+		params, err := f.Lambda(logical.DescribeArgs(args[:i]), len(term.Path))
 		a.check(err)
 		if len(params) != len(term.Path) {
 			a.fail("INVALID_LAMBDA_FUNCTION_CALL", "the lambda of %s takes %d parameters, not %d", f.Name, len(params), len(term.Path))

@@ -21,13 +21,18 @@ func (e *Expr) CallsGoFunction(env *function.Env) bool {
 
 // IsExact reports whether a call gives the very same result for the same rows in any order. See [function.Aggregate.Exact].
 func (c AggregateCall) IsExact(env *function.Env) bool {
-	args := make([]function.Arg, len(c.Args))
-	for i, arg := range c.Args {
-		args[i].Type = arg.Type
-		if arg.Kind == Literal {
-			args[i].Const = arg.Value
+	bound, err := env.Lookup(c.Name).Aggregate(env, DescribeArgs(c.Args))
+	return err == nil && bound.Exact
+}
+
+// DescribeArgs says what a function's type rule may know of its arguments: their types, and the values of literals.
+func DescribeArgs(exprs []*Expr) []function.Arg {
+	args := make([]function.Arg, len(exprs))
+	for i, e := range exprs {
+		args[i].Type = e.Type
+		if e.Kind == Literal {
+			args[i].Const = e.Value
 		}
 	}
-	bound, err := env.Lookup(c.Name).Aggregate(env, args)
-	return err == nil && bound.Exact
+	return args
 }

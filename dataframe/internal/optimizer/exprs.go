@@ -98,26 +98,15 @@ func (o *optimizer) costly(e *expr) bool {
 	})
 }
 
-func arguments(exprs []*expr) []function.Arg {
-	args := make([]function.Arg, len(exprs))
-	for i, e := range exprs {
-		args[i].Type = e.Type
-		if isLiteral(e) {
-			args[i].Const = e.Value
-		}
-	}
-	return args
-}
-
 func (o *optimizer) bind(e *expr) (function.Scalar, error) {
 	if e.Kind == logical.Cast {
 		return function.BindCast(o.env, e.Args[0].Type, e.Type, e.Name == "try_cast")
 	}
-	return o.env.Lookup(e.Name).Scalar(o.env, arguments(e.Args))
+	return o.env.Lookup(e.Name).Scalar(o.env, logical.DescribeArgs(e.Args))
 }
 
 func (o *optimizer) bindAggregate(name string, args ...*expr) (function.Aggregate, error) {
-	return o.env.Lookup(name).Aggregate(o.env, arguments(args))
+	return o.env.Lookup(name).Aggregate(o.env, logical.DescribeArgs(args))
 }
 
 // safe reports whether e can be computed for any row, even one that the query would not have asked about.

@@ -65,7 +65,7 @@ func (o *optimizer) foldable(e *expr) bool {
 		return true
 	}
 	expands := o.env.Lookup(e.Name).Expands
-	mayBeHuge := e.Type.IsNested() && expands != nil && expands(arguments(e.Args))
+	mayBeHuge := e.Type.IsNested() && expands != nil && expands(logical.DescribeArgs(e.Args))
 	return !mayBeHuge && !o.volatile(e) && o.env.User[e.Name] == nil
 }
 
