@@ -121,6 +121,11 @@ type usage struct {
 	goroutines, files int
 }
 
+func (u usage) isCloseTo(earlier usage) bool {
+	return u.heap <= earlier.heap+2<<20 && u.budget <= earlier.budget &&
+		u.goroutines <= earlier.goroutines+10 && u.files <= earlier.files+5
+}
+
 func (f *fleet) usage() usage {
 	eventually(f.t, "the executors let go of everything", func() bool {
 		return f.metric("queries")+f.metric("tasks_running")+f.metric("shuffle_outputs") == 0
@@ -131,6 +136,16 @@ func (f *fleet) usage() usage {
 	runtime.ReadMemStats(&stats)
 	files, _ := os.ReadDir("/dev/fd") // Windows has none to count
 	return usage{int64(stats.HeapAlloc), memory.Used(), runtime.NumGoroutine(), len(files)}
+}
+
+func TestADriverFindsAnExecutorAsSoonAsItHasStarted(t *testing.T) {
+	f := newFleet(t, 1)
+	for range 8 {
+		f.add(store.Default)
+		if got := metricOf(t, f.executors[0], "members"); got != len(f.executors) {
+			t.Fatalf("the seed lists %d of %d executors", got, len(f.executors))
+		}
+	}
 }
 
 func TestExecutorsStayFlatThroughManyQueries(t *testing.T) {
@@ -149,11 +164,12 @@ func TestExecutorsStayFlatThroughManyQueries(t *testing.T) {
 	t.Logf("after %d queries: %+v", n, first)
 	for range checks {
 		run(soakQueries / checks)
-		now := f.usage()
-		t.Logf("after %d queries: %+v", n, now)
-		if now.heap > first.heap+2<<20 || now.budget > first.budget || now.goroutines > first.goroutines+10 || now.files > first.files+5 {
-			t.Fatalf("the process has grown from %+v", first)
-		}
+		// Gossip and cancelled calls hold goroutines and connections for a moment, whereas a leak stays.
+		eventually(t, fmt.Sprintf("the process shrinks back to %+v", first), func() bool {
+			now := f.usage()
+			t.Logf("after %d queries: %+v", n, now)
+			return now.isCloseTo(first)
+		})
 	}
 	if f.metric("spilled_bytes_total") == 0 || f.metric("tasks_failed_total") < n/10 {
 		t.Error("too few queries spilled or failed on the executors")

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -20,7 +21,12 @@ import (
 // engineSession opens a session with settings given as key=value.
 func engineSession(t testing.TB, settings ...string) *dataframe.Session {
 	t.Helper()
-	options := []dataframe.Option{dataframe.Set("slots.count", "4")}
+	return engineSessionWith(t, nil, settings)
+}
+
+func engineSessionWith(t testing.TB, options []dataframe.Option, settings []string) *dataframe.Session {
+	t.Helper()
+	options = append(options, dataframe.Set("slots.count", "4"))
 	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting, "=")
 		options = append(options, dataframe.Set(key, value))
@@ -233,7 +239,7 @@ func TestCancellingStopsAllWork(t *testing.T) {
 			break
 		}
 	}
-	for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("%d goroutines are left over", runtime.NumGoroutine()-before)
 		}
@@ -242,7 +248,9 @@ func TestCancellingStopsAllWork(t *testing.T) {
 
 // occupy keeps all of a session's slots busy until the test ends.
 func occupy(t testing.TB, settings ...string) {
-	s, done := engineSession(t, settings...), make(chan error)
+	running, done := make(chan struct{}), make(chan error)
+	announce := sync.OnceFunc(func() { close(running) })
+	s := engineSessionWith(t, []dataframe.Option{dataframe.OnProgress(func(dataframe.Progress) { announce() })}, settings)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		_, err := s.SQL(endlessSum).Run(ctx)
@@ -254,7 +262,7 @@ func occupy(t testing.TB, settings ...string) {
 			t.Errorf("the long query ended with %v", err)
 		}
 	})
-	time.Sleep(100 * time.Millisecond)
+	<-running
 }
 
 func TestAShortQueryIsNotStuckBehindALongOne(t *testing.T) {

@@ -99,6 +99,7 @@ func (g *Gossip) Join(ctx context.Context, seeds []string) error {
 			_, err = g.list.Join([]string{address})
 		}
 		if err == nil {
+			g.awaitListing(ctx, address)
 			return nil
 		}
 		failures = append(failures, err)
@@ -107,6 +108,21 @@ func (g *Gossip) Join(ctx context.Context, seeds []string) error {
 		return failures[i]
 	}
 	return errors.Join(failures...)
+}
+
+// awaitListing waits until a seed lists this executor. A seed answers a join before it takes the newcomer in, so a driver
+// that asked it straight away would plan without this executor. A seed that fails here learns of it by gossip.
+func (g *Gossip) awaitListing(ctx context.Context, seed string) {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	isSelf := func(m Member) bool { return m.Name == g.self.Name }
+	for {
+		members, err := g.dialer.Members(ctx, seed)
+		if err != nil || slices.ContainsFunc(members, isSelf) {
+			return
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
 }
 
 // resolve gives every address of each seed, in a random order.

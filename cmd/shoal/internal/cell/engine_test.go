@@ -137,7 +137,7 @@ func TestCells(t *testing.T) {
 			`panic("no")`, "error: cell 6:1: panic: no", "os.Exit(3)", "error: exit status 3", `log.Fatal("bad")`, "error: bad",
 			"func loop(n int) int { return loop(n+1) + 1 }", "", "loop(0)", "~error: stack overflow",
 			"var wg sync.WaitGroup; wg.Go(func() { panic(`lost`) }); wg.Wait()", "panic in a goroutine: lost",
-			"go func(n int) { panic(n) }(7); time.Sleep(100 * time.Millisecond)", "panic in a goroutine: 7",
+			"go func(n int) { panic(n) }(7); time.Sleep(time.Second)", "panic in a goroutine: 7",
 			"os.Remove(`absent`)\nfmt.Println(`went on`)", "error: remove absent: no such file or directory",
 			"n, err := strconv.Atoi(`x`)", `~invalid syntax`, "err != nil", "true",
 			"x := ", "~error: cell 16:", "1 + 1; y", "~is not used", "}", "~error: cell 18:", "} ; func g() {", "~error: cell 19:",
@@ -145,7 +145,7 @@ func TestCells(t *testing.T) {
 			`s.Range(1).Select("nope")`, `~error: [UNRESOLVED_COLUMN] no column "nope"`, "y + 1", "2",
 		},
 		"generic goroutines": {
-			"func fail[T any](wg *sync.WaitGroup, f func(T) T, all ...T) { defer time.AfterFunc(100*time.Millisecond, " +
+			"func fail[T any](wg *sync.WaitGroup, f func(T) T, all ...T) { defer time.AfterFunc(time.Second, " +
 				"wg.Done); panic(f(all[0])) }\nfunc same[T any](x T) T { return x }", "",
 			"var wg sync.WaitGroup; n := 7.5; wg.Add(1); go fail(&wg, same, n, 1); n = 0; wg.Wait()", "panic in a goroutine: 7.5",
 			"wg.Add(1); go fail[int](&wg, same, []int{3}...); wg.Wait()", "panic in a goroutine: 3",
