@@ -30,6 +30,12 @@ func (b *branch) distribute(node *plan.Node) (*plan.Node, error) {
 		}
 		input, err := b.groupBy(input, op.PartitionBy)
 		return node.With(op, input), err
+	case *plan.PythonMap:
+		if !op.Grouped {
+			return node, nil
+		}
+		input, err := b.pythonGroups(node.Inputs[0], op)
+		return node.With(op, input), err
 	case *plan.Sort:
 		if op.Local {
 			return node, nil

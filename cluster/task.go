@@ -26,7 +26,9 @@ func (q Query) Budget() memory.Budget {
 
 // NewTask gives operators what they need to know of the query.
 func (q Query) NewTask(ctx context.Context) *operator.Task {
-	return &operator.Task{Context: ctx, Settings: q.Settings, Functions: q.Functions, Files: q.Files, Memory: q.Budget()}
+	functions := *q.Functions
+	functions.Context = ctx
+	return &operator.Task{Context: ctx, Settings: q.Settings, Functions: &functions, Files: q.Files, Memory: q.Budget()}
 }
 
 // Host runs tasks in this process, each on as many workers as there are slots.
@@ -162,7 +164,7 @@ func IsTiny(node *plan.Node) bool {
 
 func (a *attempt) work(number int) {
 	lease := &slotLease{ctx: a.task.Context, pool: a.host.slots}
-	worker := &operator.Worker{Task: a.task, Wait: lease.wait, Yield: lease.yield}
+	worker := a.task.NewWorker(lease.wait, lease.yield)
 	var run *TaskRun
 	lease.take()
 	defer lease.leave()

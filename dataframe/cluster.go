@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Cluster runs the session's queries on executors. Each address, HOST:PORT, is that of any one of
@@ -62,6 +63,8 @@ type ServeConfig struct {
 	Monitor string
 	// Functions are called here only for drivers that are the very same program.
 	Functions []UDF
+	// Python, if set, is the interpreter for the functions of PySpark programs. It needs pyspark, pyarrow and pandas.
+	Python string
 	// Ready, if set, is called once the executor takes tasks.
 	Ready func(Executor)
 }
@@ -79,6 +82,11 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 	if err := s.Register(serve.Functions...); err != nil {
 		return err
 	}
+	workers, err := python.NewPool(serve.Python)
+	if err != nil {
+		return err
+	}
+	defer workers.Close()
 	var monitor net.Listener
 	if serve.Monitor != "" {
 		if monitor, err = net.Listen("tcp", serve.Monitor); err != nil {
@@ -89,7 +97,7 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 	st := s.state.Begin(ctx, session.Options{})
 	e, err := executor.Start(ctx, executor.Config{
 		Bind: serve.Bind, Advertise: serve.Advertise, Join: serve.Join,
-		Settings: st.Settings, Functions: st.Functions.User, Store: st.Files.Store, Logger: s.logger,
+		Settings: st.Settings, Functions: st.Functions.User, Python: workers, Store: st.Files.Store, Logger: s.logger,
 	})
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -65,6 +66,15 @@ func TestGoFunctions(t *testing.T) {
 	wantError(t, s.Register(dataframe.AggregateFunc("lossy",
 		func(h hidden, _ int) hidden { return h }, func(h, _ hidden) hidden { return h }, func(h hidden) int { return h.total },
 	)), "INVALID_PARAMETER_VALUE", "total")
+}
+
+// A column of few values is read as a dictionary, whose entries would otherwise each be computed once.
+func TestAFunctionThatVariesIsCalledForEachRow(t *testing.T) {
+	var calls atomic.Int64
+	s := dataframetest.Session(t)
+	must(0, s.Register(dataframe.Func1("ticket", func(string) int64 { return calls.Add(1) })))(t)
+	exec(t, s, "CREATE TABLE t USING parquet AS SELECT string(id % 3) AS s FROM range(10000)")
+	wantCSV(t, s.SQL("SELECT count(DISTINCT ticket(s)) AS n FROM t"), "n\n10000")
 }
 
 func TestTypedFunctionsDoNotAllocateForEachRow(t *testing.T) {

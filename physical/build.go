@@ -106,6 +106,8 @@ func (p *Pipeline) newOperator(w *operator.Worker, node *plan.Node, inputs []ope
 		return newExpand(w, op.Projections, inputs[0])
 	case *plan.MapBatches:
 		return &mapBatches{Operator: inputs[0], worker: w, op: op}, nil
+	case *plan.PythonMap:
+		return newPythonMap(w, node, op, inputs[0]), nil
 	case *plan.Generate:
 		return &generate{Operator: inputs[0], worker: w, op: op}, nil
 	case *plan.Limit:

@@ -32,7 +32,7 @@ func pacerFor(w *operator.Worker, node *plan.Node) *expr.Pacer {
 	switch op := node.Op.(type) {
 	case *plan.Project, *plan.Expand:
 		return expr.NewPacer(w.Functions, &w.Position, node.Exprs()...)
-	case *plan.Dedupe, *plan.GroupTopK, *plan.TopN, *plan.MapBatches:
+	case *plan.Dedupe, *plan.GroupTopK, *plan.TopN, *plan.MapBatches, *plan.PythonMap:
 		return expr.NewCopyPacer(allColumns(node.Inputs[0]))
 	case *plan.Aggregate:
 		var kept []int // The keys are not among them, since equal ones are copied only once.

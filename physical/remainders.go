@@ -2,7 +2,6 @@ package physical
 
 import (
 	"github.com/shoal-engine/shoal/internal/settings"
-	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/write"
 	"github.com/shoal-engine/shoal/shuffle"
@@ -25,7 +24,7 @@ func RemaindersOf(node *plan.Node) *plan.Node {
 
 func (p *Pipeline) shuffleRemainders() error {
 	p.shuffle = shuffle.NewOutput(layoutOf(p.remainders), p.task.Memory/2, settings.SpillDir.Get(p.task.Settings))
-	writer := p.shuffle.NewWriter(newPartitioner(&operator.Worker{Task: p.task}, p.remainders.Op.(*plan.Exchange)), p.task.Share())
+	writer := p.shuffle.NewWriter(newPartitioner(p.task.NewWorker(nil, nil), p.remainders.Op.(*plan.Exchange)), p.task.Share())
 	defer writer.Close()
 	if err := writer.Start(p.task.Units[0]); err != nil {
 		return err

@@ -1,16 +1,15 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
@@ -19,7 +18,7 @@ const largestValues = 256 << 10
 
 // reasonForDriver says why a stage should run on the driver, or is empty if it should run on the executors.
 func (r *runner) reasonForDriver(s *stage) string {
-	reason := needsDriver(s.Root, s.functions, r.members)
+	reason := needsDriver(s.Root, s.userCode, r.members)
 	if reason == "" && r.isSmall(s) {
 		return "it is small"
 	}
@@ -29,14 +28,14 @@ func (r *runner) reasonForDriver(s *stage) string {
 // Explain says what of a plan will not run on the executors, or nothing.
 func (c *Cluster) Explain(ctx context.Context, query cluster.Query) string {
 	members, _ := c.list(ctx, listEvery) // the old list serves
-	if reason := needsDriver(query.Plan, goFunctions(query.Functions, query.Plan), members); reason != "" {
+	if reason := needsDriver(query.Plan, userCodeOf(query.Functions, query.Plan), members); reason != "" {
 		return "A stage will run on the driver: " + reason + "\n"
 	}
 	return ""
 }
 
 // needsDriver gives the reason why no executor can run a plan, if there is one.
-func needsDriver(root *plan.Node, functions []string, members []peer.Member) (reason string) {
+func needsDriver(root *plan.Node, code userCode, members []peer.Member) (reason string) {
 	var valuesBytes int64
 	root.WalkOnce(func(node *plan.Node) {
 		switch op := node.Op.(type) {
@@ -58,30 +57,16 @@ func needsDriver(root *plan.Node, functions []string, members []peer.Member) (re
 			}
 		}
 	})
-	if reason != "" || len(functions) == 0 || slices.ContainsFunc(members, func(m peer.Member) bool { return canCall(m, functions) }) {
-		return reason
-	}
-	if slices.ContainsFunc(members, func(m peer.Member) bool { return hasAll(m, functions) }) {
-		return "the executors have " + strings.Join(functions, ", ") + " from another build"
-	}
-	return "the executors lack " + strings.Join(functions, ", ")
+	return cmp.Or(reason, code.missingOn(members))
 }
 
-func hasAll(m peer.Member, functions []string) bool {
-	return !slices.ContainsFunc(functions, func(name string) bool { return !slices.Contains(m.Functions, name) })
-}
-
-func canCall(m peer.Member, functions []string) bool {
-	return len(functions) == 0 || hasAll(m, functions) && m.Build == peer.Build()
-}
-
-// isSmall reports whether a stage has work for only one worker and reads little. A stage that calls a Go function
+// isSmall reports whether a stage has work for only one worker and reads little. A stage that calls a user's function
 // is never small, since the cost of the function is unknown.
 func (r *runner) isSmall(s *stage) bool {
 	switch {
 	case s.units == 0:
 		return true
-	case s.units > 1 && !cluster.IsTiny(s.Root) || len(s.functions) > 0:
+	case s.units > 1 && !cluster.IsTiny(s.Root) || !s.userCode.isEmpty():
 		return false
 	}
 	var bytes float64
@@ -99,38 +84,4 @@ func (r *runner) isSmall(s *stage) bool {
 		}
 	})
 	return bytes < float64(settings.DriverStageSize.Get(r.query.Settings))
-}
-
-// goFunctions lists the session's own functions that a plan calls.
-func goFunctions(env *function.Env, root *plan.Node) (names []string) {
-	if len(env.User) == 0 {
-		return nil
-	}
-	calls := func(name string) {
-		name = strings.ToLower(name)
-		if env.User[name] != nil {
-			names = append(names, name)
-		}
-	}
-	root.WalkOnce(func(node *plan.Node) {
-		for _, e := range node.Exprs() {
-			e.Walk(func(e *plan.Expr) {
-				if e.Kind == plan.Call {
-					calls(e.Name)
-				}
-			})
-		}
-		switch op := node.Op.(type) {
-		case *plan.Aggregate:
-			for _, call := range op.Calls {
-				calls(call.Name)
-			}
-		case *plan.Window:
-			for _, call := range op.Calls {
-				calls(call.Name)
-			}
-		}
-	})
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -117,7 +117,7 @@ func (r *round) encode() (err error) {
 	message := protocol.Stage{
 		ID: r.ID, StopAfter: r.StopAfter, Inputs: map[int]*transfer.Source{},
 		Settings: query.Settings.Public(), Now: query.Functions.Now, Seed: query.Functions.Seed,
-		Functions: slices.Collect(maps.Keys(query.Functions.User)),
+		Functions: slices.Collect(maps.Keys(query.Functions.User)), PythonFunctions: r.userCode.pythonFunctions,
 	}
 	message.Root, message.Scans = protocol.StripScans(r.Root)
 	for _, input := range r.stage.inputs {
@@ -143,7 +143,7 @@ func (s *stage) assignedUnits() int {
 	return s.tasks[len(s.tasks)-1].to
 }
 
-func (r *round) mayUse(l *link) bool { return !l.lost && !l.leaving && canCall(l.Member, r.functions) }
+func (r *round) mayUse(l *link) bool { return !l.lost && !l.leaving && r.userCode.runsOn(l.Member) }
 
 func (r *round) isFree(l *link) bool {
 	return l.ready && r.running[l] == nil && r.mayUse(l) && !l.isSuspect()

@@ -136,11 +136,11 @@ func TestSimulatedCluster(t *testing.T) {
 
 func TestFunctionsOfAnotherBuildStayOnTheDriver(t *testing.T) {
 	root, names := &plan.Node{Op: &plan.Range{}}, []string{"score"}
-	if reason := needsDriver(root, names,
+	if reason := needsDriver(root, userCode{goFunctions: names},
 		[]peer.Member{{Functions: names, Build: "other"}}); !strings.Contains(reason, "score from another build") {
 		t.Error(reason)
 	}
-	if reason := needsDriver(root, names,
+	if reason := needsDriver(root, userCode{goFunctions: names},
 		[]peer.Member{{Functions: names, Build: "other"}, {Functions: names, Build: peer.Build()}}); reason != "" {
 		t.Error(reason)
 	}

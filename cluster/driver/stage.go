@@ -20,7 +20,7 @@ type stage struct {
 	runner      *runner    // of the query that it belongs to
 	output      *plan.Node // an Exchange that describes its output
 	inputs      []*stage
-	functions   []string // the Go functions that it calls
+	userCode    userCode
 	onDriver    bool
 	placement   string // why it runs on the driver
 	indivisible bool   // one task must run all its units
@@ -68,7 +68,7 @@ func (s *stage) hasWholeInputs() bool {
 
 func (r *runner) newStage(work cluster.Stage) *stage {
 	s := &stage{Stage: work, runner: r, output: work.Root, units: work.Root.Units()}
-	s.functions = goFunctions(r.query.Functions, work.Root)
+	s.userCode = userCodeOf(r.query.Functions, work.Root)
 	reads := func(id int) *stage {
 		input := r.stages[id]
 		if !slices.Contains(s.inputs, input) {

@@ -23,6 +23,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Config is all that an executor is told.
@@ -31,6 +32,7 @@ type Config struct {
 	Join            []string
 	Settings        settings.Values // its secret, slots, memory and spill folder; the rest come with each query
 	Functions       map[string]*function.Function
+	Python          *python.Pool // nil if it runs no Python functions
 	Store           store.Store
 	Logger          *slog.Logger
 }
@@ -86,6 +88,7 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 		Slots:     cmp.Or(settings.Slots.Get(config.Settings), runtime.GOMAXPROCS(0)),
 		Memory:    int64(cluster.Query{Settings: config.Settings}.Budget()),
 		Functions: slices.Sorted(maps.Keys(config.Functions)),
+		Python:    config.Python != nil,
 	}
 	e.slots = cluster.NewSlots(e.self.Slots)
 	if len(config.Functions) > 0 {

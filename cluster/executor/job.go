@@ -128,6 +128,15 @@ func (j *job) queryOf(stage protocol.Stage) (_ cluster.Query, err error) {
 	for _, name := range stage.Functions {
 		functions[name] = j.config.Functions[name]
 	}
+	for name, f := range stage.PythonFunctions {
+		j.config.Python.Adopt(f)
+		functions[name] = function.OfPython(name, f)
+	}
+	stage.Root.Walk(func(node *plan.Node) {
+		if op, ok := node.Op.(*plan.PythonMap); ok {
+			j.config.Python.Adopt(op.Function)
+		}
+	})
 	zone := settings.TimeZone.Get(values)
 	return cluster.Query{
 		Settings:  values,

@@ -34,6 +34,7 @@ type Member struct {
 	Version   Version
 	Build     string   // of its Go functions
 	Functions []string // their names
+	Python    bool     // it runs Python functions
 	Abridged  bool     // the names did not fit in gossip, and must be asked for
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Heartbeat is the longest that an executor stays silent.
@@ -51,9 +52,10 @@ type Stage struct {
 	StopAfter int64
 	Inputs    map[int]*transfer.Source
 
-	Settings  settings.Values
-	Now, Seed int64
-	Functions []string // the session's Go functions
+	Settings        settings.Values
+	Now, Seed       int64
+	Functions       []string                    // the session's Go functions
+	PythonFunctions map[string]*python.Function // those that its expressions call
 }
 
 // Task is a run of units of a stage that has been sent.

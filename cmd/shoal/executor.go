@@ -35,6 +35,7 @@ func executorCommand(a *app) *cobra.Command {
 		"listen at this `address`, on TCP and UDP (default 127.0.0.1:7946, or with --join any free port there)")
 	cmd.Flags().StringVar(&serve.Advertise, "advertise", "", "the `address` at which others reach it, if not the one that is bound")
 	cmd.Flags().StringVar(&serve.Monitor, "monitor", "", "serve /healthz and /metrics at this `address`")
+	cmd.Flags().StringVar(&serve.Python, "python", "", "run the functions of PySpark programs with the Python at this `path`")
 	cmd.Flags().IntVar(&slots, "slots", 0, "how many workers run at once (default one for each core)")
 	return cmd
 }

@@ -33,7 +33,7 @@ func (f facts) isConstant() bool { return f.input == nil && !f.volatile && !f.va
 
 // suitsDictionary reports whether e, which has these facts, can be computed once for each entry of its input's dictionary.
 func (f facts) suitsDictionary(e *plan.Expr) bool {
-	return f.input != nil && f.input != e && !f.several && !f.volatile && !f.expands
+	return f.input != nil && f.input != e && !f.several && !f.volatile && !f.varies && !f.expands
 }
 
 func (c *compiler) factsOf(e *plan.Expr) facts {

@@ -8,11 +8,13 @@
 package function
 
 import (
+	"context"
 	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Env is what functions may know of their statement. It is never changed once in use.
@@ -20,7 +22,11 @@ type Env struct {
 	Zone *time.Location
 	Now  int64                // microseconds since 1970, pinned when the statement began
 	Seed int64                // for random functions that are given none; pinned likewise
-	User map[string]*Function // the session's Go functions, by lower-case name
+	User map[string]*Function // the session's Go functions and the statement's Python functions, by lower-case name
+
+	// These are for a function that waits for another process. Each task and each worker has a copy of the Env with its own.
+	Context context.Context
+	Wait    func(block func()) // as in operator.Worker; nil outside a worker
 }
 
 // Position tells a kernel where in a stage it runs.
@@ -52,6 +58,9 @@ type Function struct {
 
 	Scalar    func(env *Env, args []Arg) (Scalar, error)
 	Aggregate func(env *Env, args []Arg) (Aggregate, error)
+
+	// Python is set if the entry comes from [OfPython]. Such a function is data, so any executor with Python can run it.
+	Python *python.Function
 
 	// Lambda, of a higher-order function, gives the parameter types of the lambda that follows
 	// the arguments before, and that the user wrote with so many parameters.

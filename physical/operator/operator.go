@@ -71,13 +71,21 @@ type Metrics struct {
 // Worker is one goroutine of a task.
 type Worker struct {
 	*Task
-	Position function.Position
-	RowsIn   int64 // that its leaves have read
+	Functions *function.Env // the task's, with this worker's Wait
+	Position  function.Position
+	RowsIn    int64 // that its leaves have read
 	// Wait runs a blocking call with the worker's slot given up, so that waiting cannot starve others.
 	Wait func(block func())
 	// Yield is called between batches by whatever makes them. It lets other queries have the slot
 	// in their turn, and fails once the query is cancelled.
 	Yield func() error
+}
+
+// NewWorker makes one of the task's workers.
+func (t *Task) NewWorker(wait func(block func()), yield func() error) *Worker {
+	functions := *t.Functions
+	functions.Wait = wait
+	return &Worker{Task: t, Functions: &functions, Wait: wait, Yield: yield}
 }
 
 // Drain passes the rest of an operator's unit to each.

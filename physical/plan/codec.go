@@ -14,6 +14,7 @@ import (
 var portable = []Op{
 	&Range{}, &Values{}, &Scan{}, &ShuffleRead{}, &Filter{}, &Project{}, &Expand{}, &Generate{}, &Aggregate{},
 	&Dedupe{}, &GroupTopK{}, &Join{}, &Sort{}, &TopN{}, &Limit{}, &Window{}, &Union{}, &Exchange{}, &Write{},
+	&PythonMap{},
 }
 
 func newOp(name string) Op {

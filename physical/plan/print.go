@@ -49,6 +49,8 @@ func (n *Node) details() string {
 		return fmt.Sprintf("output of stage %d", op.Stage)
 	case *External:
 		return op.Label
+	case *PythonMap:
+		return op.Function.Name + prefixed(" by ", order(input, op.Keys())) + prefixed(" order by ", order(input, op.Order))
 	case *ShuffleRead:
 		return fmt.Sprintf("stage %d in %d partitions", op.Stage, len(op.Slices))
 	case *Filter, *Project:

@@ -210,6 +210,8 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.history(clause)
 	case *logical.TableFunction:
 		return a.tableFunction(clause.Call)
+	case *logical.MapInPython:
+		return a.mapInPython(clause, q.Inputs)
 	case *logical.Pinned:
 		return a.pinned(clause, q.Inputs[0])
 	case *logical.With:

@@ -74,6 +74,9 @@ func (a *analyzer) display(term *logical.Term) string {
 	case logical.InQueryTerm:
 		return "(" + a.displayAll(term.Args, ", ") + " IN (listquery(" + a.displayNames[term] + ")))"
 	}
+	if f := a.pythonFunction(term); f != nil {
+		return a.displayPython(f, term) + a.displayModifiers(term)
+	}
 	return a.displayCall(term) + a.displayModifiers(term)
 }
 

@@ -23,6 +23,9 @@ func (a *analyzer) expr(in *env, term *logical.Term) *logical.Expr {
 	case logical.TypedTerm:
 		return a.typedLiteral(term)
 	case logical.CallTerm:
+		if f := a.pythonFunction(term); f != nil {
+			return a.pythonCall(in, f, term)
+		}
 		return a.callTerm(in, term)
 	case logical.CastTerm:
 		return a.explicitCast(term.Name, a.expr(in, term.Args[0]), term.Type)
@@ -38,6 +41,8 @@ func (a *analyzer) expr(in *env, term *logical.Term) *logical.Expr {
 		a.fail("INVALID_USAGE_OF_STAR_OR_REGEX", "* cannot stand here, in %s", in.clause)
 	case logical.LambdaTerm:
 		a.fail("INVALID_LAMBDA_FUNCTION_CALL", "a lambda can only be an argument of a higher-order function")
+	case logical.TableTerm:
+		a.fail("UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY", "only a Python table function can take a table as an argument")
 	case logical.NamedArgTerm:
 		a.fail("NAMED_PARAMETERS_NOT_SUPPORTED", "the argument %q cannot be passed by name here", term.Name)
 	}

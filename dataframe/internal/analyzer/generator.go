@@ -16,7 +16,7 @@ func isGenerator(name string) bool { return slices.Contains(generators, name) }
 
 func (a *analyzer) isGeneratorCall(term *logical.Term) bool {
 	return term.Kind == logical.CallTerm && isGenerator(strings.ToLower(term.Name)) &&
-		a.SQLFunction(term.Name) == nil && a.Functions.User[strings.ToLower(term.Name)] == nil
+		a.SQLFunction(term.Name) == nil && a.pythonFunction(term) == nil && a.Functions.User[strings.ToLower(term.Name)] == nil
 }
 
 // generator is a function that makes rows.
@@ -127,6 +127,9 @@ func (a *analyzer) renameOutputs(g *generator, names []string) []named {
 }
 
 func (a *analyzer) lateralView(view *logical.LateralView, input *logical.Scope) *logical.Scope {
+	if f := a.pythonFunction(view.Call); f != nil {
+		return a.pythonTable(f, view, input)
+	}
 	if !a.isGeneratorCall(view.Call) {
 		a.function(strings.ToLower(view.Call.Name))
 		a.fail("UNSUPPORTED_GENERATOR", "%s is not a generator such as explode", view.Call.Name)

@@ -93,7 +93,8 @@ func (a *analyzer) lateralGenerator(clause *logical.JoinWith, left *logical.Scop
 	}
 	function, ok := right.Clause.(*logical.TableFunction)
 	always := clause.On == nil || clause.On.Kind == logical.LiteralTerm && clause.On.Value.Int == 1
-	if !ok || !a.isGeneratorCall(function.Call) || clause.Using != nil || clause.Natural || view.Outer && !always {
+	makesRows := ok && (a.isGeneratorCall(function.Call) || a.pythonFunction(function.Call) != nil)
+	if !makesRows || clause.Using != nil || clause.Natural || view.Outer && !always {
 		return nil
 	}
 	view.Call = function.Call

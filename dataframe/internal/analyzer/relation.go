@@ -310,7 +310,7 @@ func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 	switch defined := a.SQLFunction(name); {
 	case defined != nil && defined.ReturnsTable && !a.persistent:
 		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})
-	case a.isGeneratorCall(call):
+	case a.isGeneratorCall(call) || a.pythonFunction(call) != nil:
 		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
 	case name == tableChanges || name == tableChangesByPath:
 		return a.tableChanges(in, name, call)

@@ -22,6 +22,7 @@ type Node struct {
 //
 //   - *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union and
 //     *plan.Recursive define new Columns, and take their inputs' columns by position.
+//   - *plan.PythonMap takes its input's columns by position. Its kept columns keep their IDs, and the others are new.
 //   - *plan.Limit passes on its input's columns.
 //   - *plan.Write is always the root, and its Columns are those of its input.
 type Op interface{ Name() string }

@@ -7,6 +7,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Query is an unresolved relation: one clause, applied to its inputs. Each DataFrame holds one, and the pointer is
@@ -191,6 +192,13 @@ type Unpivot struct {
 	SkipNulls    bool
 }
 
+// MapInPython passes all the columns of its input through a Python function. With one list of Keys, the function takes
+// a group at a time. With two there are two inputs, and it takes the groups of both that have equal keys.
+type MapInPython struct {
+	Function *python.Function
+	Keys     [][]*Term
+}
+
 // With makes common tables known to its input.
 type With struct {
 	Tables    []CommonTable
@@ -228,6 +236,7 @@ func (*Hint) clause()           {}
 func (*LateralView) clause()    {}
 func (*Pivot) clause()          {}
 func (*Unpivot) clause()        {}
+func (*MapInPython) clause()    {}
 func (*With) clause()           {}
 
 // MaxGroupingSets is the most grouping sets that one GROUP BY may have.

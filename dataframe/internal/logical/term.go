@@ -5,6 +5,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Site is where the user wrote something: a line of a Go file, or a place in SQL text.
@@ -45,6 +46,8 @@ const (
 	SubqueryTerm // (Query)
 	ExistsTerm   // EXISTS (Query)
 	InQueryTerm  // (Args) IN (Query)
+	// TableTerm is TABLE(Query), an argument of a table function. With Over, its rows are partitioned and ordered.
+	TableTerm
 )
 
 // Term is an expression as the user wrote it.
@@ -62,7 +65,8 @@ type Term struct {
 	Bare                  bool // a literal that was a plain Go string, and so may have been meant as a column
 
 	// Of a call.
-	OfUser      bool // made by a Go function's own Call, so no built-in of its name will do
+	Python      *python.Function // if set, it is what is called, whatever the Name
+	OfUser      bool             // made by a Go function's own Call, so no built-in of its name will do
 	Distinct    bool
 	IgnoreNulls bool
 	Filter      *Term

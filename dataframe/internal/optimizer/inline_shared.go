@@ -21,7 +21,8 @@ func inlineShared(o *optimizer, n *node) *node {
 	nodes := 0
 	if anyNode(n.Inputs[0], func(n *node) bool {
 		switch n.Op.(type) {
-		case *logical.Aggregate, *logical.Window, *logical.Dedupe, *plan.Limit, *plan.Recursive, *plan.MapBatches, *plan.External:
+		case *logical.Aggregate, *logical.Window, *logical.Dedupe, *plan.Limit, *plan.Recursive,
+			*plan.MapBatches, *plan.PythonMap, *plan.External:
 			return true
 		}
 		nodes++

@@ -87,7 +87,7 @@ func (u usedFields) noteNode(n *node) {
 	switch op := n.Op.(type) {
 	case *logical.Project:
 		u.noteWhole(slices.Collect(maps.Values(define(n.Columns, op.Exprs))))
-	case *logical.Shared, *plan.Union, *plan.Recursive, *plan.MapBatches, *plan.Write:
+	case *logical.Shared, *plan.Union, *plan.Recursive, *plan.MapBatches, *plan.PythonMap, *plan.Write:
 		for _, input := range n.Inputs {
 			u.noteWhole(input.Columns)
 		}

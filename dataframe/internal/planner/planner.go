@@ -78,7 +78,8 @@ func (p *planner) lower(n *logical.Node) *plan.Node {
 		return p.limit(n, op)
 	case *plan.Write:
 		return p.write(n, op)
-	case *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.Union, *plan.Recursive:
+	case *plan.Range, *plan.Values, *plan.Kept, *plan.External, *plan.Previous, *plan.MapBatches, *plan.PythonMap,
+		*plan.Union, *plan.Recursive:
 		inputs := make([]*plan.Node, len(n.Inputs))
 		for i, input := range n.Inputs {
 			inputs[i] = p.lower(input)
@@ -237,6 +238,10 @@ func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
 		switch op := below.Op.(type) {
 		case *logical.Project, *logical.Filter, *logical.Generate, *plan.MapBatches:
 			continue
+		case *plan.PythonMap:
+			if !op.Grouped {
+				continue
+			}
 		case *plan.Limit:
 			if !write.FilePerUnit {
 				continue

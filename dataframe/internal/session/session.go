@@ -13,6 +13,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Session holds what lasts from one statement to the next: settings, variables, temporary views and
@@ -32,11 +33,12 @@ type Session struct {
 // state's maps are replaced and never changed, so that a statement can keep those it began with.
 // Their keys are in lower case.
 type state struct {
-	settings     settings.Values
-	variables    map[string]string // the SQL text for each ${name}; these keys keep their case, as in Spark
-	views        map[string]*logical.Query
-	goFunctions  map[string]*function.Function
-	sqlFunctions map[string]*sql.CreateFunction
+	settings        settings.Values
+	variables       map[string]string // the SQL text for each ${name}; these keys keep their case, as in Spark
+	views           map[string]*logical.Query
+	goFunctions     map[string]*function.Function
+	sqlFunctions    map[string]*sql.CreateFunction
+	pythonFunctions map[string]*python.Function
 }
 
 // New starts a session with the given settings.
@@ -150,6 +152,7 @@ func (s *Session) RegisterFunction(f *function.Function) {
 	defer s.mutex.Unlock()
 	s.state.goFunctions = withEntry(s.state.goFunctions, f.Name, f)
 	s.state.sqlFunctions = withEntry(s.state.sqlFunctions, f.Name, nil)
+	s.state.pythonFunctions = withEntry(s.state.pythonFunctions, f.Name, nil)
 }
 
 // CreateFunction adds a SQL function, in place of any other of its name.
@@ -158,6 +161,7 @@ func (s *Session) CreateFunction(name string, f *sql.CreateFunction) {
 	defer s.mutex.Unlock()
 	s.state.goFunctions = withEntry(s.state.goFunctions, name, nil)
 	s.state.sqlFunctions = withEntry(s.state.sqlFunctions, name, f)
+	s.state.pythonFunctions = withEntry(s.state.pythonFunctions, name, nil)
 }
 
 // DropFunction removes one of the session's functions.

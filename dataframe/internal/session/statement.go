@@ -64,7 +64,7 @@ func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 		Session:     s,
 		Options:     options,
 		Settings:    now.settings,
-		Functions:   &function.Env{Zone: zone, Now: s.Clock().UnixMicro(), Seed: rand.Int64(), User: now.goFunctions},
+		Functions:   &function.Env{Zone: zone, Now: s.Clock().UnixMicro(), Seed: rand.Int64(), User: now.goFunctions, Context: ctx},
 		Files:       format.Input{Store: s.Backend.Store(), Zone: zone, Cache: new(format.Cache)},
 		NamedTables: map[string]bool{},
 		state:       now,
@@ -157,7 +157,9 @@ func (st *Statement) SQLFunction(name string) *sql.CreateFunction {
 	return st.state.sqlFunctions[strings.ToLower(name)]
 }
 
-// UserFunctions lists the names of the session's functions, in Go and in SQL.
+// UserFunctions lists the names of the session's functions, in Go, SQL and Python.
 func (st *Statement) UserFunctions() []string {
-	return slices.AppendSeq(slices.Collect(maps.Keys(st.state.goFunctions)), maps.Keys(st.state.sqlFunctions))
+	names := slices.Collect(maps.Keys(st.state.goFunctions))
+	names = slices.AppendSeq(names, maps.Keys(st.state.sqlFunctions))
+	return slices.AppendSeq(names, maps.Keys(st.state.pythonFunctions))
 }

@@ -39,11 +39,11 @@ func (p *parser) functionCall(site logical.Site, path []string) *logical.Term {
 
 func (p *parser) argument() *logical.Term {
 	if p.ahead(1).key != "=>" {
-		return p.aliased()
+		return p.argumentValue(p.aliased)
 	}
 	named := &logical.Term{Kind: logical.NamedArgTerm, Site: p.site(), Name: p.name()}
 	p.next()
-	named.Args = []*logical.Term{p.expr()}
+	named.Args = []*logical.Term{p.argumentValue(p.expr)}
 	return named
 }
 

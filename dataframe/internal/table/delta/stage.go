@@ -180,6 +180,8 @@ func isHinted(rows *logical.Node) bool {
 	switch op := rows.Op.(type) {
 	case *logical.Exchange:
 		return op.Partitions > 0
+	case *plan.PythonMap:
+		return !op.Grouped && isHinted(rows.Inputs[0])
 	case *logical.Project, *logical.Filter, *logical.Generate, *logical.Sort, *plan.MapBatches, *plan.Limit:
 		return isHinted(rows.Inputs[0])
 	}
