@@ -74,7 +74,7 @@ func TestAFunctionThatVariesIsCalledForEachRow(t *testing.T) {
 	s := dataframetest.Session(t)
 	must(0, s.Register(dataframe.Func1("ticket", func(string) int64 { return calls.Add(1) })))(t)
 	exec(t, s, "CREATE TABLE t USING parquet AS SELECT string(id % 3) AS s FROM range(10000)")
-	wantCSV(t, s.SQL("SELECT count(DISTINCT ticket(s)) AS n FROM t"), "n\n10000")
+	wantCSV(t, s.SQL("SELECT count(DISTINCT ticket(s)) AS n FROM t"), "n 10000")
 }
 
 func TestTypedFunctionsDoNotAllocateForEachRow(t *testing.T) {
