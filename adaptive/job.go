@@ -32,12 +32,13 @@ type Query struct {
 	Settings  settings.Values
 	Functions *function.Env
 	Files     format.Input
+	Tenant    *cluster.Tenant    // may be nil
 	Progress  func(Progress)     // may be nil; called by one goroutine at a time
 	RuleTimes settings.RuleTimes // of the rules that made the plan, for the report
 }
 
 func (q Query) forCluster() cluster.Query {
-	return cluster.Query{Plan: q.Plan, Settings: q.Settings, Functions: q.Functions, Files: q.Files}
+	return cluster.Query{Plan: q.Plan, Settings: q.Settings, Functions: q.Functions, Files: q.Files, Tenant: q.Tenant}
 }
 
 // Job runs the queries of one statement, on one connection to the cluster. A query's result can be kept where it was
@@ -110,7 +111,7 @@ func (j *Job) execute(ctx context.Context, query Query, run func(root *branch) e
 	if err := checkCost(ctx, query); err != nil {
 		return report, err
 	}
-	leaveQueue, err := cluster.Admit(ctx, query.Settings)
+	leaveQueue, err := cluster.Admit(ctx, query.forCluster())
 	if err != nil {
 		return report, err
 	}

@@ -65,6 +65,7 @@ type Query struct {
 	Settings  settings.Values
 	Functions *function.Env
 	Files     format.Input
+	Tenant    *Tenant // may be nil
 }
 
 // Shape is what a query has to work with.

@@ -35,7 +35,7 @@ type localOutput struct {
 }
 
 func (j *localJob) Begin(_ context.Context, query Query) (Runner, error) {
-	slots, err := SlotsFor(query.Settings)
+	slots, err := query.Slots()
 	if err != nil {
 		return nil, err
 	}

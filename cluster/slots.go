@@ -91,9 +91,11 @@ func (p *Slots) isWanted() bool {
 	return p.waiting.Load() > 0 || p.parent != nil && p.parent.isWanted()
 }
 
-// Admit waits until fewer than slots.max_queries queries run in the process. leave may be called more than once.
-func Admit(ctx context.Context, values settings.Values) (leave func(), err error) {
-	queries := poolOf("queries", settings.MaxQueries.Get(values))
+// Admit waits until fewer than slots.max_queries queries run in the process. A tenant may have only half of those
+// places, so that its long queries cannot keep all others waiting. leave may be called more than once.
+func Admit(ctx context.Context, query Query) (leave func(), err error) {
+	places := settings.MaxQueries.Get(query.Settings)
+	queries := query.Tenant.shareOf(poolOf("queries", places), max(places/2, 1))
 	if !queries.acquire(ctx) {
 		return nil, ctx.Err()
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/driver"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
@@ -30,6 +31,7 @@ type Session struct {
 	logger     *slog.Logger
 	lastReport atomic.Pointer[Report]
 
+	root     *Session        // the session that owns the engine; nil if this one does
 	lifetime context.Context // ends at Close
 	end      context.CancelCauseFunc
 }
@@ -118,9 +120,31 @@ func (c *config) values() (values settings.Values, err error) {
 
 var errClosed = fault.New("SESSION_CLOSED", "the session has been closed")
 
+// NewSession starts a session that shares this one's engine: its slots, memory, cluster and warehouse. It costs next to
+// nothing, so a service can make one for each user or request.
+//
+// It begins with this session's settings, temporary views and functions, and from then on neither sees the other's
+// changes. It cannot change the settings of the engine, such as memory. Such sessions get equal turns on the slots.
+// The caller must close it. Closing the session that [Open] returned closes it too.
+func (s *Session) NewSession() *Session {
+	child := &Session{root: cmp.Or(s.root, s), cluster: s.cluster, logger: s.logger}
+	backend := s.state.Backend
+	if native, ok := backend.(*command.Native); ok {
+		own := *native
+		own.Tenant, own.Finished = cluster.NewTenant(), child.record
+		backend = &own
+	}
+	child.state = s.state.Child(backend)
+	child.lifetime, child.end = context.WithCancelCause(child.root.lifetime)
+	return child
+}
+
 // Close cancels the actions that are still running.
 func (s *Session) Close() error {
 	s.end(errClosed)
+	if s.root != nil {
+		return nil
+	}
 	return s.state.Backend.Close()
 }
 

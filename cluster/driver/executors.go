@@ -61,7 +61,8 @@ func (j *job) setMembers(members []peer.Member) {
 		l := &link{Member: member}
 		l.ctx, l.end = context.WithCancelCause(j.ctx)
 		l.orders.open()
-		l.orders.put(protocol.Order{Hello: &protocol.Hello{Executor: member.Name, Driver: j.name}, Checks: slices.Clone(j.checks)})
+		hello := &protocol.Hello{Executor: member.Name, Driver: j.name + j.tenant.Name()} // Executors share slots by this name.
+		l.orders.put(protocol.Order{Hello: hello, Checks: slices.Clone(j.checks)})
 		j.links[member.Name] = l
 		go l.run(j.network, j.silenceLimit, &j.events)
 	}

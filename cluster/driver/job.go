@@ -36,6 +36,7 @@ type job struct {
 	events mailbox[event] // from the links, for watchLinks
 
 	mutex        sync.Mutex
+	tenant       *cluster.Tenant // of the job's queries
 	members      []peer.Member
 	links        map[string]*link // by name; nil until an executor is needed
 	subscribers  map[*mailbox[event]]bool

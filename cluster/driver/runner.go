@@ -24,7 +24,7 @@ type runner struct {
 
 // Begin implements cluster.Job.
 func (j *job) Begin(ctx context.Context, query cluster.Query) (cluster.Runner, error) {
-	slots, err := cluster.SlotsFor(query.Settings)
+	slots, err := query.Slots()
 	if err != nil {
 		return nil, err
 	}
@@ -51,6 +51,7 @@ func (r *runner) begin(ctx context.Context) error {
 
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+	r.tenant = r.query.Tenant
 	r.lastQuery++
 	r.id = r.lastQuery
 	r.silenceLimit = settings.ClusterTimeout.Get(r.query.Settings)

@@ -1,12 +1,12 @@
 package executor
 
 import (
-	"fmt"
 	"net/http"
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/monitor"
 )
 
 type counters struct {
@@ -27,41 +27,24 @@ func (c *counters) count(outcome cluster.Outcome, err error) {
 }
 
 // Monitor serves /healthz, and /metrics in Prometheus's text format. It shows nothing of any query.
-func (e *Executor) Monitor() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if e.leaving.Load() {
-			http.Error(w, "leaving", http.StatusServiceUnavailable)
-			return
-		}
-		fmt.Fprintln(w, "ok")
-	})
-	mux.HandleFunc("GET /metrics", e.writeMetrics)
-	return mux
-}
+func (e *Executor) Monitor() http.Handler { return monitor.Handler(e.leaving.Load, e.metrics) }
 
-func (e *Executor) writeMetrics(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+func (e *Executor) metrics() []monitor.Metric {
 	c := &e.counters
-	for _, m := range []struct {
-		name, kind, help string
-		value            int64
-	}{
-		{"members", "gauge", "Executors that this one knows, itself included.", int64(len(e.gossip.Members()))},
-		{"slots", "gauge", "Workers that may run at once.", int64(e.self.Slots)},
-		{"queries", "gauge", "Queries that are connected.", c.queries.Load()},
-		{"tasks_running", "gauge", "Tasks that are running.", c.running.Load()},
-		{"tasks_finished_total", "counter", "Tasks that succeeded.", c.finished.Load()},
-		{"tasks_failed_total", "counter", "Tasks that failed or were cancelled.", c.failed.Load()},
-		{"slot_milliseconds_total", "counter", "Time that finished tasks spent in slots.", c.busy.Load() / 1e6},
-		{"memory_budget_bytes", "gauge", "The budget past which work spills.", e.self.Memory},
-		{"memory_reserved_bytes", "gauge", "The part of the budget that is in use.", memory.Used()},
-		{"scanned_bytes_total", "counter", "Bytes read from files.", c.bytesIn.Load()},
-		{"spilled_bytes_total", "counter", "Bytes spilled to disk.", c.bytesSpilled.Load()},
-		{"shuffle_outputs", "gauge", "Tasks whose output is held.", int64(e.shuffleStore.Len())},
-		{"shuffle_requests_total", "counter", "Requests for output from other processes.", e.shuffleStore.Requests.Load()},
-		{"shuffle_sent_bytes_total", "counter", "Bytes sent in answer to those, after compression.", e.shuffleStore.BytesSent.Load()},
-	} {
-		fmt.Fprintf(w, "# HELP shoal_%[1]s %[2]s\n# TYPE shoal_%[1]s %[3]s\nshoal_%[1]s %[4]d\n", m.name, m.help, m.kind, m.value)
+	return []monitor.Metric{
+		monitor.Gauge("members", "Executors that this one knows, itself included.", int64(len(e.gossip.Members()))),
+		monitor.Gauge("slots", "Workers that may run at once.", int64(e.self.Slots)),
+		monitor.Gauge("queries", "Queries that are connected.", c.queries.Load()),
+		monitor.Gauge("tasks_running", "Tasks that are running.", c.running.Load()),
+		monitor.Counter("tasks_finished_total", "Tasks that succeeded.", c.finished.Load()),
+		monitor.Counter("tasks_failed_total", "Tasks that failed or were cancelled.", c.failed.Load()),
+		monitor.Counter("slot_milliseconds_total", "Time that finished tasks spent in slots.", c.busy.Load()/1e6),
+		monitor.Gauge("memory_budget_bytes", "The budget past which work spills.", e.self.Memory),
+		monitor.Gauge("memory_reserved_bytes", "The part of the budget that is in use.", memory.Used()),
+		monitor.Counter("scanned_bytes_total", "Bytes read from files.", c.bytesIn.Load()),
+		monitor.Counter("spilled_bytes_total", "Bytes spilled to disk.", c.bytesSpilled.Load()),
+		monitor.Gauge("shuffle_outputs", "Tasks whose output is held.", int64(e.shuffleStore.Len())),
+		monitor.Counter("shuffle_requests_total", "Requests for output from other processes.", e.shuffleStore.Requests.Load()),
+		monitor.Counter("shuffle_sent_bytes_total", "Bytes sent in answer to those, after compression.", e.shuffleStore.BytesSent.Load()),
 	}
 }

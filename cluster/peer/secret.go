@@ -9,11 +9,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
-	"io/fs"
 	"math/big"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -35,7 +31,7 @@ func NewIdentity(values settings.Values) (*Identity, error) {
 	secret := settings.ClusterSecret.Get(values)
 	if !settings.ClusterSecret.IsSet(values) {
 		var err error
-		if secret, err = storedSecret(); err != nil {
+		if secret, _, err = settings.StoredSecret(settings.ClusterSecret); err != nil {
 			return nil, fault.New("CLUSTER_SECRET_UNAVAILABLE",
 				"cannot keep a cluster secret in the config folder; set SHOAL_CLUSTER_SECRET: %w", err)
 		}
@@ -66,43 +62,4 @@ func mutualTLS(key ed25519.PrivateKey) (*tls.Config, error) {
 			return nil
 		},
 	}, err
-}
-
-func storedSecret() (string, error) {
-	dir, err := os.UserConfigDir()
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(dir, "shoal", "cluster.secret")
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = createSecret(path); err == nil || errors.Is(err, fs.ErrExist) {
-			text, err = os.ReadFile(path)
-		}
-	}
-	if err != nil {
-		return "", err
-	}
-	secret := strings.TrimSpace(string(text))
-	if _, err := (settings.Values{}).With(settings.ClusterSecret.Name, secret); err != nil {
-		return "", errors.New(path + " must hold at least 32 characters")
-	}
-	return secret, nil
-}
-
-// createSecret makes the file appear whole, so that processes that start together agree on one secret.
-func createSecret(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".secret") // with mode 0600
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(rand.Text() + rand.Text() + "\n")
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Link(file.Name(), path)
 }

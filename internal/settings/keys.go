@@ -20,11 +20,11 @@ var (
 		Doc: "The zone in which timestamps are read, shown and cut into days.",
 	})
 	Memory = declare(ParseSize, Declaration{
-		Name: "memory", Default: "0",
+		Name: "memory", Default: "0", Process: true,
 		Doc: "The budget of the process, past which work spills to disk. 0 is 60% of the least of the machine, the cgroup and GOMEMLIMIT.",
 	})
 	Warehouse = declare(text, Declaration{
-		Name: "warehouse", Spark: "spark.sql.warehouse.dir", Default: "./warehouse",
+		Name: "warehouse", Spark: "spark.sql.warehouse.dir", Default: "./warehouse", Process: true,
 		Doc: "The folder or bucket that holds named tables, made on first use.",
 	})
 	Adaptive = declare(boolean, Declaration{

@@ -13,15 +13,15 @@ var (
 		Doc: "What all members of a cluster share, of at least 32 characters. By default a random one is kept in the user's config folder.",
 	})
 	ClusterWait = declare(atLeast(0), Declaration{
-		Name: "cluster.wait", Default: "30s",
+		Name: "cluster.wait", Default: "30s", Process: true,
 		Doc: "How long a query waits for an executor when none is left, before it fails.",
 	})
 	ClusterTimeout = declare(atLeast(time.Second), Declaration{
-		Name: "cluster.timeout", Default: "10s",
+		Name: "cluster.timeout", Default: "10s", Process: true,
 		Doc: "How long an executor may be silent before its work goes to others.",
 	})
 	ClusterDrain = declare(atLeast(0), Declaration{
-		Name: "cluster.drain", Default: "20s",
+		Name: "cluster.drain", Default: "20s", Process: true,
 		Doc: "How long an executor that is leaving, and has finished its tasks, still serves their output.",
 	})
 	ClusterCompression = declare(oneOf("auto", "lz4", "zstd", "none"), Declaration{

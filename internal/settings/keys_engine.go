@@ -30,7 +30,7 @@ var (
 			"and in one process the limit is memory, or millions of unsorted keys.",
 	})
 	SpillDir = declare(text, Declaration{
-		Name: "spill.dir", Spark: "spark.local.dir",
+		Name: "spill.dir", Spark: "spark.local.dir", Process: true,
 		Doc: "The folder for spilled data; by default the system's temporary folder.",
 	})
 	MaxBytesScanned = declare(ParseSize, Declaration{
@@ -38,16 +38,16 @@ var (
 		Doc: "Refuse a query that would scan more than this after pruning. 0 is no limit.",
 	})
 	Slots = declare(between(0, 4096), Declaration{
-		Name: "slots.count", Default: "0",
+		Name: "slots.count", Default: "0", Process: true,
 		Doc: "How many workers run at once in this process. 0 is one for each core.",
 	})
 	MaxQueries = declare(between(1, 1<<20), Declaration{
-		Name: "slots.max_queries", Default: "64",
+		Name: "slots.max_queries", Default: "64", Process: true,
 		Doc: "Queries past this number wait for one to finish.",
 	})
 	Reservations = declare(namedCounts, Declaration{
-		Name: "slots.reservations",
-		Doc:  "Slots set aside by name, as in etl=2,dashboards=1. Other queries share the rest, and always have one.",
+		Name: "slots.reservations", Process: true,
+		Doc: "Slots set aside by name, as in etl=2,dashboards=1. Other queries share the rest, and always have one.",
 	})
 	Reservation = declare(text, Declaration{
 		Name: "slots.reservation",

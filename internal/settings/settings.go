@@ -24,6 +24,7 @@ type Declaration struct {
 	Default string
 	Doc     string
 	Secret  bool // never shown, forwarded, or taken from SET or a flag
+	Process bool // belongs to the whole engine, so a session that shares the engine cannot change it
 	check   func(string) error
 }
 

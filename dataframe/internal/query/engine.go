@@ -15,6 +15,7 @@ import (
 // is safe for concurrent use. The zero Engine runs in this process and tells nobody.
 type Engine struct {
 	Cluster  cluster.Cluster // nil runs all tasks in this process
+	Tenant   *cluster.Tenant // set if other sessions share the engine
 	Progress func(adaptive.Progress)
 	Finished func(*adaptive.Report) // is also called after a failure
 	// Watch is called as each query starts, and may return nil.
@@ -79,7 +80,7 @@ func (e *Engine) plan(st *session.Statement, n *logical.Node) (adaptive.Query, e
 	physical, err := planner.Plan(st.Functions, optimized)
 	return adaptive.Query{
 		Plan: physical, Settings: st.Settings, Functions: st.Functions, Files: st.Files,
-		Progress: e.Progress, RuleTimes: ruleTimes,
+		Tenant: e.Tenant, RuleTimes: ruleTimes,
 	}, err
 }
 
@@ -98,14 +99,7 @@ func (e *Engine) execute(
 	if e.Watch != nil && !st.Unwatched {
 		watcher = e.Watch(st, q.Plan)
 	}
-	if watcher != nil {
-		q.Progress = func(progress adaptive.Progress) {
-			watcher.Progress(progress)
-			if e.Progress != nil {
-				e.Progress(progress)
-			}
-		}
-	}
+	q.Progress = e.progressOf(st, watcher)
 	report, err := run(q)
 	err = blameGuess(st, n, err)
 	if watcher != nil {

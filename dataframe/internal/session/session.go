@@ -24,6 +24,7 @@ type Session struct {
 	Clock   func() time.Time
 
 	initial settings.Values // to which RESET returns
+	isChild bool            // it shares its engine with other sessions
 	caches  cacheSet
 
 	mutex sync.Mutex
@@ -69,6 +70,10 @@ func (s *Session) Settings() settings.Values { return s.snapshot().settings }
 
 // Set changes a setting for the statements that begin later.
 func (s *Session) Set(key, value string) error {
+	if !s.MaySet(key) {
+		return fault.New("CANNOT_MODIFY_CONFIG",
+			"%s holds for all the sessions that share this engine, and is set where the engine starts", key)
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	changed, err := s.state.settings.With(key, value)
