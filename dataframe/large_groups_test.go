@@ -47,6 +47,20 @@ func TestSortByOfAPartitionLargerThanMemory(t *testing.T) {
 	}
 }
 
+// An exchange tells keys apart by their beginnings, so these rows all reach one sort.
+func TestSortOfKeysWithALongCommonPrefix(t *testing.T) {
+	const query = `SELECT sum(hash(k, id, position)) AS h FROM (
+		SELECT *, monotonically_increasing_id() AS position FROM (
+			SELECT repeat('x', 1100) || (id * 7919 % 3000) AS k, id FROM range(20000) ORDER BY k DESC))`
+	tight := engineSession(t, "memory=2MB")
+	if got, want := csvOf(t, tight.SQL(query)), csvOf(t, engineSession(t).SQL(query)); got != want {
+		t.Errorf("with little memory the result is %s, want %s", got, want)
+	}
+	if stages := tight.LastReport().Stages; stages[1].SpillBytes == 0 {
+		t.Errorf("the sort did not spill:\n%s", tight.LastReport())
+	}
+}
+
 func TestApproximatePercentilesOfManyGroupsShuffleTheirRows(t *testing.T) {
 	s := engineSession(t)
 	for groups, wantPartial := range map[int]bool{2: true, 2000: false} {

@@ -10,7 +10,7 @@ import (
 const (
 	// The ballast is never touched, so it takes no memory, but it spares a short query any collection.
 	ballastBytes = 32 << 20
-	runtimeBytes = 64 << 20
+	runtimeBytes = 40 << 20
 	// So much of the heap is backed by huge pages, whose faults cost a tenth as much for each byte.
 	hugeHeapBytes = 256 << 20
 )

@@ -2,16 +2,14 @@ package sort
 
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
-	"github.com/shoal-engine/shoal/shuffle"
 )
 
-// sorted sorts each unit. A range exchange below it makes the order global, and keeps the units small.
+// sorted sorts each unit. A range exchange below it makes the order global, and usually keeps the units small.
 //
-// The units of SORT BY are the user's own partitions, which may have any size. A unit that outgrows the worker's memory
-// goes into a sorted shuffle of the operator's own, which spills, and is then sorted one key range at a time.
+// A unit can still outgrow the worker's memory. The units of SORT BY are the user's own partitions, and an exchange
+// cannot divide rows whose keys share a very long prefix. Such a unit is sorted in runs, which are then merged.
 type sorted struct {
 	input    operator.Operator
 	worker   *operator.Worker
@@ -19,14 +17,14 @@ type sorted struct {
 	keys     []vector.SortKey
 	mostHeld int64
 
-	rows   operator.Buffer
+	loaded operator.Buffer
+	rows   *vector.Batch // that are being yielded: the loaded ones, or a step of the merge
 	sorter Sorter
 	order  []int32
 	at     int // in order, of the next row
 	out    vector.Batch
 
-	overflow *shuffle.Output // nil unless the unit has outgrown the memory
-	ranges   []shuffle.Slice // of overflow, which are still to be sorted
+	runs *runs // nil unless the unit has outgrown the memory
 }
 
 // New sorts each unit of input.
@@ -37,91 +35,89 @@ func New(w *operator.Worker, input operator.Operator, schema types.Schema, keys 
 		schema:   schema,
 		keys:     keys,
 		mostHeld: w.MostHeld(),
-		rows:     operator.NewCodedBuffer(w, schema),
+		loaded:   operator.NewCodedBuffer(w, schema),
 	}
 }
 
 func (s *sorted) Start(unit int) error {
-	s.dropOverflow()
-	s.order, s.at = nil, 0
+	s.dropRuns()
 	if err := s.input.Start(unit); err != nil {
 		return err
 	}
-	complete, err := s.rows.LoadUpTo(s.input, s.mostHeld)
-	switch {
-	case err != nil:
+	complete, err := s.load()
+	if complete || err != nil {
 		return err
-	case !complete:
-		return s.spill()
 	}
-	s.order = s.sorter.Order(s.rows.Batch, s.keys)
-	return nil
+	return s.writeRuns()
 }
 
-// spill moves the loaded rows and the rest of the unit into overflow, and cuts that into ranges.
-func (s *sorted) spill() error {
-	w := s.worker
-	layout := shuffle.Layout{Schema: s.schema, Order: s.keys, BreakTies: true}
-	s.overflow = shuffle.NewOutput(layout, w.Memory/2, settings.SpillDir.Get(w.Settings))
-	order := func(block *vector.Batch) []int32 { return s.sorter.Order(block, s.keys) }
-	writer := s.overflow.NewWriter(shuffle.Partitioner{Order: order}, w.Share())
-	defer writer.Close()
-	var part vector.Batch
-	for from, to := 0, 0; to < s.rows.Len; from = to {
-		to += s.rows.RowsWithin(from, vector.RowsFor(len(s.schema)), vector.BatchBytes)
-		if err := writer.Add(part.Slice(s.rows.Batch, from, to)); err != nil {
+// load sorts as much of the input as fits in memory.
+func (s *sorted) load() (complete bool, err error) {
+	complete, err = s.loaded.LoadUpTo(s.input, s.mostHeld)
+	if err == nil {
+		s.sort(s.loaded.Batch)
+	}
+	return complete, err
+}
+
+func (s *sorted) sort(rows *vector.Batch) {
+	s.rows, s.order, s.at = rows, s.sorter.Order(rows, s.keys), 0
+}
+
+// writeRuns stores the loaded rows, and then the rest of the unit, as sorted runs.
+func (s *sorted) writeRuns() (err error) {
+	s.runs = newRuns(s.worker, s.schema, s.keys)
+	for complete := false; ; {
+		if err := s.runs.add(s.nextForRun); err != nil {
+			return err
+		}
+		if complete {
+			s.rows = vector.NewBatch(s.schema)
+			return s.runs.startMerge()
+		}
+		if complete, err = s.load(); err != nil {
 			return err
 		}
 	}
-	if err := operator.Drain(s.input, writer.Add); err != nil {
-		return err
-	}
-	if err := writer.Flush(); err != nil {
-		return err
-	}
-	stats := s.overflow.Finish()
-	w.Metrics.SpillBytes.Add(stats.Spilled)
-	stats.SortSamples()
-	s.ranges, _ = stats.Ranges(int(2*stats.Bytes/s.mostHeld) + 1)
-	return nil
+}
+
+// nextForRun yields the sorted rows in parts that are small enough for the merge to hold one of each run.
+func (s *sorted) nextForRun() (*vector.Batch, error) {
+	const partBytes = 256 << 10
+	rowBytes := s.rows.Size()/int64(max(s.rows.Len, 1)) + 1
+	return s.take(int(min(partBytes/rowBytes+1, vector.BatchRows)))
 }
 
 func (s *sorted) Next() (*vector.Batch, error) {
-	for s.at == len(s.order) {
-		if len(s.ranges) == 0 {
-			return nil, nil
-		}
-		if err := s.sortNextRange(); err != nil {
+	if s.runs != nil && s.at == len(s.order) {
+		s.rows.Reset()
+		if err := s.runs.takeLowest(s.rows); err != nil {
 			return nil, err
 		}
+		s.sort(s.rows)
+	}
+	return s.take(vector.RowsFor(len(s.schema)))
+}
+
+// take yields up to count of the sorted rows, or nil after the last.
+func (s *sorted) take(count int) (*vector.Batch, error) {
+	if s.at == len(s.order) {
+		return nil, nil
 	}
 	from := s.at
-	s.at = min(from+vector.RowsFor(len(s.schema)), len(s.order))
-	return s.out.Take(s.rows.Batch, s.order[from:s.at]), s.worker.Yield()
+	s.at = min(from+count, len(s.order))
+	return s.out.Take(s.rows, s.order[from:s.at]), s.worker.Yield()
 }
 
-func (s *sorted) sortNextRange() error {
-	reader := shuffle.NewReader(s.overflow)
-	if err := reader.Start(s.ranges[0]); err != nil {
-		return err
+func (s *sorted) dropRuns() {
+	if s.runs != nil {
+		s.runs.close()
 	}
-	if _, err := s.rows.LoadUpTo(reader, operator.NoLimit); err != nil {
-		return err
-	}
-	s.ranges = s.ranges[1:]
-	s.order, s.at = s.sorter.Order(s.rows.Batch, s.keys), 0
-	return nil
-}
-
-func (s *sorted) dropOverflow() {
-	if s.overflow != nil {
-		s.overflow.Close()
-	}
-	s.overflow, s.ranges = nil, nil
+	s.runs = nil
 }
 
 func (s *sorted) Close() {
-	s.dropOverflow()
-	s.rows.Close()
+	s.dropRuns()
+	s.loaded.Close()
 	s.input.Close()
 }
