@@ -5,14 +5,12 @@ import (
 	"crypto/tls"
 	"errors"
 	"io"
+	"maps"
 	"math"
 	"net"
-	"net/url"
-	"strconv"
-	"strings"
+	"slices"
 	"time"
 
-	"github.com/apache/spark-connect-go/spark/client/channel"
 	"github.com/google/uuid"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
@@ -21,13 +19,13 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 )
 
 const (
-	service        = "/spark.connect.SparkConnectService/"
+	service        = "/" + pb.Service + "/"
 	connectTimeout = 10 * time.Second
 	cleanupTimeout = 2 * time.Second
 	pingInterval   = 5 * time.Minute // a gRPC server hangs up on a client that pings more often
@@ -35,51 +33,28 @@ const (
 
 // client makes the protocol's calls.
 type client struct {
-	conn        *grpc.ClientConn
-	server      string // HOST:PORT
-	loopback    bool
-	token       string
-	headers     metadata.MD
-	user, agent string
+	address
+	conn     *grpc.ClientConn
+	server   string // HOST:PORT
+	loopback bool
 }
 
-// newClient reads sc://HOST:PORT/;key=value;... Its errors never repeat the address, which may hold a token.
-func newClient(address, token string) (*client, error) {
-	invalid := fault.New("INVALID_CONNECT_URL",
-		"the address of a Spark Connect server is sc://HOST:PORT, or sc://HOST:PORT/;key=value;key=value")
-	base, parameters, _ := strings.Cut(address, ";")
-	kept, secure := strings.TrimSuffix(base, "/")+"/;", false
-	// The library would drop a token that ends in "=", and knows no use_ssl.
-	for parameter := range strings.SplitSeq(parameters, ";") {
-		key, value, isPair := strings.Cut(parameter, "=")
-		var err error
-		switch strings.ToLower(key) {
-		case "token":
-			token, err = url.PathUnescape(value)
-		case "use_ssl":
-			secure, err = strconv.ParseBool(value)
-		default:
-			kept += ";" + parameter
-		}
-		if err != nil || !isPair && key != "" {
-			return nil, invalid
-		}
-	}
-	builder, err := channel.NewBuilder(kept)
+// newClient takes the token for an address that has none.
+func newClient(url, token string) (*client, error) {
+	parsed, err := parseAddress(url, token)
 	if err != nil {
-		return nil, invalid
+		return nil, err
 	}
 	c := &client{
-		server: net.JoinHostPort(builder.Host(), strconv.Itoa(builder.Port())), token: token,
-		loopback: builder.Host() == "localhost" || net.ParseIP(builder.Host()).IsLoopback(),
-		headers:  metadata.New(builder.Headers()), user: builder.User(), agent: builder.UserAgent(),
+		address: parsed, server: net.JoinHostPort(parsed.host, parsed.port),
+		loopback: parsed.host == "localhost" || net.ParseIP(parsed.host).IsLoopback(),
 	}
 	transport := insecure.NewCredentials()
-	if secure || token != "" && !c.loopback { // a token never leaves the machine in the clear
+	if c.useTLS || c.token != "" && !c.loopback { // a token never leaves the machine in the clear
 		transport = credentials.NewTLS(&tls.Config{MinVersion: tls.VersionTLS12})
 	}
-	if token != "" {
-		c.headers.Set("authorization", "Bearer "+token)
+	if c.token != "" {
+		c.headers.Set("authorization", "Bearer "+c.token)
 	}
 	retries := backoff.DefaultConfig
 	retries.MaxDelay = time.Second // so that a session soon finds a server that is back
@@ -88,41 +63,51 @@ func newClient(address, token string) (*client, error) {
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingInterval}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)))
 	if err != nil {
-		return nil, invalid
+		return nil, errInvalidAddress
 	}
 	return c, nil
 }
 
-func (c *client) prepare(ctx context.Context, method string, r request) (_ context.Context, in, out proto.Message, err error) {
-	r.UserContext.UserID, r.ClientType = c.user, c.agent
-	in, out, err = messagesOf(method, r)
-	return metadata.NewOutgoingContext(ctx, c.headers), in, out, err
-}
-
 // call makes a call that has one response. Its error is still gRPC's.
-func (c *client) call(ctx context.Context, method string, r request) (protoreflect.Message, error) {
-	ctx, in, out, err := c.prepare(ctx, method, r)
-	if err != nil {
-		return nil, err
-	}
-	return out.ProtoReflect(), c.conn.Invoke(ctx, service+method, in, out)
+func (c *client) call(ctx context.Context, method string, request, response proto.Message) error {
+	return c.conn.Invoke(metadata.NewOutgoingContext(ctx, c.headers), service+method, request, response)
 }
 
 // cleanUp makes a call that frees something on the server, which in time does so by itself if this fails.
-func (c *client) cleanUp(method string, r request) {
+func (c *client) cleanUp(method string, request proto.Message) {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanupTimeout)
 	defer cancel()
-	_, _ = c.call(ctx, method, r)
+	_ = c.call(ctx, method, request, new(emptypb.Empty))
 }
 
-// execute runs a plan, and lends each response to receive. If it ends early, so does the server's work.
-func (c *client) execute(ctx context.Context, session string, plan planMessage, receive func(protoreflect.Message) error) error {
-	operation := uuid.NewString()
-	streaming, in, out, err := c.prepare(ctx, "ExecutePlan", request{SessionID: session, OperationID: operation, Plan: &plan})
-	if err != nil {
-		return err
+func (c *client) releaseSession(session string) {
+	c.cleanUp("ReleaseSession", &pb.ReleaseSessionRequest{SessionId: session, UserContext: c.user, ClientType: &c.agent})
+}
+
+func (c *client) interrupt(session, operation string) {
+	c.cleanUp("Interrupt", &pb.InterruptRequest{
+		SessionId: session, UserContext: c.user, ClientType: &c.agent,
+		InterruptType: pb.InterruptRequest_INTERRUPT_TYPE_OPERATION_ID,
+		Interrupt:     &pb.InterruptRequest_OperationId{OperationId: operation},
+	})
+}
+
+// configure changes settings of a session. Its error is still gRPC's.
+func (c *client) configure(ctx context.Context, session string, values map[string]string) error {
+	set := new(pb.ConfigRequest_Set)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		set.Pairs = append(set.Pairs, &pb.KeyValue{Key: key, Value: new(values[key])})
 	}
-	streaming, cancel := context.WithCancel(streaming)
+	operation := &pb.ConfigRequest_Operation{OpType: &pb.ConfigRequest_Operation_Set{Set: set}}
+	request := &pb.ConfigRequest{SessionId: session, UserContext: c.user, ClientType: &c.agent, Operation: operation}
+	return c.call(ctx, "Config", request, new(pb.ConfigResponse))
+}
+
+// execute runs a plan, and passes each response to receive. If it ends early, so does the server's work.
+func (c *client) execute(ctx context.Context, session string, plan *pb.Plan, receive func(*pb.ExecutePlanResponse) error) error {
+	operation := uuid.NewString()
+	request := &pb.ExecutePlanRequest{SessionId: session, UserContext: c.user, ClientType: &c.agent, OperationId: &operation, Plan: plan}
+	streaming, cancel := context.WithCancel(metadata.NewOutgoingContext(ctx, c.headers))
 	defer cancel()
 	stream, err := c.conn.NewStream(streaming, &grpc.StreamDesc{ServerStreams: true}, service+"ExecutePlan")
 	if err != nil {
@@ -131,21 +116,22 @@ func (c *client) execute(ctx context.Context, session string, plan planMessage, 
 	running := true
 	defer func() {
 		if running {
-			c.cleanUp("Interrupt", request{SessionID: session, OperationID: operation, InterruptType: "INTERRUPT_TYPE_OPERATION_ID"})
+			c.interrupt(session, operation)
 		}
 	}()
-	if err := stream.SendMsg(in); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, RecvMsg has the reason
+	if err := stream.SendMsg(request); err != nil && !errors.Is(err, io.EOF) { // after io.EOF, RecvMsg has the reason
 		return c.failure(ctx, session, err)
 	}
 	for {
-		if err := stream.RecvMsg(out); err != nil {
+		response := new(pb.ExecutePlanResponse)
+		if err := stream.RecvMsg(response); err != nil {
 			running = ctx.Err() != nil
 			if errors.Is(err, io.EOF) {
 				return nil
 			}
 			return c.failure(ctx, session, err)
 		}
-		if err := receive(out.ProtoReflect()); err != nil {
+		if err := receive(response); err != nil {
 			return err
 		}
 	}

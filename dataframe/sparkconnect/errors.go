@@ -3,12 +3,13 @@ package sparkconnect
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
-	"github.com/apache/spark-connect-go/spark/sparkerrors"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
@@ -17,9 +18,9 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	reported := sparkerrors.FromRPCError(err)
-	class, message := "SPARK_ERROR", reported.Message
-	switch reported.Code {
+	reported := status.Convert(err)
+	class, message := "SPARK_ERROR", reported.Message()
+	switch reported.Code() {
 	case codes.Unavailable, codes.DeadlineExceeded:
 		class = "CONNECT_UNAVAILABLE"
 		message = "cannot reach the Spark Connect server at " + c.server + ": " + message
@@ -30,9 +31,10 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 		class = "CONNECT_UNAVAILABLE"
 		message = c.server + " is not a Spark 4 Connect server: " + message
 	default:
-		class, _, _ = strings.Cut(cmp.Or(reported.ErrorClass, leadingClass(message), class), ".") // the message keeps the subclass
+		details := detailsOf(reported)
+		class, _, _ = strings.Cut(cmp.Or(details["errorClass"], leadingClass(message), class), ".") // the message keeps the subclass
 		message = strings.TrimPrefix(withoutPosition(message), "["+class+"] ")
-		if cause := c.rootCause(ctx, session, reported.ErrorId); !strings.Contains(reported.Message, cause) {
+		if cause := c.rootCause(ctx, session, details["errorId"]); !strings.Contains(reported.Message(), cause) {
 			message += " Caused by: " + cause
 		}
 	}
@@ -40,6 +42,15 @@ func (c *client) failure(ctx context.Context, session string, err error) error {
 		message = strings.ReplaceAll(message, c.token, "(the token)")
 	}
 	return fault.New(class, "%s", message)
+}
+
+func detailsOf(reported *status.Status) map[string]string {
+	for _, detail := range reported.Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			return info.GetMetadata()
+		}
+	}
+	return nil
 }
 
 // leadingClass is for an error whose details were too long to be sent.
@@ -64,18 +75,12 @@ func (c *client) rootCause(ctx context.Context, session, errorID string) string 
 	}
 	ctx, cancel := context.WithTimeout(ctx, cleanupTimeout)
 	defer cancel()
-	details, err := c.call(ctx, "FetchErrorDetails", request{SessionID: session, ErrorID: errorID})
-	if err != nil {
+	request := &pb.FetchErrorDetailsRequest{SessionId: session, UserContext: c.user, ClientType: &c.agent, ErrorId: errorID}
+	details := new(pb.FetchErrorDetailsResponse)
+	err := c.call(ctx, "FetchErrorDetails", request, details)
+	chain := details.GetErrors()
+	if err != nil || len(chain) < 2 {
 		return ""
 	}
-	chain := field(details, "errors").List()
-	if chain.Len() < 2 {
-		return ""
-	}
-	return withoutPosition(field(chain.Get(chain.Len()-1).Message(), "message").String())
-}
-
-func hasClass(err error, class string) bool {
-	known, ok := errors.AsType[*fault.Error](err)
-	return ok && known.Class == class
+	return withoutPosition(chain[len(chain)-1].GetMessage())
 }

@@ -3,8 +3,7 @@ package sparkconnect
 import (
 	"context"
 
-	"google.golang.org/protobuf/reflect/protoreflect"
-
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
@@ -113,7 +112,7 @@ func (b *backend) replaceTarget(st *session.Statement, o overwrite, stored *atte
 
 // finishFromCopy ends an earlier run of a query that read its own target. That query cannot run again, as its input is gone.
 func (b *backend) finishFromCopy(st *session.Statement, o overwrite, earlier *attempt) error {
-	rows := &relation{Read: &readRelation{Source: &dataSource{Format: "parquet", Paths: []string{escapeGlob(o.copy.rowsOf(earlier))}}}}
+	rows := readOf(&pb.Read_DataSource{Format: new("parquet"), Paths: []string{escapeGlob(o.copy.rowsOf(earlier))}})
 	if err := b.replaceTarget(st, o, earlier, rows); err != nil || earlier.inputs == targetOnly {
 		return err
 	}
@@ -155,29 +154,34 @@ func (b *backend) inputFiles(st *session.Statement, r *relation) (map[string]boo
 	if err != nil {
 		return nil, err
 	}
-	response, err := b.call(st.Context, "AnalyzePlan", request{SessionID: session, InputFiles: &analyzedPlan{planMessage{Root: r}}})
-	if err != nil {
+	question := &pb.AnalyzePlanRequest_InputFiles_{InputFiles: &pb.AnalyzePlanRequest_InputFiles{Plan: queryOf(r)}}
+	request := &pb.AnalyzePlanRequest{SessionId: session, UserContext: b.user, ClientType: &b.agent, Analyze: question}
+	response := new(pb.AnalyzePlanResponse)
+	if err := b.call(st.Context, "AnalyzePlan", request, response); err != nil {
 		return nil, b.failure(st.Context, session, err)
 	}
 	files := map[string]bool{}
-	listed := field(response, "input_files", "files").List()
-	for i := range listed.Len() {
-		files[listed.Get(i).String()] = true
+	for _, file := range response.GetInputFiles().GetFiles() {
+		files[file] = true
 	}
 	return files, nil
 }
 
 // computeFirst has the executors compute a relation's rows and keep them, until forget is called.
 func (b *backend) computeFirst(st *session.Statement, r *relation) (computed *relation, forget func(), err error) {
-	kept := new(cachedRelation)
-	command := &commandMessage{Checkpoint: &checkpoint{Relation: r, Local: true, Eager: true}}
-	err = b.send(st, planMessage{Command: command}, func(response protoreflect.Message) error {
-		kept.ID += field(response, "checkpoint_command_result", "relation", "relation_id").String()
+	kept := new(pb.CachedRemoteRelation)
+	checkpoint := &pb.Command_CheckpointCommand{CheckpointCommand: &pb.CheckpointCommand{Relation: r, Local: true, Eager: true}}
+	err = b.send(st, commandOf(&pb.Command{CommandType: checkpoint}), func(response *pb.ExecutePlanResponse) error {
+		kept.RelationId += response.GetCheckpointCommandResult().GetRelation().GetRelationId()
 		return nil
 	})
-	return &relation{Cached: kept}, func() {
-		_ = b.send(st, planMessage{Command: &commandMessage{Forget: &forgetCached{kept}}}, ignore) // else Close frees it
-	}, err
+	removal := &pb.Command_RemoveCachedRemoteRelationCommand{
+		RemoveCachedRemoteRelationCommand: &pb.RemoveCachedRemoteRelationCommand{Relation: kept},
+	}
+	forget = func() {
+		_ = b.send(st, commandOf(&pb.Command{CommandType: removal}), ignore) // If this fails, Close frees the rows.
+	}
+	return &relation{RelType: &pb.Relation_CachedRemoteRelation{CachedRemoteRelation: kept}}, forget, err
 }
 
 func uninterrupted(st *session.Statement) *session.Statement {

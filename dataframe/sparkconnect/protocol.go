@@ -1,204 +1,89 @@
 package sparkconnect
 
-import (
-	"encoding/json"
+import "github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 
-	_ "github.com/apache/spark-connect-go/spark/client/base" // registers the protocol's messages
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
-)
+// These functions build the few kinds of plan that the client sends.
 
-// spark-connect-go keeps its generated types internal, and its DataFrame neither streams nor cancels.
-// So the few messages that are needed stand here in protobuf's JSON form, which protojson checks
-// against the library's descriptors.
+type relation = pb.Relation
 
-type request struct {
-	SessionID   string      `json:"sessionId"`
-	UserContext userContext `json:"userContext"`
-	ClientType  string      `json:"clientType"`
+func queryOf(r *relation) *pb.Plan { return &pb.Plan{OpType: &pb.Plan_Root{Root: r}} }
 
-	Plan          *planMessage  `json:"plan,omitempty"`          // ExecutePlan
-	OperationID   string        `json:"operationId,omitempty"`   // ExecutePlan, Interrupt
-	InterruptType string        `json:"interruptType,omitempty"` // Interrupt
-	Operation     *configSet    `json:"operation,omitempty"`     // Config
-	ErrorID       string        `json:"errorId,omitempty"`       // FetchErrorDetails
-	InputFiles    *analyzedPlan `json:"inputFiles,omitempty"`    // AnalyzePlan
+func commandOf(command *pb.Command) *pb.Plan {
+	return &pb.Plan{OpType: &pb.Plan_Command{Command: command}}
 }
 
-type analyzedPlan struct {
-	Plan planMessage `json:"plan"`
+func sqlOf(text string) *relation {
+	return &relation{RelType: &pb.Relation_Sql{Sql: &pb.SQL{Query: text}}}
 }
 
-type userContext struct {
-	UserID string `json:"userId"`
+// sqlWithViews is SQL that sees each of the aliased relations as a view.
+func sqlWithViews(text string, views []*relation) *relation {
+	return &relation{RelType: &pb.Relation_WithRelations{WithRelations: &pb.WithRelations{Root: sqlOf(text), References: views}}}
 }
 
-type configSet struct {
-	Set struct {
-		Pairs []keyValue `json:"pairs"`
-	} `json:"set"`
+func aliased(r *relation, alias string) *relation {
+	return &relation{RelType: &pb.Relation_SubqueryAlias{SubqueryAlias: &pb.SubqueryAlias{Input: r, Alias: alias}}}
 }
 
-type keyValue struct {
-	Key   string `json:"key"`
-	Value string `json:"value"`
+func tableNamed(name string, options map[string]string) *relation {
+	table := &pb.Read_NamedTable{UnparsedIdentifier: name, Options: options}
+	return &relation{RelType: &pb.Relation_Read{Read: &pb.Read{ReadType: &pb.Read_NamedTable_{NamedTable: table}}}}
 }
 
-type planMessage struct {
-	Root    *relation       `json:"root,omitempty"`
-	Command *commandMessage `json:"command,omitempty"`
+func readOf(source *pb.Read_DataSource) *relation {
+	return &relation{RelType: &pb.Relation_Read{Read: &pb.Read{ReadType: &pb.Read_DataSource_{DataSource: source}}}}
 }
 
-type relation struct {
-	Common         *relationCommon `json:"common,omitempty"`
-	SQL            *sqlRelation    `json:"sql,omitempty"`
-	Read           *readRelation   `json:"read,omitempty"`
-	Local          *localRelation  `json:"localRelation,omitempty"`
-	Project        *projection     `json:"project,omitempty"`
-	Renamed        *renaming       `json:"toDf,omitempty"`
-	Alias          *subqueryAlias  `json:"subqueryAlias,omitempty"`
-	WithRelations  *withRelations  `json:"withRelations,omitempty"`
-	CollectMetrics *collectMetrics `json:"collectMetrics,omitempty"`
-	Cached         *cachedRelation `json:"cachedRemoteRelation,omitempty"`
+func localRows(arrowStream []byte) *relation {
+	return &relation{RelType: &pb.Relation_LocalRelation{LocalRelation: &pb.LocalRelation{Data: arrowStream}}}
 }
 
-type relationCommon struct {
-	PlanID int64 `json:"planId"`
+func projected(r *relation, items []string) *relation {
+	return &relation{RelType: &pb.Relation_Project{Project: &pb.Project{Input: r, Expressions: expressions(items...)}}}
 }
 
-type sqlRelation struct {
-	Query string `json:"query"`
+func renamed(r *relation, names []string) *relation {
+	return &relation{RelType: &pb.Relation_ToDf{ToDf: &pb.ToDF{Input: r, ColumnNames: names}}}
 }
 
-type readRelation struct {
-	Table  *namedTable `json:"namedTable,omitempty"`
-	Source *dataSource `json:"dataSource,omitempty"`
-}
-
-type namedTable struct {
-	Name    string            `json:"unparsedIdentifier"`
-	Options map[string]string `json:"options,omitempty"`
-}
-
-type dataSource struct {
-	Format  string            `json:"format"`
-	Schema  string            `json:"schema,omitempty"`
-	Options map[string]string `json:"options,omitempty"`
-	Paths   []string          `json:"paths"`
-}
-
-type localRelation struct {
-	Data []byte `json:"data"` // an Arrow stream
-}
-
-type projection struct {
-	Input       *relation    `json:"input"`
-	Expressions []expression `json:"expressions"`
-}
-
-type renaming struct {
-	Input *relation `json:"input"`
-	Names []string  `json:"columnNames"`
-}
-
-type expression struct {
-	Text struct {
-		Expression string `json:"expression"`
-	} `json:"expressionString"`
-}
-
-func expressions(texts ...string) []expression {
-	all := make([]expression, len(texts))
+func expressions(texts ...string) []*pb.Expression {
+	all := make([]*pb.Expression, len(texts))
 	for i, text := range texts {
-		all[i].Text.Expression = text
+		parsed := &pb.Expression_ExpressionString{Expression: text}
+		all[i] = &pb.Expression{ExprType: &pb.Expression_ExpressionString_{ExpressionString: parsed}}
 	}
 	return all
 }
 
-type subqueryAlias struct {
-	Input *relation `json:"input"`
-	Alias string    `json:"alias"`
+// optional leaves an empty string unset, so that the server applies its default.
+func optional(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
 }
 
-// withRelations has SQL see each reference, an alias, as a view.
-type withRelations struct {
-	Root       *relation   `json:"root"`
-	References []*relation `json:"references"`
-}
-
-type collectMetrics struct {
-	Input   *relation    `json:"input"`
-	Name    string       `json:"name"`
-	Metrics []expression `json:"metrics"`
-}
-
-type cachedRelation struct {
-	ID string `json:"relationId"`
-}
-
-type commandMessage struct {
-	Write      *writeOperation `json:"writeOperation,omitempty"`
-	Checkpoint *checkpoint     `json:"checkpointCommand,omitempty"`
-	Forget     *forgetCached   `json:"removeCachedRemoteRelationCommand,omitempty"`
-}
-
+// writeOperation describes a write. Unlike the protocol's message, it may be copied to make a variant of it.
 type writeOperation struct {
-	Input       *relation         `json:"input"`
-	Format      string            `json:"source,omitempty"`
-	Path        string            `json:"path,omitempty"`
-	Table       *saveTable        `json:"table,omitempty"`
-	Mode        string            `json:"mode"`
-	PartitionBy []string          `json:"partitioningColumns,omitempty"`
-	ClusterBy   []string          `json:"clusteringColumns,omitempty"`
-	Options     map[string]string `json:"options,omitempty"`
+	Input       *relation
+	Format      string
+	Path        string
+	Table       *pb.WriteOperation_SaveTable // in place of a path
+	Mode        pb.WriteOperation_SaveMode
+	PartitionBy []string
+	ClusterBy   []string
+	Options     map[string]string
 }
 
-type saveTable struct {
-	Name   string `json:"tableName"`
-	Method string `json:"saveMethod"`
-}
-
-type checkpoint struct {
-	Relation *relation `json:"relation"`
-	Local    bool      `json:"local"`
-	Eager    bool      `json:"eager"`
-}
-
-type forgetCached struct {
-	Relation *cachedRelation `json:"relation"`
-}
-
-// newMessage makes an empty message of the protocol.
-func newMessage(name string) (proto.Message, error) {
-	kind, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName("spark.connect." + name))
-	if err != nil {
-		return nil, err
+func (w *writeOperation) plan() *pb.Plan {
+	write := &pb.WriteOperation{
+		Input: w.Input, Source: optional(w.Format), Mode: w.Mode,
+		PartitioningColumns: w.PartitionBy, ClusteringColumns: w.ClusterBy, Options: w.Options,
 	}
-	return kind.New().Interface(), nil
-}
-
-// messagesOf gives a method's request, and an empty response.
-func messagesOf(method string, r request) (in, out proto.Message, err error) {
-	encoded, err := json.Marshal(r)
-	if err == nil {
-		in, err = newMessage(method + "Request")
+	if w.Table != nil {
+		write.SaveType = &pb.WriteOperation_Table{Table: w.Table}
+	} else if w.Path != "" {
+		write.SaveType = &pb.WriteOperation_Path{Path: w.Path}
 	}
-	if err == nil {
-		err = protojson.Unmarshal(encoded, in)
-	}
-	if err == nil {
-		out, err = newMessage(method + "Response")
-	}
-	return in, out, err
-}
-
-// field follows a path into a message. What is not set has its zero value.
-func field(message protoreflect.Message, path ...protoreflect.Name) protoreflect.Value {
-	value := message.Get(message.Descriptor().Fields().ByName(path[0]))
-	if len(path) == 1 {
-		return value
-	}
-	return field(value.Message(), path[1:]...)
+	return commandOf(&pb.Command{CommandType: &pb.Command_WriteOperation{WriteOperation: write}})
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -47,18 +47,16 @@ func newRequestBuilder(st *session.Statement) *requestBuilder {
 // view names a relation. The server keeps the name in its session for a moment, so no two may be alike.
 func (d *requestBuilder) view(r *relation) string {
 	name := "shoal_" + rand.Text()
-	d.views = append(d.views, &relation{Alias: &subqueryAlias{Input: r, Alias: name}})
+	d.views = append(d.views, aliased(r, name))
 	return name
 }
-
-func sqlOf(text string) *relation { return &relation{SQL: &sqlRelation{text}} }
 
 // finish gives the relation of SQL that may use the draft's views.
 func (d *requestBuilder) finish(text string) *relation {
 	if len(d.views) == 0 {
 		return sqlOf(text)
 	}
-	return &relation{WithRelations: &withRelations{Root: sqlOf(text), References: d.views}}
+	return sqlWithViews(text, d.views)
 }
 
 // selecting is SELECT items FROM r, and then any further clauses.
@@ -102,11 +100,11 @@ func (d *requestBuilder) leaf(n *logical.Node) (name string, err error) {
 
 // numbered gives columns names that Spark is sure to take.
 func numbered(schema types.Schema) types.Schema {
-	renamed := make(types.Schema, len(schema))
+	columns := make(types.Schema, len(schema))
 	for i, f := range schema {
-		renamed[i] = types.Field{Name: fmt.Sprint("c", i), Type: f.Type}
+		columns[i] = types.Field{Name: fmt.Sprint("c", i), Type: f.Type}
 	}
-	return renamed
+	return columns
 }
 
 // upload sends the rows that only this process has along with the query.
@@ -142,13 +140,13 @@ func (d *requestBuilder) upload(n *logical.Node) (name string, err error) {
 		err = writer.Close()
 	}
 	d.localBytes += data.Len()
-	return d.view(&relation{Local: &localRelation{data.Bytes()}}), err
+	return d.view(localRows(data.Bytes())), err
 }
 
 // records runs a relation, and lends out its rows. Spark sends at least one record, if only for the schema.
 func (b *backend) records(st *session.Statement, r *relation, each func(arrow.RecordBatch) error) error {
-	return b.send(st, planMessage{Root: r}, func(response protoreflect.Message) error {
-		data := field(response, "arrow_batch", "data").Bytes()
+	return b.send(st, queryOf(r), func(response *pb.ExecutePlanResponse) error {
+		data := response.GetArrowBatch().GetData()
 		if len(data) == 0 {
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
@@ -33,7 +34,7 @@ func (b *backend) Resolve(st *session.Statement, path []string, options format.O
 		read, err := entry.Read(options)
 		return session.Relation{Read: read}, err
 	}
-	read := &relation{Read: &readRelation{Table: &namedTable{Name: sparksql.Name(path...), Options: options}}}
+	read := tableNamed(sparksql.Name(path...), options)
 	schema, err := b.schemaOf(st, read)
 	leaf := &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}
 	return session.Relation{Namespace: catalog.DefaultNamespace, Plan: leaf}, err
@@ -117,11 +118,11 @@ var originColumns = map[plan.Origin]string{
 
 // filesOf reads files, as the columns of their Sources if those are known.
 func filesOf(files *logical.Files) *relation {
-	source := &dataSource{Format: files.Format, Options: files.Options, Schema: columnList(files.Declared)}
+	source := &pb.Read_DataSource{Format: &files.Format, Options: files.Options, Schema: optional(columnList(files.Declared))}
 	for _, file := range files.Files {
 		source.Paths = append(source.Paths, file.Path)
 	}
-	read := &relation{Read: &readRelation{Source: source}}
+	read := readOf(source)
 	if len(files.Sources) == 0 {
 		return read
 	}
@@ -133,7 +134,7 @@ func filesOf(files *logical.Files) *relation {
 			items[i] = sparksql.Name(column.Field.Name)
 		}
 	}
-	return &relation{Renamed: &renaming{Input: &relation{Project: &projection{read, expressions(items...)}}, Names: names}}
+	return renamed(projected(read, items), names)
 }
 
 func columnList(schema types.Schema) string {

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
+	"github.com/shoal-engine/shoal/internal/fault"
 )
 
 // remoteTable is a table on the server that is about to be overwritten.
@@ -19,7 +21,7 @@ type remoteTable struct {
 func (b *backend) describeTable(st *session.Statement, name []string) (remoteTable, error) {
 	t := remoteTable{name: name}
 	_, details, err := b.collect(st, sqlOf("DESCRIBE TABLE EXTENDED "+sparksql.Name(name...)))
-	if hasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
+	if fault.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
 		return t, nil
 	}
 	t.provider = "unknown"
@@ -41,7 +43,7 @@ func (t remoteTable) rows() *relation {
 	if t.provider == "" {
 		return nil
 	}
-	return &relation{Read: &readRelation{Table: &namedTable{Name: sparksql.Name(t.name...)}}}
+	return tableNamed(sparksql.Name(t.name...), nil)
 }
 
 func trialName() string { return "shoal_trial_" + strings.ToLower(rand.Text()) }
@@ -59,9 +61,9 @@ func (b *backend) trialWriteFolder(st *session.Statement, trial writeOperation) 
 func (b *backend) trialWriteTable(st *session.Statement, t remoteTable, trial writeOperation) error {
 	trial.Options = maps.Clone(trial.Options)
 	delete(trial.Options, "path")
-	method := trial.Table.Method
+	method := trial.Table.SaveMethod
 	return b.withTrialTable(st, t, method == insertInto, func(name string) error {
-		trial.Table = &saveTable{Name: name, Method: method}
+		trial.Table = &pb.WriteOperation_SaveTable{TableName: name, SaveMethod: method}
 		return b.sendWrite(st, &trial)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -152,5 +153,5 @@ func (b *backend) emptyFolder(st *session.Statement, path string) error {
 
 func replacing(path string, rows *relation) *writeOperation {
 	options := map[string]string{"partitionOverwriteMode": "static", "mapreduce.fileoutputcommitter.marksuccessfuljobs": "false"}
-	return &writeOperation{Input: rows, Format: "parquet", Path: path, Mode: "SAVE_MODE_OVERWRITE", Options: options}
+	return &writeOperation{Input: rows, Format: "parquet", Path: path, Mode: pb.WriteOperation_SAVE_MODE_OVERWRITE, Options: options}
 }

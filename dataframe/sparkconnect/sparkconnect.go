@@ -13,16 +13,15 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/google/uuid"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -73,7 +72,7 @@ func (b *backend) Close() error {
 	}
 	b.closed = true
 	for _, session := range b.sessions {
-		b.cleanUp("ReleaseSession", request{SessionID: session})
+		b.releaseSession(session)
 	}
 	return b.conn.Close()
 }
@@ -119,21 +118,18 @@ func sparkSettings(values settings.Values) map[string]string {
 // session names a session on the server that has these settings. They are sent every time,
 // because a server that has restarted makes the session anew without a word.
 func (b *backend) session(ctx context.Context, values settings.Values) (string, error) {
-	passed, operation := sparkSettings(values), new(configSet)
-	for _, key := range slices.Sorted(maps.Keys(passed)) {
-		operation.Set.Pairs = append(operation.Set.Pairs, keyValue{key, passed[key]})
-	}
+	passed := sparkSettings(values)
 	for renewed := false; ; renewed = true {
 		b.mutex.Lock()
 		database := b.database
-		key := fmt.Sprintf("%q %q", database, operation.Set.Pairs)
+		key := fmt.Sprintf("%q %q", database, passed)
 		if b.sessions[key] == "" || renewed {
 			b.sessions[key] = uuid.NewString()
 		}
 		session := b.sessions[key]
 		b.mutex.Unlock()
-		if _, err := b.call(ctx, "Config", request{SessionID: session, Operation: operation}); err != nil {
-			if err = b.failure(ctx, session, err); hasClass(err, "INVALID_HANDLE") && !renewed { // it was idle for too long
+		if err := b.configure(ctx, session, passed); err != nil {
+			if err = b.failure(ctx, session, err); fault.HasClass(err, "INVALID_HANDLE") && !renewed { // it was idle for too long
 				continue
 			}
 			return "", err
@@ -141,14 +137,14 @@ func (b *backend) session(ctx context.Context, values settings.Values) (string, 
 		if database == "" {
 			return session, nil
 		}
-		return session, b.execute(ctx, session, planMessage{Root: sqlOf("USE " + database)}, ignore)
+		return session, b.execute(ctx, session, queryOf(sqlOf("USE "+database)), ignore)
 	}
 }
 
-func ignore(protoreflect.Message) error { return nil }
+func ignore(*pb.ExecutePlanResponse) error { return nil }
 
 // send runs a plan under the statement's settings.
-func (b *backend) send(st *session.Statement, plan planMessage, receive func(protoreflect.Message) error) error {
+func (b *backend) send(st *session.Statement, plan *pb.Plan, receive func(*pb.ExecutePlanResponse) error) error {
 	if settings.MaxBytesScanned.Get(st.Settings) > 0 {
 		return sparksql.Unsupported("the setting %s", settings.MaxBytesScanned.Name)
 	}
@@ -162,8 +158,8 @@ func (b *backend) send(st *session.Statement, plan planMessage, receive func(pro
 func (b *backend) use(st *session.Statement, name []string) error {
 	// The trial leaves the present sessions as they are.
 	trial := uuid.NewString()
-	defer b.cleanUp("ReleaseSession", request{SessionID: trial})
-	if err := b.execute(st.Context, trial, planMessage{Root: sqlOf("USE " + sparksql.Name(name...))}, ignore); err != nil {
+	defer b.releaseSession(trial)
+	if err := b.execute(st.Context, trial, queryOf(sqlOf("USE "+sparksql.Name(name...))), ignore); err != nil {
 		return err
 	}
 	b.mutex.Lock()

@@ -76,8 +76,8 @@ func TestTheTokenArrivesWholeAndIsNeverShown(t *testing.T) {
 func TestOnlyThisPackageLinksTheClient(t *testing.T) {
 	for pattern, want := range map[string]bool{"..": false, "../functions": false, "../dataframetest": false, ".": true} {
 		linked, err := osexec.CommandContext(t.Context(), "go", "list", "-deps", pattern).Output()
-		if got := strings.Contains(string(linked), "spark-connect-go"); err != nil || got != want {
-			t.Errorf("%s links spark-connect-go: %t, %v", pattern, got, err)
+		if got := strings.Contains(string(linked), "internal/connect/pb"); err != nil || got != want {
+			t.Errorf("%s links the protocol: %t, %v", pattern, got, err)
 		}
 	}
 }

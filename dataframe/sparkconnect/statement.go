@@ -197,7 +197,7 @@ func (s *statementRenderer) insert(i *sql.Insert) (result session.Result, err er
 		d := newRequestBuilder(s.st)
 		rows, schema, err := d.rowsOf(i.Query)
 		if !i.ByName { // the query's own names may repeat
-			rows = &relation{Renamed: &renaming{Input: rows, Names: numbered(schema).Names()}}
+			rows = renamed(rows, numbered(schema).Names())
 		}
 		return rows, d, err
 	}

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/shoal-engine/shoal/adaptive"
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sparksql"
@@ -25,11 +25,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-const insertInto = "TABLE_SAVE_METHOD_INSERT_INTO"
+const insertInto = pb.WriteOperation_SaveTable_TABLE_SAVE_METHOD_INSERT_INTO
 
-var saveModes = map[sql.SaveMode]string{
-	sql.ErrorIfExists: "SAVE_MODE_ERROR_IF_EXISTS", sql.Append: "SAVE_MODE_APPEND",
-	sql.Overwrite: "SAVE_MODE_OVERWRITE", sql.Ignore: "SAVE_MODE_IGNORE",
+var saveModes = map[sql.SaveMode]pb.WriteOperation_SaveMode{
+	sql.ErrorIfExists: pb.WriteOperation_SAVE_MODE_ERROR_IF_EXISTS, sql.Append: pb.WriteOperation_SAVE_MODE_APPEND,
+	sql.Overwrite: pb.WriteOperation_SAVE_MODE_OVERWRITE, sql.Ignore: pb.WriteOperation_SAVE_MODE_IGNORE,
 }
 
 // write carries out the builder's write.
@@ -105,16 +105,15 @@ func (b *backend) writeSafely(
 // writeCounting sends a write, and returns how many rows it stored.
 func (b *backend) writeCounting(st *session.Statement, operation writeOperation, rows *relation) (count int64, err error) {
 	name := uuid.NewString()
+	counted := &pb.CollectMetrics{Input: rows, Name: name, Metrics: expressions("count(1) AS n")}
 	operation.Input = &relation{
-		Common:         &relationCommon{PlanID: int64(logical.NewID())},
-		CollectMetrics: &collectMetrics{Input: rows, Name: name, Metrics: expressions("count(1) AS n")},
+		Common:  &pb.RelationCommon{PlanId: new(int64(logical.NewID()))},
+		RelType: &pb.Relation_CollectMetrics{CollectMetrics: counted},
 	}
-	err = b.send(st, planMessage{Command: &commandMessage{Write: &operation}}, func(response protoreflect.Message) error {
-		observed := field(response, "observed_metrics").List()
-		for i := range observed.Len() {
-			metric := observed.Get(i).Message()
-			if values := field(metric, "values").List(); values.Len() > 0 && field(metric, "name").String() == name {
-				count = field(values.Get(0).Message(), "long").Int()
+	err = b.send(st, operation.plan(), func(response *pb.ExecutePlanResponse) error {
+		for _, observed := range response.GetObservedMetrics() {
+			if values := observed.GetValues(); len(values) > 0 && observed.GetName() == name {
+				count = values[0].GetLong()
 			}
 		}
 		return nil
@@ -123,7 +122,7 @@ func (b *backend) writeCounting(st *session.Statement, operation writeOperation,
 }
 
 func (b *backend) sendWrite(st *session.Statement, operation *writeOperation) error {
-	return b.send(st, planMessage{Command: &commandMessage{Write: operation}}, ignore)
+	return b.send(st, operation.plan(), ignore)
 }
 
 func overwritesDynamically(st *session.Statement, operation *writeOperation) bool {
@@ -151,13 +150,13 @@ func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOp
 		case at != nil && !w.ByPosition:
 			operation.Format, operation.Path = at.Format, at.Location
 		case w.ByPosition:
-			operation.Table = &saveTable{Method: insertInto}
+			operation.Table = &pb.WriteOperation_SaveTable{SaveMethod: insertInto}
 		default:
-			operation.Table = &saveTable{Method: "TABLE_SAVE_METHOD_SAVE_AS_TABLE"}
+			operation.Table = &pb.WriteOperation_SaveTable{SaveMethod: pb.WriteOperation_SaveTable_TABLE_SAVE_METHOD_SAVE_AS_TABLE}
 		}
 	}
 	if operation.Table != nil {
-		operation.Table.Name, err = b.target(st, w.Table)
+		operation.Table.TableName, err = b.target(st, w.Table)
 	} else {
 		operation.Path, err = b.path(operation.Path)
 	}
@@ -213,7 +212,7 @@ func allFilesIn(dir string) *relation {
 // list gives the sizes of the files that [allFilesIn] finds.
 func (b *backend) list(st *session.Statement, dir string) (map[string]int64, error) {
 	_, rows, err := b.collect(st, selecting("path, length", allFilesIn(dir), ""))
-	if hasClass(err, "PATH_NOT_FOUND") {
+	if fault.HasClass(err, "PATH_NOT_FOUND") {
 		return nil, nil
 	}
 	sizes := map[string]int64{}

@@ -96,6 +96,14 @@ func (s *Session) SetVariable(name, text string) {
 	s.state.variables = changed
 }
 
+// DropVariable removes what [Session.SetVariable] has made.
+func (s *Session) DropVariable(name string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.state.variables = maps.Clone(s.state.variables)
+	delete(s.state.variables, name)
+}
+
 // Reset returns a setting or a variable, or all if key is empty, to what the session began with.
 func (s *Session) Reset(key string) error {
 	s.mutex.Lock()
