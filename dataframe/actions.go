@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/steps"
 	"github.com/shoal-engine/shoal/dataframe/internal/structs"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -187,6 +188,16 @@ func First[T any](ctx context.Context, f *Frame) (first T, err error) {
 		return first, err
 	}
 	return rows[0], nil
+}
+
+// Tail runs the frame, and returns a frame that holds its last n rows.
+func (f *Frame) Tail(ctx context.Context, n int) (*Frame, error) {
+	last := f.then(nil, nil)
+	last.err = f.statement(ctx, f.options(), func(st *session.Statement) (err error) {
+		last.query, err = steps.Tail(st, f.query, n)
+		return err
+	})
+	return last, last.err
 }
 
 // Rows yields the frame's rows as they are computed, so they need not fit in memory. An error is

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 )
 
 // Frame describes a table of rows. It is immutable, and safe to share between goroutines.
@@ -58,6 +59,23 @@ func (f *Frame) then(clause logical.Clause, err error, others ...*Frame) *Frame 
 		next.query.Inputs = append(next.query.Inputs, input.query)
 	}
 	next.err = located(err, next.query.Site)
+	return next
+}
+
+// step applies a method of package steps, unless f has an error or err is set. The method may look at f's columns, or
+// run a query, at once. Only closing the session cancels that.
+func (f *Frame) step(err error, build func(*session.Statement, *logical.Query) (*logical.Query, error)) *Frame {
+	next := f.then(nil, err)
+	if next.err != nil {
+		return next
+	}
+	next.err = f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+		built, err := build(st, f.query)
+		if err == nil {
+			next.query.Clause, next.query.Inputs = built.Clause, built.Inputs
+		}
+		return err
+	})
 	return next
 }
 
@@ -119,6 +137,13 @@ func (f *Frame) WithColumnsRenamed(names map[string]string) *Frame {
 // ToDF renames all columns, by position.
 func (f *Frame) ToDF(names ...string) *Frame {
 	return f.then(&logical.Rename{To: slices.Clone(names)}, nil)
+}
+
+// To gives the frame the columns of a schema (see [Reader.Schema]). It matches columns and fields by name, converts them
+// as a write to a table does, and makes NULL those that the frame lacks.
+func (f *Frame) To(schema any) *Frame {
+	declared, err := schemaOf(schema)
+	return f.then(&logical.Conform{Schema: declared}, err)
 }
 
 // Drop leaves out those of the columns that the frame has.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/steps"
 )
 
 // Grouped is a frame's rows in groups, waiting for aggregates.
@@ -66,14 +66,7 @@ func (g Grouped) Agg(aggregates ...any) *Frame {
 		pivot.GroupBy, pivot.Aggregates = g.keys, exprs
 		return g.frame.then(&pivot, err)
 	}
-	keys := each(g.keys, func(key *logical.Term) *logical.Term {
-		if key.Kind == logical.AliasTerm {
-			return key.Args[0]
-		}
-		return key
-	})
-	grouping := &logical.Grouping{Keys: keys, Sets: g.sets}
-	return g.frame.then(&logical.Select{Items: slices.Concat(g.keys, exprs), GroupBy: grouping}, err)
+	return g.frame.then(steps.Aggregate(nil, g.keys, g.sets, exprs).Clause, err)
 }
 
 // Count counts each group's rows, in the column "count".
@@ -98,8 +91,6 @@ func (g Grouped) aggregateEach(name string, cols []any) *Frame {
 	return g.Agg(each(columns(cols), func(c Column) Column { return Call(name, c) }))
 }
 
-const maxPivotValues = 10_000
-
 // Pivot spreads each aggregate over one column for each of the given values of col. Given none, it
 // runs a query at once to find them all, as Spark does; only closing the session cancels that.
 func (g Grouped) Pivot(col any, items ...any) Grouped {
@@ -115,25 +106,11 @@ func (g Grouped) Pivot(col any, items ...any) Grouped {
 	if len(items) > 0 {
 		return g
 	}
-	distinct := g.frame.Select(column(col).As("value")).Distinct().OrderBy("value").Limit(maxPivotValues + 1)
-	g.err = distinct.each(g.frame.session.lifetime, func(result resultInfo) (batchSink, error) {
-		return func(batch *vector.Batch) error {
-			g.pivot.Values = append(g.pivot.Values, constants(result.schema[0].Type, batch.Columns[0])...)
-			return nil
-		}, nil
+	g.err = g.frame.statement(g.frame.session.lifetime, g.frame.options(), func(st *session.Statement) (err error) {
+		g.pivot.Values, err = steps.PivotValues(st, g.frame.query, g.pivot.Column)
+		return err
 	})
-	if len(g.pivot.Values) > maxPivotValues {
-		g.err = misuse("the pivot column has more than %d values; list those that you want", maxPivotValues)
-	}
 	return g
-}
-
-func constants(t types.Type, v *vector.Vector) []*logical.Term {
-	all := make([]*logical.Term, v.Len)
-	for row := range all {
-		all[row] = logical.Constant(t, v.Value(row))
-	}
-	return all
 }
 
 // Unpivot keeps the ids, and makes a row of each of the other named columns, or of all others if
@@ -145,4 +122,12 @@ func (f *Frame) Unpivot(ids, names []string, variableName, valueName string) *Fr
 		unpivot.Values = append(unpivot.Values, []*logical.Term{name(column)})
 	}
 	return f.then(unpivot, nil)
+}
+
+// Transpose makes a column of each row and a row of each column. The values of the named column name the new columns, and
+// give their order. Like [Grouped.Pivot], it runs a query at once.
+func (f *Frame) Transpose(index string) *Frame {
+	return f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.Transpose(st, input, Col(index).term)
+	})
 }

@@ -128,6 +128,19 @@ func (c Column) GetField(name string) Column {
 	return newColumn(logical.Term{Kind: logical.FieldTerm, Name: name}, c)
 }
 
+// WithField adds a field to a struct, or replaces the one of that name. The name may be a path, as in "address.city".
+func (c Column) WithField(name string, value any) Column {
+	return newColumn(logical.Term{Kind: logical.UpdateFieldTerm, Path: Col(name).term.Path}, c, Lit(value))
+}
+
+// DropFields leaves fields out of a struct. Each name may be a path, as in "address.city".
+func (c Column) DropFields(names ...string) Column {
+	for _, name := range names {
+		c = newColumn(logical.Term{Kind: logical.UpdateFieldTerm, Path: Col(name).term.Path}, c)
+	}
+	return c
+}
+
 // As names the column. A generator such as posexplode takes a name for each of its columns.
 func (c Column) As(name string, more ...string) Column {
 	return newColumn(logical.Term{Kind: logical.AliasTerm, Path: append([]string{name}, more...)}, c)

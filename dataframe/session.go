@@ -26,6 +26,7 @@ import (
 // A Session is safe for concurrent use. Each action takes a snapshot of the session's state when it starts, so a later
 // Set does not affect it. The caller of [Open] owns the session and must call [Session.Close].
 type Session struct {
+	holder
 	state      *session.Session
 	cluster    *driver.Cluster // nil without one
 	logger     *slog.Logger
@@ -35,6 +36,9 @@ type Session struct {
 	lifetime context.Context // ends at Close
 	end      context.CancelCauseFunc
 }
+
+// holder lets package server reach the session's state.
+type holder = session.Holder
 
 // Option configures a session.
 type Option func(*config)
@@ -89,6 +93,7 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	}
 	s.state = session.New(values, backend)
 	s.state.Clock = c.clock
+	s.holder = session.Hold(s.state)
 	s.lifetime, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	return s, nil
 }
@@ -186,8 +191,7 @@ func (s *Session) MemoryBudget() int64 {
 	return memory.DefaultLimit()
 }
 
-// statement runs work as one statement. Every action comes through here. If the types that were
-// guessed for a text file prove wrong, it runs work again with exact ones.
+// statement runs work as one statement. Every action comes through here.
 func (s *Session) statement(ctx context.Context, options session.Options, work func(*session.Statement) error) error {
 	if s.lifetime.Err() != nil {
 		return errClosed
@@ -199,16 +203,7 @@ func (s *Session) statement(ctx context.Context, options session.Options, work f
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
-	attempt := func(exact bool) error {
-		st := s.state.Begin(ctx, options)
-		defer st.End()
-		st.Exact = exact
-		return work(st)
-	}
-	err := attempt(false)
-	if query.NeedsExactTypes(err) {
-		err = attempt(true)
-	}
+	err := query.Statement(ctx, s.state, options, work)
 	if err != nil && s.lifetime.Err() != nil {
 		return errClosed
 	}

@@ -1,68 +1,74 @@
 package dataframe
 
 import (
+	"cmp"
+	"context"
 	"math/rand/v2"
-	"slices"
-	"strconv"
-	"strings"
+	"reflect"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/steps"
 )
 
 // Describe gives the count, mean, stddev, min and max of the named columns, or of all that are numbers or strings.
 func (f *Frame) Describe(names ...string) *Frame {
-	return f.summarize(names, []string{"count", "mean", "stddev", "min", "max"})
+	return f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.Describe(st, input, names)
+	})
 }
 
 // Summary is Describe with a choice of statistics, which may also be count_distinct,
 // approx_count_distinct or a percentile such as "75%". By default it adds the quartiles.
 func (f *Frame) Summary(statistics ...string) *Frame {
-	if len(statistics) == 0 {
-		statistics = []string{"count", "mean", "stddev", "min", "25%", "50%", "75%", "max"}
-	}
-	return f.summarize(nil, statistics)
+	return f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.Summary(st, input, statistics)
+	})
 }
 
-// summarize computes all statistics in one pass, and then turns that one row into a row for each.
-func (f *Frame) summarize(names, statistics []string) *Frame {
-	fields, err := f.fields(names)
+// ApproxQuantile returns a numeric column's quantile for each probability, or none if all its values are missing.
+// The rank of each is within relativeError times the number of rows of the exact one.
+func (f *Frame) ApproxQuantile(ctx context.Context, name string, probabilities []float64, relativeError float64) ([]float64, error) {
+	quantiles, err := First[[][]float64](ctx, f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.Quantiles(st, input, []string{name}, probabilities, relativeError)
+	}))
 	if err != nil {
-		return f.then(nil, err)
+		return nil, err
 	}
-	fields = slices.DeleteFunc(slices.Clone(fields), func(field types.Field) bool {
-		return !field.Type.IsNumeric() && field.Type.Kind != types.KindString
-	})
-	rows := each(statistics, func(name string) Column {
-		cells := each(fields, func(field types.Field) Column { return statistic(name, field).Cast(types.String) })
-		return Call("struct", Lit(name), cells)
-	})
-	return f.Agg(Call("array", rows).As("rows"), Call("count", "*")).
-		Select(Call("inline", "rows")).
-		ToDF(append([]string{"summary"}, fields.Names()...)...)
+	return quantiles[0], nil
 }
 
-func statistic(name string, field types.Field) Column {
-	col, number := exactly(field), exactly(field)
-	if !field.Type.IsNumeric() {
-		number = col.TryCast(types.Double)
+// FreqItems is one row with an array for each named column: the values that at least the share support of the rows have.
+func (f *Frame) FreqItems(support float64, names ...string) *Frame {
+	return f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.FrequentItems(st, input, names, support)
+	})
+}
+
+// Crosstab counts the rows of each pair of values. It has a row for each value of the column down, and a column for each
+// value of the column across. Like [Grouped.Pivot], it runs a query at once to find those.
+func (f *Frame) Crosstab(down, across string) *Frame {
+	return f.step(nil, func(st *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.Crosstab(st, input, down, across)
+	})
+}
+
+// SampleBy takes a Go map from values of col to fractions, and keeps each row with the probability that its value has.
+// It keeps no row whose value the map lacks.
+func (f *Frame) SampleBy(col, fractions any, seed ...int64) *Frame {
+	entries := reflect.ValueOf(fractions)
+	if entries.Kind() != reflect.Map || entries.Type().Elem().Kind() != reflect.Float64 {
+		return f.then(nil, misuse("SampleBy takes a map from values to float64 fractions"))
 	}
-	switch name {
-	case "count", "min", "max", "approx_count_distinct":
-		return Call(name, col)
-	case "count_distinct":
-		return Call("count", col).Distinct()
-	case "mean", "stddev":
-		return Call(name, number)
+	key, err := termOf(column(col))
+	var strata []steps.Stratum
+	for value, fraction := range entries.Seq2() {
+		constant, valueErr := plainValue(value.Interface())
+		strata, err = append(strata, steps.Stratum{Value: constant, Fraction: fraction.Float()}), cmp.Or(err, valueErr)
 	}
-	digits, isPercentile := strings.CutSuffix(name, "%")
-	percent, err := strconv.ParseFloat(digits, 64)
-	if !isPercentile || err != nil {
-		return Column{
-			err: misuse("no statistic %q; want count, mean, stddev, min, max, count_distinct, approx_count_distinct or a percentile", name),
-		}
-	}
-	return Call("percentile_approx", number, percent/100)
+	return f.step(err, func(_ *session.Statement, input *logical.Query) (*logical.Query, error) {
+		return steps.SampleBy(input, key, strata, *seedOf(seed))
+	})
 }
 
 // Sample keeps each row with the given probability. With a seed it keeps the same rows each time.

@@ -39,22 +39,14 @@ func (w WindowSpec) OrderBy(keys ...any) WindowSpec {
 
 // RowsBetween frames rows by their distance from the row, both edges included.
 func (w WindowSpec) RowsBetween(start, end int64) WindowSpec {
-	w.spec.Frame = &logical.Frame{Start: frameBound(start), End: frameBound(end)}
+	w.spec.Frame = &logical.Frame{Start: logical.BoundAt(start), End: logical.BoundAt(end)}
 	return w
 }
 
 // RangeBetween frames rows by the distance of their order key from the row's, both edges included.
 func (w WindowSpec) RangeBetween(start, end int64) WindowSpec {
-	w.spec.Frame = &logical.Frame{Range: true, Start: frameBound(start), End: frameBound(end)}
+	w.spec.Frame = &logical.Frame{Range: true, Start: logical.BoundAt(start), End: logical.BoundAt(end)}
 	return w
-}
-
-func frameBound(edge int64) logical.Bound {
-	bound := logical.Bound{Preceding: edge < 0, Unbounded: edge == UnboundedPreceding || edge == UnboundedFollowing}
-	if !bound.Unbounded && edge != CurrentRow {
-		bound.Offset = Lit(int(max(edge, -edge))).term
-	}
-	return bound
 }
 
 // Over computes an aggregate or a window function over a window.

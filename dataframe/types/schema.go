@@ -15,6 +15,9 @@ type Field struct {
 	// Length is the n of a string that was declared VARCHAR(n), or with Fixed CHAR(n). It counts only in a table's definition.
 	Length int32
 	Fixed  bool
+
+	// Metadata is a JSON object that a Spark client has attached to the column, or is empty.
+	Metadata string
 }
 
 // Schema lists a frame's columns.

@@ -244,6 +244,10 @@ func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *log
 		return a.rename(clause, input)
 	case *logical.Drop:
 		return a.drop(clause, input)
+	case *logical.Conform:
+		return a.conform(clause, input)
+	case *logical.Observe:
+		return a.observe(clause, input)
 	case *logical.Alias:
 		return a.alias(clause.Name, clause.Columns, input)
 	case *logical.DropDuplicates:

@@ -17,7 +17,11 @@ func (a *analyzer) withColumns(clause *logical.WithColumns, input *logical.Scope
 		return x.Visibility == logical.QualifiedOnly
 	})
 	for i, name := range clause.Names {
-		b.addItem(in, clause.Terms[i].As(name))
+		aliased := clause.Terms[i].As(name)
+		if clause.Metadata != nil {
+			aliased.Metadata = clause.Metadata[i]
+		}
+		b.addItem(in, aliased)
 		made, found := &b.items[i].Attribute, false
 		for j, attribute := range attributes {
 			if attribute.Visibility == logical.Visible && strings.EqualFold(attribute.Column.Name, name) {
@@ -96,14 +100,14 @@ func (a *analyzer) drop(clause *logical.Drop, input *logical.Scope) *logical.Sco
 		var fields []string
 		if term.Kind != logical.NameTerm {
 			a.unsupported("dropping anything but a column")
-		} else if term.Query != nil || len(term.Path) > 1 {
+		} else if clause.Strict || term.Query != nil || len(term.Path) > 1 {
 			column, fields = a.lookup(a.newEnv(input, "Drop"), term)
 		}
 		attributes = slices.DeleteFunc(attributes, func(x *logical.Attribute) bool {
 			if column != nil {
 				return len(fields) == 0 && x.Column.ID == column.ID
 			}
-			return term.Query == nil && strings.EqualFold(x.Column.Name, strings.Join(term.Path, "."))
+			return !clause.Strict && term.Query == nil && strings.EqualFold(x.Column.Name, strings.Join(term.Path, "."))
 		})
 	}
 	return derive(input, projectTo(input.Plan, uniqueColumns(columnsOf(attributes))), attributes)

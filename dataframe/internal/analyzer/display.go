@@ -59,6 +59,8 @@ func (a *analyzer) display(term *logical.Term) string {
 		return a.displayCase(term.Args)
 	case logical.FieldTerm:
 		return a.display(term.Args[0]) + "." + term.Name
+	case logical.UpdateFieldTerm:
+		return a.displayUpdate(term)
 	case logical.LambdaTerm:
 		return "lambdafunction(" + a.display(term.Args[0]) + strings.Repeat(", "+lambdaVariable, len(term.Path)) + ")"
 	case logical.AliasTerm:

@@ -33,6 +33,8 @@ func (a *analyzer) expr(in *env, term *logical.Term) *logical.Expr {
 		return a.caseTerm(in, term.Args)
 	case logical.FieldTerm:
 		return a.field(a.expr(in, term.Args[0]), term.Name)
+	case logical.UpdateFieldTerm:
+		return a.updateFieldTerm(in, term)
 	case logical.AliasTerm:
 		return a.expr(in, term.Args[0])
 	case logical.SubqueryTerm, logical.ExistsTerm, logical.InQueryTerm:

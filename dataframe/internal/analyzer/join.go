@@ -66,21 +66,7 @@ func withDistinctIDs(left, right *logical.Scope) *logical.Scope {
 	if !slices.ContainsFunc(right.Plan.Columns, func(column *logical.Expr) bool { return taken[column.ID] }) {
 		return right
 	}
-	apart := *right
-	apart.Plan = logical.NewProject(right.Plan, fresh(right.Plan.Columns), right.Plan.Columns)
-	apart.Renamed, apart.Attributes = map[logical.ID]logical.ID{}, nil
-	for i, column := range right.Plan.Columns {
-		apart.Renamed[column.ID] = apart.Plan.Columns[i].ID
-	}
-	for old, id := range right.Renamed {
-		apart.Renamed[old] = apart.Renamed[id]
-	}
-	for _, attribute := range right.Attributes {
-		moved, column := *attribute, *attribute.Column
-		moved.Column, column.ID = &column, apart.Renamed[column.ID]
-		apart.Attributes = append(apart.Attributes, &moved)
-	}
-	return &apart
+	return withPlan(right, logical.NewProject(right.Plan, fresh(right.Plan.Columns), right.Plan.Columns))
 }
 
 // lateralGenerator makes a plain Generate of a lateral join with a generator. It is nil for other joins.

@@ -267,6 +267,12 @@ type reference struct {
 // frame up to scope, and returns the number of steps. If the frame is on both sides of a join, the reference is
 // ambiguous, unless exactly one side is the frame itself.
 func (a *analyzer) trace(scope *logical.Scope, term *logical.Term) (found reference, distance int, ok bool) {
+	if scope.Query == term.Query && term.Position > 0 {
+		found.column = columnAt(scope, term.Position-1, term.Path[0])
+		if found.column != nil {
+			return found, 0, true
+		}
+	}
 	if scope.Query == term.Query {
 		found.column, found.fields = a.find(scope.Attributes, term.Path)
 		return found, 0, found.column != nil
@@ -292,6 +298,20 @@ func (a *analyzer) trace(scope *logical.Scope, term *logical.Term) (found refere
 		}
 	}
 	return found, distance, ok
+}
+
+// columnAt is the ith visible column, or nil if that no longer has the given name because a file or a view has changed.
+func columnAt(scope *logical.Scope, i int, name string) *logical.Expr {
+	for _, attribute := range scope.Attributes {
+		if attribute.Visibility != logical.Visible {
+			continue
+		}
+		if i == 0 && attribute.Column.Name == name {
+			return attribute.Column
+		}
+		i--
+	}
+	return nil
 }
 
 // field is parent.name.

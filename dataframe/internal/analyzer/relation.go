@@ -245,7 +245,7 @@ func (a *analyzer) source(q *logical.Query, clause *logical.Source) *logical.Sco
 		}
 		clause = a.sources[clause]
 	}
-	node := &logical.Node{Op: clause.Op, Columns: logical.NewColumns(clause.Schema)}
+	node := &logical.Node{Op: clause.Op, Columns: logical.DeclaredColumns(clause.Schema)}
 	for _, input := range q.Inputs {
 		node.Inputs = append(node.Inputs, exactPlan(a.query(input)))
 	}
@@ -291,9 +291,22 @@ func (a *analyzer) inline(clause *logical.Inline) *logical.Scope {
 		}
 	}
 	if constant {
-		return scopeOf(logical.NewValues(schema, values...))
+		node := logical.NewValues(schema, values...)
+		for i, column := range node.Columns {
+			column.Declared = describeColumn(rows, i)
+		}
+		return scopeOf(node)
 	}
 	return scopeOf(unionOf(singles))
+}
+
+// describeColumn says which parts of column i of some constant rows are never NULL.
+func describeColumn(rows [][]*logical.Expr, i int) *types.Field {
+	cells := make([]*logical.Expr, len(rows))
+	for r, row := range rows {
+		cells[r] = row[i]
+	}
+	return new(logical.DescribeConstants(cells[0].Type, cells))
 }
 
 // mixesStrings reports whether exactly one of two types is a string, so that a common type would mean parsing text.

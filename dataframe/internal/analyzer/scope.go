@@ -27,6 +27,24 @@ func derive(input *logical.Scope, node *logical.Node, attributes []*logical.Attr
 	return &logical.Scope{Plan: node, Attributes: attributes, Inputs: []*logical.Scope{input}, Broadcast: input.Broadcast}
 }
 
+// withPlan copies a scope for a plan that yields the same columns, by position, under new IDs.
+func withPlan(scope *logical.Scope, node *logical.Node) *logical.Scope {
+	changed := *scope
+	changed.Plan, changed.Renamed, changed.Attributes = node, map[logical.ID]logical.ID{}, nil
+	for i, column := range scope.Plan.Columns {
+		changed.Renamed[column.ID] = node.Columns[i].ID
+	}
+	for old, id := range scope.Renamed {
+		changed.Renamed[old] = changed.Renamed[id]
+	}
+	for _, attribute := range scope.Attributes {
+		moved, column := *attribute, *attribute.Column
+		moved.Column, column.ID = &column, changed.Renamed[column.ID]
+		changed.Attributes = append(changed.Attributes, &moved)
+	}
+	return &changed
+}
+
 func attributesWith(scope *logical.Scope, visibility logical.Visibility) []*logical.Attribute {
 	var found []*logical.Attribute
 	for _, attribute := range scope.Attributes {

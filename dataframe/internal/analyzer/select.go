@@ -101,6 +101,9 @@ func (b *block) addItem(in *env, term *logical.Term) {
 			column.qualifier = qualifierOf(column.expr, in.candidates(term.Path))
 		}
 		b.add(column, term.Kind == logical.AliasTerm)
+		if term.Metadata != "" {
+			b.items[len(b.items)-1].Column.Declared = &types.Field{Metadata: term.Metadata}
+		}
 	}
 }
 

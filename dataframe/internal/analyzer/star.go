@@ -36,7 +36,7 @@ func (a *analyzer) starAttributes(in *env, term *logical.Term) []*logical.Attrib
 	if term.Query != nil && len(term.Path) == 0 {
 		attributes := attributesWith(a.query(term.Query), logical.Visible)
 		for i, attribute := range attributes {
-			column := a.name(in, &logical.Term{Path: []string{attribute.Column.Name}, Query: term.Query})
+			column := a.name(in, logical.ColumnAt(term.Query, i, attribute.Column.Name))
 			attributes[i] = &logical.Attribute{Column: column, Qualifier: attribute.Qualifier}
 		}
 		return attributes

@@ -65,6 +65,9 @@ type Expr struct {
 	Value *vector.Value
 	Args  []*Expr
 	Plan  *Node
+
+	// Declared, of a Column, is what its source or its alias says of its nullability and metadata. Only [Describe] reads it.
+	Declared *types.Field
 }
 
 // NewColumn makes a column with a new ID.

@@ -94,14 +94,30 @@ type Where struct{ Condition *Term }
 type WithColumns struct {
 	Names    []string
 	Terms    []*Term
-	Existing bool // it is an error to add one
+	Existing bool     // it is an error to add one
+	Metadata []string // nil, or for each column as in types.Field
 }
 
 // Rename renames the columns From that exist. If From is nil, To names all columns by position.
 type Rename struct{ From, To []string }
 
 // Drop leaves out the columns that exist among those that the NameTerms refer to.
-type Drop struct{ Columns []*Term }
+type Drop struct {
+	Columns []*Term
+	// Strict reads each term as a select list does. Otherwise a plain name drops all the columns that have it.
+	Strict bool
+}
+
+// Conform gives its input the columns of Schema. It matches them by name, and converts them as INSERT does.
+type Conform struct{ Schema types.Schema }
+
+// Observe passes its input on, and has aggregates computed over the rows that pass.
+type Observe struct {
+	Metrics []*Term
+	// Watch is given the plan of the metrics, which is a Project over an Aggregate of the input. It returns a plan that
+	// yields the input's columns under new IDs, or nil to leave the input as it is.
+	Watch func(metrics *Node) (*Node, error)
+}
 
 // Alias qualifies the columns with Name, and renames them if Columns is set.
 type Alias struct {
@@ -225,6 +241,8 @@ func (*Where) clause()          {}
 func (*WithColumns) clause()    {}
 func (*Rename) clause()         {}
 func (*Drop) clause()           {}
+func (*Conform) clause()        {}
+func (*Observe) clause()        {}
 func (*Alias) clause()          {}
 func (*JoinWith) clause()       {}
 func (*SetOperation) clause()   {}

@@ -2,6 +2,7 @@ package logical
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -48,6 +49,8 @@ const (
 	InQueryTerm  // (Args) IN (Query)
 	// TableTerm is TABLE(Query), an argument of a table function. With Over, its rows are partitioned and ordered.
 	TableTerm
+	// UpdateFieldTerm is the struct Args[0] with its field at Path set to Args[1], or left out if there is no Args[1].
+	UpdateFieldTerm
 )
 
 // Term is an expression as the user wrote it.
@@ -63,6 +66,9 @@ type Term struct {
 
 	Descending, NullsLast bool
 	Bare                  bool // a literal that was a plain Go string, and so may have been meant as a column
+
+	Position int    // of a NameTerm with a Query: unless 0, the column's number in that frame, from 1
+	Metadata string // of an AliasTerm, as in types.Field
 
 	// Of a call.
 	Python      *python.Function // if set, it is what is called, whatever the Name
@@ -95,13 +101,51 @@ type Bound struct {
 	Preceding bool
 }
 
+// BoundAt is the edge at a distance from the row, which is negative before it. The least and the greatest int64 are unbounded.
+func BoundAt(distance int64) Bound {
+	bound := Bound{Preceding: distance < 0, Unbounded: distance == math.MinInt64 || distance == math.MaxInt64}
+	if !bound.Unbounded && distance != 0 {
+		bound.Offset = Long(max(distance, -distance))
+		if bound.Offset.Value.Int <= math.MaxInt32 {
+			bound.Offset.Type = types.Int // Only an int can be added to a date.
+		}
+	}
+	return bound
+}
+
 // Named refers to a column.
 func Named(path ...string) *Term { return &Term{Kind: NameTerm, Path: path} }
+
+// ColumnAt refers to column i of a frame, even if another has the same name.
+func ColumnAt(frame *Query, i int, name string) *Term {
+	return &Term{Kind: NameTerm, Path: []string{name}, Query: frame, Position: i + 1}
+}
+
+// Star stands for all columns.
+func Star() *Term { return &Term{Kind: StarTerm} }
 
 // Constant is a literal.
 func Constant(t types.Type, value vector.Value) *Term {
 	return &Term{Kind: LiteralTerm, Type: t, Value: &value}
 }
+
+// Bool is TRUE or FALSE.
+func Bool(b bool) *Term { return Constant(types.Boolean, vector.Bool(b)) }
+
+// Int is a literal of type int.
+func Int(n int32) *Term { return Constant(types.Int, vector.Value{Int: int64(n)}) }
+
+// Long is a literal of type bigint.
+func Long(n int64) *Term { return Constant(types.Long, vector.Value{Int: n}) }
+
+// Double is a literal of type double.
+func Double(f float64) *Term { return Constant(types.Double, vector.Value{Float: f}) }
+
+// String is a literal of type string.
+func String(s string) *Term { return Constant(types.String, vector.Value{Text: s}) }
+
+// When is a CASE of conditions and results in turn, and perhaps an else.
+func When(branches ...*Term) *Term { return &Term{Kind: CaseTerm, Args: branches} }
 
 // Apply calls a function or an operator.
 func Apply(name string, args ...*Term) *Term { return &Term{Kind: CallTerm, Name: name, Args: args} }
