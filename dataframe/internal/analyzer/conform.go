@@ -26,7 +26,7 @@ func (a *analyzer) conform(clause *logical.Conform, input *logical.Scope) *logic
 		case column.Declared.NotNull && !described[at].NotNull:
 			a.fail("NULLABLE_COLUMN_OR_FIELD", "the column %q may be NULL, but the schema does not allow that", column.Name)
 		}
-		found = a.alignFields(found, column.Type, true)
+		found = a.alignFields(a.keepFields(found, sharedFields(found.Type, column.Type)), column.Type, true)
 		if !function.CanStore(found.Type, column.Type) {
 			a.fail("INVALID_COLUMN_OR_FIELD_DATA_TYPE", "the column %q is of type %s, and cannot become %s without a cast",
 				column.Name, found.Type, column.Type)
@@ -34,4 +34,18 @@ func (a *analyzer) conform(clause *logical.Conform, input *logical.Scope) *logic
 		exprs[i] = a.cast(found, column.Type)
 	}
 	return scopeOf(logical.NewProject(input.Plan, columns, exprs))
+}
+
+// sharedFields is t without the struct fields that another type lacks.
+func sharedFields(t, other types.Type) types.Type {
+	if t.Kind != types.KindStruct || other.Kind != types.KindStruct {
+		return t
+	}
+	var shared []types.Field
+	for _, field := range t.Fields {
+		if i := types.Schema(other.Fields).Index(field.Name); i >= 0 {
+			shared = append(shared, types.Field{Name: field.Name, Type: sharedFields(field.Type, other.Fields[i].Type)})
+		}
+	}
+	return types.Struct(shared...)
 }

@@ -25,7 +25,8 @@ func write(st *session.Statement, w sql.Write) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
-	createsTable := !w.ByPosition && (existing == nil || existing.Name != "" && !keepsDefinition(existing, w) && w.Mode != sql.Append)
+	onlyInserts := w.ByPosition || w.IntoExisting
+	createsTable := !onlyInserts && (existing == nil || existing.Name != "" && !keepsDefinition(existing, w) && w.Mode != sql.Append)
 	if existing != nil {
 		if err := checkOptionsFitTable(existing, w, createsTable); err != nil {
 			return session.Result{}, err
@@ -40,7 +41,7 @@ func write(st *session.Statement, w sql.Write) (session.Result, error) {
 			Creation: sql.Creation{Name: w.Table, Replace: w.Mode == sql.Overwrite, IfNotExists: w.Mode == sql.Ignore},
 			Format:   w.Format, Options: w.Options, PartitionBy: w.PartitionBy, ClusterBy: w.ClusterBy, Query: w.Query,
 		})
-	case w.ByPosition:
+	case onlyInserts:
 	case existing.Name == "" || keepsDefinition(existing, w):
 		return writeAt(st, existing, w)
 	}

@@ -145,8 +145,10 @@ func (s *Session) CreateView(name string, query *logical.Query, replace bool) er
 
 // Pin ties a frame's query to the temporary views as they are now, so that the frame
 // keeps its meaning when one is replaced, even by that very frame.
-func (s *Session) Pin(query *logical.Query) *logical.Query {
-	pinned := &logical.Pinned{Views: s.snapshot().views}
+func (s *Session) Pin(query *logical.Query) *logical.Query { return s.snapshot().pin(query) }
+
+func (s state) pin(query *logical.Query) *logical.Query {
+	pinned := &logical.Pinned{Views: s.views}
 	return &logical.Query{Clause: pinned, Inputs: []*logical.Query{query}, Site: query.Site}
 }
 

@@ -147,6 +147,14 @@ func (st *Statement) TemporaryView(name string) *logical.Query {
 	return st.state.views[strings.ToLower(name)]
 }
 
+// AddView names a query for this statement alone.
+func (st *Statement) AddView(name string, query *logical.Query) {
+	st.state.views = withEntry(st.state.views, name, query)
+}
+
+// Pin is [Session.Pin] for the temporary views that the statement sees.
+func (st *Statement) Pin(query *logical.Query) *logical.Query { return st.state.pin(query) }
+
 // IsTemporaryView reports whether a name of one or more parts stands for a temporary view.
 func (st *Statement) IsTemporaryView(path []string) bool {
 	return len(path) == 1 && st.TemporaryView(path[0]) != nil

@@ -59,6 +59,11 @@ func numberValue(digits, suffix string) (types.Type, vector.Value, bool) {
 		}
 		return t, value, true
 	}
+	return ParseDecimal(digits)
+}
+
+// ParseDecimal reads a number such as -1.50 or 2E+3 as the narrowest decimal that has all its digits.
+func ParseDecimal(digits string) (types.Type, vector.Value, bool) {
 	mantissa, exponent, _ := strings.Cut(digits, "E")
 	whole, fraction, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
 	shift, _ := strconv.ParseInt(exponent, 10, 16) // 0 if there is none, and clamped if it is huge

@@ -26,6 +26,8 @@ type Write struct {
 	PartitionBy []string
 	Options     format.Options
 	ByPosition  bool // match columns as INSERT does; the Table must exist
+	// IntoExisting is ByPosition, but matches columns by name.
+	IntoExisting bool
 
 	// Only transactional tables take these.
 	ClusterBy    []string

@@ -1,0 +1,70 @@
+package connect
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
+)
+
+func (t *translator) read(read *pb.Read) *logical.Query {
+	if read.GetIsStreaming() {
+		panic(errStreaming)
+	}
+	if named := read.GetNamedTable(); named != nil {
+		clause := must(sql.ParseTable(named.GetUnparsedIdentifier()))
+		clause.Options = optionsOf(named.GetOptions())
+		return t.session.state.Pin(logical.NewQuery(clause))
+	}
+	source := read.GetDataSource()
+	if len(source.GetPredicates()) > 0 {
+		panic(fault.Unsupported("a read from a database with a list of predicates"))
+	}
+	clause := &logical.Read{Format: t.formatOr(source.GetFormat()), Paths: source.GetPaths(), Options: optionsOf(source.GetOptions())}
+	if path := takePath(clause.Options); path != "" {
+		clause.Paths = append(clause.Paths, path)
+	}
+	if len(clause.Paths) == 0 && clause.Format != "jdbc" {
+		panic(fault.New("UNABLE_TO_INFER_SCHEMA", "no path to read"))
+	}
+	if source.GetSchema() != "" {
+		// As in Spark, a file may hold NULLs whatever the schema says.
+		clause.Schema = fieldsOf(logical.Plain(parseType(source.GetSchema())))
+	}
+	return logical.NewQuery(clause)
+}
+
+// formatOr is the format that was given, or else the session's default.
+func (t *translator) formatOr(given string) string { return strings.ToLower(cmp.Or(given, "parquet")) }
+
+func optionsOf(given map[string]string) format.Options {
+	options := format.Options{}
+	for key, value := range given {
+		options[strings.ToLower(key)] = value
+	}
+	return options
+}
+
+// takePath removes the option path, and returns its value.
+func takePath(options format.Options) string {
+	path := table.PathOption.Text(options)
+	delete(options, table.PathOption.Key())
+	return path
+}
+
+func numberRange(numbers *pb.Range) *logical.Query {
+	call := logical.Apply("range", logical.Long(numbers.GetStart()), logical.Long(numbers.GetEnd()), logical.Long(numbers.GetStep()))
+	if numbers.NumPartitions != nil {
+		call.Args = append(call.Args, logical.Int(numbers.GetNumPartitions()))
+	}
+	return logical.NewQuery(&logical.TableFunction{Call: call})
+}
+
+func (t *translator) tableFunction(function *pb.UnresolvedTableValuedFunction) *logical.Query {
+	return logical.NewQuery(&logical.TableFunction{Call: logical.Apply(function.GetFunctionName(), t.terms(function.GetArguments())...)})
+}
