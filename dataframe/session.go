@@ -140,6 +140,7 @@ func (s *Session) NewSession() *Session {
 		backend = &own
 	}
 	child.state = s.state.Child(backend)
+	child.holder = session.Hold(child.state)
 	child.lifetime, child.end = context.WithCancelCause(child.root.lifetime)
 	return child
 }
