@@ -197,7 +197,7 @@ func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.V
 		u.fields = memory.ExtendZero(u.fields, len(c.fields))
 		u.children = u.children[:0]
 		for i := range c.fields {
-			u.children = append(u.children, c.fields[i].unpack(t.Fields[i].Type, from, to, &u.fields[i]))
+			u.children = append(u.children, c.fields[i].unpack(vector.Parts(t)[i].Type, from, to, &u.fields[i]))
 		}
 		v.Children = u.children
 	default:

@@ -90,7 +90,7 @@ func (c packedColumn) restore(t types.Type, n int, src *[]byte) packedColumn {
 	fields := c.fields
 	c.fields = nil
 	for i, field := range fields {
-		c.fields = append(c.fields, field.restore(t.Fields[i].Type, n, src))
+		c.fields = append(c.fields, field.restore(vector.Parts(t)[i].Type, n, src))
 	}
 	switch {
 	case c.hasOwnText():

@@ -80,7 +80,7 @@ func wantedExtremes(op *plan.Aggregate, table *plan.Scan) (wanted []*scan.Extrem
 			return nil, nil
 		}
 		// Statistics say nothing of NaN, which is the greatest float.
-		if t := call.Args[0].Type; t.IsNested() || t.IsFloating() && sign > 0 {
+		if t := call.Args[0].Type; !t.IsScalar() || t.IsFloating() && sign > 0 {
 			return nil, nil
 		}
 		wanted = append(wanted, &scan.Extreme{Column: table.Output[call.Args[0].Index], Sign: sign})

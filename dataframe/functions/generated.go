@@ -452,8 +452,8 @@ func FromCSV(csv, schema any, options ...any) Column {
 	return call("from_csv", options, csv, Lit(schema))
 }
 
-// FromJSON reads JSON as a struct, an array or a map; what does not fit is NULL unless the option mode is
-// FAILFAST. A string for schema is a literal.
+// FromJSON reads JSON as a struct, an array, a map or a variant; what does not fit is NULL unless the option
+// mode is FAILFAST. A string for schema is a literal.
 func FromJSON(json, schema any, options ...any) Column {
 	return call("from_json", options, json, Lit(schema))
 }
@@ -546,6 +546,9 @@ func Int(col any) Column { return Call("int", col) }
 
 // IsValidUtf8 tells whether a string is valid UTF-8.
 func IsValidUtf8(str any) Column { return Call("is_valid_utf8", str) }
+
+// IsVariantNull is true of JSON's null in a variant, and false of all else, including NULL.
+func IsVariantNull(v any) Column { return Call("is_variant_null", v) }
 
 // IsNaN tells whether a value is NaN; NULL is not.
 func IsNaN(col any) Column { return Call("isnan", col) }
@@ -796,6 +799,9 @@ func Overlay(str, replacement, pos any, length ...any) Column {
 	return call("overlay", length, str, Lit(replacement), pos)
 }
 
+// ParseJSON reads JSON text as a variant.
+func ParseJSON(json any) Column { return Call("parse_json", json) }
+
 // ParseURL takes the PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, QUERY, FILE or REF of a URL, or one key of
 // its QUERY. A string for part or key is a literal.
 func ParseURL(url, part any, key ...any) Column {
@@ -977,6 +983,12 @@ func SchemaOfCSV(csv any, options ...any) Column { return call("schema_of_csv", 
 
 // SchemaOfJSON infers the type of a constant JSON text. A string for json is a literal.
 func SchemaOfJSON(json any, options ...any) Column { return call("schema_of_json", options, Lit(json)) }
+
+// SchemaOfVariant describes the shape of a variant, as in OBJECT<id: BIGINT>.
+func SchemaOfVariant(v any) Column { return Call("schema_of_variant", v) }
+
+// SchemaOfVariantAgg describes the shape that all variants fit, with VARIANT where they disagree.
+func SchemaOfVariantAgg(v any) Column { return Call("schema_of_variant_agg", v) }
 
 // Sec is the secant.
 func Sec(radians any) Column { return Call("sec", radians) }
@@ -1164,7 +1176,7 @@ func ToCSV(col any, options ...any) Column { return call("to_csv", options, col)
 // ToDate reads a date, by a pattern or as a cast does. A string for pattern is a literal.
 func ToDate(col any, pattern ...any) Column { return call("to_date", literalsFrom(0, pattern), col) }
 
-// ToJSON writes a struct, an array or a map as JSON.
+// ToJSON writes a struct, an array, a map or a variant as JSON.
 func ToJSON(col any, options ...any) Column { return call("to_json", options, col) }
 
 // ToNumber reads a decimal by a format such as $9,990.00. A string for format is a literal.
@@ -1199,6 +1211,9 @@ func ToUTCTimestamp(timestamp, zone any) Column {
 // ToVarchar writes a number by a format such as $9,990.00, a time by a date pattern, or bytes as base64, hex
 // or utf-8. A string for format is a literal.
 func ToVarchar(col, format any) Column { return Call("to_varchar", col, Lit(format)) }
+
+// ToVariantObject makes a variant of a struct, a map or an array, in which structs and maps become objects.
+func ToVariantObject(col any) Column { return Call("to_variant_object", col) }
 
 // Transform applies a function of an element, and perhaps its index, to each element.
 func Transform(array, lambda any) Column { return Call("transform", array, lambda) }
@@ -1265,6 +1280,9 @@ func TryMod(left, right any) Column { return Call("try_mod", left, right) }
 // TryMultiply is left * right, or NULL on overflow.
 func TryMultiply(left, right any) Column { return Call("try_multiply", left, right) }
 
+// TryParseJSON is parse_json, but NULL for text that is not JSON.
+func TryParseJSON(json any) Column { return Call("try_parse_json", json) }
+
 // TryParseURL is parse_url, but NULL for text that is not a URL. A string for part or key is a literal.
 func TryParseURL(url, part any, key ...any) Column {
 	return call("try_parse_url", literalsFrom(0, key), url, Lit(part))
@@ -1299,6 +1317,12 @@ func TryURLDecode(str any) Column { return Call("try_url_decode", str) }
 
 // TryValidateUtf8 is validate_utf8, but NULL for a string that is not valid.
 func TryValidateUtf8(str any) Column { return Call("try_validate_utf8", str) }
+
+// TryVariantGet is variant_get, but NULL for a value that cannot be cast. A string for path or targetType is
+// a literal.
+func TryVariantGet(v, path any, targetType ...any) Column {
+	return call("try_variant_get", literalsFrom(0, targetType), v, Lit(path))
+}
 
 // TypeOf names the type of a value.
 func TypeOf(col any) Column { return Call("typeof", col) }
@@ -1357,6 +1381,12 @@ func VarSamp(col any) Column { return Call("var_samp", col) }
 
 // Variance is the variance of a sample.
 func Variance(col any) Column { return Call("variance", col) }
+
+// VariantGet takes what a path such as $.items[0].sku leads to, cast to a type if one is named; it is NULL if
+// nothing is there. A string for path or targetType is a literal.
+func VariantGet(v, path any, targetType ...any) Column {
+	return call("variant_get", literalsFrom(0, targetType), v, Lit(path))
+}
 
 // Version is Shoal's version.
 func Version() Column { return Call("version") }

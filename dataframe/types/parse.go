@@ -204,7 +204,7 @@ func (p *parser) typ(depth int) Type {
 var plainTypes = map[string]Type{
 	"void": Null, "boolean": Boolean, "tinyint": Byte, "byte": Byte, "smallint": Short, "short": Short,
 	"int": Int, "integer": Int, "bigint": Long, "long": Long, "float": Float, "real": Float, "double": Double,
-	"string": String, "binary": Binary, "date": Date,
+	"string": String, "binary": Binary, "date": Date, "variant": Variant,
 	"timestamp": Timestamp, "timestamp_ltz": Timestamp, "timestamp_ntz": TimestampNTZ,
 }
 

@@ -39,6 +39,7 @@ var kinds = [...]struct {
 	KindArray:        {"array", nested, 0},
 	KindMap:          {"map", nested, 0},
 	KindStruct:       {"struct", nested, 0},
+	KindVariant:      {name: "variant"},
 }
 
 // IsIntegral reports whether t is tinyint, smallint, int or bigint.
@@ -61,6 +62,9 @@ func (t Type) IsInterval() bool { return kinds[t.Kind].category == interval }
 
 // IsNested reports whether t is an array, a map or a struct.
 func (t Type) IsNested() bool { return kinds[t.Kind].category == nested }
+
+// IsScalar reports whether a value of t has no parts: t is neither nested nor variant.
+func (t Type) IsScalar() bool { return !t.IsNested() && t.Kind != KindVariant }
 
 // Bits is the width of a type whose values are one machine number, such as 16 for smallint
 // and 32 for float or date. It is 0 for other types, including decimals.

@@ -32,6 +32,7 @@ const (
 	KindArray
 	KindMap
 	KindStruct
+	KindVariant
 )
 
 // Unit is one field of an interval type.
@@ -76,6 +77,7 @@ var (
 	YearMonth    = Type{Kind: KindYearMonth, From: Year, To: Month}
 	DayTime      = Type{Kind: KindDayTime, From: Day, To: Second}
 	Interval     = Type{Kind: KindInterval} // months, days and microseconds together
+	Variant      = Type{Kind: KindVariant}  // a value of any shape, such as a JSON document
 )
 
 // Decimal has precision digits, scale of them after the point.
@@ -104,6 +106,11 @@ func (t Type) Key() Type { return t.Fields[0].Type }
 
 // Value is a map's value type.
 func (t Type) Value() Type { return t.Fields[1].Type }
+
+// Holds reports whether t, or a part of it at any depth, is of a kind.
+func (t Type) Holds(kind Kind) bool {
+	return t.Kind == kind || slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.Holds(kind) })
+}
 
 // Equal compares kinds, parameters and field names, but not nullability or ids.
 func (t Type) Equal(o Type) bool {

@@ -52,8 +52,12 @@ func fromArray(t types.Type, a arrow.Array) *vector.Vector {
 	case array.ListLike:
 		fillLists(v, a)
 	case *array.Struct:
-		for i, field := range t.Fields {
-			child := fromArray(field.Type, a.Field(i))
+		for i, field := range vector.Parts(t) {
+			at := i
+			if t.Kind == types.KindVariant { // Its parts come in either order.
+				at, _ = a.DataType().(*arrow.StructType).FieldIdx(field.Name)
+			}
+			child := fromArray(field.Type, a.Field(at))
 			for row, null := range v.Nulls {
 				if null {
 					child.SetNull(row)

@@ -4,6 +4,8 @@
 package arrowconv
 
 import (
+	"strings"
+
 	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -39,6 +41,27 @@ var plainTypes = [...]arrow.DataType{
 	types.KindYearMonth:    arrow.FixedWidthTypes.MonthInterval,
 	types.KindDayTime:      arrow.FixedWidthTypes.Duration_us,
 	types.KindInterval:     arrow.FixedWidthTypes.MonthDayNanoInterval,
+	types.KindVariant: arrow.StructOf(
+		arrow.Field{Name: "value", Type: arrow.BinaryTypes.Binary},
+		arrow.Field{Name: "metadata", Type: arrow.BinaryTypes.Binary, Metadata: arrow.MetadataFrom(map[string]string{variantTag: "true"})},
+	),
+}
+
+// variantTag is the key by which Spark marks the field "metadata" of a struct that stands for a variant.
+const variantTag = "variant"
+
+// isVariant reports whether a struct has the two parts of a variant, and whether it has Spark's mark too.
+func isVariant(t arrow.DataType) (hasParts, isMarked bool) {
+	parts, ok := t.(*arrow.StructType)
+	if !ok || parts.NumFields() != 2 {
+		return false, false
+	}
+	value, hasValue := parts.FieldByName("value")
+	metadata, hasMetadata := parts.FieldByName("metadata")
+	isBinary := func(f arrow.Field) bool { return plainKinds[f.Type.ID()].Kind == types.KindBinary }
+	hasParts = hasValue && hasMetadata && isBinary(value) && isBinary(metadata)
+	tag, _ := metadata.Metadata.GetValue(variantTag)
+	return hasParts, hasParts && tag == "true"
 }
 
 // Type is the Arrow type that holds t.
@@ -100,6 +123,9 @@ func fromType(column string, t arrow.DataType) (types.Type, error) {
 	case *arrow.RunEndEncodedType:
 		return fromType(column, t.Encoded())
 	case arrow.ExtensionType:
+		if hasParts, _ := isVariant(t.StorageType()); hasParts && strings.HasSuffix(t.ExtensionName(), "parquet.variant") {
+			return types.Variant, nil
+		}
 		return fromType(column, t.StorageType())
 	case *arrow.MapType:
 		entry, err := fromFields([]arrow.Field{t.KeyField(), t.ItemField()})
@@ -111,6 +137,9 @@ func fromType(column string, t arrow.DataType) (types.Type, error) {
 		element, err := fromType(column, t.Elem())
 		return types.Array(element), err
 	case *arrow.StructType:
+		if _, isMarked := isVariant(t); isMarked {
+			return types.Variant, nil
+		}
 		fields, err := fromFields(t.Fields())
 		return types.Struct(fields...), err
 	}

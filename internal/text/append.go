@@ -12,10 +12,11 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
+	"github.com/shoal-engine/shoal/internal/variant"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// Append writes a row of any vector as CAST AS STRING does. A NULL is "null".
+// Append writes a row of any vector as CAST AS STRING does. A NULL is "null", and a variant is its JSON.
 func Append(dst []byte, v *vector.Vector, row int, zone *time.Location) []byte {
 	v, row = v.Entry(row)
 	if v.IsNull(row) {
@@ -48,6 +49,8 @@ func Append(dst []byte, v *vector.Vector, row int, zone *time.Location) []byte {
 		return append(appendItems(append(dst, '{'), v, v.Spans[row], " -> ", zone), '}')
 	case types.KindStruct:
 		return append(appendItems(append(dst, '{'), v, vector.MakeSpan(row, 1), ", ", zone), '}')
+	case types.KindVariant:
+		return AppendVariant(dst, variant.At(v, row), zone)
 	default:
 		return strconv.AppendInt(dst, v.Ints[row], 10)
 	}

@@ -76,7 +76,7 @@ func (v *Vector) decode(t types.Type, src *[]byte) {
 		v.Spans = decodeSlice[Span](src)
 	}
 	for i, child := range v.ownChildren() {
-		child.decode(t.Fields[i].Type, src)
+		child.decode(Parts(t)[i].Type, src)
 	}
 }
 

@@ -59,7 +59,7 @@ func CompareValues(t types.Type, x, y Value) int {
 	switch {
 	case x.Null || y.Null:
 		return compareBools(y.Null, x.Null)
-	case t.IsNested():
+	case !t.IsScalar():
 		return Compare(Of(t, x), 0, Of(t, y), 0)
 	default: // the fields that t does not use are zero in both
 		return cmp.Or(cmp.Compare(x.Int, y.Int), CompareFloats(x.Float, y.Float), x.Wide.Compare(y.Wide), strings.Compare(x.Text, y.Text))

@@ -10,7 +10,7 @@ type Value struct {
 	Float float64 // not omitted when empty, which would lose -0
 	Wide  Int128  // every decimal, and calendar intervals
 	Text  string  `msgpack:",omitempty"` // string, binary
-	Items []Value `msgpack:",omitempty"` // elements, fields, or a map's keys and values in turn
+	Items []Value `msgpack:",omitempty"` // elements, fields, a map's keys and values in turn, or a variant's Parts
 }
 
 // Null is the NULL of every type.

@@ -26,7 +26,7 @@ const (
 	Wides                // decimals past int64, and calendar intervals
 	Strings              // string, binary: Spans into Data
 	Lists                // array, map: Spans into Children (the elements, or the keys and the values)
-	Structs              // one child for each field, each of Len rows
+	Structs              // struct, variant: one child for each of its Parts, each of Len rows
 )
 
 // ClassOf is the class in which a vector of type t starts. Decimals may widen from there.
@@ -42,11 +42,25 @@ func ClassOf(t types.Type) Class {
 		return Strings
 	case types.KindArray, types.KindMap:
 		return Lists
-	case types.KindStruct:
+	case types.KindStruct, types.KindVariant:
 		return Structs
 	default:
 		return Ints
 	}
+}
+
+// variantParts are the two byte strings that encode a variant. Package variant reads and builds them.
+var variantParts = []types.Field{
+	{Name: "value", Type: types.Binary, NotNull: true},
+	{Name: "metadata", Type: types.Binary, NotNull: true},
+}
+
+// Parts describes the children of a vector of type t. The caller must not change them.
+func Parts(t types.Type) []types.Field {
+	if t.Kind == types.KindVariant {
+		return variantParts
+	}
+	return t.Fields
 }
 
 // Span is a range of bytes or of child rows: 36 bits of offset and 28 of length.
@@ -155,7 +169,7 @@ func (v *Vector) Reset(t types.Type, n int) {
 		}
 	case Structs:
 		for i, child := range v.ownChildren() {
-			child.Reset(t.Fields[i].Type, n)
+			child.Reset(Parts(t)[i].Type, n)
 		}
 	default:
 		if t.Kind == types.KindNull {
@@ -198,10 +212,11 @@ func (v *Vector) dropBorrowed() {
 }
 
 func (v *Vector) ownChildren() []*Vector {
-	for len(v.Children) < len(v.Type.Fields) {
+	n := len(Parts(v.Type))
+	for len(v.Children) < n {
 		v.Children = append(v.Children, new(Vector))
 	}
-	v.Children = v.Children[:len(v.Type.Fields)]
+	v.Children = v.Children[:n]
 	return v.Children
 }
 

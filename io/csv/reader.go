@@ -65,7 +65,7 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	}
 	known := positionsOf(o.columns)
 	for _, f := range read {
-		if f.Type.IsNested() {
+		if !f.Type.IsScalar() {
 			return nil, unsupportedType(f)
 		}
 		if at, ok := known[strings.ToLower(f.Name)]; ok && o.inferred && !o.evidence[at].has(formatPerFile) {
@@ -274,7 +274,7 @@ func (r *reader) mismatch(d *decoder, row int32, cell vector.Span) error {
 	return nil
 }
 
-var hints = [types.KindStruct + 1]string{
+var hints = map[types.Kind]string{
 	types.KindDate:         "; the option dateFormat takes other formats",
 	types.KindTimestamp:    "; the option timestampFormat takes other formats",
 	types.KindTimestampNTZ: "; the option timestampNTZFormat takes other formats",

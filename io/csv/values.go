@@ -46,7 +46,7 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 	if err != nil {
 		return nil, err
 	}
-	if at := slices.IndexFunc(t.Fields, func(f types.Field) bool { return f.Type.IsNested() }); at >= 0 {
+	if at := slices.IndexFunc(t.Fields, func(f types.Field) bool { return !f.Type.IsScalar() }); at >= 0 {
 		return nil, unsupportedType(t.Fields[at])
 	}
 	split, parsers := o.splitter(), make([]textfile.Parser, len(t.Fields))

@@ -56,7 +56,7 @@ func (s *Stream) Guarded() int64 { return s.writer.guarded.Load() }
 
 // NewLayout implements format.Writable.
 func (Format) NewLayout(out format.Output) (format.Layout, error) {
-	if at := slices.IndexFunc(out.Schema, func(f types.Field) bool { return f.Type.IsNested() }); at >= 0 {
+	if at := slices.IndexFunc(out.Schema, func(f types.Field) bool { return !f.Type.IsScalar() }); at >= 0 {
 		return nil, unsupportedType(out.Schema[at])
 	} else if len(out.Schema) == 0 {
 		return nil, fault.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "a CSV file needs at least one column")

@@ -68,7 +68,7 @@ func Open(ctx context.Context, q Query) (*Source, error) {
 		at, err := s.find(f.Name)
 		if err != nil {
 			return nil, err
-		} else if f.Type.IsNested() {
+		} else if !f.Type.IsScalar() {
 			return nil, fault.Unsupported("reading %s from a database as %s", f.Name, f.Type)
 		}
 		s.Schema[at].Type = f.Type

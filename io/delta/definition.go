@@ -238,8 +238,8 @@ func (d *Definition) checkLayout() error {
 			return err
 		}
 		partitions[i] = path[0].Name
-		if path[0].Type.IsNested() || slices.Contains(partitions[:i], partitions[i]) {
-			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %q, which is nested or named twice", name)
+		if !path[0].Type.IsScalar() || slices.Contains(partitions[:i], partitions[i]) {
+			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %q, which is nested, a variant or named twice", name)
 		}
 	}
 	switch {

@@ -79,8 +79,9 @@ var features = []feature{
 	{name: "clustering", used: isClustered},
 	{name: "domainMetadata", used: isClustered},
 	{name: "vacuumProtocolCheck", readers: true},
-	// A column of type variant is refused when the schema is read.
-	{name: "variantType", readers: true},
+	{name: "variantType", readers: true, used: func(d *Definition) bool {
+		return d.Columns.contains(func(c *Column) bool { return c.Type.Kind == types.KindVariant })
+	}},
 	{name: "variantType-preview", readers: true},
 	{name: "variantShredding", readers: true},
 	{name: "variantShredding-preview", readers: true},

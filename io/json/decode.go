@@ -18,7 +18,8 @@ import (
 type decoder struct {
 	records
 	*options
-	strings []byte // the buffer, followed by the strings that had to be rewritten
+	strings  []byte // the buffer, followed by the strings that had to be rewritten
+	variants VariantParser
 
 	// The first value of the present record that did not fit. It counts only once the record is whole.
 	mismatch   string
@@ -134,6 +135,16 @@ func (d *decoder) value(n *node, at, row, depth int) int {
 		if data[at] == '{' && depth < MaxDepth {
 			return d.list(n, at, row, depth)
 		}
+	case types.KindVariant:
+		end, err := d.variants.store(&d.scanner, at, depth, out, row)
+		if end >= 0 && err != nil {
+			d.reject(n, at, end)
+			n.setNull(row)
+			if d.mismatchAt == at {
+				d.mismatch += ": " + err.Error()
+			}
+		}
+		return end
 	}
 	end := d.skip(at, depth)
 	if end >= 0 && data[at] == 'n' {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/internal/textfile"
 )
@@ -74,7 +75,7 @@ func (o *options) newNode(wanted, whole types.Type, out *vector.Vector, path, la
 
 func (n *node) addField(name string, field *node) *node {
 	field.name = name
-	field.key = string(appendString(nil, []byte(name))) + ":"
+	field.key = string(text.AppendJSONString(nil, []byte(name))) + ":"
 	for i := range min(len(field.key), 16) {
 		field.words[i/8] |= uint64(field.key[i]) << (i % 8 * 8)
 		field.mask[i/8] |= 0xff << (i % 8 * 8)

@@ -17,6 +17,8 @@ type Document struct {
 	scanner
 	root    int
 	scratch []byte
+
+	sawOtherCase bool // follow has passed a key that a step might match in another letter case
 }
 
 // Load reads the value that s starts with, and reports whether there is one.
@@ -101,12 +103,12 @@ func (d *Document) appendValue(dst []byte, at int) []byte {
 	switch c := d.data[at]; c {
 	case '"':
 		d.scratch = d.appendText(d.scratch[:0], at)
-		return appendString(dst, d.scratch)
+		return text.AppendJSONString(dst, d.scratch)
 	case '{', '[':
 		dst = append(dst, c)
 		for key, item := range d.items(at) {
 			if c == '{' {
-				dst = append(appendString(dst, key), ':')
+				dst = append(text.AppendJSONString(dst, key), ':')
 			}
 			dst = append(d.appendValue(dst, item), ',')
 		}
@@ -127,6 +129,25 @@ type pathStep struct {
 	key   string
 	index int  // or byKey, or everyElement
 	last  bool // a repeated key gives its last value, and not its first
+	// anyCase lets a key match in another letter case, in an object that lacks the key as it is written.
+	anyCase bool
+}
+
+// keyIn is the spelling of the step's key in the object at a position, whose syntax has been checked.
+func (d *Document) keyIn(at int, step pathStep) string {
+	if !step.anyCase {
+		return step.key
+	}
+	spelled := step.key
+	for key := range d.items(at) {
+		if string(key) == step.key {
+			return step.key
+		}
+		if spelled == step.key && bytes.EqualFold(key, []byte(step.key)) {
+			spelled = string(key)
+		}
+	}
+	return spelled
 }
 
 const (
@@ -138,7 +159,12 @@ const (
 func KeyPath(key string) Path { return Path{{key: key, index: byKey, last: true}} }
 
 // ParsePath reads $, followed by any of .key, ['key'], [0] and [*]. It returns nil for other text.
-func ParsePath(s string) Path {
+func ParsePath(s string) Path { return parsePath(s, false) }
+
+// ParsePathIgnoringCase is ParsePath, but .key matches in any letter case. ['key'] is still exact.
+func ParsePathIgnoringCase(s string) Path { return parsePath(s, true) }
+
+func parsePath(s string, anyCase bool) Path {
 	s, ok := strings.CutPrefix(s, "$")
 	path := Path{}
 	for ok && s != "" {
@@ -147,6 +173,7 @@ func ParsePath(s string) Path {
 		case s[0] == '.':
 			end := 1 + strings.IndexAny(s[1:]+".", ".[")
 			step.key, s, ok = s[1:end], s[end:], end > 1
+			step.anyCase = anyCase
 		case strings.HasPrefix(s, "['"):
 			step.key, s, ok = strings.Cut(s[2:], "']")
 		case strings.HasPrefix(s, "[*]"):
@@ -177,9 +204,10 @@ const (
 func (d *Document) Extract(dst, s []byte, path Path) ([]byte, bool) {
 	if !slices.ContainsFunc(path, func(step pathStep) bool { return step.index != byKey }) {
 		d.pad(append(d.data[:0], s...))
+		d.sawOtherCase = false
 		if at, end := d.follow(d.root, path, 0); end >= 0 && at >= 0 {
 			return d.appendText(dst, at), true
-		} else if end >= 0 {
+		} else if end >= 0 && !d.sawOtherCase {
 			return dst, false
 		}
 	}
@@ -204,6 +232,7 @@ func (d *Document) follow(at int, path Path, depth int) (found, end int) {
 		} else if (found < 0 || path[0].last) && string(key) == path[0].key && d.data[at] != 'n' {
 			found, at = d.follow(at, path[1:], depth+1)
 		} else {
+			d.sawOtherCase = d.sawOtherCase || path[0].anyCase && bytes.EqualFold(key, []byte(path[0].key))
 			at = d.skip(at, depth+1)
 		}
 		at, more = d.following(at, '}')
@@ -234,9 +263,9 @@ func (d *Document) extract(dst []byte, at int, path Path, how style) (_ []byte, 
 	case len(path) == 0:
 		return append(d.appendValue(dst, at), ','), true
 	case path[0].index == byKey && d.data[at] == '{':
-		start := len(dst)
+		start, wanted := len(dst), d.keyIn(at, path[0])
 		for key, item := range d.items(at) {
-			if string(key) == path[0].key && d.data[item] != 'n' {
+			if string(key) == wanted && d.data[item] != 'n' {
 				if found {
 					dst = dst[:start]
 				}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/internal/textfile"
@@ -39,7 +40,7 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 			r.Load(slices.Concat([]byte("["), r.data[:r.skip(r.root, 0)], []byte("]")))
 		}
 		r.converter.data = r.data
-		if !r.fits || r.data[r.root] == 'n' || !r.read(root, r.root, row) {
+		if !r.fits || r.data[r.root] == 'n' && t.Kind != types.KindVariant || !r.read(root, r.root, row) {
 			root.setNull(row)
 			out.Nulls[row], r.fits = t.Kind != types.KindStruct, false
 		}
@@ -61,6 +62,9 @@ func (r *valueReader) read(n *node, at, row int) bool {
 		out.Nulls[row] = false
 	}
 	switch {
+	case n.kind == types.KindVariant:
+		_, err := r.converter.variants.store(&r.scanner, at, 0, out, row)
+		return err == nil
 	case c == 'n':
 		n.setNull(row)
 	case n.kind == types.KindString:
@@ -124,7 +128,7 @@ func (d *Document) appendPretty(dst []byte, at int, newLine string) []byte {
 			dst = d.appendPretty(append(dst, ' '), item, newLine)
 			continue
 		}
-		dst = append(appendString(append(dst, newLine+"  "...), key), " : "...)
+		dst = append(text.AppendJSONString(append(dst, newLine+"  "...), key), " : "...)
 		dst, end = d.appendPretty(dst, item, newLine+"  "), newLine
 	}
 	if before == c {

@@ -3,9 +3,9 @@ package json
 import (
 	"io"
 	"math"
-	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/text"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/internal/textfile"
@@ -45,7 +45,7 @@ func objectAppender(c *textfile.Common, fields []types.Field, skipNulls bool) fu
 	keys := make([][]byte, len(fields))
 	values := make([]textfile.Appender, len(fields))
 	for i, f := range fields {
-		keys[i], values[i] = append(appendString(nil, []byte(f.Name)), ':'), Appender(c, f.Type, skipNulls)
+		keys[i], values[i] = append(text.AppendJSONString(nil, []byte(f.Name)), ':'), Appender(c, f.Type, skipNulls)
 	}
 	return func(dst []byte, columns []*vector.Vector, row int) []byte {
 		dst = append(dst, '{')
@@ -99,7 +99,7 @@ func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appende
 			return closeWith(dst, '}')
 		}
 	case types.KindString:
-		return func(dst []byte, v *vector.Vector, row int) []byte { return appendString(dst, v.Bytes(row)) }
+		return func(dst []byte, v *vector.Vector, row int) []byte { return text.AppendJSONString(dst, v.Bytes(row)) }
 	case types.KindFloat, types.KindDouble:
 		number, word := c.Appender(t), quoted(c.Appender(t))
 		return func(dst []byte, v *vector.Vector, row int) []byte {
@@ -108,7 +108,7 @@ func Appender(c *textfile.Common, t types.Type, skipNulls bool) textfile.Appende
 			}
 			return number(dst, v, row)
 		}
-	case types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal:
+	case types.KindVariant, types.KindBoolean, types.KindByte, types.KindShort, types.KindInt, types.KindLong, types.KindDecimal:
 		return c.Appender(t)
 	default:
 		return quoted(c.Appender(t))
@@ -119,32 +119,6 @@ func quoted(formatValue textfile.Appender) textfile.Appender {
 	var scratch []byte
 	return func(dst []byte, v *vector.Vector, row int) []byte {
 		scratch = formatValue(scratch[:0], v, row)
-		return appendString(dst, scratch)
+		return text.AppendJSONString(dst, scratch)
 	}
-}
-
-var shortEscapes = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
-
-func appendString(dst, s []byte) []byte {
-	const hex = "0123456789ABCDEF"
-	dst = append(dst, '"')
-	from := 0
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
-		case c >= utf8.RuneSelf:
-			if _, size := utf8.DecodeRune(s[i:]); size > 1 {
-				i += size - 1
-				continue
-			}
-			dst = utf8.AppendRune(append(dst, s[from:i]...), utf8.RuneError)
-		case shortEscapes[c] != 0:
-			dst = append(append(dst, s[from:i]...), '\\', shortEscapes[c])
-		case c < ' ':
-			dst = append(append(dst, s[from:i]...), '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-		default:
-			continue
-		}
-		from = i + 1
-	}
-	return append(append(dst, s[from:]...), '"')
 }

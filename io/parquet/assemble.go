@@ -3,7 +3,6 @@ package parquet
 import (
 	"errors"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
@@ -22,6 +21,7 @@ type assembly struct {
 	spans         []vector.Span
 	children      []assembly
 	parts         []*vector.Vector
+	unshredder    *unshredder
 }
 
 // build makes the n rows of a node. They are the elements of the innermost list around it, which
@@ -51,7 +51,7 @@ func (a *assembly) build(b *boundColumn, leaves []*columnReader, defined, repeat
 	if !a.out.HasNull() {
 		a.out.Nulls = nil
 	}
-	if b.want.Kind != types.KindStruct {
+	if !b.source.isStruct() {
 		defined, repeats = b.source.defined+1, b.source.repeats
 		n = a.measureLists(shape, slots, defined, repeats)
 	}
@@ -66,7 +66,13 @@ func (a *assembly) build(b *boundColumn, leaves []*columnReader, defined, repeat
 		}
 	}
 	a.out.Children = a.parts
-	return &a.out, nil
+	if b.shredded == nil {
+		return &a.out, nil
+	}
+	if a.unshredder == nil {
+		a.unshredder = new(unshredder)
+	}
+	return a.unshredder.rebuild(b, &a.out)
 }
 
 // findSlots lists the entries at which the node's rows start.

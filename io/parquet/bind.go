@@ -20,6 +20,7 @@ type boundColumn struct {
 	want     types.Type
 	source   *node // nil where the file has no values for it
 	children []*boundColumn
+	shredded *shredding // of a variant that must be put together from its children
 	// leaves[first:end] of the binding are read for it. The first one's levels give its shape.
 	first, end int
 }
@@ -58,7 +59,11 @@ func (b *binding) column(source *node, want types.Type, name string) (*boundColu
 	switch have := source.field.Type; {
 	case source.leaf != nil && readable(have, want):
 		b.add(source.leaf, want)
-	case source.leaf == nil && have.Kind == want.Kind:
+	case want.Kind == types.KindVariant && source.storesVariant():
+		if err := b.variant(column, source, name); err != nil {
+			return nil, err
+		}
+	case source.leaf == nil && have.Kind == want.Kind, source.isStruct() && want.Kind == types.KindStruct:
 		var err error
 		if column.children, err = b.fields(source, want.Fields, name+"."); err != nil {
 			return nil, err
@@ -81,7 +86,7 @@ func (b *binding) add(l *leaf, want types.Type) {
 
 // child finds the part of n that a field, the i-th of its type, asks for. It is nil if there is none.
 func (n *node) child(i int, field types.Field) (*node, error) {
-	if n.field.Type.Kind != types.KindStruct {
+	if !n.isStruct() {
 		return n.children[i], nil
 	}
 	if field.ID != 0 && slices.ContainsFunc(n.children, func(c *node) bool { return c.field.ID != 0 }) {

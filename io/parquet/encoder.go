@@ -7,7 +7,6 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -131,7 +130,7 @@ func (e *encoder) shred(s *scratch, n *node, v *vector.Vector, above []entry, de
 	s.depths[depth] = entries
 	if n.leaf != nil {
 		e.columns[n.leaf.index].addNested(s, v, entries)
-	} else if n.field.Type.Kind != types.KindStruct {
+	} else if !n.isStruct() {
 		entries = appendElements(s.elements[:0], entries, v.Spans, n)
 		s.elements, s.depths[depth] = s.depths[depth], entries
 	}

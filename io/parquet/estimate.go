@@ -106,7 +106,7 @@ func dictionaryEntries(chunk *columnMeta, l *leaf, stats format.Stats) int64 {
 
 func (e *estimate) result(t types.Type, rows int64) format.Stats {
 	stats := e.all
-	if e.groups == 0 || t.IsNested() {
+	if e.groups == 0 || !t.IsScalar() {
 		return stats
 	}
 	stats.Sorted = e.clustered > e.groups/2

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
@@ -132,6 +133,16 @@ func appendField(
 	case types.KindStruct:
 		e.NumChildren = repeated.NumChildren
 		return appendFields(append(elements, e), t.Fields, name+".")
+	case types.KindVariant:
+		parts := vector.Parts(t)
+		e.NumChildren = thrift.New(int32(len(parts)))
+		e.LogicalType.Value = &meta.VariantType{SpecificationVersion: 1}
+		elements = append(elements, e)
+		for _, part := range parts {
+			elements = append(elements,
+				meta.SchemaElement{Name: part.Name, Type: thrift.New(meta.ByteArray), RepetitionType: thrift.New(meta.Required)})
+		}
+		return elements, nil
 	case types.KindArray:
 		item := t.Fields[0]
 		e.NumChildren, repeated.Name, item.Name = thrift.New[int32](1), "list", "element"

@@ -29,7 +29,12 @@ type node struct {
 	children []*node
 	byName   map[string][]*node // a struct's children, by their names in lower case
 	leaf     *leaf
+	// isVariant says that the file calls the group a variant. Its children are then the columns that store it.
+	isVariant bool
 }
+
+// isStruct reports whether the node is a group of named fields, as a variant is too.
+func (n *node) isStruct() bool { return n.byName != nil }
 
 // leaf is a column as it is stored.
 type leaf struct {
@@ -39,6 +44,7 @@ type leaf struct {
 	width         int        // of a plain value in bytes; 0 for booleans and byte arrays
 	naturalType   types.Type // the type that the column has unless a query asks for another
 	unsigned      bool
+	isUUID        bool
 	julian        bool // see hints
 	unit          timeUnit
 	maxDefinition uint8
@@ -178,6 +184,7 @@ func (s *schema) valueOf(e *element, at place) (*node, error) {
 
 func (s *schema) structOf(e *element, at place) (*node, error) {
 	n := &node{field: types.Field{Type: types.Struct()}, defined: at.definition, byName: make(map[string][]*node, len(e.children))}
+	_, n.isVariant = e.LogicalType.Value.(*meta.VariantType)
 	for _, child := range e.children {
 		field, err := s.fieldOf(child, at)
 		if err != nil {
@@ -207,6 +214,9 @@ func (n *node) inferTypes() {
 		fields[0].Name, fields[0].NotNull, fields[1].Name = "key", true, "value"
 	}
 	n.field.Type.Fields = fields
+	if n.isVariant && n.storesVariant() {
+		n.field.Type = types.Variant
+	}
 }
 
 var plainWidths = [...]int{meta.Int32: 4, meta.Int64: 8, meta.Int96: 12, meta.Float: 4, meta.Double: 8, meta.FixedLenByteArray: 0}
@@ -278,6 +288,8 @@ func (l *leaf) annotate(logical meta.LogicalTypeValue) error {
 	switch t := logical.(type) {
 	case *meta.StringType, *meta.EnumType, *meta.JsonType:
 		set(isBytes, types.String)
+	case *meta.UUIDType:
+		l.isUUID = isBytes && l.width == 16
 	case *meta.NullType:
 		l.naturalType = types.Null
 	case *meta.DateType:

@@ -11,7 +11,7 @@ import (
 )
 
 // Parquet has no annotation for SQL's intervals. Spark stores them as plain integers, and names
-// their types in a schema of its own in the footer, so Shoal does the same.
+// their types in a schema of its own in the footer, so Shoal does the same. Spark 4.0 marks variants only there too.
 const sparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
 
 // sparkType is a type in Spark's JSON: a name alone, or an object for a nested type.
@@ -53,7 +53,7 @@ func (t *sparkType) MarshalJSON() ([]byte, error) {
 
 // hints are what Spark says of a file that Parquet's own schema does not.
 type hints struct {
-	schema string // Spark's own, if it has intervals
+	schema string // Spark's own, if it has intervals or variants
 	// Spark 2, and later versions on request, count days before October 1582 in the Julian calendar.
 	julian, julianInt96 bool
 }
@@ -62,7 +62,7 @@ func sparkHints(entries []optionalValue) (h hints) {
 	for _, entry := range entries {
 		switch entry.Key {
 		case sparkSchemaKey:
-			if strings.Contains(entry.Value, `"interval `) {
+			if strings.Contains(entry.Value, `"interval `) || strings.Contains(entry.Value, `"variant"`) {
 				h.schema = entry.Value
 			}
 		case "org.apache.spark.version":
@@ -119,6 +119,7 @@ func (t *sparkType) apply(n *node) {
 		}
 		return
 	}
+	n.isVariant = n.isVariant || t.name == types.Variant.String()
 	var children []*sparkType
 	switch n.field.Type.Kind {
 	case types.KindArray:

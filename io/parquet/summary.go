@@ -48,7 +48,7 @@ func (f *footer) summarize(
 ) []format.ColumnSummary {
 	for i, column := range columns {
 		path := append(slices.Clip(parent), fields[i].Name)
-		if !column.want.IsNested() {
+		if column.want.IsScalar() {
 			summaries = append(summaries, f.summarizeLeaf(path, column))
 		} else if column.want.Kind == types.KindStruct {
 			summaries = f.summarize(summaries, path, column.want.Fields, column.children)

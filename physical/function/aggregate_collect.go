@@ -211,7 +211,7 @@ func (c *collector) Result(from, to int, out *vector.Vector) error {
 
 func collect(distinct bool) aggregateRule {
 	return func(b *binding) Aggregate {
-		if distinct && holdsMap(b.types[0]) {
+		if distinct && b.types[0].Holds(types.KindMap) {
 			b.mismatch(0, "a value without maps")
 		}
 		return collection{[]int{0}, distinct, types.Array(b.types[0]),

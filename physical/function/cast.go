@@ -67,7 +67,11 @@ func CastValue(env *Env, x vector.Value, from, to types.Type) (vector.Value, err
 // alwaysCasts reports whether every value of one type converts to the other.
 func alwaysCasts(from, to types.Type) bool {
 	switch {
-	case from.Kind == types.KindNull || from.Equal(to) || to.Kind == types.KindString || to.Kind == types.KindBinary:
+	case from.Kind == types.KindNull || from.Equal(to) || to.Kind == types.KindString:
+		return true
+	case from.Kind == types.KindVariant || to.Kind == types.KindVariant:
+		return false
+	case to.Kind == types.KindBinary:
 		return true
 	case from.IsNested():
 		return partsPass(from, to, alwaysCasts)
@@ -87,6 +91,10 @@ func castStep(from, to types.Type) step {
 		return allNull
 	case from.Equal(to) || vector.ClassOf(from) == vector.Strings && vector.ClassOf(to) == vector.Strings:
 		return unchanged
+	case from.Kind == types.KindVariant:
+		return castFromVariant()
+	case to.Kind == types.KindVariant:
+		return castToVariant()
 	case to.Kind == types.KindString:
 		return texts(func(dst []byte, r *row) []byte { return text.Append(dst, r.Args[0], r.i, r.env.Zone) })
 	case from.Kind == types.KindString:

@@ -45,8 +45,7 @@ func boundedDecimal(precision, scale int) types.Type {
 
 // Orderable reports whether values of t can be sorted and compared.
 func Orderable(t types.Type) bool {
-	return t.Kind != types.KindMap && t.Kind != types.KindInterval &&
-		!slices.ContainsFunc(t.Fields, func(f types.Field) bool { return !Orderable(f.Type) })
+	return !t.Holds(types.KindMap) && !t.Holds(types.KindInterval) && !t.Holds(types.KindVariant)
 }
 
 // CommonType is the type in which values of a and b meet, as in a UNION or a CASE.
@@ -81,7 +80,7 @@ func promote(a, b types.Type) (types.Type, bool) {
 		return types.Decimal(whole+scale, scale), true
 	case a.Kind == types.KindBoolean && b.Kind == types.KindString:
 		return a, true
-	case a.Kind == types.KindString && (b.Kind == types.KindBinary || b.IsDatetime()):
+	case a.Kind == types.KindString && (b.Kind == types.KindBinary || b.Kind == types.KindVariant || b.IsDatetime()):
 		return b, true
 	case a.Kind == types.KindDate && b.IsDatetime():
 		return b, true
@@ -152,6 +151,10 @@ func CanCast(from, to types.Type) bool {
 	switch {
 	case to.Kind == types.KindString || canCoerce(from, to):
 		return true
+	case from.Kind == types.KindVariant:
+		return fitsVariant(to, true) && !to.Holds(types.KindNull)
+	case to.Kind == types.KindVariant:
+		return fitsVariant(from, false)
 	case from.IsNested():
 		return partsPass(from, to, CanCast)
 	case to.IsNumeric():

@@ -10,7 +10,6 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -72,8 +71,8 @@ var murmurHasher, xxHasher = &hasher{murmur3, murmur3Number}, &hasher{xxHash, xx
 func hashOf(result types.Type, h *hasher) rule {
 	return seesNulls(safe(func(b *binding) (types.Type, step) {
 		for i, t := range b.types {
-			if holdsMap(t) {
-				b.mismatch(i, "a value without maps")
+			if t.Holds(types.KindMap) || t.Holds(types.KindVariant) {
+				b.mismatch(i, "a value without maps or variants")
 			}
 		}
 		return result, func(r *row) {
@@ -107,10 +106,6 @@ func (h *hasher) rows(out []int64, columns []*vector.Vector) {
 			out[i] = int64(h.value(v, i, uint64(seed)))
 		}
 	}
-}
-
-func holdsMap(t types.Type) bool {
-	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsMap(f.Type) })
 }
 
 func (h *hasher) value(v *vector.Vector, i int, seed uint64) uint64 {

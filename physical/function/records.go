@@ -19,8 +19,8 @@ func init() {
 	asJSON := notation{json.Values{}, nil, true}
 	asCSV := notation{csv.Values{}, format.Options{"delimiter": ",", "escape": `\`}, false}
 	scalar("from_json", "json, 'schema', [options]",
-		"reads JSON as a struct, an array or a map; what does not fit is NULL unless the option mode is FAILFAST", asJSON.read)
-	scalar("to_json", "col, [options]", "writes a struct, an array or a map as JSON", asJSON.write)
+		"reads JSON as a struct, an array, a map or a variant; what does not fit is NULL unless the option mode is FAILFAST", asJSON.read)
+	scalar("to_json", "col, [options]", "writes a struct, an array, a map or a variant as JSON", asJSON.write)
 	scalar("schema_of_json", "'json', [options]", "infers the type of a constant JSON text", asJSON.infer)
 	scalar("from_csv", "csv, 'schema', [options]",
 		"reads one row of CSV as a struct; what does not fit is NULL unless the option mode is FAILFAST", asCSV.read)
@@ -28,6 +28,7 @@ func init() {
 	scalar("schema_of_csv", "'csv', [options]", "infers the struct type of a constant row of CSV", asCSV.infer)
 	scalar("get_json_object", "json, 'path'", "takes what a path such as $.items[0].sku or $.items[*] leads to, as text",
 		total(str, extractJSON(json.ParsePath), str))
+	scalar(JSONPath, "json, 'path'", "", total(str, extractJSON(json.ParsePathIgnoringCase), str))
 	scalar("json_field", "json, 'key'", "", total(str, extractJSON(json.KeyPath), str))
 	scalar("json_array_length", "json", "counts the elements of a JSON array, and is NULL for other text",
 		total(types.Int, perWorker(func() step {
@@ -50,6 +51,9 @@ func init() {
 			})
 		}), str))
 }
+
+// JSONPath names the function behind text:path. It is get_json_object, but .key matches in any letter case.
+const JSONPath = "json_path"
 
 //go:noinline
 func extractJSON(parse func(string) json.Path) step {
@@ -79,7 +83,7 @@ type codec interface {
 type notation struct {
 	codec
 	defaults format.Options
-	hasLists bool // whether an array or a map may stand at the top
+	hasLists bool // whether an array, a map or a variant may stand at the top
 }
 
 // options reads the constant map in argument k, over the notation's defaults and then those given.
@@ -102,7 +106,7 @@ func (n notation) options(b *binding, k int, use format.Use, defaults format.Opt
 }
 
 func (n notation) holds(t types.Type) bool {
-	return t.Kind == types.KindStruct || n.hasLists && t.IsNested()
+	return t.Kind == types.KindStruct || n.hasLists && !t.IsScalar()
 }
 
 func hasOtherKeys(t types.Type) bool {
@@ -110,15 +114,15 @@ func hasOtherKeys(t types.Type) bool {
 		slices.ContainsFunc(t.Fields, func(f types.Field) bool { return hasOtherKeys(f.Type) })
 }
 
-// schema reads the second argument, which names a type or a list of columns.
-func (b *binding) schema() types.Type {
-	if b.args[1].Const == nil || b.args[1].Const.Null || b.kind(1) != types.KindString {
+// schema reads argument k, which names a type or a list of columns.
+func (b *binding) schema(k int) types.Type {
+	if b.args[k].Const == nil || b.args[k].Const.Null || b.kind(k) != types.KindString {
 		b.refuse("INVALID_SCHEMA", "needs a constant string as its schema, such as 'id BIGINT, name STRING'")
 		return types.Null
 	}
-	t, err := types.Parse(b.args[1].Const.Text)
+	t, err := types.Parse(b.args[k].Const.Text)
 	if err != nil {
-		columns, err := types.ParseSchema(b.args[1].Const.Text)
+		columns, err := types.ParseSchema(b.args[k].Const.Text)
 		b.reject(err)
 		return types.Struct(columns...)
 	}
@@ -127,7 +131,7 @@ func (b *binding) schema() types.Type {
 
 func (n notation) read(b *binding) (types.Type, step) {
 	b.exactly(0, types.String)
-	t := b.schema()
+	t := b.schema(1)
 	in := n.options(b, 2, format.Read, format.Options{"mode": "PERMISSIVE"})
 	if !n.holds(t) || hasOtherKeys(t) {
 		b.refuse("DATATYPE_MISMATCH", "cannot read a value of type %s", t)
@@ -188,13 +192,17 @@ func ddl(t types.Type) string {
 	}
 	parts := make([]string, len(t.Fields))
 	for i, f := range t.Fields {
-		if f.Name == "" || f.Name[0] <= '9' || !isMadeOf(f.Name, "_") {
-			f.Name = "`" + strings.ReplaceAll(f.Name, "`", "``") + "`"
-		}
 		parts[i] = ddl(f.Type)
 		if t.Kind == types.KindStruct {
-			parts[i] = f.Name + ": " + parts[i]
+			parts[i] = quoteIfNeeded(f.Name) + ": " + parts[i]
 		}
 	}
 	return name[:strings.IndexByte(name, '<')+1] + strings.Join(parts, ", ") + ">"
+}
+
+func quoteIfNeeded(name string) string {
+	if name == "" || name[0] <= '9' || !isMadeOf(name, "_") {
+		return "`" + strings.ReplaceAll(name, "`", "``") + "`"
+	}
+	return name
 }

@@ -44,13 +44,16 @@ const (
 	Nested     = "Arrays, maps and structs"
 	Lambdas    = "Higher-order functions"
 	Records    = "JSON and CSV"
+	Variants   = "Variants"
 	Session    = "Random values and the session"
 	Aggregates = "Aggregates"
 )
 
 // Families lists them in the manual's order.
 func Families() []string {
-	return []string{Conditions, Casts, Numbers, Strings, Patterns, Encodings, Times, Nested, Lambdas, Records, Session, Aggregates}
+	return []string{
+		Conditions, Casts, Numbers, Strings, Patterns, Encodings, Times, Nested, Lambdas, Records, Variants, Session, Aggregates,
+	}
 }
 
 // family returns what enters a scalar function in the table, under each of the names that spaces separate.

@@ -97,7 +97,7 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 
 func (o *Output) chooseLayout(schema types.Schema) error {
 	for _, c := range o.op.PartitionBy {
-		if field := schema[c]; field.Type.IsNested() || field.Type.Kind == types.KindInterval {
+		if field := schema[c]; !field.Type.IsScalar() || field.Type.Kind == types.KindInterval {
 			return fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by column %q, which is %s", field.Name, field.Type)
 		}
 		o.keys = append(o.keys, schema[c])

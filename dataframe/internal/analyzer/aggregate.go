@@ -144,12 +144,20 @@ func isCountOfRows(args []*logical.Term) bool {
 	return arg.Kind == logical.StarTerm && len(arg.Path) == 0 && len(arg.Args) == 0 || arg.Kind == logical.LiteralTerm && !arg.Value.Null
 }
 
+// groupableKey is groupable for a key of GROUP BY. Equal variants may differ in their bytes, so they cannot be keys.
+func (a *analyzer) groupableKey(e *logical.Expr) *logical.Expr {
+	if e.Type.Holds(types.KindVariant) {
+		a.fail("GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE", "cannot group by a variant; cast it, as in v:country::string")
+	}
+	return a.groupable(e)
+}
+
 // groupable puts a map's entries in order, so that equal maps fall in one group.
 func (a *analyzer) groupable(e *logical.Expr) *logical.Expr {
-	if !holdsMap(e.Type) {
+	if !e.Type.Holds(types.KindMap) {
 		return e
 	}
-	if e.Type.Kind != types.KindMap || holdsMap(e.Type.Value()) {
+	if e.Type.Kind != types.KindMap || e.Type.Value().Holds(types.KindMap) {
 		a.unsupported("grouping by a value that has a map inside")
 	}
 	return a.call("map_from_entries", a.call("sort_array", a.call("map_entries", e)))

@@ -35,6 +35,9 @@ func (a *analyzer) explicitCast(name string, e *logical.Expr, to types.Type) *lo
 		e = stringLiteral(a.resolveSpecialDatetime(e.Value.Text))
 	}
 	a.check(function.CheckCast(e.Type, to, name == "try_cast"))
+	if typed := a.castOfPath(e, to, name == "try_cast"); typed != nil {
+		return typed
+	}
 	return &logical.Expr{Kind: logical.Cast, Name: name, Type: to, Args: []*logical.Expr{e}}
 }
 

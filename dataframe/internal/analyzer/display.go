@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/text"
 )
@@ -27,6 +28,8 @@ func (a *analyzer) columnName(term *logical.Term) string {
 		return inner.Path[len(inner.Path)-1]
 	case term.Kind == logical.FieldTerm && term.Args[0].Kind == logical.NameTerm:
 		return term.Name
+	case pathName(inner) != "":
+		return pathName(inner)
 	case isTimeWindow(term):
 		return strings.ToLower(term.Name)
 	}
@@ -177,6 +180,10 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 		}
 	case "first", "last", "first_value", "last_value", "any_value":
 		args = args[:1]
+	case "variant_get", "try_variant_get":
+		args = args[:2]
+	case sql.PathOperator:
+		return a.displayPath(term)
 	case "log":
 		name = "LOG"
 		if len(args) == 1 {

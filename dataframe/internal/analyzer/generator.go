@@ -8,9 +8,13 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/physical/function"
 )
 
-var generators = []string{"explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "json_tuple"}
+var generators = []string{
+	"explode", "explode_outer", "posexplode", "posexplode_outer", "inline", "inline_outer", "stack", "json_tuple",
+	"variant_explode", "variant_explode_outer",
+}
 
 func isGenerator(name string) bool { return slices.Contains(generators, name) }
 
@@ -56,13 +60,19 @@ func (a *analyzer) generator(in *env, term *logical.Term, outer bool) *generator
 		return g
 	case "stack":
 		args = []*logical.Expr{a.stack(args)}
+	case "variant_explode":
+		a.checkCount(name, len(args), 1, 1)
+		if kind := args[0].Type.Kind; kind != types.KindVariant && kind != types.KindNull {
+			a.fail("DATATYPE_MISMATCH", "%s needs a variant, but was given %s", name, args[0].Type)
+		}
+		args[0] = a.call(function.VariantEntries, args[0])
 	}
 	a.checkCount(name, len(args), 1, 1)
 	g.op = &logical.Generate{Collection: args[0], Position: name == "posexplode", Outer: outer || suffixed}
 	if g.op.Position {
 		g.columns = append(g.columns, logical.NewColumn("pos", types.Int))
 	}
-	expandsStruct := name == "inline" || name == "stack"
+	expandsStruct := name == "inline" || name == "stack" || name == "variant_explode"
 	switch t := args[0].Type; {
 	case expandsStruct && (t.Kind != types.KindArray || t.Element().Kind != types.KindStruct):
 		a.fail("DATATYPE_MISMATCH", "%s needs an array of structs, but was given %s", name, t)

@@ -90,7 +90,7 @@ func (b *block) isKey(e *logical.Expr) bool { return slices.ContainsFunc(b.keys,
 func (b *block) aggregateNode(input *logical.Node) *logical.Node {
 	keys := make([]*logical.Expr, len(b.keys))
 	for i, key := range b.keys {
-		keys[i] = b.groupable(key)
+		keys[i] = b.groupableKey(key)
 	}
 	input, op := extractSubqueries(input, &logical.Aggregate{Keys: keys, Calls: b.calls})
 	aggregate := op.(*logical.Aggregate)

@@ -73,6 +73,9 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		if slices.ContainsFunc(term.Args, func(arg *logical.Term) bool { return arg.Kind == logical.NamedArgTerm }) {
 			return a.call(name, a.arguments(in, maskSignature(), term)...)
 		}
+	case sql.PathOperator:
+		x := args(3, 3)
+		return a.pathInto(x[0], x[1])
 	case "typeof":
 		return stringLiteral(args(1, 1)[0].Type.String())
 	case "getitem":

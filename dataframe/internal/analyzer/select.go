@@ -316,12 +316,11 @@ func (a *analyzer) distinct(input *logical.Node, columns []*logical.Expr) *logic
 
 func (a *analyzer) checkComparable(columns []*logical.Expr) {
 	for _, column := range columns {
-		if holdsMap(column.Type) {
+		if column.Type.Holds(types.KindMap) {
 			a.unsupported("comparing whole rows, when the column %q holds a map,", column.Name)
 		}
+		if column.Type.Holds(types.KindVariant) {
+			a.unsupported("comparing whole rows, when the column %q holds a variant,", column.Name)
+		}
 	}
-}
-
-func holdsMap(t types.Type) bool {
-	return t.Kind == types.KindMap || slices.ContainsFunc(t.Fields, func(f types.Field) bool { return holdsMap(f.Type) })
 }

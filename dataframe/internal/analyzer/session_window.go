@@ -63,7 +63,7 @@ func (b *block) sessionKeys(in *env) (keys []*logical.Expr) {
 		}
 		term = b.aliasedItem(term)
 		if b.timeWindowCall(term) == nil {
-			keys = append(keys, b.groupable(b.expr(in, term)))
+			keys = append(keys, b.groupableKey(b.expr(in, term)))
 		}
 	}
 	return keys

@@ -43,7 +43,7 @@ func showValue(t types.Type, value vector.Value) string {
 		return fmt.Sprint(value.Float)
 	case t.Kind == types.KindDecimal && value.Wide.IsInt64():
 		return fmt.Sprintf("%de-%d", value.Wide.Int64(), t.Scale)
-	case t.Kind == types.KindDecimal || t.Kind == types.KindInterval || t.IsNested():
+	case t.Kind == types.KindDecimal || t.Kind == types.KindInterval || !t.IsScalar():
 		return t.String()
 	}
 	return fmt.Sprint(value.Int)

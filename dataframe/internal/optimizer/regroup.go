@@ -29,7 +29,7 @@ func (o *optimizer) hasTwoSteps(call logical.AggregateCall) bool {
 
 func isFixedWidth(t types.Type) bool {
 	class := vector.ClassOf(t)
-	return class < vector.Strings || class == vector.Structs && all(t.Fields, func(f types.Field) bool { return isFixedWidth(f.Type) })
+	return class < vector.Strings || t.Kind == types.KindStruct && all(t.Fields, func(f types.Field) bool { return isFixedWidth(f.Type) })
 }
 
 // regrouping builds an aggregate that stands in for another, call by call.

@@ -10,6 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
 )
 
 func (r *Renderer) exprs(all []*logical.Expr) []string { return renderEach(all, r.expr) }
@@ -159,10 +160,23 @@ func (r *Renderer) call(e *logical.Expr) string {
 			arrays = append(arrays, args[i])
 		}
 		return cast("arrays_zip("+list(arrays)+")", e.Type)
+	case function.JSONPath:
+		return "get_json_object(" + list(args) + ")"
+	case function.VariantEntries:
+		return variantEntries(args[0])
 	case "json_field":
 		return "try_element_at(from_json(" + args[0] + ", 'map<string,string>'), " + args[1] + ")"
 	}
 	return e.Name + "(" + list(args) + ")"
+}
+
+// variantEntries lists the items of a variant, which Spark does only in a table function.
+func variantEntries(v string) string {
+	elements := "transform(try_cast(" + v + " AS array<variant>), " +
+		"(e, i) -> named_struct('pos', i, 'key', CAST(NULL AS string), 'value', e))"
+	fields := "transform(map_entries(try_cast(" + v + " AS map<string,variant>)), " +
+		"(e, i) -> named_struct('pos', i, 'key', e.key, 'value', e.value))"
+	return "coalesce(" + elements + ", " + fields + ")"
 }
 
 func onlyLetters(r rune) rune {

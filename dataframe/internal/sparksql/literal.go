@@ -56,6 +56,8 @@ func Literal(t types.Type, v vector.Value) string {
 	switch t.Kind {
 	case types.KindString:
 		return String(v.Text)
+	case types.KindVariant:
+		return "parse_json(" + String(text.Value(t, v, nil)) + ")"
 	case types.KindBinary:
 		return fmt.Sprintf("X'%X'", v.Text)
 	case types.KindTimestamp:

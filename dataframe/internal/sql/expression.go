@@ -210,6 +210,8 @@ func (p *parser) postfix() *logical.Term {
 			term = &logical.Term{Kind: logical.FieldTerm, Name: p.name(), Args: []*logical.Term{term}, Site: site}
 		case p.accept("::"):
 			term = term.CastTo(p.dataType())
+		case p.seesPath():
+			term = p.jsonPath(term)
 		case p.sees("COLLATE"):
 			p.unsupported("COLLATE")
 		default:

@@ -53,6 +53,8 @@ func compileDecoder(t reflect.Type, from types.Type, at typePath) (decodeFunc, e
 
 func compileValues(t reflect.Type, from types.Type, at typePath) (decodeFunc, error) {
 	switch kind := t.Kind(); {
+	case from.Kind == types.KindVariant:
+		return decodeVariant(t, at), nil
 	case kind == reflect.Pointer && t.Elem() != t:
 		return decodePointer(t.Elem(), from, at)
 	case isSQLNull(t):

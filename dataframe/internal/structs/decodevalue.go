@@ -91,7 +91,7 @@ func chooseFit(t reflect.Type, from types.Type, zone *time.Location) fitFunc {
 			return fields, true
 		})
 	case t == timeType && from.IsDatetime():
-		return decodeEach(func(v *vector.Vector, row int) (time.Time, bool) { return timeOf(v, row, zone), true })
+		return decodeEach(func(v *vector.Vector, row int) (time.Time, bool) { return timeOf(from.Kind, v.Ints[row], zone), true })
 	case t == durationType && from.Kind == types.KindDayTime:
 		return decodeEach(func(v *vector.Vector, row int) (time.Duration, bool) {
 			return time.Duration(v.Ints[row]) * time.Microsecond, fitsDuration(v.Ints[row])
@@ -244,9 +244,8 @@ func appendText(dst []byte, v *vector.Vector, row int, zone *time.Location) []by
 func fitsDuration(micros int64) bool { return micros*1000/1000 == micros }
 
 // timeOf puts an instant in zone. A date is its midnight in UTC, and a timestamp_ntz that clock in UTC.
-func timeOf(v *vector.Vector, row int, zone *time.Location) time.Time {
-	x := v.Ints[row]
-	switch v.Type.Kind {
+func timeOf(kind types.Kind, x int64, zone *time.Location) time.Time {
+	switch kind {
 	case types.KindDate:
 		return time.Unix(x*86_400, 0).UTC()
 	case types.KindTimestamp:

@@ -32,6 +32,8 @@ func compileEncoder(t reflect.Type, declared *types.Type, at typePath) (types.Ty
 			}
 			return p
 		})
+	case isStoredAsVariant(t, declared):
+		return types.Variant, encodeVariant(t, at), nil
 	case implements[driver.Valuer](t) || isTextMarshaler(t) || isBytes(t) && (declared == nil || declared.Kind != types.KindArray):
 	case kind == reflect.Struct:
 		return encodeStruct(t, declared, at)

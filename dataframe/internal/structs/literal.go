@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/decimal"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/internal/variant"
 )
 
 // Literal types one Go value as a column of them would be typed. An int is the exception: as in
@@ -93,9 +94,11 @@ func Natural(v *vector.Vector, row int, zone *time.Location) any {
 	case t.Kind == types.KindBinary:
 		return append([]byte{}, v.Bytes(row)...)
 	case t.IsDatetime():
-		return timeOf(v, row, zone)
+		return timeOf(t.Kind, v.Ints[row], zone)
 	case t.Kind == types.KindDayTime && fitsDuration(v.Ints[row]):
 		return time.Duration(v.Ints[row]) * time.Microsecond
+	case t.Kind == types.KindVariant:
+		return naturalVariant(variant.At(v, row), zone, 0)
 	case t.Kind == types.KindArray:
 		items := slices.Grow([]any{}, v.Spans[row].Len())
 		for i := v.Spans[row].Offset(); i < v.Spans[row].End(); i++ {

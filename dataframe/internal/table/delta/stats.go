@@ -41,7 +41,7 @@ func (f *dataFile) Column(i int) format.Stats {
 }
 
 func (f *dataFile) loggedStats(c *deltalog.Column) format.Stats {
-	if c.Type.IsNested() || f.Stats == "" {
+	if !c.Type.IsScalar() || f.Stats == "" {
 		return format.Stats{}
 	}
 	logged := f.Statistics(c.PhysicalName())

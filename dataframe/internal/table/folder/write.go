@@ -148,7 +148,7 @@ func partitionPositions(schema types.Schema, names []string) ([]int, error) {
 			return nil, fault.New("PARTITION_COLUMN_NOT_FOUND_IN_SCHEMA",
 				"there is no column %q to partition by%s", name, fault.DidYouMean(name, schema.Names()))
 		}
-		if t := schema[positions[i]].Type; t.IsNested() || t.Kind == types.KindNull {
+		if t := schema[positions[i]].Type; !t.IsScalar() || t.Kind == types.KindNull {
 			return nil, fault.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %q, which is of type %s", name, t)
 		}
 	}
