@@ -50,6 +50,8 @@ func TypeOf(message *pb.DataType) types.Type {
 		return types.Timestamp
 	case *pb.DataType_TimestampNtz:
 		return types.TimestampNTZ
+	case *pb.DataType_Variant_:
+		return types.Variant
 	case *pb.DataType_CalendarInterval_:
 		return types.Interval
 	case *pb.DataType_YearMonthInterval_:
@@ -165,6 +167,7 @@ var plainTypes = map[types.Kind]*pb.DataType{
 	types.KindDate:         {Kind: &pb.DataType_Date_{Date: new(pb.DataType_Date)}},
 	types.KindTimestamp:    {Kind: &pb.DataType_Timestamp_{Timestamp: new(pb.DataType_Timestamp)}},
 	types.KindTimestampNTZ: {Kind: &pb.DataType_TimestampNtz{TimestampNtz: new(pb.DataType_TimestampNTZ)}},
+	types.KindVariant:      {Kind: &pb.DataType_Variant_{Variant: new(pb.DataType_Variant)}},
 	types.KindInterval:     {Kind: &pb.DataType_CalendarInterval_{CalendarInterval: new(pb.DataType_CalendarInterval)}},
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
 	"github.com/shoal-engine/shoal/internal/fault"
-	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/internal/variant"
+	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 // Literal types one Go value as a column of them would be typed. An int is the exception: as in
