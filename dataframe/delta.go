@@ -24,7 +24,9 @@ import (
 type DeltaTable struct {
 	session *Session
 	target  sql.Target
-	commit  commitOptions
+	// namespace was the current one when the table was named, so that a later USE does not change which table is meant.
+	namespace string
+	commit    commitOptions
 	checked
 }
 
@@ -33,10 +35,12 @@ func (s *Session) Delta(path string) DeltaTable {
 	return DeltaTable{session: s, target: sql.Target{Table: []string{deltatable.Name, path}}}
 }
 
-// DeltaByName names a table as SQL does: "orders", or "delta.`lake/orders`".
+// DeltaByName names a table as SQL does: "orders", "sales.orders" or "delta.`lake/orders`".
 func (s *Session) DeltaByName(name string) DeltaTable {
 	path, err := sql.ParseName(name)
-	return DeltaTable{session: s, target: sql.Target{Table: path}, commit: commitOptions{err: located(err, caller())}}
+	return DeltaTable{
+		session: s, target: sql.Target{Table: path}, namespace: s.state.Namespace(), commit: commitOptions{err: located(err, caller())},
+	}
 }
 
 // DeltaAt is Delta for text that looks like a path, and DeltaByName for any other.
@@ -245,7 +249,7 @@ func (t DeltaTable) check() error {
 }
 
 func (t DeltaTable) options() session.Options {
-	return session.Options{Commit: t.commit.CommitOptions, Checks: session.ChecksOf(t.checked)}
+	return session.Options{DefaultNamespace: t.namespace, Commit: t.commit.CommitOptions, Checks: session.ChecksOf(t.checked)}
 }
 
 func (t DeltaTable) statement(ctx context.Context, work func(*session.Statement) error) error {

@@ -128,8 +128,9 @@ var errClosed = fault.New("SESSION_CLOSED", "the session has been closed")
 // NewSession starts a session that shares this one's engine: its slots, memory, cluster and warehouse. It costs next to
 // nothing, so a service can make one for each user or request.
 //
-// It begins with this session's settings, temporary views and functions, and from then on neither sees the other's
-// changes. It cannot change the settings of the engine, such as memory. Such sessions get equal turns on the slots.
+// It begins with this session's settings, current schema, temporary views and functions. From then on neither sees the
+// other's changes, except to global temporary views, which they share. It cannot change the settings of the engine,
+// such as memory. Such sessions get equal turns on the slots.
 // The caller must close it. Closing the session that [Open] returned closes it too.
 func (s *Session) NewSession() *Session {
 	child := &Session{root: cmp.Or(s.root, s), cluster: s.cluster, logger: s.logger}

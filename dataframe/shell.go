@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
+	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/render"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -58,20 +58,12 @@ func (f *Frame) ScanBatches(ctx context.Context, slice any, next func() bool) er
 	})
 }
 
-// TableInfo names a table or a view.
-type TableInfo struct {
-	Name      string
-	View      bool
-	Temporary bool
-	Format    string // of a table
-	Location  string // likewise
-}
-
-// Tables lists the session's tables and views.
+// Tables lists the tables and views of the current schema, and the temporary views. It is quicker
+// than [Catalog.Tables], since it leaves out the comments of Delta tables.
 func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
 	err = s.statement(ctx, session.Options{}, func(st *session.Statement) error {
-		listed, err := st.Tables(catalog.DefaultNamespace)
-		tables = each(listed, func(table session.Listing) TableInfo { return TableInfo(table) })
+		listed, err := command.TableNames(st)
+		tables = each(listed, func(table command.TableInfo) TableInfo { return TableInfo(table) })
 		return err
 	})
 	return tables, located(err, caller())

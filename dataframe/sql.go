@@ -3,6 +3,7 @@ package dataframe
 import (
 	"context"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
@@ -122,3 +123,16 @@ func (f *Frame) createView(name string, replace bool) error {
 
 // DropTempView removes a temporary view, and reports whether there was one.
 func (s *Session) DropTempView(name string) bool { return s.state.DropView(name) }
+
+// CreateGlobalTempView names the frame global_temp.name, which is the same from every schema. The name must be free.
+func (f *Frame) CreateGlobalTempView(name string) error {
+	return f.createView(catalog.GlobalNamespace+"."+name, false)
+}
+
+// CreateOrReplaceGlobalTempView names the frame global_temp.name.
+func (f *Frame) CreateOrReplaceGlobalTempView(name string) error {
+	return f.createView(catalog.GlobalNamespace+"."+name, true)
+}
+
+// DropGlobalTempView removes global_temp.name, and reports whether there was such a view.
+func (s *Session) DropGlobalTempView(name string) bool { return s.state.DropGlobalView(name) }

@@ -56,6 +56,7 @@ func newRun(ctx context.Context, s *dataframe.Session, job Job, options Options)
 		if err := r.readScript(ctx); err != nil {
 			return nil, err
 		}
+		r.table = s.DeltaAt(job.Table) // The script may have chosen another schema.
 	}
 	zone, err := zoneOf(s)
 	if err != nil {
@@ -115,7 +116,7 @@ func (r *run) readScript(ctx context.Context) error {
 			return invalid("only the last statement can use :start and :end, as the others run once; make the view a WITH clause")
 		}
 		if !changesOnlySession(parsed) {
-			return invalid("only temporary views and functions, and SET for anything but the time zone, " +
+			return invalid("only temporary views and functions, USE, and SET for anything but the time zone, " +
 				"may come before the last statement")
 		}
 		if _, err := r.session.Exec(ctx, text); err != nil {
@@ -179,6 +180,8 @@ func changesOnlySession(statement sql.Statement) bool {
 		return statement.Temporary
 	case *sql.CreateFunction:
 		return statement.Temporary
+	case *sql.Use, *sql.Cache, *sql.Refresh:
+		return true
 	case *sql.Set:
 		// The range has been read in the zone that the session had.
 		declared, _ := settings.Find(statement.Key) // a variable is no setting

@@ -43,7 +43,6 @@ var clientDefaults = map[string]string{
 	"spark.sql.session.localRelationChunkSizeRows":                    "10000",
 	"spark.sql.session.localRelationChunkSizeBytes":                   "16777216",
 	"spark.sql.session.localRelationBatchOfChunksSizeBytes":           "268435456",
-	"spark.sql.timestampType":                                         "TIMESTAMP_LTZ",
 }
 
 // fixedConf has the keys by which the server tells clients what it cannot do.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -22,6 +23,7 @@ type requestID struct {
 
 func identify[Statement any](st *session.Statement, statement Statement) requestID {
 	h := &requestHasher{Hash: sha256.New(), view: st.TemporaryView, seen: map[uintptr]int{}}
+	h.addNamespace(st.DefaultNamespace)
 	h.add(reflect.ValueOf(statement))
 	return requestID{fingerprint: fmt.Sprintf("%.8x", h.Sum(nil)), hasLocalRows: h.hasLocalRows}
 }
@@ -29,8 +31,8 @@ func identify[Statement any](st *session.Statement, statement Statement) request
 // requestHasher hashes a syntax tree, without what differs from one run of a program to the next.
 type requestHasher struct {
 	hash.Hash
-	view         func(name string) *logical.Query // finds a temporary view
-	seen         map[uintptr]int                  // a frame that is used twice is hashed once
+	view         func(path ...string) *logical.Query // finds a temporary view
+	seen         map[uintptr]int                     // a frame that is used twice is hashed once
 	hasLocalRows bool
 }
 
@@ -83,16 +85,24 @@ func (h *requestHasher) addPointer(v reflect.Value) {
 	}
 }
 
+// addNamespace tells apart the same text under two current schemas.
+func (h *requestHasher) addNamespace(name string) {
+	if name != catalog.DefaultNamespace {
+		fmt.Fprint(h, name)
+	}
+}
+
 // addQuery hashes the temporary views that a query uses, and no others.
 func (h *requestHasher) addQuery(q *logical.Query) {
 	switch clause := q.Clause.(type) {
 	case *logical.Pinned:
 		outer := h.view
 		defer func() { h.view = outer }()
-		h.view = func(name string) *logical.Query { return clause.Views[strings.ToLower(name)] }
+		h.view = func(path ...string) *logical.Query { return clause.Views[session.ViewKey(path)] }
+		h.addNamespace(clause.Namespace)
 	case *logical.Table:
 		h.add(reflect.ValueOf(clause))
-		h.add(reflect.ValueOf(h.view(strings.Join(clause.Path, "."))))
+		h.add(reflect.ValueOf(h.view(clause.Path...)))
 	case *logical.Source:
 		if numbers, isRange := clause.Op.(*plan.Range); isRange {
 			h.add(reflect.ValueOf(numbers))

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -34,10 +33,16 @@ func (b *backend) Resolve(st *session.Statement, path []string, options format.O
 		read, err := entry.Read(options)
 		return session.Relation{Read: read}, err
 	}
+	namespace := st.DefaultNamespace
+	if len(path) > 1 {
+		namespace = strings.ToLower(path[len(path)-2])
+	} else if namespace != st.CurrentNamespace() { // The name was given before a USE, which the server has followed.
+		path = []string{namespace, path[0]}
+	}
 	read := tableNamed(sparksql.Name(path...), options)
 	schema, err := b.schemaOf(st, read)
 	leaf := &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}
-	return session.Relation{Namespace: catalog.DefaultNamespace, Plan: leaf}, err
+	return session.Relation{Namespace: namespace, Plan: leaf}, err
 }
 
 // Tables implements session.Backend. It lists the database that USE has chosen, since a SHOW TABLES
@@ -55,7 +60,7 @@ func (b *backend) Tables(st *session.Statement, _ string) (tables []session.List
 	for _, row := range all {
 		name, temporary := row[1].Text, row[2].Int != 0
 		if !temporary {
-			tables = append(tables, session.Listing{Name: name, View: isView[name]})
+			tables = append(tables, session.Listing{Name: name, Schema: row[0].Text, View: isView[name]})
 		}
 	}
 	return tables, err

@@ -39,6 +39,9 @@ func (b *backend) Execute(st *session.Statement, statement sql.Statement) (resul
 		if clause := statement.TransactionalClause(); clause != "" {
 			return result, sparksql.Unsupported("CREATE TABLE with " + clause)
 		}
+		if statement.Like != nil {
+			break
+		}
 		if w, isWrite := asWrite(statement); isWrite {
 			return b.write(st, w)
 		}
@@ -87,8 +90,8 @@ func must[T any](value T, err error) T {
 // target renders the name of a table that is to change.
 func (b *backend) target(st *session.Statement, name []string) (string, error) {
 	switch at := table.AtPath(name); {
-	case len(name) == 1 && st.TemporaryView(name[0]) != nil:
-		return "", fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a temporary view, which cannot be changed", name[0])
+	case st.IsTemporaryView(name):
+		return "", fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a temporary view, which cannot be changed", name[len(name)-1])
 	case at == nil:
 		return sparksql.Name(name...), nil
 	case !table.IsTransactional(at.Format):

@@ -7,7 +7,8 @@ import (
 
 // DidYouMean gives `; did you mean "x"?` for the candidate nearest to name, or "." if none is near.
 func DidYouMean(name string, candidates []string) string {
-	best, least := "", max(2, len(name)/3)+1
+	// A candidate that shares no letter with a short name is no suggestion.
+	best, least := "", min(max(2, len(name)/3)+1, max(1, len(name)))
 	for _, candidate := range candidates {
 		if d := Distance([]rune(strings.ToLower(name)), []rune(strings.ToLower(candidate))); d < least {
 			best, least = candidate, d

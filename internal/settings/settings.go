@@ -5,6 +5,7 @@ package settings
 //go:generate go test . -update
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -68,7 +69,7 @@ func All() []Declaration {
 	return slices.SortedFunc(slices.Values(declared), func(a, b Declaration) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// Find looks a setting up by its own name or Spark's.
+// Find looks a setting up by its own name or Spark's. It also finds the keys in foreign.go.
 func Find(name string) (Declaration, error) {
 	var names []string
 	for _, d := range declared {
@@ -77,7 +78,10 @@ func Find(name string) (Declaration, error) {
 		}
 		names = append(names, d.Name, d.Spark)
 	}
-	return Declaration{}, fault.New("SQL_CONF_NOT_FOUND", "no setting %q%s", name, fault.DidYouMean(name, names))
+	if d, found := findForeign(name); found {
+		return d, nil
+	}
+	return Declaration{}, fault.New("SQL_CONF_NOT_FOUND", "no setting %q%s", name, unknownHint(name, names))
 }
 
 // With returns the values with one more set.
@@ -86,6 +90,7 @@ func (v Values) With(name, text string) (Values, error) {
 	if err != nil {
 		return nil, err
 	}
+	text = cmp.Or(sparkSpellings[[2]string{d.Name, strings.ToLower(text)}], text)
 	if err := d.check(text); err != nil {
 		shown := strconv.Quote(text)
 		if d.Secret {

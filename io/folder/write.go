@@ -44,6 +44,16 @@ type Target struct {
 	// Clear has OverwritePartitions also replace, whether or not they get new rows, the
 	// partitions in which all these columns have these values. NULL is "".
 	Clear map[string]string
+	// Padded names the partition columns whose values are the same with and without spaces at their end.
+	Padded []string
+}
+
+// unpadded is a partition column's value as it is compared.
+func (t *Target) unpadded(column, value string) string {
+	if slices.ContainsFunc(t.Padded, func(padded string) bool { return strings.EqualFold(padded, column) }) {
+		return strings.TrimRight(value, " ")
+	}
+	return value
 }
 
 // clears reports whether a file lies in one of the partitions that Clear names.
@@ -51,7 +61,7 @@ func (t *Target) clears(name string) bool {
 	columns, values := partitionsIn(folderOf(name))
 	for column, value := range t.Clear {
 		at := slices.IndexFunc(columns, func(c string) bool { return strings.EqualFold(c, column) })
-		if at < 0 || values[at] != value {
+		if at < 0 || t.unpadded(column, values[at]) != t.unpadded(column, value) {
 			return false
 		}
 	}
@@ -281,7 +291,10 @@ func (w *Write) plan(existing, files []string) (*journal, error) {
 	j := &journal{Version: journalVersion, ID: w.id, Add: slices.Clone(files), dir: w.Dir}
 	// Other writers escape more characters, so partitions are compared by value.
 	partition := func(name string) string {
-		_, values := partitionsIn(folderOf(name))
+		columns, values := partitionsIn(folderOf(name))
+		for i, column := range columns {
+			values[i] = w.target.unpadded(column, values[i])
+		}
 		return strings.Join(values, "\x00")
 	}
 	written := map[string]bool{}

@@ -3,7 +3,9 @@ package function
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -156,8 +158,15 @@ func (r *row) castFails(class string) {
 		r.null()
 		return
 	}
-	r.fail(class, "the %s %q cannot be cast to %s; use try_cast to get NULL instead", r.Args[0].Type, r.shown(0), r.Out.Type)
+	value, advice := r.shown(0), "use try_cast to get NULL instead"
+	if slices.Contains(missingValueMarks, strings.ToLower(strings.TrimSpace(value))) {
+		advice = fmt.Sprintf("if it marks a missing value in a CSV file, read that with the option nullValue = '%s'; or else %s", value, advice)
+	}
+	r.fail(class, "the %s %q cannot be cast to %s; %s", r.Args[0].Type, value, r.Out.Type, advice)
 }
+
+// missingValueMarks are what R, spreadsheets and database dumps write for NULL. One of them keeps a whole column of CSV text.
+var missingValueMarks = []string{"na", "n/a", "n.a.", "#n/a", "<na>", "null", "(null)", "none", "nil", `\n`, "-", "--", "?", ".", "missing"}
 
 //go:noinline
 func parseAs(t types.Type) step {

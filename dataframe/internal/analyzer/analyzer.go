@@ -11,6 +11,7 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -60,7 +61,7 @@ type outerContext struct {
 	outer      *env
 	tables     *cte
 	broadcast  []string // the relations that hints name
-	persistent bool     // within a persistent view, which cannot see temporary things
+	persistent bool     // within a persistent view or function, which cannot see temporary things
 }
 
 // Analyze resolves a query.
@@ -69,12 +70,12 @@ func Analyze(st *session.Statement, query *logical.Query) (*logical.Scope, error
 }
 
 // AnalyzeView is Analyze for the query of a temporary view, which must not lead back to that view.
-func AnalyzeView(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+func AnalyzeView(st *session.Statement, name []string, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(temporaryKey(name), query, false)) })
 }
 
 // AnalyzePersistentView is Analyze for the query of a view that is to outlast the session.
-func AnalyzePersistentView(st *session.Statement, name string, query *logical.Query) (*logical.Scope, error) {
+func AnalyzePersistentView(st *session.Statement, name catalog.Identifier, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(persistentKey(name), query, true)) })
 }
 
@@ -214,6 +215,9 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.mapInPython(clause, q.Inputs)
 	case *logical.Pinned:
 		return a.pinned(clause, q.Inputs[0])
+	case *logical.InNamespace:
+		defer a.Within(clause.Name)()
+		return a.passOn(q.Inputs[0])
 	case *logical.With:
 		return a.with(clause, func() *logical.Scope { return a.query(q.Inputs[0]) })
 	case *logical.Select:
@@ -249,7 +253,7 @@ func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *log
 	case *logical.Observe:
 		return a.observe(clause, input)
 	case *logical.Alias:
-		return a.alias(clause.Name, clause.Columns, input)
+		return a.alias(append(slices.Clip(clause.Prefix), clause.Name), clause.Columns, input)
 	case *logical.DropDuplicates:
 		return a.dropDuplicates(clause, input)
 	case *logical.Slice:

@@ -18,15 +18,15 @@ func (a *analyzer) callTerm(in *env, term *logical.Term) *logical.Expr {
 	if term.Over != nil {
 		return a.windowCall(in, name, term)
 	}
-	defined := a.SQLFunction(name)
+	defined := a.definedFunction(name)
 	if defined == nil && a.isAggregate(name, term) {
 		return a.aggregate(in, name, term)
 	}
 	if term.Distinct || term.Filter != nil || term.Within != nil || term.IgnoreNulls && !isWindowFunction(name) {
 		a.fail("INVALID_SQL_SYNTAX", "%s is not an aggregate, so it takes no DISTINCT, FILTER, WITHIN GROUP or IGNORE NULLS", name)
 	}
-	if a.persistent && (defined != nil || a.Functions.User[name] != nil) {
-		a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view cannot use the temporary function %s", name)
+	if a.persistent && defined == nil && a.Functions.User[name] != nil {
+		a.failTemporaryFunction(name)
 	}
 	if defined != nil {
 		return a.sqlFunction(in, defined, term)
@@ -66,6 +66,9 @@ func (a *analyzer) function(name string) *function.Function {
 
 // call applies a scalar function of the table, and coerces its arguments.
 func (a *analyzer) call(name string, args ...*logical.Expr) *logical.Expr {
+	if slices.Contains(comparisons, name) {
+		args = a.padAlike(args)
+	}
 	var bound function.Scalar
 	args = a.bind(args, func(known []function.Arg) (_ []types.Type, err error) {
 		bound, err = a.function(name).Scalar(a.Functions, known)

@@ -70,7 +70,7 @@ func (a *analyzer) renameAll(input *logical.Scope, names []string, class string)
 	for i, attribute := range attributes {
 		column := attribute.Column
 		if i < len(names) && names[i] != column.Name || passed[column.ID] {
-			attributes[i] = &logical.Attribute{Column: logical.NewColumn(names[i], column.Type)}
+			attributes[i] = &logical.Attribute{Column: columnFor(names[i], column)}
 		} else {
 			passed[column.ID] = true
 		}
@@ -80,7 +80,7 @@ func (a *analyzer) renameAll(input *logical.Scope, names []string, class string)
 	return derive(input, logical.NewProject(input.Plan, columns, exprs), attributes)
 }
 
-func (a *analyzer) alias(name string, columns []string, input *logical.Scope) *logical.Scope {
+func (a *analyzer) alias(qualifier, columns []string, input *logical.Scope) *logical.Scope {
 	if columns != nil {
 		class := "ASSIGNMENT_ARITY_MISMATCH"
 		if _, inline := input.Query.Clause.(*logical.Inline); inline {
@@ -88,7 +88,7 @@ func (a *analyzer) alias(name string, columns []string, input *logical.Scope) *l
 		}
 		input = a.renameAll(input, columns, class)
 	}
-	scope := a.qualify(input, []string{name})
+	scope := a.qualify(input, qualifier)
 	scope.Inputs = []*logical.Scope{input}
 	return scope
 }

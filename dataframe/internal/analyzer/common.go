@@ -40,7 +40,7 @@ func (a *analyzer) with(clause *logical.With, body func() *logical.Scope) *logic
 			a.tables = table
 			table.scope = a.recursion(table, definition, definition.Query)
 		} else {
-			table.scope = a.alias(definition.Name, definition.Columns, a.query(definition.Query))
+			table.scope = a.alias([]string{definition.Name}, definition.Columns, a.query(definition.Query))
 		}
 		table.correlated = a.isCorrelated(table)
 		a.tables = table

@@ -244,7 +244,7 @@ func (a *analyzer) connective(kind logical.Kind, args []*logical.Expr) *logical.
 
 // in tests the first of args against the others: the constants as one set, and the rest one by one.
 func (a *analyzer) in(args []*logical.Expr) *logical.Expr {
-	args = a.unify(commonTypeByPosition, args, "IN")
+	args = a.unify(commonTypeByPosition, a.padAlike(args), "IN")
 	return a.let(a.orderable(args[0]), func(value *logical.Expr) *logical.Expr {
 		var set []vector.Value
 		var tests []*logical.Expr

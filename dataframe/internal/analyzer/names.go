@@ -84,6 +84,7 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 		} else if len(fields) > 0 {
 			a.displayNames[term] = strings.Join(term.Path[len(term.Path)-len(fields)-1:], ".")
 		}
+		found = a.padStored(found)
 		for _, field := range fields {
 			found = a.field(found, field)
 		}

@@ -16,7 +16,7 @@ func (a *analyzer) recursion(table *cte, definition logical.CommonTable, query *
 	}
 	union, isUnion := query.Clause.(*logical.SetOperation)
 	if !isUnion || union.Kind != logical.Union {
-		return a.alias(definition.Name, definition.Columns, a.query(query))
+		return a.alias([]string{definition.Name}, definition.Columns, a.query(query))
 	}
 	defer a.leave(a.enter(query.Site))
 	last := len(query.Inputs) - 1
@@ -24,7 +24,7 @@ func (a *analyzer) recursion(table *cte, definition logical.CommonTable, query *
 	if last > 1 {
 		start = logical.NewQuery(union, query.Inputs[:last]...)
 	}
-	first := scopeOf(exactPlan(a.alias(definition.Name, definition.Columns, a.query(start))))
+	first := scopeOf(exactPlan(a.alias([]string{definition.Name}, definition.Columns, a.query(start))))
 	table.scope, table.recursing = first, true
 	step := a.query(query.Inputs[last])
 	table.recursing = false

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -27,16 +28,16 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 			a.unsupported("giving options or a version to %q, which is a view,", name)
 		}
 	}
-	if len(path) == 1 {
-		if common := a.tables.find(name); common != nil {
-			onlyTables()
-			return a.qualify(a.useCTE(common), path)
-		}
-		if view := a.temporaryView(name); view != nil && !a.persistent {
-			onlyTables()
-			return a.qualify(a.view(temporaryKey(name), view, false), path)
-		} else if stored, _ := a.Find(path); view != nil && stored == nil {
-			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view cannot use the temporary view %q", name)
+	if common := a.tables.find(name); common != nil && len(path) == 1 {
+		onlyTables()
+		return a.qualify(a.useCTE(common), path)
+	}
+	if view := a.temporaryView(path); view != nil && !a.persistent {
+		onlyTables()
+		return a.qualify(a.view(temporaryKey(path), view, false), path)
+	} else if view != nil {
+		if stored, _ := a.Find(path); stored == nil {
+			a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view or function cannot use the temporary view %q", name)
 		}
 	}
 	relation, err := a.Session.Backend.Resolve(a.Statement, path, options)
@@ -71,18 +72,25 @@ func (a *analyzer) checkOptions(formatName string, given format.Options) {
 	}
 }
 
-func (a *analyzer) temporaryView(name string) *logical.Query {
+func (a *analyzer) temporaryView(path []string) *logical.Query {
 	if a.pin != nil {
-		return a.pin.Views[strings.ToLower(name)]
+		return a.pin.Views[session.ViewKey(path)]
 	}
-	return a.TemporaryView(name)
+	return a.TemporaryView(path...)
 }
 
 func (a *analyzer) pinned(pin *logical.Pinned, query *logical.Query) *logical.Scope {
+	defer a.Within(cmp.Or(pin.Namespace, a.DefaultNamespace))()
 	before, expanding := a.pin, a.expanding
 	a.pin, a.expanding = pin, nil // a name here may mean an earlier view of the name that is being expanded
-	scope := a.query(query)
+	scope := a.passOn(query)
 	a.pin, a.expanding = before, expanding
+	return scope
+}
+
+// passOn analyzes the input of a clause that only changes what names mean.
+func (a *analyzer) passOn(query *logical.Query) *logical.Scope {
+	scope := a.query(query)
 	return derive(scope, scope.Plan, scope.Attributes)
 }
 
@@ -123,9 +131,9 @@ func (a *analyzer) qualify(input *logical.Scope, qualifier []string) *logical.Sc
 	return scope
 }
 
-func temporaryKey(name string) string { return "the temporary view " + strings.ToLower(name) }
+func temporaryKey(path []string) string { return "the temporary view " + session.ViewKey(path) }
 
-func persistentKey(name string) string { return "the view " + strings.ToLower(name) }
+func persistentKey(id catalog.Identifier) string { return "the view " + id.String() }
 
 // expand analyzes the body of a view or a function in its own context, and detects a definition that uses itself.
 func (a *analyzer) expand(key, cycleClass string, own outerContext, analyze func()) {
@@ -153,7 +161,8 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 	}
 	wasStored := a.inStoredText
 	a.inStoredText = true
-	scope := a.view(persistentKey(view.Name), query.Query, true)
+	defer a.Within(cmp.Or(view.QueryNamespace, catalog.DefaultNamespace))()
+	scope := a.view(persistentKey(view.Identifier), query.Query, true)
 	a.inStoredText = wasStored
 	offered := visibleColumns(scope)
 	var columns, exprs []*logical.Expr
@@ -163,7 +172,7 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 			a.fail("INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
 				"the query of the view %q no longer has the column %q; make the view again", view.Name, name)
 		}
-		columns = append(columns, logical.NewColumn(view.Columns[i].Name, offered[j].Type))
+		columns = append(columns, columnFor(view.Columns[i].Name, offered[j]))
 		exprs = append(exprs, offered[j])
 		offered = slices.Delete(offered, j, j+1)
 	}
@@ -174,6 +183,9 @@ func (a *analyzer) read(clause *logical.Read) *logical.Scope {
 	node, err := a.Scan(clause)
 	a.check(err)
 	scope := scopeOf(node)
+	if clause.OfTable {
+		scope.Attributes = attributesOf(logical.MarkChars(node.Columns, clause.Schema, true), nil)
+	}
 	if files, ok := node.Op.(*logical.Files); ok && files.Guessed {
 		a.sawGuess = true
 	}
@@ -181,6 +193,7 @@ func (a *analyzer) read(clause *logical.Read) *logical.Scope {
 	if a.metadata {
 		a.addMetadata(scope)
 	}
+	a.padScan(scope)
 	return scope
 }
 
@@ -245,7 +258,7 @@ func (a *analyzer) source(q *logical.Query, clause *logical.Source) *logical.Sco
 		}
 		clause = a.sources[clause]
 	}
-	node := &logical.Node{Op: clause.Op, Columns: logical.DeclaredColumns(clause.Schema)}
+	node := &logical.Node{Op: clause.Op, Columns: logical.MarkChars(logical.DeclaredColumns(clause.Schema), clause.Declared, true)}
 	for _, input := range q.Inputs {
 		node.Inputs = append(node.Inputs, exactPlan(a.query(input)))
 	}
@@ -320,9 +333,9 @@ func mixesStrings(x, y types.Type) bool {
 func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 	in := a.newEnv(nil, "a table function")
 	name := strings.ToLower(call.Name)
-	switch defined := a.SQLFunction(name); {
-	case defined != nil && defined.ReturnsTable && !a.persistent:
-		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), []string{name})
+	switch defined := a.definedFunction(name); {
+	case defined != nil && defined.ReturnsTable:
+		return a.qualify(scopeOf(a.tableBody(defined, a.arguments(in, defined, call))), defined.Name)
 	case a.isGeneratorCall(call) || a.pythonFunction(call) != nil:
 		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
 	case name == tableChanges || name == tableChangesByPath:

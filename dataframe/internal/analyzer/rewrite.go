@@ -115,7 +115,7 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return stringLiteral(catalog.Name)
 	case "current_database", "current_schema":
 		args(0, 0)
-		return stringLiteral(catalog.DefaultNamespace)
+		return stringLiteral(a.CurrentNamespace())
 	}
 	if isCastFunction(name) {
 		t, _ := types.Parse(name) // each is a type's name

@@ -89,7 +89,7 @@ func renamed(column *logical.Expr, name string) *logical.Expr {
 func fresh(columns []*logical.Expr) []*logical.Expr {
 	made := make([]*logical.Expr, len(columns))
 	for i, column := range columns {
-		made[i] = logical.NewColumn(column.Name, column.Type)
+		made[i] = columnFor(column.Name, column)
 	}
 	return made
 }
@@ -129,7 +129,7 @@ func projectTo(input *logical.Node, exprs []*logical.Expr) *logical.Node {
 	columns, unused := slices.Clone(exprs), idSet(input.Columns)
 	for i, e := range exprs {
 		if e.Kind != logical.Column || !unused[e.ID] {
-			columns[i] = logical.NewColumn(e.Name, e.Type)
+			columns[i] = columnFor(e.Name, e)
 		}
 		delete(unused, e.ID)
 	}

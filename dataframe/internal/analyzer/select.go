@@ -131,7 +131,7 @@ func (b *block) add(column named, aliased bool) {
 		it.Qualifier = column.qualifier
 		return
 	}
-	it.Column = logical.NewColumn(column.name, column.expr.Type)
+	it.Column = columnFor(column.name, column.expr)
 	eachColumn(it.expr, func(used *logical.Expr) {
 		if earlier := b.computed[used.ID]; earlier != nil {
 			it.layer = max(it.layer, earlier.layer+1)

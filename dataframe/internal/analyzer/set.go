@@ -116,6 +116,7 @@ func unionOf(nodes []*logical.Node) *logical.Node {
 	}
 	union := &logical.Node{Op: new(plan.Union), Columns: fresh(nodes[0].Columns)}
 	for _, node := range nodes {
+		keepSharedChars(union.Columns, node.Columns)
 		if _, nested := node.Op.(*plan.Union); nested {
 			union.Inputs = append(union.Inputs, node.Inputs...)
 		} else {

@@ -3,10 +3,12 @@ package analyzer
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/physical/function"
 )
 
 // CheckFunction finds the faults in a SQL function's definition.
@@ -29,6 +31,42 @@ func CheckFunction(st *session.Statement, f *sql.CreateFunction) error {
 	})
 	return err
 }
+
+// definedFunction finds the function in SQL that a lower-case name stands for, or nil. As in Spark, a temporary
+// function hides a built-in one, and both hide a persistent one.
+func (a *analyzer) definedFunction(name string) *sql.CreateFunction {
+	temporary := a.SQLFunction(name)
+	if !a.persistent && (temporary != nil || a.Functions.User[name] != nil) {
+		return temporary
+	}
+	var stored *sql.CreateFunction
+	if !IsBuiltIn(name) {
+		var err error
+		stored, err = a.FindFunction(strings.Split(name, "."))
+		a.check(err)
+	}
+	if stored == nil && temporary != nil {
+		a.failTemporaryFunction(name)
+	}
+	return stored
+}
+
+func (a *analyzer) failTemporaryFunction(name string) {
+	a.fail("INVALID_TEMP_OBJ_REFERENCE", "a persistent view or function cannot use the temporary function %s", name)
+}
+
+// IsBuiltIn reports whether a lower-case name is that of a built-in function or operator.
+func IsBuiltIn(name string) bool {
+	return builtInNames()[name] || new(function.Env).Lookup(name) != nil
+}
+
+var builtInNames = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, name := range append(FunctionNames(), "and", "or", "in", "between", tableChanges, tableChangesByPath) {
+		names[name] = true
+	}
+	return names
+})
 
 // sqlFunction puts a function's body in place of its call.
 func (a *analyzer) sqlFunction(in *env, f *sql.CreateFunction, call *logical.Term) *logical.Expr {
@@ -93,12 +131,14 @@ func (a *analyzer) argument(arg *logical.Expr, param sql.ColumnDefinition) *logi
 
 // inBody analyzes a function's body, which sees its parameters and nothing of the caller.
 func (a *analyzer) inBody(f *sql.CreateFunction, args []*logical.Expr, analyze func(*env)) {
-	name := strings.ToLower(f.Name[0])
+	name := strings.ToLower(f.Name[len(f.Name)-1])
 	in := &env{scope: new(logical.Scope), clause: "a function's body", params: map[string]*logical.Expr{}}
 	for i, param := range f.Params {
 		in.params[strings.ToLower(param.Name)], in.params[name+"."+strings.ToLower(param.Name)] = args[i], args[i]
 	}
-	a.expand("the function "+name, "USER_DEFINED_FUNCTIONS", outerContext{}, func() { analyze(in) })
+	defer a.Within(f.Namespace)()
+	key := "the function " + strings.ToLower(strings.Join(f.Name, "."))
+	a.expand(key, "USER_DEFINED_FUNCTIONS", outerContext{persistent: !f.Temporary}, func() { analyze(in) })
 }
 
 func (a *analyzer) scalarBody(f *sql.CreateFunction, args []*logical.Expr) (body *logical.Expr) {

@@ -1,5 +1,8 @@
 // Package catalog maps the names of persistent tables and views to where and how they are stored.
 // It knows nothing of their rows: that is the job of a table format.
+//
+// Every catalog implements [Catalog]. One that can do more also implements [NamespaceEditor],
+// [Renamer] or [FunctionStore], and the statements that need those are refused for any other.
 package catalog
 
 import (
@@ -11,16 +14,30 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// Name is the catalog's name in a three-part table name, and DefaultNamespace holds the tables with a one-part name.
+// Name is the catalog's name in a three-part table name, and DefaultNamespace is the one that a session starts in.
 const (
 	Name             = "spark_catalog"
 	DefaultNamespace = "default"
 )
 
-// Identifier names a table or a view. Both parts are in lower case.
+// These namespaces are in no catalog. One has the global temporary views, and the other describes the catalog.
+const (
+	GlobalNamespace      = "global_temp"
+	InformationNamespace = "information_schema"
+)
+
+// Identifier names a table, a view or a function. Both parts are in lower case.
 type Identifier struct {
 	Namespace string `json:"-"`
 	Name      string `json:"name"`
+}
+
+// String leaves the default namespace out.
+func (id Identifier) String() string {
+	if id.Namespace == DefaultNamespace || id.Namespace == "" {
+		return id.Name
+	}
+	return id.Namespace + "." + id.Name
 }
 
 // Catalog stores an [Entry] for each persistent table and view. Several processes may use one
@@ -67,13 +84,13 @@ func Open(location string, files store.Store) (Catalog, error) {
 	return warehouse{root, files}, err
 }
 
-// CheckName refuses a name that cannot be a table's. Names become folders, so few characters are allowed.
+// CheckName refuses a name that cannot be a table's, a function's or a namespace's. Names become folders, so few characters are allowed.
 func CheckName(name string) error {
 	const longest = 200
 	isForbidden := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	if name == "" || name == privateDir || len(name) > longest || strings.ContainsFunc(name, isForbidden) {
 		return fault.New("INVALID_SCHEMA_OR_RELATION_NAME",
-			"%q cannot name a table: use up to %d letters, digits and underscores", name, longest)
+			"%q cannot name a table, a function or a schema: use up to %d letters, digits and underscores", name, longest)
 	}
 	return nil
 }

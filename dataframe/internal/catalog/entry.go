@@ -22,7 +22,7 @@ type Entry struct {
 	Format string `json:"format,omitempty"`
 	// Managed says that the catalog chose the table's folder, and deletes it on DROP.
 	Managed bool `json:"managed,omitempty"`
-	// Folder replaces the name as a managed table's folder, where a crash left that folder occupied.
+	// Folder is a managed table's folder within the warehouse, if that is not the one of its name.
 	Folder string `json:"folder,omitempty"`
 	// Location is not stored for a managed table, so that a warehouse can be moved.
 	Location    string            `json:"location,omitempty"`
@@ -34,6 +34,14 @@ type Entry struct {
 	// Query is a view's text, and QueryColumns are the columns that it yielded when the view was made.
 	Query        string   `json:"query,omitempty"`
 	QueryColumns []string `json:"queryColumns,omitempty"`
+	// QueryNamespace is the one in which the query's unqualified names are looked up. Empty is the default one.
+	QueryNamespace string `json:"querySchema,omitempty"`
+
+	// RenameID identifies the rename that gave the entry its name.
+	RenameID    string       `json:"renameId,omitempty"`
+	Replacement *Replacement `json:"replacement,omitempty"`
+	// Unsaved says that the entry comes from a Replacement. It must be saved before that one's files are removed.
+	Unsaved bool `json:"-"`
 }
 
 // Column is a column of an [Entry].
@@ -47,6 +55,23 @@ type Column struct {
 
 // IsView reports whether the entry is a view's.
 func (e *Entry) IsView() bool { return e.Query != "" }
+
+// AlterProperties sets or unsets the comment and the properties of a view, or of a table whose definition the catalog keeps.
+func (e *Entry) AlterProperties(s *sql.AlterTable) {
+	if s.Comment != nil {
+		e.Comment = *s.Comment
+	}
+	properties := map[string]string{}
+	maps.Copy(properties, e.Properties)
+	for key, value := range s.Properties {
+		if s.Kind == sql.SetProperties {
+			properties[key] = value
+		} else {
+			delete(properties, key)
+		}
+	}
+	e.Properties = properties
+}
 
 // Schema parses the entry's Columns. It is nil if there are none.
 func (e *Entry) Schema() (types.Schema, error) {
@@ -68,7 +93,7 @@ func (e *Entry) Read(options format.Options) (*logical.Read, error) {
 	maps.Copy(merged, e.Options)
 	maps.Copy(merged, options)
 	schema, err := e.Schema()
-	return &logical.Read{Format: e.Format, Paths: []string{e.Location}, Options: merged, Schema: schema}, err
+	return &logical.Read{Format: e.Format, Paths: []string{e.Location}, Options: merged, Schema: schema, OfTable: schema != nil}, err
 }
 
 // ColumnOf describes a field.

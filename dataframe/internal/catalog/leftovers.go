@@ -9,11 +9,21 @@ import (
 	"github.com/shoal-engine/shoal/io/store"
 )
 
-// While a managed table is being created or dropped, its folder has files but the catalog has no
-// entry for them. An empty marker file in _shoal/unnamed says so. After a crash, the marker tells
-// the warehouse's own leftovers from files that someone else put there.
+// While a managed table is being created or dropped, and once it has been renamed, its folder has
+// files but the catalog has no entry of the folder's name. An empty marker file in _shoal/unnamed
+// says so. The marker tells the warehouse's own files from those that someone else put there.
 func (w warehouse) markerPath(entry *Entry) string {
-	return store.Join(w.root, privateDir, "unnamed", entry.Name)
+	return store.Join(w.root, privateDir, "unnamed", folderOf(entry))
+}
+
+// needsMarker is false for a folder with a random name, which no later table will want.
+func needsMarker(entry *Entry) bool { return !strings.Contains(entry.Folder, "-") }
+
+func (w warehouse) mark(ctx context.Context, entry *Entry) error {
+	if !needsMarker(entry) {
+		return nil
+	}
+	return store.WriteFile(ctx, w.files, w.markerPath(entry), nil, store.Replace)
 }
 
 func (w warehouse) CreateManaged(ctx context.Context, entry *Entry, isLeftover LeftoverTest, create func() error) error {
@@ -21,10 +31,10 @@ func (w warehouse) CreateManaged(ctx context.Context, entry *Entry, isLeftover L
 		if _, err := w.files.Stat(ctx, w.markerPath(entry)); err != nil {
 			return occupied
 		}
-		// The files are the warehouse's own, but must stay: their writer may be slow rather than dead,
-		// and about to record them. The new table gets a folder beside them.
-		entry.Folder = entry.Name + "-" + strings.ToLower(rand.Text()[:8])
-		entry.Location = store.Join(store.Dir(entry.Location), entry.Folder)
+		// The files are the warehouse's own, but must stay: they may be a renamed table's, or their writer
+		// may be slow rather than dead, and about to record them. The new table gets a folder beside them.
+		entry.Folder = folderOf(entry) + "-" + strings.ToLower(rand.Text()[:8])
+		entry.Location = store.Join(w.root, entry.Folder)
 	}
 	return w.whileUnnamed(ctx, entry, create)
 }
@@ -43,11 +53,10 @@ func (w warehouse) checkVacant(ctx context.Context, entry *Entry, isLeftover Lef
 
 // whileUnnamed keeps the table's marker in place during work, and afterwards if work failed and left files.
 func (w warehouse) whileUnnamed(ctx context.Context, entry *Entry, work func() error) error {
-	if entry.Folder != "" { // No later table will want a folder with a random name.
+	if !needsMarker(entry) {
 		return work()
 	}
-	marker := w.markerPath(entry)
-	if err := store.WriteFile(ctx, w.files, marker, nil, store.Replace); err != nil {
+	if err := w.mark(ctx, entry); err != nil {
 		return err
 	}
 	err := work()
@@ -58,6 +67,6 @@ func (w warehouse) whileUnnamed(ctx context.Context, entry *Entry, work func() e
 			return err
 		}
 	}
-	_ = w.files.Delete(ctx, marker) // A marker that stays does no harm.
+	_ = w.files.Delete(ctx, w.markerPath(entry)) // A marker that stays does no harm.
 	return err
 }

@@ -17,7 +17,7 @@ func createOrClone(st *session.Statement, target table.Table, s *sql.CreateTable
 	switch {
 	case !ok:
 		return session.Result{}, fault.Unsupported("CLONE for a table of this format")
-	case s.Columns != nil || s.Keys != nil || s.Query != nil || s.PartitionBy != nil || s.ClusterBy != nil || source.Options != nil:
+	case s.Columns != nil || s.Keys != nil || s.Checks != nil || s.Query != nil || s.PartitionBy != nil || s.ClusterBy != nil || source.Options != nil:
 		return session.Result{}, fault.New("INVALID_SQL_SYNTAX", "a clone takes its columns, its layout and its rows from its source")
 	}
 	version, err := constantText(st, source.Version)

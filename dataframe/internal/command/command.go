@@ -4,7 +4,10 @@
 package command
 
 import (
+	"strings"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
@@ -24,12 +27,26 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 		return set(st, s)
 	case *sql.Reset:
 		return session.Result{}, st.Session.Reset(s.Key)
+	case *sql.Use:
+		return session.Result{}, use(st, s)
+	case *sql.Cache:
+		return session.Result{}, cache(st, s)
 	case *sql.CreateFunction:
-		return session.Result{}, createFunction(st, s)
+		if s.Temporary {
+			return session.Result{}, createTemporaryFunction(st, *s)
+		}
+	case *sql.Rename:
+		if st.IsTemporaryView(s.From) {
+			return session.Result{}, renameTemporaryView(st, s)
+		}
+	case *sql.Refresh:
+		if st.IsTemporaryView(s.Table) {
+			return session.Result{}, refresh(st, s)
+		}
 	case *sql.DescribeFunction:
 		return describeFunction(st, s.Name)
 	case *sql.CreateView:
-		if s.Temporary {
+		if s.Temporary || s.MustExist && st.IsTemporaryView(s.Name) {
 			return session.Result{}, createTemporaryView(st, s)
 		}
 	case *sql.Drop:
@@ -41,7 +58,8 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 			return describeQuery(st, s.Query)
 		}
 	case *sql.Show:
-		listsTables := s.Name == nil && (s.What == "TABLES" || s.What == "VIEWS")
+		inSession := s.Name == nil || strings.EqualFold(s.Name[0], catalog.GlobalNamespace)
+		listsTables := inSession && (s.What == "TABLES" || s.What == "VIEWS")
 		if listsTables || s.What == "FUNCTIONS" || s.What == "COLUMNS" {
 			return show(st, s)
 		}

@@ -14,12 +14,17 @@ import (
 
 // createTable writes the files first and the catalog's entry last, so that nobody sees a table that is half made.
 func createTable(st *session.Statement, s *sql.CreateTable) (result session.Result, err error) {
+	if s.Like != nil {
+		if s, err = expandLike(st, s); err != nil {
+			return result, err
+		}
+	}
 	entry, err := newEntry(st, s)
 	if err != nil {
 		return result, err
 	}
 	existing, err := findExisting(st, entry, s)
-	name := cmp.Or(entry.Name, entry.Location)
+	name := cmp.Or(entry.Identifier.String(), entry.Location)
 	switch {
 	case err != nil || existing != nil && s.IfNotExists:
 		return result, err
@@ -48,10 +53,13 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		err = st.Save(*entry, existing != nil)
 		if s.IfNotExists && fault.HasClass(err, "TABLE_OR_VIEW_ALREADY_EXISTS") {
 			return nil // Another writer has made it meanwhile.
-		} else if err != nil && inPlace {
-			return unrecorded(entry, err)
+		} else if err == nil || !inPlace || s.Query == nil && s.Columns == nil && s.Clone == nil {
+			return err
 		}
-		return err
+		if entry.Format == existing.Format && entry.Managed == existing.Managed && !fault.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
+			return nil // The commit of the files has replaced the table whole, and the entry that is stored leads to it.
+		}
+		return unrecorded(entry, err)
 	}
 	if !entry.Managed || inPlace {
 		err = create()
@@ -93,8 +101,10 @@ func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, 
 	}
 	entry.Options, entry.Comment = options, s.Comment
 	if !entry.Managed {
-		entry.Location, err = store.Canonical(entry.Location)
-		return entry, err
+		if entry.Location, err = store.Canonical(entry.Location); err != nil {
+			return nil, err
+		}
+		return entry, checkNotSchemaFolder(st, entry.Location)
 	}
 	tables, err := st.Catalog()
 	if err != nil {

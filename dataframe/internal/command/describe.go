@@ -1,7 +1,7 @@
 package command
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
@@ -12,7 +12,6 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -27,6 +26,9 @@ func describe(st *session.Statement, s *sql.Describe) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
+	if id, _ := st.Identifier(s.Table); id.Namespace == catalog.InformationNamespace {
+		return describeQuery(st, s.Query)
+	}
 	entry, definition, err := findDefinition(st, s.Table)
 	if err != nil {
 		return session.Result{}, err
@@ -38,24 +40,49 @@ func describe(st *session.Statement, s *sql.Describe) (session.Result, error) {
 	return shown.result(), nil
 }
 
-// findDefinition returns the entry and the definition of a table, or of a view, whose definition has only its comment.
+// findDefinition returns the entry and the definition of a persistent table or view.
 func findDefinition(st *session.Statement, name []string) (*catalog.Entry, *table.Definition, error) {
 	entry, err := table.Get(st, name)
 	if err != nil {
 		return nil, nil, err
-	} else if entry.IsView() {
-		return entry, &table.Definition{Comment: entry.Comment}, nil
 	}
-	target, err := table.Open(st, entry)
-	if err != nil {
-		return nil, nil, err
-	}
-	definition, err := target.Definition()
+	definition, err := readDefinition(st, entry)
 	if definition == nil && err == nil { // Reading the table gives its format's own error.
-		_, err = analyzer.Schema(st, logical.NewQuery(&logical.Table{Path: name}))
+		_, err = analyzer.Schema(st, tableQuery(name))
 		definition = new(table.Definition)
 	}
 	return entry, definition, err
+}
+
+// readDefinition is nil if there is no table at the entry's location. A view has the columns that it was made with.
+func readDefinition(st *session.Statement, entry *catalog.Entry) (*table.Definition, error) {
+	if entry.IsView() {
+		schema, err := entry.Schema()
+		return &table.Definition{Columns: table.ColumnsOf(schema), Comment: entry.Comment, Properties: entry.Properties}, err
+	}
+	target, err := table.Open(st, entry)
+	if err != nil {
+		return nil, err
+	}
+	return target.Definition()
+}
+
+// declaredTypeName is empty unless the type has a CHAR or a VARCHAR in it.
+func declaredTypeName(field types.Field) string {
+	if !dml.HasLength(field) {
+		return ""
+	}
+	return strings.ReplaceAll(catalog.DeclaredTypeSQL(field), "`", "")
+}
+
+func kindOf(entry *catalog.Entry) string {
+	switch {
+	case entry.IsView():
+		return "VIEW"
+	case entry.Managed:
+		return "MANAGED"
+	}
+	return "EXTERNAL"
 }
 
 // listColumns shows a schema, with what the table's definition adds. The schema may be that of an earlier version.
@@ -66,9 +93,7 @@ func listColumns(schema types.Schema, definition *table.Definition) *listing {
 		if i := definition.Columns.Index(field.Name); i >= 0 {
 			column := definition.Columns[i]
 			comment = table.TextOrNull(column.Comment)
-			if dml.HasLength(column.Declared) {
-				typeName = strings.ReplaceAll(catalog.DeclaredTypeSQL(column.Declared), "`", "")
-			}
+			typeName = cmp.Or(declaredTypeName(column.Declared), typeName)
 		}
 		shown.rows = append(shown.rows, []vector.Value{{Text: field.Name}, {Text: typeName}, comment})
 	}
@@ -88,16 +113,10 @@ func listColumns(schema types.Schema, definition *table.Definition) *listing {
 }
 
 func addDetails(shown *listing, entry *catalog.Entry, definition *table.Definition) {
-	kind := "EXTERNAL"
-	if entry.IsView() {
-		kind = "VIEW"
-	} else if entry.Managed {
-		kind = "MANAGED"
-	}
 	shown.add("", "", "")
 	shown.add("# Detailed Table Information", "", "")
 	for _, detail := range [][2]string{
-		{"Table", entry.Name}, {"Type", kind}, {"Provider", entry.Format},
+		{"Database", entry.Namespace}, {"Table", entry.Name}, {"Type", kindOf(entry)}, {"Provider", entry.Format},
 		{"Comment", definition.Comment}, {"Location", entry.Location}, {"View Text", entry.Query},
 	} {
 		if detail[1] != "" {
@@ -108,9 +127,13 @@ func addDetails(shown *listing, entry *catalog.Entry, definition *table.Definiti
 
 func describeFunction(st *session.Statement, name string) (session.Result, error) {
 	name = strings.ToLower(name)
+	function, defined, err := findFunction(st, strings.Split(name, "."))
+	if function == nil {
+		return session.Result{}, cmp.Or(err, noFunction(name))
+	}
 	shown := newListing("function_desc")
 	shown.add("Function: " + name)
-	if defined := st.SQLFunction(name); defined != nil {
+	if defined != nil {
 		var params types.Schema
 		for _, param := range defined.Params {
 			params = append(params, param.Field)
@@ -118,8 +141,6 @@ func describeFunction(st *session.Statement, name string) (session.Result, error
 		shown.add(strings.TrimSpace("Usage: " + name + "(" + params.String() + ") " + defined.Comment))
 	} else if f := st.Functions.Lookup(name); f != nil {
 		shown.add(strings.TrimSpace("Usage: " + name + "(" + strings.ReplaceAll(f.Params, "'", "") + ") " + f.Doc))
-	} else if names := analyzer.FunctionNames(); !slices.Contains(names, name) {
-		return session.Result{}, fault.New("UNRESOLVED_ROUTINE", "no function %q%s", name, fault.DidYouMean(name, names))
 	}
 	return shown.result(), nil
 }

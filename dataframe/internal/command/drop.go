@@ -13,7 +13,7 @@ import (
 func dropTemporary(st *session.Statement, s *sql.Drop) bool {
 	name := strings.Join(s.Name, ".")
 	if s.Kind != "FUNCTION" {
-		return len(s.Name) == 1 && st.Session.DropView(name)
+		return st.IsTemporaryView(s.Name) && st.Session.DropView(session.ViewKey(s.Name))
 	}
 	st.Session.DropFunction(name)
 	return isUserFunction(st, name) // The statement still sees the functions that it began with.
@@ -21,11 +21,8 @@ func dropTemporary(st *session.Statement, s *sql.Drop) bool {
 
 func drop(st *session.Statement, s *sql.Drop) error {
 	name := strings.Join(s.Name, ".")
-	if s.Kind == "FUNCTION" { // The catalog holds no functions.
-		if s.IfExists {
-			return nil
-		}
-		return fault.New("ROUTINE_NOT_FOUND", "the session has no function %q", name)
+	if s.Kind == "FUNCTION" {
+		return dropFunction(st, s)
 	}
 	find := table.Get
 	if s.IfExists {

@@ -20,6 +20,16 @@ import (
 // Each of these statements needs one of the optional interfaces of package table.
 
 func alterTable(st *session.Statement, s *sql.AlterTable) (session.Result, error) {
+	if entry, err := table.Find(st, s.Table); err != nil {
+		return session.Result{}, err
+	} else if entry != nil && !st.IsTemporaryView(s.Table) {
+		if changesProperties := s.Kind == sql.SetProperties || s.Kind == sql.UnsetProperties; entry.IsView() && changesProperties {
+			entry.AlterProperties(s)
+			return session.Result{}, st.Save(*entry, true)
+		} else if s.View && !entry.IsView() {
+			return session.Result{}, notAView(s.Table)
+		}
+	}
 	target, err := table.OpenAs[table.Alterer](st, s.Table, "ALTER TABLE")
 	if err != nil {
 		return session.Result{}, err

@@ -51,6 +51,10 @@ func (*Native) CheckOptions(formatName string, use format.Use, given format.Opti
 
 // Resolve implements [session.Backend].
 func (*Native) Resolve(st *session.Statement, path []string, options format.Options) (session.Relation, error) {
+	if id, err := st.Identifier(path); err == nil && id.Namespace == catalog.InformationNamespace {
+		rows, err := informationView(st, id.Name)
+		return session.Relation{Namespace: id.Namespace, Plan: rows}, err
+	}
 	entry, err := table.Get(st, path)
 	if err != nil {
 		return session.Relation{}, err
@@ -77,24 +81,9 @@ func (*Native) Scan(st *session.Statement, read *logical.Read) (*logical.Node, e
 
 // Tables implements [session.Backend].
 func (*Native) Tables(st *session.Statement, namespace string) (listings []session.Listing, err error) {
-	tables, err := st.Catalog()
-	if err != nil {
-		return nil, err
-	}
-	names, err := tables.List(st.Context, namespace)
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]*catalog.Entry, len(names))
-	err = store.Each(names, func(i int, name string) (err error) {
-		entries[i], err = tables.Load(st.Context, catalog.Identifier{Namespace: namespace, Name: name})
-		return err
-	})
+	entries, err := loadEntries(st, namespace)
 	for _, entry := range entries {
-		if entry != nil { // Otherwise it has been dropped since the listing.
-			listing := session.Listing{Name: entry.Name, View: entry.IsView(), Format: entry.Format, Location: entry.Location}
-			listings = append(listings, listing)
-		}
+		listings = append(listings, listingOf(entry))
 	}
 	return listings, err
 }
@@ -103,8 +92,17 @@ func (*Native) Tables(st *session.Statement, namespace string) (listings []sessi
 func (*Native) Execute(st *session.Statement, statement sql.Statement) (session.Result, error) {
 	switch s := statement.(type) {
 	case *sql.Use:
-		_, err := st.Namespace(s.Name)
-		return session.Result{}, err
+		return session.Result{}, checkUse(st, s)
+	case *sql.CreateSchema:
+		return session.Result{}, createSchema(st, s)
+	case *sql.AlterSchema:
+		return session.Result{}, alterSchema(st, s)
+	case *sql.DropSchema:
+		return session.Result{}, dropSchema(st, s)
+	case *sql.CreateFunction:
+		return session.Result{}, createFunction(st, *s)
+	case *sql.Rename:
+		return session.Result{}, rename(st, s)
 	case *sql.CreateView:
 		return session.Result{}, createView(st, s)
 	case *sql.CreateTable:
@@ -131,6 +129,10 @@ func (*Native) Execute(st *session.Statement, statement sql.Statement) (session.
 	case *sql.Merge:
 		return dml.Merge(st, s)
 
+	case *sql.Refresh:
+		return session.Result{}, refresh(st, s)
+	case *sql.Analyze:
+		return session.Result{}, analyze(st, s)
 	case *sql.Optimize:
 		return optimize(st, s)
 	case *sql.Vacuum:
@@ -140,6 +142,10 @@ func (*Native) Execute(st *session.Statement, statement sql.Statement) (session.
 
 	case *sql.Show:
 		return show(st, s)
+	case *sql.ShowCreate:
+		return showCreate(st, s)
+	case *sql.DescribeSchema:
+		return describeSchema(st, s)
 	case *sql.Describe:
 		return describe(st, s)
 	case *sql.DescribeHistory:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
@@ -19,18 +20,29 @@ import (
 func show(st *session.Statement, s *sql.Show) (session.Result, error) {
 	switch s.What {
 	case "DATABASES":
+		if s.Name != nil {
+			if err := checkCatalogName(s.Name); err != nil {
+				return session.Result{}, err
+			}
+		}
 		namespaces, err := st.Namespaces()
 		return showNames("namespace", namespaces, s.Pattern), err
+	case "CATALOGS":
+		return showNames("catalog", []string{catalog.Name}, s.Pattern), nil
+	case "CURRENT":
+		shown := newListing("catalog", "namespace")
+		shown.add(catalog.Name, st.CurrentNamespace())
+		return shown.result(), nil
 	case "FUNCTIONS":
-		return showNames("function", sortedSet(append(analyzer.FunctionNames(), st.UserFunctions()...)), s.Pattern), nil
+		return showFunctions(st, s)
 	case "COLUMNS":
-		schema, err := analyzer.Schema(st, logical.NewQuery(&logical.Table{Path: s.Name}))
+		schema, err := analyzer.Schema(st, tableQuery(s.Name))
 		return showNames("col_name", schema.Names(), s.Pattern), err
 	case "PARTITIONS":
 		names, err := partitionNames(st, s.Name)
 		return showNames("partition", names, s.Pattern), err
 	case "TBLPROPERTIES":
-		return showProperties(st, s.Name)
+		return showProperties(st, s.Name, s.Key)
 	}
 	return showTables(st, s)
 }
@@ -55,37 +67,50 @@ func showNames(column string, names []string, pattern string) session.Result {
 }
 
 func showTables(st *session.Statement, s *sql.Show) (session.Result, error) {
-	namespace, err := st.Namespace(s.Name)
-	if err != nil {
-		return session.Result{}, err
-	}
 	shown := newListing("namespace", "tableName", "isTemporary")
 	shown.schema[2].Type = types.Boolean
 	if s.What == "VIEWS" {
 		shown.schema[1].Name = "viewName"
 	}
-	listings, err := st.Tables(namespace)
+	listings, err := listTables(st, s.Name)
 	for _, listed := range listings {
 		if s.What == "VIEWS" && !listed.View || !matches(s.Pattern, listed.Name) {
 			continue
 		}
-		row := []vector.Value{{Text: namespace}, {Text: listed.Name}, vector.Bool(listed.Temporary)}
-		if listed.Temporary {
-			row[0].Text = ""
-		}
-		shown.rows = append(shown.rows, row)
+		shown.rows = append(shown.rows, row{{Text: listed.Schema}, {Text: listed.Name}, vector.Bool(listed.Temporary)})
 	}
 	return shown.result(), err
 }
 
-func showProperties(st *session.Statement, name []string) (session.Result, error) {
+// showFunctions matches the pattern against a function's own name, and shows a persistent one with its full name.
+func showFunctions(st *session.Statement, s *sql.Show) (session.Result, error) {
+	functions, err := Functions(st, s.Name)
+	var names []string
+	for _, f := range functions {
+		switch {
+		case s.Scope == "USER" && f.BuiltIn || s.Scope == "SYSTEM" && !f.BuiltIn || !matches(s.Pattern, f.Name):
+		case f.Schema != "":
+			names = append(names, catalog.Name+"."+f.Schema+"."+f.Name)
+		default:
+			names = append(names, f.Name)
+		}
+	}
+	return showNames("function", sortedSet(names), ""), err
+}
+
+func showProperties(st *session.Statement, name []string, only string) (session.Result, error) {
 	_, definition, err := findDefinition(st, name)
 	if err != nil {
 		return session.Result{}, err
 	}
 	shown := newListing("key", "value")
 	for _, key := range slices.Sorted(maps.Keys(definition.Properties)) {
-		shown.add(key, definition.Properties[key])
+		if only == "" || key == only {
+			shown.add(key, definition.Properties[key])
+		}
+	}
+	if only != "" && shown.rows == nil {
+		shown.add(only, "Table "+strings.Join(name, ".")+" does not have property: "+only) // as Spark words it
 	}
 	return shown.result(), nil
 }
@@ -100,7 +125,7 @@ func partitionNames(st *session.Statement, name []string) ([]string, error) {
 	} else if definition == nil || len(definition.PartitionBy) == 0 {
 		return nil, fault.New("INVALID_PARTITION_OPERATION", "%q is not a partitioned table", strings.Join(name, "."))
 	}
-	rows, err := analyzer.Plan(st, logical.NewQuery(&logical.Table{Path: name}))
+	rows, err := analyzer.Plan(st, tableQuery(name))
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
@@ -19,18 +18,28 @@ func createView(st *session.Statement, s *sql.CreateView) error {
 	if err != nil {
 		return err
 	}
-	name := id.Name
-	switch existing, err := st.Load(id); {
+	existing, err := st.Load(id)
+	switch {
 	case err != nil || existing != nil && s.IfNotExists:
 		return err
+	case existing == nil && s.MustExist:
+		return st.NotFound(s.Name)
 	case existing != nil && s.Replace && !existing.IsView():
-		return fault.New("EXPECT_VIEW_NOT_TABLE", "%q is a table, which a view cannot replace", name)
+		return notAView(s.Name)
 	}
-	scope, err := analyzer.AnalyzePersistentView(st, name, s.Query)
+	scope, err := analyzer.AnalyzePersistentView(st, id, s.Query)
 	if err != nil {
 		return err
 	}
-	view := catalog.Entry{Identifier: id, Comment: s.Comment, Query: s.Text, QueryColumns: scope.Plan.Schema().Names()}
+	view := catalog.Entry{
+		Identifier: id, Comment: s.Comment, Properties: s.Properties, Query: s.Text, QueryColumns: scope.Plan.Schema().Names(),
+	}
+	if s.MustExist { // ALTER VIEW changes only the query.
+		view.Comment, view.Properties = existing.Comment, existing.Properties
+	}
+	if st.DefaultNamespace != catalog.DefaultNamespace {
+		view.QueryNamespace = st.DefaultNamespace
+	}
 	schema, err := viewSchema(s, scope.Plan)
 	if err != nil {
 		return err
@@ -42,20 +51,23 @@ func createView(st *session.Statement, s *sql.CreateView) error {
 }
 
 func createTemporaryView(st *session.Statement, s *sql.CreateView) error {
-	name, query := s.Name[0], s.Query
-	if len(s.Name) > 1 {
-		return fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS",
-			"a temporary view has a plain name, unlike %q", strings.Join(s.Name, "."))
+	name := s.Name
+	if len(name) > 1 && !s.MustExist {
+		return notAPlainName(name)
+	} else if s.Global {
+		name = []string{catalog.GlobalNamespace, name[0]}
 	}
-	if s.IfNotExists && st.TemporaryView(name) != nil {
+	if s.IfNotExists && st.IsTemporaryView(name) {
 		return nil
 	}
-	scope, err := analyzer.AnalyzeView(st, name, query)
+	scope, err := analyzer.AnalyzeView(st, name, s.Query)
 	if err != nil {
 		return err
 	}
-	if shadowsTable(st, name) {
-		query = st.Session.Pin(query)
+	query := logical.NewQuery(&logical.InNamespace{Name: st.DefaultNamespace}, s.Query)
+	// Other sessions use a global view, and have other temporary views.
+	if isGlobal := len(name) > 1; isGlobal || shadowsTable(st, name[0]) {
+		query = st.Session.Pin(s.Query)
 	}
 	if _, err := viewSchema(s, scope.Plan); err != nil {
 		return err
@@ -63,7 +75,11 @@ func createTemporaryView(st *session.Statement, s *sql.CreateView) error {
 	if s.Columns != nil {
 		query = logical.NewQuery(&logical.Rename{To: s.Columns}, query)
 	}
-	return st.Session.CreateView(name, query, s.Replace)
+	return st.Session.CreateView(session.ViewKey(name), query, s.Replace)
+}
+
+func notAPlainName(name []string) error {
+	return fault.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "a temporary view has a plain name, unlike %q", strings.Join(name, "."))
 }
 
 // shadowsTable reports whether a new temporary view takes the name of a persistent table, which its query may read.
@@ -85,25 +101,4 @@ func viewSchema(s *sql.CreateView, plan *logical.Node) (types.Schema, error) {
 		schema[i].Name = name
 	}
 	return schema, table.CheckDistinct(schema.Names())
-}
-
-func isUserFunction(st *session.Statement, name string) bool {
-	return slices.Contains(st.UserFunctions(), strings.ToLower(name))
-}
-
-func createFunction(st *session.Statement, s *sql.CreateFunction) error {
-	name := strings.Join(s.Name, ".")
-	switch exists := isUserFunction(st, name); {
-	case !s.Temporary || len(s.Name) > 1:
-		return fault.Unsupported("a function that is not TEMPORARY, or has a qualified name,")
-	case exists && s.IfNotExists:
-		return nil
-	case exists && !s.Replace:
-		return fault.New("ROUTINE_ALREADY_EXISTS", "there is already a function %q; use CREATE OR REPLACE to change it", name)
-	}
-	if err := analyzer.CheckFunction(st, s); err != nil {
-		return err
-	}
-	st.Session.CreateFunction(name, s)
-	return nil
 }

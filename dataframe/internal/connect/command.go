@@ -45,5 +45,9 @@ func (t *translator) createView(view *pb.CreateDataFrameViewCommand) {
 	}
 	q := t.query(view.GetInput())
 	must(analyzer.Plan(t.st, q))
-	check(t.session.state.CreateView(name[0], q, view.GetReplace()))
+	create := t.session.state.CreateView
+	if view.GetIsGlobal() {
+		create = t.session.state.CreateGlobalView
+	}
+	check(create(name[0], q, view.GetReplace()))
 }

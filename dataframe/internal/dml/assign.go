@@ -57,8 +57,13 @@ func (r *rewrite) gives(set []sql.Assignment, column *table.Column) bool {
 
 // unqualified takes the table's name off the path of an assigned column.
 func (r *rewrite) unqualified(path []string) []string {
-	if len(path) > 1 && strings.EqualFold(path[0], r.name) && r.columns.CheckPath(path) != nil {
-		return path[1:]
+	if r.columns.CheckPath(path) == nil {
+		return path
+	}
+	for name := append(slices.Clip(r.prefix), r.name); len(name) > 0; name = name[1:] {
+		if len(path) > len(name) && slices.EqualFunc(path[:len(name)], name, strings.EqualFold) {
+			return path[len(name):]
+		}
 	}
 	return path
 }

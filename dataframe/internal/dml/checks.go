@@ -153,6 +153,15 @@ func (c Change) CheckConstraintsResolve() error {
 	return nil
 }
 
+// CheckConstraintsAreValid fails if a CHECK constraint of a new table could never be checked.
+func (c Change) CheckConstraintsAreValid() error {
+	constraints, err := constraintsOf(&table.Definition{Constraints: c.tx.Definition().Constraints})
+	if err == nil {
+		_, err = enforce(c.st, table.NewScan(c.tx).Node(), constraints)
+	}
+	return err
+}
+
 // CheckNewConstraints checks the present rows against the constraints that the table has gained since
 // an earlier definition. The commit then conflicts with any rows that are added meanwhile.
 func (c Change) CheckNewConstraints(before *table.Definition) error {

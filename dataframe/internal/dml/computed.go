@@ -48,10 +48,11 @@ func withValues(rows *logical.Node, columns table.Columns, values []*logical.Exp
 // generate computes the generated columns that rows leave out.
 func (c Change) generate(rows *logical.Node, omitted omission) (_ *logical.Node, err error) {
 	columns := c.tx.Definition().Columns
+	row := logical.MarkChars(rows.Columns[:len(columns)], columns.Declared(), true) // The rows have not been padded yet.
 	values := make([]*logical.Expr, len(columns))
 	for i, column := range columns {
 		if column.Generated != "" && omitted(column) != nil {
-			if values[i], err = generatedValue(c.st, column, rows.Columns[:len(columns)]); err != nil {
+			if values[i], err = generatedValue(c.st, column, row); err != nil {
 				return nil, err
 			}
 		}
@@ -86,7 +87,7 @@ func generationConstraints(columns table.Columns) (constraints []constraint, err
 			return nil, err
 		}
 		constraints = append(constraints, constraint{
-			holds:   logical.Apply("<=>", logical.Named(column.Name), term.CastTo(column.Type)),
+			holds:   logical.Apply("<=>", logical.Named(column.Name), analyzer.Padded(term.CastTo(column.Type), column.Declared)),
 			class:   "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES",
 			message: "a row violates the constraint that " + column.Name + " is generated as (" + column.Generated + ")",
 			stored:  true,

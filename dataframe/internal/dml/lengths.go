@@ -17,7 +17,7 @@ func HasLength(field types.Field) bool {
 }
 
 // EnforceLengths returns a plan that fails at the first string that is longer than declared.
-// A string that is too long only by spaces at its end is cut to fit.
+// A string that is too long only by spaces at its end is cut to fit, and a CHAR is padded.
 func EnforceLengths(st *session.Statement, rows *logical.Node, declared types.Schema) (*logical.Node, error) {
 	if !slices.ContainsFunc(declared, HasLength) {
 		return rows, nil
@@ -29,45 +29,24 @@ func EnforceLengths(st *session.Statement, rows *logical.Node, declared types.Sc
 			continue
 		}
 		var err error
-		exprs[i], err = analyzer.Expr(st, withinLength(logical.Named(column.Name), declared[at], column.Name), scope)
+		fitted := analyzer.MapStrings(logical.Named(column.Name), declared[at], column.Name, HasLength, withinLength)
+		exprs[i], err = analyzer.Expr(st, fitted, scope)
 		if err != nil {
 			return nil, err
 		}
 	}
-	return logical.NewProject(rows, logical.NewColumns(rows.Schema()), exprs), nil
+	return logical.NewProject(rows, logical.MarkChars(logical.NewColumns(rows.Schema()), declared, false), exprs), nil
 }
 
-// withinLength rebuilds a value with each of its strings checked. name is the value's path, for errors.
+// withinLength is the [analyzer.StringRule] that checks a string's length.
 func withinLength(value *logical.Term, field types.Field, name string) *logical.Term {
-	if !HasLength(field) {
-		return value
-	}
-	parts := field.Type.Fields
-	// transform applies a function whose lambda takes all the parts of an array or a map, and returns one of them.
-	transform := func(functionName string, collection *logical.Term, part int) *logical.Term {
-		var parameters []string
-		for _, p := range parts {
-			parameters = append(parameters, name+"."+p.Name)
-		}
-		body := withinLength(logical.Named(parameters[part]), parts[part], parameters[part])
-		return logical.Apply(functionName, collection, lambdaTerm(parameters, body))
-	}
-	switch field.Type.Kind {
-	case types.KindArray:
-		return transform("transform", value, 0)
-	case types.KindMap:
-		return transform("transform_values", transform("transform_keys", value, 0), 1)
-	case types.KindStruct:
-		var args []*logical.Term
-		for _, p := range parts {
-			args = append(args, textTerm(p.Name), withinLength(fieldTerm(value, p.Name), p, name+"."+p.Name))
-		}
-		return logical.Apply("if", logical.Apply("isnull", value), value, logical.Apply("named_struct", args...))
-	}
 	limit := intTerm(int(field.Length))
 	isTooLong := func(s *logical.Term) *logical.Term { return logical.Apply(">", logical.Apply("length", s), limit) }
 	message := fmt.Sprintf("a value is too long for the column %s, which is %s", name, catalog.DeclaredTypeSQL(field))
 	raise := logical.Apply("raise_class", textTerm("EXCEED_LIMIT_LENGTH"), textTerm(message)).CastTo(types.String)
 	shortened := logical.Apply("if", isTooLong(logical.Apply("rtrim", value)), raise, logical.Apply("left", value, limit))
+	if field.Fixed {
+		return logical.Apply("if", isTooLong(value), shortened, logical.Apply("rpad", value, limit))
+	}
 	return logical.Apply("if", isTooLong(value), shortened, value)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
@@ -27,6 +28,7 @@ type rewrite struct {
 	Change
 	columns table.Columns
 	name    string        // of the table in queries
+	prefix  []string      // may stand before name
 	scan    *table.Scan   // has the table's columns, and then each row's position
 	filter  *table.Filter // that has chosen the files
 	files   []table.File
@@ -38,15 +40,19 @@ type rewrite struct {
 
 func (c Change) newRewrite(target sql.Target) *rewrite {
 	name := cmp.Or(target.Alias, "target")
+	var prefix []string
 	if target.Alias == "" && len(target.Table) > 0 {
 		name = target.Table[len(target.Table)-1]
+		if id, err := c.st.Identifier(target.Table); err == nil {
+			prefix = []string{catalog.Name, id.Namespace}
+		}
 	}
-	return &rewrite{Change: c, columns: c.tx.Definition().Columns, name: name, scan: table.NewScan(c.tx).WithPositions()}
+	return &rewrite{Change: c, columns: c.tx.Definition().Columns, name: name, prefix: prefix, scan: table.NewScan(c.tx).WithPositions()}
 }
 
 // target is the table as the statement's terms see it.
 func (r *rewrite) target() *logical.Query {
-	return logical.NewQuery(&logical.Alias{Name: r.name}, r.scan.Query())
+	return logical.NewQuery(&logical.Alias{Name: r.name, Prefix: r.prefix}, r.scan.Query())
 }
 
 // selection is those of the target's rows that pass a WHERE.

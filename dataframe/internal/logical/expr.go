@@ -65,6 +65,7 @@ type Expr struct {
 	Value *vector.Value
 	Args  []*Expr
 	Plan  *Node
+	Char  *Char
 
 	// Declared, of a Column, is what its source or its alias says of its nullability and metadata. Only [Describe] reads it.
 	Declared *types.Field

@@ -48,6 +48,8 @@ type Read struct {
 	Paths   []string
 	Options format.Options
 	Schema  types.Schema // if nil, the schema is inferred
+	// OfTable says that Schema is a table's declaration, whose CHAR columns are padded.
+	OfTable bool
 }
 
 // Source is a relation that Go code supplies. Its Op is a *plan.Values, *plan.Kept, *plan.External or *plan.Range,
@@ -55,13 +57,21 @@ type Read struct {
 type Source struct {
 	Op     Op
 	Schema types.Schema
+	// Declared is set for a table's files, and has the lengths of its CHAR columns.
+	Declared types.Schema
 	// Resolve, if set, is called during analysis to supply Op and Schema.
 	Resolve func(context.Context) (Op, types.Schema, error)
 }
 
-// Pinned resolves its input against these temporary views, keyed by lower-case name, in place of the session's current
-// ones.
-type Pinned struct{ Views map[string]*Query }
+// Pinned resolves its input against these temporary views, keyed by lower-case name, and in this namespace, in place of
+// the session's current ones.
+type Pinned struct {
+	Views     map[string]*Query
+	Namespace string
+}
+
+// InNamespace looks up the unqualified names of its input in this namespace, in place of the session's current one.
+type InNamespace struct{ Name string }
 
 // Inline is VALUES. It has no input.
 type Inline struct{ Rows [][]*Term }
@@ -123,6 +133,7 @@ type Observe struct {
 type Alias struct {
 	Name    string
 	Columns []string
+	Prefix  []string // the catalog and the namespace that may stand before Name, if that is a table's own
 }
 
 // JoinWith joins two inputs. An inner join with no On or Using is a cross join.
@@ -234,6 +245,7 @@ func (*History) clause()        {}
 func (*Read) clause()           {}
 func (*Source) clause()         {}
 func (*Pinned) clause()         {}
+func (*InNamespace) clause()    {}
 func (*Inline) clause()         {}
 func (*TableFunction) clause()  {}
 func (*Select) clause()         {}

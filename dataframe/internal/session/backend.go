@@ -47,16 +47,19 @@ type Relation struct {
 
 	View *catalog.Entry // a view, whose text the analyzer expands
 	Read *logical.Read  // a table to scan
-	Plan *logical.Node  // a leaf that only the back end understands
+	Plan *logical.Node  // a leaf that the back end has made
 }
 
-// Listing is one line of SHOW TABLES.
+// Listing describes a table or a view.
 type Listing struct {
 	Name      string
 	View      bool
 	Temporary bool
 	Format    string // of a table
 	Location  string // of a table
+	Schema    string // empty for a temporary view that is not global
+	Managed   bool   // DROP deletes the table's files
+	Comment   string
 }
 
 // Result is the outcome of a statement. Any of its fields may be nil.

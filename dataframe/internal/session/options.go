@@ -7,7 +7,9 @@ type Options struct {
 	Text      string // the SQL as the user wrote it, if it has no parameters
 	Label     string // names the statement's queries to those who watch them
 	Unwatched bool   // watchers do not hear of its queries
-	Commit    CommitOptions
+	// DefaultNamespace is where unqualified names are looked up. If it is empty, the statement takes the session's current one.
+	DefaultNamespace string
+	Commit           CommitOptions
 	Checks
 }
 

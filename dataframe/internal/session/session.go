@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -22,6 +23,8 @@ import (
 type Session struct {
 	Backend Backend
 	Clock   func() time.Time
+	// GlobalViews are the session's own, unless it is given those of others.
+	GlobalViews *GlobalViews
 
 	initial settings.Values // to which RESET returns
 	isChild bool            // it shares its engine with other sessions
@@ -35,6 +38,7 @@ type Session struct {
 // Their keys are in lower case.
 type state struct {
 	settings        settings.Values
+	namespace       string            // the current one
 	variables       map[string]string // the SQL text for each ${name}; these keys keep their case, as in Spark
 	views           map[string]*logical.Query
 	goFunctions     map[string]*function.Function
@@ -44,7 +48,10 @@ type state struct {
 
 // New starts a session with the given settings.
 func New(values settings.Values, backend Backend) *Session {
-	return &Session{Backend: backend, Clock: time.Now, initial: values, state: state{settings: values}}
+	return &Session{
+		Backend: backend, Clock: time.Now, GlobalViews: new(GlobalViews),
+		initial: values, state: state{settings: values, namespace: catalog.DefaultNamespace},
+	}
 }
 
 func (s *Session) snapshot() state {
@@ -67,6 +74,16 @@ func withEntry[T any](entries map[string]*T, name string, value *T) map[string]*
 
 // Settings are the present values.
 func (s *Session) Settings() settings.Values { return s.snapshot().settings }
+
+// Namespace is the current namespace, in which unqualified names are looked up.
+func (s *Session) Namespace() string { return s.snapshot().namespace }
+
+// SetNamespace changes the current namespace for the statements that begin later.
+func (s *Session) SetNamespace(name string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.state.namespace = name
+}
 
 // Set changes a setting for the statements that begin later.
 func (s *Session) Set(key, value string) error {
@@ -129,36 +146,6 @@ func (s *Session) Reset(key string) error {
 	}
 	s.state.settings = changed
 	return nil
-}
-
-// CreateView names a query for the rest of the session. Each use analyzes it afresh.
-func (s *Session) CreateView(name string, query *logical.Query, replace bool) error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if !replace && s.state.views[strings.ToLower(name)] != nil {
-		return fault.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS",
-			"there is already a temporary view %q; use CREATE OR REPLACE to change it", name)
-	}
-	s.state.views = withEntry(s.state.views, name, query)
-	return nil
-}
-
-// Pin ties a frame's query to the temporary views as they are now, so that the frame
-// keeps its meaning when one is replaced, even by that very frame.
-func (s *Session) Pin(query *logical.Query) *logical.Query { return s.snapshot().pin(query) }
-
-func (s state) pin(query *logical.Query) *logical.Query {
-	pinned := &logical.Pinned{Views: s.views}
-	return &logical.Query{Clause: pinned, Inputs: []*logical.Query{query}, Site: query.Site}
-}
-
-// DropView removes a temporary view, and reports whether there was one.
-func (s *Session) DropView(name string) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	before := len(s.state.views)
-	s.state.views = withEntry(s.state.views, name, nil)
-	return len(s.state.views) < before
 }
 
 // RegisterFunction adds a Go function, in place of any other of its name.

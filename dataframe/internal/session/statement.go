@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -36,11 +37,12 @@ type Statement struct {
 	NamedTables      map[string]bool // the lower-case names of the persistent tables and views that it reads
 	UsedClockLiteral bool            // one of its constants is a word such as 'today'
 
-	state   state
-	entries map[catalog.Identifier]*catalog.Entry
-	scans   map[string]*logical.Node
-	pinned  *cacheSet
-	queries *queries
+	state     state
+	entries   map[catalog.Identifier]*catalog.Entry
+	functions map[catalog.Identifier]*sql.CreateFunction
+	scans     map[string]*logical.Node
+	pinned    *cacheSet
+	queries   *queries
 }
 
 // queries is what a statement's queries share with those of its nested statements.
@@ -58,6 +60,8 @@ type Source struct {
 // Begin starts a statement. If it runs any query, the caller must end it with [Statement.End].
 func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 	now := s.snapshot()
+	now.views = s.GlobalViews.addTo(now.views)
+	options.DefaultNamespace = cmp.Or(options.DefaultNamespace, now.namespace)
 	zone := settings.TimeZone.Get(now.settings)
 	return &Statement{
 		Context:     ctx,
@@ -69,6 +73,7 @@ func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 		NamedTables: map[string]bool{},
 		state:       now,
 		entries:     map[catalog.Identifier]*catalog.Entry{},
+		functions:   map[catalog.Identifier]*sql.CreateFunction{},
 		scans:       map[string]*logical.Node{},
 		pinned:      new(cacheSet),
 		queries:     new(queries),
@@ -96,7 +101,7 @@ func (st *Statement) Job(on cluster.Cluster) *adaptive.Job {
 // write. It has st's settings, label and job, and ends with st. It sees all tables afresh, and has
 // no commit options.
 func (st *Statement) Nested() *Statement {
-	nested := st.Session.Begin(st.Context, Options{Label: st.Label, Unwatched: st.Unwatched})
+	nested := st.Session.Begin(st.Context, Options{Label: st.Label, Unwatched: st.Unwatched, DefaultNamespace: st.DefaultNamespace})
 	nested.Settings, nested.queries = st.Settings, st.queries
 	return nested
 }
@@ -142,25 +147,7 @@ func (st *Statement) AddReport(report *adaptive.Report) {
 // Reports lists the queries that the statement has run so far, in order.
 func (st *Statement) Reports() []*adaptive.Report { return st.queries.reports }
 
-// TemporaryView is nil if there is none of that name.
-func (st *Statement) TemporaryView(name string) *logical.Query {
-	return st.state.views[strings.ToLower(name)]
-}
-
-// AddView names a query for this statement alone.
-func (st *Statement) AddView(name string, query *logical.Query) {
-	st.state.views = withEntry(st.state.views, name, query)
-}
-
-// Pin is [Session.Pin] for the temporary views that the statement sees.
-func (st *Statement) Pin(query *logical.Query) *logical.Query { return st.state.pin(query) }
-
-// IsTemporaryView reports whether a name of one or more parts stands for a temporary view.
-func (st *Statement) IsTemporaryView(path []string) bool {
-	return len(path) == 1 && st.TemporaryView(path[0]) != nil
-}
-
-// SQLFunction is nil if there is none of that name.
+// SQLFunction is nil if there is no temporary function in SQL of that name.
 func (st *Statement) SQLFunction(name string) *sql.CreateFunction {
 	return st.state.sqlFunctions[strings.ToLower(name)]
 }

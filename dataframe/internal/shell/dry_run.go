@@ -21,7 +21,11 @@ func DryRun(statement sql.Statement) (scanned *logical.Query, carryOut bool, err
 		return nil, s.Temporary, nil
 	case *sql.CreateFunction:
 		return nil, s.Temporary, nil
-	case *sql.Set, *sql.Reset:
+	case *sql.Cache:
+		return nil, true, nil
+	case *sql.CreateSchema, *sql.AlterSchema, *sql.DropSchema, *sql.DescribeSchema, *sql.ShowCreate, *sql.Refresh, *sql.Analyze:
+		return nil, false, nil
+	case *sql.Use, *sql.Set, *sql.Reset:
 		return nil, true, nil
 	case *sql.Drop, *sql.Describe, *sql.Show, *sql.DescribeHistory, *sql.DescribeDetail:
 		return nil, false, nil

@@ -8,14 +8,17 @@ import (
 
 // AlterTable makes changes of one Kind to a table's definition.
 type AlterTable struct {
-	Table      []string
-	Kind       AlterKind
-	IfExists   bool
-	Columns    []ColumnChange
-	Name       string            // of a constraint, or a column's new one
-	Check      string            // a constraint's condition
-	Key        *Key              // to add; with DropConstraint, an empty one stands for the primary key
-	Properties map[string]string // to set, or to unset
+	Table       []string
+	Kind        AlterKind
+	IfExists    bool
+	IfNotExists bool    // of ADD COLUMNS
+	View        bool    // ALTER VIEW
+	Comment     *string // the table's new one, with SetProperties
+	Columns     []ColumnChange
+	Name        string            // of a constraint, or a column's new one
+	Check       string            // a constraint's condition
+	Key         *Key              // to add; with DropConstraint, an empty one stands for the primary key
+	Properties  map[string]string // to set, or to unset
 }
 
 // AlterKind is a form of ALTER TABLE. Its value is the operation's name in the table's history.
@@ -44,10 +47,57 @@ type ColumnChange struct {
 	After            string
 }
 
-func (*AlterTable) statement() {}
+// Rename gives a table or a view another name.
+type Rename struct {
+	From, To []string
+	View     bool // ALTER VIEW
+}
 
-func (p *parser) alterTable() *AlterTable {
-	a := &AlterTable{Table: p.path()}
+func (*AlterTable) statement() {}
+func (*Rename) statement()     {}
+
+// alter reads what follows ALTER TABLE or ALTER VIEW.
+func (p *parser) alter(isView bool) Statement {
+	name := p.path()
+	switch {
+	case p.accept("RENAME", "TO"):
+		return &Rename{From: name, To: p.path(), View: isView}
+	case !isView && p.accept("RECOVER", "PARTITIONS"):
+		return &Refresh{Table: name}
+	case isView && (p.accept("AS") || p.seesAny("SELECT", "WITH") && !p.sees("WITH", "SCHEMA")):
+		view := &CreateView{Creation: Creation{Name: name, Replace: true}, MustExist: true}
+		p.viewQuery(view)
+		return view
+	case isView && p.ahead(1).key != "TBLPROPERTIES":
+		p.unsupported(strings.TrimSpace("ALTER VIEW ... " + p.peek().key + " " + p.ahead(1).key))
+	}
+	return p.alterTable(&AlterTable{Table: name, View: isView})
+}
+
+// commentOn reads what follows COMMENT ON, as the ALTER that does the same.
+func (p *parser) commentOn() Statement {
+	if p.seesAny("CATALOG", "VOLUME", "FUNCTION", "CONNECTION", "SHARE") {
+		p.unsupported("COMMENT ON " + p.peek().key)
+	}
+	kind := p.expectAny(append([]string{"TABLE", "VIEW", "COLUMN"}, schemaWords...)...)
+	name, comment := p.path(), ""
+	if kind == "COLUMN" && len(name) == 1 {
+		p.expected("the column's table, as in orders.amount")
+	}
+	p.expect("IS")
+	if !p.accept("NULL") {
+		comment = p.stringValue()
+	}
+	switch last := len(name) - 1; kind {
+	case "TABLE", "VIEW":
+		return &AlterTable{Table: name, Kind: SetProperties, View: kind == "VIEW", Comment: &comment}
+	case "COLUMN":
+		return &AlterTable{Table: name[:last], Kind: ChangeColumn, Columns: []ColumnChange{{Path: name[last:], Comment: &comment}}}
+	}
+	return &AlterSchema{Name: name, Comment: &comment}
+}
+
+func (p *parser) alterTable(a *AlterTable) *AlterTable {
 	named := func() ColumnChange { return ColumnChange{Path: p.path()} }
 	several := func(item func() ColumnChange) []ColumnChange {
 		if p.sees("(") {
@@ -62,15 +112,14 @@ func (p *parser) alterTable() *AlterTable {
 		a.Name = a.Key.Name
 	case p.accept("DROP", "PRIMARY", "KEY"):
 		a.Kind, a.Key, a.IfExists = DropConstraint, new(Key), p.accept("IF", "EXISTS")
-	case p.accept("ADD", "CONSTRAINT"):
-		a.Kind, a.Name = AddConstraint, p.name()
-		p.expect("CHECK", "(")
-		a.Check = p.exprText()
-		p.expect(")")
+	case p.sees("ADD", "CONSTRAINT"):
+		p.next()
+		check := p.check()
+		a.Kind, a.Name, a.Check = AddConstraint, check.Name, check.Condition
 	case p.accept("DROP", "CONSTRAINT"):
 		a.Kind, a.IfExists, a.Name = DropConstraint, p.accept("IF", "EXISTS"), p.name()
 	case p.accept("ADD", "COLUMNS") || p.accept("ADD", "COLUMN"):
-		a.Kind, a.Columns = AddColumns, several(p.newColumn)
+		a.Kind, a.IfNotExists, a.Columns = AddColumns, p.accept("IF", "NOT", "EXISTS"), several(p.newColumn)
 	case p.accept("DROP", "COLUMNS") || p.accept("DROP", "COLUMN"):
 		a.Kind, a.IfExists, a.Columns = DropColumns, p.accept("IF", "EXISTS"), several(named)
 	case p.accept("RENAME", "COLUMN"):
@@ -82,6 +131,10 @@ func (p *parser) alterTable() *AlterTable {
 		a.Kind, a.Columns = ChangeColumn, list(p, p.columnChange)
 	case p.accept("SET", "TBLPROPERTIES"):
 		a.Kind, a.Properties = SetProperties, p.properties()
+		if comment, given := a.Properties["comment"]; given { // Spark reserves this key for the table's comment.
+			a.Comment = &comment
+			delete(a.Properties, "comment")
+		}
 	case p.accept("UNSET", "TBLPROPERTIES"):
 		a.Kind, a.IfExists, a.Properties = UnsetProperties, p.accept("IF", "EXISTS"), map[string]string{}
 		for _, key := range enclosed(p, p.propertyKey) {

@@ -30,7 +30,9 @@ type CreateTable struct {
 	Properties  map[string]string
 	Query       *logical.Query
 	Keys        []Key
+	Checks      []Check
 	Clone       *Clone
+	Like        []string // the table whose definition it takes
 }
 
 // ColumnDefinition is a table's column or a function's parameter.
@@ -46,9 +48,12 @@ type ColumnDefinition struct {
 // CreateView names a query.
 type CreateView struct {
 	Creation
-	Columns []string
-	Query   *logical.Query
-	Text    string // of the query, if the view is to last
+	Columns    []string
+	Query      *logical.Query
+	Text       string // of the query, if the view is to last
+	Properties map[string]string
+	Global     bool // a global temporary view
+	MustExist  bool // ALTER VIEW ... AS
 }
 
 // CreateFunction defines a function in SQL. One that returns a table has a SubqueryTerm as its Body.
@@ -59,6 +64,8 @@ type CreateFunction struct {
 	ReturnsTable bool
 	Columns      types.Schema // of the table, if declared
 	Body         *logical.Term
+	Text         string // all that follows the name, if the function is to last
+	Namespace    string // in which the body's unqualified names are looked up; set when the function is made
 }
 
 func (*CreateTable) statement()    {}
@@ -68,11 +75,12 @@ func (*CreateFunction) statement() {}
 func (p *parser) create() Statement {
 	mustExist := p.next().key == "REPLACE"
 	creation := Creation{Replace: mustExist || p.accept("OR", "REPLACE")}
+	isGlobal := p.accept("GLOBAL")
 	creation.Temporary = p.acceptAny("TEMP", "TEMPORARY") != ""
-	p.accept("EXTERNAL")
-	if p.seesAny("GLOBAL", "DATABASE", "SCHEMA", "NAMESPACE", "INDEX", "MATERIALIZED") {
-		p.unsupported("CREATE " + p.peek().key)
+	if isGlobal && (!creation.Temporary || p.sees("FUNCTION")) {
+		p.expected("TEMPORARY VIEW")
 	}
+	p.accept("EXTERNAL")
 	kind := p.expectAny("TABLE", "VIEW", "FUNCTION")
 	creation.IfNotExists = p.accept("IF", "NOT", "EXISTS")
 	if creation.IfNotExists && creation.Replace {
@@ -81,7 +89,7 @@ func (p *parser) create() Statement {
 	creation.Name = p.path()
 	switch {
 	case kind == "VIEW":
-		return p.createView(creation)
+		return p.createView(&CreateView{Creation: creation, Global: isGlobal})
 	case kind == "FUNCTION":
 		return p.createFunction(creation)
 	case creation.Temporary:
@@ -104,7 +112,7 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 			table.Options = p.options()
 		case p.accept("PARTITIONED", "BY"):
 			table.PartitionBy = enclosed(p, func() string { return p.partitionColumn(table) })
-		case p.accept("CLUSTER", "BY"):
+		case !p.sees("CLUSTER", "BY", "AUTO") && p.accept("CLUSTER", "BY"):
 			table.ClusterBy = enclosed(p, func() string { return strings.Join(p.path(), ".") })
 		case p.accept("LOCATION"):
 			table.Location = p.stringValue()
@@ -112,8 +120,8 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 			table.Comment = p.stringValue()
 		case p.accept("TBLPROPERTIES"):
 			table.Properties = p.properties()
-		case p.seesAny("CLUSTERED", "STORED", "ROW", "LIKE"):
-			p.unsupported("CREATE TABLE ... " + p.peek().key)
+		case p.accept("LIKE"):
+			table.Like = p.path()
 		case p.accept("AS") || p.seesAny("SELECT", "WITH", "("):
 			table.Query = p.query()
 			return table
@@ -153,18 +161,19 @@ func (p *parser) columnOf(table *CreateTable) ColumnDefinition {
 			column.DefaultText = p.since(first)
 		case table != nil && p.accept("GENERATED"):
 			p.generated(&column)
+		case table != nil && p.seesCheck():
+			table.addCheck(p.check())
 		case table != nil && p.seesAny("CONSTRAINT", "PRIMARY", "FOREIGN", "REFERENCES"):
 			table.Keys = append(table.Keys, p.key(column.Name))
-		case p.seesAny("GENERATED", "PRIMARY", "UNIQUE", "REFERENCES"):
-			p.unsupported("a column that is " + p.peek().key)
+		case p.seesAny("GENERATED", "PRIMARY", "REFERENCES", "CHECK"):
+			p.unsupported(p.peek().key + " on a column that is not part of CREATE TABLE")
 		default:
 			return column
 		}
 	}
 }
 
-func (p *parser) createView(creation Creation) *CreateView {
-	view := &CreateView{Creation: creation}
+func (p *parser) createView(view *CreateView) *CreateView {
 	var schema types.Schema
 	if p.sees("(") {
 		view.Columns = enclosed(p, func() string {
@@ -191,21 +200,35 @@ func (p *parser) createView(creation Creation) *CreateView {
 		view.Query, view.Columns = over(site, read), nil
 		return view
 	}
-	if p.accept("COMMENT") {
-		view.Comment = p.stringValue()
+	for !p.accept("AS") {
+		switch {
+		case p.accept("COMMENT"):
+			view.Comment = p.stringValue()
+		case p.accept("TBLPROPERTIES"):
+			view.Properties = p.properties()
+		default:
+			p.expected("AS")
+		}
 	}
-	p.expect("AS")
+	p.viewQuery(view)
+	return view
+}
+
+func (p *parser) viewQuery(view *CreateView) {
 	first, params := p.at, p.paramsUsed
 	view.Query = p.query()
 	view.Text = p.since(first)
 	if p.paramsUsed > params && !view.Temporary {
 		p.unsupported("a parameter in a persistent view")
 	}
-	return view
 }
 
 func (p *parser) createFunction(creation Creation) *CreateFunction {
 	function := &CreateFunction{Creation: creation}
+	first, params := p.at, p.paramsUsed
+	if p.sees("AS") {
+		p.unsupported("a function that is a Java class")
+	}
 	if !p.accept("(", ")") {
 		function.Params = enclosed(p, p.columnDefinition)
 	}
@@ -220,6 +243,8 @@ func (p *parser) createFunction(creation Creation) *CreateFunction {
 	for !p.accept("RETURN") {
 		if p.accept("COMMENT") {
 			function.Comment = p.stringValue()
+		} else if p.sees("LANGUAGE") && p.ahead(1).key != "SQL" {
+			p.unsupported("CREATE FUNCTION ... LANGUAGE " + p.ahead(1).key)
 		} else if p.acceptAny("LANGUAGE", "SQL", "NOT", "DETERMINISTIC", "CONTAINS", "READS", "DATA") == "" {
 			p.expected("RETURN")
 		}
@@ -229,6 +254,10 @@ func (p *parser) createFunction(creation Creation) *CreateFunction {
 		function.Body = &logical.Term{Kind: logical.SubqueryTerm, Query: p.query(), Site: site}
 	} else {
 		function.Body = p.expr()
+	}
+	function.Text = p.since(first)
+	if p.paramsUsed > params && !function.Temporary {
+		p.unsupported("a parameter in a persistent function")
 	}
 	return function
 }

@@ -2,6 +2,7 @@ package sql
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -25,6 +26,35 @@ type Key struct {
 	Columns []string
 	// Parent is the table that a foreign key refers to, and is nil for a primary key.
 	Parent, ParentColumns []string
+}
+
+// Check is a CHECK constraint.
+type Check struct{ Name, Condition string }
+
+// addCheck numbers a constraint that has no name.
+func (c *CreateTable) addCheck(check Check) {
+	check.Name = cmp.Or(check.Name, "check_"+strconv.Itoa(len(c.Checks)+1))
+	c.Checks = append(c.Checks, check)
+}
+
+func (p *parser) seesCheck() bool {
+	return p.sees("CHECK", "(") || p.sees("CONSTRAINT") && p.ahead(2).key == "CHECK" && p.ahead(3).key == "("
+}
+
+func (p *parser) check() (check Check) {
+	if p.accept("CONSTRAINT") {
+		check.Name = p.name()
+	}
+	p.expect("CHECK", "(")
+	check.Condition = p.exprText()
+	p.expect(")")
+	for p.acceptAny("ENFORCED", "RELY", "NORELY") != "" {
+		continue
+	}
+	if p.sees("NOT", "ENFORCED") {
+		p.unsupported("a CHECK constraint that is NOT ENFORCED")
+	}
+	return check
 }
 
 // String formats the key, without its name, for [ParseKey].
@@ -60,19 +90,24 @@ func (c *CreateTable) TransactionalClause() string {
 	}
 	if c.Keys != nil {
 		return "PRIMARY KEY or FOREIGN KEY"
+	} else if c.Checks != nil {
+		return "CHECK"
 	} else if c.Clone != nil {
 		return "CLONE"
 	}
 	return ""
 }
 
-// tableElements reads the columns and the keys of a new table.
+// tableElements reads the columns and the constraints of a new table.
 func (p *parser) tableElements(table *CreateTable) {
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
-		if p.seesKey() {
+		switch {
+		case p.seesCheck():
+			table.addCheck(p.check())
+		case p.seesKey():
 			table.Keys = append(table.Keys, p.key(""))
-		} else {
+		default:
 			table.Columns = append(table.Columns, p.columnOf(table))
 		}
 	}
@@ -81,7 +116,8 @@ func (p *parser) tableElements(table *CreateTable) {
 
 // seesKey is false for a column that is called primary, foreign or constraint.
 func (p *parser) seesKey() bool {
-	return p.sees("PRIMARY", "KEY") || p.sees("FOREIGN", "KEY") || p.sees("CONSTRAINT") && p.ahead(3).key == "KEY"
+	return p.sees("PRIMARY", "KEY") || p.sees("FOREIGN", "KEY") || p.sees("UNIQUE", "(") ||
+		p.sees("CONSTRAINT") && (p.ahead(3).key == "KEY" || p.ahead(2).key == "UNIQUE")
 }
 
 // key reads a key that stands alone, or one that is part of the definition of a column.

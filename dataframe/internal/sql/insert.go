@@ -33,15 +33,7 @@ func (p *parser) insert() *Insert {
 	}
 	p.accept("TABLE")
 	insert.Table = p.path()
-	if p.accept("PARTITION") {
-		insert.Partition = enclosed(p, func() PartitionValue {
-			entry := PartitionValue{Column: p.name()}
-			if p.accept("=") {
-				entry.Value = p.expr()
-			}
-			return entry
-		})
-	}
+	insert.Partition = p.partitionClause()
 	if p.sees("(") && !p.seesSubquery() {
 		insert.Columns = p.names()
 	} else {
@@ -52,4 +44,18 @@ func (p *parser) insert() *Insert {
 	}
 	insert.Query = p.query()
 	return insert
+}
+
+// partitionClause reads PARTITION (...), if that comes next.
+func (p *parser) partitionClause() []PartitionValue {
+	if !p.accept("PARTITION") {
+		return nil
+	}
+	return enclosed(p, func() PartitionValue {
+		entry := PartitionValue{Column: p.name()}
+		if p.accept("=") {
+			entry.Value = p.expr()
+		}
+		return entry
+	})
 }

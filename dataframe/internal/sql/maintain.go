@@ -86,8 +86,6 @@ func (p *parser) deltaStatement() Statement {
 		return p.update()
 	case p.sees("MERGE"):
 		return p.merge()
-	case p.accept("ALTER", "TABLE"):
-		return p.alterTable()
 	case p.accept("OPTIMIZE"):
 		return p.optimize()
 	case p.accept("REORG"):

@@ -16,6 +16,8 @@ type parser struct {
 	closing map[int]int // for each opening parenthesis, where its partner is
 	at      int
 	depth   int
+	// isStatement is false if the text is only an expression or a name.
+	isStatement bool
 
 	params     map[string]*logical.Term
 	positional int // how many ? have been read
@@ -100,6 +102,7 @@ func (p *parser) expectAny(keys ...string) string {
 }
 
 func (p *parser) expected(what string) {
+	p.refuseMissingFeature()
 	switch t := p.peek(); {
 	case t.kind == endToken:
 		p.fail("PARSE_SYNTAX_ERROR", "expected %s, but the statement ends", what)

@@ -32,7 +32,7 @@ func TestErrorsShowThePlace(t *testing.T) {
 		"SELECT 'abc\ndef":                "[PARSE_SYNTAX_ERROR] line 1, column 8: this quote is never closed: 'abc",
 		"SELECT 1 /* abc":                 "[UNCLOSED_BRACKETED_COMMENT] line 1, column 10",
 		"SELECT a COLLATE de FROM t":      "[UNSUPPORTED_FEATURE] line 1, column 10: COLLATE is not supported",
-		"CACHE TABLE t":                   "the statement CACHE is not supported",
+		"GRANT SELECT ON t TO x":          "the statement GRANT is not supported",
 	} {
 		if _, err := sql.Parse(text, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)

@@ -32,17 +32,17 @@ type Set struct {
 // Reset returns a setting, or without a Key all, to what the session began with.
 type Reset struct{ Key string }
 
-// Use chooses the current database.
-type Use struct{ Name []string }
-
 func (*Select) statement()  {}
 func (*Explain) statement() {}
 func (*Set) statement()     {}
 func (*Reset) statement()   {}
-func (*Use) statement()     {}
 
 func (p *parser) statement() Statement {
 	defer p.descend().ascend()
+	p.isStatement = true
+	if statement := p.catalogStatement(); statement != nil {
+		return statement
+	}
 	if statement := p.deltaStatement(); statement != nil {
 		return statement
 	}
@@ -60,10 +60,6 @@ func (p *parser) statement() Statement {
 	case "RESET":
 		p.next()
 		return &Reset{p.rawUntil(";")}
-	case "USE":
-		p.next()
-		p.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")
-		return &Use{p.path()}
 	case "CREATE", "REPLACE":
 		return p.create()
 	case "INSERT":
@@ -77,9 +73,6 @@ func (p *parser) statement() Statement {
 		return p.show()
 	case "DESCRIBE", "DESC":
 		return p.describe()
-	case "ALTER", "CACHE", "UNCACHE", "CLEAR", "REFRESH", "ANALYZE", "MSCK", "LOAD", "DECLARE",
-		"EXECUTE", "BEGIN", "COMMIT", "ROLLBACK", "GRANT", "REVOKE", "CALL", "COMMENT":
-		p.unsupported("the statement " + p.peek().key)
 	}
 	if p.peek().kind == endToken {
 		p.fail("PARSE_EMPTY_STATEMENT", "the statement is empty")

@@ -16,6 +16,8 @@ import (
 type Definition struct {
 	Columns     Columns
 	PartitionBy []string
+	ClusterBy   []string // a struct's field is named with dots
+	Keys        []sql.Key
 	Constraints map[string]string // the conditions that every row must make true, in SQL and by name
 	Properties  map[string]string
 	Comment     string

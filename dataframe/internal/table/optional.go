@@ -95,6 +95,12 @@ type LeftoverFinder interface {
 	IsLeftover(below string, file store.Entry) bool
 }
 
+// PropertyKeeper is a [Format] that keeps facts of its own among a table's properties.
+type PropertyKeeper interface {
+	// IsOwnProperty reports whether a property is one that CREATE TABLE cannot or must not give to another table.
+	IsOwnProperty(key, value string) bool
+}
+
 // Load is COPY INTO, with the options that a program which watches a folder needs as well.
 type Load struct {
 	sql.CopyInto

@@ -62,6 +62,7 @@ type Scan struct {
 	Schema types.Schema
 
 	snapshot Snapshot
+	declared types.Schema
 }
 
 // NewScan returns a scan that has no files yet.
@@ -71,7 +72,8 @@ func NewScan(snapshot Snapshot) *Scan {
 	for _, column := range layout.Columns {
 		op.Sources = append(op.Sources, logical.FileColumn{ScanColumn: column})
 	}
-	return &Scan{Op: op, Schema: snapshot.Definition().Columns.Schema(), snapshot: snapshot}
+	columns := snapshot.Definition().Columns
+	return &Scan{Op: op, Schema: columns.Schema(), snapshot: snapshot, declared: columns.Declared()}
 }
 
 // ScanOf returns a scan of the given files.
@@ -139,10 +141,10 @@ func (s *Scan) SetFiles(files []plan.File) {
 
 // Node returns the scan as a plan.
 func (s *Scan) Node() *logical.Node {
-	return &logical.Node{Op: s.Op, Columns: logical.NewColumns(s.Schema)}
+	return &logical.Node{Op: s.Op, Columns: logical.MarkChars(logical.NewColumns(s.Schema), s.declared, true)}
 }
 
 // Query returns the scan as a relation that the analyzer can build on.
 func (s *Scan) Query() *logical.Query {
-	return logical.NewQuery(&logical.Source{Op: s.Op, Schema: s.Schema})
+	return logical.NewQuery(&logical.Source{Op: s.Op, Schema: s.Schema, Declared: s.declared})
 }

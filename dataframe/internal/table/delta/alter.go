@@ -30,6 +30,13 @@ func (tx *transaction) alter(s *sql.AlterTable) (err error) {
 	if s.Name != "" {
 		tx.log.Parameters["name"] = s.Name
 	}
+	isMissing := func(path []string) bool {
+		_, err := d.Columns.Find(path...)
+		return err != nil
+	}
+	if s.IfNotExists && !slices.ContainsFunc(paths, isMissing) {
+		return errNothingToDo // A commit of the same columns would still make concurrent writers fail.
+	}
 	tx.redefine(d)
 	switch s.Kind {
 	case sql.SetProperties, sql.UnsetProperties:
@@ -57,6 +64,9 @@ func (tx *transaction) alter(s *sql.AlterTable) (err error) {
 }
 
 func alterProperties(d *deltalog.Definition, s *sql.AlterTable) error {
+	if s.Comment != nil {
+		d.Metadata.Description = *s.Comment
+	}
 	for _, key := range slices.Sorted(maps.Keys(s.Properties)) {
 		_, isSet := d.Metadata.Configuration[deltalog.PropertyName(key)]
 		switch {
@@ -82,10 +92,8 @@ func alterConstraints(d *deltalog.Definition, s *sql.AlterTable) error {
 	switch {
 	case s.Kind == sql.AddConstraint && s.Key != nil:
 		return addKey(d, *s.Key)
-	case s.Kind == sql.AddConstraint && exists:
-		return fault.New("DELTA_CONSTRAINT_ALREADY_EXISTS", "the constraint %s already exists; drop it first", s.Name)
 	case s.Kind == sql.AddConstraint:
-		d.Metadata.Configuration[deltalog.ConstraintPrefix+strings.ToLower(name)] = s.Check
+		return addCheck(d, sql.Check{Name: name, Condition: s.Check})
 	case exists:
 		delete(d.Metadata.Configuration, key)
 	case s.IfExists:
@@ -111,6 +119,9 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 		siblings = &parent.Children
 	}
 	if s.Kind == sql.AddColumns {
+		if s.IfNotExists && siblings.Index(name) >= 0 {
+			return nil
+		}
 		if *change.NotNull || *change.Default != "" {
 			return fault.New("DELTA_UNSUPPORTED_ADD_COLUMN",
 				"the new column %q is NULL in the present rows; add it, fill it, and then SET NOT NULL or SET DEFAULT", name)

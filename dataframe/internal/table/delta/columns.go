@@ -21,6 +21,8 @@ func definitionOf(d *deltalog.Definition) *table.Definition {
 	return &table.Definition{
 		Columns:     columnsOf(d.Columns, d.Columns.Schema(), declaredFields(d.Columns)),
 		PartitionBy: d.Partitions().Schema().Names(),
+		ClusterBy:   dottedNames(d.Clustering),
+		Keys:        keysOf(d),
 		Constraints: d.Constraints(),
 		Properties:  maps.Clone(d.Metadata.Configuration),
 		Comment:     d.Metadata.Description,

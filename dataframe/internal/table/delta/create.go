@@ -2,6 +2,7 @@ package delta
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -71,6 +72,12 @@ func (t *Table) checkAdoptable(present *deltalog.Snapshot, s *sql.CreateTable) e
 				"a table already exists at %s, with another %s", location, key)
 		}
 	}
+	for _, check := range s.Checks {
+		if !slices.Contains(slices.Collect(maps.Values(present.Constraints())), check.Condition) {
+			return fault.New("DELTA_CREATE_TABLE_WITH_DIFFERENT_PROPERTY",
+				"a table already exists at %s, without the constraint %s; adopt it, and then add that", location, check.Name)
+		}
+	}
 	return checkSameProperties(&present.Definition, s.Options)
 }
 
@@ -99,6 +106,9 @@ func (tx *transaction) create(s *sql.CreateTable) (err error) {
 		return err
 	}
 	if _, err := tx.change().GenerationInputs(); err != nil {
+		return err
+	}
+	if err := tx.change().CheckConstraintsAreValid(); err != nil {
 		return err
 	}
 	tx.log.Parameters["partitionBy"] = asJSON(tx.definition.Metadata.PartitionColumns)
@@ -131,6 +141,9 @@ func (tx *transaction) define(columns deltalog.Columns, s *sql.CreateTable) erro
 	err := cmp.Or(setClustering(d, columnPaths(s.ClusterBy)), d.SetParquetOptions(s.Options))
 	for _, key := range s.Keys {
 		err = cmp.Or(err, addKey(d, key))
+	}
+	for _, check := range s.Checks {
+		err = cmp.Or(err, addCheck(d, check))
 	}
 	if err != nil {
 		return err

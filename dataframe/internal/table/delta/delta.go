@@ -34,6 +34,11 @@ func (deltaFormat) Open(st *session.Statement, entry *catalog.Entry) (table.Tabl
 	return open(st, entry)
 }
 
+// IsOwnProperty implements [table.PropertyKeeper]. Those that cannot be set are constraints, counters and other engines' features.
+func (deltaFormat) IsOwnProperty(key, value string) bool {
+	return strings.HasPrefix(key, keyPrefix) || new(deltalog.Definition).Edit().SetProperty(key, value) != nil
+}
+
 // IsLeftover implements [table.LeftoverFinder].
 func (deltaFormat) IsLeftover(below string, _ store.Entry) bool { return isLeftover(below) }
 

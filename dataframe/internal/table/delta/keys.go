@@ -26,6 +26,7 @@ func keysOf(d *deltalog.Definition) (keys []sql.Key) {
 			keys = append(keys, key)
 		}
 	}
+	slices.SortFunc(keys, func(a, b sql.Key) int { return strings.Compare(a.Name, b.Name) })
 	return keys
 }
 
@@ -71,6 +72,15 @@ func addKey(d *deltalog.Definition, key sql.Key) error {
 	}
 	d.Metadata.Configuration[keyPrefix+strings.ToLower(key.Name)] = key.String()
 	return table.CheckDistinct(key.Columns)
+}
+
+// addCheck records a CHECK constraint in an edited definition.
+func addCheck(d *deltalog.Definition, check sql.Check) error {
+	if _, exists := findConstraint(d, check.Name); exists {
+		return fault.New("DELTA_CONSTRAINT_ALREADY_EXISTS", "the constraint %s already exists; drop it first", check.Name)
+	}
+	d.Metadata.Configuration[deltalog.ConstraintPrefix+strings.ToLower(check.Name)] = check.Condition
+	return nil
 }
 
 func isInKey(d *deltalog.Definition, column string) bool {

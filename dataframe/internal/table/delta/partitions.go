@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -22,6 +23,7 @@ import (
 type partitionParser struct {
 	definition *deltalog.Definition
 	columns    deltalog.Columns
+	declared   types.Schema   // of the columns
 	names      []string       // by which the log knows the columns
 	periods    map[int]period // by the position of their source column
 	zones      deltalog.PartitionZones
@@ -34,7 +36,7 @@ type partitionParser struct {
 func newPartitionParser(d *deltalog.Definition, zone *time.Location) *partitionParser {
 	columns := d.Partitions()
 	return &partitionParser{
-		definition: d, columns: columns, names: columns.PhysicalNames(), zones: d.PartitionZones(), zone: zone,
+		definition: d, columns: columns, declared: declaredFields(columns), names: columns.PhysicalNames(), zones: d.PartitionZones(), zone: zone,
 		parsed: map[string]table.Partition{}, periods: periodsOf(d),
 	}
 }
@@ -61,6 +63,9 @@ func (p *partitionParser) parse(f *deltalog.File) (table.Partition, error) {
 	for i, c := range p.columns {
 		logged, value := f.PartitionValues[p.names[i]], vector.Of(c.Type, vector.Null)
 		if logged != "" {
+			if declared := p.declared[i]; declared.Fixed { // A CHAR with its padding and without it is one partition.
+				logged += strings.Repeat(" ", max(0, int(declared.Length)-utf8.RuneCountInString(logged)))
+			}
 			value = vector.New(c.Type, 1)
 			if !text.Parser(c.Type, zone)([]byte(logged), value, 0) {
 				return table.Partition{Key: f.Path}, fault.New("DELTA_PARTITION_COLUMN_CAST_FAILED",

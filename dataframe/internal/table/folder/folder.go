@@ -133,8 +133,7 @@ func (t plainTable) adopt() error {
 	return t.recordColumns(found.Columns.Schema(), &sql.CreateTable{PartitionBy: found.PartitionBy})
 }
 
-// replace has the catalog forget the old columns while the files change, so that a crash between
-// the two steps cannot leave new files under old columns.
+// replace records the new definition beside the old one before the files change. See [catalog.Replacement].
 func (t plainTable) replace(w table.Write) (session.Result, error) {
 	w.Mode = sql.Overwrite
 	if t.entry.Name == "" {
@@ -143,11 +142,14 @@ func (t plainTable) replace(w table.Write) (session.Result, error) {
 	old, err := t.st.Load(t.entry.Identifier)
 	if err != nil {
 		return session.Result{}, err
+	} else if old == nil {
+		return session.Result{}, t.st.NotFound([]string{t.entry.Namespace, t.entry.Name})
 	}
-	return t.write(w, func() error {
-		withoutColumns := *old
-		withoutColumns.Columns, withoutColumns.PartitionBy = nil, nil
-		return t.st.Save(withoutColumns, true)
+	return t.write(w, func(filePrefix string) error {
+		pending := *old
+		pending.Replacement = &catalog.Replacement{FilePrefix: filePrefix, Entry: *t.entry}
+		pending.Replacement.Entry.Location = "" // It stays the same, and a warehouse can be moved.
+		return t.st.Save(pending, true)
 	})
 }
 

@@ -19,11 +19,16 @@ import (
 )
 
 func (t plainTable) Write(w table.Write) (session.Result, error) {
-	return t.write(w, func() error { return nil })
+	return t.write(w, func(string) error {
+		if t.entry.Unsaved {
+			return t.st.Save(*t.entry, true)
+		}
+		return nil
+	})
 }
 
 // write stages the files under hidden names, calls beforeCommit, and then publishes them.
-func (t plainTable) write(w table.Write, beforeCommit func() error) (result session.Result, err error) {
+func (t plainTable) write(w table.Write, beforeCommit func(filePrefix string) error) (result session.Result, err error) {
 	st := t.st
 	if w.ReplaceWhere != nil {
 		return result, fault.Unsupported("REPLACE WHERE on a %s table", t.entry.Format)
@@ -60,7 +65,7 @@ func (t plainTable) write(w table.Write, beforeCommit func() error) (result sess
 		}
 		files = append(files, name)
 	}
-	if err := beforeCommit(); err != nil {
+	if err := beforeCommit(staged.Prefix); err != nil {
 		return result, err
 	}
 	return session.Result{Report: report}, staged.Commit(st.Context, files)
@@ -75,6 +80,12 @@ var modes = [...]folderio.Mode{
 
 func (t plainTable) target(w table.Write) folderio.Target {
 	target := folderio.Target{Dir: t.entry.Location, Format: t.entry.Format, Mode: modes[w.Mode], PartitionBy: w.PartitionBy}
+	declared, _ := t.entry.Schema() // The write itself reports a type that cannot be parsed.
+	for _, field := range declared {
+		if field.Fixed {
+			target.Padded = append(target.Padded, field.Name)
+		}
+	}
 	if w.Mode == sql.Overwrite && len(w.PartitionBy) > 0 && (w.Dynamic || len(w.Partition) > 0) {
 		target.Mode = folderio.OverwritePartitions
 		if !w.Dynamic {
