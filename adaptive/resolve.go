@@ -72,7 +72,14 @@ func (b *branch) PlanScan(op *plan.Scan) (*plan.Scan, scan.Summary, error) {
 		return nil, scan.Summary{}, context.Cause(b.ctx)
 	}
 	defer b.capacity.Release(b.leastWeight())
-	withKeys, err := b.runner.Inputs().Scan(b.query.forCluster().NewTask(b.ctx), op)
+	query := b.query.forCluster()
+	slots, err := query.Slots()
+	if err != nil {
+		return nil, scan.Summary{}, err
+	}
+	task := query.NewTask(b.ctx)
+	task.Team = slots.Team(b.ctx)
+	withKeys, err := b.runner.Inputs().Scan(task, op)
 	if err != nil {
 		return nil, scan.Summary{}, err
 	}

@@ -31,7 +31,8 @@ type localJob struct {
 
 type localOutput struct {
 	*shuffle.Output
-	rows int64
+	rows       int64
+	partitions int
 }
 
 func (j *localJob) Begin(_ context.Context, query Query) (Runner, error) {
@@ -49,9 +50,9 @@ func (j *localJob) output(stage int) localOutput {
 	return j.outputs[stage]
 }
 
-func (j *localJob) Describe(stage int) (types.Schema, int64) {
+func (j *localJob) Describe(stage int) (_ types.Schema, rows int64, partitions int) {
 	output := j.output(stage)
-	return output.Schema, output.rows
+	return output.Schema, output.rows, output.partitions
 }
 
 func (j *localJob) NewReader(_ context.Context, stage int) physical.SliceReader {
@@ -90,7 +91,7 @@ func (r *localRunner) Run(ctx context.Context, stage Stage) (Outcome, error) {
 	if output != nil {
 		r.job.mutex.Lock()
 		defer r.job.mutex.Unlock()
-		r.job.outputs[stage.ID] = localOutput{output, outcome.Stats.Rows}
+		r.job.outputs[stage.ID] = localOutput{output, outcome.Stats.Rows, len(outcome.Stats.Partitions)}
 	}
 	return outcome, err
 }

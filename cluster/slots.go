@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
@@ -64,6 +65,16 @@ func SlotsFor(values settings.Values) (*Slots, error) {
 
 // Size is the number of slots.
 func (p *Slots) Size() int { return cap(p.taken) }
+
+// Team runs the parts of a step on these slots. Once ctx has ended, the remaining parts no longer wait for one.
+func (p *Slots) Team(ctx context.Context) parallel.Team {
+	return parallel.Team{Size: p.Size(), OnSlot: func(part func()) {
+		if p.acquire(ctx) {
+			defer p.release()
+		}
+		part()
+	}}
+}
 
 func (p *Slots) acquire(ctx context.Context) bool {
 	p.waiting.Add(1)

@@ -66,6 +66,7 @@ func (h *Host) RunTask(ctx context.Context, query Query, stage Stage, from, to i
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	task := query.NewTask(ctx)
+	task.Team = h.slots.Team(ctx)
 	task.Attempt = cmp.Or(stage.Attempt, strings.ToLower(rand.Text()[:8]))
 	task.Units = make([]int, to-from)
 	for i := range task.Units {

@@ -49,7 +49,7 @@ func (p *Pipeline) prepareBroadcast(node *plan.Node, op *plan.Join) (factory, er
 	if err != nil {
 		return nil, err
 	}
-	shared := join.NewBroadcast(p.task.Functions, node, table)
+	shared := join.NewBroadcast(p.task, node, table)
 	input, err := p.prepare(node.Inputs[probe.Input])
 	return over([]factory{input}, func(w *operator.Worker, inputs []operator.Operator) (operator.Operator, error) {
 		return shared.NewOperator(w, inputs[0])

@@ -1,8 +1,10 @@
 package physical
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -18,7 +20,7 @@ import (
 
 // Stages reaches the output of a job's finished stages, wherever it is.
 type Stages interface {
-	Describe(stage int) (schema types.Schema, rows int64)
+	Describe(stage int) (schema types.Schema, rows int64, partitions int)
 	NewReader(ctx context.Context, stage int) SliceReader
 }
 
@@ -81,7 +83,7 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 		defer b.reserved.Release()
 	}
 	if b.rows == nil {
-		rows, err := in.fetch(task.Context, stage)
+		rows, err := in.fetch(task, stage)
 		if err != nil {
 			return err
 		}
@@ -92,12 +94,40 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 	return nil
 }
 
-func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
-	schema, count := in.stages.Describe(stage)
+// fetch reads a stage's whole output, in its order. A team reads runs of partitions, and then joins them.
+func (in *Inputs) fetch(task *operator.Task, stage int) (*vector.Batch, error) {
+	schema, count, partitions := in.stages.Describe(stage)
+	// A team copies the rows twice, which two members do no quicker than one copies them once.
+	if task.Team.Size <= 2 || !task.Team.Helps(int(count)) || partitions <= 1 {
+		return in.fetchSlice(task.Context, stage, shuffle.Everything, count)
+	}
+	parts := make([]*vector.Batch, min(partitions, 2*task.Team.Size))
+	failures := make([]error, len(parts))
+	task.Team.Each(len(parts), func(p int) {
+		run := shuffle.Slice{From: partitions * p / len(parts), To: partitions * (p + 1) / len(parts)}
+		parts[p], failures[p] = in.fetchSlice(task.Context, stage, run, count/int64(len(parts)))
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
+	parts = slices.DeleteFunc(parts, func(part *vector.Batch) bool { return part.Len == 0 })
+	whole := &vector.Batch{Len: int(count)}
+	for c := range schema {
+		columns := make([]*vector.Vector, len(parts))
+		for p, part := range parts {
+			columns[p], part.Columns[c] = part.Columns[c], nil // The garbage collector can then free each column once it is copied.
+		}
+		whole.Columns = append(whole.Columns, vector.Concat(task.Team, columns))
+	}
+	return whole, nil
+}
+
+func (in *Inputs) fetchSlice(ctx context.Context, stage int, slice shuffle.Slice, expectedRows int64) (*vector.Batch, error) {
+	schema, _, _ := in.stages.Describe(stage)
 	rows := vector.NewCollector(schema)
 	reader := in.stages.NewReader(ctx, stage)
 	defer reader.Close()
-	if err := reader.Start(shuffle.Everything); err != nil {
+	if err := reader.Start(slice); err != nil {
 		return nil, err
 	}
 	for {
@@ -108,7 +138,7 @@ func (in *Inputs) fetch(ctx context.Context, stage int) (*vector.Batch, error) {
 		first := rows.Len == 0
 		rows.Append(batch)
 		if first {
-			rows.Expect(int(count))
+			rows.Expect(int(expectedRows))
 		}
 	}
 }
@@ -118,7 +148,7 @@ func (in *Inputs) table(task *operator.Task, stage int, keyColumns []int) (table
 		name := fmt.Sprint(keyColumns)
 		table = b.tables[name]
 		if table == nil {
-			table = join.NewTable(b.rows, keyColumns, vector.NewPermanentDictID)
+			table = join.NewTable(task.Team, b.rows, keyColumns, vector.NewPermanentDictID)
 			b.tables[name] = table
 			b.reserved.Resize(b.reserved.Bytes() + table.Size())
 		}
@@ -132,7 +162,7 @@ func (in *Inputs) Scan(task *operator.Task, op *plan.Scan) (scan.Scan, error) {
 	for _, filter := range op.KeyFilters {
 		err := in.withBroadcast(task, filter.Stage, func(b *broadcast) {
 			if b.sets[filter.Key] == nil {
-				b.sets[filter.Key] = keys.NewSet(b.rows.Columns[filter.Key].Flat(new(vector.Vector)))
+				b.sets[filter.Key] = keys.NewSet(task.Team, b.rows.Columns[filter.Key])
 			}
 			s.Keys = append(s.Keys, b.sets[filter.Key])
 		})

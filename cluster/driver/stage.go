@@ -154,6 +154,9 @@ func addCosts(total *cluster.Outcome, part cluster.Outcome) {
 func (s *stage) source(tasks []*task) *transfer.Source {
 	source := &transfer.Source{Schema: s.output.Schema, By: s.output.Op.(*plan.Exchange).By}
 	source.Compression = settings.ClusterCompression.Get(s.runner.query.Settings)
+	if source.By == plan.Gather {
+		source.Partitions = s.units
+	}
 	numbers := map[*link]int{}
 	for _, t := range tasks {
 		if !t.hasOutput() {

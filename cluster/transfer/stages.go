@@ -19,6 +19,7 @@ import (
 type Source struct {
 	Schema      types.Schema
 	Rows        int64
+	Partitions  int // of gathered rows; 0 for others, which are broadcast seldom
 	By          plan.Distribution
 	Holders     []Holder
 	Parts       []Part // in the order of their units
@@ -72,9 +73,9 @@ func (s *Stages) source(stage int) *Source {
 }
 
 // Describe implements physical.Stages.
-func (s *Stages) Describe(stage int) (types.Schema, int64) {
+func (s *Stages) Describe(stage int) (_ types.Schema, rows int64, partitions int) {
 	source := s.source(stage)
-	return source.Schema, source.Rows
+	return source.Schema, source.Rows, source.Partitions
 }
 
 // NewReader implements physical.Stages.

@@ -4,7 +4,6 @@ import (
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -24,13 +23,13 @@ type Broadcast struct {
 }
 
 // NewBroadcast prepares a join for one task.
-func NewBroadcast(env *function.Env, node *plan.Node, table *Table) *Broadcast {
+func NewBroadcast(task *operator.Task, node *plan.Node, table *Table) *Broadcast {
 	op := node.Op.(*plan.Join)
 	probe, build := op.Sides()
 	b := &Broadcast{
 		node:       node,
 		table:      table,
-		index:      newCandidateIndex(env, node, table),
+		index:      newCandidateIndex(task.Team, task.Functions, node, table),
 		probeUnits: node.Inputs[probe.Input].Units(),
 		probed:     make(chan struct{}),
 	}

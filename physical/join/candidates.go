@@ -2,9 +2,12 @@ package join
 
 import (
 	"math"
+	"slices"
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -38,7 +41,7 @@ type candidateIndex struct {
 }
 
 // newCandidateIndex gives nil unless an index will help.
-func newCandidateIndex(env *function.Env, node *plan.Node, table *Table) *candidateIndex {
+func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, table *Table) *candidateIndex {
 	op := node.Op.(*plan.Join)
 	if op.Condition == nil || table.mostRowsPerKey < rowsWorthIndexing || expr.IsVolatile(env, op.Condition) {
 		return nil
@@ -53,7 +56,7 @@ func newCandidateIndex(env *function.Env, node *plan.Node, table *Table) *candid
 		}
 	}
 	if len(values) > 0 {
-		x.sortRows(table, values)
+		x.sortRows(team, values)
 	} else if op.YieldsPairs() {
 		return nil
 	}
@@ -76,44 +79,72 @@ func evaluateAll(env *function.Env, e *plan.Expr, rows *vector.Batch) (*vector.V
 }
 
 // sortRows lays the index out, given the build side's values for each inequality.
-func (x *candidateIndex) sortRows(table *Table, values []*vector.Vector) {
-	keyCount, rowCount := table.keys.Len(), table.rows.Len
-	ids := vector.New(types.Long, rowCount)
-	x.starts = make([]int32, keyCount+1)
-	for id := range keyCount {
-		x.starts[id+1] = x.starts[id]
-		for _, row := range table.byKey[table.starts[id]:table.starts[id+1]] {
-			if values[0].IsNull(int(row)) || values[len(values)-1].IsNull(int(row)) {
-				ids.Ints[row] = int64(keyCount) // The row sorts last, and is then cut off.
-				continue
-			}
-			ids.Ints[row] = int64(id)
-			x.starts[id+1]++
+func (x *candidateIndex) sortRows(team parallel.Team, values []*vector.Vector) {
+	if slices.ContainsFunc(values, (*vector.Vector).HasNull) {
+		x.dropRowsWithNulls(values)
+	} else {
+		x.rows = slices.Clone(x.rows)
+	}
+	firstWords := x.inequalities[0].buildWords(values[0])
+	x.first = make([]int64, len(x.rows))
+	var secondWords, second []int64
+	if len(values) > 1 {
+		secondWords = x.inequalities[1].buildWords(values[1])
+		second, x.leastSoFar = make([]int64, len(x.rows)), make([]int64, len(x.rows))
+	}
+	// Each chunk of rows takes the keys that begin in it.
+	team.Chunks(len(x.rows), func(from, to int) {
+		firstID, _ := slices.BinarySearch(x.starts, int32(from))
+		endID, _ := slices.BinarySearch(x.starts, int32(to))
+		starts := x.starts[firstID : endID+1]
+		x.sortKeys(starts, firstWords)
+		if second != nil {
+			x.fillSecond(starts, second, secondWords)
 		}
+	})
+	if second != nil {
+		x.second = newMinTree(second)
 	}
-	words := &vector.Vector{Type: types.Long, Class: vector.Ints, Len: rowCount, Ints: x.inequalities[0].buildWords(values[0])}
-	sortable := &vector.Batch{Len: rowCount, Columns: []*vector.Vector{ids, words}}
-	x.rows = new(sort.Sorter).Order(sortable, []plan.SortKey{{Column: 0}, {Column: 1}})[:x.starts[keyCount]]
-	x.first = x.inOrder(words.Ints)
-	if len(values) == 1 {
-		return
+}
+
+func (x *candidateIndex) dropRowsWithNulls(values []*vector.Vector) {
+	starts, rows := make([]int32, len(x.starts)), make([]int32, 0, len(x.rows))
+	for id := range len(starts) - 1 {
+		for _, row := range x.rows[x.starts[id]:x.starts[id+1]] {
+			if !values[0].IsNull(int(row)) && !values[len(values)-1].IsNull(int(row)) {
+				rows = append(rows, row)
+			}
+		}
+		starts[id+1] = int32(len(rows))
 	}
-	second := x.inOrder(x.inequalities[1].buildWords(values[1]))
-	x.second = newMinTree(second)
-	x.leastSoFar = make([]int64, len(second))
-	for id := range keyCount {
+	x.starts, x.rows = starts, rows
+}
+
+// sortKeys sorts the rows of some neighboring keys by their words. starts has each key's start, and then their end.
+func (x *candidateIndex) sortKeys(starts []int32, words []int64) {
+	from, to := starts[0], starts[len(starts)-1]
+	rows := slices.Clone(x.rows[from:to])
+	ids, firsts := vector.New(types.Long, len(rows)), vector.New(types.Long, len(rows))
+	for id := range len(starts) - 1 {
+		memory.Fill(ids.Ints[starts[id]-from:starts[id+1]-from], int64(id))
+	}
+	vector.Gather(firsts.Ints, words, rows)
+	sortable := &vector.Batch{Len: len(rows), Columns: []*vector.Vector{ids, firsts}}
+	order := new(sort.Sorter).Order(sortable, []plan.SortKey{{Column: 0}, {Column: 1}})
+	vector.Gather(x.rows[from:to], rows, order)
+	vector.Gather(x.first[from:to], firsts.Ints, order)
+}
+
+// fillSecond puts the second inequality's words in the order of some keys' sorted rows.
+func (x *candidateIndex) fillSecond(starts []int32, second, words []int64) {
+	for id := range len(starts) - 1 {
 		least := int64(math.MaxInt64)
-		for at := x.starts[id]; at < x.starts[id+1]; at++ {
+		for at := starts[id]; at < starts[id+1]; at++ {
+			second[at] = words[x.rows[at]]
 			least = min(least, second[at])
 			x.leastSoFar[at] = ^least // Inverted, the values ascend, as a binary search needs.
 		}
 	}
-}
-
-func (x *candidateIndex) inOrder(words []int64) []int64 {
-	ordered := make([]int64, len(x.rows))
-	vector.Gather(ordered, words, x.rows)
-	return ordered
 }
 
 // size is about the bytes of the index, which may be nil.

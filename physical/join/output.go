@@ -50,7 +50,7 @@ func (o *output) setMark(matched []bool) {
 // columns are dictionaries over the table, so that only those that are used are ever copied.
 func (o *output) of(probe *vector.Batch, probeRows []int32, table *Table, buildRows []int32) *vector.Batch {
 	n := max(len(probeRows), len(buildRows))
-	whole := probe != nil && n == probe.Len && ascendsByOne(probeRows)
+	whole := probe != nil && n == probe.Len && ascendsFrom(0, probeRows)
 	o.batch.Len, o.batch.Columns = n, o.batch.Columns[:0]
 	var lastCoded, lastTaken *vector.Vector // an earlier join's columns share their codes, and go on doing so
 	for i := range o.columns {
@@ -82,10 +82,11 @@ func (o *output) of(probe *vector.Batch, probeRows []int32, table *Table, buildR
 	return &o.batch
 }
 
-func ascendsByOne(rows []int32) bool {
+// ascendsFrom reports whether rows counts up from first, by one.
+func ascendsFrom(first int32, rows []int32) bool {
 	var differs int32
 	for i, row := range rows {
-		differs |= row ^ int32(i)
+		differs |= row ^ (first + int32(i))
 	}
 	return differs == 0
 }

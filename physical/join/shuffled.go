@@ -2,6 +2,7 @@ package join
 
 import (
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -63,8 +64,8 @@ func (s *shuffled) startBlock() error {
 	if err := s.loadBlock(); err != nil {
 		return err
 	}
-	s.own.fill(s.block, s.build.Keys, vector.NewDictID)
-	index := newCandidateIndex(s.worker.Functions, s.node, &s.own)
+	s.own.fill(parallel.Team{}, s.block, s.build.Keys, vector.NewDictID)
+	index := newCandidateIndex(parallel.Team{}, s.worker.Functions, s.node, &s.own)
 	s.reserved.Resize(max(s.reserved.Bytes(), s.block.Size()+s.own.Size()+index.size()))
 	if err := s.use(&s.own, index); err != nil {
 		return err
@@ -104,7 +105,7 @@ func (s *shuffled) dropRepeatedKeys() bool {
 	if s.condition != nil || !s.oneMatchIsEnough() {
 		return false
 	}
-	s.own.fill(s.block, s.build.Keys, vector.NewDictID)
+	s.own.fill(parallel.Team{}, s.block, s.build.Keys, vector.NewDictID)
 	if s.own.keys.Len() > s.block.Len/2 {
 		return false
 	}

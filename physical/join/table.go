@@ -6,9 +6,10 @@
 package join
 
 import (
+	"slices"
 	"sync/atomic"
 
-	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/keys"
 )
@@ -37,15 +38,15 @@ const (
 
 // NewTable indexes rows, which must not change while the table is in use. newID gives the ids
 // under which their columns are dictionaries.
-func NewTable(rows *vector.Batch, keyColumns []int, newID func() uint64) *Table {
+func NewTable(team parallel.Team, rows *vector.Batch, keyColumns []int, newID func() uint64) *Table {
 	t := new(Table)
-	t.fill(rows, keyColumns, newID)
+	t.fill(team, rows, keyColumns, newID)
 	t.ids = nil
 	return t
 }
 
-// fill indexes rows in place of those before, and reuses the buffers.
-func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) {
+// fill indexes rows in place of those before, and reuses the buffers. A table that a team has filled is not filled again.
+func (t *Table) fill(team parallel.Team, rows *vector.Batch, keyColumns []int, newID func() uint64) {
 	columns := new(vector.Batch).Pick(rows, keyColumns)
 	if t.keys == nil {
 		t.keys = keys.NewTable(columns.Types())
@@ -58,26 +59,22 @@ func (t *Table) fill(rows *vector.Batch, keyColumns []int, newID func() uint64) 
 		}
 	}
 	if len(keyColumns) > 0 {
-		t.hasNull = columns.Columns[0].Flat(new(vector.Vector)).HasNull()
+		t.hasNull = rows.Len > 0 && hasNull(columns.Columns[0])
 	}
-	t.ids = t.keys.Build(columns.Columns, rows.Len, t.ids)
-	if t.keys.Len() == rows.Len {
-		return
+	if team.Helps(rows.Len) && len(keyColumns) > 0 {
+		t.ids = t.keys.BuildShared(team, columns.Columns, rows.Len)
+	} else {
+		t.ids = t.keys.Build(columns.Columns, rows.Len, t.ids)
 	}
-	// This is a counting sort of the rows by key.
-	starts := memory.ExtendZero(t.startRoom[:0], t.keys.Len()+2)
-	for _, id := range t.ids {
-		starts[id+2]++
+	areUnique := parallel.Map(team, rows.Len, func(from, to int) bool { return ascendsFrom(int32(from), t.ids[from:to]) })
+	if slices.Contains(areUnique, false) {
+		t.groupRows(team, t.ids)
 	}
-	for i := 2; i < len(starts); i++ {
-		t.mostRowsPerKey = max(t.mostRowsPerKey, starts[i])
-		starts[i] += starts[i-1]
-	}
-	t.starts, t.startRoom, t.byKey = starts, starts, memory.Resize(t.byKey, rows.Len)
-	for row, id := range t.ids {
-		t.byKey[starts[id+1]] = int32(row)
-		starts[id+1]++
-	}
+}
+
+func hasNull(v *vector.Vector) bool {
+	entries, _ := v.Entry(0)
+	return entries.HasNull() && v.Flat(new(vector.Vector)).HasNull()
 }
 
 // Size is about the bytes of the index, without the rows.

@@ -85,13 +85,18 @@ func (x *index) build(words [][]int64, ids []int32, scratch *[]uint64) {
 	part := make([][]int64, len(words))
 	for from := 0; from < len(ids); from += vector.BatchRows {
 		to := min(from+vector.BatchRows, len(ids))
-		for j := range words {
-			if words[j] != nil {
-				part[j] = words[j][from:to]
-			}
-		}
-		x.insert(part, ids[from:to], scratch)
+		x.insert(sliceWords(part, words, from, to), ids[from:to], scratch)
 	}
+}
+
+// sliceWords sets part to some rows of words, and returns it.
+func sliceWords(part, words [][]int64, from, to int) [][]int64 {
+	for j := range words {
+		if words[j] != nil {
+			part[j] = words[j][from:to]
+		}
+	}
+	return part
 }
 
 func (x *index) size() int64 {

@@ -15,12 +15,13 @@ import (
 // interner gives an id to each distinct value that does not fit in a word, such as a string. The id then stands for
 // the value in the index.
 type interner struct {
-	values *vector.Vector
-	keys   *vector.Vector // the bytes that are compared: values itself for strings
-	slots  []uint64       // 32 bits of hash, then the id plus 1
-	null   int32          // NULL's id, or -1
-	id     uint64         // the DictID of values while it has idLen rows
-	idLen  int
+	values   *vector.Vector
+	keys     *vector.Vector // the bytes that are compared: values itself for strings
+	slots    []uint64       // 32 bits of hash, then the id plus 1
+	null     int32          // NULL's id, or -1
+	id       uint64         // the DictID of values while it has idLen rows
+	idLen    int
+	isShared bool // values is a column that the interner does not own; see Table.BuildShared
 }
 
 const fewestSlots = 64
@@ -41,7 +42,12 @@ func (in *interner) reset() {
 	in.null, in.id = -1, 0
 }
 
-func (in *interner) size() int64 { return in.values.Size() + 24*int64(in.values.Len) }
+func (in *interner) size() int64 {
+	if in.isShared {
+		return 8 * int64(len(in.slots))
+	}
+	return in.values.Size() + 24*int64(in.values.Len)
+}
 
 // dictID returns the DictID of the interned values, or 0 if they are many. An id invites operators to compute
 // something for every entry, which pays only for a small dictionary.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/internal/vector/vectortest"
 	"github.com/shoal-engine/shoal/io/format"
@@ -62,7 +63,7 @@ func TestSetNeverDropsAKey(t *testing.T) {
 		source := vectortest.NewSource(r)
 		build := source.Vector(1 + r.IntN(1500)).Clone()
 		probe := source.Vector(300)
-		set, isKey := keys.NewSet(build), map[string]bool{}
+		set, isKey := keys.NewSet(parallel.Team{}, build), map[string]bool{}
 		for row := range build.Len {
 			isKey[string(vector.AppendKey(nil, build, row))] = !build.IsNull(row)
 		}

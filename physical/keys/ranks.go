@@ -2,9 +2,10 @@ package keys
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/shoal-engine/shoal/internal/memory"
-	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/internal/parallel"
 )
 
 // ranks gives ids to a fixed set of integer keys, with a bitmap over their range and a running count for each 32
@@ -13,15 +14,12 @@ import (
 type ranks struct {
 	low    int64
 	blocks []rankBlock // the last is empty, and answers for values out of range
-	ids    []int32     // by rank; nil if the keys arrived in order, so that a rank is an id
+	ids    []int32     // by rank, plus 1; nil if the keys arrived in order, so that a rank is an id
 	count  int
 }
 
-// rankBlock covers 32 values.
-type rankBlock struct {
-	present uint32
-	before  int32
-}
+// rankBlock covers 32 values. Its low half has a bit for each, and its high half counts the keys before them.
+type rankBlock = uint64
 
 const (
 	smallestRanked = 1 << 16 // a narrower range indexes an array that stays in the cache
@@ -31,39 +29,75 @@ const (
 )
 
 // newRanks sets ids to the id of each key, or returns nil if another layout suits them better.
-func newRanks(keys []int64, ids []int32) *ranks {
-	low, high := vector.Extremes(keys)
-	span, ordered := uint64(high-low), isNonDecreasing(keys, low)
+func newRanks(team parallel.Team, keys []int64, ids []int32) *ranks {
+	low, high := extremes(team, keys)
+	ascends := parallel.Map(team, len(keys), func(from, to int) bool { return isNonDecreasing(keys[from:to], keys[max(from-1, 0)]) })
+	span, ordered := uint64(high-low), !slices.Contains(ascends, false)
 	gap := span / uint64(len(keys))
 	if span < smallestRanked || gap > sparsestRanked || !ordered && (gap < densestUnordered || gap > sparsestUnordered) {
 		return nil
 	}
 	r := &ranks{low: low, blocks: memory.Make[rankBlock](int(span/32+2), int(span/32+2))}
-	for _, key := range keys {
-		r.blocks[uint64(key-low)/32].present |= 1 << (uint64(key-low) % 32)
-	}
-	for i := range r.blocks {
-		r.blocks[i].before = int32(r.count)
-		r.count += bits.OnesCount32(r.blocks[i].present)
-	}
-	r.find(keys, ids)
-	if !ordered {
+	team.Chunks(len(keys), func(from, to int) {
+		var present bitSetter
+		for _, key := range keys[from:to] {
+			present.set(&r.blocks[uint64(key-low)/32], 1<<(uint64(key-low)%32))
+		}
+		present.flush()
+	})
+	r.countKeys(team)
+	team.Chunks(len(keys), func(from, to int) { r.find(keys[from:to], ids[from:to]) })
+	switch {
+	case ordered:
+	case team.Helps(len(keys)):
+		r.numberByRow(team, ids)
+	default:
 		r.numberByArrival(ids)
 	}
 	return r
 }
 
+// countKeys gives each block its running count.
+func (r *ranks) countKeys(team parallel.Team) {
+	befores := parallel.Map(team, len(r.blocks), func(from, to int) (count int) {
+		for _, block := range r.blocks[from:to] {
+			count += bits.OnesCount64(block)
+		}
+		return count
+	})
+	for chunk, count := range befores {
+		befores[chunk], r.count = r.count, r.count+count
+	}
+	team.Chunks(len(r.blocks), func(from, to int) {
+		before := befores[from/parallel.ChunkRows]
+		for i, block := range r.blocks[from:to] {
+			r.blocks[from+i] |= uint64(before) << 32
+			before += bits.OnesCount64(block)
+		}
+	})
+}
+
+// numberByRow turns the ranks of the rows into ids as Table.BuildShared gives them.
+func (r *ranks) numberByRow(team parallel.Team, rows []int32) {
+	r.ids = memory.Make[int32](r.count, r.count)
+	team.Chunks(len(rows), func(from, to int) {
+		for ; from < to; from += prefetchRows {
+			part := rows[from:min(from+prefetchRows, to)]
+			claimElements(r.ids, part, int32(from), part)
+		}
+	})
+}
+
 // numberByArrival turns the ranks of the rows into ids.
 func (r *ranks) numberByArrival(rows []int32) {
 	r.ids = memory.Make[int32](r.count, r.count)
-	memory.Fill(r.ids, -1)
-	var next int32
+	var count int32
 	for i, rank := range rows {
-		if r.ids[rank] < 0 {
-			r.ids[rank] = next
-			next++
+		if r.ids[rank] == 0 {
+			count++
+			r.ids[rank] = count
 		}
-		rows[i] = r.ids[rank]
+		rows[i] = r.ids[rank] - 1
 	}
 }
 
@@ -72,12 +106,12 @@ func (r *ranks) find(keys []int64, ids []int32) {
 	for i, key := range keys[:len(ids)] {
 		offset := uint64(key - low)
 		block := blocks[min(offset/32, last)]
-		upToKey := block.present << (31 - offset%32)
-		ids[i] = (block.before + int32(bits.OnesCount32(upToKey)) - 1) | ^(int32(upToKey) >> 31)
+		upToKey := uint32(block) << (31 - offset%32)
+		ids[i] = (int32(block>>32) + int32(bits.OnesCount32(upToKey)) - 1) | ^(int32(upToKey) >> 31)
 	}
 	if byRank := r.ids; byRank != nil {
 		for i, rank := range ids {
-			ids[i] = byRank[max(rank, 0)] | rank>>31
+			ids[i] = (byRank[max(rank, 0)] - 1) | rank>>31
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 )
@@ -26,12 +27,11 @@ type Set struct {
 
 const fewKeys = 1024
 
-// NewSet summarises the values of a flat vector that are not NULL.
-func NewSet(keys *vector.Vector) *Set {
-	if len(keys.Nulls) > 0 {
-		present := new(vector.Vector)
-		present.Take(keys, vector.Where(nil, keys.Nulls, false))
-		keys, present.Nulls = present, nil
+// NewSet summarises the values of a vector that are not NULL.
+func NewSet(team parallel.Team, column *vector.Vector) *Set {
+	keys := vector.Flatten(team, column)
+	if keys.HasNull() {
+		keys = withoutNulls(team, keys)
 	}
 	s := &Set{keyType: keys.Type, empty: keys.Len == 0}
 	for i := 0; keys.Len <= fewKeys && i < keys.Len; i++ {
@@ -40,33 +40,56 @@ func NewSet(keys *vector.Vector) *Set {
 	slices.SortFunc(s.few, s.compare)
 	s.ranged = keys.Class == vector.Ints && keys.Type.Precision == 0 && !s.empty
 	if s.ranged {
-		s.low, s.high = vector.Extremes(keys.Ints)
+		s.low, s.high = extremes(team, keys.Ints)
 		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
 	}
+	words := 1 << bits.Len(uint(keys.Len/4))
 	if s.exact {
-		words := int(s.high-s.low)/64 + 2 // the last stays empty, and answers for values out of range
-		s.bits = memory.Make[uint64](words, words)
-		for _, x := range keys.Ints {
-			s.bits[(x-s.low)>>6] |= 1 << ((x - s.low) & 63)
-		}
-		return s
+		words = int(s.high-s.low)/64 + 2 // the last stays empty, and answers for values out of range
+	} else if s.ranged {
+		words = 1 << bits.Len(uint(max(min(4*keys.Len, 1<<15), keys.Len/4, 1<<10)))
 	}
-	if s.ranged {
-		s.bits = make([]uint64, 1<<bits.Len(uint(max(min(4*keys.Len, 1<<15), keys.Len/4, 1<<10))))
+	s.bits = memory.Make[uint64](words, words)
+	team.Chunks(keys.Len, func(from, to int) {
+		var part vector.Vector
+		part.Slice(keys, from, to)
+		s.add(&part)
+	})
+	return s
+}
+
+func withoutNulls(team parallel.Team, v *vector.Vector) *vector.Vector {
+	return vector.Concat(team, parallel.Map(team, v.Len, func(from, to int) *vector.Vector {
+		var part vector.Vector
+		part.Slice(v, from, to)
+		present := vector.New(v.Type, 0)
+		present.AppendRows(&part, vector.Where(nil, part.Nulls, false))
+		return present
+	}))
+}
+
+// add sets the bits of some keys. It may be called concurrently.
+func (s *Set) add(keys *vector.Vector) {
+	var setter bitSetter
+	switch {
+	case s.exact:
+		for _, x := range keys.Ints {
+			setter.set(&s.bits[(x-s.low)>>6], 1<<((x-s.low)&63))
+		}
+	case s.ranged:
 		shift := scatterShift(s.bits)
 		for _, x := range keys.Ints {
 			at := uint64(x) * scatter >> shift
-			s.bits[at>>6] |= 1 << (at & 63)
+			setter.set(&s.bits[at>>6], 1<<(at&63))
 		}
-		return s
+	default:
+		hashes := make([]uint64, keys.Len)
+		new(vector.Hasher).Add(hashes, keys)
+		for _, hash := range hashes {
+			setter.set(&s.bits[int(hash>>32)&(len(s.bits)-1)], bloomBits(hash))
+		}
 	}
-	s.bits = make([]uint64, 1<<bits.Len(uint(keys.Len/4)))
-	hashes := make([]uint64, keys.Len)
-	new(vector.Hasher).Add(hashes, keys)
-	for _, hash := range hashes {
-		s.bits[int(hash>>32)&(len(s.bits)-1)] |= bloomBits(hash)
-	}
-	return s
+	setter.flush()
 }
 
 // scatter spreads integers over the top bits of a word.

@@ -8,6 +8,7 @@ package keys
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -37,7 +38,7 @@ func NewTable(keyTypes []types.Type) *Table {
 	return t
 }
 
-// Len is the number of distinct keys.
+// Len is the number of distinct keys, and so the first id that is not in use.
 func (t *Table) Len() int { return t.index.count }
 
 // Ordered reports whether all keys, even across resets, have come in ascending order, so that only the last may recur.
@@ -120,7 +121,7 @@ func (t *Table) Build(columns []*vector.Vector, n int, ids []int32) []int32 {
 	}
 	words := scratch.encode(columns, true)
 	if len(words) == 2 && words[1] == nil {
-		t.ranks = newRanks(words[0], ids)
+		t.ranks = newRanks(parallel.Team{}, words[0], ids)
 		if t.ranks != nil {
 			t.index.count = t.ranks.count
 			return ids

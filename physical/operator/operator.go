@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
@@ -56,9 +57,10 @@ type Task struct {
 	Functions *function.Env
 	Files     format.Input // without Options
 	Memory    memory.Budget
-	Units     []int  // those that the task covers, ascending
-	Workers   int    // how many share them
-	Attempt   string // unique to this attempt, for the names of files
+	Team      parallel.Team // for what is prepared before the workers start
+	Units     []int         // those that the task covers, ascending
+	Workers   int           // how many share them
+	Attempt   string        // unique to this attempt, for the names of files
 	Metrics   Metrics
 }
 
