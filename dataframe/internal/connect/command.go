@@ -16,6 +16,10 @@ func (t *translator) command(message *pb.Command, out Output) {
 		response.ResponseType = &pb.ExecutePlanResponse_SqlCommandResult_{SqlCommandResult: result}
 	case *pb.Command_CreateDataframeView:
 		t.createView(c.CreateDataframeView)
+	case *pb.Command_RegisterFunction:
+		t.session.state.RegisterPythonFunction(t.pythonFunction(c.RegisterFunction))
+	case *pb.Command_RegisterTableFunction:
+		t.session.state.RegisterPythonFunction(t.pythonTableFunction(c.RegisterTableFunction))
 	case *pb.Command_WriteOperation:
 		t.write(c.WriteOperation)
 	case *pb.Command_WriteOperationV2:

@@ -25,6 +25,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/arrowconv"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/python"
 )
 
 // Session is a client's session. It adds to an ordinary session what only Spark Connect has: local data that was sent
@@ -43,6 +44,8 @@ type Options struct {
 	Cached func(hash string) ([]byte, bool)
 	// Conf finds one of Spark's settings that the server only stores.
 	Conf func(key string) (string, bool)
+	// Python runs the client's functions. It is nil if the server has no Python.
+	Python *python.Session
 	// Shared is the same for all the sessions of a server.
 	Shared *Shared
 }

@@ -39,6 +39,9 @@ func (t *translator) term(expression *pb.Expression) *logical.Term {
 		return call(function.GetFunctionName(), function.GetIsDistinct(), t.terms(function.GetArguments()))
 	case *pb.Expression_CallFunction:
 		return logical.Apply(e.CallFunction.GetFunctionName(), t.terms(e.CallFunction.GetArguments())...)
+	case *pb.Expression_CommonInlineUserDefinedFunction:
+		udf := e.CommonInlineUserDefinedFunction
+		return t.pythonCall(t.pythonFunction(udf), udf.GetArguments())
 	case *pb.Expression_NamedArgumentExpression:
 		argument := e.NamedArgumentExpression
 		return &logical.Term{Kind: logical.NamedArgTerm, Name: argument.GetKey(), Args: []*logical.Term{t.term(argument.GetValue())}}
@@ -155,9 +158,12 @@ var subqueryKinds = map[pb.SubqueryExpression_SubqueryType]logical.TermKind{
 }
 
 func (t *translator) subquery(subquery *pb.SubqueryExpression) *logical.Term {
+	if subquery.GetSubqueryType() == pb.SubqueryExpression_SUBQUERY_TYPE_TABLE_ARG {
+		return t.tableArgument(subquery)
+	}
 	kind, known := subqueryKinds[subquery.GetSubqueryType()]
 	if !known {
-		panic(fault.Unsupported("a table as an argument, other than of a Python table function,"))
+		panic(invalid("a subquery is of no known kind"))
 	}
 	values := t.terms(subquery.GetInSubqueryValues())
 	if len(values) == 1 && values[0].Kind == logical.CallTerm && values[0].Name == "struct" {

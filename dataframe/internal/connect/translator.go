@@ -139,6 +139,15 @@ func (t *translator) relation(relation *pb.Relation) *logical.Query {
 	case *pb.Relation_Transpose:
 		return t.transpose(r.Transpose)
 
+	case *pb.Relation_MapPartitions:
+		return t.mapPartitions(r.MapPartitions)
+	case *pb.Relation_GroupMap:
+		return t.mapGroups(r.GroupMap)
+	case *pb.Relation_CoGroupMap:
+		return t.mapCogroups(r.CoGroupMap)
+	case *pb.Relation_CommonInlineUserDefinedTableFunction:
+		return t.pythonTable(r.CommonInlineUserDefinedTableFunction)
+
 	case *pb.Relation_ShowString:
 		return t.show(r.ShowString)
 	case *pb.Relation_HtmlString:
