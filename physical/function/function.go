@@ -73,6 +73,8 @@ type Function struct {
 	// process. Retries, recovery and skipping files rely on it. A Go function lacks it unless its author sets it.
 	// Whether a call can fail depends on its types, so that is [Scalar.Safe] or [Aggregate.Safe].
 	Deterministic bool
+	// Positional says that the result depends on where a row is among the query's other rows.
+	Positional bool
 	// Clock says that the function reads Env.Now.
 	Clock bool
 	// Expands, if set, reports whether a call's result may be far larger than its arguments.

@@ -38,7 +38,7 @@ func init() {
 	}, nondeterministic)
 
 	scalar("spark_partition_id", "", "is the number of the piece of work that holds the row",
-		typed(types.Int, ints(func(r *row) int64 { return int64(r.Position.Unit) })), nondeterministic)
+		typed(types.Int, ints(func(r *row) int64 { return int64(r.Position.Unit) })), nondeterministic, positional)
 	scalar("monotonically_increasing_id", "", "is an id that is unique and increasing, but not consecutive",
 		typed(types.Long, perWorker(func() step {
 			epoch, next := -1, int64(0)
@@ -49,7 +49,7 @@ func init() {
 				next++
 				return next - 1
 			})
-		})), nondeterministic)
+		})), nondeterministic, positional)
 	scalar("version", "", "is Shoal's version",
 		total(types.String, texts(func(dst []byte, _ *row) []byte { return append(dst, version()...) })))
 	scalar("raise_error", "'message'", "fails the statement with a message", seesNulls(typed(types.Null, func(r *row) {

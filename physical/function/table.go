@@ -86,6 +86,8 @@ func nondeterministic(f *Function) {
 // raises marks a function whose purpose is to fail the statement.
 func raises(f *Function) { f.Volatile = true }
 
+func positional(f *Function) { f.Positional = true }
+
 func readsClock(f *Function) { f.Clock = true }
 
 // sizedBy marks a function whose result is as long as these arguments say.

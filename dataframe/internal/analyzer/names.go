@@ -127,7 +127,7 @@ func (a *analyzer) failUnrelated(term *logical.Term) {
 
 func (a *analyzer) unresolved(name string, scope *logical.Scope) {
 	var names, candidates []string
-	for _, attribute := range attributesWith(scope, logical.Visible) {
+	for _, attribute := range slices.DeleteFunc(attributesWith(scope, logical.Visible), (*logical.Attribute).IsInternal) {
 		names = append(names, attribute.Column.Name)
 		if n := len(attribute.Qualifier); n > 0 && strings.Contains(name, ".") {
 			candidates = append(candidates, attribute.Qualifier[n-1]+"."+attribute.Column.Name)

@@ -239,6 +239,8 @@ func (a *analyzer) inputFile(in *env, function, field string, withoutFiles *logi
 	a.wantsMetadata = true
 	sources := attributesWith(in.scope, logical.Metadata)
 	switch {
+	case slices.ContainsFunc(in.scope.Attributes, (*logical.Attribute).IsInternal):
+		a.unsupported("%s in DELETE, UPDATE or MERGE, other than in a subquery or the source,", function)
 	case len(sources) > 1:
 		a.fail("MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION", "%s is ambiguous after a join of files; select it before the join", function)
 	case len(sources) == 1:

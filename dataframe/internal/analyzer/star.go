@@ -20,7 +20,9 @@ func (a *analyzer) star(in *env, term *logical.Term) []named {
 	defer a.leave(a.enter(term.Site))
 	var all []named
 	for _, attribute := range a.starAttributes(in, term) {
-		all = append(all, named{attribute.Column.Name, attribute.Column, attribute.Qualifier})
+		if !attribute.IsInternal() {
+			all = append(all, named{attribute.Column.Name, attribute.Column, attribute.Qualifier})
+		}
 	}
 	if all == nil && len(term.Path) > 0 {
 		all = a.structStar(in, term)

@@ -205,7 +205,6 @@ func TestVacuumTakesOnlyItsOwnGarbage(t *testing.T) {
 		t.Errorf("the default retention took %v", gone)
 	}
 	l.exec("SET delta.retention_check=false")
-	time.Sleep(20 * time.Millisecond)
 	if listed := l.rows("VACUUM {t} RETAIN 0 HOURS DRY RUN"); strings.Count(listed, ".parquet") != 2 {
 		t.Errorf("the dry run lists %s", listed)
 	}
@@ -217,4 +216,27 @@ func TestVacuumTakesOnlyItsOwnGarbage(t *testing.T) {
 	l.want("SELECT sum(id) FROM (SELECT id FROM {t} UNION ALL SELECT id FROM delta.`{dir}/inner`)", "5")
 	l.refuses("SELECT count(*) FROM {t} VERSION AS OF 0", "DELTA_FILE_NOT_FOUND")
 	l.refuses("RESTORE {t} TO VERSION AS OF 0", "DELTA_FILE_NOT_FOUND")
+}
+
+func TestAStarInAChangeHasOnlyTheUsersColumns(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} AS SELECT id, 'a' AS s FROM range(3)")
+	const merge = "MERGE INTO {t} t USING (SELECT id, IF(id = 2, 'b', 'a') AS s FROM range(3)) x "
+	l.want(merge+"ON t.id = x.id WHEN MATCHED AND hash(t.*) <> hash(x.*) THEN UPDATE SET *", "1,1,0,0")
+	l.want(merge+"ON struct(t.*) = struct(x.*) WHEN NOT MATCHED THEN INSERT *", "0,0,0,0")
+	l.exec("UPDATE {t} SET s = concat_ws('-', *) WHERE id = 1")
+	l.want("SELECT s FROM {t} ORDER BY id", "a 1-a b")
+	if err := l.try("DELETE FROM {t} WHERE missing"); err == nil || !strings.HasSuffix(err.Error(), "The columns are id, s.") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+// An empty name in place of the true one would make the first statement delete every row.
+func TestAChangeDoesNotMistakeARowsFile(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} AS SELECT id, 'a' AS s FROM range(3)")
+	l.refuses("DELETE FROM {t} WHERE input_file_name() NOT LIKE '%.parquet'", "UNSUPPORTED_FEATURE")
+	l.refuses("UPDATE {t} SET s = input_file_name()", "UNSUPPORTED_FEATURE")
+	l.refuses("MERGE INTO {t} t USING {t} s ON false WHEN NOT MATCHED THEN INSERT VALUES (9, input_file_name())", "UNSUPPORTED_FEATURE")
+	l.want("DELETE FROM {t} WHERE id IN (SELECT id FROM {t} WHERE id > 1 AND input_file_name() LIKE '%.parquet')", "1")
+	l.exec("MERGE INTO {t} t USING (SELECT id, input_file_name() AS s FROM {t}) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *")
+	l.want("SELECT count(*) FROM {t} WHERE s LIKE '%.parquet'", "2")
 }

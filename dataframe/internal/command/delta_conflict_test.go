@@ -39,14 +39,8 @@ func TestConflicts(t *testing.T) {
 		},
 		{"DELETE FROM {t} WHERE p = 0", []string{"INSERT INTO {t} VALUES (9, 1)", "DELETE FROM {t} WHERE id = 1"}, "", "3 9"},
 		{"DELETE FROM {t} WHERE p = 0", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "1 3"},
-		{
-			"DELETE FROM {t} WHERE id < (SELECT max(id) FROM {t})",
-			[]string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
-		},
-		{
-			"DELETE FROM {t} WHERE id IN (SELECT id FROM range(9) LIMIT 9)",
-			[]string{"INSERT INTO {t} VALUES (8, 0)"}, "DELTA_CONCURRENT_APPEND", "0 1 2 3 8",
-		},
+		{"DELETE FROM {t} WHERE id < (SELECT max(id) FROM {t})", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "8"},
+		{"DELETE FROM {t} WHERE id IN (SELECT id + 1 FROM range(9) LIMIT 9)", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "0"},
 		{"DELETE FROM {t} WHERE id < 1", []string{"INSERT INTO {t} VALUES (8, 0)"}, "", "1 2 3 8"},
 		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"DELETE FROM {t} WHERE id = 0"}, "DELTA_CONCURRENT_DELETE_READ", "1 2 3"},
 		{"UPDATE {t} SET id = 8 WHERE id = 0", []string{"OPTIMIZE {t}"}, "", "1 2 3 8"},

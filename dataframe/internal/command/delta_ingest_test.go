@@ -155,6 +155,34 @@ func TestAnExtendedMergeKeepsItsPromises(t *testing.T) {
 	})
 }
 
+func TestAWriteDependsOnlyOnTheRowsThatItReadFromItsOwnTable(t *testing.T) {
+	const replace, conflict = "INSERT INTO {t} REPLACE WHERE p = 0 ", "DELTA_CONCURRENT_APPEND"
+	for _, c := range []struct{ statement, class, ids string }{
+		{replace + "SELECT id + 4, p FROM {t} WHERE p = 0", "", "1 3 4 6 9"},
+		{replace + "SELECT max(x.id), 0 FROM {t} x WHERE x.id < 5 AND _metadata.file_size > 0", "", "1 3 3 9"},
+		{replace + "SELECT id + 4, 0 FROM {t} WHERE p = 1", conflict, "0 1 2 3 9"},
+		{replace + "SELECT id, p FROM {t} WHERE p = 0 AND id + 3 < (SELECT max(id) FROM {t})", conflict, "0 1 2 3 9"},
+		{replace + "SELECT m, p FROM (SELECT p, (SELECT max(id) FROM {t}) AS m FROM {t}) WHERE p = 0", conflict, "0 1 2 3 9"},
+		{replace + "SELECT id, p FROM (SELECT id, 1 - p AS p FROM {t}) WHERE p = 0", conflict, "0 1 2 3 9"},
+		{replace + "WITH x AS (SELECT * FROM {t}) SELECT * FROM x WHERE p = 0 UNION SELECT id, 0 FROM x", conflict, "0 1 2 3 9"},
+	} {
+		l := newLake(t, fourFiles...)
+		wantClass(t, l.losingTo(c.statement, "INSERT INTO {t} VALUES (9, 1)"), c.class)
+		l.want(allIDs, c.ids)
+	}
+}
+
+func TestAChangeThatCannotBeExtendedRunsAgainTwice(t *testing.T) {
+	const statement = "DELETE FROM {t} WHERE id < (SELECT max(id) FROM {t})"
+	// An append that has read the table does not pause for the change.
+	rival := []string{"INSERT INTO {t} SELECT max(id) + 1, 0 FROM {t}"}
+	l := newLake(t, fourFiles...)
+	wantClass(t, l.losingRounds(statement, rival, rival, rival), "DELTA_CONCURRENT_APPEND")
+	l.want(allIDs, "0 1 2 3 4 5 6")
+	check(t, l.losingRounds(statement, rival, rival))
+	l.want(allIDs, "8")
+}
+
 const writeSerializable = "ALTER TABLE {t} SET TBLPROPERTIES ('delta.isolationLevel' = 'WriteSerializable')"
 
 func TestWriteSerializable(t *testing.T) {
@@ -227,7 +255,7 @@ func changeBesideIngest(l lake, level string, ingest func(i int64) error) {
 			"MERGE INTO {t} t USING range(7) s ON t.p = s.id WHEN MATCHED THEN UPDATE SET n = n + 1",
 		} {
 			if err := l.try(statement); err != nil {
-				l.Errorf("%s: %n", statement, err)
+				l.Errorf("%s: %v", statement, err)
 			}
 		}
 	}

@@ -129,7 +129,11 @@ func (c Change) GenerationInputs() (inputs []string, err error) {
 }
 
 func (c Change) checkGeneration(column *table.Column, value *logical.Expr) error {
-	if !value.IsDeterministic(c.st.Functions) || value.CallsGoFunction(c.st.Functions) || value.Contains(readsClock) {
+	env := c.st.Functions
+	readsClock := func(e *logical.Expr) bool {
+		return e.Kind == logical.Call && len(e.Args) == 0 && env.Lookup(e.Name).Clock
+	}
+	if !value.IsDeterministic(env) || value.CallsGoFunction(env) || value.Contains(readsClock) {
 		return fault.New("DELTA_NON_DETERMINISTIC_EXPRESSION_IN_GENERATED_COLUMN",
 			"the generated column %q cannot use a subquery, the clock, a random function or a Go function", column.Name)
 	}
@@ -138,11 +142,6 @@ func (c Change) checkGeneration(column *table.Column, value *logical.Expr) error
 			"the column %q is %s, but its expression gives %s; cast it", column.Name, column.Type, value.Type)
 	}
 	return nil
-}
-
-func readsClock(e *logical.Expr) bool {
-	names := []string{"now", "current_timestamp", "current_date", "curdate", "localtimestamp"}
-	return e.Kind == logical.Call && (slices.Contains(names, e.Name) || e.Name == "unix_timestamp" && len(e.Args) == 0)
 }
 
 // checkGivenIdentity refuses a value for a column that is GENERATED ALWAYS AS IDENTITY, and any update of an identity column.

@@ -11,7 +11,6 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/function"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // What a DELETE or an UPDATE does to a row depends on no other row of the table. So if other writers append
@@ -61,39 +60,9 @@ func (r *rewrite) isExtensible(rows *logical.Node) bool {
 	}
 	spansFiles := func(e *logical.Expr) bool {
 		if e.IsSubquery() {
-			return !isRepeatable(r.st.Functions, e.Plan)
+			return !query.IsRepeatable(r.st.Functions, e.Plan)
 		}
-		return e.Kind == logical.Call && e.Name == "monotonically_increasing_id"
+		return e.Kind == logical.Call && r.st.Functions.Lookup(e.Name).Positional
 	}
-	return !hasExpr(rows, spansFiles)
-}
-
-// isRepeatable reports whether a plan is sure to give the same rows each time that one statement runs it.
-func isRepeatable(env *function.Env, root *logical.Node) bool {
-	repeatable := true
-	dependsOnOrder := func(call logical.AggregateCall) bool {
-		return !call.IsExact(env)
-	}
-	root.Walk(func(n *logical.Node) {
-		switch op := n.Op.(type) {
-		case *logical.Aggregate:
-			repeatable = repeatable && !slices.ContainsFunc(op.Calls, dependsOnOrder)
-		case *logical.Files, *plan.Values, *plan.Range, *plan.Kept, *query.Cache, *logical.Project, *logical.Filter,
-			*logical.Generate, *logical.Join, *plan.Union, *logical.Sort, *logical.Exchange, *logical.Shared:
-		default:
-			repeatable = false
-		}
-	})
-	mayVary := func(e *logical.Expr) bool {
-		return e.Kind == logical.Call && !env.Lookup(e.Name).Deterministic
-	}
-	return repeatable && !hasExpr(root, mayVary)
-}
-
-// hasExpr reports whether any part of any expression of a plan, or of its subqueries, passes a test.
-func hasExpr(root *logical.Node, test func(*logical.Expr) bool) (found bool) {
-	root.Walk(func(n *logical.Node) {
-		n.EachExpr(func(e *logical.Expr) { found = found || e.Contains(test) })
-	})
-	return found
+	return !rows.HasExpr(spansFiles)
 }

@@ -18,7 +18,6 @@ import (
 )
 
 const (
-	sourceMarker = "__shoal_source" // is NULL in a joined row that has no source row
 	clauseColumn = "__shoal_clause"
 
 	mergeUpdated  = "numTargetRowsUpdated"
@@ -135,7 +134,7 @@ func (m *merger) keepChanges(changes *logical.Node) (_ *logical.Node, done func(
 		}
 		return m.isOfClauses(number, omits)
 	}
-	if changes, done, err = m.compute(changes, omitted, table.RowColumn+" IS NULL"); err != nil {
+	if changes, done, err = m.compute(changes, omitted, logical.RowIndexColumn+" IS NULL"); err != nil {
 		return nil, nil, err
 	}
 	changes, err = m.keep(changes)
@@ -240,7 +239,7 @@ func (m *merger) joinKind() plan.JoinKind {
 
 // join analyzes the join of the target and the source, and chooses the target's files.
 func (m *merger) join() (*logical.Node, error) {
-	marker := &logical.WithColumns{Names: []string{sourceMarker}, Terms: []*logical.Term{boolTerm(true)}}
+	marker := &logical.WithColumns{Names: []string{logical.HasSourceColumn}, Terms: []*logical.Term{boolTerm(true)}}
 	join := &logical.JoinWith{Kind: m.joinKind(), On: m.On}
 	analyzed, err := analyzer.Analyze(m.st, logical.NewQuery(join, m.target(), logical.NewQuery(marker, m.Source)))
 	if err != nil {

@@ -74,7 +74,7 @@ func (m *merger) prepareForAppends(changes *logical.Node) (*logical.Node, error)
 	if m.has(sql.NotMatched) {
 		x.carryKeys()
 	}
-	if !slices.ContainsFunc(m.Clauses, isNotInsert) || isRepeatable(env, source) {
+	if !slices.ContainsFunc(m.Clauses, isNotInsert) || query.IsRepeatable(env, source) {
 		return x.plan, nil
 	}
 	// The source may be needed again, and might not give the same rows a second time.

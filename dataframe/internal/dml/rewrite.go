@@ -98,9 +98,7 @@ func (r *rewrite) chooseFiles(columns []*logical.Expr, condition *logical.Expr) 
 
 // fillScan gives the scan the chosen files, so that a plan which uses the scan can run.
 func (r *rewrite) fillScan(user *logical.Node) error {
-	if r.scansTableAgain(user) {
-		r.tx.DependOn(nil)
-	}
+	r.dependOnOwnReads(user, r.scan.Op)
 	r.removed = make([]*roaring64.Bitmap, len(r.files))
 	return r.scan.Fill(r.files)
 }

@@ -108,9 +108,7 @@ func (c Change) append(rows *logical.Node, options format.Options, strict bool, 
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(query.TablesOf(rows), c.tx.Layout().Table) {
-		c.tx.DependOn(nil)
-	}
+	c.dependOnOwnReads(rows, nil)
 	added, err := c.tx.Append(filled, options)
 	if err == nil {
 		err = done(added.Rows)

@@ -72,6 +72,14 @@ func (n *Node) Walk(visit func(*Node)) {
 	})
 }
 
+// HasExpr reports whether any part of any expression of a plan, or of its subqueries, passes a test.
+func (n *Node) HasExpr(test func(*Expr) bool) (found bool) {
+	n.Walk(func(n *Node) {
+		n.EachExpr(func(e *Expr) { found = found || e.Contains(test) })
+	})
+	return found
+}
+
 // OuterColumns lists the columns that a plan refers to and does not define.
 func (n *Node) OuterColumns() []*Expr {
 	known := map[ID]bool{}

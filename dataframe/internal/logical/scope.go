@@ -31,6 +31,19 @@ const (
 	Metadata                 // no star includes it, and a visible column of its name wins
 )
 
+// The columns by which DELETE, UPDATE and MERGE follow their rows. They are beside the user's own, but no star includes them.
+const (
+	FileIndexColumn = "__shoal_file"   // a target row's file
+	RowIndexColumn  = "__shoal_row"    // its position in that file
+	HasSourceColumn = "__shoal_source" // is NULL in a joined row that has no source row
+)
+
+// IsInternal reports whether the attribute is one of those columns.
+func (a *Attribute) IsInternal() bool {
+	name := a.Column.Name
+	return name == FileIndexColumn || name == RowIndexColumn || name == HasSourceColumn
+}
+
 // ScopeOver lets terms refer to a plan's columns by name.
 func ScopeOver(n *Node) *Scope {
 	scope := &Scope{Plan: n}

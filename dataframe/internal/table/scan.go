@@ -49,12 +49,6 @@ type Partition struct {
 	Key    string
 }
 
-// The columns that [Scan.WithPositions] adds.
-const (
-	FileColumn = "__shoal_file"
-	RowColumn  = "__shoal_row"
-)
-
 // Scan reads chosen files of a snapshot. It starts without any, so that a query can be analyzed over
 // it first, and the query's own condition can then decide which files to [Scan.Fill] it with.
 type Scan struct {
@@ -100,8 +94,8 @@ func DeferredScan(env *function.Env, snapshot Snapshot, rows int64) *logical.Nod
 // WithPositions adds two columns: each row's file, as an index into those given to Fill, and the
 // row's position in that file.
 func (s *Scan) WithPositions() *Scan {
-	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: FileColumn, Type: types.Long}, Origin: plan.FromFileIndex})
-	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: RowColumn, Type: types.Long}, Origin: plan.FromRowIndex})
+	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: logical.FileIndexColumn, Type: types.Long}, Origin: plan.FromFileIndex})
+	s.AddColumn(plan.ScanColumn{Field: types.Field{Name: logical.RowIndexColumn, Type: types.Long}, Origin: plan.FromRowIndex})
 	return s
 }
 

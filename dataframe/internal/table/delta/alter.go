@@ -86,7 +86,7 @@ func alterProperties(d *deltalog.Definition, s *sql.AlterTable) error {
 func alterConstraints(d *deltalog.Definition, s *sql.AlterTable) error {
 	name := s.Name
 	if s.Kind == sql.DropConstraint && s.Key != nil {
-		name = cmp.Or(primaryKeyName(d), "PRIMARY KEY")
+		name = cmp.Or(primaryKeyOf(d).Name, "PRIMARY KEY")
 	}
 	key, exists := findConstraint(d, name)
 	switch {
@@ -146,6 +146,8 @@ func (tx *transaction) alterColumn(s *sql.AlterTable, change sql.ColumnChange) e
 	case s.Kind == sql.ChangeColumn && (change.Declared != nil && tx.hasFixedType(path[0]) || change.Default != nil && isComputed(c)):
 		return fault.New("DELTA_GENERATED_COLUMNS_DEPENDENT_COLUMN_CHANGE",
 			"cannot change %q, as it is a generated or an identity column, or one is computed from it", name)
+	case change.NotNull != nil && !*change.NotNull && len(path) == 1 && slices.Contains(primaryKeyOf(d).Columns, c.Name):
+		return fault.New("DELTA_UNSUPPORTED_NULLABILITY_CHANGE", "%q is part of the primary key; drop that first", name)
 	case s.Kind == sql.ChangeColumn:
 		return cmp.Or(tx.changeColumn(c, change), place(siblings, c, change))
 	case !d.MapsColumns():

@@ -98,8 +98,8 @@ func (tx *transaction) removedRows(change table.RowChange) (*table.Scan, error) 
 	if err != nil {
 		return nil, err
 	}
-	scan.AddConstant(types.Field{Name: table.FileColumn, Type: types.Long}, func(file int) vector.Value { return indexes[file] })
-	scan.AddColumn(plan.ScanColumn{Field: types.Field{Name: table.RowColumn, Type: types.Long}, Origin: plan.FromRowIndex})
+	scan.AddConstant(types.Field{Name: logical.FileIndexColumn, Type: types.Long}, func(file int) vector.Value { return indexes[file] })
+	scan.AddColumn(plan.ScanColumn{Field: types.Field{Name: logical.RowIndexColumn, Type: types.Long}, Origin: plan.FromRowIndex})
 	return scan, nil
 }
 

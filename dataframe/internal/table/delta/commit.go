@@ -35,9 +35,23 @@ type operation struct {
 // errNothingToDo, from prepare, ends an operation without a commit.
 var errNothingToDo = errors.New("there is nothing to commit")
 
+// restartsForAppends is how often a change that cannot be extended to appended rows runs again for them.
+const restartsForAppends = 2
+
 // Transact implements [table.Transactional].
 func (t *Table) Transact(name string, prepare func(table.Transaction) error) (session.Result, error) {
-	return resultOf(t.run(operation{name: name, prepare: func(tx *transaction) error { return prepare(tx) }}))
+	restarts := 0
+	return resultOf(t.run(operation{
+		name:    name,
+		prepare: func(tx *transaction) error { return prepare(tx) },
+		retries: func(conflict *deltalog.Conflict) bool {
+			if conflict.Kind != deltalog.ConcurrentAppend {
+				return false
+			}
+			restarts++
+			return restarts <= restartsForAppends
+		},
+	}))
 }
 
 func resultOf(tx *transaction, err error) (session.Result, error) {
@@ -101,12 +115,14 @@ func (t *Table) retry(op operation, options session.CommitOptions) (*transaction
 		if conflict.Kind == deltalog.ConcurrentIdentity && losses > 0 {
 			identityLosses++
 		}
+		// Rows that cost a whole attempt are worth a pause at once.
+		isStarving := losses >= lossesBeforeStarving || conflict.Kind == deltalog.ConcurrentAppend
 		switch {
 		case conflict.Kind == deltalog.ConcurrentCompact && tx.log.Rearranges:
 			tx.claimPriority(optimizePriority)
 		case conflict.Kind == deltalog.ConcurrentCompact:
 			tx.claimPriority(changePriority)
-		case losses >= lossesBeforeStarving && gjson.Get(conflict.Winner.Info, "isBlindAppend").Bool():
+		case isStarving && gjson.Get(conflict.Winner.Info, "isBlindAppend").Bool():
 			tx.claimPriority(starvedPriority)
 		}
 		backOff(losses)

@@ -30,14 +30,14 @@ func keysOf(d *deltalog.Definition) (keys []sql.Key) {
 	return keys
 }
 
-// primaryKeyName is empty if the table has no primary key.
-func primaryKeyName(d *deltalog.Definition) string {
+// primaryKeyOf gives a key without a name or columns if the table has none.
+func primaryKeyOf(d *deltalog.Definition) sql.Key {
 	for _, key := range keysOf(d) {
 		if key.Parent == nil {
-			return key.Name
+			return key
 		}
 	}
-	return ""
+	return sql.Key{}
 }
 
 // findConstraint returns the property that holds the CHECK constraint or the key of a name.
@@ -54,7 +54,7 @@ func findConstraint(d *deltalog.Definition, name string) (property string, found
 func addKey(d *deltalog.Definition, key sql.Key) error {
 	_, exists := findConstraint(d, key.Name)
 	switch {
-	case key.Parent == nil && primaryKeyName(d) != "":
+	case key.Parent == nil && primaryKeyOf(d).Name != "":
 		return fault.New("MULTIPLE_PRIMARY_KEYS", "a table can have only one primary key")
 	case exists:
 		return fault.New("DELTA_CONSTRAINT_ALREADY_EXISTS", "the constraint %s already exists; drop it first", key.Name)
