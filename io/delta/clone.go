@@ -1,7 +1,6 @@
 package delta
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -88,11 +87,15 @@ func (t *Table) CopyFiles(ctx context.Context, source *Snapshot, prefix string) 
 		}
 	}
 	deleted := make([]*roaring64.Bitmap, len(files))
-	err = store.Each(source.Files, func(i int, f *File) (err error) {
-		if f.DeletionVector != nil {
-			deleted[i], err = source.Table.DeletedRows(ctx, f)
-		}
-		return cmp.Or(err, t.copyFile(ctx, source.Table.Locate(f.Path), written[i], f.Size))
+	err = source.Table.EachDeletionVector(ctx, source.Files, func(i int, rows *roaring64.Bitmap) error {
+		deleted[i] = rows
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	err = store.Each(source.Files, func(i int, f *File) error {
+		return t.copyFile(ctx, source.Table.Locate(f.Path), written[i], f.Size)
 	})
 	if err != nil {
 		return nil, written, err
@@ -120,7 +123,8 @@ func partitionFolders(f *File) (folders string) {
 }
 
 func (t *Table) copyFile(ctx context.Context, from, to string, size int64) error {
-	const bufferBytes = 8 << 20 // Each read of an object is a request.
+	// Each read of an object is a request, but the buffers of all the parallel copies are outside the memory budget.
+	const bufferBytes = 4 << 20
 	in, err := t.store.Open(ctx, from)
 	if err != nil {
 		return fault.New("FAILED_READ_FILE", "cannot copy %s: %w", from, err)

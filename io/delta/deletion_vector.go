@@ -2,19 +2,13 @@ package delta
 
 import (
 	"bytes"
-	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/google/uuid"
 
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/store"
 )
 
@@ -72,53 +66,4 @@ func (t *Table) vectorPath(dv *DeletionVector) (string, error) {
 		return "", err
 	}
 	return store.Join(t.dir, dv.PathOrInlineDv[:cut], vectorFileName(uuid.UUID(id))), nil
-}
-
-// DeletedRows gives the positions, in the whole file, of the rows that no longer count.
-func (t *Table) DeletedRows(ctx context.Context, f *File) (*roaring64.Bitmap, error) {
-	rows := roaring64.New()
-	if f.DeletionVector == nil {
-		return rows, nil
-	}
-	data, err := t.readVector(ctx, f.DeletionVector)
-	if err == nil && (len(data) < 4 || binary.LittleEndian.Uint32(data) != portableBitmap) {
-		err = errors.New("it is not a portable bitmap")
-	}
-	if err == nil {
-		_, err = rows.ReadFrom(bytes.NewReader(data[4:]))
-	}
-	if err == nil && int64(rows.GetCardinality()) != f.DeletionVector.Cardinality {
-		err = errors.New("it has another number of rows than the log says")
-	}
-	if err != nil {
-		return nil, fault.New("FAILED_READ_FILE", "cannot read the deletion vector of the file %s: %w", t.Locate(f.Path), err)
-	}
-	return rows, nil
-}
-
-func (t *Table) readVector(ctx context.Context, dv *DeletionVector) ([]byte, error) {
-	path, err := t.vectorPath(dv)
-	if err != nil {
-		return nil, err
-	} else if path == "" {
-		return decodeZ85(dv.PathOrInlineDv)
-	}
-	file, err := t.store.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	offset := int64(1) // past the format's version
-	if dv.Offset != nil {
-		offset = int64(*dv.Offset)
-	}
-	framed := make([]byte, 4+int(max(0, dv.SizeInBytes))+4)
-	if _, err := io.ReadFull(io.NewSectionReader(file, offset, int64(len(framed))), framed); err != nil {
-		return nil, err
-	}
-	data := framed[4 : len(framed)-4]
-	if int(binary.BigEndian.Uint32(framed)) != len(data) || binary.BigEndian.Uint32(framed[len(framed)-4:]) != crc32.ChecksumIEEE(data) {
-		return nil, fmt.Errorf("%s fails its checksum", path)
-	}
-	return data, nil
 }

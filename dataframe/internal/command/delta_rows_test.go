@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -51,6 +52,22 @@ func TestVectorsShareAFileUntilNoneIsNeeded(t *testing.T) {
 		t.Errorf("VACUUM left %v", files)
 	}
 	l.refuses("REORG TABLE {t} WHERE id = 1 APPLY (PURGE)", "DELTA_NON_PARTITION_COLUMN_REFERENCE")
+}
+
+func TestVectorsThatShareAFileAreReadTogether(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} PARTITIONED BY (p) "+withProperties(vectors)+" AS SELECT id, id % 20 AS p FROM range(100)",
+		"DELETE FROM {t} WHERE id < 30")
+	var reads atomic.Int64
+	check(t, l.through(&storetest.Faulty{Store: store.Local, Before: func(c storetest.Call) error {
+		if c.Op == "ReadAt" && strings.HasSuffix(c.Path, ".bin") {
+			reads.Add(1)
+		}
+		return nil
+	}}, "CREATE TABLE delta.`{dir}-sum` AS SELECT min(id) AS least, count(id) AS n FROM {t}"))
+	l.want("SELECT * FROM delta.`{dir}-sum`", "30,70")
+	if reads.Load() != 1 {
+		t.Errorf("the vectors of 20 files took %d reads", reads.Load())
+	}
 }
 
 func TestFeaturesOnFilesWithoutStatistics(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/RoaringBitmap/roaring/v2/roaring64"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -115,7 +117,6 @@ func (s *snapshot) Files(filter *table.Filter) ([]table.File, error) {
 func (s *snapshot) Locate(files []table.File) ([]plan.File, error) {
 	located := make([]plan.File, len(files))
 	_, _, tracksRows := s.definition.RowTrackingColumns()
-	var withVectors []int
 	for i, file := range files {
 		partition, err := file.Partition()
 		if err != nil {
@@ -133,15 +134,9 @@ func (s *snapshot) Locate(files []table.File) ([]plan.File, error) {
 		if tracksRows {
 			located[i].Partition = withRowNumbers(partition.Values, add)
 		}
-		if add.DeletionVector != nil {
-			withVectors = append(withVectors, i)
-		}
 	}
-	return located, store.Each(withVectors, func(_, i int) error {
-		deleted, err := s.base.Table.DeletedRows(s.st.Context, files[i].(*dataFile).File)
-		if err == nil {
-			located[i].Deleted, err = deleted.ToBytes()
-		}
+	return located, s.base.Table.EachDeletionVector(s.st.Context, unwrap(files), func(i int, deleted *roaring64.Bitmap) (err error) {
+		located[i].Deleted, err = deleted.ToBytes()
 		return err
 	})
 }

@@ -1,4 +1,4 @@
-package delta_test
+package command_test
 
 import (
 	"fmt"
@@ -10,65 +10,20 @@ import (
 	peer "github.com/parquet-go/parquet-go"
 	meta "github.com/parquet-go/parquet-go/format"
 
-	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/dataframetest"
 	"github.com/shoal-engine/shoal/io/delta"
 )
 
 // These tests run SQL, and look at the log and the files that it leaves.
 
-// lake is a session and a table's folder. In its SQL, {t} stands for the table and {dir} for the folder.
-type lake struct {
-	*testing.T
-	session *dataframe.Session
-	dir     string
-}
-
-func newLake(t *testing.T, statements ...string) lake {
-	t.Helper()
-	l := lake{t, dataframetest.Session(t), t.TempDir() + "/t"}
-	l.exec(statements...)
-	return l
-}
-
-func (l lake) fill(text string) string {
-	return strings.NewReplacer("{t}", "delta.`"+l.dir+"`", "{dir}", l.dir).Replace(text)
-}
-
-func (l lake) try(statement string) error {
-	_, err := l.session.Exec(l.Context(), l.fill(statement))
-	return err
-}
-
-func (l lake) exec(statements ...string) {
-	l.Helper()
-	for _, statement := range statements {
-		if err := l.try(statement); err != nil {
-			l.Fatalf("%s: %v", statement, err)
-		}
-	}
-}
-
-// want compares a query's rows, sorted and each as a struct, with the given text.
-func (l lake) want(query, want string) {
-	l.Helper()
-	frame := l.session.SQL(l.fill("SELECT string(struct(*)) FROM (" + query + ") ORDER BY 1"))
-	if got := strings.Join(must(dataframe.Collect[string](l.Context(), frame))(l), " "); got != want {
-		l.Errorf("%s\n got %s\nwant %s", query, got, want)
-	}
-}
-
-func (l lake) snapshot() *delta.Snapshot { return must(open(l, l.dir).Latest(l.Context()))(l) }
-
 // editCommit makes a commit look as if another engine had written it. It gives a session that has not read the old one.
 func (l lake) editCommit(version int, oldAndNew ...string) lake {
-	path := logPath(open(l, l.dir), version, "json")
+	path := fmt.Sprintf("%s/_delta_log/%020d.json", l.dir, version)
 	check(l, os.WriteFile(path, []byte(strings.NewReplacer(oldAndNew...).Replace(string(must(os.ReadFile(path))(l)))), 0o600))
-	return lake{l.T, dataframetest.Session(l), l.dir}
+	return lakeAt(l.T, l.dir)
 }
 
 func (l lake) footer(f *delta.File) *meta.FileMetaData {
-	file := must(os.Open(open(l, l.dir).Locate(f.Path)))(l)
+	file := must(os.Open(l.snapshot().Table.Locate(f.Path)))(l)
 	defer file.Close()
 	return must(peer.OpenFile(file, f.Size))(l).Metadata()
 }
@@ -147,7 +102,7 @@ func TestAPartitionedTableIsNeverClustered(t *testing.T) {
 			t.Errorf("after %s, the features are %v and the domains %v", step.statement, s.Protocol.Features(), s.Domains)
 		}
 	}
-	l.want("SELECT * FROM {t}", "{1, 2}")
+	l.want("SELECT * FROM {t}", "1,2")
 }
 
 func TestVoidColumnsStayOutOfFiles(t *testing.T) {
@@ -157,7 +112,7 @@ func TestVoidColumnsStayOutOfFiles(t *testing.T) {
 	l := withVoids("v SMALLINT, id INT, s STRUCT<w: SMALLINT, n: INT>")
 	l.exec("INSERT INTO {t} VALUES (NULL, 1, named_struct('w', NULL, 'n', 5)), (NULL, 2, NULL), (NULL, 3, NULL)",
 		"DELETE FROM {t} WHERE id = 3", "ALTER TABLE {t} ADD COLUMNS (z INT)")
-	l.want("SELECT * FROM {t}", "{null, 1, {null, 5}, null} {null, 2, null, null}")
+	l.want("SELECT v, id, s IS NULL, s.w, s.n, z FROM {t} ORDER BY id", ",1,false,,5, ,2,true,,,")
 	var stored []string
 	for _, chunk := range l.footer(l.snapshot().Files[0]).RowGroups[0].Columns {
 		stored = append(stored, strings.Join(chunk.MetaData.PathInSchema, "."))
@@ -166,7 +121,7 @@ func TestVoidColumnsStayOutOfFiles(t *testing.T) {
 		t.Errorf("the file holds %v", stored)
 	}
 	for _, columns := range []string{"id INT, x ARRAY<SMALLINT>", "id INT, x STRUCT<w: SMALLINT>", "id SMALLINT, x SMALLINT"} {
-		wantError(t, withVoids(columns).try("INSERT INTO {t} VALUES (NULL, NULL)"), "DELTA_CANNOT_WRITE_VOID")
+		withVoids(columns).refuses("INSERT INTO {t} VALUES (NULL, NULL)", "DELTA_CANNOT_WRITE_VOID")
 	}
 }
 
@@ -183,7 +138,7 @@ func TestARewriteKeepsATimestampPartitionOfUnknownZone(t *testing.T) {
 			l = l.editCommit(version, `"2024-05-05T00:00:00.000000Z"`, `"`+local+`"`, `"Shoal"`, `"Apache-Spark/3.5.1 Delta-Lake/3.2.0"`)
 		}
 		l.exec("SET TIME ZONE 'America/Denver'", rewrite)
-		l.want("SELECT DISTINCT p FROM {t}", "{"+local+"}")
+		l.want("SELECT DISTINCT string(p) FROM {t}", local)
 		for _, f := range l.snapshot().Files {
 			if f.PartitionValues["p"] != local {
 				t.Errorf("after %s, a file is in the partition %s", rewrite, f.PartitionValues["p"])
@@ -192,9 +147,9 @@ func TestARewriteKeepsATimestampPartitionOfUnknownZone(t *testing.T) {
 
 		// The new file is in the same partition only if Spark's zone was Denver's too.
 		l.exec("INSERT INTO {t} " + rows)
-		wantError(t, l.try("OPTIMIZE {t}"), delta.PartitionZone)
+		l.refuses("OPTIMIZE {t}", "DELTA_AMBIGUOUS_PARTITION_VALUE")
 		l.exec("ALTER TABLE {t} SET TBLPROPERTIES ('shoal.partitionTimeZone' = 'America/Denver')", "SET TIME ZONE 'UTC'", "OPTIMIZE {t}")
-		l.want("SELECT DISTINCT p FROM {t}", "{2024-05-05 06:00:00}")
+		l.want("SELECT DISTINCT string(p) FROM {t}", "2024-05-05 06:00:00")
 	}
 }
 
@@ -203,7 +158,7 @@ func TestTheEngineOfACommitOutlastsACheckpoint(t *testing.T) {
 		editCommit(0, `"2024-05-05T00:00:00.000000Z"`, `"2024-05-05 00:00:00"`, `"Shoal"`, `"delta-rs:py-1.5.0"`)
 	check(t, l.snapshot().Checkpoint(t.Context()))
 	l.exec("SET TIME ZONE 'America/Denver'")
-	l.want("SELECT p FROM {t}", "{2024-05-04 18:00:00}")
+	l.want("SELECT string(p) FROM {t}", "2024-05-04 18:00:00")
 }
 
 func TestDecimalBoundsThatWereClampedToInt64(t *testing.T) {
@@ -211,7 +166,7 @@ func TestDecimalBoundsThatWereClampedToInt64(t *testing.T) {
 	l := newLake(t, "CREATE TABLE {t} (id DECIMAL(20, 0))", "INSERT INTO {t} VALUES ("+high+"), ("+low+")").
 		editCommit(1, low, "-9223372036854775808", high, "9223372036854775807")
 	for _, id := range []string{high, low} {
-		l.want("SELECT id FROM {t} WHERE id = "+id, "{"+id+"}")
+		l.want("SELECT id FROM {t} WHERE id = "+id, id)
 	}
 }
 

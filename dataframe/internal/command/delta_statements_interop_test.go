@@ -1,6 +1,6 @@
 //go:build interop
 
-package delta_test
+package command_test
 
 import (
 	"os"
@@ -14,8 +14,8 @@ import (
 	"github.com/shoal-engine/shoal/io/delta"
 )
 
-// run gives a program's standard output.
-func run(t *testing.T, program string, args ...string) string {
+// outputOf gives a program's standard output.
+func outputOf(t *testing.T, program string, args ...string) string {
 	t.Helper()
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), program, args...)
@@ -30,14 +30,14 @@ func run(t *testing.T, program string, args ...string) string {
 
 func wantDeltaRSFilters(t *testing.T, dirs ...string) {
 	t.Helper()
-	if faults := run(t, "python", append([]string{"testdata/with_delta_rs.py", "filter"}, dirs...)...); faults != "" {
+	if faults := outputOf(t, "python", append([]string{"testdata/with_delta_rs.py", "filter"}, dirs...)...); faults != "" {
 		t.Error(faults)
 	}
 }
 
 func TestTablesThatDeltaRSWrote(t *testing.T) {
 	written := t.TempDir()
-	run(t, "python", "testdata/with_delta_rs.py", "write", written)
+	outputOf(t, "python", "testdata/with_delta_rs.py", "write", written)
 	copyOf := func(t *testing.T, name string) lake {
 		l := newLake(t)
 		check(t, os.CopyFS(l.dir, os.DirFS(filepath.Join(written, name))))
@@ -56,7 +56,7 @@ func TestTablesThatDeltaRSWrote(t *testing.T) {
 			} {
 				l := copyOf(t, name)
 				l.exec(change...)
-				l.want("SELECT id, s.a FROM {t}", "{1, 1} {2, 2}")
+				l.want("SELECT id, s.a FROM {t} ORDER BY id", "1,1 2,2")
 				if s := l.snapshot(); !s.MapsColumns() && s.Protocol.MinReaderVersion != 1 {
 					t.Errorf("%s raised the protocol to %v", change, s.Protocol)
 				}
@@ -70,9 +70,9 @@ func TestTablesThatDeltaRSWrote(t *testing.T) {
 			for _, rewrite := range []string{"SELECT 1", "OPTIMIZE {t}", "UPDATE {t} SET id = 0 WHERE id = 1"} {
 				l := copyOf(t, name)
 				l.exec("SET TIME ZONE 'America/Denver'", rewrite)
-				l.want("SELECT unix_seconds(p), count(*) FROM {t} GROUP BY 1", "{1714867200, 4}")
+				l.want("SELECT unix_seconds(p), count(*) FROM {t} GROUP BY 1", "1714867200,4")
 				l.exec("SET TIME ZONE 'Asia/Tokyo'")
-				l.want("SELECT count(*) FROM {t} WHERE p = '2024-05-05 09:00:00'", "{4}")
+				l.want("SELECT count(*) FROM {t} WHERE p = '2024-05-05 09:00:00'", "4")
 				dirs = append(dirs, l.dir)
 			}
 		}
@@ -85,11 +85,11 @@ func TestTablesThatDeltaRSWrote(t *testing.T) {
 			"18446744073709551615", "-18446744073709551616", "9223372036854775808",
 			"1" + strings.Repeat("0", 36) + "1", "99999999999999999", "0",
 		} {
-			l.want("SELECT id FROM {t} WHERE id = "+id, "{"+id+"}")
-			l.want("SELECT id FROM {t} WHERE fraction = CAST('"+id+"e-10' AS DECIMAL(38, 10))", "{"+id+"}")
+			l.want("SELECT id FROM {t} WHERE id = "+id, id)
+			l.want("SELECT id FROM {t} WHERE fraction = CAST('"+id+"e-10' AS DECIMAL(38, 10))", id)
 			l.exec("MERGE INTO {t} t USING (SELECT " + id + "BD AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)")
 		}
-		l.want("SELECT count(*) FROM {t}", "{6}")
+		l.want("SELECT count(*) FROM {t}", "6")
 	})
 
 	t.Run("converted files", func(t *testing.T) {
@@ -97,7 +97,7 @@ func TestTablesThatDeltaRSWrote(t *testing.T) {
 		for _, clause := range []string{"", " NO STATISTICS"} {
 			l := copyOf(t, "parquet")
 			l.exec("CONVERT TO DELTA parquet.`{dir}`" + clause)
-			l.want("SELECT x FROM {t} WHERE x > 100", "{Infinity} {NaN}")
+			l.want("SELECT x FROM {t} WHERE x > 100 ORDER BY x", "Infinity NaN")
 			hasBounds := func(f *delta.File) bool { return strings.Contains(f.Stats, `"maxValues":{"id":5,"x":1.5,"at":`) }
 			if slices.ContainsFunc(l.snapshot().Files, hasBounds) != (clause == "") {
 				t.Errorf("with %q, the first file's statistics are %s", clause, l.snapshot().Files[0].Stats)
@@ -136,12 +136,12 @@ func TestOlderReadersReadTheDefaultEncodings(t *testing.T) {
 	l := newLake(t, "CREATE TABLE {t} AS "+rows, "DELETE FROM {t} WHERE id % 1000 = 1", "CREATE TABLE parquet.`{dir}-plain` AS "+rows)
 	files := must(filepath.Glob(l.dir + "-plain/*.parquet"))(t)
 	for _, f := range l.snapshot().Files {
-		files = append(files, open(t, l.dir).Locate(f.Path))
+		files = append(files, l.snapshot().Table.Locate(f.Path))
 	}
 	python := must(filepath.EvalSymlinks(must(exec.LookPath("python-older-readers"))(t)))(t)
 	t.Setenv("PATH", filepath.Dir(python)+string(filepath.ListSeparator)+os.Getenv("PATH")) // Spark finds its own folder through python.
 	output := t.TempDir()
-	run(t, python, append([]string{"testdata/older_readers.py", output}, files...)...)
+	outputOf(t, python, append([]string{"testdata/older_readers.py", output}, files...)...)
 	want := l.session.SQL(rows + " UNION ALL " + rows + " WHERE id % 1000 <> 1")
 	for _, reader := range []string{"fastparquet", "spark"} {
 		dataframetest.EqualFrames(t, l.session.Read().Schema(must(want.Schema(t.Context()))(t)).JSON(filepath.Join(output, reader)), want)
