@@ -43,6 +43,10 @@ func (c *commitOptions) check() error {
 func reportOf(result session.Result) *WriteReport {
 	report := newWriteReport(cmp.Or(result.Report, new(Report)))
 	report.Commit = (*Committed)(result.Commit)
+	if out := result.Exported; out != nil {
+		report.Files, report.Rows, report.Bytes, report.Guarded = out.Files, out.Rows, out.Bytes, out.Guarded
+		report.FileSizes = slices.Repeat([]int64{out.Bytes}, out.Files)
+	}
 	return report
 }
 

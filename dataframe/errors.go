@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
@@ -59,6 +60,7 @@ func located(err error, site logical.Site) error {
 		class = "OPERATION_CANCELED"
 	}
 	e := fault.From(err, class)
+	e.Message = sql.RedactMessage(e.Message)
 	switch {
 	case e.Site == "":
 		e.Site = site.String()

@@ -4,7 +4,9 @@ import (
 	stdsql "database/sql"
 	"strconv"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
@@ -27,7 +29,8 @@ func (s *Session) substitute(text string, params map[string]*logical.Term) (stri
 	return sql.Substitute(text, s.state.Variables(), params)
 }
 
-// parse reads a statement that a user has submitted. It also returns the text after substitution.
+// parse reads a statement that a user has submitted. It also returns the text after substitution
+// if that can run elsewhere as it stands, and otherwise "".
 func (s *Session) parse(text string, args []any) (sql.Statement, string, error) {
 	params, err := parameters(args)
 	if err != nil {
@@ -36,8 +39,11 @@ func (s *Session) parse(text string, args []any) (sql.Statement, string, error) 
 	if text, err = s.substitute(text, params); err != nil {
 		return nil, "", err
 	}
-	statement, err := sql.Parse(text, params)
-	return statement, text, err
+	parsed, err := analyzer.Parse(s.state.Begin(s.lifetime, session.Options{}), text, params)
+	if parsed.UsesBindings {
+		text = ""
+	}
+	return parsed.Statement, text, err
 }
 
 // parameters gives each argument's value by its name, or for the nth plain argument by "n".
@@ -59,14 +65,4 @@ func parameters(args []any) (map[string]*logical.Term, error) {
 		params[named.Name] = value
 	}
 	return params, nil
-}
-
-// verbatim is a statement's text if that can run elsewhere as it stands, and is empty if it needs its arguments.
-func verbatim(text string, args []any) string {
-	if len(args) > 0 {
-		if _, err := sql.Parse(text, nil); err != nil {
-			return ""
-		}
-	}
-	return text
 }

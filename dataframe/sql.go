@@ -17,6 +17,7 @@ import (
 
 // SQL builds the frame of a query, and runs nothing. An argument is a [database/sql.Named] value
 // for :name, or a plain value for the next ?. Arguments are always values, and never SQL text.
+// A slice gives IN its items, as in id IN (?).
 // Each ${name} in the text is replaced first, as [Session.Substitute] describes.
 func (s *Session) SQL(text string, args ...any) *Frame {
 	statement, _, err := s.parse(text, args)
@@ -37,7 +38,7 @@ func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, e
 	if err != nil {
 		return s.failed(err), located(err, caller())
 	}
-	result, err := s.execute(ctx, statement, verbatim(text, args))
+	result, err := s.execute(ctx, statement, text)
 	return result, located(err, caller())
 }
 
@@ -51,7 +52,7 @@ func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Fra
 	if selection, isQuery := statement.(*sql.Select); isQuery {
 		return &Frame{session: s, query: s.state.Pin(selection.Query), fromShell: true}, nil
 	}
-	result, err := s.execute(ctx, statement, verbatim(text, args))
+	result, err := s.execute(ctx, statement, text)
 	result.fromShell = true
 	return result, located(err, logical.Site{})
 }
@@ -65,7 +66,7 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 	}
 	scanned, carryOut, err := shell.DryRun(statement)
 	if carryOut {
-		_, err = s.execute(ctx, statement, verbatim(text, args))
+		_, err = s.execute(ctx, statement, text)
 	}
 	if scanned == nil {
 		return Cost{}, err
@@ -76,13 +77,17 @@ func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, e
 // SplitStatements cuts a script at the semicolons outside quotes and comments, and drops empty statements.
 func SplitStatements(script string) []string { return sql.Split(script) }
 
+// Redact masks the secrets in SQL, for a program that shows or keeps the text: the passwords
+// among options and in URLs, and the query strings of https:// paths.
+func Redact(text string) string { return sql.Redact(text) }
+
 // execute runs a statement and keeps its result.
 func (s *Session) execute(ctx context.Context, statement sql.Statement, text string) (*Frame, error) {
 	rows, written := new(plan.Values), (*WriteReport)(nil)
 	source := &logical.Source{Op: rows}
 	err := s.statement(ctx, session.Options{Text: text}, func(st *session.Statement) error {
 		result, err := command.Run(st, statement)
-		if result.Report != nil || result.Commit != nil {
+		if result.Report != nil || result.Commit != nil || result.Exported != nil {
 			written = reportOf(result)
 		}
 		if err != nil || result.Plan == nil {

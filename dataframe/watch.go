@@ -37,8 +37,9 @@ func OnQuery(watch func(QueryState)) Option {
 type labelKey struct{}
 
 // WithLabel gives the queries that run under the returned context a label, such as their text.
+// Its secrets are masked, as by [Redact].
 func WithLabel(ctx context.Context, label string) context.Context {
-	return context.WithValue(ctx, labelKey{}, label)
+	return context.WithValue(ctx, labelKey{}, Redact(label))
 }
 
 // labelOf unpacks the label where a statement begins. From there on it is one of the statement's options.

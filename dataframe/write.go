@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -124,16 +125,45 @@ func (w Writer) InsertInto(ctx context.Context, name string) (*WriteReport, erro
 	return w.SaveAsTable(ctx, name)
 }
 
+// File writes one file, with the rows in their order. It appears whole or not at all, and replaces another file only
+// with the mode Overwrite. The format is that of the name's extension, unless Format says otherwise.
+func (w Writer) File(ctx context.Context, path string) (*WriteReport, error) {
+	if w.write.Mode == sql.Append || w.write.PartitionBy != nil {
+		return nil, misuse("one file can be neither appended to nor partitioned")
+	}
+	return w.export(ctx, &sql.CopyTo{Query: w.query(), Path: path, Format: w.write.Format, Mode: w.write.Mode, Options: w.write.Options})
+}
+
+// export runs a write whose target is no table of Shoal's.
+func (w Writer) export(ctx context.Context, statement sql.Statement) (*WriteReport, error) {
+	if w.commit.App != nil || w.commit.Expectations != nil || w.write.ReplaceWhere != nil || w.write.ClusterBy != nil {
+		return nil, misuse("Once, Expect, ReplaceWhere and ClusterBy need a Delta table")
+	}
+	return w.execute(ctx, statement)
+}
+
+// query is nil for a frame that has an error, which execute reports.
+func (w Writer) query() *logical.Query {
+	if w.frame.Err() != nil {
+		return nil
+	}
+	return w.frame.query
+}
+
 func (w Writer) run(ctx context.Context) (*WriteReport, error) {
+	w.write.Query = w.query()
+	return w.execute(ctx, &w.write)
+}
+
+func (w Writer) execute(ctx context.Context, statement sql.Statement) (*WriteReport, error) {
 	if err := cmp.Or(w.frame.Err(), w.err, w.commit.check()); err != nil {
 		return nil, err
 	}
-	w.write.Query = w.frame.query
 	options := w.frame.options()
 	options.Commit = w.commit.CommitOptions
 	var report *WriteReport
 	err := w.frame.statement(ctx, options, func(st *session.Statement) error {
-		result, err := command.Run(st, &w.write)
+		result, err := command.Run(st, statement)
 		report = reportOf(result)
 		return err
 	})
@@ -148,6 +178,7 @@ type WriteReport struct {
 	Files       int
 	Rows, Bytes int64
 	FileSizes   []int64
+	Guarded     int64 // the cells of one CSV file that got a ' before them, so that a spreadsheet does not run them
 	Execution   *Report
 	Commit      *Committed // to a Delta table; nil for a plain folder
 }
@@ -178,6 +209,11 @@ func (r *WriteReport) String() string {
 		lines[0] = fmt.Sprint("committed version ", c.Version)
 	} else if c != nil {
 		lines[0] += fmt.Sprint(", as version ", c.Version)
+	} else if r.Files == 0 && r.Rows > 0 {
+		lines[0] = "wrote " + rows
+	}
+	if r.Guarded > 0 {
+		lines = append(lines, fmt.Sprintf("put ' before %s that a spreadsheet would run", counted(r.Guarded, "text cell")))
 	}
 	for _, decision := range r.Execution.Decisions() {
 		lines = append(lines, decision.Reason)

@@ -27,7 +27,7 @@ type files struct {
 func (r *runner) paths(ctx context.Context) (paths []protocol.Path, err error) {
 	seen := map[string]bool{}
 	add := func(label, path string) {
-		if !seen[path] && !store.IsInherited(path) {
+		if !seen[path] && !store.IsInherited(path) && !store.IsWeb(path) {
 			seen[path], paths = true, append(paths, protocol.Path{Label: label, File: store.Entry{Path: path}})
 		}
 	}

@@ -49,6 +49,8 @@ func needsDriver(root *plan.Node, code userCode, members []peer.Member) (reason 
 		case *plan.Scan:
 			if slices.ContainsFunc(op.Files, func(f plan.File) bool { return store.IsInherited(f.Path) }) {
 				reason = "it reads the driver's standard input"
+			} else if slices.ContainsFunc(op.Files, func(f plan.File) bool { return f.Opener != nil }) {
+				reason = "it reads a web address, which only the driver knows"
 			}
 		case *plan.Recursive, *plan.Previous, *plan.Kept: // The scheduler replaces these before anything runs.
 		default:

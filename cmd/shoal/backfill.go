@@ -15,6 +15,7 @@ func init() { commands = append(commands, backfillCommand) }
 func backfillCommand(a *app) *cobra.Command {
 	var job backfill.Job
 	var file string
+	var pairs []string
 	shared := flag.NewFlagSet("backfill", flag.ContinueOnError)
 	flags := backfill.NewFlags(shared)
 	cmd := &cobra.Command{
@@ -28,6 +29,9 @@ func backfillCommand(a *app) *cobra.Command {
 			}
 			if job.SQL == "" {
 				return misuse("%s is empty", file)
+			}
+			if job.Params, err = parsePairs("--param", pairs); err != nil {
+				return err
 			}
 			session, err := a.open(cmd.Context())
 			if err != nil {
@@ -53,6 +57,7 @@ func backfillCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVarP(&file, "file", "f", "", "a query, UPDATE or MERGE with :start and :end, or - for standard input")
 	cmd.Flags().StringVar(&job.Table, "table", "", "the Delta table's name or path")
 	cmd.Flags().StringVar(&job.Column, "column", "", "the date or timestamp that puts each row in an interval")
+	cmd.Flags().StringArrayVar(&pairs, "param", nil, "give :name a value, as `name=value`; may be repeated")
 	cmd.Flags().AddGoFlagSet(shared)
 	for _, name := range []string{"file", "table", "column"} {
 		_ = cmd.MarkFlagRequired(name) // fails only for a flag that is not declared

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -32,6 +33,30 @@ func TestBackfillFingerprintsAreStable(t *testing.T) {
 		version := regexp.MustCompile(`"txn":\{[^}]*"version":(\d+)`).FindSubmatch(commit)
 		if version == nil || string(version[1]) != want {
 			t.Errorf("%s stored %q, want %s", job, version, want)
+		}
+	}
+}
+
+func TestBackfillTakesParametersAndVariables(t *testing.T) {
+	t.Chdir(t.TempDir())
+	backfill := func(job string, flags ...string) (status int, stderr string) {
+		got := shoal(t.Context(), job, append([]string{"backfill", "-f", "-", "--table", "./t",
+			"--column", "day", "--from", "2024-01-01", "--to", "2024-01-02"}, flags...)...)
+		return got.status, got.stderr
+	}
+	const job = `DECLARE factor INT = :factor; CREATE TEMP VIEW rates_eu AS SELECT 10 AS rate, :note AS note;
+		SELECT :start AS day, rate * factor AS n, note FROM IDENTIFIER('rates_' || :region)`
+	if status, stderr := backfill(job, "--param", "factor=2", "--param", "region=eu", "--param", "note=it's"); status != 0 {
+		t.Fatal(stderr)
+	}
+	wantRows(t, "SELECT sum(n) AS n, max(note) AS note FROM delta.`t`", "n,note 40,it's")
+	for want, args := range map[string][]string{
+		"interval's own":   {"SELECT :start AS day", "--param", "start=1"},
+		"region":           {"SELECT :start AS day, :region AS note"},
+		"give a variable ": {"DECLARE now = current_timestamp(); SELECT :start AS day WHERE :start < now"},
+	} {
+		if status, stderr := backfill(args[0], args[1:]...); status == 0 || !strings.Contains(stderr, want) {
+			t.Errorf("%q gave %d, %s", args, status, stderr)
 		}
 	}
 }

@@ -19,6 +19,7 @@ func sqlCommand(a *app) *cobra.Command {
 	var text, file string
 	var dryRun bool
 	var pairs []string
+	var output outputFile
 	cmd := &cobra.Command{
 		Use:     "sql (-e TEXT | -f FILE)",
 		Short:   "Run SQL statements separated by ; and stop at the first error",
@@ -38,6 +39,9 @@ func sqlCommand(a *app) *cobra.Command {
 			for name, value := range params {
 				args = append(args, sql.Named(name, value))
 			}
+			if err := output.check(a, cmd.Flags()); err != nil {
+				return err
+			}
 			session, err := a.open(cmd.Context())
 			if err != nil {
 				return err
@@ -45,13 +49,14 @@ func sqlCommand(a *app) *cobra.Command {
 			if dryRun {
 				return a.dryRun(cmd.Context(), session, text, args)
 			}
-			return a.runScript(cmd.Context(), session, text, args)
+			return a.runScript(cmd.Context(), session, text, args, output)
 		},
 	}
 	cmd.Flags().StringVarP(&text, "execute", "e", "", "the statements")
 	cmd.Flags().StringVarP(&file, "file", "f", "", "a file of statements, or - for standard input")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print what the statements would scan, and change nothing")
 	cmd.Flags().StringArrayVar(&pairs, "param", nil, "give :name a value, as `name=value`; may be repeated")
+	output.addFlags(cmd.Flags())
 	cmd.MarkFlagsOneRequired("execute", "file")
 	cmd.MarkFlagsMutuallyExclusive("execute", "file")
 	return cmd
@@ -67,9 +72,11 @@ func (a *app) readScript(path string) (string, error) {
 	return strings.TrimPrefix(string(script), "\ufeff"), err
 }
 
-func (a *app) runScript(ctx context.Context, session *dataframe.Session, script string, args []any) error {
+func (a *app) runScript(ctx context.Context, session *dataframe.Session, script string, args []any, output outputFile) error {
 	statements := dataframe.SplitStatements(script)
-	if len(statements) == 0 {
+	if len(statements) == 0 && output.path != "" {
+		return misuse("--output needs a query")
+	} else if len(statements) == 0 {
 		return a.print(ctx, session.Empty(nil))
 	}
 	for i, statement := range statements {
@@ -78,12 +85,15 @@ func (a *app) runScript(ctx context.Context, session *dataframe.Session, script 
 		if err != nil {
 			return numbered(err, i, len(statements))
 		}
-		if written := result.Written(); written != nil && a.format == "table" {
+		if written := result.Written(); written != nil && (a.format == "table" || written.Guarded > 0) {
 			a.note("%s", written)
 		}
-		if a.format == "arrow" && i < len(statements)-1 {
+		switch isLast := i == len(statements)-1; {
+		case isLast && output.path != "":
+			err = output.write(ctx, a, result)
+		case !isLast && a.format == "arrow":
 			_, err = result.Run(ctx) // one stream has room for one result
-		} else {
+		default:
 			err = a.print(ctx, result)
 		}
 		if err != nil {

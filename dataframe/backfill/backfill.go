@@ -24,6 +24,8 @@ type Job struct {
 	// SQL is a query, UPDATE or MERGE with the parameters :start and :end.
 	// Statements before it, such as CREATE TEMPORARY VIEW, run once.
 	SQL string
+	// Params are the values of its other parameters, by name. Any of its statements may use them.
+	Params map[string]string
 }
 
 // Options say which intervals to run, and how.

@@ -25,6 +25,16 @@ func checkClock(st *session.Statement, root *logical.Node, follow bool) error {
 		"Only a bare current_timestamp() column may be stored", c.found)
 }
 
+// checkNoClock refuses any use of the clock in the value of a variable.
+func checkNoClock(st *session.Statement, root *logical.Node) error {
+	c := clockCheck{st: st}
+	root.Walk(func(n *logical.Node) { n.EachExpr(c.refuse) })
+	if c.found != "" {
+		return fault.New(clockClass, "%s would give a variable another value on another day; pass the value as a parameter", c.found)
+	}
+	return checkClock(st, root, false)
+}
+
 // clockCheck walks a plan from its leaves up. A "stamp" is current_timestamp() as it is, or a column that holds it.
 type clockCheck struct {
 	st     *session.Statement

@@ -112,7 +112,7 @@ func (r *run) change(ctx context.Context, table dataframe.DeltaTable, in Interva
 		Guard:    func(st *session.Statement, n *logical.Node) error { return checkClock(st, n, false) },
 		Interval: inside,
 	})
-	return table.RetryConflicts().Exec(ctx, r.statement, in.arguments()...)
+	return table.RetryConflicts().Exec(ctx, r.statement, r.arguments(in)...)
 }
 
 func (r *run) replace(ctx context.Context, table dataframe.DeltaTable, in Interval, create bool) (*dataframe.WriteReport, error) {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -52,7 +53,7 @@ func (r *run) inspect(ctx context.Context, in Interval) (fingerprint int64, err 
 	if r.statement != "" {
 		target := r.table
 		session.SetChecks(&target, checks)
-		_, err = target.Exec(ctx, r.statement, in.arguments()...)
+		_, err = target.Exec(ctx, r.statement, r.arguments(in)...)
 	} else {
 		err = explainWith(ctx, r.Rows(r.session, in), checks)
 	}
@@ -102,6 +103,10 @@ func readsGoData(root *logical.Node) (found bool) {
 // addSources lists the files that the statement reads, but for those of the target, which the run itself changes.
 func (r *run) addSources(digest io.Writer, st *session.Statement) error {
 	for _, source := range st.Sources {
+		if len(source.Paths) == 0 || slices.ContainsFunc(source.Paths, store.IsWeb) {
+			fmt.Fprint(digest, rand.Text()) // Nothing would show that a database or a download has changed.
+			continue
+		}
 		location, err := store.Canonical(source.Paths[0])
 		if err != nil {
 			return err

@@ -3,7 +3,6 @@ package backfill
 import (
 	"cmp"
 	"context"
-	stdsql "database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,8 +11,6 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -43,7 +40,7 @@ type run struct {
 	report *Report
 	ended  int
 
-	// substituted holds the statements that use variables, with their values, so that a new value counts as a new query.
+	// substituted holds the values of the script's parameters and variables, so that a new value counts as a new query.
 	substituted string
 }
 
@@ -96,68 +93,6 @@ func zoneOf(s *dataframe.Session) (*time.Location, error) {
 	return settings.ParseZone(name)
 }
 
-func (in Interval) arguments() []any {
-	start, end := in.Bounds()
-	return []any{stdsql.Named("start", start), stdsql.Named("end", end)}
-}
-
-// readScript runs the statements that set the session up, and keeps the last one for the intervals.
-func (r *run) readScript(ctx context.Context) error {
-	statements := dataframe.SplitStatements(r.SQL)
-	if len(statements) == 0 {
-		return invalid("the SQL holds no statement")
-	}
-	last := statements[len(statements)-1]
-	for _, text := range statements[:len(statements)-1] {
-		parsed, usesInterval, err := r.parse(text)
-		if err != nil {
-			return err
-		} else if usesInterval {
-			return invalid("only the last statement can use :start and :end, as the others run once; make the view a WITH clause")
-		}
-		if !changesOnlySession(parsed) {
-			return invalid("only temporary views and functions, USE, and SET for anything but the time zone, " +
-				"may come before the last statement")
-		}
-		if _, err := r.session.Exec(ctx, text); err != nil {
-			return err
-		}
-	}
-	parsed, usesInterval, err := r.parse(last)
-	switch parsed := parsed.(type) {
-	case *sql.Select:
-		r.Rows = func(s *dataframe.Session, in Interval) *dataframe.Frame { return s.SQL(last, in.arguments()...) }
-		return nil
-	case *sql.Update:
-		r.statement, r.changed = last, parsed.Table
-	case *sql.Merge:
-		r.statement, r.changed = last, parsed.Table
-	default:
-		return cmp.Or(err, invalid("the last statement must be a query, an UPDATE or a MERGE"))
-	}
-	if !usesInterval {
-		return invalid("the statement uses neither :start nor :end, so each interval would change the same rows again")
-	}
-	return nil
-}
-
-// parse reads one statement of the script, with the session's variables as they are now.
-func (r *run) parse(written string) (statement sql.Statement, usesInterval bool, err error) {
-	text, err := r.session.Substitute(written, stdsql.Named("start", time.Time{}), stdsql.Named("end", time.Time{}))
-	if err != nil {
-		return nil, false, err
-	}
-	if text != written {
-		r.substituted += text
-	}
-	if statement, err = sql.Parse(text, nil); err == nil {
-		return statement, false, nil
-	}
-	anyDay := sql.ParseColumn("day")
-	statement, err = sql.Parse(text, map[string]*logical.Term{"start": anyDay, "end": anyDay})
-	return statement, true, err
-}
-
 // checkChanged refuses a statement that changes another table than the job's, which is the one that keeps its progress.
 func (r *run) checkChanged(ctx context.Context) error {
 	if r.changed == nil {
@@ -172,23 +107,6 @@ func (r *run) checkChanged(ctx context.Context) error {
 		err = invalid("the statement changes %s, but the job's table is %s", changed.Table.Dir(), r.snapshot.Table.Dir())
 	}
 	return err
-}
-
-func changesOnlySession(statement sql.Statement) bool {
-	switch statement := statement.(type) {
-	case *sql.CreateView:
-		return statement.Temporary
-	case *sql.CreateFunction:
-		return statement.Temporary
-	case *sql.Use, *sql.Cache, *sql.Refresh:
-		return true
-	case *sql.Set:
-		// The range has been read in the zone that the session had.
-		declared, _ := settings.Find(statement.Key) // a variable is no setting
-		return declared.Name != settings.TimeZone.Name
-	default:
-		return false
-	}
 }
 
 // column is the job's column, as an expression would name it.

@@ -95,7 +95,7 @@ var (
 	escapeFormulasOption = &format.Option{
 		Name: "escapeFormulas", Use: format.Writing, Support: format.ShoalOnly, Default: "false", Values: format.Boolean,
 		Doc: "Writes `'` before text that a spreadsheet would run, but not before a phone number or a handle. " +
-			"It is on for `--format csv`.",
+			"It is on for `--format csv` and for [one file](files.md#writing-one-file).",
 	}
 )
 

@@ -126,6 +126,9 @@ func find(ctx context.Context, in format.Input, written string) ([]foundFile, er
 	if written == "" {
 		return nil, fault.New("PATH_NOT_FOUND", "the path is empty")
 	}
+	if store.IsWeb(written) {
+		return findOnWeb(ctx, in, written)
+	}
 	p, err := store.Canonical(written)
 	if err != nil {
 		return nil, err
@@ -159,6 +162,16 @@ func find(ctx context.Context, in format.Input, written string) ([]foundFile, er
 		return nil, fault.New("PATH_NOT_FOUND", "path does not exist: %s", p)
 	}
 	return all, nil
+}
+
+// findOnWeb resolves a web address, which is always one file.
+func findOnWeb(ctx context.Context, in format.Input, address string) ([]foundFile, error) {
+	entry, err := store.Fetch(ctx, in.Store, address)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New("PATH_NOT_FOUND", "path does not exist: %s", store.WithoutQuery(address))
+	}
+	base := entry.Path[:strings.LastIndexByte(entry.Path, '/')+1]
+	return []foundFile{{Entry: entry, name: entry.Path, base: base}}, err
 }
 
 func findBelow(ctx context.Context, in format.Input, root string, g glob) ([]foundFile, error) {

@@ -216,7 +216,7 @@ func arePartitions(folders []string) bool {
 
 // FormatOf names the format that a file's extension stands for, or is "".
 func FormatOf(name string) string {
-	name = strings.ToLower(name)
+	name = strings.ToLower(store.WithoutQuery(name))
 	switch path.Ext(name) {
 	case ".gz", ".gzip", ".zst", ".zstd", ".bz2":
 		name = strings.TrimSuffix(name, path.Ext(name))

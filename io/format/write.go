@@ -15,6 +15,17 @@ type Writable interface {
 	NewLayout(out Output) (Layout, error)
 }
 
+// SingleFileWritable is a Writable that has other defaults for a file that stands alone, and is not a part of a table.
+type SingleFileWritable interface {
+	NewFileLayout(out Output) (Layout, error)
+}
+
+// FormulaGuard is a Layout that can keep a spreadsheet from running text as a formula.
+type FormulaGuard interface {
+	// Guarded counts the cells that it has changed so far.
+	Guarded() int64
+}
+
 // Output says what a write's files hold.
 type Output struct {
 	Schema      types.Schema // without the partition columns

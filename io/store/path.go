@@ -33,6 +33,9 @@ func Canonical(p string) (string, error) {
 	if p == "-" {
 		return standardInput, nil
 	}
+	if IsWeb(p) {
+		return "", errWebAddress
+	}
 	scheme, bucket, key := SplitURL(p)
 	if scheme != "" && strings.Contains(bucket, ":") && strings.Contains(p, "@") {
 		return "", fault.New("INVALID_PATH",

@@ -40,6 +40,9 @@ func route[T any](r Router, path string, call func(Store) (T, error)) (none T, e
 	if s, ok := drivers.Load(scheme); ok {
 		return call(s.(Store))
 	}
+	if IsWeb(path) {
+		return none, errWebAddress
+	}
 	if name, ok := driverPackages[scheme]; ok {
 		tags := map[string]string{"gcs": " and -tags gcs"}[name]
 		return none, fault.New("UNSUPPORTED_FILE_SYSTEM", "this program has no driver for %s://; build it with import _ %q%s",

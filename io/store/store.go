@@ -20,6 +20,8 @@ type Entry struct {
 	// Version changes whenever the file's contents do. It is the ETag or the generation of an object, and is
 	// made of the time, the size and the inode of a local file. It is "" if unknown. See [OpenPinned].
 	Version string `msgpack:",omitempty"`
+	// Opener is set if the file cannot be opened by its path. See [Fetcher].
+	Opener Opener `msgpack:"-" json:"-"`
 }
 
 // Store is a file system: the local disk, or a bucket of an object store.

@@ -57,8 +57,13 @@ type PinnedFile struct {
 }
 
 // OpenPinned opens the version of a file that an entry describes.
-func OpenPinned(ctx context.Context, s Store, entry Entry) (*PinnedFile, error) {
-	file, err := s.Open(ctx, entry.Path)
+func OpenPinned(ctx context.Context, s Store, entry Entry) (_ *PinnedFile, err error) {
+	var file File
+	if entry.Opener != nil {
+		file, err = entry.Opener.Open(ctx)
+	} else {
+		file, err = s.Open(ctx, entry.Path)
+	}
 	if err != nil {
 		return nil, err
 	}

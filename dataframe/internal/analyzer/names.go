@@ -102,6 +102,9 @@ func (a *analyzer) name(in *env, term *logical.Term) *logical.Expr {
 			return a.expr(in, logical.Apply("grouping_id"))
 		}
 	}
+	if value := a.sessionVariable(term); value != nil {
+		return value
+	}
 	if slices.ContainsFunc(term.Path, func(part string) bool { return strings.EqualFold(part, metadataName) }) {
 		a.wantsMetadata = true
 	}

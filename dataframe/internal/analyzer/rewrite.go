@@ -38,7 +38,7 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 	case "or":
 		return a.connective(logical.Or, a.exprs(in, operands(term)))
 	case "in":
-		return a.in(args(1, math.MaxInt))
+		return a.in(spreadLists(term.Args, args(1, math.MaxInt)))
 	case "between":
 		x := args(3, 3)
 		return a.let(x[0], func(value *logical.Expr) *logical.Expr {

@@ -31,6 +31,16 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 		return session.Result{}, use(st, s)
 	case *sql.Cache:
 		return session.Result{}, cache(st, s)
+	case *sql.DeclareVariable:
+		return session.Result{}, declareVariables(st, s)
+	case *sql.SetVariable:
+		return session.Result{}, assignVariables(st, s)
+	case *sql.DropVariable:
+		return session.Result{}, dropVariable(st, s)
+	case *sql.ExecuteImmediate:
+		return executeImmediate(st, s)
+	case *sql.CopyTo:
+		return copyTo(st, s)
 	case *sql.CreateFunction:
 		if s.Temporary {
 			return session.Result{}, createTemporaryFunction(st, *s)

@@ -13,6 +13,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/io/store"
 )
 
 func describeQuery(st *session.Statement, q *logical.Query) (session.Result, error) {
@@ -117,7 +118,7 @@ func addDetails(shown *listing, entry *catalog.Entry, definition *table.Definiti
 	shown.add("# Detailed Table Information", "", "")
 	for _, detail := range [][2]string{
 		{"Database", entry.Namespace}, {"Table", entry.Name}, {"Type", kindOf(entry)}, {"Provider", entry.Format},
-		{"Comment", definition.Comment}, {"Location", entry.Location}, {"View Text", entry.Query},
+		{"Comment", definition.Comment}, {"Location", store.WithoutQuery(entry.Location)}, {"View Text", entry.Query},
 	} {
 		if detail[1] != "" {
 			shown.add(detail[0], detail[1], "")

@@ -33,6 +33,8 @@ func explainPlan(st *session.Statement, statement sql.Statement) (string, error)
 	switch s := statement.(type) {
 	case *sql.Select:
 		source = s.Query
+	case *sql.CopyTo:
+		source = s.Query
 	case *sql.Insert:
 		source = s.Query
 	case *sql.CreateTable:

@@ -3,6 +3,7 @@ package command
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
@@ -13,6 +14,9 @@ import (
 func set(st *session.Statement, s *sql.Set) (session.Result, error) {
 	if s.Key == "" && s.Value == nil {
 		return showSettings(st, s.All), nil
+	}
+	if st.SessionVariables()[strings.ToLower(s.Key)] != nil {
+		return session.Result{}, fault.New("UNSUPPORTED_FEATURE", "%q was made by DECLARE; change it with SET VAR", s.Key)
 	}
 	if name := sql.VariableName(s.Key); settings.MayNameVariable(name) {
 		return setVariable(st, name, s)

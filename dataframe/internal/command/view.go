@@ -68,6 +68,7 @@ func createTemporaryView(st *session.Statement, s *sql.CreateView) error {
 	// Other sessions use a global view, and have other temporary views.
 	if isGlobal := len(name) > 1; isGlobal || shadowsTable(st, name[0]) {
 		query = st.Session.Pin(s.Query)
+		query.Clause.(*logical.Pinned).Variables = nil // A view reads the values of the moment.
 	}
 	if _, err := viewSchema(s, scope.Plan); err != nil {
 		return err

@@ -54,7 +54,7 @@ func (t *translator) parse(message *pb.SQL, references []*pb.Relation) sql.State
 	if settings.Substitute.Get(t.st.Settings) {
 		text = must(sql.Substitute(text, t.session.state.Variables(), params))
 	}
-	return must(sql.Parse(text, params))
+	return must(analyzer.Parse(t.st, text, params)).Statement
 }
 
 // parameters gives each argument by its name, or the nth plain one by "n".

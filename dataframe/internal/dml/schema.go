@@ -20,7 +20,7 @@ func DefaultValue(st *session.Statement, term *logical.Term, field types.Field) 
 	if term == nil {
 		return logical.NewLiteral(field.Type, vector.Null), nil
 	}
-	value, err := analyzer.Expr(st, term, nil)
+	value, err := analyzer.StoredExpr(st, term, nil)
 	if err != nil {
 		return nil, err
 	} else if value.Contains((*logical.Expr).IsSubquery) {

@@ -68,6 +68,7 @@ type Source struct {
 type Pinned struct {
 	Views     map[string]*Query
 	Namespace string
+	Variables SessionVariables // likewise, unless it is nil
 }
 
 // InNamespace looks up the unqualified names of its input in this namespace, in place of the session's current one.

@@ -64,9 +64,17 @@ type Listing struct {
 
 // Result is the outcome of a statement. Any of its fields may be nil.
 type Result struct {
-	Plan   *logical.Node    // yields the rows to show, and has not been run yet
-	Report *adaptive.Report // of the query that wrote the statement's files
-	Commit *Commit          // if the statement was a transaction on a table
+	Plan     *logical.Node    // yields the rows to show, and has not been run yet
+	Report   *adaptive.Report // of the query that wrote the statement's files
+	Commit   *Commit          // if the statement was a transaction on a table
+	Exported *Exported        // if this process wrote the rows itself
+}
+
+// Exported counts what a statement has written to one file or to a database.
+type Exported struct {
+	Files       int
+	Rows, Bytes int64
+	Guarded     int64 // the cells that were changed so that a spreadsheet does not run them
 }
 
 // Commit is the outcome of a transaction.

@@ -44,6 +44,8 @@ type state struct {
 	goFunctions     map[string]*function.Function
 	sqlFunctions    map[string]*sql.CreateFunction
 	pythonFunctions map[string]*python.Function
+
+	sessionVariables logical.SessionVariables
 }
 
 // New starts a session with the given settings.

@@ -94,20 +94,20 @@ func (s *Session) CreateGlobalView(name string, query *logical.Query, replace bo
 // DropGlobalView is DropView for global_temp.name.
 func (s *Session) DropGlobalView(name string) bool { return s.DropView(globalPrefix + name) }
 
-// Pin ties a frame's query to the temporary views and the current namespace as they are now, so that
+// Pin ties a frame's query to the temporary views, the variables and the current namespace as they are now, so that
 // the frame keeps its meaning after USE, and when a view is replaced, even by that very frame.
 func (s *Session) Pin(query *logical.Query) *logical.Query {
 	now := s.snapshot()
-	return pin(query, s.GlobalViews.addTo(now.views), now.namespace)
+	return now.pin(query, s.GlobalViews.addTo(now.views), now.namespace)
 }
 
 // Pin is [Session.Pin] for the temporary views and the namespace that the statement sees.
 func (st *Statement) Pin(query *logical.Query) *logical.Query {
-	return pin(query, st.state.views, st.DefaultNamespace)
+	return st.state.pin(query, st.state.views, st.DefaultNamespace)
 }
 
-func pin(query *logical.Query, views map[string]*logical.Query, namespace string) *logical.Query {
-	pinned := &logical.Pinned{Views: views, Namespace: namespace}
+func (s state) pin(query *logical.Query, views map[string]*logical.Query, namespace string) *logical.Query {
+	pinned := &logical.Pinned{Variables: s.sessionVariables, Views: views, Namespace: namespace}
 	return &logical.Query{Clause: pinned, Inputs: []*logical.Query{query}, Site: query.Site}
 }
 

@@ -13,6 +13,8 @@ func DryRun(statement sql.Statement) (scanned *logical.Query, carryOut bool, err
 	switch s := statement.(type) {
 	case *sql.Select:
 		return s.Query, false, nil
+	case *sql.CopyTo:
+		return s.Query, false, nil
 	case *sql.Insert:
 		return s.Query, false, nil
 	case *sql.CreateTable:
@@ -25,7 +27,7 @@ func DryRun(statement sql.Statement) (scanned *logical.Query, carryOut bool, err
 		return nil, true, nil
 	case *sql.CreateSchema, *sql.AlterSchema, *sql.DropSchema, *sql.DescribeSchema, *sql.ShowCreate, *sql.Refresh, *sql.Analyze:
 		return nil, false, nil
-	case *sql.Use, *sql.Set, *sql.Reset:
+	case *sql.Use, *sql.Set, *sql.Reset, *sql.DeclareVariable, *sql.SetVariable, *sql.DropVariable:
 		return nil, true, nil
 	case *sql.Drop, *sql.Describe, *sql.Show, *sql.DescribeHistory, *sql.DescribeDetail:
 		return nil, false, nil

@@ -162,12 +162,10 @@ func (p *parser) propertyKey() string {
 
 // exprText reads an expression that is to be stored as it was written.
 func (p *parser) exprText() string {
-	first, params := p.at, p.paramsUsed
+	start := p.mark()
 	p.expr()
-	if p.paramsUsed > params {
-		p.unsupported("a parameter in a table's definition")
-	}
-	return p.since(first)
+	p.checkStorable(start, "a table's definition")
+	return p.since(start.at)
 }
 
 func (p *parser) newColumn() ColumnChange {

@@ -215,17 +215,17 @@ func (p *parser) createView(view *CreateView) *CreateView {
 }
 
 func (p *parser) viewQuery(view *CreateView) {
-	first, params := p.at, p.paramsUsed
+	start := p.mark()
 	view.Query = p.query()
-	view.Text = p.since(first)
-	if p.paramsUsed > params && !view.Temporary {
-		p.unsupported("a parameter in a persistent view")
+	view.Text = p.since(start.at)
+	if !view.Temporary {
+		p.checkStorable(start, "a persistent view")
 	}
 }
 
 func (p *parser) createFunction(creation Creation) *CreateFunction {
 	function := &CreateFunction{Creation: creation}
-	first, params := p.at, p.paramsUsed
+	start := p.mark()
 	if p.sees("AS") {
 		p.unsupported("a function that is a Java class")
 	}
@@ -255,9 +255,9 @@ func (p *parser) createFunction(creation Creation) *CreateFunction {
 	} else {
 		function.Body = p.expr()
 	}
-	function.Text = p.since(first)
-	if p.paramsUsed > params && !function.Temporary {
-		p.unsupported("a parameter in a persistent function")
+	function.Text = p.since(start.at)
+	if !function.Temporary {
+		p.checkStorable(start, "a persistent function")
 	}
 	return function
 }

@@ -22,6 +22,8 @@ type parser struct {
 	params     map[string]*logical.Term
 	positional int // how many ? have been read
 	paramsUsed int
+	evaluate   func(*logical.Term) (*logical.Term, error) // see [Bindings]
+	evaluated  int                                        // how often evaluate has been called
 }
 
 func parse[T any](text string, params map[string]*logical.Term, rule func(*parser) T) (result T, err error) {
@@ -115,7 +117,7 @@ func (p *parser) expected(what string) {
 }
 
 func (p *parser) excerpt() string {
-	line, _, _ := strings.Cut(p.text[p.peek().start:], "\n")
+	line, _, _ := strings.Cut(redactFrom(p.text, p.peek().start), "\n")
 	return fmt.Sprintf("%.60s", strings.TrimSpace(line))
 }
 
@@ -191,13 +193,7 @@ func (p *parser) names() []string { return enclosed(p, p.name) }
 // path reads names between dots, or IDENTIFIER('name').
 func (p *parser) path() []string {
 	if p.accept("IDENTIFIER", "(") {
-		site := p.site()
-		path, err := ParseName(p.stringValue())
-		if err != nil {
-			failAt(site, fault.From(err, ""))
-		}
-		p.expect(")")
-		return path
+		return p.identifier()
 	}
 	path := []string{p.name()}
 	for p.sees(".") && p.ahead(1).isName() {

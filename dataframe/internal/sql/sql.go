@@ -15,12 +15,8 @@ const MaxNesting = 1000
 
 // Parse reads one statement. Params are the literals that stand for :name, and for the nth ? under "n".
 func Parse(text string, params map[string]*logical.Term) (Statement, error) {
-	return parse(text, params, func(p *parser) Statement {
-		statement := p.statement()
-		for p.accept(";") {
-		}
-		return statement
-	})
+	parsed, err := ParseWith(text, Bindings{Params: params})
+	return parsed.Statement, err
 }
 
 // ParseExpr reads an item of a select list: an expression, which may have an alias, or a star.

@@ -46,6 +46,9 @@ func (p *parser) statement() Statement {
 	if statement := p.deltaStatement(); statement != nil {
 		return statement
 	}
+	if statement := p.variableStatement(); statement != nil {
+		return statement
+	}
 	switch p.peek().key {
 	case "SELECT", "VALUES", "TABLE", "FROM", "(":
 		return &Select{p.query()}
@@ -62,6 +65,8 @@ func (p *parser) statement() Statement {
 		return &Reset{p.rawUntil(";")}
 	case "CREATE", "REPLACE":
 		return p.create()
+	case "COPY":
+		return p.copyTo()
 	case "INSERT":
 		return p.insert()
 	case "TRUNCATE":
@@ -127,15 +132,18 @@ func (p *parser) properties() map[string]string {
 	p.expect("(")
 	for more := true; more; more = p.accept(",") {
 		key := p.propertyKey()
-		p.accept("=")
-		if kind := p.peek().kind; kind == numberToken || kind == wordToken {
-			properties[key] = p.next().text
-		} else {
-			properties[key] = p.stringValue()
-		}
+		properties[key] = p.propertyValue()
 	}
 	p.expect(")")
 	return properties
+}
+
+func (p *parser) propertyValue() string {
+	p.accept("=")
+	if kind := p.peek().kind; kind == numberToken || kind == wordToken {
+		return p.next().text
+	}
+	return p.stringValue()
 }
 
 func (p *parser) options() format.Options {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/cell"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/syntax"
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 // editor reads one cell after another, with colours, completion and a history.
@@ -192,5 +193,12 @@ func openHistory() readline.History {
 		return nil
 	}
 	history, _ := readline.NewHistoryFromFile(filepath.Join(folder, "history")) // the first cell makes the file
-	return history
+	return redactedHistory{history}
+}
+
+// redactedHistory keeps passwords and signed addresses out of the history's file.
+type redactedHistory struct{ readline.History }
+
+func (h redactedHistory) Write(cell string) (int, error) {
+	return h.History.Write(dataframe.Redact(cell))
 }

@@ -25,8 +25,10 @@ func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 	fileFormat, err := format.Lookup(read.Format)
 	if err != nil {
 		return nil, err
+	} else if len(read.Paths) == 0 {
+		return nil, fault.New("INVALID_OPTIONS", "reading %s needs a path", read.Format)
 	}
-	in, label := st.Files, strings.Join(read.Paths, ", ")
+	in, label := st.Files, labelOf(read.Paths)
 	in.Options = read.Options
 	listing, err := folderio.List(st.Context, in, read.Paths, read.Schema)
 	if err != nil {
@@ -62,6 +64,15 @@ func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 		node.Columns = append(node.Columns, logical.NewColumn(source.Field.Name, source.Field.Type))
 	}
 	return node, nil
+}
+
+// labelOf names the paths in plans and errors.
+func labelOf(paths []string) string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = store.WithoutQuery(path)
+	}
+	return strings.Join(shown, ", ")
 }
 
 // sourcesOf lists the columns in the files, and then the partition columns, which hide any of the same name.

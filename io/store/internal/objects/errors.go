@@ -21,12 +21,15 @@ var secrets = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\?[^\s"]*=[^\s"]*|[^\s/:"]+:[^\s/"]+@`)
 })
 
+// WithoutSecrets removes them from a message that may quote a URL.
+func WithoutSecrets(message string) string { return secrets().ReplaceAllString(message, "") }
+
 // failure puts a driver's error in the terms of package fs. Of any other error it keeps only the text, without secrets.
 func (o object) failure(op string, err error) error {
 	if err == nil {
 		return nil
 	}
-	cause := errors.New(secrets().ReplaceAllString(err.Error(), ""))
+	cause := errors.New(WithoutSecrets(err.Error()))
 	_, unreachable := errors.AsType[*net.DNSError](err) // The Azure driver calls this "not found".
 	switch code := gcerrors.Code(err); {
 	case errors.Is(err, store.ErrChanged):

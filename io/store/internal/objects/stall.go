@@ -16,8 +16,8 @@ var StallTimeout = 20 * time.Second
 // accepting an upload, starting its reply, and finishing a copy or an upload in parts.
 func slowStepTimeout() time.Duration { return 6 * StallTimeout }
 
-// errStalled counts as a reply that broke off, which every SDK answers with a retry.
-var errStalled = fmt.Errorf("the service stopped responding: %w", io.ErrUnexpectedEOF)
+// ErrStalled counts as a reply that broke off, which every SDK answers with a retry.
+var ErrStalled = fmt.Errorf("the service stopped responding: %w", io.ErrUnexpectedEOF)
 
 // watchdog cancels the context of a request when a step of the request makes no progress.
 // It limits silence and not total time, so a large transfer over a slow network still succeeds.
@@ -30,7 +30,7 @@ type watchdog struct {
 // startWatchdog allows the first step the given time.
 func startWatchdog(parent context.Context, limit time.Duration) *watchdog {
 	ctx, cancel := context.WithCancelCause(parent)
-	return &watchdog{ctx, cancel, time.AfterFunc(limit, func() { cancel(errStalled) })}
+	return &watchdog{ctx, cancel, time.AfterFunc(limit, func() { cancel(ErrStalled) })}
 }
 
 func (w *watchdog) stop() {
@@ -40,8 +40,8 @@ func (w *watchdog) stop() {
 
 // explain replaces the error that the watchdog's cancellation caused, which no SDK would retry.
 func (w *watchdog) explain(err error) error {
-	if err != nil && err != io.EOF && errors.Is(context.Cause(w.ctx), errStalled) { //nolint:errorlint // Readers return io.EOF itself.
-		return errStalled
+	if err != nil && err != io.EOF && errors.Is(context.Cause(w.ctx), ErrStalled) { //nolint:errorlint // Readers return io.EOF itself.
+		return ErrStalled
 	}
 	return err
 }
@@ -82,7 +82,20 @@ type WatchedClient func(*http.Request) (*http.Response, error)
 
 // Do sends a request.
 func (send WatchedClient) Do(request *http.Request) (*http.Response, error) {
-	w := startWatchdog(request.Context(), slowStepTimeout())
+	return send.within(request, slowStepTimeout())
+}
+
+// PromptClient is a [WatchedClient] for downloads from a server that must also start each reply within StallTimeout.
+type PromptClient WatchedClient
+
+// RoundTrip implements http.RoundTripper.
+func (send PromptClient) RoundTrip(request *http.Request) (*http.Response, error) {
+	return WatchedClient(send).within(request, StallTimeout)
+}
+
+// within sends a request whose reply must start within the given time.
+func (send WatchedClient) within(request *http.Request, firstStep time.Duration) (*http.Response, error) {
+	w := startWatchdog(request.Context(), firstStep)
 	request = request.WithContext(w.ctx)
 	if request.Body != nil && request.Body != http.NoBody {
 		request.Body = watchedUpload{request.Body, w}
