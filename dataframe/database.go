@@ -6,11 +6,13 @@ import (
 	"database/sql"
 	"slices"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table/jdbc"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/database"
 	"github.com/shoal-engine/shoal/io/format"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // DatabaseQuery says what to read from a SQL database.
@@ -41,6 +43,22 @@ func (r Reader) Database(db *sql.DB, q DatabaseQuery) *Frame {
 		if err != nil {
 			return nil, nil, err
 		}
-		return &plan.External{Label: "database", Parts: source.Parts(), Read: source.Read}, source.Schema, nil
+		return jdbc.External(source), source.Schema, nil
 	}})
+}
+
+// Database writes the rows to a table of db in one transaction, and makes the table if it is missing. The table is named
+// as in the database's SQL, and columns are matched by name. The mode Overwrite replaces its rows and keeps its definition.
+// PostgreSQL gets the rows by COPY if the driver is pgx.
+func (w Writer) Database(ctx context.Context, db *sql.DB, table string) (*WriteReport, error) {
+	if db == nil || w.write.Format != "" || w.write.Options != nil || w.write.PartitionBy != nil {
+		return nil, misuse("Database needs a *sql.DB, and takes no format, option or partitioning")
+	}
+	return w.export(ctx, func(st *session.Statement) (session.Result, error) {
+		rows, err := analyzer.Plan(st, w.query())
+		if err != nil {
+			return session.Result{}, err
+		}
+		return jdbc.Write(st, database.Target{DB: db, Table: table, IfExists: jdbc.IfExists(w.write.Mode)}, rows)
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/structs"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -74,9 +75,9 @@ func (r Reader) Format(name string) Reader {
 	return r
 }
 
-// Load reads files, folders and globs.
+// Load reads files, folders and globs. The format jdbc takes no path.
 func (r Reader) Load(paths ...string) *Frame {
-	if len(paths) == 0 {
+	if len(paths) == 0 && !table.IsPathless(r.read.Format) {
 		r.err = misuse("no path to read")
 	}
 	if r.err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/settings"
 )
 
@@ -79,9 +80,9 @@ func (w Writer) Format(name string) Writer {
 	return w
 }
 
-// Save writes to a folder, as Parquet unless Format says otherwise.
+// Save writes to a folder, as Parquet unless Format says otherwise. For the format jdbc, the path is empty.
 func (w Writer) Save(ctx context.Context, path string) (*WriteReport, error) {
-	if path == "" {
+	if path == "" && !table.IsPathless(w.write.Format) {
 		return nil, misuse("no path to write to")
 	}
 	w.write.Path, w.write.Format = path, cmp.Or(w.write.Format, "parquet")
@@ -131,15 +132,19 @@ func (w Writer) File(ctx context.Context, path string) (*WriteReport, error) {
 	if w.write.Mode == sql.Append || w.write.PartitionBy != nil {
 		return nil, misuse("one file can be neither appended to nor partitioned")
 	}
-	return w.export(ctx, &sql.CopyTo{Query: w.query(), Path: path, Format: w.write.Format, Mode: w.write.Mode, Options: w.write.Options})
+	statement := &sql.CopyTo{Query: w.query(), Path: path, Format: w.write.Format, Mode: w.write.Mode, Options: w.write.Options}
+	return w.export(ctx, func(st *session.Statement) (session.Result, error) { return command.Run(st, statement) })
 }
 
+// writeWork carries out a write within a statement.
+type writeWork = func(*session.Statement) (session.Result, error)
+
 // export runs a write whose target is no table of Shoal's.
-func (w Writer) export(ctx context.Context, statement sql.Statement) (*WriteReport, error) {
+func (w Writer) export(ctx context.Context, work writeWork) (*WriteReport, error) {
 	if w.commit.App != nil || w.commit.Expectations != nil || w.write.ReplaceWhere != nil || w.write.ClusterBy != nil {
 		return nil, misuse("Once, Expect, ReplaceWhere and ClusterBy need a Delta table")
 	}
-	return w.execute(ctx, statement)
+	return w.execute(ctx, work)
 }
 
 // query is nil for a frame that has an error, which execute reports.
@@ -152,10 +157,10 @@ func (w Writer) query() *logical.Query {
 
 func (w Writer) run(ctx context.Context) (*WriteReport, error) {
 	w.write.Query = w.query()
-	return w.execute(ctx, &w.write)
+	return w.execute(ctx, func(st *session.Statement) (session.Result, error) { return command.Run(st, &w.write) })
 }
 
-func (w Writer) execute(ctx context.Context, statement sql.Statement) (*WriteReport, error) {
+func (w Writer) execute(ctx context.Context, work writeWork) (*WriteReport, error) {
 	if err := cmp.Or(w.frame.Err(), w.err, w.commit.check()); err != nil {
 		return nil, err
 	}
@@ -163,7 +168,7 @@ func (w Writer) execute(ctx context.Context, statement sql.Statement) (*WriteRep
 	options.Commit = w.commit.CommitOptions
 	var report *WriteReport
 	err := w.frame.statement(ctx, options, func(st *session.Statement) error {
-		result, err := command.Run(st, statement)
+		result, err := work(st)
 		report = reportOf(result)
 		return err
 	})

@@ -35,14 +35,19 @@ func TestManualWithServers(t *testing.T) {
 			case "connect.md":
 				p.replace("sc://127.0.0.1:15002", sparktest.Start(t))
 				newDesk(t, compileSnippets(t, []chapter{p})).follow(t, p)
-			default:
+			case "databases.md":
 				db, source := postgrestest.Start(t)
 				_, err := db.Exec("CREATE TABLE orders AS SELECT id, date '2024-01-01' + id AS placed FROM generate_series(0, 99) id")
 				check(t, err)
+				p.replace("postgresql://localhost/shop", source)
 				d := newDesk(t, compileSnippets(t, []chapter{p}))
-				d.env = append(append(d.env, s3test.MinIO(t).Environment()...), "DATABASE_URL="+source)
+				d.env = append(d.env, "DATABASE_URL="+source)
 				d.follow(t, p)
 				wantRows(t, "SELECT count(*) AS n, min(placed) AS first FROM parquet.`out/orders`", "n,first 69,2024-02-01")
+			default:
+				d := newDesk(t, compileSnippets(t, []chapter{p}))
+				d.env = append(d.env, s3test.MinIO(t).Environment()...)
+				d.follow(t, p)
 			}
 		})
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // interopPages need servers or long builds, and are followed by TestManualWithServers.
-var interopPages = []string{"cluster.md", "connect.md", "install.md", "storage.md"}
+var interopPages = []string{"cluster.md", "connect.md", "databases.md", "install.md", "storage.md"}
 
 func TestManual(t *testing.T) {
 	pages := slices.DeleteFunc(readManual(t), func(p chapter) bool { return slices.Contains(interopPages, p.name) })

@@ -176,8 +176,8 @@ func (b *backend) CheckOptions(formatName string, use format.Use, given format.O
 	names := []string{formatName}
 	if formatName == "" {
 		names = table.FormatNames() // Only the server knows the table's format.
-	} else if _, unknown := table.Lookup(formatName); unknown != nil {
-		return nil // A format that only Spark has, such as orc, has options that only Spark knows.
+	} else if _, unknown := table.Lookup(formatName); unknown != nil || table.IsPathless(formatName) {
+		return nil // Only Spark knows the options of its own formats, such as orc, and those of its JDBC drivers.
 	}
 	return table.CheckOptions(names, given, format.Operation{Use: use, OnSpark: true})
 }

@@ -1,4 +1,4 @@
-// Package database reads the result of a query on any *sql.DB as batches.
+// Package database reads the result of a query on any *sql.DB as batches, and writes batches to a table in one transaction.
 package database
 
 import (
@@ -32,6 +32,7 @@ type Query struct {
 	SplitBy     string       // a whole-number, date or timestamp column whose ranges are read in parallel
 	Parts       int          // how many ranges; 0 for one a connection
 	Connections int          // the most that are used at once; 0 for 4
+	Arrays      bool         // read PostgreSQL's arrays as arrays, and not as text
 }
 
 // Source is a query whose columns are known, cut into parts that can be read in parallel. Each part is a statement of
@@ -62,7 +63,7 @@ func Open(ctx context.Context, q Query) (*Source, error) {
 		return nil, failure(err)
 	}
 	for _, c := range columns {
-		s.Schema = append(s.Schema, types.Field{Name: c.Name(), Type: typeOf(c)})
+		s.Schema = append(s.Schema, types.Field{Name: c.Name(), Type: typeOf(c, q.Arrays)})
 	}
 	for _, f := range q.Declared {
 		at, err := s.find(f.Name)
@@ -79,7 +80,9 @@ func Open(ctx context.Context, q Query) (*Source, error) {
 	return s, s.split(ctx)
 }
 
-func failure(err error) error { return fault.New("FAILED_JDBC", "the database query failed: %w", err) }
+func failure(err error) error {
+	return fault.New("FAILED_JDBC", "the database statement failed: %w", err)
+}
 
 func (s *Source) find(name string) (int, error) {
 	if at := s.Schema.Index(name); at >= 0 {
@@ -164,11 +167,14 @@ func (s *Source) Read(ctx context.Context, part int, emit func(*vector.Batch) er
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	rows, err := s.query.DB.QueryContext(ctx, s.statements[part], s.query.Args...)
 	if err != nil {
 		return failure(err)
 	}
 	defer rows.Close()
+	defer cancel() // It comes before Close, which would otherwise fetch all the rows that a LIMIT leaves unread.
 	batch, cells := vector.NewBatch(s.Schema), make([]any, len(s.Schema))
 	for i, f := range s.Schema {
 		cells[i] = newCell(f, batch.Columns[i])

@@ -13,10 +13,18 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// typeOf goes by the database's name for a type. A name that means
-// different sizes in different databases gets the largest, and an unknown one is text.
-func typeOf(c *sql.ColumnType) types.Type {
+func typeOf(c *sql.ColumnType, arrays bool) types.Type {
 	name, _, _ := strings.Cut(strings.ToUpper(c.DatabaseTypeName()), "(")
+	// PostgreSQL names an array after its element. The elements of BYTEA and BOX have a notation of their own.
+	if element, isArray := strings.CutPrefix(name, "_"); arrays && isArray && element != "BYTEA" && element != "BOX" {
+		return types.Array(scalarType(element, c))
+	}
+	return scalarType(name, c)
+}
+
+// scalarType goes by the database's name for a type. A name that means
+// different sizes in different databases gets the largest, and an unknown one is text.
+func scalarType(name string, c *sql.ColumnType) types.Type {
 	switch name {
 	case "BOOL", "BOOLEAN":
 		return types.Boolean
@@ -61,6 +69,9 @@ type cell struct {
 }
 
 func newCell(f types.Field, out *vector.Vector) *cell {
+	if f.Type.Kind == types.KindArray {
+		return &cell{field: f, out: out, parse: arrayParser(text.Parser(f.Type.Element(), time.UTC))}
+	}
 	return &cell{field: f, out: out, parse: text.Parser(f.Type, time.UTC)}
 }
 

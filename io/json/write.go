@@ -2,6 +2,7 @@ package json
 
 import (
 	"io"
+	"time"
 	"math"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -71,6 +72,12 @@ func closeWith(dst []byte, bracket byte) []byte {
 		dst = dst[:len(dst)-1]
 	}
 	return append(dst, bracket)
+}
+
+// ValueAppender is Appender with the default options, which keeps the fields that are NULL.
+func ValueAppender(t types.Type, zone *time.Location) textfile.Appender {
+	c := new(textfile.OptionParser).Common(zone)
+	return Appender(&c, t, false)
 }
 
 // Appender formats values of any type as JSON. It serves one goroutine.

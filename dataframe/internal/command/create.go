@@ -100,7 +100,10 @@ func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, 
 		return nil, err
 	}
 	entry.Options, entry.Comment = options, s.Comment
-	if !entry.Managed {
+	if table.IsPathless(entry.Format) {
+		entry.Managed = false
+		return entry, nil
+	} else if !entry.Managed {
 		if entry.Location, err = store.Canonical(entry.Location); err != nil {
 			return nil, err
 		}

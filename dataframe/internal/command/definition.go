@@ -107,13 +107,13 @@ func expandLike(st *session.Statement, s *sql.CreateTable) (*sql.CreateTable, er
 	return like, nil
 }
 
-// creationLike is creationOf for a table, and has only the columns of a view.
+// creationLike is creationOf for a table, and has only the columns of a view or of a table in a database.
 func creationLike(st *session.Statement, name []string) (*sql.CreateTable, error) {
 	if !st.IsTemporaryView(name) {
 		entry, definition, err := findDefinition(st, name)
 		if err != nil {
 			return nil, err
-		} else if !entry.IsView() {
+		} else if !entry.IsView() && !table.IsPathless(entry.Format) {
 			return creationOf(entry, definition)
 		}
 	}

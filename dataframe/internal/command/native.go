@@ -14,6 +14,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	_ "github.com/shoal-engine/shoal/dataframe/internal/table/delta"  // registers the format
 	_ "github.com/shoal-engine/shoal/dataframe/internal/table/folder" // registers the format
+	_ "github.com/shoal-engine/shoal/dataframe/internal/table/jdbc"   // registers the format
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"

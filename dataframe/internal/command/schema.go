@@ -54,7 +54,7 @@ func createSchema(st *session.Statement, s *sql.CreateSchema) error {
 	if name == catalog.Name || name == catalog.GlobalNamespace || name == catalog.InformationNamespace {
 		return fault.New("INVALID_SCHEMA_OR_RELATION_NAME", "%q is reserved, and cannot name a schema", name)
 	}
-	if _, err := table.Lookup(name); err == nil {
+	if _, err := table.Lookup(name); err == nil && !table.IsPathless(name) {
 		return fault.New("INVALID_SCHEMA_OR_RELATION_NAME", "%q cannot name a schema, since %s.x means the files at the path x", name, name)
 	}
 	editor, err := session.CatalogAs[catalog.NamespaceEditor](st, "CREATE SCHEMA")

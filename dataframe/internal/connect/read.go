@@ -29,7 +29,7 @@ func (t *translator) read(read *pb.Read) *logical.Query {
 	if path := takePath(clause.Options); path != "" {
 		clause.Paths = append(clause.Paths, path)
 	}
-	if len(clause.Paths) == 0 && clause.Format != "jdbc" {
+	if len(clause.Paths) == 0 && !table.IsPathless(clause.Format) {
 		panic(fault.New("UNABLE_TO_INFER_SCHEMA", "no path to read"))
 	}
 	if source.GetSchema() != "" {

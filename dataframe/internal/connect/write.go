@@ -39,7 +39,7 @@ func (t *translator) write(operation *pb.WriteOperation) {
 		return
 	case target == nil:
 		w.Format, w.Path = t.formatOr(w.Format), cmp.Or(operation.GetPath(), takePath(w.Options))
-		if w.Path == "" && w.Format != "jdbc" {
+		if w.Path == "" && !table.IsPathless(w.Format) {
 			panic(fault.New("INVALID_PARAMETER_VALUE", "no path to write to"))
 		}
 		clusterBySorting(w)

@@ -107,7 +107,7 @@ func (p *parser) createTable(table *CreateTable) *CreateTable {
 		case p.sees("SHALLOW", "CLONE") || p.sees("DEEP", "CLONE") || p.sees("CLONE"):
 			table.Clone = p.clone()
 		case p.accept("USING"):
-			table.Format = strings.ToLower(p.name())
+			table.Format = p.formatName()
 		case p.accept("OPTIONS"):
 			table.Options = p.options()
 		case p.accept("PARTITIONED", "BY"):
@@ -190,7 +190,7 @@ func (p *parser) createView(view *CreateView) *CreateView {
 	}
 	site := p.site()
 	if view.Temporary && p.accept("USING") {
-		read := &logical.Read{Format: strings.ToLower(p.name()), Schema: schema}
+		read := &logical.Read{Format: p.formatName(), Schema: schema}
 		p.expect("OPTIONS")
 		read.Options = p.options()
 		if path, given := read.Options["path"]; given {
@@ -213,6 +213,9 @@ func (p *parser) createView(view *CreateView) *CreateView {
 	p.viewQuery(view)
 	return view
 }
+
+// formatName reads the name after USING, which Spark also takes as that of a package.
+func (p *parser) formatName() string { return strings.ToLower(strings.Join(p.path(), ".")) }
 
 func (p *parser) viewQuery(view *CreateView) {
 	start := p.mark()

@@ -34,6 +34,7 @@ type Column struct {
 	// A write that leaves the column out gets its value from one of these, if it has one.
 	Generated string // an expression over the row's other columns, in SQL
 	Identity  *sql.Identity
+	FilledIn  bool    // by the database that holds the table
 	Children  Columns // a struct's fields, an array's element, or a map's key and value
 }
 
@@ -49,8 +50,8 @@ func ColumnsOf(schema types.Schema) Columns {
 	return columns
 }
 
-// IsComputed reports whether the column is a generated or an identity column.
-func (c *Column) IsComputed() bool { return c.Generated != "" || c.Identity != nil }
+// IsComputed reports whether the column gets a value from its table where a write leaves it out.
+func (c *Column) IsComputed() bool { return c.Generated != "" || c.Identity != nil || c.FilledIn }
 
 // DefaultValue parses the column's DEFAULT, which is NULL if it has none.
 func (c *Column) DefaultValue() (*logical.Term, error) {

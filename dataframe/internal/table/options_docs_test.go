@@ -65,7 +65,9 @@ func TestTheDocsListEveryOption(t *testing.T) {
 	want += "\nA write to a Delta table also takes the options for writing Parquet. They apply to that write alone.\n"
 	want += strings.ReplaceAll(loadsText, "´",
 		"`") + optionTables(append(format.OptionList{table.SkipBadOption}, table.CopyOptions...), false)
-	want += "\n## Databases\n" + optionTables(database.Options, false)
+	want += "\n## PostgreSQL\n\nThese are for [the formats `jdbc` and `postgresql`](databases.md#postgresql-from-sql).\n"
+	want += optionTables(database.JDBCOptions, true)
+	want += "\n## Databases in Go\n" + optionTables(database.Options, false)
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o600); err != nil {
 			t.Fatal(err)

@@ -55,7 +55,7 @@ func AtPath(name []string) *catalog.Entry {
 	if len(name) != 2 {
 		return nil
 	}
-	if _, err := Lookup(name[0]); err != nil {
+	if _, err := Lookup(name[0]); err != nil || IsPathless(name[0]) {
 		return nil
 	}
 	return &catalog.Entry{Format: strings.ToLower(name[0]), Location: name[1]}
@@ -95,8 +95,13 @@ func Open(st *session.Statement, entry *catalog.Entry) (Table, error) {
 // OpenNamed opens the table that a statement names, and refuses a view. operation names the statement in errors.
 func OpenNamed(st *session.Statement, name []string, operation string) (Table, *catalog.Entry, error) {
 	isView := fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a view, and %s needs a table", strings.Join(name, "."), operation)
-	if st.IsTemporaryView(name) {
-		return nil, nil, isView
+	if view := st.TemporaryView(name...); view != nil {
+		entry := behindView(name[len(name)-1], view)
+		if entry == nil {
+			return nil, nil, isView
+		}
+		opened, err := Open(st, entry)
+		return opened, entry, err
 	}
 	entry, err := Get(st, name)
 	if err != nil {

@@ -16,7 +16,8 @@ import (
 )
 
 // Start runs initdb and postgres from PATH, on a socket in a folder of their own, until the test ends.
-// Another process reaches the database by source. Its time zone is not UTC, so that a mix-up shows.
+// Another process reaches the database by the URL source. Its time zone is not UTC, so that a mix-up shows.
+// Any user but shoal needs a password.
 func Start(t testing.TB) (db *sql.DB, source string) {
 	dir, err := os.MkdirTemp("", "postgres")
 	if err != nil {
@@ -40,12 +41,16 @@ func Start(t testing.TB) (db *sql.DB, source string) {
 		"--no-sync", "--encoding=UTF8", "--locale=C").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	server := command("postgres", "-k", dir, "-h", "", "-F")
+	const access = "local all shoal trust\nlocal all all scram-sha-256\n"
+	if err := os.WriteFile(filepath.Join(dir, "data", "pg_hba.conf"), []byte(access), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	server := command("postgres", "-k", dir, "-h", "", "-F", "-c", "timezone=Asia/Tokyo")
 	if err := server.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Process.Signal(os.Interrupt); _ = server.Wait() })
-	source = "user=shoal dbname=postgres timezone=Asia/Tokyo host=" + dir
+	source = "postgresql:///postgres?user=shoal&host=" + dir
 	if db, err = sql.Open("pgx", source); err != nil {
 		t.Fatal(err)
 	}
