@@ -151,6 +151,31 @@ func TestPostgreSQLFromSQL(t *testing.T) {
 	wantCSV(t, later.Read().Format("jdbc").Options(asInSpark).Load().SelectExpr("sum(id) AS n"), "n 6")
 }
 
+func TestPostgreSQLFiltersAsShoalWould(t *testing.T) {
+	db, source := postgrestest.Start(t)
+	must(db.Exec(`CREATE TABLE t AS SELECT n AS "N", (n / 4.0)::numeric(5,2) m, n / 3.0 loose, date '2024-01-01' + n AS day,
+		timestamptz '2024-01-01 00:00+00' + n * interval '1 hour' AS at, timestamp '2024-01-01' + n * interval '1 hour' AS wall,
+		(array['a', 'B', 'it''s \', NULL])[n % 4 + 1] AS s, n::text::char(3) AS padded, n % 2 = 0 AS even FROM generate_series(0, 40) n`))(t)
+	s := dataframetest.Session(t, dataframe.Set("time_zone", "America/St_Johns"))
+	exec(t, s, "CREATE TEMP VIEW t USING jdbc OPTIONS (url '"+source+"', dbtable 't', partitionColumn 'day')")
+	must(0, must(s.Table("t").Tail(t.Context(), 100))(t).CreateTempView("fetched"))(t)
+	for condition, isSent := range map[string]bool{
+		"n = 5": true, "-1 < n AND 3 >= n": true, "n < 99999999999": true, "n IN (1, 2) OR s IS NULL": true, "m > 9.25": true,
+		"day BETWEEN '2024-01-03' AND '2024-01-05'": true, "at < '2024-01-01 03:00'": true, "wall >= TIMESTAMP_NTZ '2024-01-02'": true,
+		`s = 'it\'s \\'`: true, "s IN ('a', 'b')": true, "even IS NOT NULL AND length(s) = 1": true,
+		"s < 'a'": false, "padded = '7  '": false, "loose = 0.333333333333333333": false, "n = 1 OR length(s) > 1": false,
+	} {
+		const query = "SELECT count(*) AS rows, sum(hash(at)) AS total FROM %s WHERE %s"
+		remote, local := s.SQL(fmt.Sprintf(query, "t", condition)), s.SQL(fmt.Sprintf(query, "fetched", condition))
+		plan := must(remote.Explain(t.Context()))(t)
+		if got, want := csvOf(t, remote), csvOf(t, local); got != want || strings.Contains(plan, "] where ") != isSent {
+			t.Errorf("%s gave %s, want %s, by the plan\n%s", condition, got, want, plan)
+		}
+	}
+	wantCSV(t, s.SQL("SELECT count(*) AS n FROM t"), "n 41")
+	wantCSV(t, s.SQL("SELECT a.n, b.n AS other FROM t a, t b WHERE a.n = 1 AND b.n = 2"), "n,other 1,2")
+}
+
 // BenchmarkWriteToPostgreSQL writes a million rows from Parquet, and has psql copy the same rows from CSV.
 func BenchmarkWriteToPostgreSQL(b *testing.B) {
 	db, source := postgrestest.Start(b)

@@ -32,7 +32,7 @@ type Query struct {
 	SplitBy     string       // a whole-number, date or timestamp column whose ranges are read in parallel
 	Parts       int          // how many ranges; 0 for one a connection
 	Connections int          // the most that are used at once; 0 for 4
-	Arrays      bool         // read PostgreSQL's arrays as arrays, and not as text
+	Postgres    bool         // read arrays as arrays, and not as text, and let the source be narrowed
 }
 
 // Source is a query whose columns are known, cut into parts that can be read in parallel. Each part is a statement of
@@ -43,6 +43,7 @@ type Source struct {
 	query       Query
 	statements  []string // one for each part
 	connections chan struct{}
+	comparable  []bool // for each column, whether a value that passes a comparison here also does in PostgreSQL
 }
 
 // Open asks the database for the query's columns, and for the range of the column to split by.
@@ -63,7 +64,8 @@ func Open(ctx context.Context, q Query) (*Source, error) {
 		return nil, failure(err)
 	}
 	for _, c := range columns {
-		s.Schema = append(s.Schema, types.Field{Name: c.Name(), Type: typeOf(c, q.Arrays)})
+		s.Schema = append(s.Schema, types.Field{Name: c.Name(), Type: typeOf(c, q.Postgres)})
+		s.comparable = append(s.comparable, isComparable(c))
 	}
 	for _, f := range q.Declared {
 		at, err := s.find(f.Name)
@@ -72,7 +74,7 @@ func Open(ctx context.Context, q Query) (*Source, error) {
 		} else if !f.Type.IsScalar() {
 			return nil, fault.Unsupported("reading %s from a database as %s", f.Name, f.Type)
 		}
-		s.Schema[at].Type = f.Type
+		s.Schema[at].Type, s.comparable[at] = f.Type, false
 	}
 	if q.SplitBy == "" {
 		return s, nil
@@ -92,9 +94,11 @@ func (s *Source) find(name string) (int, error) {
 		"the database query has no column %q; it has %s", name, strings.Join(s.Schema.Names(), ", "))
 }
 
-// wrap selects from the query, which may end in a comment.
-func (s *Source) wrap(columns, rest string) string {
-	return "SELECT " + columns + " FROM (" + s.query.SQL + "\n) shoal_source" + rest
+func (s *Source) wrap(columns, rest string) string { return selectFrom(s.query.SQL, columns, rest) }
+
+// selectFrom selects from a query, which may end in a comment.
+func selectFrom(query, columns, rest string) string {
+	return "SELECT " + columns + " FROM (" + query + "\n) shoal_source" + rest
 }
 
 // split makes statements that between them cover every value once, including NULL and values outside the present range.

@@ -2,8 +2,8 @@ package json
 
 import (
 	"io"
-	"time"
 	"math"
+	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/text"

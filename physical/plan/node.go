@@ -50,6 +50,9 @@ type External struct {
 	Parts int
 	// Read passes one part's batches, of any length, to emit, which borrows them.
 	Read func(ctx context.Context, part int, emit func(*vector.Batch) error) error `msgpack:"-"`
+	// Narrow, unless it is nil, returns a source of only some columns. That source may also leave out
+	// rows that fail one of the conditions, which refer to the columns of this one.
+	Narrow func(columns []int, conditions []*Expr) *External `msgpack:"-"`
 }
 
 // MapBatches passes each batch through Go code in the driver.

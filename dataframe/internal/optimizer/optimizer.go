@@ -60,6 +60,7 @@ var rules = []rule{
 	optional("push_filters", pushFilters),
 	optional("filter_shared", filterShared),
 	optional("push_filters", pushFilters), // those that filter_shared has implied
+	optional("filter_external", everyNode(filterExternal)),
 	optional("first_of_group", everyNode(firstOfGroup)),
 	optional("drop_distinct", everyNode(dropDistinct)),
 	optional("drop_sorts", dropSorts),

@@ -79,6 +79,11 @@ func (p *pruner) narrow(n *node, kept []int, needed logical.ColumnSet) *node {
 		files := *op
 		files.Sources, narrowed.Op = pick(op.Sources, kept), &files
 		return narrowed
+	case *plan.External:
+		if op.Narrow != nil && len(kept) < len(n.Columns) {
+			narrowed.Op = op.Narrow(kept, nil)
+			return narrowed
+		}
 	case *plan.Values:
 		return narrowValues(n, narrowed, kept)
 	case *logical.Project:

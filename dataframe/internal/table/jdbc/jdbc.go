@@ -14,7 +14,6 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/io/database"
 	"github.com/shoal-engine/shoal/io/format"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 func init() {
@@ -61,13 +60,6 @@ func (jdbcFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Node
 	return &logical.Node{Op: External(source), Columns: logical.NewColumns(source.Schema)}, nil
 }
 
-const externalLabel = "database"
-
-// External is the operator that reads a database's rows.
-func External(source *database.Source) *plan.External {
-	return &plan.External{Label: externalLabel, Parts: source.Parts(), Read: source.Read}
-}
-
 // queryOf reads the options that say what to read.
 func queryOf(options format.Options) (query database.Query, err error) {
 	name, hasName := database.TableOption.Lookup(options)
@@ -77,7 +69,7 @@ func queryOf(options format.Options) (query database.Query, err error) {
 	} else if hasName {
 		text = "SELECT * FROM " + name
 	}
-	query = database.Query{SQL: text, SplitBy: database.SplitOption.Text(options), Arrays: true}
+	query = database.Query{SQL: text, SplitBy: database.SplitOption.Text(options), Postgres: true}
 	parts := database.PartsOption.Text(options)
 	if query.Connections, err = strconv.Atoi(parts); err != nil || query.Connections < 1 {
 		return query, database.PartsOption.Invalid(parts, "a whole number above 0")
