@@ -1,6 +1,7 @@
 package dataframe
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -17,10 +18,11 @@ import (
 
 // CopyOptions say which files [DeltaTable.CopyInto] loads, and how.
 type CopyOptions struct {
-	Format        string            // csv, json or parquet
+	Format        string            // csv, json, parquet, text or binaryFile
 	FormatOptions map[string]string // as for [Reader.Option]
 	Files         []string          // only these, below the source
 	Pattern       string            // or only those that match this glob, below the source
+	Query         string            // as in [LoadOptions]
 	MergeSchema   bool              // new columns are added to the table
 	Force         bool              // also load the files that have been loaded before
 
@@ -59,6 +61,9 @@ func (t DeltaTable) CopyInto(ctx context.Context, source string, o CopyOptions) 
 	if o.MergeSchema {
 		load.CopyOptions[table.MergeSchemaOption.Key()] = "true"
 	}
+	if load.Select, err = sql.ParseLoadQuery(o.Query); err != nil {
+		return nil, located(err, caller())
+	}
 	err = t.statement(ctx, func(st *session.Statement) error {
 		loaded, err := command.Load(st, load)
 		if err == nil {
@@ -89,10 +94,13 @@ func badFiles(files []table.BadFile) (bad []BadFile) {
 
 // LoadOptions say how [DeltaTable.Load] picks files up.
 type LoadOptions struct {
-	Format        string            // csv, json or parquet; by default as each file's name says
+	Format        string            // csv, json, parquet, text or binaryFile; by default as each file's name says
 	FormatOptions map[string]string // as for [Reader.Option]
 	Pattern       string            // only the files that match this glob, below the source
 	BatchFiles    int               // the most files in one commit; 0 is 1,000
+	// Query, if set, makes the table's rows from those of the files. It is a select list, such as
+	// "SELECT *, _metadata.file_path AS source, current_timestamp() AS loaded_at".
+	Query string
 
 	Watch bool          // go on until the context ends
 	Poll  time.Duration // between looks at the source; 0 is a second
@@ -119,12 +127,13 @@ type LoadReport struct {
 // the table if there is none, and adds new columns. A bad file is reported, and does not hold up the others.
 // With Watch, it is tried again after pauses that double, and the end of ctx is no error.
 func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*LoadReport, error) {
-	if err := t.check(); err != nil {
+	items, err := sql.ParseLoadQuery(o.Query)
+	if err = cmp.Or(t.check(), err); err != nil {
 		return new(LoadReport), located(err, caller())
 	}
 	options := loader.Options{
 		Table: t.target.Table, Source: source, Format: o.Format, FormatOptions: lowerKeys(o.FormatOptions), Pattern: o.Pattern,
-		BatchFiles: o.BatchFiles, Watch: o.Watch, Poll: o.Poll, Settle: o.Settle,
+		Select: items, BatchFiles: o.BatchFiles, Watch: o.Watch, Poll: o.Poll, Settle: o.Settle,
 	}
 	if o.OnBatch != nil {
 		options.OnBatch = func(loaded *table.Loaded) { o.OnBatch(copyReportOf(loaded)) }

@@ -96,6 +96,9 @@ func (r Reader) CSV(paths ...string) *Frame { return r.Format("csv").Load(paths.
 // JSON reads JSON records, one to a line or in an array.
 func (r Reader) JSON(paths ...string) *Frame { return r.Format("json").Load(paths...) }
 
+// Text reads each line of some files into the string column "value".
+func (r Reader) Text(paths ...string) *Frame { return r.Format("text").Load(paths...) }
+
 // Delta reads a Delta table.
 func (r Reader) Delta(path string) *Frame { return r.Format("delta").Load(path) }
 

@@ -15,8 +15,10 @@ import (
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/settings"
+	_ "github.com/shoal-engine/shoal/io/binaryfile"
 	_ "github.com/shoal-engine/shoal/io/csv"
 	_ "github.com/shoal-engine/shoal/io/json"
+	_ "github.com/shoal-engine/shoal/io/lines"
 	_ "github.com/shoal-engine/shoal/io/parquet"
 	"github.com/shoal-engine/shoal/io/store"
 )

@@ -94,6 +94,11 @@ func (w Writer) Parquet(ctx context.Context, path string) (*WriteReport, error) 
 	return w.Format("parquet").Save(ctx, path)
 }
 
+// Text writes a folder of text files, with a line for each row. The frame must have one column, of strings.
+func (w Writer) Text(ctx context.Context, path string) (*WriteReport, error) {
+	return w.Format("text").Save(ctx, path)
+}
+
 // CSV writes a folder of CSV files.
 func (w Writer) CSV(ctx context.Context, path string) (*WriteReport, error) {
 	return w.Format("csv").Save(ctx, path)

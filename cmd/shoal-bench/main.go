@@ -21,6 +21,7 @@ var (
 	only     = flag.String("only", "", "a pattern that the names must match")
 	chart    = flag.String("chart", "", "draw the speed-ups in this SVG `file`")
 	data     = flag.String("data", filepath.Join(os.TempDir(), "shoal-bench"), "the `folder` that keeps the generated data")
+	variants = flag.Bool("variant", false, "time paths into 5 million JSON events, times -sf, in place of the usual works")
 	asDuckDB = flag.Bool("duckdb", false, "be DuckDB: run the script on standard input, and print its last result as CSV")
 )
 
@@ -53,7 +54,12 @@ func compare() error {
 	if err != nil {
 		return err
 	}
-	works, err := loadWorks(filepath.Join(*data, fmt.Sprint("sf", *scale)), race.out)
+	var works []work
+	if *variants {
+		works, err = race.variantWorks(filepath.Join(*data, fmt.Sprint("events", *scale)))
+	} else {
+		works, err = loadWorks(filepath.Join(*data, fmt.Sprint("sf", *scale)), race.out)
+	}
 	if err != nil {
 		return err
 	}

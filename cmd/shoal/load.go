@@ -55,9 +55,10 @@ func loadCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Watch, "watch", false, "go on looking for new files until stopped")
-	flags.StringVar(&options.Format, "source-format", "", "csv, json or parquet; by default as each file's name says")
+	flags.StringVar(&options.Format, "source-format", "", "csv, json, parquet, text or binaryFile; by default as each file's name says")
 	flags.StringArrayVar(&pairs, "option", nil, "an option of that format, as `key=value`; may be repeated")
 	flags.StringVar(&options.Pattern, "pattern", "", "load only the files that match this `glob`")
+	flags.StringVar(&options.Query, "query", "", "a `select list` to apply, as in 'SELECT *, _metadata.file_path AS source'")
 	flags.IntVar(&options.BatchFiles, "batch-files", 1000, "the most files in one commit")
 	flags.DurationVar(&options.Poll, "poll", time.Second, "the time between looks at the source")
 	flags.DurationVar(&options.Settle, "settle", 2*time.Second, "how long a local file must have been unchanged")

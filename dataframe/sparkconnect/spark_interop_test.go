@@ -28,6 +28,7 @@ func TestOnSpark(t *testing.T) {
 		"queries": testQueries, "frames": testFrames, "text files": testTextFiles, "writes": testWrites, "tables": testTables,
 		"failed overwrites": testFailedOverwrites, "broken overwrites": testBrokenOverwrites, "local rows": testTooManyLocalRows,
 		"Delta statements": testDeltaStatements, "refusals": testRefusals, "cancelling": testCancelling, "random": testRandomQueries,
+		"variants": testVariants,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, address) })
 	}

@@ -134,6 +134,9 @@ func (b *Builder) long(head byte, s []byte) {
 // UUID adds the 16 bytes of a UUID.
 func (b *Builder) UUID(id [16]byte) { b.scalars = append(append(b.scalars, headUUID), id[:]...) }
 
+// Date adds a date, in days since 1970.
+func (b *Builder) Date(days int64) { b.primitive(headDate, uint64(days)) }
+
 // Timestamp adds an instant, in microseconds since 1970.
 func (b *Builder) Timestamp(micros int64) { b.primitive(headTimestamp, uint64(micros)) }
 
@@ -260,7 +263,7 @@ func (b *Builder) Row(v *vector.Vector, row int) {
 	case types.KindBinary:
 		b.Binary(v.Bytes(row))
 	case types.KindDate:
-		b.primitive(headDate, uint64(v.Ints[row]))
+		b.Date(v.Ints[row])
 	case types.KindTimestamp:
 		b.Timestamp(v.Ints[row])
 	case types.KindTimestampNTZ:

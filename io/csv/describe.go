@@ -102,8 +102,15 @@ func (c *column) measure(t *tokenizer, position int, values *cells) {
 func (Format) Describe(
 	ctx context.Context, in format.Input, files []store.Entry, declared types.Schema,
 ) (format.Description, error) {
-	in.Options = withDeclaredNames(in.Options, declared)
+	names := declared
+	if format.VariantColumn.IsGiven(in.Options) {
+		names = nil // They are not those of the files' fields.
+	}
+	in.Options = withDeclaredNames(in.Options, names)
 	o, err := parseOptions(in)
+	if err == nil && o.VariantColumn != "" {
+		declared, err = o.VariantSchema(declared)
+	}
 	if err != nil {
 		return format.Description{}, err
 	}

@@ -126,10 +126,12 @@ var ownOptions = format.OptionList{
 }
 
 // Options implements format.Format.
-func (Format) Options() format.OptionList { return slices.Concat(ownOptions, textfile.CommonOptions) }
+func (Format) Options() format.OptionList {
+	return slices.Concat(Values{}.Options(), textfile.FileOptions, format.OptionList{format.RescuedCodes})
+}
 
 // Options declares the options of from_csv, to_csv and schema_of_csv.
-func (Values) Options() format.OptionList { return Format{}.Options() }
+func (Values) Options() format.OptionList { return slices.Concat(ownOptions, textfile.CommonOptions) }
 
 // options holds the parsed options of one read, with what Describe found out. A field whose name ends in
 // Given says that the user set the option, which turns off the detection that would stand in for it.

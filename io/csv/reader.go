@@ -20,12 +20,15 @@ import (
 // does not fit its type must be reported even in a row that a filter would drop.
 type reader struct {
 	tokenizer
-	ctx      context.Context
-	in       format.Input
-	declared types.Schema // without the column for malformed rows
-	decoders []*decoder   // the requested columns, and then those that only decide whether a row is malformed
-	corrupt  *decoder
-	trailing int // a field of the file that was guessed to be always empty, or -1
+	ctx        context.Context
+	in         format.Input
+	declared   types.Schema // without the columns for malformed rows and rescued data
+	decoders   []*decoder   // the requested columns, and then those that only decide whether a row is malformed
+	corrupt    *decoder     // nil unless the column for malformed rows is read
+	hasCorrupt bool         // whether the data has that column
+	rescuer    *rescuer     // nil unless the rescued data is read
+	variants   *variantRows // nil unless rows are read as variants
+	trailing   int          // a field of the file that was guessed to be always empty, or -1
 
 	positions map[string]int // of the open file's fields, by the lower-case names of the columns that they fill
 	dataStart int            // where the open file's rows begin
@@ -52,27 +55,40 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	if len(r.declared) == 0 {
 		r.declared = request.Columns
 	}
+	r.declared = format.WithoutRescued(r.declared, in.Options)
 	read := request.Columns
-	corrupt := -1
+	corrupt, rescued := -1, format.RescuedPosition(read, in.Options)
 	if at := r.declared.Index(o.CorruptColumn); !o.inferred && at >= 0 && r.declared[at].Type.Kind == types.KindString {
 		r.declared, corrupt = slices.Delete(slices.Clone(r.declared), at, at+1), read.Index(o.CorruptColumn)
+		r.hasCorrupt = true
 	}
-	if !o.inferred && (o.Mode == textfile.DropMalformed || corrupt >= 0) {
-		// Whether a row is malformed must not depend on which columns the query reads.
+	if o.VariantColumn != "" {
+		r.declared = nil
+	}
+	if !o.inferred && (o.Mode == textfile.DropMalformed || corrupt >= 0 || rescued >= 0) {
+		// Whether a row is malformed, and what is rescued of it, must not depend on which columns the query reads.
 		read = slices.Concat(read, slices.DeleteFunc(slices.Clone(r.declared), func(f types.Field) bool {
 			return f.Type.Kind == types.KindString || read.Index(f.Name) >= 0
 		}))
 	}
 	known := positionsOf(o.columns)
-	for _, f := range read {
-		if !f.Type.IsScalar() {
+	for i, f := range read {
+		d := &decoder{field: f}
+		at, isKnown := known[strings.ToLower(f.Name)]
+		switch {
+		case i == rescued:
+			r.rescuer, r.keepsOrigins = &rescuer{out: d}, o.Mode == textfile.Permissive
+		case o.VariantColumn != "" && f.Type.Kind == types.KindVariant:
+			r.variants = &variantRows{out: d}
+		case !f.Type.IsScalar():
 			return nil, unsupportedType(f)
+		case isKnown && o.inferred && !o.evidence[at].has(formatPerFile):
+			d = o.newInferredDecoder(f, o.evidence[at])
+		default:
+			d = r.newPerFileDecoder(f)
+			refuseCodes(d, in.Options)
 		}
-		if at, ok := known[strings.ToLower(f.Name)]; ok && o.inferred && !o.evidence[at].has(formatPerFile) {
-			r.decoders = append(r.decoders, o.newInferredDecoder(f, o.evidence[at]))
-		} else {
-			r.decoders = append(r.decoders, r.newPerFileDecoder(f))
-		}
+		r.decoders = append(r.decoders, d)
 	}
 	if corrupt >= 0 {
 		r.corrupt, r.keepsOrigins = r.decoders[corrupt], true
@@ -107,19 +123,24 @@ func (r *reader) Open(split format.Split) error {
 	r.trailing, r.dataStart = -1, h.dataStart
 	r.start(h, h.dataStart, len(h.names))
 	positions := positionsOf(h.names)
-	if r.options.inferred {
+	if r.options.VariantColumn != "" {
+		positions = nil
+	} else if r.options.inferred {
 		err = r.checkNames(h)
 	} else if byName, mismatch := r.matchDeclared(h, positions); !byName {
 		positions, err = positionsOf(r.declared.Names()), mismatch
 	}
 	for _, d := range r.decoders {
 		d.position = -1
-		if at, ok := positions[strings.ToLower(d.field.Name)]; ok && d != r.corrupt {
+		if at, ok := positions[strings.ToLower(d.field.Name)]; ok && d != r.corrupt && (r.rescuer == nil || d != r.rescuer.out) {
 			d.position = at
 		}
 		r.resetFormat(d)
 	}
 	r.positions = positions
+	if r.rescuer != nil {
+		r.findExtra()
+	}
 	return err
 }
 
@@ -141,6 +162,7 @@ func (r *reader) checkNames(h *head) error {
 }
 
 // matchDeclared goes by the header's names where they cover the schema or the schema covers them, and else by position.
+// If data is rescued, the columns are expected to drift, and one shared name is enough.
 func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, err error) {
 	named, moved, width := 0, "", len(h.names)
 	for i, f := range r.declared {
@@ -156,7 +178,7 @@ func (r *reader) matchDeclared(h *head, positions map[string]int) (byName bool, 
 	}
 	usesNames := r.options.header && !r.options.byPosition
 	switch {
-	case len(h.names) == 0 || usesNames && (named == len(r.declared) || named == width):
+	case len(h.names) == 0 || usesNames && (named == len(r.declared) || named == width || named > 0 && r.options.Rescues):
 		return true, nil
 	case usesNames && moved != "":
 		return false, r.source.Malformed(h.headerStart, 0,
@@ -218,19 +240,29 @@ func (r *reader) decode(window []int32) (int, error) {
 			return 0, r.source.WrongGuess("the last column has a value")
 		}
 	}
+	if r.rescuer != nil {
+		r.rescuer.start(len(window))
+	}
 	for _, d := range r.decoders {
 		r.mismatches = d.decode(&r.tokenizer, window, &r.cells, r.mismatches[:0])
 		if r.failed != nil {
 			return 0, r.failed
 		}
 		for _, i := range r.mismatches {
-			if err := r.mismatch(d, window[i], r.cells.spans[i]); err != nil {
+			if err := r.mismatch(d, window, int(i)); err != nil {
 				return 0, err
 			}
 		}
 	}
+	if r.rescuer != nil {
+		r.finishRescue(window)
+	} else if r.variants != nil {
+		if err := r.decodeVariants(window); err != nil {
+			return 0, err
+		}
+	}
 	for _, d := range r.decoders {
-		if d.field.Type.Kind == types.KindString {
+		if d.field.Type.Kind == types.KindString && d.position >= 0 {
 			d.out.SharePayload(&r.text)
 		}
 	}
@@ -253,8 +285,15 @@ func (r *reader) decode(window []int32) (int, error) {
 	return len(kept), nil
 }
 
-// mismatch deals with a value that does not fit its column, as the mode says.
-func (r *reader) mismatch(d *decoder, row int32, cell vector.Span) error {
+// mismatch deals with the value in a window's i-th row that does not fit its column, as the options say.
+func (r *reader) mismatch(d *decoder, window []int32, i int) error {
+	row, cell := window[i], r.cells.spans[i]
+	if r.options.Rescues && !r.options.guessed {
+		if r.rescuer != nil {
+			r.rescuer.add(i, d.field.Name, r.value(cell))
+		}
+		return nil
+	}
 	if r.options.guessed || r.mode == textfile.FailFast {
 		message := fmt.Sprintf("the value %s in the column %s is not of type %s",
 			textfile.Excerpt(r.value(cell)), d.field.Name, d.field.Type)

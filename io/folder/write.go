@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -165,7 +166,7 @@ func (w *Write) inspect(ctx context.Context) (existing []string, last uint64, er
 		case at >= 0 && names[at] == deltaLog && isInLog(f.name):
 			return nil, 0, deltaError(w.Dir, store.Join(w.Dir, names[:at]...))
 		case at >= 0:
-		case FormatOf(below) != strings.ToLower(w.target.Format) || !arePartitions(names[:len(names)-1]):
+		case writtenFormatOf(below) != strings.ToLower(w.target.Format) || !arePartitions(names[:len(names)-1]):
 			foreign = append(foreign, f.name)
 		default:
 			existing = append(existing, below)
@@ -205,13 +206,21 @@ func (w *Write) checkMode(existing, foreign []string) error {
 // isPartOfOtherTable is true of a file that Shoal or Spark wrote into the target in another format.
 func (w *Write) isPartOfOtherTable(file string) bool {
 	below, _ := store.Rel(w.Dir, file)
-	names, found := strings.Split(below, "/"), FormatOf(file)
+	names, found := strings.Split(below, "/"), writtenFormatOf(file)
 	return found != "" && !strings.EqualFold(found, w.target.Format) && strings.HasPrefix(store.Base(file), "part-") &&
 		arePartitions(names[:len(names)-1])
 }
 
 func arePartitions(folders []string) bool {
 	return !slices.ContainsFunc(folders, func(name string) bool { return !isPartition(name) })
+}
+
+// writtenFormatOf is FormatOf, but also knows the files that a write of text makes. Other .txt files may hold anything.
+func writtenFormatOf(name string) string {
+	if base := path.Base(name); strings.HasPrefix(base, "part-") && strings.Contains(base+".", ".txt.") {
+		return cmp.Or(FormatOf(name), "text")
+	}
+	return FormatOf(name)
 }
 
 // FormatOf names the format that a file's extension stands for, or is "".

@@ -14,6 +14,8 @@ type Capabilities struct {
 	// Positional files may lack the names of their columns, which are then called _c0, _c1 and so on.
 	// A declared schema is matched to such a file by position.
 	Positional bool
+	// AnyFile means that the format makes rows of any file, whatever format the file's name gives.
+	AnyFile bool
 }
 
 // Capable is a Format that has some Capabilities.

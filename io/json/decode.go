@@ -24,6 +24,7 @@ type decoder struct {
 	// The first value of the present record that did not fit. It counts only once the record is whole.
 	mismatch   string
 	mismatchAt int
+	lost       []int // the positions of all the record's values that are in no column, if they are to be rescued
 }
 
 // object reads an object into a row of a struct. The fields that the object lacks are NULL.
@@ -45,12 +46,16 @@ func (d *decoder) object(n *node, at, row, depth int) int {
 		}
 		predicted = &field.next
 		if field.out == nil {
+			d.lose(at)
 			at = d.skip(at, depth+1)
 		} else {
 			if field.visited != n.visits {
 				field.visited = n.visits
 				read++
+			} else {
+				d.lose(field.valueAt) // The last value of a repeated key counts.
 			}
+			field.valueAt = at
 			at = d.value(field, at, row, depth+1)
 		}
 		if at >= 0 && data[at] == ',' && data[at+1] == '"' {
@@ -140,7 +145,7 @@ func (d *decoder) value(n *node, at, row, depth int) int {
 		if end >= 0 && err != nil {
 			d.reject(n, at, end)
 			n.setNull(row)
-			if d.mismatchAt == at {
+			if d.mismatch != "" && d.mismatchAt == at {
 				d.mismatch += ": " + err.Error()
 			}
 		}
@@ -161,7 +166,8 @@ func endsNumber(c byte) bool { return c == ',' || c == '}' || c == ']' || c <= '
 // reject records that the value between two positions does not fit its node.
 func (d *decoder) reject(n *node, at, end int) {
 	n.rejected++
-	if d.mismatch == "" {
+	d.lose(at)
+	if d.mismatch == "" && (!d.Rescues || d.guessed) {
 		shown := textfile.Excerpt(bytes.Trim(d.data[at:end], `"`))
 		d.mismatch = fmt.Sprintf("the value %s of %s is not of type %s", shown, n.label, n.out.Type)
 		d.mismatchAt = at
@@ -211,6 +217,7 @@ func (d *decoder) mapKey(n *node, at int) int {
 		keys.out.Spans[row] = vector.MakeSpan(len(d.strings), len(name))
 		d.strings = append(d.strings, name...)
 	} else if keys.parse == nil || !keys.parse(name, keys.out, row) {
+		d.lose(next)
 		d.reject(keys, at, next)
 	}
 	return next

@@ -267,6 +267,7 @@ func (r *inferrer) observeObject(s *shape, at int) int {
 // schema it only counts the records, and leaves malformed lines for the reader to report.
 func (o *options) inferSplit(source *textfile.Source, limit int64, inArray, declared bool) (root *shape, rows int64, err error) {
 	r := inferrer{options: o}
+	r.anyValue = o.VariantColumn != ""
 	r.start(source, inArray)
 	root = &shape{kind: types.KindStruct}
 	for more := true; more && err == nil && source.Offset() < limit; more, err = r.refill() {
@@ -284,7 +285,7 @@ func (r *inferrer) observeBuffer(root *shape, onlyCount bool) (rows int64, err e
 	for r.seek() {
 		end := -1
 		if r.opensRecord() {
-			end = r.skip(r.at, 0)
+			end = r.endOfValue(r.skip(r.at, 0))
 		}
 		if end >= 0 {
 			if !onlyCount && r.observe(root, r.at) < 0 {

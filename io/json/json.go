@@ -24,7 +24,7 @@ type Format struct{}
 
 // startsInArray reports whether a split begins among the elements of its file's array.
 func startsInArray(ctx context.Context, in format.Input, split format.Split) (bool, error) {
-	if split.Start == 0 {
+	if split.Start == 0 || format.VariantColumn.IsGiven(in.Options) {
 		return false, nil
 	}
 	return format.Cached(in.Cache, "json array:"+split.File.Path, func() (bool, error) {
@@ -43,6 +43,11 @@ func (Format) Describe(
 	if err != nil {
 		return format.Description{}, err
 	}
+	if o.VariantColumn != "" {
+		if declared, err = o.VariantSchema(declared); err != nil {
+			return format.Description{}, err
+		}
+	}
 	infer := func(source *textfile.Source, limit int64) (*shape, int64, error) {
 		inArray, err := startsInArray(ctx, in, source.Split)
 		if err != nil {
@@ -50,7 +55,7 @@ func (Format) Describe(
 		}
 		return o.inferSplit(source, limit, inArray, len(declared) > 0)
 	}
-	perSplit, d, sampled, err := textfile.Sample(ctx, in, &o.Common, files, findBoundaries, infer)
+	perSplit, d, sampled, err := textfile.Sample(ctx, in, &o.Common, files, o.findBoundaries, infer)
 	delete(d.Options, schemaKey)
 	delete(d.Options, undecidedKey)
 	if err != nil || len(declared) > 0 {
@@ -89,6 +94,6 @@ func (Format) Split(
 	if err != nil {
 		return nil, format.Skipped{}, err
 	}
-	splits, err := textfile.Split(ctx, in, &o.Common, file, findBoundaries)
+	splits, err := textfile.Split(ctx, in, &o.Common, file, o.findBoundaries)
 	return splits, format.Skipped{}, err
 }

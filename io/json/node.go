@@ -34,6 +34,7 @@ type node struct {
 	words, mask [2]uint64 // key's first 16 bytes
 	next        *node
 	visited     uint64 // the struct's visits when it last had this field
+	valueAt     int    // the position of the value that it had then
 }
 
 // newNode makes the node that reads wanted, where the data is of type whole.

@@ -66,15 +66,17 @@ var ownOptions = format.OptionList{
 }
 
 // Options implements format.Format.
-func (Format) Options() format.OptionList { return slices.Concat(ownOptions, textfile.CommonOptions) }
+func (Format) Options() format.OptionList {
+	return slices.Concat(ownOptions, textfile.CommonOptions, textfile.FileOptions)
+}
 
-// Options declares the options of from_json, to_json and schema_of_json, which go beyond those of files.
+// Options declares the options of from_json, to_json and schema_of_json.
 func (Values) Options() format.OptionList {
 	lenient := &format.Option{
 		Name: "allowSingleQuotes", Aliases: []string{"allowUnquotedControlChars"},
 		Use: format.Read, Support: format.NoEffect, Values: format.Boolean,
 	}
-	return append(format.OptionList{prettyOption, lenient}, Format{}.Options()...)
+	return slices.Concat(format.OptionList{prettyOption, lenient}, ownOptions, textfile.CommonOptions)
 }
 
 // Describe passes what it finds to the readers in these options, since a plan carries options to other machines.

@@ -2,6 +2,7 @@ package json
 
 import (
 	"context"
+	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -13,18 +14,22 @@ import (
 // root node, and Column only slices those. Strings are spans into the source's buffer, so they last until the next Next.
 type reader struct {
 	decoder
-	ctx        context.Context
-	in         format.Input
-	rowType    types.Type
-	root       *node
-	corrupt    *node // the column for malformed records, if it is read
-	hasCorrupt bool  // whether the data has that column
-	positions  []int // of the requested columns among the root's fields
-	text       vector.Vector
-	views      []vector.Vector
-	picked     []vector.Vector
-	rows       int
-	before     int64
+	ctx          context.Context
+	in           format.Input
+	rowType      types.Type
+	root         *node
+	corrupt      *node // the column for malformed records, if it is read
+	hasCorrupt   bool  // whether the data has that column
+	whole        *node // the column that takes each record as a variant, if there is one
+	rescued      vector.Vector
+	keepsRescued bool // whether the rescued data is read
+	requested    types.Schema
+	positions    []int // of the requested columns among the root's fields; -1 for the rescued data
+	text         vector.Vector
+	views        []vector.Vector
+	picked       []vector.Vector
+	rows         int
+	before       int64
 }
 
 // NewReader implements format.Format.
@@ -33,32 +38,45 @@ func (Format) NewReader(ctx context.Context, in format.Input, request format.Req
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{ctx: ctx, in: in}
+	r := &reader{ctx: ctx, in: in, requested: request.Columns}
 	r.views = make([]vector.Vector, len(request.Columns))
 	r.picked = make([]vector.Vector, len(request.Columns))
 	r.options, r.source = o, textfile.NewSource(ctx, in, o.Charset)
-	r.hasCorrupt = request.Declared.Index(o.CorruptColumn) >= 0
+	r.anyValue = o.VariantColumn != ""
+	declared := format.WithoutRescued(request.Declared, in.Options)
+	r.hasCorrupt = declared.Index(o.CorruptColumn) >= 0
+	rescued := format.RescuedPosition(request.Columns, in.Options)
+	judgesRecords := !o.inferred && (o.Mode == textfile.DropMalformed || request.Columns.Index(o.CorruptColumn) >= 0)
+
 	var read types.Schema
 	places := map[string]int{}
-	for _, f := range request.Columns {
+	add := func(f types.Field) int {
 		if _, known := places[f.Name]; !known {
 			places[f.Name], read = len(read), append(read, f)
 		}
-		r.positions = append(r.positions, places[f.Name])
+		return places[f.Name]
 	}
-	corrupt := read.Index(o.CorruptColumn)
-	if !o.inferred && (o.Mode == textfile.DropMalformed || corrupt >= 0) {
-		// Whether a record is malformed must not depend on which columns the query reads.
-		for _, f := range request.Declared {
-			if read.Index(f.Name) < 0 {
-				read = append(read, f)
-			}
+	if judgesRecords || rescued >= 0 || r.anyValue {
+		// Whether a record is malformed, and what is rescued of it, must not depend on what the query reads.
+		for _, f := range declared {
+			add(f)
+		}
+	}
+	for _, f := range request.Columns {
+		if rescued >= 0 && f.Name == request.Columns[rescued].Name {
+			r.positions = append(r.positions, -1)
+		} else {
+			r.positions = append(r.positions, add(f))
 		}
 	}
 	r.rowType = types.Struct(read...)
-	r.root = o.newNode(r.rowType, types.Struct(request.Declared...), vector.New(r.rowType, 0), "", "")
-	if corrupt >= 0 && read[corrupt].Type.Kind == types.KindString {
-		r.corrupt = r.root.children[corrupt]
+	r.root = o.newNode(r.rowType, types.Struct(declared...), vector.New(r.rowType, 0), "", "")
+	r.keepsRescued = rescued >= 0
+	if at := read.Index(o.CorruptColumn); at >= 0 && read[at].Type.Kind == types.KindString {
+		r.corrupt = r.root.children[at]
+	}
+	if at := read.Index(o.VariantColumn); at >= 0 && r.anyValue {
+		r.whole = r.root.children[at]
 	}
 	return r, nil
 }
@@ -103,6 +121,9 @@ func (r *reader) decodeWindow() error {
 	// A wide, sparse schema gets short windows, or its vectors would dwarf the text.
 	most := min(vector.BatchRows, len(r.source.Data)-r.at, max(1<<22/(len(r.root.children)+1), 16))
 	r.root.out.Reset(r.rowType, most)
+	if r.keepsRescued {
+		r.rescued.Reset(types.String, most)
+	}
 	r.strings = r.data
 	for more := true; more && r.rows < most && r.seek(); {
 		var err error
@@ -117,8 +138,11 @@ func (r *reader) decodeWindow() error {
 // one as the mode says. It reports false if the buffer has only a part of the record.
 func (r *reader) decodeRecord() (bool, error) {
 	start, end := r.at, -1
-	r.mismatch = ""
-	if r.opensRecord() {
+	r.mismatch, r.lost = "", r.lost[:0]
+	if r.whole != nil {
+		r.root.setNull(r.rows)
+		end = r.endOfValue(r.value(r.whole, start, r.rows, 0))
+	} else if r.opensRecord() {
 		end = r.object(r.root, start, r.rows, 0)
 	}
 	switch {
@@ -131,7 +155,13 @@ func (r *reader) decodeRecord() (bool, error) {
 			return false, r.source.WrongGuess("a record is malformed")
 		}
 		r.root.setNull(r.rows)
+		if r.keepsRescued {
+			r.rescueLine(line)
+		}
 	case r.mismatch == "":
+		if r.keepsRescued {
+			r.rescueRecord(start)
+		}
 		r.moveTo(end)
 		r.rows++
 		return true, nil
@@ -158,8 +188,32 @@ func (r *reader) keepMalformed(start int) {
 }
 
 func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {
-	r.views[column].Slice(r.root.out.Children[r.positions[column]], 0, r.rows)
+	all := &r.rescued
+	if at := r.positions[column]; at >= 0 {
+		all = pruned(r.root.out.Children[at], r.requested[column].Type)
+	}
+	r.views[column].Slice(all, 0, r.rows)
 	return textfile.Pick(&r.views[column], &r.picked[column], rows), nil
+}
+
+// pruned is a view of v with only those fields of its structs that t has.
+func pruned(v *vector.Vector, t types.Type) *vector.Vector {
+	if !t.IsNested() || v.Type.Equal(t) {
+		return v
+	}
+	view := new(vector.Vector)
+	view.Alias(v)
+	view.Type, view.Children = t, nil
+	for i, f := range t.Fields {
+		if t.Kind == types.KindStruct {
+			i = slices.IndexFunc(v.Type.Fields, func(whole types.Field) bool { return whole.Name == f.Name })
+		}
+		if i < 0 {
+			i = types.Schema(v.Type.Fields).Index(f.Name)
+		}
+		view.Children = append(view.Children, pruned(v.Children[i], f.Type))
+	}
+	return view
 }
 
 func (r *reader) Close() error {

@@ -21,6 +21,7 @@ type records struct {
 	checked   int  // the text before this is known to be UTF-8
 	inArray   bool // an array of records is open
 	wantComma bool
+	anyValue  bool // a record may be any value, so an array is one record
 }
 
 // start begins at the source's first byte. A split from the middle of an array must be told so.
@@ -58,7 +59,7 @@ func (r *records) seek() bool {
 		switch c := r.data[r.at]; {
 		case r.at == len(r.source.Data):
 			return false
-		case c == '[' && !r.inArray:
+		case c == '[' && !r.inArray && !r.anyValue:
 			r.inArray, r.wantComma = true, false
 		case c == ']' && r.inArray:
 			r.inArray, r.wantComma = false, false
@@ -70,17 +71,29 @@ func (r *records) seek() bool {
 	}
 }
 
-// opensRecord reports whether an object starts where seek stopped.
+// opensRecord reports whether a record starts where seek stopped.
 func (r *records) opensRecord() bool {
 	switch {
 	case r.wantComma:
 		r.fail(r.at, "a comma or ]")
-	case r.data[r.at] != '{':
+	case r.data[r.at] != '{' && !r.anyValue:
 		r.fail(r.at, "an object")
 	default:
 		return true
 	}
 	return false
+}
+
+// endOfValue checks the end of a record that is no object. A number at the end of the buffer may be cut short,
+// and one that text follows, as in 2024-01-31, is not a record.
+func (r *records) endOfValue(end int) int {
+	if end < 0 || r.data[r.at] == '{' || isSpace(r.data[end]) || end == len(r.source.Data) && r.source.EOF {
+		return end
+	}
+	if r.data[r.at] == '[' && end < len(r.source.Data) {
+		return end
+	}
+	return r.fail(end, "the end of the line")
 }
 
 // moveTo steps over the record that ends at a position.
@@ -138,8 +151,8 @@ func (r *records) checkText() error {
 func isArray(head []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n"), []byte("[")) }
 
 // findBoundaries is a textfile.BoundaryFinder.
-func findBoundaries(head *textfile.Source) (int, func([]byte) int, error) {
-	if isArray(head.Data) {
+func (o *options) findBoundaries(head *textfile.Source) (int, func([]byte) int, error) {
+	if isArray(head.Data) && o.VariantColumn == "" {
 		return bytes.IndexByte(head.Data, '[') + 1, findElement, nil
 	}
 	return 0, findLine, nil

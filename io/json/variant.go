@@ -45,6 +45,20 @@ func (p *VariantParser) Add(b *variant.Builder, s []byte) error {
 	return b.Err()
 }
 
+// AddExactNumber adds s if it is a number of JSON that an integer or a decimal holds, and reports whether it is.
+func (p *VariantParser) AddExactNumber(b *variant.Builder, s []byte) bool {
+	if len(s) == 0 || len(s) > types.MaxPrecision || s[0] > '9' || bytes.ContainsAny(s, "eE") {
+		return false
+	}
+	p.padded = append(append(p.padded[:0], s...), make([]byte, textfile.Padding)...)
+	p.data = p.padded
+	if p.number(0) != len(s) {
+		return false
+	}
+	addNumber(b, s)
+	return true
+}
+
 // store reads the value at a position of a scanner's text into a row of out. It returns the position after
 // the value, or -1 for bad syntax. The error is for valid JSON that no variant can hold, such as a repeated key.
 func (p *VariantParser) store(s *scanner, at, depth int, out *vector.Vector, row int) (end int, err error) {

@@ -17,7 +17,7 @@ var (
 // Options implements format.Format.
 func (Format) Options() format.OptionList {
 	return format.OptionList{
-		compressionOption, writerVersionOption,
+		compressionOption, writerVersionOption, format.RescuedColumn,
 		{Name: "inferSchema", Use: format.Reading, Support: format.NoEffect, Values: format.Boolean, Doc: "Files store their types."},
 		{Name: "compression", Use: format.Read, Support: format.NoEffect, Doc: "Each file names its own codec."},
 		{

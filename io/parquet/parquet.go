@@ -110,6 +110,9 @@ func (Format) Split(
 		return nil, skipped, err
 	}
 	file.Version = f.file.Version
+	if format.RescuedColumn.IsGiven(in.Options) {
+		request = newRescue(f.schema, request, in.Options).request
+	}
 	b, err := bind(f.schema, request.Columns)
 	if err != nil {
 		return nil, skipped, fileError(file.Path, "", err)
@@ -182,5 +185,13 @@ func (f *footer) groupAt(row int64) int {
 
 // NewReader makes a reader whose buffers go back to a pool when it is closed.
 func (Format) NewReader(ctx context.Context, in format.Input, request format.Request) (format.Reader, error) {
-	return &reader{in: in, request: request, file: lazyFile{ctx: ctx, files: in.Store}}, nil
+	r := newReader(ctx, in, request)
+	if format.RescuedColumn.IsGiven(in.Options) {
+		return &rescuingReader{reader: r, ctx: ctx, given: request}, nil
+	}
+	return r, nil
+}
+
+func newReader(ctx context.Context, in format.Input, request format.Request) *reader {
+	return &reader{in: in, request: request, file: lazyFile{ctx: ctx, files: in.Store}}
 }

@@ -342,9 +342,11 @@ func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 		return a.lateralView(&logical.LateralView{Call: call}, oneRow())
 	case name == tableChanges || name == tableChangesByPath:
 		return a.tableChanges(in, name, call)
+	case name == readFiles:
+		return a.readFiles(in, call)
 	case name != "range":
 		a.fail("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
-			"no table function %q; there are range, table_changes and the generators, such as explode", name)
+			"no table function %q; there are range, read_files, table_changes and the generators, such as explode", name)
 	}
 	a.checkCount(name, len(call.Args), 1, 4)
 	numbers := []int64{0, 0, 1, 0}

@@ -41,7 +41,7 @@ func TestStatementsRefuseOptionsThatTheyWouldIgnore(t *testing.T) {
 		{"CREATE TABLE n (d INT) OPTIONS (path '{dir}1') LOCATION '{dir}2'", "DUPLICATE_CLAUSES", "path"},
 		{"CREATE TABLE n OPTIONS ('delta.appendOnly' 'true') LOCATION '{dir}'", "INVALID_OPTIONS", "ALTER TABLE"},
 		{"CREATE OR REPLACE TABLE {t} OPTIONS (replaceWhere 'd = 2') AS SELECT 2 AS d", "INVALID_OPTIONS", "does not apply"},
-		{copyInto + "FORMAT_OPTIONS ('mode' = 'PERMISSIVE', 'rescuedDataColumn' = '_r')", "UNSUPPORTED_FEATURE", "rescuedDataColumn"},
+		{copyInto + "FORMAT_OPTIONS ('mode' = 'PERMISSIVE', 'badRecordsPath' = 'bad')", "UNSUPPORTED_FEATURE", "badRecordsPath"},
 		{copyInto + "FORMAT_OPTIONS ('force' = 'true')", "INVALID_OPTIONS", "force"},
 		{copyInto + "COPY_OPTIONS ('merge_schema' = 'true')", "INVALID_OPTIONS", `"mergeSchema"`},
 	} {

@@ -34,7 +34,7 @@ func (l *loader) formatOf(file store.Entry) (string, error) {
 		return "", errors.New("its name is a temporary one, and it would be loaded again once renamed")
 	case given == "" && named == "":
 		return "", errors.New("its name does not say its format; give that, if it is data")
-	case given != "" && named != "" && named != given && l.Pattern == "":
+	case given != "" && named != "" && named != given && l.Pattern == "" && !format.CapabilitiesOf(given).AnyFile:
 		return "", fmt.Errorf("its name says %s, not %s; give a pattern that matches it, if the name is wrong", named, given)
 	}
 	return cmp.Or(given, named), nil

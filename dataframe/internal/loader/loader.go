@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
@@ -27,6 +28,7 @@ type Options struct {
 	Format        string
 	FormatOptions format.Options
 	Pattern       string
+	Select        []*logical.Term
 	BatchFiles    int
 
 	Watch        bool
@@ -145,7 +147,7 @@ func (l *loader) batch() (more bool, err error) {
 	}
 	request := table.Load{
 		CopyInto: sql.CopyInto{
-			Table: l.Table, Source: l.Source, Pattern: l.Pattern, Format: l.format,
+			Table: l.Table, Source: l.Source, Pattern: l.Pattern, Format: l.format, Select: l.Select,
 			FormatOptions: table.LoadOptionsFitting(l.format, l.FormatOptions),
 			CopyOptions:   format.Options{table.MergeSchemaOption.Key(): "true"},
 		},

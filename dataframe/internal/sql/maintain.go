@@ -222,3 +222,20 @@ func (p *parser) copyInto() *CopyInto {
 		}
 	}
 }
+
+// ParseLoadQuery reads the query that a load applies to its files: a select list, with or without the word SELECT.
+// Empty text gives nil.
+func ParseLoadQuery(text string) ([]*logical.Term, error) {
+	if strings.TrimSpace(text) == "" {
+		return nil, nil
+	}
+	return parse(text, nil, func(p *parser) []*logical.Term {
+		p.accept("SELECT")
+		items := list(p, p.selectItem)
+		if p.sees("FROM") || p.sees("WHERE") {
+			p.unsupported("FROM or WHERE in the query of a load, which is a select list over the rows of the new files,")
+		}
+		p.accept(";")
+		return items
+	})
+}

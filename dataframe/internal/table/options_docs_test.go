@@ -11,8 +11,10 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	_ "github.com/shoal-engine/shoal/dataframe/internal/table/delta"
 	_ "github.com/shoal-engine/shoal/dataframe/internal/table/folder"
+	_ "github.com/shoal-engine/shoal/io/binaryfile"
 	"github.com/shoal-engine/shoal/io/database"
 	"github.com/shoal-engine/shoal/io/format"
+	_ "github.com/shoal-engine/shoal/io/lines"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/options.md")
@@ -50,8 +52,9 @@ func TestTheDocsListEveryOption(t *testing.T) {
 	const path = "../../../docs/options.md"
 	// Each section has the options that all of its formats share, and that no earlier section has.
 	sections := []struct{ title, formats string }{
-		{"All tables", "csv json parquet delta"}, {"Plain files", "csv json parquet"}, {"CSV and JSON", "csv json"},
-		{"CSV", "csv"}, {"JSON", "json"}, {"Parquet", "parquet"}, {"Delta", "delta"},
+		{"All tables", "csv json parquet delta"}, {"Plain files", "csv json parquet binaryfile"},
+		{"CSV, JSON and Parquet", "csv json parquet"}, {"CSV, JSON and text", "csv json text"}, {"CSV and JSON", "csv json"},
+		{"CSV", "csv"}, {"JSON", "json"}, {"Text", "text"}, {"Parquet", "parquet"}, {"Delta", "delta"},
 	}
 	want := strings.ReplaceAll(docsIntroduction, "´", "`")
 	var listed format.OptionList

@@ -1,4 +1,4 @@
-// Package textfile holds what the CSV and JSON formats share: their common options, reading and writing
+// Package textfile holds what the CSV, JSON and text formats share: their common options, reading and writing
 // compressed or encoded text, cutting a file into splits, sampling it, and fast parsers for numbers and dates.
 package textfile
 
@@ -57,17 +57,22 @@ var (
 	}
 )
 
-// CommonOptions are the options of both CSV and JSON.
-var CommonOptions = format.OptionList{
-	modeOption, corruptColumnOption, encodingOption, dateFormatOption, timestampFormatOption, timestampNTZFormatOption,
-	timeZoneOption, compressionOption, lineSepOption,
-	{
-		Name: "multiLine", Use: ReadWrite, Support: format.NoEffect, Values: format.Boolean,
-		Doc: "A record may always span lines.",
-	},
+// EncodingOptions are the options of all files of text.
+var EncodingOptions = format.OptionList{
+	encodingOption, compressionOption,
 	{
 		Name: "compression", Aliases: []string{"codec"}, Use: format.Read, Support: format.NoEffect,
 		Doc: "Compression is recognised by a file's contents.",
+	},
+}
+
+// CommonOptions are the options of both CSV and JSON.
+var CommonOptions = append(format.OptionList{
+	modeOption, corruptColumnOption, dateFormatOption, timestampFormatOption, timestampNTZFormatOption,
+	timeZoneOption, lineSepOption,
+	{
+		Name: "multiLine", Use: ReadWrite, Support: format.NoEffect, Values: format.Boolean,
+		Doc: "A record may always span lines.",
 	},
 	{Name: "samplingRatio", Use: format.Reading, Support: format.NoEffect, Doc: "Inferred types always fit all rows."},
 	{
@@ -83,10 +88,14 @@ var CommonOptions = format.OptionList{
 		Values: format.Boolean, Harmless: []string{"false"},
 		Doc: "A value must match the pattern that is given.",
 	},
-	{
-		Name: "singleVariantColumn", Use: format.Reading, Support: format.SparkOnly,
-		Doc: "Read the columns, or declare a schema.",
-	},
+}, EncodingOptions...)
+
+// FileOptions are those that CSV and JSON have for files, and not in functions such as from_json.
+var FileOptions = format.OptionList{format.RescuedColumn, format.VariantColumn}
+
+// UnescapeLineEnds lets an option spell line breaks as \r and \n.
+func UnescapeLineEnds(value string) string {
+	return strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(value)
 }
 
 // Mode says what becomes of a malformed record.
@@ -145,6 +154,8 @@ func (p *OptionParser) Count(option *format.Option) int {
 type Common struct {
 	Mode                             Mode
 	CorruptColumn                    string
+	Rescues                          bool              // a value that does not fit is rescued, and does not make its record malformed
+	VariantColumn                    string            // if set, each record is one variant in this column
 	Charset                          encoding.Encoding // nil for UTF-8
 	Zone                             *time.Location
 	Date, Timestamp, TimestampNoZone *text.Pattern // nil for ISO
@@ -160,7 +171,12 @@ func (p *OptionParser) Common(zone *time.Location) Common {
 		Date:            p.pattern(dateFormatOption),
 		Timestamp:       p.pattern(timestampFormatOption),
 		TimestampNoZone: p.pattern(timestampNTZFormatOption),
-		LineEnd:         strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(p.Text(lineSepOption)),
+		LineEnd:         UnescapeLineEnds(p.Text(lineSepOption)),
+		Rescues:         p.Text(format.RescuedColumn) != "",
+		VariantColumn:   p.Text(format.VariantColumn),
+	}
+	if c.Rescues && c.VariantColumn != "" {
+		p.Invalid(format.RescuedColumn, "left out beside "+format.VariantColumn.Name+", which takes any record whole")
 	}
 	switch strings.ToUpper(p.Text(modeOption)) {
 	case "PERMISSIVE":

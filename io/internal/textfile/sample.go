@@ -33,6 +33,13 @@ const (
 // that finds the start of a record in a window from the middle of the file, or returns -1.
 type BoundaryFinder func(head *Source) (first int, findRecord func(window []byte) int, err error)
 
+// WithSureSplits returns the options with which Split cuts files whose boundaries need no proof.
+func WithSureSplits(given format.Options) format.Options {
+	options := format.Options{splitsKey: splitsVerified}
+	maps.Copy(options, given)
+	return options
+}
+
 func splitSize(in format.Input, file store.Entry) int64 {
 	if size, _ := strconv.ParseInt(in.Options[SplitSizeOption], 10, 64); size > 0 {
 		return size

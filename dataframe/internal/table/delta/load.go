@@ -177,17 +177,20 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 	}
 	source := logical.NewQuery(read)
 	l.tx.redefine(nil) // An earlier try, with other files, may have changed it.
+	if l.base.Exists() {
+		if err := l.chooseTypes(read, files, found); err != nil {
+			return nil, err
+		}
+	}
 	if l.Select != nil {
+		if found, err = l.st.Scan(read); err != nil {
+			return nil, err
+		}
 		items, err := l.planSelect(read, found)
 		if err != nil {
 			return nil, err
 		}
 		source = logical.NewQuery(&logical.Select{Items: items}, source)
-	} else if l.base.Exists() {
-		if err := l.checkGuesses(files, found.Schema()); err != nil {
-			return nil, err
-		}
-		read.Schema = l.declared(found)
 	}
 	if read.Schema != nil {
 		if found, err = l.st.Scan(read); err != nil {
@@ -208,17 +211,33 @@ func (l *loading) rowsOf(files []store.Entry) (*logical.Node, error) {
 	case dml.MergesSchema(l.st, l.CopyOptions):
 		err = l.tx.change().Evolve(withTypesOf(l.base.Columns, rows.Schema()))
 	}
-	if err == nil && l.tx.log.Definition != nil && l.Select == nil && !l.isTyped() {
+	if err == nil && l.tx.log.Definition != nil && !l.isTyped() {
 		err = l.markGuesses()
 	}
 	return rows, err
 }
 
+// chooseTypes gives a read the schema that suits the columns of the table, where that is not the one that was found.
+func (l *loading) chooseTypes(read *logical.Read, files []store.Entry, found *logical.Node) error {
+	if l.rescues() && !l.isHeaderless(found.Schema()) {
+		l.rescueMisfits(read, found.Schema())
+		return nil
+	}
+	if l.Select == nil {
+		read.Schema = l.declared(found)
+	}
+	return l.checkGuesses(files, found.Schema())
+}
+
+// isHeaderless reports whether files with the given columns have no names that the table knows.
+func (l *loading) isHeaderless(own types.Schema) bool {
+	return format.CapabilitiesOf(l.Format).Positional && own[0].Name == "_c0" && l.base.Columns.Index("_c0") < 0
+}
+
 // declared has text parsed straight to the types of the table's columns. It is nil if the files' own types will do.
 func (l *loading) declared(found *logical.Node) types.Schema {
 	columns, own := l.base.Columns, found.Schema()
-	isHeaderless := format.CapabilitiesOf(l.Format).Positional && own[0].Name == "_c0"
-	if isHeaderless && columns.Index("_c0") < 0 && len(own) == len(columns) {
+	if l.isHeaderless(own) && len(own) == len(columns) {
 		return columns.Schema() // Files without a header are matched by position.
 	}
 	declared := withTypesOf(columns, own)

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -57,7 +58,7 @@ func (l *loading) bisect(files []store.Entry) []store.Entry {
 // or an export that has lost its header. Merging would make columns of their first line.
 func (l *loading) withoutUnrelated(files []store.Entry) []store.Entry {
 	known := l.base.Columns.Schema()
-	if len(files) == 0 || l.Select != nil || l.base.Exists() && !dml.MergesSchema(l.st, l.CopyOptions) {
+	if len(files) == 0 || !l.copiesAll() || l.base.Exists() && !dml.MergesSchema(l.st, l.CopyOptions) {
 		return files
 	}
 	isNew := func(name string) bool { return known.Index(name) < 0 }
@@ -102,5 +103,5 @@ func (l *loading) storedColumns(files []store.Entry) (columns types.Schema) {
 			columns = append(columns, schema[i])
 		}
 	}
-	return columns
+	return format.WithoutRescued(columns, l.options)
 }

@@ -17,7 +17,7 @@ const guessedKey = "shoal.guessed"
 
 func (l *loading) markGuesses() error {
 	for _, c := range l.tx.definition.Columns {
-		if c.Type.IsIntegral() && l.base.Columns.Index(c.Name) < 0 {
+		if c.Type.IsIntegral() && l.base.Columns.Index(c.Name) < 0 && l.copies(c.Name) {
 			if c.Metadata == nil {
 				c.Metadata = map[string]json.RawMessage{}
 			}
@@ -27,15 +27,17 @@ func (l *loading) markGuesses() error {
 	return l.tx.definition.Settle(&l.base.Definition)
 }
 
+// isGuessedNumber reports whether a column of the files is copied to one that was guessed to hold integers.
+func (l *loading) isGuessedNumber(name string) bool {
+	at := l.base.Columns.Index(name)
+	return at >= 0 && l.base.Columns[at].Metadata[guessedKey] != nil && l.base.Columns[at].Type.IsIntegral() && l.copies(name)
+}
+
 // checkGuesses refuses codes such as 01234 for a column that was guessed to hold numbers,
 // where they would lose their spelling.
 func (l *loading) checkGuesses(files []store.Entry, own types.Schema) error {
 	for _, field := range own {
-		i := l.base.Columns.Index(field.Name)
-		if i < 0 || field.Type.Kind != types.KindString {
-			continue
-		}
-		if c := l.base.Columns[i]; c.Metadata[guessedKey] == nil || !c.Type.IsIntegral() {
+		if field.Type.Kind != types.KindString || !l.isGuessedNumber(field.Name) {
 			continue
 		}
 		pattern := logical.Constant(types.String, vector.Value{Text: `^(0|\+)[0-9]+$`})

@@ -1,4 +1,4 @@
-// Package folder is the table format of a plain folder of Parquet, CSV or JSON files. It puts
+// Package folder is the table format of a plain folder of Parquet, CSV, JSON or other files. It puts
 // package io/folder, which lists such folders and publishes files in them, behind the contract of
 // package table.
 package folder

@@ -24,9 +24,8 @@ var sparkOptions = format.OptionList{
 		Doc: "It needs a Delta table.",
 	},
 	{
-		Name: "rescuedDataColumn", Aliases: []string{"badRecordsPath"}, Use: format.Reading, Support: format.Unsupported,
-		Doc: "A value that does not fit fails a query, and makes a bad file in a load. " +
-			"To keep such rows, set `mode` to `PERMISSIVE` and declare a string column `_corrupt_record`.",
+		Name: "badRecordsPath", Use: format.Reading, Support: format.Unsupported,
+		Doc: "To keep the malformed rows of CSV and JSON, set `mode` to `PERMISSIVE`, and `rescuedDataColumn`.",
 	},
 	{
 		Name: "readerCaseSensitive", Use: format.Reading, Support: format.Unsupported,

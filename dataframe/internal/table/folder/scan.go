@@ -36,12 +36,15 @@ func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 	}
 	described := format.Description{Schema: read.Schema, Options: read.Options}
 	if len(listing.Files) > 0 {
-		if described, err = describe(st, fileFormat, in, listing.Entries(), listing.DataColumns(read.Schema)); err != nil {
+		if described, err = describeWithoutRescued(st, fileFormat, in, listing.Entries(), listing.DataColumns(read.Schema)); err != nil {
 			return nil, err
 		}
 	} else if read.Schema == nil {
 		return nil, fault.New("UNABLE_TO_INFER_SCHEMA",
 			"there are no %s files in %q to take the columns from; give a schema", read.Format, label)
+	}
+	if described.Schema, err = format.WithRescued(described.Schema, read.Options); err != nil {
+		return nil, err
 	}
 	files := &logical.Files{
 		Label:    label,
@@ -73,6 +76,25 @@ func labelOf(paths []string) string {
 		shown[i] = store.WithoutQuery(path)
 	}
 	return strings.Join(shown, ", ")
+}
+
+// describeWithoutRescued is describe, but does not look in the files for the column of rescued data.
+// That column keeps its place if it is declared. One of the files that has its name is itself rescued.
+func describeWithoutRescued(
+	st *session.Statement, fileFormat format.Format, in format.Input, files []store.Entry, declared types.Schema,
+) (format.Description, error) {
+	stored := format.WithoutRescued(declared, in.Options)
+	if len(stored) == 0 && len(declared) > 0 {
+		stored, declared = nil, nil
+	}
+	described, err := describe(st, fileFormat, in, files, stored)
+	// The estimates of the columns go by position, so they are dropped if the columns move.
+	if len(stored) < len(declared) {
+		described.Schema, described.Columns = declared, nil
+	} else if format.RescuedPosition(described.Schema, in.Options) >= 0 {
+		described.Schema, described.Columns = format.WithoutRescued(described.Schema, in.Options), nil
+	}
+	return described, err
 }
 
 // sourcesOf lists the columns in the files, and then the partition columns, which hide any of the same name.
