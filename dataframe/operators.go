@@ -88,7 +88,7 @@ func (c Column) Div(other any) Column { return c.apply("/", other) }
 func (c Column) Mod(other any) Column { return c.apply("%", other) }
 
 // Neg is -c.
-func (c Column) Neg() Column { return c.apply("negative") }
+func (c Column) Neg() Column { return c.apply("-") }
 
 // BitwiseAnd is c & other.
 func (c Column) BitwiseAnd(other any) Column { return c.apply("&", other) }

@@ -137,11 +137,11 @@ func (j *job) queryOf(stage protocol.Stage) (_ cluster.Query, err error) {
 			j.config.Python.Adopt(op.Function)
 		}
 	})
-	zone := settings.TimeZone.Get(values)
+	env := function.NewEnv(values, stage.Now, stage.Seed, functions)
 	return cluster.Query{
 		Settings:  values,
-		Functions: &function.Env{Zone: zone, Now: stage.Now, Seed: stage.Seed, User: functions},
-		Files:     format.Input{Store: j.config.Store, Zone: zone, Cache: j.fileCache},
+		Functions: env,
+		Files:     format.Input{Store: j.config.Store, Zone: env.Zone, Cache: j.fileCache},
 	}, nil
 }
 

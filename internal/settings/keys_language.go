@@ -10,6 +10,10 @@ var (
 		Name: "ansi.enabled", Spark: "spark.sql.ansi.enabled", Default: "true",
 		Doc: "Always true. It is accepted so that scripts which set it for Spark can run.",
 	})
+	RepeatedMapKeys = declare(oneOf("exception", "last_win"), Declaration{
+		Name: "map.repeated_keys", Spark: "spark.sql.mapKeyDedupPolicy", Default: "EXCEPTION",
+		Doc: "What a function does that builds a map with a repeated key: it fails (EXCEPTION), or keeps the last value (LAST_WIN).",
+	})
 	Substitute = declare(boolean, Declaration{
 		Name: "variable.substitute", Spark: "spark.sql.variable.substitute", Default: "true",
 		Doc: "Whether ${name} in SQL stands for a variable that SET has made. With false it is plain text.",

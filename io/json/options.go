@@ -76,7 +76,8 @@ func (Values) Options() format.OptionList {
 		Name: "allowSingleQuotes", Aliases: []string{"allowUnquotedControlChars"},
 		Use: format.Read, Support: format.NoEffect, Values: format.Boolean,
 	}
-	return slices.Concat(format.OptionList{prettyOption, lenient}, ownOptions, textfile.CommonOptions)
+	own := format.OptionList{prettyOption, lenient, commentsOption, bareKeysOption, leadingZerosOption, anyEscapeOption}
+	return slices.Concat(own, ownOptions, textfile.CommonOptions)
 }
 
 // Describe passes what it finds to the readers in these options, since a plan carries options to other machines.

@@ -2,7 +2,6 @@ package json
 
 import (
 	"bytes"
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -17,6 +16,7 @@ type Document struct {
 	scanner
 	root    int
 	scratch []byte
+	allowed looseness
 
 	sawOtherCase bool // follow has passed a key that a step might match in another letter case
 }
@@ -24,7 +24,7 @@ type Document struct {
 // Load reads the value that s starts with, and reports whether there is one.
 // Like Spark, it takes single quotes, and control characters inside strings.
 func (d *Document) Load(s []byte) bool {
-	return d.check(append(d.data[:0], s...)) || d.check(appendStrict(d.data[:0], s))
+	return d.check(append(d.data[:0], s...)) || d.check(d.allowed.appendStrict(d.data[:0], s))
 }
 
 func (d *Document) pad(s []byte) {
@@ -35,30 +35,6 @@ func (d *Document) pad(s []byte) {
 func (d *Document) check(s []byte) bool {
 	d.pad(s)
 	return d.skip(d.root, 0) >= 0
-}
-
-// appendStrict rewrites single quotes, and control characters inside strings, as JSON has them.
-func appendStrict(dst, s []byte) []byte {
-	var quote byte
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == quote && c != 0, quote == 0 && (c == '"' || c == '\''):
-			dst, quote = append(dst, '"'), quote^c
-		case quote == 0:
-			dst = append(dst, c)
-		case c == '\\' && i+1 < len(s):
-			i++
-			if s[i] != '\'' {
-				dst = append(dst, c)
-			}
-			dst = append(dst, s[i])
-		case c < ' ' || c == '"':
-			dst = fmt.Appendf(dst, `\u%04x`, c)
-		default:
-			dst = append(dst, c)
-		}
-	}
-	return dst
 }
 
 // items yields the key, if any, and the position of each value in an object or an array whose syntax has been checked.

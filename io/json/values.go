@@ -24,7 +24,7 @@ func (Values) Reader(in format.Input, t types.Type) (func(s []byte, out *vector.
 	if err != nil {
 		return nil, err
 	}
-	r := &valueReader{converter: decoder{options: o}}
+	r := &valueReader{Document: Document{allowed: loosenessOf(in.Options)}, converter: decoder{options: o}}
 	var root *node
 	return func(s []byte, out *vector.Vector, row int) bool {
 		if root == nil || root.out != out {
@@ -140,7 +140,7 @@ func (d *Document) appendPretty(dst []byte, at int, newLine string) []byte {
 // TypeOf infers the type of s.
 func (Values) TypeOf(in format.Input, s []byte) (types.Type, error) {
 	o, err := parseOptions(in)
-	var d Document
+	d := Document{allowed: loosenessOf(in.Options)}
 	if err != nil || !d.Load(s) {
 		return types.Null, cmp.Or[error](err, fault.New("MALFORMED_RECORD_IN_PARSING", "%s is not JSON", textfile.Excerpt(s)))
 	}

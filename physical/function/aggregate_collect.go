@@ -44,12 +44,15 @@ type walk struct{ row, at int32 }
 
 // collection says what a collector keeps, and what it makes of that.
 type collection struct {
-	arguments []int
-	distinct  bool
-	result    types.Type
-	// finish sets out, given the columns of the store and each group's rows, as spans of picks.
-	finish func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector)
+	arguments  []int
+	distinct   bool
+	keepsNulls bool
+	result     types.Type
+	finish     finisher
 }
+
+// finisher sets out, given the columns of a collector's store and each group's rows, as spans of picks.
+type finisher func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector)
 
 func (k collection) bind(b *binding) Aggregate {
 	var columns []types.Type
@@ -63,6 +66,9 @@ func (k collection) bind(b *binding) Aggregate {
 		c := &collector{collection: k, store: vector.New(tuple(columns...), 0)}
 		if k.distinct {
 			c.table = keys.NewTable([]types.Type{types.Int, columns[0]})
+		}
+		if k.keepsNulls {
+			return c
 		}
 		return withoutNulls(c)
 	}}
@@ -214,18 +220,28 @@ func collect(distinct bool) aggregateRule {
 		if distinct && b.types[0].Holds(types.KindMap) {
 			b.mismatch(0, "a value without maps")
 		}
-		return collection{[]int{0}, distinct, types.Array(b.types[0]),
-			func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
-				out.Grow(len(spans))
-				copy(out.Spans, spans)
-				out.Children[0].Take(columns[0], picks)
-			}}.bind(b)
+		all := listing(func(_ []*vector.Vector, rows []int32) []int32 { return rows })
+		return collection{arguments: []int{0}, distinct: distinct, result: types.Array(b.types[0]), finish: all}.bind(b)
+	}
+}
+
+// listing makes an array of each group's values. It takes a function that reorders or drops the group's rows, in place.
+func listing(choose func(columns []*vector.Vector, rows []int32) []int32) finisher {
+	return func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+		out.Grow(len(spans))
+		kept := 0
+		for g, s := range spans {
+			n := copy(picks[kept:], choose(columns, picks[s.Offset():s.End()]))
+			out.Spans[g] = vector.MakeSpan(kept, n)
+			kept += n
+		}
+		out.Children[0].Take(columns[0], picks[:kept])
 	}
 }
 
 func mode(b *binding, descending bool) Aggregate {
-	return collection{[]int{0}, true, b.orderable(b.types[0]),
-		func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+	return collection{arguments: []int{0}, distinct: true, result: b.orderable(b.types[0]),
+		finish: func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
 			values, counts := columns[0], columns[1].Ints
 			for _, s := range spans {
 				if s.Len() == 0 {
@@ -251,7 +267,7 @@ func listagg(b *binding) Aggregate {
 		terms = append(terms, vector.SortKey{Column: len(arguments), Descending: b.flag(k + 1), NullsLast: b.flag(k + 2)})
 		arguments = append(arguments, k)
 	}
-	return collection{arguments, false, t, func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
+	join := func(columns []*vector.Vector, picks []int32, spans []vector.Span, out *vector.Vector) {
 		var parts vector.Vector
 		out.Grow(len(spans))
 		for g, s := range spans {
@@ -279,5 +295,6 @@ func listagg(b *binding) Aggregate {
 			}
 			out.EndBytes(g, start)
 		}
-	}}.bind(b)
+	}
+	return collection{arguments: arguments, result: t, finish: join}.bind(b)
 }

@@ -2,7 +2,6 @@ package function
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -32,19 +31,35 @@ func histogram(b *binding) Aggregate {
 
 // histogramAccumulator keeps Ben-Haim and Tom-Tov's streaming histogram for each group. Each value starts as
 // a bin of its own, and whenever there are too many, the two nearest bins become one.
-// It keeps more bins than were asked for until the end, so that a group of few values does not depend on their order.
 type histogramAccumulator struct {
 	env      *Env
 	centre   types.Type
 	mostBins int
-	groups   [][]bin // each is sorted by centre
+	groups   []histogramGroup
 	binCount int
 }
 
-// leastKeptBins is how many bins a group may have before any are merged.
-const leastKeptBins = 256
+type histogramGroup struct {
+	bins []bin // sorted by centre
+	ties javaRandom
+}
 
 type bin struct{ centre, height float64 }
+
+// javaRandom is the state of Java's linear congruential generator, with which Spark breaks ties between gaps.
+type javaRandom uint64
+
+const (
+	javaMultiplier            = 0x5deece66d
+	firstTie       javaRandom = 31183 ^ javaMultiplier // Spark's seed
+)
+
+func (r *javaRandom) bits(n int) uint64 {
+	*r = (*r*javaMultiplier + 11) & (1<<48 - 1)
+	return uint64(*r) >> (48 - n)
+}
+
+func (r *javaRandom) float() float64 { return float64(r.bits(26)<<27+r.bits(27)) / (1 << 53) }
 
 func (h *histogramAccumulator) Resize(n int) {
 	h.groups = memory.ExtendZero(h.groups, n)
@@ -53,36 +68,44 @@ func (h *histogramAccumulator) Resize(n int) {
 	}
 }
 
-func (h *histogramAccumulator) Size() int64 { return int64(24*len(h.groups) + 32*h.binCount) }
+func (h *histogramAccumulator) Size() int64 { return int64(32*len(h.groups) + 32*h.binCount) }
 
-func (h *histogramAccumulator) add(g int32, added bin) {
-	bins := h.groups[g]
-	at, found := slices.BinarySearchFunc(bins, added.centre, func(b bin, x float64) int { return cmp.Compare(b.centre, x) })
+func (h *histogramAccumulator) add(group *histogramGroup, added bin) {
+	if len(group.bins) == 0 {
+		group.ties = firstTie
+	}
+	at, found := slices.BinarySearchFunc(group.bins, added.centre, func(b bin, x float64) int { return cmp.Compare(b.centre, x) })
 	if found {
-		bins[at].height += added.height
+		group.bins[at].height += added.height
 		return
 	}
-	bins = slices.Insert(bins, at, added)
-	if len(bins) > max(h.mostBins, leastKeptBins) {
-		bins = mergeNearest(bins)
-	} else {
-		h.binCount++
-	}
-	h.groups[g] = bins
+	group.bins = slices.Insert(group.bins, at, added)
+	h.binCount++
 }
 
-func mergeNearest(bins []bin) []bin {
-	gap := func(i int) float64 { return bins[i+1].centre - bins[i].centre }
-	nearest := 0
-	for i := range len(bins) - 1 {
-		if gap(i) < gap(nearest) {
-			nearest = i
+func (h *histogramAccumulator) trim(group *histogramGroup) {
+	for len(group.bins) > h.mostBins {
+		group.mergeNearest()
+		h.binCount--
+	}
+}
+
+func (g *histogramGroup) mergeNearest() {
+	nearest, smallest, tied := 0, g.bins[1].centre-g.bins[0].centre, 1.0
+	for i := 1; i < len(g.bins)-1; i++ {
+		if gap := g.bins[i+1].centre - g.bins[i].centre; gap < smallest {
+			nearest, smallest, tied = i, gap, 1
+		} else if gap == smallest {
+			tied++
+			if g.ties.float() <= 1/tied {
+				nearest = i
+			}
 		}
 	}
-	left, right := bins[nearest], bins[nearest+1]
+	left, right := g.bins[nearest], g.bins[nearest+1]
 	height := left.height + right.height
-	bins[nearest] = bin{left.centre*(left.height/height) + right.centre*(right.height/height), height}
-	return slices.Delete(bins, nearest+1, nearest+2)
+	g.bins[nearest] = bin{left.centre*(left.height/height) + right.centre/height*right.height, height}
+	g.bins = slices.Delete(g.bins, nearest+1, nearest+2)
 }
 
 func (h *histogramAccumulator) Update(groups []int32, args []*vector.Vector) error {
@@ -97,7 +120,8 @@ func (h *histogramAccumulator) Update(groups []int32, args []*vector.Vector) err
 		default:
 			x = decimal.Float(values.Decimal(i), int(values.Type.Scale), 64)
 		}
-		h.add(g, bin{x, 1})
+		h.add(&h.groups[g], bin{x, 1})
+		h.trim(&h.groups[g])
 	}
 	return nil
 }
@@ -106,29 +130,26 @@ func (h *histogramAccumulator) Merge(groups []int32, states *vector.Vector) erro
 	parts := states.Children[0].Children
 	for i, g := range groups {
 		for j := states.Spans[i].Offset(); j < states.Spans[i].End(); j++ {
-			h.add(g, bin{parts[0].Floats[j], parts[1].Floats[j]})
+			h.add(&h.groups[g], bin{parts[0].Floats[j], parts[1].Floats[j]})
 		}
+		h.trim(&h.groups[g])
 	}
 	return nil
 }
 
 func (h *histogramAccumulator) State(from, to int, out *vector.Vector) error {
-	return h.write(types.Double, math.MaxInt, from, to, out)
+	return h.write(types.Double, from, to, out)
 }
 
 func (h *histogramAccumulator) Result(from, to int, out *vector.Vector) error {
-	return h.write(h.centre, h.mostBins, from, to, out)
+	return h.write(h.centre, from, to, out)
 }
 
-func (h *histogramAccumulator) write(centre types.Type, mostBins, from, to int, out *vector.Vector) error {
+func (h *histogramAccumulator) write(centre types.Type, from, to int, out *vector.Vector) error {
 	out.Reset(histogramOf(centre), 0)
-	for _, bins := range h.groups[from:to] {
-		bins = slices.Clone(bins)
-		for len(bins) > mostBins {
-			bins = mergeNearest(bins)
-		}
-		list := vector.Value{Null: len(bins) == 0}
-		for _, b := range bins {
+	for _, group := range h.groups[from:to] {
+		list := vector.Value{Null: len(group.bins) == 0}
+		for _, b := range group.bins {
 			x, err := CastValue(h.env, vector.Value{Float: b.centre}, types.Double, centre)
 			if err != nil {
 				return err

@@ -12,20 +12,20 @@ import (
 func init() {
 	const pair = "y, x"
 	aggregate("var_pop", "col", "is the variance of a whole population",
-		spread(false, func(m []float64) (float64, bool) { return m[m2] / m[count], true }))
-	aggregate("var_samp variance", "col", "is the variance of a sample", spread(false, sampleVariance))
-	aggregate("stddev_pop", "col", "is the standard deviation of a whole population", spread(false, func(m []float64) (float64, bool) {
+		spreadOf(2)(func(m []float64) (float64, bool) { return m[m2] / m[count], true }))
+	aggregate("var_samp variance", "col", "is the variance of a sample", spreadOf(2)(sampleVariance))
+	aggregate("stddev_pop", "col", "is the standard deviation of a whole population", spreadOf(2)(func(m []float64) (float64, bool) {
 		return math.Sqrt(m[m2] / m[count]), true
 	}))
-	aggregate("stddev_samp stddev std", "col", "is the standard deviation of a sample", spread(false, func(m []float64) (float64, bool) {
+	aggregate("stddev_samp stddev std", "col", "is the standard deviation of a sample", spreadOf(2)(func(m []float64) (float64, bool) {
 		variance, ok := sampleVariance(m)
 		return math.Sqrt(variance), ok
 	}))
-	aggregate("skewness", "col", "measures how lopsided the values are", spread(true, func(m []float64) (float64, bool) {
+	aggregate("skewness", "col", "measures how lopsided the values are", spreadOf(4)(func(m []float64) (float64, bool) {
 		return math.Sqrt(m[count]) * m[m3] / math.Sqrt(m[m2]*m[m2]*m[m2]), m[m2] != 0
 	}))
 	aggregate("kurtosis", "col", "measures how much heavier the tails are than a normal distribution's",
-		spread(true, func(m []float64) (float64, bool) {
+		spreadOf(4)(func(m []float64) (float64, bool) {
 			return m[count]*m[m4]/(m[m2]*m[m2]) - 3, m[m2] != 0
 		}))
 	aggregate("covar_pop", pair, "is the covariance of a whole population",
@@ -82,13 +82,15 @@ const (
 
 func sampleVariance(m []float64) (float64, bool) { return m[m2] / (m[count] - 1), m[count] > 1 }
 
-func spread(higher bool, result func([]float64) (float64, bool)) aggregateRule {
-	return moments(m2+1+2*vector.Bit(higher), mergeSpread, result)
+// statistic makes a result of a group's state, and reports whether there is one.
+type statistic = func(state []float64) (float64, bool)
+
+// spreadOf gives the rule of a statistic of one column that needs its moments up to the second or the fourth.
+func spreadOf(highest int) func(statistic) aggregateRule {
+	return func(result statistic) aggregateRule { return moments(1, mean+highest, mergeSpread, result) }
 }
 
-func paired(result func([]float64) (float64, bool)) aggregateRule {
-	return moments(sxy+1, mergePaired, result)
-}
+func paired(result statistic) aggregateRule { return moments(2, sxy+1, mergePaired, result) }
 
 func mergeSpread(a, b []float64) {
 	na, nb := a[count], b[count]
@@ -119,20 +121,27 @@ type momentsAccumulator struct {
 	other  []float64
 	state  types.Type
 	merge  func(into, other []float64)
-	result func([]float64) (float64, bool)
+	result statistic
 }
 
-func moments(width int, merge func(into, other []float64), result func([]float64) (float64, bool)) aggregateRule {
+// moments is the rule of an aggregate of its first arguments, whose state is so many doubles wide.
+func moments(columns, width int, merge func(into, other []float64), result statistic) aggregateRule {
 	return func(b *binding) Aggregate {
-		b.from(0, types.Double)
-		state := tuple(slices.Repeat([]types.Type{types.Double}, width)...)
-		return Aggregate{Result: types.Double, State: state, New: func() Accumulator {
-			return &skipNulls{
-				Accumulator: &momentsAccumulator{other: make([]float64, width), state: state, merge: merge, result: result},
-				end:         len(b.args),
-			}
+		for i := range columns {
+			b.as(i, types.Double)
+		}
+		return Aggregate{Result: types.Double, State: momentsState(width), New: func() Accumulator {
+			return &skipNulls{Accumulator: newMoments(width, merge, result), end: columns}
 		}}
 	}
+}
+
+func momentsState(width int) types.Type {
+	return tuple(slices.Repeat([]types.Type{types.Double}, width)...)
+}
+
+func newMoments(width int, merge func(into, other []float64), result statistic) *momentsAccumulator {
+	return &momentsAccumulator{other: make([]float64, width), state: momentsState(width), merge: merge, result: result}
 }
 
 func (m *momentsAccumulator) group(g int) []float64 { return m.values[g*len(m.other):][:len(m.other)] }
@@ -148,7 +157,7 @@ func (m *momentsAccumulator) Update(groups []int32, args []*vector.Vector) error
 		// A value's distance from itself is 0, or NaN for an infinity. As in Spark, that makes the spread NaN.
 		m.other[mean] = args[0].Floats[i]
 		m.other[m2] = args[0].Floats[i] - m.other[mean]
-		if len(args) > 1 {
+		if len(m.other) > sxy {
 			m.other[meanX] = args[1].Floats[i]
 			m.other[sxx] = args[1].Floats[i] - m.other[meanX]
 		}

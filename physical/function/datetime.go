@@ -70,6 +70,7 @@ func init() {
 	scalar("unix_seconds", "timestamp", "counts the seconds since 1970", sinceEpoch(timestamp, types.Long, civil.Second))
 	scalar("unix_millis", "timestamp", "counts the milliseconds since 1970", sinceEpoch(timestamp, types.Long, civil.Milli))
 	scalar("unix_micros", "timestamp", "counts the microseconds since 1970", sinceEpoch(timestamp, types.Long, 1))
+	scalar("timestamp_ntz_to_long", "timestamp", "", sinceEpoch(types.TimestampNTZ, types.Long, civil.Second)) // for pandas
 	scalar("date_from_unix_date", "days", "is the date so many days after the start of 1970", total(date, unchanged, types.Int))
 	scalar("timestamp_seconds", "seconds", "is the time so many seconds after the start of 1970", func(b *binding) (types.Type, step) {
 		if b.number(0).IsFloating() {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/python"
 )
@@ -24,9 +25,19 @@ type Env struct {
 	Seed int64                // for random functions that are given none; pinned likewise
 	User map[string]*Function // the session's Go functions and the statement's Python functions, by lower-case name
 
+	LastKeyWins bool // a map that is built with a repeated key keeps the last value, instead of failing
+
 	// These are for a function that waits for another process. Each task and each worker has a copy of the Env with its own.
 	Context context.Context
 	Wait    func(block func()) // as in operator.Worker; nil outside a worker
+}
+
+// NewEnv makes an Env from a statement's settings and what it has pinned.
+func NewEnv(values settings.Values, now, seed int64, user map[string]*Function) *Env {
+	return &Env{
+		Zone: settings.TimeZone.Get(values), Now: now, Seed: seed, User: user,
+		LastKeyWins: settings.RepeatedMapKeys.Get(values) == "last_win",
+	}
 }
 
 // Position tells a kernel where in a stage it runs.

@@ -3,6 +3,7 @@ package function
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/text"
+	"github.com/shoal-engine/shoal/internal/vector"
 )
 
 func init() {
@@ -32,7 +33,7 @@ func init() {
 		b.cast(0, types.Map(b.withElement(1, mixesText).Element(), t.Value()))
 		return types.Boolean, bools(func(r *row) bool { return r.find() >= 0 })
 	}))
-	scalar("map_concat", "[maps...]", "joins maps that share no key", func(b *binding) (types.Type, step) {
+	scalar("map_concat", "[maps...]", "joins maps", func(b *binding) (types.Type, step) {
 		if !b.has(0) {
 			return types.Map(types.String, types.String), func(*row) {}
 		}
@@ -61,23 +62,56 @@ func (b *binding) newMap(key, value types.Type) types.Type {
 	return types.Map(key, value)
 }
 
-// checkingKeys refuses the maps that build makes if a key is NULL or repeated.
+// checkingKeys refuses the maps that build makes if a key is NULL, or is repeated and the last one does not win.
 //
 //go:noinline
 func checkingKeys(build step) step {
 	return func(r *row) {
 		var seen valueSet
+		repeats := false
 		for build(r); r.next(); {
 			seen.clear()
 			keys, s := r.Out.Children[0], r.Out.Spans[r.i]
 			for j := s.Offset(); j < s.End() && r.err == nil; j++ {
-				if keys.IsNull(j) {
+				switch {
+				case keys.IsNull(j):
 					r.fail("NULL_MAP_KEY", "a map's key cannot be NULL")
-				} else if !seen.add(keys, j) {
-					r.fail("DUPLICATED_MAP_KEY", "the key %q occurs twice in a map", text.Append(nil, keys, j, r.env.Zone))
+				case seen.add(keys, j):
+				case r.env.LastKeyWins:
+					repeats = true
+				default:
+					r.fail("DUPLICATED_MAP_KEY", "the key %q occurs twice in a map; set map.repeated_keys to LAST_WIN to keep the last value",
+						text.Append(nil, keys, j, r.env.Zone))
 				}
 			}
 		}
+		if repeats {
+			keepLastValues(r)
+		}
+	}
+}
+
+// keepLastValues leaves each key of the result's maps where it first came, with the value that came last.
+func keepLastValues(r *row) {
+	var seen valueSet
+	var keyRows, valueRows []int32
+	for i, s := range r.Out.Spans {
+		start := len(keyRows)
+		seen.clear()
+		for j := s.Offset(); j < s.End() && !r.Out.IsNull(i); j++ {
+			if keys := r.Out.Children[0]; seen.add(keys, j) {
+				keyRows, valueRows = append(keyRows, int32(j)), append(valueRows, int32(j))
+			} else {
+				valueRows[start+seen.find(keys, j)] = int32(j)
+			}
+		}
+		r.Out.Spans[i] = vector.MakeSpan(start, len(keyRows)-start)
+	}
+	for c, rows := range [][]int32{keyRows, valueRows} {
+		kept := new(vector.Vector)
+		kept.Reset(r.Out.Children[c].Type, 0)
+		kept.AppendRows(r.Out.Children[c], rows)
+		r.Out.Children[c].Alias(kept)
 	}
 }
 

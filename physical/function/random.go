@@ -3,7 +3,6 @@ package function
 import (
 	"encoding/binary"
 	"math"
-	"math/rand/v2"
 	"runtime/debug"
 	"strings"
 
@@ -29,9 +28,12 @@ func init() {
 	}, nondeterministic)
 	scalar("shuffle", "array, [seed]", "puts an array in a random order", func(b *binding) (types.Type, step) {
 		return b.array(0), b.seeded(1, func(g *generator) step {
-			source := rand.New(&g.wide)
 			return rearrange(func(_ *row, _ *vector.Vector, rows []int32) []int32 {
-				source.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+				source := g.wide()
+				for i := range rows {
+					j := source.below(i + 1)
+					rows[i], rows[j] = rows[j], rows[i]
+				}
 				return rows
 			})
 		})
@@ -81,22 +83,31 @@ func version() string {
 	return "(devel)"
 }
 
-// generator has Spark's XORShift, so that a seed gives the same numbers in both, and a wider source for ids.
+// generator has Spark's two sources, so that a seed gives the same values in both: XORShift for numbers, and
+// a wider one for ids and shuffles.
 type generator struct {
+	seed     int64
 	state    uint64
 	spare    float64
 	hasSpare bool
-	wide     rand.ChaCha8
+	twister  *twister
 }
 
 func (g *generator) start(seed int64, unit int) {
 	const arraySeed = 0x3c074a61
-	var key [32]byte
-	binary.BigEndian.PutUint64(key[:], uint64(seed+int64(unit)))
-	low := murmur3(key[:8], arraySeed)
-	g.state, g.hasSpare = murmur3(key[:8], low)<<32|low, false
-	binary.BigEndian.PutUint64(key[8:], uint64(unit))
-	g.wide.Seed(key)
+	seed += int64(unit)
+	key := binary.BigEndian.AppendUint64(nil, uint64(seed))
+	low := murmur3(key, arraySeed)
+	*g = generator{seed: seed, state: murmur3(key, low)<<32 | low}
+}
+
+// wide starts the twister on its first use, as that takes microseconds.
+func (g *generator) wide() *twister {
+	if g.twister == nil {
+		g.twister = new(twister)
+		g.twister.start(g.seed)
+	}
+	return g.twister
 }
 
 func (g *generator) bits(n int) uint64 {
@@ -111,8 +122,9 @@ func (g *generator) float() float64 { return float64(g.bits(26)<<27+g.bits(27)) 
 // appendUUID writes one of version 4.
 func (g *generator) appendUUID(dst []byte) []byte {
 	var id [16]byte
-	binary.LittleEndian.PutUint64(id[:], g.wide.Uint64())
-	binary.LittleEndian.PutUint64(id[8:], g.wide.Uint64())
+	for at := 0; at < len(id); at += 4 {
+		binary.BigEndian.PutUint32(id[at:], g.wide().uint32())
+	}
 	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
 	dst = append(dst, "00000000-0000-0000-0000-000000000000"...)
 	formatted := (*[36]byte)(dst[len(dst)-36:])

@@ -107,6 +107,10 @@ func (a *analyzer) aggregateCall(in *env, name string, term *logical.Term) (logi
 		for _, key := range a.sortKeys(in, term.Within) {
 			call.Args = append(call.Args, key.Expr, logical.NewBool(key.Descending), logical.NewBool(key.NullsLast))
 		}
+	case term.Distinct && (name == "listagg" || name == "string_agg") && len(call.Args) > 0 && a.Functions.User[name] == nil:
+		// Distinct values have no order of their own, so they are sorted to give the same text each time.
+		call.Name += withinGroup
+		call.Args = append(call.Args, call.Args[0], logical.NewBool(false), logical.NewBool(false))
 	case a.Functions.Lookup(name) == nil || name == "percentile_cont" || name == "percentile_disc":
 		a.fail("INVALID_WITHIN_GROUP_EXPRESSION", "%s needs WITHIN GROUP (ORDER BY ...)", name)
 	}

@@ -59,6 +59,7 @@ func (a *analyzer) function(name string) *function.Function {
 		a.fail("UNSUPPORTED_GENERATOR",
 			"%s makes rows, so it must be a whole item of a select list, or stand in FROM or LATERAL VIEW", name)
 	default:
+		a.refuseUnsupported(name)
 		a.fail("UNRESOLVED_ROUTINE", "no function %q%s", name, fault.DidYouMean(name, append(FunctionNames(), a.UserFunctions()...)))
 	}
 	return f

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/text"
 )
@@ -48,7 +47,7 @@ func (a *analyzer) display(term *logical.Term) string {
 	case logical.NameTerm:
 		return cmp.Or(a.displayNames[term], term.Path[len(term.Path)-1])
 	case logical.StarTerm:
-		return "*"
+		return cmp.Or(a.displayNames[term], "*")
 	case logical.LiteralTerm:
 		return a.displayLiteral(a.expr(nil, term))
 	case logical.TypedTerm:
@@ -118,104 +117,9 @@ func (a *analyzer) displayCase(args []*logical.Term) string {
 	return shown + " END"
 }
 
-// defaultArgs are the arguments that Spark shows though they were left out, by the number that were given.
-var defaultArgs = map[string][]string{
-	"round": {1: "0"}, "bround": {1: "0"}, "substring": {2: "2147483647"}, "substr": {2: "2147483647"}, "split": {2: "-1"},
-	"lag": {1: "1, NULL", 2: "NULL"}, "lead": {1: "1, NULL", 2: "NULL"}, "regexp_replace": {3: "1"}, "regexp_extract": {2: "1"},
-	"regexp_extract_all": {2: "1"}, "sort_array": {1: "true"}, "lpad": {2: " "}, "rpad": {2: " "}, "locate": {2: "1"},
-	"position": {2: "1"}, "percentile": {2: "1"}, "percentile_approx": {2: "10000"}, "approx_percentile": {2: "10000"},
-	"months_between": {2: "true"}, "replace": {2: ""}, "overlay": {3: "-1"}, "listagg": {1: "NULL"}, "string_agg": {1: "NULL"},
-	"from_unixtime": {1: "yyyy-MM-dd HH:mm:ss"}, "unix_timestamp": {1: "yyyy-MM-dd HH:mm:ss"}, "str_to_map": {1: ",, :", 2: ":"},
-}
-
-func (a *analyzer) displayCall(term *logical.Term) string {
-	name, args := strings.ToLower(term.Name), term.Args
-	arg := func(i int) string { return a.display(args[i]) }
-	switch name {
-	case "+", "-", "*", "/", "%", "div", "=", "<", "<=", ">", ">=", "<=>", "&", "|", "^", "<<", ">>", ">>>":
-		return "(" + a.displayAll(args, " "+name+" ") + ")"
-	case "and", "or":
-		var shown strings.Builder
-		all := operands(term)
-		shown.WriteString(strings.Repeat("(", len(all)-1) + a.display(all[0]))
-		for _, operand := range all[1:] {
-			shown.WriteString(" " + strings.ToUpper(name) + " " + a.display(operand) + ")")
-		}
-		return shown.String()
-	case "!=":
-		return "(NOT (" + a.displayAll(args, " = ") + "))"
-	case "not":
-		return "(NOT " + arg(0) + ")"
-	case "negative":
-		return "(- " + arg(0) + ")"
-	case "positive":
-		return "(+ " + arg(0) + ")"
-	case "~":
-		return "~" + arg(0)
-	case "isnull":
-		return "(" + arg(0) + " IS NULL)"
-	case "isnotnull":
-		return "(" + arg(0) + " IS NOT NULL)"
-	case "in":
-		return "(" + arg(0) + " IN (" + a.displayAll(args[1:], ", ") + "))"
-	case "like":
-		return a.displayAll(args[:2], " LIKE ")
-	case "getitem":
-		if field, isField := a.displayNames[term]; isField {
-			return arg(0) + "." + field
-		}
-		return arg(0) + "[" + arg(1) + "]"
-	case "if":
-		return "(IF(" + a.displayAll(args, ", ") + "))"
-	case "extract":
-		return "extract(" + a.displayAll(args, " FROM ") + ")"
-	case "count":
-		if !term.Distinct && args[0].Kind == logical.StarTerm && isCountOfRows(args) {
-			return "count(1)"
-		}
-	case "trim", "ltrim", "rtrim":
-		side := map[string]string{"trim": "BOTH", "ltrim": "LEADING", "rtrim": "TRAILING"}[name]
-		if len(args) == 2 {
-			return "TRIM(" + side + " " + a.displayAll(args, " FROM ") + ")"
-		}
-	case "first", "last", "first_value", "last_value", "any_value":
-		args = args[:1]
-	case "variant_get", "try_variant_get":
-		args = args[:2]
-	case sql.PathOperator:
-		return a.displayPath(term)
-	case "log":
-		name = "LOG"
-		if len(args) == 1 {
-			return "LOG(E(), " + arg(0) + ")"
-		}
-	case "current_database":
-		name = "current_schema"
-	case "array_agg":
-		name = "collect_list"
-	case "rank", "dense_rank", "percent_rank", "rlike", "sqrt", "exp",
-		"log10", "log2", "log1p", "expm1", "ceil", "floor", "cbrt", "pi", "e",
-		"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh",
-		"tanh", "degrees", "radians", "signum", "hypot", "power", "cot":
-		name = strings.ToUpper(name)
-	}
-	shown := a.displayAll(args, ", ")
-	if isCastFunction(name) {
-		return shown
-	}
-	if defaults := defaultArgs[name]; len(args) < len(defaults) && len(args) > 0 {
-		shown += ", " + defaults[len(args)]
-	}
-	if term.Distinct {
-		shown = "DISTINCT " + shown
-	}
-	return name + "(" + shown + ")"
-}
-
 func (a *analyzer) displayModifiers(term *logical.Term) (shown string) {
 	if term.Within != nil {
-		shown += " WITHIN GROUP (ORDER BY " + strings.NewReplacer(" ASC NULLS FIRST",
-			"", " NULLS LAST", "").Replace(a.displayOrder(term.Within)) + ")"
+		shown += " WITHIN GROUP (ORDER BY " + a.displayWithin(term) + ")"
 	}
 	if term.Filter != nil {
 		shown += " FILTER (WHERE " + a.display(term.Filter) + ")"

@@ -68,11 +68,22 @@ func (a *analyzer) exprsWithStars(in *env, terms []*logical.Term) []*logical.Exp
 			exprs = append(exprs, a.expr(in, term))
 			continue
 		}
-		for _, item := range a.star(in, term) {
+		for _, item := range a.starArgs(in, term) {
 			exprs = append(exprs, item.expr)
 		}
 	}
 	return exprs
+}
+
+// starArgs expands a star among a call's arguments, where the call's name shows the columns.
+func (a *analyzer) starArgs(in *env, term *logical.Term) []named {
+	items := a.star(in, term)
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.name
+	}
+	a.displayNames[term] = strings.Join(names, ", ")
+	return items
 }
 
 // condition resolves a term that must be a boolean.

@@ -59,6 +59,10 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.let(x[0], func(value *logical.Expr) *logical.Expr {
 			return a.conditional([]*logical.Expr{a.call("=", value, x[1]), null(value.Type), value})
 		})
+	case "-":
+		if len(term.Args) == 1 {
+			return a.call("negative", args(1, 1)...)
+		}
 	case "<<":
 		return a.call("shiftleft", args(2, 2)...)
 	case ">>":
@@ -197,7 +201,7 @@ func (a *analyzer) namedArgs(in *env, terms []*logical.Term, unnamed func(positi
 	for _, term := range terms {
 		switch term.Kind {
 		case logical.StarTerm:
-			all = append(all, a.star(in, term)...)
+			all = append(all, a.starArgs(in, term)...)
 		case logical.NameTerm, logical.AliasTerm:
 			all = append(all, named{name: term.Path[len(term.Path)-1], expr: a.expr(in, term)})
 		case logical.FieldTerm:

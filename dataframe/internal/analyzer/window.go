@@ -155,10 +155,14 @@ func (a *analyzer) windowFunction(in *env, name string, term *logical.Term) (log
 		}
 	}
 	switch name {
-	case "row_number", "rank", "dense_rank":
+	case "row_number":
 		a.checkCount(name, len(args), 0, 0)
 		return call, types.Int
-	case "percent_rank", "cume_dist":
+	case "rank", "dense_rank": // As in Spark, the ranks ignore any arguments.
+		return call, types.Int
+	case "percent_rank":
+		return call, types.Double
+	case "cume_dist":
 		a.checkCount(name, len(args), 0, 0)
 		return call, types.Double
 	case "ntile":

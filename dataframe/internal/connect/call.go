@@ -17,6 +17,12 @@ func call(name string, distinct bool, args []*logical.Term) *logical.Term {
 			panic(invalid("when needs a condition and a result"))
 		}
 		return logical.When(args...)
+	case "from_json", "from_csv":
+		if len(args) > 1 && args[1].Kind == logical.LiteralTerm && isJSONType(args[1].Value.Text) {
+			args[1] = logical.String(typeDDL(logical.Plain(parseType(args[1].Value.Text))))
+		}
+	case "distributed_id":
+		name = "monotonically_increasing_id"
 	case "distributed_sequence_id":
 		number := logical.Apply("row_number")
 		number.Over = &logical.WindowSpec{OrderBy: []*logical.Term{logical.Apply("monotonically_increasing_id")}}

@@ -12,13 +12,18 @@ import (
 
 // parseType reads a type as a client writes it: in Spark's JSON form, as in SQL, or as a list of columns.
 func parseType(written string) types.Type {
-	if trimmed := strings.TrimSpace(written); strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, `"`) {
+	if isJSONType(written) {
 		return typeOfJSON(json.RawMessage(written))
 	}
 	if t, err := types.Parse(written); err == nil {
 		return t
 	}
 	return types.Struct(must(types.ParseSchema(written))...)
+}
+
+func isJSONType(written string) bool {
+	trimmed := strings.TrimSpace(written)
+	return strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, `"`)
 }
 
 // jsonType is a nested type, or a struct's field, in Spark's JSON form.

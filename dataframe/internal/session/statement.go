@@ -62,14 +62,15 @@ func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 	now := s.snapshot()
 	now.views = s.GlobalViews.addTo(now.views)
 	options.DefaultNamespace = cmp.Or(options.DefaultNamespace, now.namespace)
-	zone := settings.TimeZone.Get(now.settings)
+	functions := function.NewEnv(now.settings, s.Clock().UnixMicro(), rand.Int64(), now.goFunctions)
+	functions.Context = ctx
 	return &Statement{
 		Context:     ctx,
 		Session:     s,
 		Options:     options,
 		Settings:    now.settings,
-		Functions:   &function.Env{Zone: zone, Now: s.Clock().UnixMicro(), Seed: rand.Int64(), User: now.goFunctions, Context: ctx},
-		Files:       format.Input{Store: s.Backend.Store(), Zone: zone, Cache: new(format.Cache)},
+		Functions:   functions,
+		Files:       format.Input{Store: s.Backend.Store(), Zone: functions.Zone, Cache: new(format.Cache)},
 		NamedTables: map[string]bool{},
 		state:       now,
 		entries:     map[catalog.Identifier]*catalog.Entry{},

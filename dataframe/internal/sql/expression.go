@@ -182,7 +182,7 @@ func (p *parser) unary() *logical.Term {
 	case p.sees("-") && p.ahead(1).kind == numberToken:
 		return p.postfix()
 	case p.accept("-"):
-		name = "negative"
+		name = "-"
 	case p.accept("+"):
 		name = "positive"
 	case p.accept("~"):
