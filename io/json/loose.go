@@ -92,7 +92,7 @@ func (l looseness) appendWord(dst, s []byte) (_, rest []byte) {
 	}
 	word, rest := s[:end], s[end:]
 	if l.bareKeys && bytes.HasPrefix(bytes.TrimLeft(rest, " \t\r\n"), []byte(":")) {
-		return appendString(dst, word), rest
+		return append(append(append(dst, '"'), word...), '"'), rest
 	}
 	if word[0] == '-' {
 		dst, word = append(dst, '-'), word[1:]
