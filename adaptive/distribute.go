@@ -145,7 +145,7 @@ func (b *branch) aggregate(node *plan.Node, op *plan.Aggregate) (*plan.Node, err
 
 // groupBy brings the rows with equal keys into one unit. Without keys there is exactly one unit.
 func (b *branch) groupBy(fragment *plan.Node, keys []int) (*plan.Node, error) {
-	if len(keys) == 0 {
+	if len(keys) == 0 || b.hasFewRows(fragment) {
 		return b.singleUnit(fragment, 0)
 	}
 	s, err := b.exchange(fragment, plan.Exchange{By: plan.ByHash, Keys: keys}, 0)
@@ -153,6 +153,19 @@ func (b *branch) groupBy(fragment *plan.Node, keys []int) (*plan.Node, error) {
 		return nil, err
 	}
 	return b.Read(s, rules.WholeGroups)
+}
+
+// hasFewRows reports whether a fragment only narrows down constant rows, which are fewer than a shuffle has partitions.
+// Hashing them gains nothing, and without it their groups stay in the order in which they came, as they do in Spark.
+func (b *branch) hasFewRows(fragment *plan.Node) bool {
+	switch op := fragment.Op.(type) {
+	case *plan.Values:
+		parts, values := op.Parts(), b.query.Settings
+		return len(parts) == 1 && parts[0].To < settings.ShufflePartitions.Get(values) && settings.Adaptive.Get(values)
+	case *plan.Project, *plan.Filter, *plan.Aggregate, *plan.Dedupe, *plan.GroupTopK:
+		return b.hasFewRows(fragment.Inputs[0])
+	}
+	return false
 }
 
 // singleUnit brings all rows into one unit, in their order. If stopAfter is not 0, only so many are needed.

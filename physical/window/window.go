@@ -119,7 +119,9 @@ func (w *window) finish() {
 func (w *window) arrange() {
 	keyed, by := w.buffer.Batch, w.op.PartitionBy
 	// A number is cheaper to sort by than keys, but only their order tells which partitions a cut runs through.
-	if len(by) > 0 && w.op.Step == plan.Whole {
+	// A few rows are sorted by their keys too, and so are shown in the order that Spark gives them.
+	const fewRows = 200
+	if len(by) > 0 && w.op.Step == plan.Whole && keyed.Len > fewRows {
 		keyed, by = w.numbered(), []int{len(keyed.Columns)}
 	}
 	order := w.sorter.Order(keyed, append(ascending(by), w.op.OrderBy...))

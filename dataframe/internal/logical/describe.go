@@ -37,7 +37,7 @@ func Describe(root *Node) types.Schema {
 
 // DescribeConstants describes the column that holds the given constants, which are all of type t.
 func DescribeConstants(t types.Type, constants []*Expr) types.Field {
-	return either(t, fields{}.all(constants)...)
+	return either(t, fields{}.choices(constants)...)
 }
 
 // fields describes the columns of a node, and the parameters of lambdas.

@@ -16,7 +16,7 @@ func (f fields) call(e *Expr) types.Field {
 	if keepsElements[e.Name] {
 		field.Type = narrowed(e.Type, slices.DeleteFunc(args, func(arg types.Field) bool { return arg.Type.Kind != e.Type.Kind }))
 	} else if e.Type.IsNested() {
-		describeParts(e.Name, field.Type.Fields, args)
+		f.describeParts(e, field.Type.Fields, args)
 	}
 	return field
 }
@@ -27,7 +27,7 @@ func callIsNotNull(name string, args []types.Field) bool {
 		return slices.ContainsFunc(args, func(arg types.Field) bool { return arg.NotNull })
 	case "array_repeat":
 		return args[1].NotNull
-	case "array_insert":
+	case "array_insert", "zip_with", "map_zip_with":
 		return allNotNull(args[:2])
 	case "to_date", "to_timestamp", "to_timestamp_ltz", "to_timestamp_ntz":
 		return allNotNull(args) && (len(args) > 1 || args[0].Type.IsDatetime())
@@ -39,10 +39,10 @@ func callIsNotNull(name string, args []types.Field) bool {
 }
 
 // describeParts describes the elements, the keys and values, or the fields of a function's result.
-func describeParts(name string, parts, args []types.Field) {
-	switch name {
+func (f fields) describeParts(call *Expr, parts, args []types.Field) {
+	switch call.Name {
 	case "array":
-		setPart(&parts[0], args...)
+		setPart(&parts[0], f.choices(call.Args)...)
 	case "named_struct":
 		for i := range parts {
 			setPart(&parts[i], args[2*i+1])

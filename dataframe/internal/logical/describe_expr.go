@@ -30,12 +30,9 @@ func (f fields) of(e *Expr) types.Field {
 			results = append(results, e.Args[i])
 		}
 		results = append(results, e.Args[len(e.Args)-1])
-		described := f.all(slices.DeleteFunc(slices.Clone(results), isNullLiteral))
-		field := either(e.Type, described...)
-		field.NotNull = field.NotNull && len(described) == len(results)
-		return field
+		return either(e.Type, f.choices(results)...)
 	case Coalesce:
-		choices := f.all(e.Args)
+		choices := f.choices(e.Args)
 		isNotNull := slices.ContainsFunc(choices, func(choice types.Field) bool { return choice.NotNull })
 		return types.Field{Type: narrowed(e.Type, choices), NotNull: isNotNull}
 	case Field:
@@ -57,6 +54,35 @@ func (f fields) all(exprs []*Expr) []types.Field {
 		described[i] = f.of(e)
 	}
 	return described
+}
+
+// choices describes values of one type, of which one is taken. A NULL or an empty list has no parts, so it does not
+// make the parts of the others nullable.
+func (f fields) choices(exprs []*Expr) []types.Field {
+	described := f.all(exprs)
+	someHaveParts := slices.ContainsFunc(exprs, hasParts)
+	for i, e := range exprs {
+		if someHaveParts && !hasParts(e) {
+			described[i].Type = withoutNulls(described[i].Type)
+		}
+	}
+	return described
+}
+
+func hasParts(e *Expr) bool {
+	if e.Kind == Cast {
+		e = e.Args[0]
+	}
+	isEmptyList := e.Kind == Call && len(e.Args) == 0 && (e.Name == "array" || e.Name == "map")
+	return !isEmptyList && !isNullLiteral(e)
+}
+
+func withoutNulls(t types.Type) types.Type {
+	t.Fields = slices.Clone(t.Fields)
+	for i, part := range t.Fields {
+		t.Fields[i].Type, t.Fields[i].NotNull = withoutNulls(part.Type), true
+	}
+	return t
 }
 
 func isNullLiteral(e *Expr) bool { return e.Kind == Literal && e.Value.Null }
