@@ -681,7 +681,7 @@ func MakeYMInterval(optional ...any) Column { return call("make_ym_interval", op
 // Map makes a map from keys and values in turn.
 func Map(keysAndValues ...any) Column { return call("map", keysAndValues) }
 
-// MapConcat joins maps that share no key.
+// MapConcat joins maps.
 func MapConcat(maps ...any) Column { return call("map_concat", maps) }
 
 // MapContainsKey tells whether a map has a key. A string for key is a literal.
@@ -855,6 +855,9 @@ func Power(base, exponent any) Column { return Call("power", base, exponent) }
 // Printf fills in a format with Java's %s, %d, %f, %e, %g, %x, %o, %c and %b. A string for format is a
 // literal.
 func Printf(format any, cols ...any) Column { return call("printf", cols, Lit(format)) }
+
+// Product multiplies numbers, as doubles.
+func Product(col any) Column { return Call("product", col) }
 
 // Quarter is the quarter of a date, from 1 to 4.
 func Quarter(date any) Column { return Call("quarter", date) }

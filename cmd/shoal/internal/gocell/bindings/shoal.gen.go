@@ -381,6 +381,7 @@ func init() {
 			"Pow":                       functions.Pow,
 			"Power":                     functions.Power,
 			"Printf":                    functions.Printf,
+			"Product":                   functions.Product,
 			"Quarter":                   functions.Quarter,
 			"Quote":                     functions.Quote,
 			"RLike":                     functions.RLike,
