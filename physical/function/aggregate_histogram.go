@@ -31,6 +31,7 @@ func histogram(b *binding) Aggregate {
 
 // histogramAccumulator keeps Ben-Haim and Tom-Tov's streaming histogram for each group. Each value starts as
 // a bin of its own, and whenever there are too many, the two nearest bins become one.
+// The first values of a group wait in their order, so that a small group's result does not depend on partial steps.
 type histogramAccumulator struct {
 	env      *Env
 	centre   types.Type
@@ -40,9 +41,12 @@ type histogramAccumulator struct {
 }
 
 type histogramGroup struct {
-	bins []bin // sorted by centre
-	ties javaRandom
+	waiting []bin
+	bins    []bin // sorted by centre; there are none while values wait
+	ties    javaRandom
 }
+
+const mostWaiting = 256
 
 type bin struct{ centre, height float64 }
 
@@ -68,26 +72,35 @@ func (h *histogramAccumulator) Resize(n int) {
 	}
 }
 
-func (h *histogramAccumulator) Size() int64 { return int64(32*len(h.groups) + 32*h.binCount) }
+func (h *histogramAccumulator) Size() int64 { return int64(56*len(h.groups) + 32*h.binCount) }
 
-func (h *histogramAccumulator) add(group *histogramGroup, added bin) {
-	if len(group.bins) == 0 {
-		group.ties = firstTie
+func (h *histogramAccumulator) add(g int32, added bin) {
+	group := &h.groups[g]
+	h.binCount -= len(group.bins) + len(group.waiting)
+	group.waiting = append(group.waiting, added)
+	if len(group.bins) > 0 || len(group.waiting) > mostWaiting {
+		group.settle(h.mostBins)
 	}
-	at, found := slices.BinarySearchFunc(group.bins, added.centre, func(b bin, x float64) int { return cmp.Compare(b.centre, x) })
-	if found {
-		group.bins[at].height += added.height
-		return
-	}
-	group.bins = slices.Insert(group.bins, at, added)
-	h.binCount++
+	h.binCount += len(group.bins) + len(group.waiting)
 }
 
-func (h *histogramAccumulator) trim(group *histogramGroup) {
-	for len(group.bins) > h.mostBins {
-		group.mergeNearest()
-		h.binCount--
+// settle puts the values that wait into bins.
+func (g *histogramGroup) settle(mostBins int) {
+	if len(g.bins) == 0 {
+		g.ties = firstTie
 	}
+	for _, added := range g.waiting {
+		at, found := slices.BinarySearchFunc(g.bins, added.centre, func(b bin, x float64) int { return cmp.Compare(b.centre, x) })
+		if found {
+			g.bins[at].height += added.height
+			continue
+		}
+		g.bins = slices.Insert(g.bins, at, added)
+		if len(g.bins) > mostBins {
+			g.mergeNearest()
+		}
+	}
+	g.waiting = g.waiting[:0]
 }
 
 func (g *histogramGroup) mergeNearest() {
@@ -120,8 +133,7 @@ func (h *histogramAccumulator) Update(groups []int32, args []*vector.Vector) err
 		default:
 			x = decimal.Float(values.Decimal(i), int(values.Type.Scale), 64)
 		}
-		h.add(&h.groups[g], bin{x, 1})
-		h.trim(&h.groups[g])
+		h.add(g, bin{x, 1})
 	}
 	return nil
 }
@@ -130,26 +142,30 @@ func (h *histogramAccumulator) Merge(groups []int32, states *vector.Vector) erro
 	parts := states.Children[0].Children
 	for i, g := range groups {
 		for j := states.Spans[i].Offset(); j < states.Spans[i].End(); j++ {
-			h.add(&h.groups[g], bin{parts[0].Floats[j], parts[1].Floats[j]})
+			h.add(g, bin{parts[0].Floats[j], parts[1].Floats[j]})
 		}
-		h.trim(&h.groups[g])
 	}
 	return nil
 }
 
 func (h *histogramAccumulator) State(from, to int, out *vector.Vector) error {
-	return h.write(types.Double, from, to, out)
+	return h.write(types.Double, h.groups[from:to], out)
 }
 
 func (h *histogramAccumulator) Result(from, to int, out *vector.Vector) error {
-	return h.write(h.centre, from, to, out)
+	settled := slices.Clone(h.groups[from:to]) // A group with values that wait has no bins yet, so none are shared.
+	for i := range settled {
+		settled[i].settle(h.mostBins)
+	}
+	return h.write(h.centre, settled, out)
 }
 
-func (h *histogramAccumulator) write(centre types.Type, from, to int, out *vector.Vector) error {
+func (h *histogramAccumulator) write(centre types.Type, groups []histogramGroup, out *vector.Vector) error {
 	out.Reset(histogramOf(centre), 0)
-	for _, group := range h.groups[from:to] {
-		list := vector.Value{Null: len(group.bins) == 0}
-		for _, b := range group.bins {
+	for _, group := range groups {
+		bins := slices.Concat(group.bins, group.waiting)
+		list := vector.Value{Null: len(bins) == 0}
+		for _, b := range bins {
 			x, err := CastValue(h.env, vector.Value{Float: b.centre}, types.Double, centre)
 			if err != nil {
 				return err

@@ -1,6 +1,8 @@
 package function
 
 import (
+	"math"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/decimal"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -64,13 +66,19 @@ func (p *productAccumulator) multiply(groups []int32, factors *vector.Vector, sa
 			group.float *= factors.Floats[i]
 			continue
 		}
-		exact := decimal.Product(group.whole, factors.Ints[i])
-		if !exact.IsInt64() {
-			return fault.New("ARITHMETIC_OVERFLOW", "a product overflows bigint; cast the values to double")
-		}
-		group.whole = exact.Int64()
+		group.whole = wholeProduct(group.whole, factors.Ints[i])
 	}
 	return nil
+}
+
+// overflowedProduct stands for a product past 64 bits. It is no error yet, since a later factor may be 0.
+const overflowedProduct = math.MinInt64
+
+func wholeProduct(x, y int64) int64 {
+	if exact := decimal.Product(x, y); exact.IsInt64() {
+		return exact.Int64()
+	}
+	return overflowedProduct
 }
 
 func (p *productAccumulator) State(from, to int, out *vector.Vector) error {
@@ -78,10 +86,21 @@ func (p *productAccumulator) State(from, to int, out *vector.Vector) error {
 	for i, group := range p.groups[from:to] {
 		out.Children[1].Bools[i] = group.sawNull
 	}
-	return p.Result(from, to, out.Children[0])
+	p.write(from, to, out.Children[0])
+	return nil
 }
 
 func (p *productAccumulator) Result(from, to int, out *vector.Vector) error {
+	p.write(from, to, out)
+	for i, group := range p.groups[from:to] {
+		if group.whole == overflowedProduct && !out.IsNull(i) {
+			return fault.New("ARITHMETIC_OVERFLOW", "a product overflows bigint; cast the values to double")
+		}
+	}
+	return nil
+}
+
+func (p *productAccumulator) write(from, to int, out *vector.Vector) {
 	out.Reset(p.t, to-from)
 	for i, group := range p.groups[from:to] {
 		switch {
@@ -93,5 +112,4 @@ func (p *productAccumulator) Result(from, to int, out *vector.Vector) error {
 			out.Ints[i] = group.whole
 		}
 	}
-	return nil
 }

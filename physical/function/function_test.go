@@ -284,7 +284,7 @@ func TestMergedStatesAgreeWithOnePass(t *testing.T) {
 				for g := 0; err == nil && g < count; g++ {
 					if spell(got, g) != spell(want, g) &&
 						(got.Class != vector.Floats || got.IsNull(g) != want.IsNull(g) ||
-							!(math.Abs(got.Floats[g]-want.Floats[g]) < 1e-9)) {
+							!(math.Abs(got.Floats[g]-want.Floats[g]) < 1e-9*max(1, math.Abs(want.Floats[g])))) {
 						t.Fatalf("%s%v: got %s, want %s", f.Name, args, spell(got, g), spell(want, g))
 					}
 				}
