@@ -49,6 +49,9 @@ func draw(r *rand.Rand, t types.Type, extreme bool) vector.Value {
 			return vector.Value{Wide: decimal.Pow10(1 + r.IntN(int(t.Precision))).Neg().Add(vector.Wide(1))}
 		}
 		return vector.Value{Wide: vector.Wide(n * 125)}
+	case types.KindVariant:
+		x, _ := function.CastValue(env, vector.Value{Int: n}, types.Long, t) // Any bigint is a variant.
+		return x
 	case types.KindInterval:
 		return vector.Value{Wide: vector.CalendarInterval(int32(n), r.Int32N(3), n)}
 	case types.KindFloat, types.KindDouble:
