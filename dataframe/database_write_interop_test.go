@@ -138,6 +138,8 @@ func TestPostgreSQLFromSQL(t *testing.T) {
 
 	later := dataframetest.Session(t, warehouse)
 	wantError(t, failure(t, later.Table("totals")), "FAILED_JDBC", "PGPASSWORD")
+	again := dataframetest.Session(t, warehouse)
+	exec(t, again, "CREATE TABLE IF NOT EXISTS totals USING jdbc "+options("totals"), "SELECT * FROM totals")
 	t.Setenv("PGPASSWORD", "hunter2 +")
 	creation := must(dataframe.First[string](t.Context(), must(later.Exec(t.Context(), "SHOW CREATE TABLE people"))(t)))(t)
 	exec(t, later, "DROP TABLE people", creation, "TRUNCATE TABLE totals")

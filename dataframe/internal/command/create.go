@@ -24,7 +24,7 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		return result, err
 	}
 	existing, err := findExisting(st, entry, s)
-	name := cmp.Or(entry.Identifier.String(), entry.Location)
+	name := cmp.Or(entry.String(), entry.Location)
 	switch {
 	case err != nil || existing != nil && s.IfNotExists:
 		return result, err
@@ -96,13 +96,15 @@ func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, 
 		return nil, fault.New("INVALID_SQL_SYNTAX",
 			"a table that is made from a query takes its columns from that, and cannot declare any")
 	}
-	if _, err := table.Lookup(entry.Format); err != nil {
+	tableFormat, err := table.Lookup(entry.Format)
+	if err != nil {
 		return nil, err
 	}
 	entry.Options, entry.Comment = options, s.Comment
-	if table.IsPathless(entry.Format) {
+	if pathless, ok := tableFormat.(table.Pathless); ok {
 		entry.Managed = false
-		return entry, nil
+		entry.Options, err = pathless.KeepSecrets(st, options)
+		return entry, err
 	} else if !entry.Managed {
 		if entry.Location, err = store.Canonical(entry.Location); err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/store"
 )
 
 // SHOW CREATE TABLE and CREATE TABLE LIKE both turn a table's definition back into a statement.
@@ -72,7 +73,7 @@ func showCreate(st *session.Statement, s *sql.ShowCreate) (session.Result, error
 	}
 	creation.Name = name
 	if entry.Name == "" {
-		creation.Name = s.Name
+		creation.Name = []string{entry.Format, store.WithoutQuery(entry.Location)}
 	} else if !entry.Managed {
 		creation.Location = entry.Location
 	}

@@ -3,11 +3,16 @@ package table
 import (
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/io/format"
 )
 
 // Pathless is a [Format] whose tables are in another system, such as a database. Their options say where,
-// and their entries have no location. [Table.Create] must take any secret out of the entry's options.
-type Pathless interface{ Pathless() }
+// and their entries have no location.
+type Pathless interface {
+	// KeepSecrets has the session remember the passwords among a table's options, and returns the options without them.
+	KeepSecrets(st *session.Statement, options format.Options) (format.Options, error)
+}
 
 // IsPathless reports whether a format of that name exists and is [Pathless].
 func IsPathless(name string) bool {

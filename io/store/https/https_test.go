@@ -88,7 +88,7 @@ func TestParquetIsReadInRanges(t *testing.T) {
 	if err != nil || sum != 150000 || sent.Load() > int64(len(contents))/4 {
 		t.Errorf("got %d, %v after %d of %d bytes", sum, err, sent.Load(), len(contents))
 	}
-	for _, statement := range []string{"EXPLAIN SELECT * FROM ", "SELECT DISTINCT _metadata.file_path, _metadata.file_name FROM ", "DESCRIBE EXTENDED "} {
+	for _, statement := range []string{"EXPLAIN SELECT * FROM ", "SELECT DISTINCT _metadata.file_path, _metadata.file_name FROM ", "DESCRIBE EXTENDED ", "SHOW CREATE TABLE "} {
 		result, err := s.Exec(t.Context(), statement+"parquet.`"+address+"/a.parquet"+signature+"`")
 		check(t, err)
 		_, err = result.Print(t.Context(), &shown, dataframe.PrintOptions{})

@@ -35,6 +35,15 @@ func (k *keyring) complete(address *database.Address) {
 	}
 }
 
+// KeepSecrets implements [table.Pathless].
+func (jdbcFormat) KeepSecrets(st *session.Statement, options format.Options) (format.Options, error) {
+	address, err := database.ParseAddress(options)
+	if err == nil {
+		session.Cache[keyring](st.Session).keep(address)
+	}
+	return address.Public, err
+}
+
 // connect returns a pool of connections to the database that some options name. It closes when the statement ends.
 func connect(st *session.Statement, options format.Options) (*stdsql.DB, error) {
 	address, err := database.ParseAddress(options)

@@ -26,9 +26,6 @@ type jdbcFormat struct{}
 
 func (jdbcFormat) Transactional() bool { return false }
 
-// Pathless implements [table.Pathless].
-func (jdbcFormat) Pathless() {}
-
 // Options implements [table.OptionDeclarer].
 func (jdbcFormat) Options(string) format.OptionList { return database.JDBCOptions }
 

@@ -48,25 +48,15 @@ func (t remoteTable) storedColumns() ([]database.Column, error) {
 	return database.PostgresColumns(t.st.Context, db, name)
 }
 
-func (t remoteTable) Create(s *sql.CreateTable, replace bool) (result session.Result, err error) {
+func (t remoteTable) Create(s *sql.CreateTable, replace bool) (session.Result, error) {
 	if s.PartitionBy != nil || s.ClusterBy != nil {
-		return result, errLayout
+		return session.Result{}, errLayout
 	}
-	address, err := database.ParseAddress(t.entry.Options)
-	if err != nil {
-		return result, err
+	t.entry.Properties = s.Properties
+	if s.Query == nil {
+		return session.Result{}, t.adopt(s)
 	}
-	if s.Query != nil {
-		result, err = t.fill(s, address, replace)
-	} else {
-		err = t.adopt(s)
-	}
-	if err != nil {
-		return result, err
-	}
-	session.Cache[keyring](t.st.Session).keep(address)
-	t.entry.Options, t.entry.Properties = address.Public, s.Properties
-	return result, nil
+	return t.fill(s, replace)
 }
 
 // adopt checks that the table can be read. Declared columns must be its own, as in the output of SHOW CREATE TABLE.
@@ -86,14 +76,14 @@ func (t remoteTable) adopt(s *sql.CreateTable) error {
 }
 
 // fill makes the table from a query. To replace a name overwrites only the table that the name has stood for.
-func (t remoteTable) fill(s *sql.CreateTable, address database.Address, replace bool) (session.Result, error) {
+func (t remoteTable) fill(s *sql.CreateTable, replace bool) (session.Result, error) {
 	ifExists := database.Fail
 	if replace {
 		earlier, err := t.st.Load(t.entry.Identifier)
 		if err != nil {
 			return session.Result{}, err
 		}
-		isSame := func(o *format.Option) bool { return o.Text(earlier.Options) == o.Text(address.Public) }
+		isSame := func(o *format.Option) bool { return o.Text(earlier.Options) == o.Text(t.entry.Options) }
 		if earlier != nil && isSame(database.URLOption) && isSame(database.TableOption) {
 			ifExists = replacement(t.entry.Options)
 		}

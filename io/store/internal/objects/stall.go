@@ -39,8 +39,9 @@ func (w *watchdog) stop() {
 }
 
 // explain replaces the error that the watchdog's cancellation caused, which no SDK would retry.
+// That includes io.EOF, since a server may answer the cancellation by ending its reply early.
 func (w *watchdog) explain(err error) error {
-	if err != nil && err != io.EOF && errors.Is(context.Cause(w.ctx), ErrStalled) { //nolint:errorlint // Readers return io.EOF itself.
+	if err != nil && errors.Is(context.Cause(w.ctx), ErrStalled) {
 		return ErrStalled
 	}
 	return err
