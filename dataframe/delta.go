@@ -92,7 +92,7 @@ func (t DeltaTable) Append(ctx context.Context, rows *Frame) (*WriteReport, erro
 
 // Write carries out a write to this table, with the table's Once, UserMetadata and RetryConflicts.
 func (t DeltaTable) Write(ctx context.Context, w Writer) (*WriteReport, error) {
-	w.write.Table, w.write.Format = t.target.Table, deltatable.Name
+	w.write.Table, w.write.Format, w.namespace = t.target.Table, deltatable.Name, t.namespace
 	w.commit.App, w.commit.After = cmp.Or(w.commit.App, t.commit.App), cmp.Or(w.commit.After, t.commit.After)
 	w.commit.UserMetadata, w.commit.Retry, w.err = t.commit.UserMetadata, t.commit.Retry, cmp.Or(w.err, t.commit.err)
 	return w.run(ctx)

@@ -35,6 +35,9 @@ func (t DeltaTable) read(options format.Options) *Frame {
 		return t.session.failed(t.commit.err)
 	}
 	frame := t.session.from(&logical.Table{Path: t.target.Table, Options: options})
+	if t.namespace != "" {
+		frame.query = logical.NewQuery(&logical.InNamespace{Name: t.namespace}, frame.query)
+	}
 	if t.target.Alias != "" {
 		return frame.As(t.target.Alias)
 	}
@@ -51,7 +54,7 @@ var errOwnOnce = errors.New("the change of an incremental job cannot have a Once
 
 func (m Merge) applyTo(ctx context.Context, target DeltaTable) (*WriteReport, error) {
 	switch {
-	case !slices.Equal(m.table.target.Table, target.target.Table):
+	case !slices.Equal(m.table.target.Table, target.target.Table) || m.table.namespace != target.namespace:
 		return nil, misuse("the job must merge into the table on which ApplyChanges is called, under the same name")
 	case m.table.commit.App != nil:
 		return nil, misuse("%v", errOwnOnce)

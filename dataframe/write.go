@@ -37,6 +37,8 @@ type Writer struct {
 	write  sql.Write
 	commit commitOptions
 	err    error
+
+	namespace string // in which the table's name is looked up; empty is the current one
 }
 
 // Write starts a write, whose files come out at the size of the setting write.target_file_size.
@@ -170,7 +172,7 @@ func (w Writer) execute(ctx context.Context, work writeWork) (*WriteReport, erro
 		return nil, err
 	}
 	options := w.frame.options()
-	options.Commit = w.commit.CommitOptions
+	options.Commit, options.DefaultNamespace = w.commit.CommitOptions, w.namespace
 	var report *WriteReport
 	err := w.frame.statement(ctx, options, func(st *session.Statement) error {
 		result, err := work(st)

@@ -37,6 +37,12 @@ func TestAStoredCatalogOpens(t *testing.T) {
 	wantRows(t, "INSERT INTO stock (item, shop) VALUES ('tack', 'south'); SELECT * FROM doubled ORDER BY 1", "what,twice nail,6 tack,10")
 }
 
+func TestStoredSchemasOpen(t *testing.T) {
+	useStoredFormats(t)
+	t.Setenv("SHOAL_WAREHOUSE", "schemas")
+	wantRows(t, "CREATE TABLE shop.draft USING csv AS SELECT 9 AS n; SELECT * FROM shop.doubled", "n 6")
+}
+
 func TestAStoredJournalIsReadAndThenCarriedOut(t *testing.T) {
 	useStoredFormats(t)
 	wantRows(t, "SELECT * FROM csv.`journal`", "id 2")

@@ -271,3 +271,15 @@ func TestAMergeKeepsToItsInterval(t *testing.T) {
 	f.run(job(merge+"false WHEN NOT MATCHED THEN INSERT VALUES (s.day, 1) WHEN NOT MATCHED BY SOURCE AND t.day = :start THEN DELETE"), fiveDays, "wwwww", "")
 	f.want("SELECT count(*), sum(amount) FROM sales", "15:445")
 }
+
+func TestTablesInSchemas(t *testing.T) {
+	f := newFixture(t)
+	f.exec("CREATE SCHEMA gold")
+	f.exec("CREATE SCHEMA silver")
+	f.exec("ALTER TABLE sales RENAME TO silver.sales")
+	job := backfill.Job{Table: "spark_catalog.gold.totals", Column: "day", SQL: "USE silver; " + daily}
+	f.run(job, "--from 2024-01-01 --to 2024-01-02", "ww", "")
+	job.Table, job.SQL = "gold.totals", "UPDATE gold.totals SET total = -total WHERE day >= :start AND day < :end"
+	f.run(job, "--from 2024-01-02 --to 2024-01-02", "w", "")
+	f.want("SELECT total FROM gold.totals ORDER BY day", "11 -22")
+}

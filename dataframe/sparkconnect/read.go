@@ -27,6 +27,14 @@ func (b *backend) schemaOf(st *session.Statement, r *relation) (types.Schema, er
 	return schema, err
 }
 
+// qualified gives its schema to a table's name that was given before a USE, since the server has followed that.
+func qualified(st *session.Statement, path []string) []string {
+	if len(path) == 1 && st.DefaultNamespace != st.CurrentNamespace() {
+		return []string{st.DefaultNamespace, path[0]}
+	}
+	return path
+}
+
 // Resolve implements session.Backend.
 func (b *backend) Resolve(st *session.Statement, path []string, options format.Options) (session.Relation, error) {
 	if entry := table.AtPath(path); entry != nil {
@@ -36,10 +44,8 @@ func (b *backend) Resolve(st *session.Statement, path []string, options format.O
 	namespace := st.DefaultNamespace
 	if len(path) > 1 {
 		namespace = strings.ToLower(path[len(path)-2])
-	} else if namespace != st.CurrentNamespace() { // The name was given before a USE, which the server has followed.
-		path = []string{namespace, path[0]}
 	}
-	read := tableNamed(sparksql.Name(path...), options)
+	read := tableNamed(sparksql.Name(qualified(st, path)...), options)
 	schema, err := b.schemaOf(st, read)
 	leaf := &logical.Node{Op: &serverTable{read}, Columns: logical.NewColumns(schema)}
 	return session.Relation{Namespace: namespace, Plan: leaf}, err

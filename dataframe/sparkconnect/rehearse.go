@@ -19,6 +19,7 @@ type remoteTable struct {
 }
 
 func (b *backend) describeTable(st *session.Statement, name []string) (remoteTable, error) {
+	name = qualified(st, name)
 	t := remoteTable{name: name}
 	_, details, err := b.collect(st, sqlOf("DESCRIBE TABLE EXTENDED "+sparksql.Name(name...)))
 	if fault.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {

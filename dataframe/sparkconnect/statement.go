@@ -93,7 +93,7 @@ func (b *backend) target(st *session.Statement, name []string) (string, error) {
 	case st.IsTemporaryView(name):
 		return "", fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a temporary view, which cannot be changed", name[len(name)-1])
 	case at == nil:
-		return sparksql.Name(name...), nil
+		return sparksql.Name(qualified(st, name)...), nil
 	case !table.IsTransactional(at.Format):
 		return "", sparksql.Unsupported("changing a %s folder by a statement, and not by a write,", at.Format)
 	default:

@@ -195,10 +195,19 @@ func (p *parser) typ(depth int) Type {
 		t, known := plainTypes[name]
 		if !known {
 			p.at -= min(p.at, len(name))
-			p.fail("UNSUPPORTED_DATATYPE", "no type "+strconv.Quote(name))
+			p.fail("UNSUPPORTED_DATATYPE", unknownType(name))
 		}
 		return t
 	}
+}
+
+// unknownType tells a type that only Spark or Databricks has from a typing mistake.
+func unknownType(name string) string {
+	switch name {
+	case "time", "geography", "geometry", "object":
+		return "the type " + strings.ToUpper(name) + " is not supported,"
+	}
+	return "no type " + strconv.Quote(name)
 }
 
 var plainTypes = map[string]Type{

@@ -39,8 +39,10 @@ var tuningKeys = strings.Fields(`
 	spark.sql.hive.managefilesourcepartitions spark.sql.execution.arrow.enabled spark.sql.execution.arrow.pyspark.*
 	spark.sql.execution.arrow.fallback.enabled spark.sql.execution.arrow.max* spark.sql.execution.reusesubquery
 	spark.sql.execution.useobjecthashaggregateexec spark.sql.execution.sortbeforerepartition spark.sql.execution.rangeexchange.*
+	spark.sql.exchange.reuse spark.sql.dynamicpartitionpruning.* spark.sql.requireallclusterkeys* spark.sql.streaming.*
 
 	spark.databricks.adaptive.* spark.databricks.optimizer.* spark.databricks.io.cache.* spark.databricks.photon.*
+	spark.databricks.querywatchdog.* spark.databricks.sql.files.proratemaxpartitionbytes.enabled
 	spark.databricks.io.skipping.* spark.databricks.delta.preview.enabled spark.databricks.delta.optimizewrite.*
 	spark.databricks.delta.optimize.* spark.databricks.delta.autocompact.* spark.databricks.delta.stats.*
 	spark.databricks.delta.merge.enablelowshuffle spark.databricks.delta.merge.repartitionbeforewrite.enabled
@@ -84,6 +86,8 @@ var fixedKeys = map[string]string{
 	"spark.sql.parquet.writeLegacyFormat":                    "false",
 	"spark.sql.parquet.outputTimestampType":                  "TIMESTAMP_MICROS",
 	"spark.sql.parquet.datetimeRebaseModeInWrite":            "CORRECTED",
+	"spark.sql.parquet.datetimeRebaseModeInRead":             "CORRECTED",
+	"spark.sql.parquet.int96RebaseModeInRead":                "CORRECTED",
 	"spark.sql.parquet.int96RebaseModeInWrite":               "CORRECTED",
 	"spark.sql.legacy.timeParserPolicy":                      "CORRECTED",
 	"spark.sql.legacy.ctePrecedencePolicy":                   "CORRECTED",
@@ -94,11 +98,27 @@ var fixedKeys = map[string]string{
 	"hive.exec.dynamic.partition.mode":                       "nonstrict",
 }
 
+// databricksKeys are the short names that Databricks SQL gives to keys which change answers. They must not become variables.
+var databricksKeys = map[string]string{
+	"ansi_mode": "spark.sql.ansi.enabled", "timezone": "spark.sql.session.timeZone",
+	"legacy_time_parser_policy": "spark.sql.legacy.timeParserPolicy",
+}
+
 // sparkSpellings translates the values that only Spark or Databricks gives a setting of Shoal's.
 var sparkSpellings = map[[2]string]string{
 	{"join.broadcast_limit", "-1"}: "0",
 	{"shuffle.partitions", "auto"}: "200",
 	{"delta.auto_compact", "auto"}: "true",
+}
+
+// fixedAt parses a key that would change answers if it had any other value.
+func fixedAt(only string) func(string) (string, error) {
+	return func(value string) (string, error) {
+		if !strings.EqualFold(value, only) {
+			return "", errors.New("that would change answers, and Shoal works only as Spark does with " + only)
+		}
+		return only, nil
+	}
 }
 
 // findForeign declares one of those keys when it is used, so that the lists of settings stay Shoal's own.
@@ -108,10 +128,8 @@ func findForeign(name string) (Declaration, bool) {
 			continue
 		}
 		check := func(value string) error {
-			if !strings.EqualFold(value, only) {
-				return errors.New("that would change answers, and Shoal works only as Spark does with " + only)
-			}
-			return nil
+			_, err := fixedAt(only)(value)
+			return err
 		}
 		return Declaration{Name: key, Default: only, Doc: "It cannot be changed.", check: check}, true
 	}

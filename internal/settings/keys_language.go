@@ -6,7 +6,7 @@ var (
 		Name: "recursion.max_rounds", Spark: "spark.sql.cteRecursionLevelLimit", Default: "100",
 		Doc: "The most rounds that a recursive CTE may take.",
 	})
-	_ = declare(oneOf("true"), Declaration{
+	_ = declare(fixedAt("true"), Declaration{
 		Name: "ansi.enabled", Spark: "spark.sql.ansi.enabled", Default: "true",
 		Doc: "Always true. It is accepted so that scripts which set it for Spark can run.",
 	})

@@ -71,6 +71,7 @@ func All() []Declaration {
 
 // Find looks a setting up by its own name or Spark's. It also finds the keys in foreign.go.
 func Find(name string) (Declaration, error) {
+	name = cmp.Or(databricksKeys[strings.ToLower(name)], name)
 	var names []string
 	for _, d := range declared {
 		if strings.EqualFold(name, d.Name) || d.Spark != "" && strings.EqualFold(name, d.Spark) {
@@ -96,7 +97,7 @@ func (v Values) With(name, text string) (Values, error) {
 		if d.Secret {
 			shown = "that value"
 		}
-		return nil, fault.New("INVALID_CONF_VALUE", "%s cannot be %s: %w", d.Name, shown, err)
+		return nil, fault.New("INVALID_CONF_VALUE", "%s cannot be %s: %w", name, shown, err)
 	}
 	changed := make(Values, len(v)+1)
 	maps.Copy(changed, v)

@@ -18,7 +18,7 @@ var enginePrefixes = []string{"shoal", "spark", "databricks", "hive", "mapred", 
 func MayNameVariable(key string) bool {
 	key = strings.ToLower(key)
 	prefix, _, hasPrefix := strings.Cut(key, ".")
-	if !variableName.MatchString(key) || hasPrefix && slices.Contains(enginePrefixes, prefix) {
+	if !variableName.MatchString(key) || databricksKeys[key] != "" || hasPrefix && slices.Contains(enginePrefixes, prefix) {
 		return false
 	}
 	return !slices.ContainsFunc(declared, func(d Declaration) bool {

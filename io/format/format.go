@@ -127,5 +127,15 @@ func Lookup(name string) (Format, error) {
 	if f, ok := formats[strings.ToLower(name)]; ok {
 		return f, nil
 	}
-	return nil, fault.New("DATA_SOURCE_NOT_FOUND", "no file format %q", name)
+	if IsForeign(name) {
+		return nil, fault.New("DATA_SOURCE_NOT_FOUND", "the format %s is not supported", name)
+	}
+	return nil, fault.New("DATA_SOURCE_NOT_FOUND", "no file format %q%s", name, fault.DidYouMean(name, Names()))
 }
+
+var foreignFormats = strings.Fields(`
+	avro orc xml excel iceberg hudi hive paimon deltasharing cloudfiles kafka kinesis eventhubs rate socket image libsvm
+	snowflake redshift bigquery mongodb cassandra`)
+
+// IsForeign reports whether a name is that of a format which Spark or Databricks can read, and Shoal cannot.
+func IsForeign(name string) bool { return slices.Contains(foreignFormats, strings.ToLower(name)) }

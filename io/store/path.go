@@ -36,6 +36,9 @@ func Canonical(p string) (string, error) {
 	if IsWeb(p) {
 		return "", errWebAddress
 	}
+	if strings.HasPrefix(p, "dbfs:/") { // With one slash, it would pass for a local folder.
+		return "", fault.New("UNSUPPORTED_FEATURE", "dbfs: paths are not supported; name the bucket or the folder that lies behind %s", p)
+	}
 	scheme, bucket, key := SplitURL(p)
 	if scheme != "" && strings.Contains(bucket, ":") && strings.Contains(p, "@") {
 		return "", fault.New("INVALID_PATH",

@@ -344,6 +344,8 @@ func (a *analyzer) tableFunction(call *logical.Term) *logical.Scope {
 		return a.tableChanges(in, name, call)
 	case name == readFiles:
 		return a.readFiles(in, call)
+	case sql.IsMissingTableFunction(name):
+		a.unsupported("the table function %s", name)
 	case name != "range":
 		a.fail("UNRESOLVABLE_TABLE_VALUED_FUNCTION",
 			"no table function %q; there are range, read_files, table_changes and the generators, such as explode", name)

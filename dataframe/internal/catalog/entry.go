@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -55,6 +56,11 @@ type Column struct {
 
 // IsView reports whether the entry is a view's.
 func (e *Entry) IsView() bool { return e.Query != "" }
+
+// ColumnIndex finds a column whatever its case. It is -1 if there is none.
+func (e *Entry) ColumnIndex(name string) int {
+	return slices.IndexFunc(e.Columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+}
 
 // AlterProperties sets or unsets the comment and the properties of a view, or of a table whose definition the catalog keeps.
 func (e *Entry) AlterProperties(s *sql.AlterTable) {

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -73,12 +74,33 @@ func (w warehouse) commitRename(ctx context.Context, journal *renameJournal, loc
 	}
 	if entry.Managed {
 		entry.Folder = folderOf(entry)
-		if err := w.mark(ctx, entry); err != nil {
+		if err := w.mark(ctx, renamedMarker, entry); err != nil {
 			return err
 		}
 	}
 	entry.Identifier, entry.RenameID = journal.to(), journal.ID
-	return w.writeEntry(ctx, *entry, false)
+	if err := w.writeEntry(ctx, *entry, false); err != nil {
+		return err
+	}
+	return w.undoIfAbandoned(ctx, journal, location)
+}
+
+// undoIfAbandoned takes a commit back if it came so late that another writer had taken the renamer for dead, and
+// removed the journal. The old name then still counts, and two names must never own one folder.
+func (w warehouse) undoIfAbandoned(ctx context.Context, journal *renameJournal, location string) error {
+	if isOpen, err := w.isOpen(ctx, journal); isOpen || err != nil {
+		return nil // The rename has committed, and nothing speaks against it.
+	}
+	if old, _ := w.readEntry(ctx, journal.from()); old == nil || old.Location != location {
+		return nil // The other writer has finished the rename.
+	}
+	return cmp.Or(w.files.Delete(ctx, w.entryPath(journal.to())), changedMeanwhile(journal.from()))
+}
+
+// isOpen reports whether a journal is still in place.
+func (w warehouse) isOpen(ctx context.Context, journal *renameJournal) (bool, error) {
+	stored, err := readRecord[renameJournal](ctx, w.files, w.journalPath(journal.from()))
+	return stored != nil && stored.ID == journal.ID, err
 }
 
 // finishRename completes a rename that has committed, and abandons any other.
@@ -88,8 +110,7 @@ func (w warehouse) finishRename(ctx context.Context, journal *renameJournal) err
 		return err
 	}
 	// If another writer has finished it already, the old name may have a new entry.
-	path := w.journalPath(journal.from())
-	if stored, err := readRecord[renameJournal](ctx, w.files, path); stored == nil || stored.ID != journal.ID {
+	if isOpen, err := w.isOpen(ctx, journal); !isOpen {
 		return err
 	}
 	if committed {
@@ -97,7 +118,7 @@ func (w warehouse) finishRename(ctx context.Context, journal *renameJournal) err
 			return err
 		}
 	}
-	return w.files.Delete(ctx, path)
+	return w.files.Delete(ctx, w.journalPath(journal.from()))
 }
 
 func (w warehouse) hasCommitted(ctx context.Context, journal *renameJournal) (bool, error) {

@@ -116,7 +116,11 @@ func (w warehouse) Drop(ctx context.Context, entry *Entry) error {
 		if err := w.files.Delete(ctx, record); err != nil {
 			return err
 		}
-		return store.DeleteAll(ctx, w.files, entry.Location)
+		if err := store.DeleteAll(ctx, w.files, entry.Location); err != nil {
+			return err
+		}
+		_ = w.files.Delete(ctx, w.markerPath(renamedMarker, entry)) // One that stays only sends the next table to another folder.
+		return nil
 	})
 }
 

@@ -61,8 +61,10 @@ func showCreate(st *session.Statement, s *sql.ShowCreate) (session.Result, error
 	shown := newListing("createtab_stmt")
 	if entry.IsView() {
 		view := sql.CreateView{Creation: sql.Creation{Name: name, Comment: entry.Comment}, Text: entry.Query, Properties: entry.Properties}
+		view.Comments = map[string]string{}
 		for _, column := range entry.Columns {
 			view.Columns = append(view.Columns, column.Name)
+			view.Comments[column.Name] = column.Comment
 		}
 		shown.add(view.SQL())
 		return shown.result(), nil

@@ -59,7 +59,11 @@ func findDefinition(st *session.Statement, name []string) (*catalog.Entry, *tabl
 func readDefinition(st *session.Statement, entry *catalog.Entry) (*table.Definition, error) {
 	if entry.IsView() {
 		schema, err := entry.Schema()
-		return &table.Definition{Columns: table.ColumnsOf(schema), Comment: entry.Comment, Properties: entry.Properties}, err
+		columns := table.ColumnsOf(schema)
+		for i := range columns {
+			columns[i].Comment = entry.Columns[i].Comment
+		}
+		return &table.Definition{Columns: columns, Comment: entry.Comment, Properties: entry.Properties}, err
 	}
 	target, err := table.Open(st, entry)
 	if err != nil {

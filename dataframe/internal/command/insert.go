@@ -36,8 +36,14 @@ func truncate(st *session.Statement, s *sql.Truncate) (session.Result, error) {
 	if err != nil {
 		return session.Result{}, err
 	}
+	constants, err := partitionConstants(st, definition, s.Partition)
+	if err != nil {
+		return session.Result{}, err
+	} else if len(constants) != len(s.Partition) {
+		return session.Result{}, fault.New("INVALID_SQL_SYNTAX", "TRUNCATE needs one value for each column that PARTITION names")
+	}
 	rows := table.NoRows(slices.DeleteFunc(slices.Clone(definition.Columns), (*table.Column).IsComputed).Schema())
-	return target.Write(table.Write{Mode: sql.Overwrite, PartitionBy: definition.PartitionBy, Rows: rows})
+	return target.Write(table.Write{Mode: sql.Overwrite, PartitionBy: definition.PartitionBy, Partition: partitionValues(st, constants), Rows: rows})
 }
 
 func insert(st *session.Statement, s *sql.Insert, options format.Options) (session.Result, error) {
@@ -57,10 +63,7 @@ func insert(st *session.Statement, s *sql.Insert, options format.Options) (sessi
 		ReplaceWhere: s.ReplaceWhere,
 	}
 	if s.Overwrite {
-		w.Mode, w.Partition = sql.Overwrite, map[string]string{}
-		for name, constant := range constants {
-			w.Partition[name] = formatPartitionValue(st, constant.Type, *constant.Value)
-		}
+		w.Mode, w.Partition = sql.Overwrite, partitionValues(st, constants)
 		w.Dynamic = overwritesDynamically(st, options) && len(constants) < len(definition.PartitionBy)
 	}
 	if _, mayEvolve := target.(table.Transactional); mayEvolve && s.ByName && len(constants) == 0 && dml.MergesSchema(st, options) {
@@ -68,6 +71,14 @@ func insert(st *session.Statement, s *sql.Insert, options format.Options) (sessi
 		w.Rows = func() (*logical.Node, error) { return analyzer.Plan(st, s.Query) }
 	}
 	return target.Write(w)
+}
+
+func partitionValues(st *session.Statement, constants map[string]*logical.Expr) map[string]string {
+	values := map[string]string{}
+	for name, constant := range constants {
+		values[name] = formatPartitionValue(st, constant.Type, *constant.Value)
+	}
+	return values
 }
 
 // formatPartitionValue formats a value as CAST does. NULL is the empty string.

@@ -1,6 +1,8 @@
 package command_test
 
 import (
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe"
@@ -45,4 +47,30 @@ func TestEveryDeltaChangeKeepsToDeclaredLengths(t *testing.T) {
 		"ALTER TABLE {t} ALTER COLUMN c TYPE STRING", "UPDATE {t} SET v = 'abc', c = 'any length'")
 	l.refuses("UPDATE {t} SET v = 'abcd'", "EXCEED_LIMIT_LENGTH")
 	l.want("SELECT * FROM {t}", "1,abc,any length")
+}
+
+func TestStoredCharsMatchWithoutTheirPadding(t *testing.T) {
+	for _, format := range []string{"parquet", "delta"} {
+		l := newLake(t)
+		if format == "parquet" {
+			l.exec("CREATE TABLE parquet.`{dir}` PARTITIONED BY (p) AS SELECT 1 AS id, 'ab' AS c, 'x' AS p",
+				"CREATE TABLE t (id INT, c CHAR(4), p CHAR(2)) USING parquet PARTITIONED BY (p) LOCATION '{dir}'")
+		} else { // The column is declared again behind the table's back, as an earlier writer would have left it.
+			l.exec("CREATE TABLE t (id INT, c VARCHAR(4), p VARCHAR(2)) PARTITIONED BY (p) LOCATION '{dir}'", "INSERT INTO t VALUES (1, 'ab', 'x')")
+			log := l.dir + "/_delta_log/00000000000000000000.json"
+			put(t, log, strings.ReplaceAll(string(must(os.ReadFile(log))(t)), "varchar(", "char("))
+			l = lakeAt(t, l.dir)
+			l.exec("CREATE TABLE t LOCATION '{dir}'")
+		}
+		l.exec("INSERT INTO t VALUES (2, 'ab', 'x'), (3, 'z', 'y')")
+		for _, condition := range []string{"c = 'ab'", "c = 'ab  '", "c IN ('ab', 'q')", "c <= 'ab'", "p = 'x'", "p = 'x '", "length(c) = 4 AND id < 3"} {
+			l.want("SELECT id FROM t WHERE "+condition+" ORDER BY id", "1 2")
+		}
+		l.want("SELECT count(DISTINCT c), count(DISTINCT p), count(*) FROM t JOIN t USING (c, p)", "2,2,5")
+		if format == "delta" {
+			l.want("UPDATE t SET id = id + 10 WHERE c = 'ab'", "2")
+		}
+		l.exec("INSERT OVERWRITE t PARTITION (p = 'x') VALUES (4, 'new')")
+		l.want("SELECT id FROM t ORDER BY id", "3 4")
+	}
 }

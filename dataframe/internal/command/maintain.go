@@ -23,10 +23,9 @@ func alterTable(st *session.Statement, s *sql.AlterTable) (session.Result, error
 	if entry, err := table.Find(st, s.Table); err != nil {
 		return session.Result{}, err
 	} else if entry != nil && !st.IsTemporaryView(s.Table) {
-		if changesProperties := s.Kind == sql.SetProperties || s.Kind == sql.UnsetProperties; entry.IsView() && changesProperties {
-			entry.AlterProperties(s)
-			return session.Result{}, st.Save(*entry, true)
-		} else if s.View && !entry.IsView() {
+		if entry.IsView() {
+			return session.Result{}, alterView(st, *entry, s)
+		} else if s.View {
 			return session.Result{}, notAView(s.Table)
 		}
 	}

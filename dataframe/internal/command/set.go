@@ -62,13 +62,16 @@ func showSettings(st *session.Statement, all bool) session.Result {
 	shown := newListing("key", "value")
 	if all {
 		shown = newListing("key", "value", "meaning")
-	}
-	for _, declared := range settings.All() {
-		if _, set := values[declared.Name]; !declared.Secret && (set || all) {
-			shown.add([]string{declared.Name, valueOf(values, declared), declared.Doc}[:len(shown.schema)]...)
+		for _, declared := range settings.All() {
+			if !declared.Secret {
+				shown.add(declared.Name, valueOf(values, declared), declared.Doc)
+			}
 		}
-	}
-	if !all {
+	} else {
+		set := values.Public()
+		for _, name := range slices.Sorted(maps.Keys(set)) {
+			shown.add(name, set[name])
+		}
 		variables := st.Session.Variables()
 		for _, name := range slices.Sorted(maps.Keys(variables)) {
 			shown.add(name, variables[name])

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/analyzer"
@@ -45,9 +46,30 @@ func createView(st *session.Statement, s *sql.CreateView) error {
 		return err
 	}
 	for _, field := range schema {
-		view.Columns = append(view.Columns, catalog.ColumnOf(field))
+		column := catalog.ColumnOf(field)
+		column.Comment = s.Comments[field.Name]
+		view.Columns = append(view.Columns, column)
 	}
 	return st.Save(view, s.Replace)
+}
+
+// alterView changes a view's comment, its properties or the comment of a column.
+func alterView(st *session.Statement, view catalog.Entry, s *sql.AlterTable) error {
+	if s.Kind == sql.SetProperties || s.Kind == sql.UnsetProperties {
+		view.AlterProperties(s)
+		return st.Save(view, true)
+	}
+	if s.Kind != sql.ChangeColumn || len(s.Columns) != 1 || s.Columns[0].Comment == nil || s.Columns[0].Declared != nil {
+		return fault.New("EXPECT_TABLE_NOT_VIEW", "%q is a view, and ALTER TABLE needs a table", view.Identifier)
+	}
+	name := strings.Join(s.Columns[0].Path, ".")
+	at := view.ColumnIndex(name)
+	if at < 0 {
+		return fault.New("UNRESOLVED_COLUMN", "the view has no column %q", name)
+	}
+	view.Columns = slices.Clone(view.Columns)
+	view.Columns[at].Comment = *s.Columns[0].Comment
+	return st.Save(view, true)
 }
 
 func createTemporaryView(st *session.Statement, s *sql.CreateView) error {

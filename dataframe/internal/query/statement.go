@@ -15,7 +15,7 @@ func Statement(ctx context.Context, s *session.Session, options session.Options,
 		st := s.Begin(ctx, options)
 		defer st.End()
 		st.Exact = exact
-		return work(st)
+		return withNullValueHint(st, work(st))
 	}
 	err := attempt(false)
 	if NeedsExactTypes(err) {

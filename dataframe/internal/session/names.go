@@ -10,6 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
 )
 
 // Catalog returns the catalog that the statement's settings name.
@@ -57,10 +58,15 @@ func (st *Statement) Namespace(qualifier []string) (string, error) {
 		return name, err
 	}
 	namespaces, err := st.Namespaces()
-	if err == nil && !slices.Contains(namespaces, name) {
-		err = fault.New("SCHEMA_NOT_FOUND", "no schema %q%s", name, fault.DidYouMean(name, namespaces))
+	switch {
+	case err != nil || slices.Contains(namespaces, name):
+		return name, err
+	case name == catalog.GlobalNamespace || name == catalog.InformationNamespace:
+		return name, fault.New("SCHEMA_NOT_FOUND", "%s is not a stored schema: its views can only be read, as %[1]s.NAME", name)
+	case format.IsForeign(name):
+		return name, fault.New("SCHEMA_NOT_FOUND", "the format %s is not supported, and there is no schema of that name", name)
 	}
-	return name, err
+	return name, fault.New("SCHEMA_NOT_FOUND", "no schema %q%s", name, fault.DidYouMean(name, namespaces))
 }
 
 // Namespaces lists the catalog's namespaces.

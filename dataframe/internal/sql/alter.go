@@ -58,6 +58,9 @@ func (*Rename) statement()     {}
 
 // alter reads what follows ALTER TABLE or ALTER VIEW.
 func (p *parser) alter(isView bool) Statement {
+	if p.sees("IF", "EXISTS") {
+		p.unsupported("ALTER with IF EXISTS before the name")
+	}
 	name := p.path()
 	switch {
 	case p.accept("RENAME", "TO"):
@@ -112,13 +115,22 @@ func (p *parser) alterTable(a *AlterTable) *AlterTable {
 		a.Name = a.Key.Name
 	case p.accept("DROP", "PRIMARY", "KEY"):
 		a.Kind, a.Key, a.IfExists = DropConstraint, new(Key), p.accept("IF", "EXISTS")
+		p.accept("RESTRICT")
+	case p.sees("ADD", "CHECK", "("):
+		p.next()
+		p.expected("CONSTRAINT and a name")
 	case p.sees("ADD", "CONSTRAINT"):
 		p.next()
 		check := p.check()
 		a.Kind, a.Name, a.Check = AddConstraint, check.Name, check.Condition
 	case p.accept("DROP", "CONSTRAINT"):
 		a.Kind, a.IfExists, a.Name = DropConstraint, p.accept("IF", "EXISTS"), p.name()
-	case p.accept("ADD", "COLUMNS") || p.accept("ADD", "COLUMN"):
+		p.accept("RESTRICT")
+	case p.sees("ADD", "PARTITION") || p.sees("ADD", "IF", "NOT", "EXISTS", "PARTITION"):
+		p.fail("UNSUPPORTED_FEATURE", "ALTER TABLE ... ADD PARTITION is not supported: a partition is there once it has files")
+	case p.sees("DROP", "PARTITION") || p.sees("DROP", "IF", "EXISTS", "PARTITION"):
+		p.fail("UNSUPPORTED_FEATURE", "ALTER TABLE ... DROP PARTITION is not supported; use TRUNCATE TABLE ... PARTITION, or DELETE")
+	case p.accept("ADD", "COLUMNS") || p.accept("ADD", "COLUMN") || p.accept("ADD"):
 		a.Kind, a.IfNotExists, a.Columns = AddColumns, p.accept("IF", "NOT", "EXISTS"), several(p.newColumn)
 	case p.accept("DROP", "COLUMNS") || p.accept("DROP", "COLUMN"):
 		a.Kind, a.IfExists, a.Columns = DropColumns, p.accept("IF", "EXISTS"), several(named)
@@ -140,6 +152,8 @@ func (p *parser) alterTable(a *AlterTable) *AlterTable {
 		for _, key := range enclosed(p, p.propertyKey) {
 			a.Properties[key] = ""
 		}
+	case p.sees("CLUSTER", "BY", "AUTO"):
+		p.unsupported("CLUSTER BY AUTO")
 	case p.accept("CLUSTER", "BY"):
 		a.Kind = ClusterBy
 		if !p.accept("NONE") {
@@ -188,6 +202,13 @@ func (p *parser) position(c *ColumnChange) bool {
 func (p *parser) columnChange() ColumnChange {
 	c := ColumnChange{Path: p.path()}
 	switch {
+	case p.seesOwnName(c.Path): // Hive's form repeats the name and the type.
+		p.next()
+		c.Declared = new(p.declaredType(""))
+		if p.accept("COMMENT") {
+			c.Comment = new(p.stringValue())
+		}
+		p.position(&c)
 	case p.accept("TYPE"):
 		c.Declared = new(p.declaredType(""))
 	case p.accept("SET", "NOT", "NULL"):
@@ -204,4 +225,11 @@ func (p *parser) columnChange() ColumnChange {
 		p.expected("TYPE, COMMENT, FIRST, AFTER, or SET or DROP with NOT NULL or DEFAULT")
 	}
 	return c
+}
+
+// seesOwnName reports whether a column's name comes again, and then a type.
+func (p *parser) seesOwnName(column []string) bool {
+	name, after := strings.Trim(p.peek().text, "`"), p.ahead(1)
+	isKeyword := p.seesAny("TYPE", "AFTER", "SET", "DROP")
+	return strings.EqualFold(name, column[len(column)-1]) && after.kind == wordToken && !isKeyword
 }

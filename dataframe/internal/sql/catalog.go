@@ -124,6 +124,7 @@ func (p *parser) describe() Statement {
 	if p.sees("AS", "JSON") || p.sees("PARTITION") {
 		p.unsupported("DESCRIBE with AS JSON or PARTITION")
 	} else if p.peek().isName() {
+		p.refuseMissingFeature()
 		p.unsupported("DESCRIBE of one column")
 	}
 	return describe

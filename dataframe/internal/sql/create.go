@@ -49,6 +49,7 @@ type ColumnDefinition struct {
 type CreateView struct {
 	Creation
 	Columns    []string
+	Comments   map[string]string // of some Columns
 	Query      *logical.Query
 	Text       string // of the query, if the view is to last
 	Properties map[string]string
@@ -176,6 +177,7 @@ func (p *parser) columnOf(table *CreateTable) ColumnDefinition {
 func (p *parser) createView(view *CreateView) *CreateView {
 	var schema types.Schema
 	if p.sees("(") {
+		view.Comments = map[string]string{}
 		view.Columns = enclosed(p, func() string {
 			name := p.name()
 			if p.peek().kind == wordToken && !p.sees("COMMENT") {
@@ -183,7 +185,7 @@ func (p *parser) createView(view *CreateView) *CreateView {
 			}
 			p.accept("NOT", "NULL")
 			if p.accept("COMMENT") {
-				p.stringValue()
+				view.Comments[name] = p.stringValue()
 			}
 			return name
 		})
@@ -206,6 +208,7 @@ func (p *parser) createView(view *CreateView) *CreateView {
 			view.Comment = p.stringValue()
 		case p.accept("TBLPROPERTIES"):
 			view.Properties = p.properties()
+		case p.accept("WITH", "SCHEMA", "COMPENSATION"): // It is Spark's default, which SHOW CREATE TABLE spells out.
 		default:
 			p.expected("AS")
 		}

@@ -269,6 +269,10 @@ func (p *parser) keywordTerm() *logical.Term {
 		if after.kind == stringToken {
 			return p.typedLiteral()
 		}
+	case "TIME":
+		if after.kind == stringToken {
+			p.unsupported("the type TIME")
+		}
 	case "INTERVAL":
 		if after.kind == stringToken || p.seesAmount(1) {
 			return p.interval()

@@ -128,7 +128,13 @@ func (c *CreateTable) SQL() string {
 
 // SQL writes the statement of a persistent view, so that [Parse] reads it back.
 func (c *CreateView) SQL() string {
-	lines := []string{"CREATE VIEW " + FormatName(c.Name...) + " " + formatNames(c.Columns)}
+	columns := joinEach(c.Columns, ", ", func(name string) string {
+		if comment := c.Comments[name]; comment != "" {
+			return FormatName(name) + " COMMENT " + formatString(comment)
+		}
+		return FormatName(name)
+	})
+	lines := []string{"CREATE VIEW " + FormatName(c.Name...) + " (" + columns + ")"}
 	lines = append(lines, commentAndProperties(c.Comment, c.Properties)...)
 	return strings.Join(append(lines, "AS "+c.Text), "\n") + "\n"
 }

@@ -90,6 +90,8 @@ func (p *parser) relation() *logical.Query {
 	default:
 		if !p.peek().isName() || p.seesAny("WHERE", "SELECT") {
 			p.expected("a table")
+		} else if p.sees("STREAM") && p.ahead(1).isName() && (p.ahead(2).key == "." || p.ahead(1).key == "READ_FILES") {
+			p.unsupported("reading a STREAM")
 		}
 		path := p.path()
 		if p.sees("(") {

@@ -19,8 +19,11 @@ type PartitionValue struct {
 	Value  *logical.Term
 }
 
-// Truncate removes all of a table's rows.
-type Truncate struct{ Table []string }
+// Truncate removes all the rows of a table, or of some partitions.
+type Truncate struct {
+	Table     []string
+	Partition []PartitionValue
+}
 
 func (*Insert) statement()   {}
 func (*Truncate) statement() {}

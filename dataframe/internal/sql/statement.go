@@ -71,7 +71,7 @@ func (p *parser) statement() Statement {
 		return p.insert()
 	case "TRUNCATE":
 		p.expect("TRUNCATE", "TABLE")
-		return &Truncate{p.path()}
+		return &Truncate{Table: p.path(), Partition: p.partitionClause()}
 	case "DROP":
 		return p.drop()
 	case "SHOW":

@@ -189,11 +189,12 @@ func place(siblings *deltalog.Columns, c *deltalog.Column, change sql.ColumnChan
 }
 
 func (tx *transaction) changeColumn(c *deltalog.Column, change sql.ColumnChange) error {
+	if change.Comment != nil {
+		c.SetText(deltalog.CommentKey, *change.Comment)
+	}
 	switch {
 	case change.NotNull != nil:
 		c.NotNull = *change.NotNull
-	case change.Comment != nil:
-		c.SetText(deltalog.CommentKey, *change.Comment)
 	case change.Default != nil:
 		c.SetText(deltalog.DefaultKey, *change.Default)
 		term, err := sql.ParseExpr(cmp.Or(*change.Default, "NULL"))

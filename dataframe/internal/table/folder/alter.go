@@ -2,7 +2,6 @@ package folder
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -37,13 +36,13 @@ func (t plainTable) Alter(s *sql.AlterTable) (session.Result, error) {
 
 func (t plainTable) alterColumn(entry *catalog.Entry, s *sql.AlterTable, change sql.ColumnChange) error {
 	name := change.Path[0]
-	at := slices.IndexFunc(entry.Columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, name) })
+	at := entry.ColumnIndex(name)
 	switch {
 	case len(change.Path) > 1 || change.First || change.After != "":
 		return t.needsDelta(string(s.Kind) + " with a position or a struct's field")
 	case s.Kind == sql.ChangeColumn && change.Comment != nil && at < 0:
 		return fault.New("UNRESOLVED_COLUMN", "the table has no column %q", name)
-	case s.Kind == sql.ChangeColumn && change.Comment != nil:
+	case s.Kind == sql.ChangeColumn && change.Comment != nil && keepsType(entry.Columns[at], change):
 		entry.Columns[at].Comment = *change.Comment
 	case s.Kind != sql.AddColumns || entry.Format == "csv": // The older lines of CSV would be a cell short.
 		return t.needsDelta(string(s.Kind))
@@ -57,6 +56,10 @@ func (t plainTable) alterColumn(entry *catalog.Entry, s *sql.AlterTable, change 
 		entry.Columns = slices.Insert(entry.Columns, len(entry.Columns)-len(entry.PartitionBy), column)
 	}
 	return nil
+}
+
+func keepsType(column catalog.Column, change sql.ColumnChange) bool {
+	return change.Declared == nil || catalog.DeclaredTypeSQL(*change.Declared) == column.Type
 }
 
 func (t plainTable) needsDelta(change string) error {
