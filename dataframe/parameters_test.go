@@ -73,7 +73,7 @@ func TestAnUndefinedVariableDeletesNothing(t *testing.T) {
 
 func TestSetRefusesWhatLooksLikeASetting(t *testing.T) {
 	s := dataframetest.Session(t, dataframe.Set("time_zone", "UTC"))
-	for _, key := range []string{"timezone", "memroy", "write.anything", "spark.sql.anything", "target_file_size", "adaptive_enabled"} {
+	for _, key := range []string{"time_zon", "memroy", "write.anything", "spark.sql.anything", "target_file_size", "adaptive_enabled"} {
 		_, err := s.Exec(t.Context(), "SET "+key+"=1")
 		wantError(t, err, "SQL_CONF_NOT_FOUND", key)
 	}

@@ -74,3 +74,15 @@ func TestStoredCharsMatchWithoutTheirPadding(t *testing.T) {
 		l.want("SELECT id FROM t ORDER BY id", "3 4")
 	}
 }
+
+func TestCharsSkipFilesAndMatchInTheChangeFeed(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} (id INT, c CHAR(4)) "+withProperties(feed),
+		"INSERT INTO {t} VALUES (1, 'ab'), (2, NULL)", "INSERT INTO {t} VALUES (3, 'xy')")
+	for _, condition := range []string{"c = 'ab'", "c IN ('ab ', 'cd')"} {
+		if files := l.filesRead(condition); files != 1 {
+			t.Errorf("%s reads %d files", condition, files)
+		}
+		l.want("SELECT id FROM table_changes_by_path('{dir}', 0) WHERE "+condition, "1")
+		l.want("SELECT id, "+condition+" FROM {t} ORDER BY id", "1,true 2, 3,false")
+	}
+}

@@ -25,7 +25,7 @@ func failAtEachCall(t *testing.T, template lake, statement string, inspect func(
 				check(t, os.CopyFS(l.dir, os.DirFS(template.dir)))
 				err := l.through(files, statement, "warehouse", l.dir)
 				hasFailed = files.Calls() > call
-				l.ageRenames()
+				l.ageJournals()
 				inspect(l, err == nil, err != nil && name != "crash" && !strings.Contains(err.Error(), "CATALOG_UPDATE_FAILED"))
 				if t.Failed() {
 					t.Logf("call %d of %s failed, which gave %v", call, statement, err)
@@ -35,10 +35,10 @@ func failAtEachCall(t *testing.T, template lake, statement string, inspect func(
 	}
 }
 
-// ageRenames spares the next writer its wait for a renamer that may still be alive.
-func (l lake) ageRenames() {
+// ageJournals spares the next writer its wait for an earlier one that may still be alive.
+func (l lake) ageJournals() {
 	past := time.Now().Add(-time.Hour)
-	for _, journal := range l.glob("_shoal/renames/*") {
+	for _, journal := range append(l.glob("_shoal/renames/*"), l.glob("s.db/t/_shoal/write-*")...) {
 		check(l, os.Chtimes(journal, past, past))
 	}
 }
@@ -99,7 +99,7 @@ func TestARenameThatWasTakenForDeadLeavesOneName(t *testing.T) {
 	stalling := &storetest.Faulty{Store: store.Local, Before: func(c storetest.Call) error {
 		if c.Op == "Create" && filepath.Base(c.Path) == "b.json" {
 			once.Do(func() {
-				l.ageRenames()
+				l.ageJournals()
 				l.exec("CREATE OR REPLACE TABLE a AS SELECT 2 AS id")
 			})
 		}

@@ -1,6 +1,7 @@
 package optimizer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -47,7 +48,7 @@ func (o *optimizer) simplifyOne(e *expr) *expr {
 		case e.Kind == logical.Call && comparisons[e.Name].mirrored != "":
 			return o.simplifyComparison(e)
 		case e.Kind == logical.In:
-			return unwrapIn(e)
+			return cmp.Or(withoutPadding(e.Args[0], e.Value.Items...), unwrapIn(e))
 		case e.IsCall("array_contains"):
 			return o.containsAsIn(e)
 		}
@@ -100,6 +101,8 @@ func (o *optimizer) simplifyComparison(e *expr) *expr {
 	switch {
 	case isNull(constant) && e.Name != "<=>":
 		return logical.NewNull(types.Boolean)
+	case isLiteral(constant) && e.Name == "=" && subject.IsCall("rpad"):
+		return cmp.Or(withoutPadding(subject, *constant.Value), e)
 	case isLiteral(constant) && subject.Kind == logical.Cast && widens(subject.Args[0].Type, subject.Type):
 		narrow := o.fold(cast(constant, subject.Args[0].Type))
 		if isLiteral(narrow) && o.fold(cast(narrow, constant.Type)).Equal(constant) {

@@ -78,7 +78,11 @@ func (t *Table) scanFeed(present *deltalog.Snapshot, options format.Options) (*l
 			func(file int) vector.Value { return vector.Value{Int: changes[file].Time.UnixMicro()} })
 		scans = append(scans, scan.Node())
 	}
-	return unionOf(scans...), nil
+	rows := unionOf(scans...)
+	for i, column := range scans[0].Columns {
+		rows.Columns[i].Char = column.Char
+	}
+	return rows, nil
 }
 
 // feedStart finds the first version of the range. For a timestamp, that is the first that was not committed before it.
