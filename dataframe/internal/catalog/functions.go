@@ -67,7 +67,7 @@ func (w warehouse) SaveFunction(ctx context.Context, function Function, replace 
 	function.Version = recordVersion
 	err := writeRecord(ctx, w.files, w.functionPath(function.Identifier), function, replace)
 	if errors.Is(err, fs.ErrExist) {
-		return FunctionExists(function.Identifier.String())
+		return FunctionExists(function.String())
 	}
 	return err
 }

@@ -95,7 +95,7 @@ func (w warehouse) writeEntry(ctx context.Context, entry Entry, replace bool) er
 	}
 	err := writeRecord(ctx, w.files, w.entryPath(entry.Identifier), entry, replace)
 	if errors.Is(err, fs.ErrExist) {
-		return AlreadyExists(entry.Identifier.String())
+		return AlreadyExists(entry.String())
 	}
 	return err
 }

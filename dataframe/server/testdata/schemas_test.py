@@ -26,11 +26,16 @@ class Schemas(unittest.TestCase):
         self.assertEqual(other.table("global_temp.numbers").count(), 3)
 
     def test_tuning_keys(self):
-        for key in ["spark.sql.cbo.joinReorder.enabled", "spark.databricks.delta.optimizeWrite.enabled"]:
+        for key in [
+            "spark.sql.cbo.joinReorder.enabled",
+            "spark.databricks.delta.optimizeWrite.enabled",
+        ]:
             spark.conf.set(key, "true")
             self.assertEqual(spark.conf.get(key), "true")
             self.assertEqual(spark.conf.getAll[key], "true")
-        with self.assertRaisesRegex(PySparkException, "caseSensitive.*would change answers"):
+        with self.assertRaisesRegex(
+            PySparkException, "caseSensitive.*would change answers"
+        ):
             spark.conf.set("spark.sql.caseSensitive", "true")
 
 
