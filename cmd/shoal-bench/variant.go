@@ -14,7 +14,7 @@ const events = `
 SELECT CASE WHEN i %% 3 = 0 THEN json_merge_patch(event, json_object('campaign', 'c' || h %% 40)) ELSE event END AS body
 FROM (
   SELECT i, h, to_json({
-    id: i, at: strftime(TIMESTAMP '2025-01-01' + to_seconds(i), '%%Y-%%m-%%dT%%H:%%M:%%SZ'),
+    id: i, sent: strftime(TIMESTAMP '2025-01-01' + to_seconds(i), '%%Y-%%m-%%dT%%H:%%M:%%SZ'),
     kind: ['view', 'click', 'cart', 'buy'][1 + h %% 4], session: md5(i::VARCHAR)[:16],
     "user": {id: h %% 1000003, country: ['DE', 'US', 'JP', 'BR', 'IN', 'NO', 'KE'][1 + h %% 7], premium: h %% 5 = 0},
     device: {os: ['ios', 'android', 'linux'][1 + h %% 3], version: (h %% 17) || '.' || h %% 11},

@@ -224,7 +224,7 @@ func (b *Builder) sortFields(fields []item) (highestID int) {
 func (b *Builder) Value(v Value) {
 	kind := v.Kind()
 	if kind != Array && kind != Object {
-		b.scalars = append(b.scalars, v.data[:v.size()]...)
+		b.scalars = append(b.scalars, v.data()[:v.size()]...)
 		return
 	}
 	b.Begin(kind)

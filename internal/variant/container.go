@@ -106,15 +106,15 @@ func (d *dictionary) key(id int) []byte {
 func (v Value) Items() iter.Seq2[[]byte, Value] {
 	return func(yield func([]byte, Value) bool) {
 		var c container
-		c.open(v.data)
+		c.open(v.data())
 		var d dictionary
 		if c.idWidth > 0 {
-			d.open(v.metadata)
+			d.open(v.metadata())
 		}
 		// Items that overlapped could make a few bytes stand for a tree of any size.
 		room := len(c.items)
 		for i := range c.count {
-			item := Value{c.item(i), v.metadata}
+			item := borrow(c.item(i), v.metadata())
 			room -= item.size()
 			if room < 0 {
 				panic(ErrMalformed)

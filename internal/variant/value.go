@@ -12,6 +12,7 @@ package variant
 import (
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/civil"
@@ -105,10 +106,20 @@ var primitives = [...]struct {
 }
 
 // Value is a variant, or a part of one. It borrows its bytes. The zero Value stands for a part that does not exist.
+//
+// It holds the bytes as strings, because Go keeps a struct of four words in registers but copies one of two slices
+// through memory, which would take most of the time of following a path.
 type Value struct {
-	data     []byte // starts with the value, and may go on past its end
-	metadata []byte
+	encoded string // starts with the value, and may go on past its end
+	keys    string // the metadata
 }
+
+func borrow(data, metadata []byte) Value {
+	return Value{unsafe.String(unsafe.SliceData(data), len(data)), unsafe.String(unsafe.SliceData(metadata), len(metadata))}
+}
+
+func (v Value) data() []byte     { return unsafe.Slice(unsafe.StringData(v.encoded), len(v.encoded)) }
+func (v Value) metadata() []byte { return unsafe.Slice(unsafe.StringData(v.keys), len(v.keys)) }
 
 // Of makes a Value of its two encoded parts.
 func Of(value, metadata []byte) Value {
@@ -116,7 +127,7 @@ func Of(value, metadata []byte) Value {
 	if len(value) == 0 || len(metadata) == 0 || metadata[0]&versionMask != version {
 		panic(ErrMalformed)
 	}
-	return Value{value, metadata}
+	return borrow(value, metadata)
 }
 
 // At is a row of a flat vector of variants, which must not be NULL.
@@ -125,11 +136,11 @@ func At(v *vector.Vector, row int) Value {
 }
 
 // Exists is false for the zero Value, which has no other methods.
-func (v Value) Exists() bool { return len(v.data) > 0 }
+func (v Value) Exists() bool { return len(v.encoded) > 0 }
 
 // Kind says which of the other methods apply.
 func (v Value) Kind() Kind {
-	switch head := v.data[0]; {
+	switch head := v.encoded[0]; {
 	case head&basicMask == basicShortString:
 		return String
 	case head&basicMask == basicObject:
@@ -178,16 +189,16 @@ func signed(b []byte) int64 {
 }
 
 // fixed is the bytes of fixed width that follow a primitive's first.
-func (v Value) fixed() []byte { return cut(v.data, 1, 1+int(primitives[v.data[0]>>2].width)) }
+func (v Value) fixed() []byte { return cut(v.data(), 1, 1+int(primitives[v.encoded[0]>>2].width)) }
 
 // size is the number of bytes that the value takes.
 func (v Value) size() int {
 	switch kind := v.Kind(); {
 	case kind == Array || kind == Object:
 		var c container
-		c.open(v.data)
+		c.open(v.data())
 		return c.size
-	case v.data[0]&basicMask == basicShortString:
+	case v.encoded[0]&basicMask == basicShortString:
 		return 1 + len(v.Bytes())
 	case kind == String || kind == Binary:
 		return 1 + len(v.fixed()) + len(v.Bytes())
@@ -197,12 +208,12 @@ func (v Value) size() int {
 }
 
 // Bool is the value of a Boolean.
-func (v Value) Bool() bool { return v.data[0] == headTrue }
+func (v Value) Bool() bool { return v.encoded[0] == headTrue }
 
 // Int is the value of an Integer, the days of a Date, or the microseconds of a Timestamp, a TimestampNTZ or a Time.
 func (v Value) Int() int64 {
 	n := signed(v.fixed())
-	if v.data[0] >= headTimestampNanos {
+	if v.encoded[0] >= headTimestampNanos {
 		return civil.FloorDiv(n, 1000)
 	}
 	return n
@@ -210,7 +221,7 @@ func (v Value) Int() int64 {
 
 // Float is the value of a Float or a Double.
 func (v Value) Float() float64 {
-	if v.data[0] == headFloat {
+	if v.encoded[0] == headFloat {
 		return float64(math.Float32frombits(binary.LittleEndian.Uint32(v.fixed())))
 	}
 	return math.Float64frombits(binary.LittleEndian.Uint64(v.fixed()))
@@ -223,7 +234,7 @@ func (v Value) Decimal() (unscaled decimal.Int, scale int) {
 	if scale > types.MaxPrecision {
 		panic(ErrMalformed)
 	}
-	if v.data[0] != headDecimal16 {
+	if v.encoded[0] != headDecimal16 {
 		n := signed(b[1:])
 		for scale > 0 && n%10 == 0 {
 			n /= 10
@@ -248,13 +259,13 @@ func (v Value) Decimal() (unscaled decimal.Int, scale int) {
 
 // Bytes is the contents of a String, a Binary or a UUID.
 func (v Value) Bytes() []byte {
-	switch head := v.data[0]; {
+	switch head := v.encoded[0]; {
 	case head&basicMask == basicShortString:
-		return cut(v.data, 1, 1+int(head>>2))
+		return cut(v.data(), 1, 1+int(head>>2))
 	case head == headUUID:
 		return v.fixed()
 	default:
 		const start = 5
-		return cut(v.data, start, start+int(binary.LittleEndian.Uint32(v.fixed())))
+		return cut(v.data(), start, start+int(binary.LittleEndian.Uint32(v.fixed())))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -84,7 +85,9 @@ func FuzzDamagedBytes(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, value, metadata []byte, pathText string) {
 		if path, err := variant.ParsePath(pathText); err == nil {
-			_ = damageIn(func() { path.Find(variant.Of(value, metadata)) })
+			for range 2 { // The second search starts from what the first has learned.
+				_ = damageIn(func() { path.Find(variant.Of(value, metadata)) })
+			}
 		}
 		var written []byte
 		if damageIn(func() { written = text.AppendVariant(nil, variant.Of(value, metadata), nil) }) != nil {
@@ -139,10 +142,43 @@ func FuzzPaths(f *testing.F) {
 		if err := errors.Join(err, b.Finish(v, 0)); err != nil {
 			t.Fatal(err)
 		}
-		if found := path.Find(variant.At(v, 0)); !found.Exists() || found.Int() != int64(index) {
-			t.Fatalf("found %v", found)
+		for range 2 {
+			if found := path.Find(variant.At(v, 0)); !found.Exists() || found.Int() != int64(index) {
+				t.Fatalf("found %v", found)
+			}
 		}
 	})
+}
+
+// A path remembers ids from row to row, and each row here numbers the same keys in its own way.
+func TestOnePathServesRowsOfManyShapes(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	path, err := variant.ParsePath("$.k1[1].k2")
+	if err != nil {
+		t.Fatal(err)
+	}
+	object := func(key int, value string) string {
+		var members []string
+		for _, k := range random.Perm([]int{3, 4, 12, 300}[random.IntN(4)]) {
+			if k != key {
+				members = append(members, fmt.Sprintf(`"k%d":-1`, k))
+			} else if value != "" {
+				members = append(members, fmt.Sprintf(`"k%d":%s`, k, value))
+			}
+		}
+		return "{" + strings.Join(members, ",") + "}"
+	}
+	for i := range int64(2000) {
+		leaf := []string{fmt.Sprint(i), fmt.Sprint(i), ""}[random.IntN(3)]
+		document := object(1, "[0,"+object(2, leaf)+"]")
+		v, err := parse([]byte(document))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := path.Find(variant.At(v, 0)); found.Exists() != (leaf != "") || found.Exists() && found.Int() != i {
+			t.Fatalf("found %v in %s", found, document)
+		}
+	}
 }
 
 func TestEveryTruncationIsRefused(t *testing.T) {

@@ -80,8 +80,13 @@ func variantGet(b *binding) (types.Type, step) {
 		return func(r *row) {
 			found = memory.Resize(found, r.Len)
 			clear(found)
+			var path variant.Path
+			isKnown, isConstant := false, r.isConstant(1)
 			for r.next() {
-				if path, ok := pathOf(r); ok {
+				if !isKnown || !isConstant {
+					path, isKnown = pathOf(r)
+				}
+				if isKnown {
 					found[r.i] = path.Find(r.variant(0))
 				}
 			}
