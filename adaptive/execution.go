@@ -10,6 +10,7 @@ import (
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/rewrite"
 )
@@ -23,6 +24,8 @@ type execution struct {
 	rules      *rules.Query
 	// capacity bounds the stages that run at the same time; see weightOf.
 	capacity *semaphore.Weighted
+	// isDeterministic says that no expression of the query depends on chance, or on how its rows are cut into units.
+	isDeterministic bool
 
 	progressMutex sync.Mutex // held while Query.Progress is called
 
@@ -53,6 +56,10 @@ func (e *execution) applyStaticRules() (err error) {
 	defer fault.Recover(&err)
 	rewritten := rewrite.Apply(e.query.Plan, e.query.Functions, e.query.Settings, &e.report.Rules)
 	e.rules = rules.NewQuery(e.query.forCluster(), rewritten, e.runner.Shape())
+	e.isDeterministic = true
+	e.query.Plan.WalkOnce(func(node *plan.Node) {
+		e.isDeterministic = e.isDeterministic && !expr.IsVolatile(e.query.Functions, node.Exprs()...)
+	})
 	return nil
 }
 

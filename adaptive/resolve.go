@@ -83,6 +83,10 @@ func (b *branch) PlanScan(op *plan.Scan) (*plan.Scan, scan.Summary, error) {
 	if err != nil {
 		return nil, scan.Summary{}, err
 	}
+	// Seeded random values depend on the unit, and must be the same on every machine.
+	if b.isDeterministic {
+		withKeys.Slots = b.rules.Shape.Slots
+	}
 	return withKeys.Plan(b.ctx)
 }
 

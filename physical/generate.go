@@ -2,6 +2,7 @@ package physical
 
 import (
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
@@ -51,36 +52,52 @@ func (g *generate) Next() (*vector.Batch, error) {
 
 // list fills rows, elements and positions for one batch. The position is NULL where there is no element.
 func (g *generate) list() {
+	// Most lists are short, and a loop of varying length is mispredicted, so this many elements are always written.
+	const ahead = 4
 	most := vector.RowsFor(len(g.op.Keep))
-	g.elements = g.elements[:0]
-	g.positions.Reset(types.Int, vector.BatchRows)
-	for ; g.row < g.kept.Len && len(g.rows) < most; g.row, g.done = g.row+1, 0 {
-		span := g.collections.Spans[g.row]
-		if g.collections.IsNull(g.row) || span.Len() == 0 {
-			if g.op.Outer {
-				g.positions.SetNull(len(g.rows))
-				g.rows, g.elements = append(g.rows, int32(g.row)), append(g.elements, 0)
-			}
+	rows, elements := memory.Resize(g.rows, most+ahead), memory.Resize(g.elements, most+ahead)
+	g.positions.Reset(types.Int, most)
+	spans, row, n := g.collections.Spans[:g.kept.Len], g.row, 0
+	for done := g.done; row < len(spans) && n < most; row, done = row+1, 0 {
+		left := (spans[row].Len() - done) & (vector.Bit(g.collections.IsNull(row)) - 1)
+		if g.op.Outer && left == 0 {
+			g.positions.SetNull(n)
+			rows[n], elements[n] = int32(row), 0
+			n++
 			continue
 		}
-		for ; g.done < span.Len() && len(g.rows) < most; g.done++ {
-			g.positions.Ints[len(g.rows)] = int64(g.done)
-			g.rows, g.elements = append(g.rows, int32(g.row)), append(g.elements, int32(span.Offset()+g.done))
+		count, first, r := min(left, most-n), int32(spans[row].Offset()+done), int32(row)
+		*(*[ahead]int32)(rows[n:]) = [ahead]int32{r, r, r, r}
+		*(*[ahead]int32)(elements[n:]) = [ahead]int32{first, first + 1, first + 2, first + 3}
+		for i := ahead; i < count; i++ {
+			rows[n+i], elements[n+i] = r, first+int32(i)
 		}
-		if g.done < span.Len() {
+		n += count
+		g.done = 0
+		if count < left {
+			g.done = done + count
 			break
 		}
 	}
-	g.positions.Truncate(len(g.rows))
+	g.row, g.rows, g.elements = row, rows[:n], elements[:n]
+	g.positions.Truncate(n)
+	if g.op.Position {
+		for i, element := range g.elements {
+			g.positions.Ints[i] = int64(int(element) - spans[rows[i]].Offset())
+		}
+	}
 }
 
 func (g *generate) takeElements() *vector.Batch {
-	children := vector.Batch{Columns: g.collections.Children}
-	if children.Columns[0].Len == 0 { // every row is an outer one, and needs some element to point at
-		children.Columns = nil
-		for _, child := range g.collections.Children {
-			children.Columns = append(children.Columns, vector.Of(child.Type, vector.Null))
+	var children vector.Batch
+	for _, child := range g.collections.Children {
+		switch {
+		case child.Len == 0: // Every row is an outer one, and needs some element to point at.
+			child = vector.Of(child.Type, vector.Null)
+		case len(g.positions.Nulls) == 0:
+			child = child.Coded()
 		}
+		children.Columns = append(children.Columns, child)
 	}
 	for _, part := range g.parts.Take(&children, g.elements).Columns {
 		part.AddNulls(g.positions.Nulls)

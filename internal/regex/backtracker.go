@@ -96,7 +96,11 @@ func newBacktracker(m *Matcher) *backtracker {
 		}
 	}
 	ahead(&s.starts, either, uint32(m.program.Start))
-	s.words = (forks + 63) / 64
+	// A pattern that has one start, and whose next byte settles every fork, never comes back to a place.
+	isOpen := func(st step) bool { return st.op == syntax.InstAlt && slices.Contains(st.lookahead[:], either) }
+	if !m.anchored || slices.ContainsFunc(s.steps, isOpen) {
+		s.words = (forks + 63) / 64
+	}
 	return s
 }
 
@@ -218,6 +222,9 @@ func (s *backtracker) run(text string, pc, at int) bool {
 // fork returns the step and the position at which to go on, or a step of -1 if
 // neither branch can match. It runs a loop over single characters itself, for speed.
 func (s *backtracker) fork(step *step, text string, at int) (pc, after int) {
+	if s.words == 0 {
+		return step.settle(text, at)
+	}
 	visited, lookahead, bit := s.visited, step.lookahead, step.bit
 	for i := at*s.words + step.word; visited[i]&bit == 0; i, at = i+s.words, at+1 {
 		visited[i] |= bit
@@ -235,4 +242,20 @@ func (s *backtracker) fork(step *step, text string, at int) (pc, after int) {
 		}
 	}
 	return -1, at
+}
+
+// settle is fork for a pattern in which the next byte always leaves one branch at most.
+func (step *step) settle(text string, at int) (pc, after int) {
+	lookahead := step.lookahead
+	for step.loops && at < len(text) && text[at] < utf8.RuneSelf && lookahead[text[at]] == preferred {
+		at++
+	}
+	switch lookahead[byteAt(text, at)] {
+	case preferred:
+		return int(step.Out), at
+	case other:
+		return int(step.Arg), at
+	default:
+		return -1, at
+	}
 }

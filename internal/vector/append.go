@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"math"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 )
@@ -123,6 +125,7 @@ func (v *Vector) grow(src *Vector, n int) int {
 	}
 	at := v.Len
 	v.Len += n
+	v.coded = nil
 	if len(v.Nulls) > 0 {
 		v.Nulls = memory.ExtendZero(v.Nulls, v.Len)
 	}
@@ -196,7 +199,16 @@ func MoveString(dst []byte, at int, src []byte, from, n int) {
 	*(*[ShortString]byte)(dst[at:]) = moved
 }
 
+// copyElements copies each long run of elements as a range, and gathers the short ones, for which a call each would cost too much.
 func (v *Vector) copyElements(src *Vector, spans []Span) {
+	const longRun = 32
+	gathered := make([]int32, 0, min(2*(len(spans)-1), BatchRows))
+	flush := func() {
+		for c := 0; c < len(v.Children) && len(gathered) > 0; c++ {
+			v.Children[c].AppendRows(src.Children[c], gathered)
+		}
+		gathered = gathered[:0]
+	}
 	at := v.Children[0].Len
 	for i := 0; i < len(spans); {
 		from, to := spans[i].Offset(), spans[i].Offset()
@@ -205,10 +217,21 @@ func (v *Vector) copyElements(src *Vector, spans []Span) {
 			spans[i] = MakeSpan(at, length)
 			at, to = at+length, to+length
 		}
-		for c, child := range v.Children {
-			child.AppendRange(src.Children[c], from, to)
+		if to-from >= longRun || to > math.MaxInt32 || len(spans) == 1 {
+			flush()
+			for c, child := range v.Children {
+				child.AppendRange(src.Children[c], from, to)
+			}
+			continue
+		}
+		for element := from; element < to; element++ {
+			gathered = append(gathered, int32(element))
+		}
+		if len(gathered) >= BatchRows {
+			flush()
 		}
 	}
+	flush()
 }
 
 // Clone is a flat copy of v that shares nothing with it.

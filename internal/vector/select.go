@@ -102,6 +102,7 @@ func (v *Vector) AddNulls(nulls []bool) {
 	if len(nulls) == 0 {
 		return
 	}
+	v.coded = nil
 	if len(v.Nulls) == 0 {
 		v.Nulls = append(v.Nulls, nulls...)
 		return

@@ -33,9 +33,25 @@ func (v *Vector) Take(src *Vector, rows []int32) {
 		v.SharePayload(src)
 	case Structs:
 		for i, child := range v.ownChildren() {
-			child.Take(src.Children[i], rows)
+			child.takeField(src.Children[i], rows)
 		}
 	}
+}
+
+// takeField is Take for a struct's field, which stays flat but remembers a dictionary that it was expanded from.
+func (v *Vector) takeField(src *Vector, rows []int32) {
+	coded := src.Coded()
+	if coded == src || src.Class != Strings {
+		v.Take(src, rows)
+		return
+	}
+	form := v.form
+	if form == nil || v.borrowed == borrowsAll {
+		form = new(Vector)
+	}
+	form.Take(coded, rows)
+	v.Expand(form)
+	v.form = form
 }
 
 // Flat returns v if it is flat, and otherwise expands it into scratch.

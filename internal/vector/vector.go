@@ -116,6 +116,7 @@ type Vector struct {
 
 	borrowed borrowing
 	coded    *codedForm
+	form     *Vector // storage for a coded form that Take makes
 }
 
 // codedForm is the dictionary vector that a flat one was expanded from. It does not hold for a copy.
@@ -257,6 +258,7 @@ func (v *Vector) IsNull(i int) bool { return len(v.Nulls) > 0 && v.Nulls[i] }
 
 // MakeNulls returns Nulls with one flag for each row, clearing them if there were none.
 func (v *Vector) MakeNulls() []bool {
+	v.coded = nil
 	if len(v.Nulls) == 0 {
 		v.Nulls = memory.ExtendZero(v.Nulls, v.Len)
 	}

@@ -57,8 +57,9 @@ type Request struct {
 	Columns types.Schema
 	// Declared is all the columns of the data, for formats that match them by position.
 	Declared types.Schema
-	// Files is how many the scan opens, if that is known. A format may cut a few more finely than many.
-	Files int
+	// Files is how many the scan opens, and Slots how many workers may read them, if those are known.
+	// A format may cut its files more finely, so that no slot stays idle.
+	Files, Slots int
 	// MayMatch, if set, is false when no row that has these statistics can be wanted.
 	// Its argument gives the statistics of a position in Columns.
 	MayMatch func(stats func(column int) Stats) bool

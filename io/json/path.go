@@ -70,7 +70,10 @@ func (d *Document) appendText(dst []byte, at int) []byte {
 	if d.data[at] != '"' {
 		return d.appendValue(dst, at)
 	}
-	end, _ := d.text(at)
+	end, escaped := d.text(at)
+	if !escaped {
+		return append(dst, d.data[at+1:end-1]...)
+	}
 	return unescape(dst, d.data[at+1:end-1])
 }
 
@@ -91,7 +94,7 @@ func (d *Document) appendValue(dst []byte, at int) []byte {
 		return closeWith(dst, closerOf(c))
 	}
 	token := d.data[at:d.skip(at, 0)]
-	if token[0] <= '9' && bytes.ContainsAny(token, ".eE") {
+	if token[0] <= '9' && slices.ContainsFunc(token, func(c byte) bool { return c == '.' || c|0x20 == 'e' }) {
 		f, _ := text.ParseDouble(token)
 		return text.AppendDouble(dst, f)
 	}
@@ -107,6 +110,10 @@ type pathStep struct {
 	last  bool // a repeated key gives its last value, and not its first
 	// anyCase lets a key match in another letter case, in an object that lacks the key as it is written.
 	anyCase bool
+}
+
+func (p Path) hasOnlyKeys() bool {
+	return !slices.ContainsFunc(p, func(step pathStep) bool { return step.index != byKey })
 }
 
 // keyIn is the spelling of the step's key in the object at a position, whose syntax has been checked.
@@ -178,7 +185,7 @@ const (
 
 // Extract appends what a path leads to in s, as get_json_object gives it, and reports whether there was anything.
 func (d *Document) Extract(dst, s []byte, path Path) ([]byte, bool) {
-	if !slices.ContainsFunc(path, func(step pathStep) bool { return step.index != byKey }) {
+	if path.hasOnlyKeys() {
 		d.pad(append(d.data[:0], s...))
 		d.sawOtherCase = false
 		if at, end := d.follow(d.root, path, 0); end >= 0 && at >= 0 {
@@ -220,6 +227,11 @@ func (d *Document) extractAny(dst, s []byte, path Path) ([]byte, bool) {
 	if !d.Load(s) {
 		return dst, false
 	}
+	return d.extractLoaded(dst, path)
+}
+
+// extractLoaded follows any path in a document whose syntax has been checked.
+func (d *Document) extractLoaded(dst []byte, path Path) ([]byte, bool) {
 	found, ok := d.extract(dst, d.root, path, plain)
 	if !ok {
 		return found[:len(dst)], false

@@ -36,6 +36,30 @@ func TestPathsOfKeysAgreeWithTheGeneralWay(t *testing.T) {
 	}
 }
 
+func TestKnownLayoutsAgreeWithTheGeneralWay(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	all := []Path{KeyPath("a"), ParsePathIgnoringCase("$.A.b")}
+	for _, path := range []string{"$", "$.a", "$.b", "$.a.b", "$.b.a.a", "$.a[1]", "$.b.a[*]"} {
+		all = append(all, ParsePath(path))
+	}
+	var d Document
+	for range 200 {
+		paths := []Path{all[random.IntN(len(all))], all[random.IntN(len(all))]}
+		extractor := NewExtractor(paths...)
+		for range 300 {
+			s := []byte(randomText(random, 1+random.IntN(3)))
+			s = s[:len(s)-random.IntN(20)/19]
+			extractor.Start(s)
+			for i, path := range paths {
+				got, found := extractor.Append(nil, i)
+				if want, ok := d.Extract(nil, s, path); found != ok || string(got) != string(want) {
+					t.Fatalf("%v of %s is %q, %t; want %q, %t", path, s, got, found, want, ok)
+				}
+			}
+		}
+	}
+}
+
 // FuzzScannerAgainstLibraries checks that the scanner accepts what encoding/json accepts, and finds the items that gjson finds.
 func FuzzScannerAgainstLibraries(f *testing.F) {
 	for _, seed := range []string{`{"a":[1,{"b":null}], "\u0063":"x\n"}`, ` [-0.5e+3, true, "é", {}] `, `{"a":01}`} {

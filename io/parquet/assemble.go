@@ -16,6 +16,7 @@ var errLevels = errors.New("the parts of a nested column do not line up")
 type assembly struct {
 	out           vector.Vector
 	taken         vector.Vector
+	expanded      vector.Vector
 	slots, counts []int32
 	nulls, starts []bool
 	spans         []vector.Span
@@ -101,20 +102,15 @@ func (a *assembly) markStarts(shape *columnReader, defined, repeats uint8) []boo
 }
 
 func (a *assembly) leafValues(entries *vector.Vector, slots []int32) *vector.Vector {
-	if entries.Dict == nil && len(slots) == entries.Len {
+	if len(slots) < entries.Len {
+		a.taken.Take(entries, slots)
+		entries = &a.taken
+	}
+	if entries.Dict == nil {
 		return entries
 	}
-	if len(slots) == entries.Len {
-		a.taken.Expand(entries)
-		return &a.taken
-	}
-	if entries.Dict != nil {
-		a.counts = memory.Resize(a.counts, len(slots))
-		vector.Gather(a.counts, entries.Codes, slots)
-		entries, slots = entries.Dict, a.counts
-	}
-	a.taken.Take(entries, slots)
-	return &a.taken
+	a.expanded.Expand(entries)
+	return &a.expanded
 }
 
 // measureLists sets the spans of the lists that start at the slots, and counts their elements.

@@ -35,10 +35,12 @@ const (
 	remoteSplit    = 8 << 20   // bytes that are fetched at once, so that the wait for a reply is shared
 	largestSplit   = 256 << 10 // rows; a row group of twice as many is cut
 
-	// A scan of so few splits would leave cores idle, so its row groups are cut finer. See [pageCache].
-	fewSplits     = 4
+	// A scan with no more splits than this for each slot would leave cores idle, so its row groups are cut finer.
+	splitsPerSlot = 2
+	// The splits of a small scan may be smaller than a page, since their readers share pages. See [pageCache].
 	fineSplit     = 16 << 10 // rows
 	largestCached = 64 << 20 // bytes of a file, decompressed
+	mostCached    = 4        // files
 )
 
 // Describe merges the files' schemas by name, and estimates their columns from the footers.
@@ -154,14 +156,27 @@ func (Format) Split(
 		}
 		splits = appendPieces(splits, format.Split{File: file, Start: start, End: start + group.Rows, Bytes: size, RowGroups: 1}, pieces)
 	}
-	if request.Files == 0 || len(splits)*request.Files > fewSplits || expanded > largestCached || isRemote(file.Path) || b.repeated {
+	if request.Files == 0 || len(splits) == 0 || isRemote(file.Path) || b.repeated {
 		return splits, skipped, nil
 	}
-	var fine []format.Split
-	for _, split := range splits {
-		fine = appendPieces(fine, split, max(1, (split.End-split.Start)/fineSplit))
+	return cutForSlots(splits, request, expanded), skipped, nil
+}
+
+// cutForSlots cuts a file's splits, whose pages take so many bytes when decompressed, until the scan has work for all slots.
+func cutForSlots(splits []format.Split, request format.Request, expanded int64) (fine []format.Split) {
+	wanted, planned := int64(splitsPerSlot*max(request.Slots, 2)), int64(len(splits)*request.Files)
+	if planned > wanted {
+		return splits
 	}
-	return fine, skipped, nil
+	for _, split := range splits {
+		rows := split.End - split.Start
+		pieces := min(rows/smallestSplit, 2*wanted/planned)
+		if expanded <= largestCached && request.Files <= mostCached {
+			pieces = rows / fineSplit
+		}
+		fine = appendPieces(fine, split, max(1, pieces))
+	}
+	return fine
 }
 
 func appendPieces(splits []format.Split, whole format.Split, pieces int64) []format.Split {

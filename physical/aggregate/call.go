@@ -75,7 +75,11 @@ func (c *Call) add(groups []int32, columns *vector.Batch, totals *function.Total
 		return nil
 	}
 	for i := range c.flatArgs {
-		c.flatArgs[i] = args.Columns[i].Flat(&c.flats[i])
+		c.flatArgs[i] = args.Columns[i]
+		if arg := args.Columns[i]; arg.Dict != nil {
+			c.flats[i].Expand(arg)
+			c.flatArgs[i] = &c.flats[i]
+		}
 	}
 	return c.Update(groups, c.flatArgs)
 }

@@ -13,10 +13,15 @@ import (
 const (
 	// The table is checked when it has this many groups, and again each time that it has doubled.
 	checkedGroups = 1 << 17
-	// The table is kept if at least one row in five finds its group there.
-	leastHitShare = 0.2
-	// Otherwise this many rows bypass it. Then it is tried again, in case the data has changed.
-	bypassedRows = 32 * checkedGroups
+	// If not even one row in five finds its group there, so many rows for each group bypass it. Then it is tried again.
+	hitShareToKeep   = 0.2
+	bypassedPerGroup = 32
+	// It grows past the size of a cache only if most rows do. Otherwise it is flushed, and goes on to catch the frequent keys.
+	hitShareToGrow = 0.8
+	cachedBytes    = 16 << 20
+	// Many groups, evenly used, show their worth only in a large table. So the table may always grow to one group for
+	// so many of the rows that the worker has seen, which bounds the cost of trying.
+	rowsPerTrialGroup = 32
 
 	// If the planner expects no reduction, the table is also checked after its first few rows.
 	earlyCheckRows     = 1 << 12
@@ -53,6 +58,7 @@ type partial struct {
 	emptySize int64 // of the buffers that the reducer kept after the last flush
 	mayBypass bool
 
+	seen        int  // all the rows so far
 	checksEarly bool // the early check is still to come
 	checkAt     int  // the number of groups at which the next check comes
 	rows, hits  int  // how many rows were looked up for that check, and how many found their group
@@ -70,6 +76,7 @@ func NewPartial(w *operator.Worker, node *plan.Node, reducer operator.Reducer, s
 }
 
 func (p *partial) Add(batch *vector.Batch) error {
+	p.seen += batch.Len
 	if p.toBypass > 0 {
 		p.toBypass -= batch.Len
 		states, err := p.reducer.(bypasser).Bypass(batch)
@@ -103,8 +110,12 @@ func (p *partial) Add(batch *vector.Batch) error {
 		p.rows, p.hits = 0, 0
 	}
 	if groups >= p.checkAt && p.mayBypass {
-		if float64(p.hits) < leastHitShare*float64(p.rows) {
-			return p.bypass(bypassedRows)
+		switch hitShare := float64(p.hits) / float64(p.rows); {
+		case 2*groups < min(p.seen/rowsPerTrialGroup, largestPartial):
+		case hitShare < hitShareToKeep:
+			return p.bypass(bypassedPerGroup * groups)
+		case hitShare < hitShareToGrow && 2*p.reducer.Size() > cachedBytes:
+			return p.flushTable()
 		}
 		p.rows, p.hits, p.checkAt = 0, 0, 2*groups
 	}

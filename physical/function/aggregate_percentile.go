@@ -2,6 +2,7 @@ package function
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -196,6 +197,7 @@ type sampler struct {
 	held   int64 // the samples that the groups have room for
 	rows   int64 // in all groups; negative once that has overflowed
 	batch  []sample
+	spare  spareLists
 
 	selections []*selection // by group, for those that a multiPassSampler does not hold
 }
@@ -206,6 +208,7 @@ func (s *sampler) Resize(n int) {
 		for g, samples := range s.groups {
 			s.groups[g] = samples[:0]
 			if cap(samples) > smallEnoughToKeep {
+				s.spare.keep(samples)
 				s.groups[g] = nil
 			}
 		}
@@ -221,19 +224,57 @@ func (s *sampler) Resize(n int) {
 func (s *sampler) Size() int64 { return 24*int64(len(s.groups)) + 16*s.held }
 
 func (s *sampler) add(g int32, x sample) {
-	const worthCondensing = 1 << 10
-	samples := s.groups[g]
-	if room := cap(samples); len(samples) == room {
-		if room >= worthCondensing &&
-			// distinct values are not worth sorting
-			(s.accuracy > 0 && int64(room) > 8*s.accuracy || (s.accuracy > 0 || room < 1<<12) && repeats(samples)) {
-			samples = s.condense(samples)
-		}
-		samples = memory.Extend(samples, 2*len(samples)+1)[:len(samples)]
-		s.held += int64(cap(samples) - room)
+	samples := &s.groups[g]
+	if len(*samples) == cap(*samples) {
+		*samples = s.makeRoom(*samples)
 	}
-	s.groups[g] = append(samples, x)
+	*samples = append(*samples, x)
 	s.countRows(x.weight)
+}
+
+// makeRoom condenses a group's full list, or moves it to a larger one.
+func (s *sampler) makeRoom(samples []sample) []sample {
+	const worthCondensing, fewest = 1 << 10, 4
+	room := cap(samples)
+	isTooExact := s.accuracy > 0 && int64(room) > 8*s.accuracy
+	// Distinct values are not worth sorting.
+	if room >= worthCondensing && (isTooExact || (s.accuracy > 0 || room < 1<<12) && repeats(samples)) {
+		samples = s.condense(samples)
+	}
+	if 2*len(samples) < room {
+		return samples
+	}
+	larger := append(s.spare.take(max(2*room, fewest)), samples...)
+	s.spare.keep(samples)
+	s.held += int64(cap(larger) - room)
+	return larger
+}
+
+// spareLists holds lists that groups have outgrown or left, by the logarithm of their capacity, which is a power of two.
+// Using them again spares the collector, and the page faults of fresh memory.
+type spareLists struct {
+	bySize [bits.UintSize][][]sample
+	held   int
+}
+
+func (l *spareLists) take(capacity int) []sample {
+	lists := &l.bySize[bits.Len(uint(capacity))]
+	if len(*lists) == 0 {
+		return memory.Make[sample](0, capacity)
+	}
+	list := (*lists)[len(*lists)-1]
+	*lists = slices.Delete(*lists, len(*lists)-1, len(*lists))
+	l.held -= capacity
+	return list
+}
+
+func (l *spareLists) keep(list []sample) {
+	const mostHeld = 1 << 19
+	if cap(list) > 0 && l.held+cap(list) <= mostHeld {
+		size := bits.Len(uint(cap(list)))
+		l.bySize[size] = append(l.bySize[size], list[:0])
+		l.held += cap(list)
+	}
 }
 
 func (s *sampler) countRows(rows int64) {
@@ -308,12 +349,16 @@ func weigh(samples []sample) (rows int64) {
 
 func (s *sampler) Update(groups []int32, args []*vector.Vector) error {
 	samples, err := s.toSamples(args)
+	s.addAll(groups, samples)
+	return err
+}
+
+func (s *sampler) addAll(groups []int32, samples []sample) {
 	for i, x := range samples {
 		if x.weight > 0 {
 			s.add(groups[i], x)
 		}
 	}
-	return err
 }
 
 // toSamples makes a sample of each row. A row that does not count has the weight 0.

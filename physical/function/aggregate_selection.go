@@ -140,6 +140,10 @@ func (m *multiPassSampler) Update(groups []int32, args []*vector.Vector) error {
 		return err
 	}
 	isFull := m.Size() > m.limit
+	if !isFull && !m.rereading && m.selections == nil {
+		m.addAll(groups, samples)
+		return nil
+	}
 	for i, g := range groups {
 		switch selected := m.selectionOf(int(g)); {
 		case samples[i].weight == 0:

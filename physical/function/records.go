@@ -26,10 +26,6 @@ func init() {
 		"reads one row of CSV as a struct; what does not fit is NULL unless the option mode is FAILFAST", asCSV.read)
 	scalar("to_csv", "col, [options]", "writes a struct as one row of CSV", asCSV.write)
 	scalar("schema_of_csv", "'csv', [options]", "infers the struct type of a constant row of CSV", asCSV.infer)
-	scalar("get_json_object", "json, 'path'", "takes what a path such as $.items[0].sku or $.items[*] leads to, as text",
-		total(str, extractJSON(json.ParsePath), str))
-	scalar(JSONPath, "json, 'path'", "", total(str, extractJSON(json.ParsePathIgnoringCase), str))
-	scalar("json_field", "json, 'key'", "", total(str, extractJSON(json.KeyPath), str))
 	scalar("json_array_length", "json", "counts the elements of a JSON array, and is NULL for other text",
 		total(types.Int, perWorker(func() step {
 			var d json.Document
@@ -50,26 +46,6 @@ func init() {
 				}
 			})
 		}), str))
-}
-
-// JSONPath names the function behind text:path. It is get_json_object, but .key matches in any letter case.
-const JSONPath = "json_path"
-
-//go:noinline
-func extractJSON(parse func(string) json.Path) step {
-	return compiled(1, "", func(s string) (json.Path, error) { return parse(s), nil }, func(path func(*row) (json.Path, bool)) step {
-		var d json.Document
-		return texts(func(dst []byte, r *row) []byte {
-			found := false
-			if p, _ := path(r); p != nil {
-				dst, found = d.Extract(dst, r.bytes(0), p)
-			}
-			if !found {
-				r.null()
-			}
-			return dst
-		})
-	})
 }
 
 // codec is a file format's way with single values.

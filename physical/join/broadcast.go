@@ -18,6 +18,7 @@ type Broadcast struct {
 	index      *candidateIndex // may be nil
 	marks      marks
 	probeUnits int
+	buildUnits int
 	unprobed   atomic.Int64
 	probed     chan struct{}
 }
@@ -31,6 +32,7 @@ func NewBroadcast(task *operator.Task, node *plan.Node, table *Table) *Broadcast
 		table:      table,
 		index:      newCandidateIndex(task.Team, task.Functions, node, table),
 		probeUnits: node.Inputs[probe.Input].Units(),
+		buildUnits: node.Inputs[build.Input].BuildUnits(),
 		probed:     make(chan struct{}),
 	}
 	if build.Unpaired != plan.Never {
@@ -82,8 +84,8 @@ func (o *broadcastOperator) Start(unit int) error {
 		}
 	})
 	rows, part := o.table.rows.Len, unit-o.probeUnits
-	o.first = rows * part / plan.BuildUnits
-	o.cursor = operator.Over(rows*(part+1)/plan.BuildUnits - o.first)
+	o.first = rows * part / o.buildUnits
+	o.cursor = operator.Over(rows*(part+1)/o.buildUnits - o.first)
 	return w.Context.Err()
 }
 

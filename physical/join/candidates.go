@@ -15,8 +15,11 @@ import (
 	"github.com/shoal-engine/shoal/physical/sort"
 )
 
-// rowsWorthIndexing is the number of build rows with one key from which searching them beats trying each.
-const rowsWorthIndexing = 32
+// An index repays its making if any key has so many build rows, or if the keys have so many on average.
+const (
+	rowsWorthIndexing     = 32
+	meanRowsWorthIndexing = 8
+)
 
 // candidateIndex finds the build rows that are worth testing against a probe row, when a join has a condition and
 // some key has many rows. A join without keys is the extreme case, since all its rows have the same key.
@@ -43,7 +46,8 @@ type candidateIndex struct {
 // newCandidateIndex gives nil unless an index will help.
 func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, table *Table) *candidateIndex {
 	op := node.Op.(*plan.Join)
-	if op.Condition == nil || table.mostRowsPerKey < rowsWorthIndexing || expr.IsVolatile(env, op.Condition) {
+	hasLongLists := table.mostRowsPerKey >= rowsWorthIndexing || len(table.byKey) > meanRowsWorthIndexing*len(table.starts)
+	if op.Condition == nil || !hasLongLists || expr.IsVolatile(env, op.Condition) {
 		return nil
 	}
 	x := &candidateIndex{starts: table.starts, rows: table.byKey}

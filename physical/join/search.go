@@ -2,6 +2,7 @@ package join
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -19,6 +20,7 @@ type search struct {
 	programs []*expr.Program // compute the probe side of each inequality
 	limits   [2][]int64      // each probe row's word for each inequality
 	flat     vector.Vector
+	passing  []int32 // for each open row, the last candidate that is known to pass the first inequality
 
 	open    []openRow // the probe rows that have candidates left
 	visited int       // how many of them this round is done with
@@ -59,23 +61,71 @@ func (s *search) start(batch *vector.Batch, ids []int32, oneMatchIsEnough bool) 
 			continue
 		}
 		from, to := x.starts[id], x.starts[id+1]
-		if from == to || x.first != nil && x.first[from] > s.limits[0][row] || x.second != nil && x.leastSoFar[to-1] < ^s.limits[1][row] {
-			continue // The row lies outside all the intervals, as most do when the table is one block of many.
+		if from == to {
+			continue
 		}
-		if x.first != nil && s.limits[0][row] < math.MaxInt64 {
-			to = from + countBelow(x.first[from:to], s.limits[0][row]+1)
-		}
-		if x.second != nil {
-			from += countBelow(x.leastSoFar[from:to], ^s.limits[1][row])
-		}
-		if from < to {
-			s.open = append(s.open, openRow{int32(row), from, to})
-		}
+		s.open = append(s.open, openRow{int32(row), from, to})
+	}
+	if x.first != nil {
+		s.dropTooHigh()
+	}
+	if x.second != nil {
+		s.dropTooLow()
 	}
 	s.quota = math.MaxInt32
 	if oneMatchIsEnough {
 		s.quota = firstQuota
 	}
+}
+
+// dropTooHigh ends each open row's candidates after the last one that passes the first inequality.
+//
+// It makes one step of every row's binary search before it makes the next. The rows' cache misses then overlap,
+// and no branch depends on the values.
+func (s *search) dropTooHigh() {
+	words, limits := s.index.first, s.limits[0]
+	// Most rows lie outside all the intervals when the table is one block of many.
+	s.keepOpen(func(open openRow) bool { return words[open.from] <= limits[open.row] })
+	s.passing = memory.Resize(s.passing, len(s.open))
+	passing, longest := s.passing[:len(s.open)], int32(0)
+	for i, open := range s.open {
+		passing[i], longest = open.from, max(longest, open.to-open.from)
+	}
+	for step := int32(1) << bits.Len32(uint32(longest)) >> 1; step > 0; step >>= 1 {
+		for i, open := range s.open {
+			next := min(passing[i]+step, open.to-1)
+			passing[i] += (next - passing[i]) & -int32(vector.Bit(words[next] <= limits[open.row]))
+		}
+	}
+	for i := range s.open {
+		s.open[i].to = passing[i] + 1
+	}
+}
+
+// dropTooLow starts each open row's candidates at the first one that passes the second inequality.
+func (s *search) dropTooLow() {
+	leastSoFar, limits := s.index.leastSoFar, s.limits[1]
+	s.keepOpen(func(open openRow) bool { return leastSoFar[open.to-1] >= ^limits[open.row] })
+	for i := range s.open {
+		open := &s.open[i]
+		limit, last := ^limits[open.row], open.to-1
+		// Where the intervals do not overlap, only the last candidate is left.
+		if last == open.from || leastSoFar[last-1] < limit {
+			open.from = last
+		} else {
+			open.from += countBelow(leastSoFar[open.from:last], limit)
+		}
+	}
+}
+
+// keepOpen is slices.DeleteFunc, inverted and without a branch.
+func (s *search) keepOpen(keep func(openRow) bool) {
+	n := 0
+	for _, open := range s.open {
+		s.open[n] = open
+		n += vector.Bit(keep(open))
+	}
+	s.open = s.open[:n]
 }
 
 func (s *search) done() bool { return len(s.open) == 0 }
@@ -114,6 +164,10 @@ func (s *search) take(open *openRow, room []int32, matchedBuild marks) (n int) {
 		return n
 	}
 	at := open.from
+	if x.jumps == nil && at+1 == open.to && len(room) > 0 { // dropTooLow has left a row that passes, or else the condition will drop it
+		room[0], open.from = x.rows[at], open.to
+		return 1
+	}
 	for at < open.to && n < len(room) {
 		switch {
 		case x.second != nil && x.second[0][at] > s.limits[1][open.row]:

@@ -70,7 +70,7 @@ type encoder struct {
 
 func (e *encoder) encode(c *column, v *vector.Vector, insert bool) (words, nulls []int64) {
 	if c.interner != nil {
-		return e.intern(c.interner, v, insert), nil
+		return e.intern(c.interner, v.Coded(), insert), nil
 	}
 	v = v.Flat(&e.flat)
 	hasNulls := v.HasNull()

@@ -18,8 +18,6 @@ type ShuffleRead struct {
 func (*ShuffleRead) Name() string { return "ShuffleRead" }
 
 const (
-	// BuildUnits is the number of units in which a broadcast join yields its build side's unpaired rows.
-	BuildUnits = 4
 	// rangeUnit is the most rows in a unit of a Range, until that would make too many.
 	rangeUnit  = 1 << 17
 	rangeUnits = 1 << 14
@@ -50,12 +48,18 @@ func (n *Node) Units() int {
 	case *Join:
 		probe, build := op.Sides()
 		if !op.Shuffled && build.Unpaired != Never {
-			return n.Inputs[probe.Input].Units() + BuildUnits
+			return n.Inputs[probe.Input].Units() + n.Inputs[build.Input].BuildUnits()
 		}
 		return n.Inputs[probe.Input].Units()
 	default:
 		return n.Inputs[0].Units()
 	}
+}
+
+// BuildUnits is the number of units in which a broadcast join yields the unpaired rows of n, its measured build side.
+func (n *Node) BuildUnits() int {
+	const unitRows, mostUnits = 1 << 14, 256
+	return int(min(n.Rows/unitRows+1, mostUnits))
 }
 
 // Len is the number of rows.

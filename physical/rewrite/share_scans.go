@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical"
 	"github.com/shoal-engine/shoal/physical/expr"
@@ -52,6 +54,9 @@ func shareScans(p *Plan) {
 			}
 		}
 	}
+	for _, first := range candidates {
+		s.shareByAnyFilter(first)
+	}
 }
 
 func (p *Plan) mayShare(node *plan.Node) bool {
@@ -82,6 +87,62 @@ func (s *scanSharer) shareByFilters(host *plan.Node) {
 		}
 	}
 	group.share(new(plan.SharedRead))
+}
+
+// shareByAnyFilter makes one read for scans that take the same text columns and each keep a few rows, as the two
+// sides of a self join often do. The read keeps the rows that pass any scan's filters. It pays because a page of
+// text must be decompressed whole for the sake of one row.
+func (s *scanSharer) shareByAnyFilter(first *plan.Node) {
+	op := first.Op.(*plan.Scan)
+	isText := func(f types.Field) bool { return vector.ClassOf(f.Type) == vector.Strings }
+	if !slices.ContainsFunc(first.Schema, isText) {
+		return
+	}
+	var users []*plan.Node
+	var rows float64
+	for _, node := range s.candidates {
+		other := node.Op.(*plan.Scan)
+		isAlike := reflect.DeepEqual(other.Columns, op.Columns) && slices.Equal(other.Output, op.Output) && haveSameFiles(other, op)
+		if isAlike && !isSharing(node) && s.runsWhole[node] && len(other.Filters) > 0 {
+			users = append(users, node)
+			rows += node.Rows
+		}
+	}
+	if len(users) < 2 || rows > LargestSharedRows*op.TableRows || s.haveOtherKeys(users) {
+		return
+	}
+	anyFilter := &plan.Expr{Kind: plan.Or, Type: types.Boolean}
+	for _, user := range users {
+		anyFilter.Args = append(anyFilter.Args, allOf(user.Op.(*plan.Scan).Filters))
+	}
+	host := *op
+	host.Filters = []*plan.Expr{anyFilter}
+	group := &scanGroup{host: &host, columns: op.Columns, users: users}
+	group.share(new(plan.SharedRead))
+}
+
+func allOf(conditions []*plan.Expr) *plan.Expr {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
+	return &plan.Expr{Kind: plan.And, Type: types.Boolean, Args: conditions}
+}
+
+// haveOtherKeys reports whether keys from beyond some scans restrict one of them, which might then skip most of its table.
+func (s *scanSharer) haveOtherKeys(scans []*plan.Node) bool {
+	for _, scan := range scans {
+		for _, by := range s.ofScan[scan] {
+			_, build := by.join.Op.(*plan.Join).Sides()
+			source := by.join.Inputs[build.Input]
+			for len(source.Inputs) == 1 {
+				source = source.Inputs[0]
+			}
+			if !slices.Contains(scans, source) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // shareByKeys offers the read of a host that nothing but one join restricts to the scans that the same keys restrict.

@@ -25,6 +25,7 @@ type Scan struct {
 	Input     format.Input
 	Keys      []*keys.Set  // for each of KeyFilters
 	Schema    types.Schema // of the output, whose structs may name their fields otherwise than the files do
+	Slots     int          // that will read it, or 0 if its splits must not depend on that
 
 	// mustRead, if set, picks the row groups to read by their statistics. The rest are only counted.
 	mustRead func(stats func(column int) format.Stats) bool
@@ -68,7 +69,7 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 	}
 	err = store.Each(toOpen, func(_ int, f int32) (err error) {
 		request := s.request(&s.Files[f])
-		request.Files = len(toOpen)
+		request.Files, request.Slots = len(toOpen), s.Slots
 		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, request)
 		return err
 	})

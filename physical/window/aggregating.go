@@ -259,12 +259,15 @@ func (a *frameAggregate) buildNodes(level, from, to int) error {
 
 // addNodes queues the fewest nodes that cover some rows, in their order.
 func (a *frameAggregate) addNodes(group int32, from, to int) {
+	groups, sources := a.groups, a.sources
 	for from < to {
-		level := min(bits.TrailingZeros(uint(from)), bits.Len(uint(to-from))-1) / fanOutBits
-		a.groups = append(a.groups, group)
-		a.sources = append(a.sources, int32(a.levels[level]+from>>(level*fanOutBits)))
-		from += 1 << (level * fanOutBits)
+		level := uint(min(bits.TrailingZeros(uint(from)), bits.Len(uint(to-from))-1)) / fanOutBits
+		shift := level * fanOutBits & 63
+		groups = append(groups, group)
+		sources = append(sources, int32(a.levels[level]+from>>shift))
+		from += 1 << shift
 	}
+	a.groups, a.sources = groups, sources
 }
 
 func (a *frameAggregate) merge() error { return a.mergeFrom(&a.tree) }

@@ -71,6 +71,7 @@ var rules = []rule{
 	required("guard_keys", everyNode(guardKeys)), // without it, the rules that make keys of filters could fail a query
 	optional("split_or_join", everyNode(splitOrJoin)),
 	optional("aggregate_early", everyNode(aggregateEarly)),
+	optional("share_json", everyNode(shareJSON)),
 	optional("prune_columns", pruneColumns),
 	optional("prune_fields", pruneFields),
 }
@@ -107,7 +108,7 @@ func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ 
 
 // ReliesOn reports whether the rules count on what a built-in function does, so that no other may take its name.
 func ReliesOn(name string) bool {
-	return mergers[name] != "" || comparisons[name].mirrored != "" ||
+	return mergers[name] != "" || comparisons[name].mirrored != "" || name == function.JSONPaths ||
 		slices.Contains([]string{"avg", "first", "row_number", "try_divide", "not", "isnull", "isnotnull"}, name)
 }
 
