@@ -92,6 +92,18 @@ func TestANewerCatalogEntryIsRefused(t *testing.T) {
 	wantError(t, failure(t, s.Table("v")), "CORRUPTED_CATALOG_ENTRY", "version 2")
 }
 
+func TestAViewOpensThoughItsCallsAreNamedAnew(t *testing.T) {
+	warehouse := t.TempDir()
+	s := sessionIn(t, warehouse)
+	exec(t, s, "CREATE VIEW v(a, b, c) AS SELECT negative(1), abs(2), negative(3)")
+	path := filepath.Join(warehouse, "_shoal", "catalog", "v.json")
+	earlierNames := strings.NewReplacer(`"negative(1)"`, `"(- 1)"`, `"negative(3)"`, `"(- 3)"`)
+	if err := os.WriteFile(path, []byte(earlierNames.Replace(string(must(os.ReadFile(path))(t)))), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	wantCSV(t, s.Table("v"), "a,b,c\n-1,2,-3\n")
+}
+
 func TestAViewSeesItsFileChange(t *testing.T) {
 	s := sessionIn(t, t.TempDir())
 	path := filepath.Join(t.TempDir(), "a.csv")

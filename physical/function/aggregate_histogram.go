@@ -19,7 +19,10 @@ func histogramOf(centre types.Type) types.Type {
 }
 
 func histogram(b *binding) Aggregate {
-	centre := b.number(0)
+	centre := b.types[0]
+	if !centre.IsDatetime() {
+		centre = b.numberOrInterval(0)
+	}
 	most := b.constant(1, types.Int, vector.Null)
 	if most.Null || most.Int < 2 {
 		b.mismatch(1, "a number of bins from 2")
@@ -128,10 +131,10 @@ func (h *histogramAccumulator) Update(groups []int32, args []*vector.Vector) err
 		switch {
 		case values.Type.IsFloating():
 			x = values.Floats[i]
-		case values.Type.IsIntegral():
-			x = float64(values.Ints[i])
-		default:
+		case values.Type.Kind == types.KindDecimal:
 			x = decimal.Float(values.Decimal(i), int(values.Type.Scale), 64)
+		default:
+			x = float64(values.Ints[i])
 		}
 		h.add(g, bin{x, 1})
 	}
@@ -166,7 +169,7 @@ func (h *histogramAccumulator) write(centre types.Type, groups []histogramGroup,
 		bins := slices.Concat(group.bins, group.waiting)
 		list := vector.Value{Null: len(bins) == 0}
 		for _, b := range bins {
-			x, err := CastValue(h.env, vector.Value{Float: b.centre}, types.Double, centre)
+			x, err := h.valueOf(b.centre, centre)
 			if err != nil {
 				return err
 			}
@@ -175,4 +178,11 @@ func (h *histogramAccumulator) write(centre types.Type, groups []histogramGroup,
 		out.AppendValue(list)
 	}
 	return nil
+}
+
+func (h *histogramAccumulator) valueOf(centre float64, t types.Type) (vector.Value, error) {
+	if t.IsNumeric() {
+		return CastValue(h.env, vector.Value{Float: centre}, types.Double, t)
+	}
+	return vector.Value{Int: saturate(centre)}, nil
 }

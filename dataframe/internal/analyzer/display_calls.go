@@ -31,8 +31,9 @@ var mostShown = map[string]int{
 }
 
 const (
-	shownPattern = "yyyy-MM-dd HH:mm:ss"
-	shownSeconds = "0.000000"
+	shownPattern   = "yyyy-MM-dd HH:mm:ss"
+	shownSeconds   = "0.000000"
+	shownParsedMap = "entries"
 )
 
 // These are the lambdas that Spark supplies. An _ stands for a parameter.
@@ -58,6 +59,11 @@ var defaultArgs = map[string][]string{
 	"from_unixtime": {1: shownPattern}, "to_unix_timestamp": {1: shownPattern}, "unix_timestamp": {"current_timestamp()", shownPattern},
 	"months_between": {2: "true"}, "make_ym_interval": {"0", "0"}, "make_dt_interval": {"0", "0", "0", shownSeconds},
 	"make_interval": {"0", "0", "0", "0", "0", "0", shownSeconds}, "try_make_interval": {"0", "0", "0", "0", "0", "0", shownSeconds},
+}
+
+// isMadeUpName reports whether a column's name looks like that of a call without an alias.
+func isMadeUpName(name string) bool {
+	return strings.Contains(name, "(") || strings.Contains(name, " LIKE ") || name == shownParsedMap
 }
 
 func (a *analyzer) displayCall(term *logical.Term) string {
@@ -151,6 +157,8 @@ func displaySpecial(name string, term *logical.Term, args []string) (string, boo
 		return name + "(current_timezone(), " + listed + ")", len(args) == 2
 	case "assert_true":
 		return name + "(" + listed + ", '" + listed + "' is not true!)", len(args) == 1
+	case "from_json":
+		return shownParsedMap, strings.HasPrefix(strings.ToUpper(args[1]), "MAP<")
 	case "mode":
 		if len(args) == 2 && args[1] == "true" {
 			return "mode() WITHIN GROUP (ORDER BY " + args[0] + " DESC)", true

@@ -99,7 +99,7 @@ func (a *analyzer) pivotValue(term *logical.Term, t types.Type) (value *logical.
 func (a *analyzer) unpivot(clause *logical.Unpivot, input *logical.Scope) *logical.Scope {
 	in := a.newEnv(input, "UNPIVOT")
 	resolve := func(terms []*logical.Term) []named {
-		return a.namedArgs(in, terms, func(i int) string { return a.columnName(terms[min(i, len(terms)-1)]) })
+		return a.namedArgs(in, terms, func(_ int, term *logical.Term) string { return a.columnName(term) })
 	}
 	ids, used := resolve(clause.IDs), map[logical.ID]bool{}
 	groups := make([][]named, len(clause.Values))

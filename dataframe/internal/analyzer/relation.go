@@ -167,7 +167,7 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 	offered := visibleColumns(scope)
 	var columns, exprs []*logical.Expr
 	for i, name := range view.QueryColumns {
-		j := slices.IndexFunc(offered, func(column *logical.Expr) bool { return strings.EqualFold(column.Name, name) })
+		j := findStoredColumn(offered, name, view.QueryColumns)
 		if j < 0 {
 			a.fail("INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
 				"the query of the view %q no longer has the column %q; make the view again", view.Name, name)
@@ -177,6 +177,19 @@ func (a *analyzer) persistentView(view *catalog.Entry) *logical.Scope {
 		offered = slices.Delete(offered, j, j+1)
 	}
 	return scopeOf(logical.NewProject(scope.Plan, columns, exprs))
+}
+
+// findStoredColumn finds the column that a view stored under a name, or returns -1. The release that made the view may
+// have named an expression without an alias in another way. That is then the first such expression that no name claims.
+func findStoredColumn(offered []*logical.Expr, name string, stored []string) int {
+	j := slices.IndexFunc(offered, func(column *logical.Expr) bool { return strings.EqualFold(column.Name, name) })
+	if j >= 0 || !isMadeUpName(name) {
+		return j
+	}
+	return slices.IndexFunc(offered, func(column *logical.Expr) bool {
+		isClaimed := slices.ContainsFunc(stored, func(other string) bool { return strings.EqualFold(column.Name, other) })
+		return isMadeUpName(column.Name) && !isClaimed
+	})
 }
 
 func (a *analyzer) read(clause *logical.Read) *logical.Scope {

@@ -89,10 +89,10 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		}
 		return item
 	case "struct":
-		return a.structOf(a.namedArgs(in, term.Args, func(i int) string { return "col" + strconv.Itoa(i+1) }))
+		return a.structOf(a.namedArgs(in, term.Args, fieldNames("col", 1)))
 	case "arrays_zip":
 		var zipped []*logical.Expr
-		for _, arg := range a.namedArgs(in, term.Args, strconv.Itoa) {
+		for _, arg := range a.namedArgs(in, term.Args, fieldNames("", 0)) {
 			zipped = append(zipped, stringLiteral(arg.name), arg.expr)
 		}
 		return a.call("named_arrays_zip", zipped...)
@@ -196,7 +196,7 @@ func (a *analyzer) item(args []*logical.Expr) *logical.Expr {
 }
 
 // namedArgs resolves arguments that become a struct's fields.
-func (a *analyzer) namedArgs(in *env, terms []*logical.Term, unnamed func(position int) string) []named {
+func (a *analyzer) namedArgs(in *env, terms []*logical.Term, unnamed func(position int, term *logical.Term) string) []named {
 	var all []named
 	for _, term := range terms {
 		switch term.Kind {
@@ -207,8 +207,21 @@ func (a *analyzer) namedArgs(in *env, terms []*logical.Term, unnamed func(positi
 		case logical.FieldTerm:
 			all = append(all, named{name: term.Name, expr: a.expr(in, term)})
 		default:
-			all = append(all, named{name: unnamed(len(all)), expr: a.expr(in, term)})
+			value := a.expr(in, term) // A term can be shown only once it is resolved.
+			all = append(all, named{name: unnamed(len(all), term), expr: value})
 		}
 	}
 	return all
+}
+
+// fieldNames numbers unnamed fields from first. But x['key'], which is how PySpark takes a field, is named after its key.
+func fieldNames(prefix string, first int) func(int, *logical.Term) string {
+	return func(position int, term *logical.Term) string {
+		if term.Kind == logical.CallTerm && term.Name == "getitem" && len(term.Args) == 2 {
+			if key := term.Args[1]; key.Kind == logical.LiteralTerm && key.Type.Kind == types.KindString && !key.Value.Null {
+				return key.Value.Text
+			}
+		}
+		return prefix + strconv.Itoa(first+position)
+	}
 }

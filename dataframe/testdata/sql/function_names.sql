@@ -79,3 +79,16 @@ SELECT from_json('{a: 1, b$ : "c:d"}', 'a INT, `b$` STRING', map('allowUnquotedF
 ----
 a struct<a:int,b$:string> | b struct<a:int> | c struct<a:int,b:string> | d array<double> | e array<string> | f string
 (1, "c:d") | (NULL) | (1, "/*x*/") | [7, -1.5, 0, 100] | ["$\n"] | "STRUCT<a: BIGINT>"
+
+-- case keys_name_fields
+SELECT struct(s['x'], m['k'], a[0]) AS a, arrays_zip(s['y'], a) AS b, from_json('{"a": 1}', 'MAP<STRING, INT>')
+FROM VALUES (named_struct('x', 1, 'y', array(2)), map('k', 3), array(4)) t(s, m, a)
+----
+a struct<x:int,k:int,col3:int> | b array<struct<y:int,a:int>> | entries map<string,int>
+(1, 3, 4) | [(2, 4)] | {a: 1}
+
+-- case histogram_of_dates
+SELECT histogram_numeric(d, 2) AS h FROM VALUES (DATE'2024-01-01'), (DATE'2024-01-03'), (DATE'2024-06-01') t(d)
+----
+h array<struct<x:date,y:double>>
+[(2024-01-02, 2), (2024-06-01, 1)]
