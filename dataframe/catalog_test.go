@@ -101,7 +101,7 @@ func TestAViewOpensThoughItsCallsAreNamedAnew(t *testing.T) {
 	if err := os.WriteFile(path, []byte(earlierNames.Replace(string(must(os.ReadFile(path))(t)))), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	wantCSV(t, s.Table("v"), "a,b,c\n-1,2,-3\n")
+	wantCSV(t, s.Table("v"), "a,b,c -1,2,-3")
 }
 
 func TestAViewSeesItsFileChange(t *testing.T) {
