@@ -99,7 +99,7 @@ func (r *rescuingReader) Open(split format.Split) error {
 	}
 	r.path = split.File.Path
 	if f.schema != r.schema {
-		_ = r.reader.Close() // Nothing was written, so nothing can be lost.
+		_ = r.Close() // Nothing was written, so nothing can be lost.
 		r.schema, r.rescue = f.schema, newRescue(f.schema, r.given, r.in.Options)
 		r.reader = newReader(r.ctx, r.in, r.rescue.request)
 		common := new(textfile.OptionParser).Common(r.in.Zone)
@@ -117,7 +117,7 @@ func (r *rescuingReader) Summary() (func(column int) format.Stats, int64) {
 }
 
 func (r *rescuingReader) Column(column int, rows []int32) (*vector.Vector, error) {
-	if column != r.rescue.column || len(r.misfits) == 0 {
+	if column != r.column || len(r.misfits) == 0 {
 		return r.reader.Column(column, rows)
 	}
 	r.values = r.values[:0]

@@ -97,7 +97,8 @@ func (s *variantShape) widen(kind variant.Kind, whole, scale int) {
 		s.Kind = kind
 		if kind == variant.Array {
 			s.Element = new(variantShape)
-		} else if kind == variant.Object {
+		}
+		if kind == variant.Object {
 			s.Fields = map[string]*variantShape{}
 		}
 	case low == variant.Decimal && high == variant.Float:

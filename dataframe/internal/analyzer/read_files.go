@@ -36,7 +36,6 @@ func (a *analyzer) readFiles(in *env, call *logical.Term) *logical.Scope {
 		options["pathglobfilter"] = pattern
 	}
 	a.findFiles(read)
-	a.checkOptions(read.Format, options)
 
 	fileFormat, err := format.Lookup(read.Format)
 	a.check(err)
@@ -44,6 +43,7 @@ func (a *analyzer) readFiles(in *env, call *logical.Term) *logical.Scope {
 	if canRescue && evolution != "none" && !format.RescuedColumn.IsGiven(options) {
 		options[format.RescuedColumn.Key()] = "_rescued_data"
 	}
+	a.checkOptions(read.Format, options)
 	if hints != nil {
 		read.Schema = a.withHints(read, hints)
 	}
