@@ -29,10 +29,35 @@ func (f *Frame) Cache() *Frame {
 	return cached
 }
 
-// Unpersist frees the rows of a frame that Cache returned. Its next action computes them again.
+// Persist caches the frame's rows for the whole session, as CACHE TABLE does: they serve any query that has the same steps
+// within it. The first such query computes them, and so does the first one after their files have changed. That is unlike
+// [Frame.Cache], whose rows stay as they were. They are kept until Unpersist, CLEAR CACHE or the session's end.
+func (f *Frame) Persist() *Frame {
+	if err := f.Err(); err != nil {
+		return f.then(nil, err)
+	}
+	persisted := *f
+	persisted.query = f.query.Seeded()
+	err := f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+		return query.CacheManagerOf(st.Session).Add(st, persisted.query, query.DefaultStorageLevel)
+	})
+	if err != nil {
+		return f.then(nil, err)
+	}
+	return &persisted
+}
+
+// Unpersist frees the rows of a frame that Cache or Persist returned. Its next action computes them again.
 func (f *Frame) Unpersist() {
-	if f.cache != nil {
+	switch {
+	case f.Err() != nil:
+	case f.cache != nil:
 		f.cache.Clear()
+	default:
+		// A frame that can no longer be analyzed cannot be found in the cache, and its next action says why.
+		_ = f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+			return query.CacheManagerOf(st.Session).Remove(st, f.query)
+		})
 	}
 }
 

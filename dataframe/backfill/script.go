@@ -128,7 +128,7 @@ func changesOnlySession(statement sql.Statement) bool {
 		return statement.Temporary
 	case *sql.CreateFunction:
 		return statement.Temporary
-	case *sql.Use, *sql.Cache, *sql.Refresh:
+	case *sql.Use, *sql.Cache, *sql.Uncache, *sql.Refresh:
 		return true
 	case *sql.Set:
 		// The range has been read in the zone that the session had.

@@ -18,6 +18,14 @@ var (
 		Name: "variable.substitute", Spark: "spark.sql.variable.substitute", Default: "true",
 		Doc: "Whether ${name} in SQL stands for a variable that SET has made. With false it is plain text.",
 	})
+	DefaultFormat = declare(oneOf("delta", "parquet", "csv", "json"), Declaration{
+		Name: "sources.default", Spark: "spark.sql.sources.default", Default: "delta",
+		Doc: "The format of a new table that names none. In a session of shoal serve it is parquet, and also serves load and save.",
+	})
+	OptionDefaults = declare(oneOf("shoal", "spark"), Declaration{
+		Name: "sources.option_defaults", Default: "shoal",
+		Doc: "With spark, as in a session of shoal serve, CSV has commas, no header and no inferred types unless an option says so.",
+	})
 	PartitionOverwrite = declare(oneOf("static", "dynamic"), Declaration{
 		Name: "write.partition_overwrite", Spark: "spark.sql.sources.partitionOverwriteMode", Default: "static",
 		Doc: "What an overwrite of a partitioned table replaces: all of it (static), or the partitions that get new rows (dynamic).",

@@ -11,12 +11,12 @@ import (
 
 var (
 	headerOption = &format.Option{
-		Name: "header", Use: textfile.ReadWrite, Default: "true", Values: format.Boolean,
+		Name: "header", Use: textfile.ReadWrite, Default: "true", SparkDefault: "false", Values: format.Boolean,
 		Doc: "Whether a row of names comes first. " +
 			"If the option is not given, a first row that fits a declared schema's types is data.",
 	}
 	separatorOption = &format.Option{
-		Name: "sep", Aliases: []string{"delimiter"}, Use: textfile.ReadWrite,
+		Name: "sep", Aliases: []string{"delimiter"}, Use: textfile.ReadWrite, SparkDefault: ",",
 		Doc: "One or more characters between fields. If it is not given, a reader detects it and a writer uses a comma.",
 	}
 	quoteOption = &format.Option{
@@ -46,16 +46,16 @@ var (
 		Doc: "`skip` leaves out a last row of totals, and `keep` reads it as data. Such a row is otherwise an error.",
 	}
 	skipEmptyRowsOption = &format.Option{
-		Name: "skipEmptyRows", Use: format.Reading, Support: format.ShoalOnly, Default: "true", Values: format.Boolean,
+		Name: "skipEmptyRows", Use: format.Reading, Support: format.ShoalOnly, Default: "true", SparkDefault: "false", Values: format.Boolean,
 		Doc: "Leaves out rows that have only separators. The default is false in files named `part-*`, " +
 			"since Shoal and Spark write a row of NULLs that way.",
 	}
 	inferSchemaOption = &format.Option{
-		Name: "inferSchema", Use: format.Reading, Default: "true", Values: format.Boolean,
+		Name: "inferSchema", Use: format.Reading, Default: "true", SparkDefault: "false", Values: format.Boolean,
 		Doc: "If false, every column that is not declared is a string.",
 	}
 	enforceSchemaOption = &format.Option{
-		Name: "enforceSchema", Use: format.Reading, Default: "false", Values: format.Boolean,
+		Name: "enforceSchema", Use: format.Reading, Default: "false", SparkDefault: "true", Values: format.Boolean,
 		Doc: "Matches a declared schema to the fields by position, " +
 			"whatever the header's names are. A load always goes by name.",
 	}

@@ -22,6 +22,8 @@ type Option struct {
 	Support Support
 	Default string   // empty if there is none, or if Doc says how the value is found
 	Values  []string // the valid values, in any letter case; nil allows any text
+	// SparkDefault is what a program that was written for Spark relies on in place of Default, if there is such a value.
+	SparkDefault string
 	// NeedsValue refuses an empty value, for an option that would do harm if it were taken as not given.
 	NeedsValue bool
 	// Harmless lists the values with which a SparkOnly or Unsupported option asks for what Shoal does anyway.
@@ -181,6 +183,17 @@ func (l OptionList) Override(stored, given Options) Options {
 	}
 	maps.Copy(merged, given)
 	return merged
+}
+
+// WithSparkDefaults adds Spark's default for each option of the given use that has no value.
+func (l OptionList) WithSparkDefaults(given Options, use Use) Options {
+	defaults := Options{}
+	for _, option := range l {
+		if option.SparkDefault != "" && option.Use&use != 0 {
+			defaults[option.Key()] = option.SparkDefault
+		}
+	}
+	return l.Override(defaults, given)
 }
 
 // Accepted returns those of the given options that pass Check.

@@ -48,11 +48,21 @@ type Kept struct {
 type External struct {
 	Label string
 	Parts int
+	// Cached says that the rows are those of a cached query. Plans then show the operator under Spark's name for it.
+	Cached bool
 	// Read passes one part's batches, of any length, to emit, which borrows them.
 	Read func(ctx context.Context, part int, emit func(*vector.Batch) error) error `msgpack:"-"`
 	// Narrow, unless it is nil, returns a source of only some columns. That source may also leave out
 	// rows that fail one of the conditions, which refer to the columns of this one.
 	Narrow func(columns []int, conditions []*Expr) *External `msgpack:"-"`
+}
+
+// Name is the operator's name in plans.
+func (e *External) Name() string {
+	if e.Cached {
+		return "InMemoryTableScan"
+	}
+	return "External"
 }
 
 // MapBatches passes each batch through Go code in the driver.
@@ -258,7 +268,6 @@ type NullKeys struct {
 func (*Range) Name() string      { return "Range" }
 func (*Values) Name() string     { return "Values" }
 func (*Kept) Name() string       { return "Kept" }
-func (*External) Name() string   { return "External" }
 func (*MapBatches) Name() string { return "MapBatches" }
 func (*Filter) Name() string     { return "Filter" }
 func (*Project) Name() string    { return "Project" }

@@ -14,8 +14,10 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
+	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
 )
 
 // MaxDepth is how deeply clauses and operators may be nested, in SQL or through the Go API.
@@ -48,7 +50,7 @@ type analyzer struct {
 	sources       map[*logical.Source]*logical.Source // the results of Source.Resolve, which is called once for all passes
 	hasSubplans   bool                                // the query has subqueries or common table expressions (CTEs)
 	inStoredText  bool                                // the SQL comes from a view or a table, not from the statement
-	seeds         int64
+	seed          int64                               // the last that a random function was given
 
 	// What resolving a term has found out, kept for making the default name of its column.
 	displayNames map[*logical.Term]string
@@ -108,7 +110,7 @@ func StoredExpr(st *session.Statement, term *logical.Term, scope *logical.Scope)
 func run[T any](st *session.Statement, analyze func(*analyzer) T) (T, error) {
 	sources := map[*logical.Source]*logical.Source{}
 	for metadata := false; ; {
-		a := &analyzer{Statement: st, metadata: metadata, sources: sources}
+		a := &analyzer{Statement: st, metadata: metadata, sources: sources, seed: st.Functions.Seed}
 		a.displayNames = map[*logical.Term]string{}
 		a.specs = map[*logical.Term]*logical.WindowSpec{}
 		result, err := attempt(a, analyze)
@@ -190,6 +192,7 @@ func (a *analyzer) query(q *logical.Query) *logical.Scope {
 		return known
 	}
 	defer a.leave(a.enter(q.Site))
+	defer a.useSeedOf(q)()
 	scope := a.clause(q)
 	scope.Query = q
 	return scope
@@ -202,7 +205,9 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.table(clause)
 	case *logical.Read:
 		a.checkOptions(clause.Format, clause.Options)
-		return a.read(clause)
+		read := *clause
+		read.Options = table.WithDefaults(a.Settings, read.Format, format.Read, read.Options)
+		return a.read(&read)
 	case *logical.Source:
 		return a.source(q, clause)
 	case *logical.Inline:

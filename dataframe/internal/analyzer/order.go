@@ -17,6 +17,7 @@ func (a *analyzer) orderBy(clause *logical.OrderBy, input *logical.Query) *logic
 		case *logical.Hint:
 			scope = a.hint(below, func() *logical.Scope { return descend(q.Inputs[0]) })
 		case *logical.Select:
+			defer a.useSeedOf(q)()
 			before := a.enter(q.Site)
 			b = a.newSelect(q, below)
 			a.leave(before)

@@ -178,8 +178,18 @@ func operands(term *logical.Term) []*logical.Term {
 // newSeed differs for each call in a statement, and is the same when a task runs again.
 func (a *analyzer) newSeed() *logical.Expr {
 	const stride = 0x1e3779b97f4a7c15 // far apart, because each partition adds its number
-	a.seeds++
-	return integer(types.Long, a.Functions.Seed+a.seeds*stride)
+	a.seed += stride
+	return integer(types.Long, a.seed)
+}
+
+// useSeedOf draws the seeds from a query's own, if it has one, until the returned function is called.
+func (a *analyzer) useSeedOf(q *logical.Query) (restore func()) {
+	if q.Seed == 0 {
+		return func() {}
+	}
+	before := a.seed
+	a.seed = q.Seed
+	return func() { a.seed = before }
 }
 
 // item is x[key], which for a struct is a field.

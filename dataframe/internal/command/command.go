@@ -30,7 +30,9 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 	case *sql.Use:
 		return session.Result{}, use(st, s)
 	case *sql.Cache:
-		return session.Result{}, cache(st, s)
+		return session.Result{}, cacheTable(st, s)
+	case *sql.Uncache:
+		return session.Result{}, uncache(st, s)
 	case *sql.DeclareVariable:
 		return session.Result{}, declareVariables(st, s)
 	case *sql.SetVariable:
@@ -60,6 +62,7 @@ func Run(st *session.Statement, statement sql.Statement) (session.Result, error)
 			return session.Result{}, createTemporaryView(st, s)
 		}
 	case *sql.Drop:
+		uncacheDropped(st, s)
 		if dropTemporary(st, s) {
 			return session.Result{}, nil
 		}

@@ -9,6 +9,8 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
+	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 )
 
@@ -24,6 +26,7 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		return result, err
 	}
 	existing, err := findExisting(st, entry, s)
+	entry.Options = table.WithDefaults(st.Settings, entry.Format, format.Define, entry.Options)
 	name := cmp.Or(entry.String(), entry.Location)
 	switch {
 	case err != nil || existing != nil && s.IfNotExists:
@@ -85,7 +88,7 @@ func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, 
 	delete(options, table.PathOption.Key())
 	entry = table.AtPath(s.Name)
 	if entry == nil {
-		entry = &catalog.Entry{Format: cmp.Or(s.Format, table.DefaultFormat), Location: location, Managed: location == ""}
+		entry = &catalog.Entry{Format: cmp.Or(s.Format, settings.DefaultFormat.Get(st.Settings)), Location: location, Managed: location == ""}
 		if entry.Identifier, err = st.Identify(s.Name); err != nil {
 			return nil, err
 		}

@@ -29,6 +29,7 @@ type ColumnInfo struct {
 	Type      types.Type
 	Nullable  bool
 	Partition bool // the table is partitioned by it
+	Cluster   bool // the table is clustered by it
 	Comment   string
 }
 
@@ -178,6 +179,7 @@ func Columns(st *session.Statement, name []string) ([]ColumnInfo, error) {
 	columns := make([]ColumnInfo, len(schema))
 	for i, field := range schema {
 		columns[i] = ColumnInfo{Name: field.Name, Type: field.Type, Nullable: true, Partition: slices.Contains(definition.PartitionBy, field.Name)}
+		columns[i].Cluster = slices.Contains(definition.ClusterBy, field.Name)
 		if at := definition.Columns.Index(field.Name); at >= 0 {
 			columns[i].Nullable, columns[i].Comment = !definition.Columns[at].Declared.NotNull, definition.Columns[at].Comment
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 )
@@ -22,7 +23,9 @@ func targetFormat(st *session.Statement, given string, name []string) (string, e
 	if fault.HasClass(err, "UNSUPPORTED_FEATURE") {
 		return "", nil // The catalog is a server's, and cannot be read from here.
 	}
-	if existing == nil {
+	if existing == nil && settings.DefaultFormat.IsSet(st.Settings) {
+		return settings.DefaultFormat.Get(st.Settings), err
+	} else if existing == nil {
 		return "", err
 	}
 	return existing.Format, nil

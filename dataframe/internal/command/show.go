@@ -49,7 +49,7 @@ func show(st *session.Statement, s *sql.Show) (session.Result, error) {
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-func matches(pattern, name string) bool {
+func Matches(pattern, name string) bool {
 	return pattern == "" || slices.ContainsFunc(strings.Split(strings.ToLower(pattern), "|"), func(choice string) bool {
 		matched, _ := path.Match(strings.TrimSpace(choice), strings.ToLower(name)) // A malformed pattern matches nothing.
 		return matched
@@ -59,7 +59,7 @@ func matches(pattern, name string) bool {
 func showNames(column string, names []string, pattern string) session.Result {
 	shown := newListing(column)
 	for _, name := range names {
-		if matches(pattern, name) {
+		if Matches(pattern, name) {
 			shown.add(name)
 		}
 	}
@@ -74,7 +74,7 @@ func showTables(st *session.Statement, s *sql.Show) (session.Result, error) {
 	}
 	listings, err := listTables(st, s.Name)
 	for _, listed := range listings {
-		if s.What == "VIEWS" && !listed.View || !matches(s.Pattern, listed.Name) {
+		if s.What == "VIEWS" && !listed.View || !Matches(s.Pattern, listed.Name) {
 			continue
 		}
 		shown.rows = append(shown.rows, row{{Text: listed.Schema}, {Text: listed.Name}, vector.Bool(listed.Temporary)})
@@ -88,7 +88,7 @@ func showFunctions(st *session.Statement, s *sql.Show) (session.Result, error) {
 	var names []string
 	for _, f := range functions {
 		switch {
-		case s.Scope == "USER" && f.BuiltIn || s.Scope == "SYSTEM" && !f.BuiltIn || !matches(s.Pattern, f.Name):
+		case s.Scope == "USER" && f.BuiltIn || s.Scope == "SYSTEM" && !f.BuiltIn || !Matches(s.Pattern, f.Name):
 		case f.Schema != "":
 			names = append(names, catalog.Name+"."+f.Schema+"."+f.Name)
 		default:

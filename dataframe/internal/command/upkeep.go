@@ -12,33 +12,9 @@ import (
 )
 
 // Each statement lists a table's files afresh, and takes its statistics from those files or from the table's log. So
-// CACHE TABLE, REFRESH and ANALYZE have nothing to store or to forget. They check the names that they are given.
+// REFRESH and ANALYZE have nothing to store or to forget. They check the names that they are given.
 
 func tableQuery(name []string) *logical.Query { return logical.NewQuery(&logical.Table{Path: name}) }
-
-// cache refuses a view whose rows would differ from one use to the next, since Spark's cache would hold them still.
-func cache(st *session.Statement, s *sql.Cache) error {
-	cached := tableQuery(s.Table)
-	if s.View != nil {
-		cached = s.View.Query
-	}
-	plan, err := analyzer.Plan(st, cached)
-	if err != nil {
-		return err
-	}
-	isRandom := false
-	plan.Walk(func(n *logical.Node) {
-		n.EachExpr(func(e *logical.Expr) { isRandom = isRandom || e.IsVolatile(st.Functions) })
-	})
-	if isRandom {
-		return fault.New("UNSUPPORTED_FEATURE", "CACHE TABLE of a query with a random or volatile function is not supported, "+
-			"since each use would compute other rows; store them with CREATE TABLE ... AS, or in Go with Frame.Cache")
-	}
-	if s.View == nil {
-		return nil
-	}
-	return createTemporaryView(st, s.View)
-}
 
 func refresh(st *session.Statement, s *sql.Refresh) error {
 	if s.Function != nil {
@@ -52,9 +28,6 @@ func refresh(st *session.Statement, s *sql.Refresh) error {
 		return nil
 	}
 	_, err := analyzer.Schema(st, tableQuery(s.Table))
-	if s.IfExists && fault.HasClass(err, "TABLE_OR_VIEW_NOT_FOUND") {
-		return nil
-	}
 	return err
 }
 

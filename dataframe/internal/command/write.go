@@ -19,6 +19,7 @@ import (
 // write carries out the builder's write as a write to a location, a CREATE TABLE or an INSERT.
 func write(st *session.Statement, w sql.Write) (session.Result, error) {
 	if w.Table == nil {
+		w.Options = table.WithDefaults(st.Settings, w.Format, format.Write, w.Options)
 		return writeAt(st, &catalog.Entry{Format: w.Format, Location: w.Path}, w)
 	}
 	existing, err := table.Find(st, w.Table)

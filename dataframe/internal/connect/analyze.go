@@ -2,6 +2,7 @@ package connect
 
 import (
 	"context"
+	"encoding/binary"
 	"net/url"
 	"slices"
 	"strings"
@@ -54,6 +55,22 @@ func (t *translator) analyze(request *pb.AnalyzePlanRequest, response *pb.Analyz
 	case *pb.AnalyzePlanRequest_JsonToDdl:
 		ddl := columnsDDL(fieldsOf(parseType(r.JsonToDdl.GetJsonString())), " ", ",")
 		response.Result = &pb.AnalyzePlanResponse_JsonToDdl{JsonToDdl: &pb.AnalyzePlanResponse_JsonToDDL{DdlString: ddl}}
+	case *pb.AnalyzePlanRequest_SameSemantics_:
+		same := t.fingerprint(r.SameSemantics.GetTargetPlan()) == t.fingerprint(r.SameSemantics.GetOtherPlan())
+		response.Result = &pb.AnalyzePlanResponse_SameSemantics_{SameSemantics: &pb.AnalyzePlanResponse_SameSemantics{Result: same}}
+	case *pb.AnalyzePlanRequest_SemanticHash_:
+		fingerprint := t.fingerprint(r.SemanticHash.GetPlan())
+		hash := int32(binary.BigEndian.Uint32(fingerprint[:]))
+		response.Result = &pb.AnalyzePlanResponse_SemanticHash_{SemanticHash: &pb.AnalyzePlanResponse_SemanticHash{Result: hash}}
+	case *pb.AnalyzePlanRequest_Persist_:
+		check(t.caches().Add(t.st, t.query(r.Persist.GetRelation()), storageLevelOf(r.Persist.GetStorageLevel())))
+		response.Result = &pb.AnalyzePlanResponse_Persist_{Persist: new(pb.AnalyzePlanResponse_Persist)}
+	case *pb.AnalyzePlanRequest_Unpersist_:
+		check(t.caches().Remove(t.st, t.query(r.Unpersist.GetRelation())))
+		response.Result = &pb.AnalyzePlanResponse_Unpersist_{Unpersist: new(pb.AnalyzePlanResponse_Unpersist)}
+	case *pb.AnalyzePlanRequest_GetStorageLevel_:
+		level := storageLevelMessage(must(t.caches().LevelOf(t.st, t.query(r.GetStorageLevel.GetRelation()))))
+		response.Result = &pb.AnalyzePlanResponse_GetStorageLevel_{GetStorageLevel: &pb.AnalyzePlanResponse_GetStorageLevel{StorageLevel: level}}
 	default:
 		panic(refused(request, "analyze"))
 	}
@@ -61,6 +78,11 @@ func (t *translator) analyze(request *pb.AnalyzePlanRequest, response *pb.Analyz
 
 func (t *translator) plan(message *pb.Plan) *logical.Node {
 	return must(analyzer.Plan(t.st, t.query(message.GetRoot())))
+}
+
+func (t *translator) fingerprint(message *pb.Plan) query.Fingerprint {
+	root := t.plan(message)
+	return query.FingerprintOf(t.st, root)
 }
 
 // describe finds a plan's columns. No scan will verify their types, so those of text files come from all the rows.
@@ -73,13 +95,17 @@ func (t *translator) describe(message *pb.Plan) types.Schema {
 func inputFiles(root *logical.Node) (addresses []string) {
 	for _, scan := range must(table.ListedScans(root)) {
 		for _, file := range scan.Op.(*logical.Files).Files {
-			address := must(store.Canonical(file.Path))
-			if !strings.Contains(address, "://") {
-				address = (&url.URL{Scheme: "file", Path: address}).String()
-			}
-			addresses = append(addresses, address)
+			addresses = append(addresses, addressOf(file.Path))
 		}
 	}
 	slices.Sort(addresses)
 	return slices.Compact(addresses)
+}
+
+// addressOf writes a path as a URL.
+func addressOf(path string) string {
+	if path == "" || strings.Contains(path, "://") {
+		return path
+	}
+	return (&url.URL{Scheme: "file", Path: must(store.Canonical(path))}).String()
 }

@@ -10,6 +10,7 @@ package connect
 import (
 	"context"
 	"errors"
+	"hash/maphash"
 	"strings"
 	"sync"
 
@@ -24,6 +25,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/arrowconv"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/python"
 )
@@ -33,9 +35,11 @@ import (
 type Session struct {
 	state   *session.Session
 	options Options
+	seed    maphash.Seed // from which each frame gets the seed of its random functions
 
-	uploads     sync.Map // of *logical.Query, by the hashes of their artifacts
-	checkpoints sync.Map // of *logical.Source, by the id that the client was given
+	uploads       sync.Map // of *logical.Query, by the hashes of their artifacts
+	createdTables sync.Map // has a createdTable for each call of catalog.createTable that has been carried out
+	checkpoints   sync.Map // of *logical.Source, by the id that the client was given
 }
 
 // Options connect a session with its server.
@@ -65,12 +69,21 @@ type Output interface {
 
 // NewSession serves a client from the given state, which it gives Spark's defaults.
 func NewSession(state *session.Session, options Options) *Session {
-	return &Session{state: state, options: options}
+	for key, value := range sparkDefaults {
+		if _, isChosen := state.Settings()[key]; !isChosen {
+			check(state.SetInitial(key, value))
+		}
+	}
+	return &Session{state: state, options: options, seed: maphash.MakeSeed()}
 }
+
+// sparkDefaults are the settings that programs which were written for Spark rely on.
+var sparkDefaults = map[string]string{settings.DefaultFormat.Name: "parquet", settings.OptionDefaults.Name: "spark"}
 
 // Close frees the rows that the session keeps.
 func (s *Session) Close() {
 	s.uploads.Clear()
+	query.CacheManagerOf(s.state).Clear()
 	for id := range s.checkpoints.Range {
 		s.dropCheckpoint(id.(string))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
@@ -40,7 +41,9 @@ func (t *translator) read(read *pb.Read) *logical.Query {
 }
 
 // formatOr is the format that was given, or else the session's default.
-func (t *translator) formatOr(given string) string { return strings.ToLower(cmp.Or(given, "parquet")) }
+func (t *translator) formatOr(given string) string {
+	return strings.ToLower(cmp.Or(given, settings.DefaultFormat.Get(t.st.Settings)))
+}
 
 func optionsOf(given map[string]string) format.Options {
 	options := format.Options{}

@@ -1,6 +1,8 @@
 package connect
 
 import (
+	"hash/maphash"
+
 	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -37,7 +39,11 @@ func (t *translator) query(relation *pb.Relation) *logical.Query {
 	}
 	id := common.GetPlanId()
 	if t.queries[id] == nil {
-		t.queries[id] = t.relation(relation)
+		q := t.relation(relation)
+		if q.Seed == 0 { // As in Spark, a frame has the same random values in each of its actions.
+			q.Seed = int64(maphash.Comparable(t.session.seed, id))
+		}
+		t.queries[id] = q
 	}
 	return t.queries[id]
 }
@@ -82,7 +88,7 @@ func (t *translator) relation(relation *pb.Relation) *logical.Query {
 	case *pb.Relation_CachedRemoteRelation:
 		return t.session.checkpoint(r.CachedRemoteRelation.GetRelationId())
 	case *pb.Relation_Catalog:
-		return t.catalog(r.Catalog)
+		return t.catalog(r.Catalog, relation.GetCommon().GetPlanId())
 
 	case *pb.Relation_Project:
 		return t.project(r.Project)

@@ -38,6 +38,10 @@ type Files struct {
 	Rows     int64        // an estimate
 	Guessed  bool         // the types come from a sample; see format.ErrWrongGuess
 
+	// Read is equal for the scans that ask for the same paths with the same options, whichever files they find. It is
+	// empty if a statement has chosen the files itself.
+	Read string
+
 	Table       TableID      // the table that the files belong to, if any
 	RowTracking *RowTracking // nil unless the table gives its rows ids; see [WithRowIDs]
 	// Lister, if set, stands in for Files until the plan has been optimized. See [ListFiles].

@@ -2,6 +2,7 @@ package logical
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -17,6 +18,9 @@ type Query struct {
 	Clause Clause
 	Inputs []*Query
 	Site   Site
+	// Seed, unless it is 0, stands in for the statement's seed within this query. Random functions that are given no seed
+	// then have the same one each time that the query is analyzed, which is how a cached query is recognised.
+	Seed int64
 
 	// Known caches the analyzer's result from the last time that this query's schema was asked for.
 	Known atomic.Pointer[Scope]
@@ -27,6 +31,14 @@ type Clause interface{ clause() }
 
 // NewQuery applies a clause to its inputs.
 func NewQuery(clause Clause, inputs ...*Query) *Query { return &Query{Clause: clause, Inputs: inputs} }
+
+// Seeded returns the query if it has a seed, and otherwise a copy with a random one.
+func (q *Query) Seeded() *Query {
+	if q.Seed != 0 {
+		return q
+	}
+	return &Query{Clause: q.Clause, Inputs: q.Inputs, Site: q.Site, Seed: rand.Int64() | 1}
+}
 
 // Table is a common table, a view or a table by name, or format.`path`. It has no input.
 type Table struct {

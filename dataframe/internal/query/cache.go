@@ -41,6 +41,10 @@ func (*Cache) Name() string { return "Cache" }
 func (c *Cache) Clear() {
 	c.lock <- struct{}{}
 	defer func() { <-c.lock }()
+	c.forget()
+}
+
+func (c *Cache) forget() {
 	if c.rows != nil {
 		c.rows.reserved.Release()
 		c.rows = nil
@@ -49,18 +53,24 @@ func (c *Cache) Clear() {
 
 // source fills the cache if it is empty, and returns an operator that yields its rows.
 func (c *Cache) source(st *session.Statement, schema types.Schema) (logical.Op, error) {
+	return c.rowsOf(st, schema, Fingerprint{}, c.compute)
+}
+
+// rowsOf is source for rows that may go out of date. It computes them again unless they are of the given version.
+func (c *Cache) rowsOf(st *session.Statement, schema types.Schema, version Fingerprint, compute Compute) (logical.Op, error) {
 	select {
 	case c.lock <- struct{}{}:
 		defer func() { <-c.lock }()
 	case <-st.Context.Done():
 		return nil, st.Context.Err()
 	}
-	if c.rows == nil {
+	if c.rows == nil || c.rows.version != version {
+		c.forget()
 		// Half of the budget is left to the queries that will read the rows.
 		budget := cluster.Query{Settings: st.Settings}.Budget() / 2
-		rows := &keptRows{schema: schema, reserved: budget.Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
+		rows := &keptRows{schema: schema, version: version, reserved: budget.Reserve(), spillDir: settings.SpillDir.Get(st.Settings)}
 		runtime.AddCleanup(rows, (*memory.Reservation).Release, rows.reserved)
-		computed, err := c.compute(st, rows.add)
+		computed, err := compute(st, rows.add)
 		if err != nil {
 			rows.reserved.Release()
 			return nil, err
@@ -92,6 +102,7 @@ func TablesOf(root *logical.Node) (tables []logical.TableID) {
 // keptRows holds the first batches in memory, and the rest on disk.
 type keptRows struct {
 	schema   types.Schema
+	version  Fingerprint // of the data that the rows come from
 	reserved *memory.Reservation
 	held     []*vector.Batch
 	spillDir string

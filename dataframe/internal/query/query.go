@@ -29,7 +29,7 @@ func Explain(st *session.Statement, n *logical.Node) (string, error) {
 	if err := st.Analyzed(n); err != nil {
 		return "", err
 	}
-	return st.Session.Backend.Explain(st, n)
+	return st.Session.Backend.Explain(st, CacheManagerOf(st.Session).hide(st, n))
 }
 
 // DryRun says what a plan would scan. It counts nothing for a cached frame.
@@ -38,7 +38,7 @@ func DryRun(st *session.Statement, n *logical.Node) ([]adaptive.Scan, error) {
 	if err := st.Analyzed(n); err != nil {
 		return nil, err
 	}
-	return st.Session.Backend.DryRun(st, n)
+	return st.Session.Backend.DryRun(st, CacheManagerOf(st.Session).hide(st, n))
 }
 
 // materializer is a back end that can keep a query's rows. Only one that changes tables itself needs to.
@@ -66,11 +66,14 @@ func Materialize(st *session.Statement, n *logical.Node) (rows *logical.Node, re
 	return &logical.Node{Op: kept, Columns: logical.NewColumns(n.Schema())}, func() { backend.release(st, kept) }, nil
 }
 
-// prepare fills the cached frames of a plan that is about to run, and shows the plan to the statement's guard.
+// prepare shows a plan that is about to run to the statement's guard, and puts cached rows in place of their queries.
 func prepare(st *session.Statement, n *logical.Node) (*logical.Node, error) {
 	n, err := FillCaches(st, n)
 	if err != nil {
 		return nil, err
 	}
-	return n, st.Analyzed(n)
+	if err := st.Analyzed(n); err != nil {
+		return nil, err
+	}
+	return CacheManagerOf(st.Session).use(st, n, nil)
 }

@@ -110,7 +110,8 @@ func (st *Statement) Nested() *Statement {
 // Scan returns a plan that reads some files or a table. However often the statement asks, they are
 // listed and described only once, but each plan has columns of its own.
 func (st *Statement) Scan(read *logical.Read) (*logical.Node, error) {
-	key := fmt.Sprintf("%q %q %q %q %t", strings.ToLower(read.Format), read.Paths, read.Options, read.Schema.String(), st.Exact)
+	request := fmt.Sprintf("%q %q %q %q", strings.ToLower(read.Format), read.Paths, read.Options, read.Schema.String())
+	key := fmt.Sprint(request, st.Exact)
 	if scan := st.scans[key]; scan != nil {
 		again, _ := logical.Refresh(scan)
 		return again, nil
@@ -119,6 +120,11 @@ func (st *Statement) Scan(read *logical.Read) (*logical.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	scan.Walk(func(n *logical.Node) {
+		if files, ok := n.Op.(*logical.Files); ok {
+			files.Read = request
+		}
+	})
 	st.scans[key] = scan
 	st.Sources = append(st.Sources, Source{read, scan})
 	return scan, nil

@@ -25,7 +25,7 @@ func DryRun(statement sql.Statement) (scanned *logical.Query, carryOut bool, err
 		return nil, s.Temporary, nil
 	case *sql.Cache:
 		return nil, true, nil
-	case *sql.CreateSchema, *sql.AlterSchema, *sql.DropSchema, *sql.DescribeSchema, *sql.ShowCreate, *sql.Refresh, *sql.Analyze:
+	case *sql.CreateSchema, *sql.AlterSchema, *sql.DropSchema, *sql.DescribeSchema, *sql.ShowCreate, *sql.Uncache, *sql.Refresh, *sql.Analyze:
 		return nil, false, nil
 	case *sql.Use, *sql.Set, *sql.Reset, *sql.DeclareVariable, *sql.SetVariable, *sql.DropVariable:
 		return nil, true, nil

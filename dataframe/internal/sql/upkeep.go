@@ -2,16 +2,9 @@ package sql
 
 // Spark needs these statements to keep its caches, statistics and lists of partitions up to date.
 
-// Cache is CACHE TABLE. With AS it also makes a temporary View.
-type Cache struct {
-	Table []string
-	View  *CreateView
-}
-
-// Refresh is REFRESH, UNCACHE TABLE, CLEAR CACHE or REPAIR TABLE. It names a Table, a Function or neither.
+// Refresh is REFRESH or REPAIR TABLE. It names a Table, a Function or neither.
 type Refresh struct {
 	Table, Function []string
-	IfExists        bool
 }
 
 // Analyze is ANALYZE TABLE, or without a Table ANALYZE TABLES.
@@ -21,19 +14,18 @@ type Analyze struct {
 	Columns       [][]string
 }
 
-func (*Cache) statement()   {}
 func (*Refresh) statement() {}
 func (*Analyze) statement() {}
 
 // upkeepStatement is nil if none of those statements comes next.
 func (p *parser) upkeepStatement() Statement {
 	switch {
-	case p.accept("CACHE", "TABLE") || p.accept("CACHE", "LAZY", "TABLE"):
+	case p.accept("CACHE"):
 		return p.cache()
 	case p.accept("UNCACHE", "TABLE"):
-		return &Refresh{IfExists: p.accept("IF", "EXISTS"), Table: p.path()}
+		return &Uncache{IfExists: p.accept("IF", "EXISTS"), Table: p.path()}
 	case p.accept("CLEAR", "CACHE"):
-		return new(Refresh)
+		return new(Uncache)
 	case p.accept("REPAIR", "TABLE") || p.accept("MSCK", "REPAIR", "TABLE"):
 		refresh := &Refresh{Table: p.path()}
 		if p.acceptAny("ADD", "DROP", "SYNC") != "" {
@@ -51,17 +43,6 @@ func (p *parser) upkeepStatement() Statement {
 		return p.analyze()
 	}
 	return nil
-}
-
-func (p *parser) cache() *Cache {
-	cache := &Cache{Table: p.path()}
-	if p.accept("OPTIONS") {
-		p.properties() // They choose among Spark's storage levels.
-	}
-	if p.accept("AS") || p.seesAny("SELECT", "WITH", "VALUES", "FROM", "TABLE", "(") {
-		cache.View = &CreateView{Creation: Creation{Name: cache.Table, Temporary: true}, Query: p.query()}
-	}
-	return cache
 }
 
 func (p *parser) analyze() *Analyze {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
 )
 
@@ -101,6 +102,16 @@ func OptionsOf(name string) (format.OptionList, error) {
 		return slices.Concat(declarer.Options(name), commonOptions), nil
 	}
 	return commonOptions, err
+}
+
+// WithDefaults adds the session's defaults to the options of a path or of a new table. A table that exists keeps the options
+// that it was made with, so all sessions read it alike.
+func WithDefaults(values settings.Values, name string, use format.Use, given format.Options) format.Options {
+	if settings.OptionDefaults.Get(values) != "spark" {
+		return given
+	}
+	known, _ := OptionsOf(name) // The read or the write reports an unknown format.
+	return known.WithSparkDefaults(given, use)
 }
 
 // FormatNames lists the names that Lookup knows: those of table formats, and then those of file formats.

@@ -69,6 +69,7 @@ func LooksLikePath(text string) bool {
 // Find looks up a persistent table or view, or format.`path`. It returns nil if there is none.
 func Find(st *session.Statement, name []string) (*catalog.Entry, error) {
 	if entry := AtPath(name); entry != nil {
+		entry.Options = WithDefaults(st.Settings, entry.Format, format.Define, nil)
 		return entry, nil
 	}
 	return st.Find(name)

@@ -17,7 +17,7 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// DefaultFormat is the format of a named table whose statement gives none.
+// DefaultFormat is the format of a named table whose statement gives none, unless the setting sources.default says otherwise.
 const DefaultFormat = "delta"
 
 // ID is a table's identity. Each scan of the table carries it, as logical.Files.Table.
