@@ -37,6 +37,7 @@ type ColumnInfo struct {
 	Type      types.Type
 	Nullable  bool
 	Partition bool // the table is partitioned by it
+	Cluster   bool // the table is clustered by it
 	Comment   string
 }
 

@@ -49,6 +49,7 @@ func show(st *session.Statement, s *sql.Show) (session.Result, error) {
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
+// Matches reports whether a name fits the pattern of a SHOW statement, in which * is any text and | parts alternatives.
 func Matches(pattern, name string) bool {
 	return pattern == "" || slices.ContainsFunc(strings.Split(strings.ToLower(pattern), "|"), func(choice string) bool {
 		matched, _ := path.Match(strings.TrimSpace(choice), strings.ToLower(name)) // A malformed pattern matches nothing.
