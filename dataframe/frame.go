@@ -237,6 +237,11 @@ func (f *Frame) Repartition(n int, keys ...any) *Frame {
 // RepartitionBy brings rows with equal keys together, in as many partitions as their size calls for.
 func (f *Frame) RepartitionBy(keys ...any) *Frame { return f.Hint("repartition", keys...) }
 
+// RepartitionByID puts each row into the one of n partitions that an integer column names, modulo n. NULL names the first.
+func (f *Frame) RepartitionByID(n int, id any) *Frame {
+	return f.Hint("repartition_by_id", n, columns([]any{id}))
+}
+
 // RepartitionByRange splits the rows into n ranges of the keys, or for 0 into as many as their size calls for.
 func (f *Frame) RepartitionByRange(n int, keys ...any) *Frame {
 	if n == 0 {

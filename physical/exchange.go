@@ -20,6 +20,8 @@ func newPartitioner(w *operator.Worker, op *plan.Exchange) shuffle.Partitioner {
 		return shuffle.Partitioner{Partition: withNullPartition(byHash(op.Keys, op.Partitions), op.NullKeys, op.Partitions)}
 	case plan.RoundRobin:
 		return shuffle.Partitioner{Partition: roundRobin(w, op.Partitions)}
+	case plan.ByID:
+		return shuffle.Partitioner{Partition: byID(op.Keys[0], op.Partitions)}
 	case plan.ByRange:
 		var sorter sort.Sorter
 		return shuffle.Partitioner{Order: func(block *vector.Batch) []int32 { return sorter.Order(block, op.Order) }}
@@ -43,6 +45,16 @@ func byHash(keys []int, count int) partitionFunc {
 		partitions = memory.Extend(partitions, at+batch.Len)
 		for i, hash := range hashes {
 			partitions[at+i] = int32(hash >> 32 * uint64(count) >> 32)
+		}
+		return partitions
+	}
+}
+
+func byID(key, count int) partitionFunc {
+	return func(partitions []int32, batch *vector.Batch) []int32 {
+		for row := range batch.Len {
+			remainder := int(batch.Columns[key].Value(row).Int % int64(count))
+			partitions = append(partitions, int32((remainder+count)%count))
 		}
 		return partitions
 	}

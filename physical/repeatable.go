@@ -26,7 +26,7 @@ func keepsRows(env *function.Env, node *plan.Node) bool {
 		return true
 	case *plan.Exchange:
 		// A gather's partitions are the stage's units, so each row must come from the same unit again.
-		return op.By == plan.ByHash || op.By == plan.Gather && !assignsUnitsByArrival(node)
+		return op.By == plan.ByHash || op.By == plan.ByID || op.By == plan.Gather && !assignsUnitsByArrival(node)
 	case *plan.Aggregate:
 		// A partial step without keys leaves its row in whichever unit its worker ran last.
 		if op.Step == plan.Partial && len(op.Keys) == 0 {

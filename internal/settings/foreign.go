@@ -25,6 +25,7 @@ var tuningKeys = strings.Fields(`
 
 	spark.sql.adaptive.* spark.sql.cbo.* spark.sql.codegen.* spark.sql.statistics.* spark.sql.optimizer.* spark.sql.join.*
 	spark.sql.inmemorycolumnarstorage.* spark.sql.columnvector.* spark.sql.shuffle.* spark.sql.sort.* spark.sql.ui.* spark.sql.debug.*
+	spark.sql.streaming.*
 	spark.sql.planchangelog.* spark.sql.repl.* spark.sql.cli.print.header spark.sql.broadcasttimeout spark.sql.constraintpropagation.enabled
 	spark.sql.subexpressionelimination.* spark.sql.objecthashaggregate.* spark.sql.windowexec.* spark.sql.sortmergejoinexec.*
 	spark.sql.shuffledhashjoinfactor spark.sql.leafnodedefaultparallelism spark.sql.limit.* spark.sql.maxplanstringlength

@@ -244,6 +244,7 @@ const (
 	ByHash                         // of Keys
 	ByRange                        // of Order
 	RoundRobin                     // evenly
+	ByID                           // the one key is a bigint that names the partition, modulo their number; NULL is 0
 )
 
 // Exchange ends a stage. The planner makes one only for a hint or a call such as Repartition:

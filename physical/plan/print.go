@@ -77,7 +77,7 @@ func (n *Node) details() string {
 		return op.Step.prefix() + list(op.Calls, WindowCall.String) +
 			prefixed(" partition by ", names(input, op.PartitionBy)) + prefixed(" order by ", order(input, op.OrderBy))
 	case *Exchange:
-		how := [...]string{"gather", "hash ", "range ", "round robin"}[op.By] + names(input, op.Keys) + order(input, op.Order)
+		how := [...]string{"gather", "hash ", "range ", "round robin", "id "}[op.By] + names(input, op.Keys) + order(input, op.Order)
 		if op.Partitions > 0 {
 			how += fmt.Sprintf(" into %d", op.Partitions)
 		}

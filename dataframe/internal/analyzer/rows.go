@@ -100,7 +100,7 @@ func (a *analyzer) hint(clause *logical.Hint, analyzeInput func() *logical.Scope
 	a.broadcast = hinted
 	scope := derive(input, input.Plan, input.Attributes)
 	scope.Broadcast = scope.Broadcast || broadcasts && len(clause.Args) == 0
-	if name == "repartition" || name == "repartition_by_range" || name == "rebalance" || name == "coalesce" {
+	if slices.Contains([]string{"repartition", "repartition_by_range", "repartition_by_id", "rebalance", "coalesce"}, name) {
 		scope.Plan = a.exchange(name, clause.Args, input)
 	}
 	return scope
@@ -136,6 +136,10 @@ func (a *analyzer) exchange(name string, args []*logical.Term, input *logical.Sc
 		a.fail(class, "repartition_by_range needs at least one column")
 	case name == "repartition_by_range":
 		op.By = plan.ByRange
+	case name == "repartition_by_id" && (op.Partitions == 0 || len(args) != 1 || !op.Keys[0].Expr.Type.IsIntegral()):
+		a.fail(class, "repartition_by_id takes a number of partitions, and one column of integers")
+	case name == "repartition_by_id":
+		op.By, op.Keys[0].Expr = plan.ByID, a.cast(op.Keys[0].Expr, types.Long)
 	}
 	return over(in.plan, op)
 }

@@ -63,13 +63,33 @@ func (a *analyzer) windowCall(in *env, name string, term *logical.Term) *logical
 	if isWindowFunction(name) && len(spec.OrderBy) == 0 {
 		a.fail("MISSING_ORDER_BY_FOR_WINDOW_FUNCTION", "the window of %s needs an ORDER BY", name)
 	}
-	if f := spec.Frame; f != nil && isWindowFunction(name) && name != "nth_value" &&
-		(name == "lag" || name == "lead" || !f.Start.Unbounded || f.End != logical.Bound{}) {
+	if spec.Frame != nil && !a.allowsFrame(name, call, window, spec.Frame) {
 		a.fail("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "%s has a frame of its own, so its window cannot give another", name)
 	}
-	a.frame(window, &call, spec.Frame)
+	if name == "lag" || name == "lead" {
+		a.frame(window, &call, nil)
+	} else {
+		a.frame(window, &call, spec.Frame)
+	}
 	window.Calls = []logical.WindowCall{call}
 	return b.addWindow((&logical.Node{Op: window}).MapExprs(b.inline), result)
+}
+
+// allowsFrame reports whether a call may be given a frame. One that has a frame of its own may only be given that again.
+func (a *analyzer) allowsFrame(name string, call logical.WindowCall, window *logical.Window, frame *logical.Frame) bool {
+	switch {
+	case !isWindowFunction(name) || name == "nth_value":
+		return true
+	case name != "lag" && name != "lead":
+		return frame.Start.Unbounded && frame.End == logical.Bound{}
+	case frame.Range || frame.Start.Unbounded || frame.End.Unbounded:
+		return false
+	}
+	distance := call.Args[1].Value.Int
+	if name == "lag" {
+		distance = -distance
+	}
+	return a.frameBound(window, false, frame.Start).Rows == distance && a.frameBound(window, false, frame.End).Rows == distance
 }
 
 // addWindow adds a Window of one call to the group that it fits, if it does not need another call's result.

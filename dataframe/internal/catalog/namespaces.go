@@ -59,7 +59,7 @@ func (w warehouse) Namespaces(ctx context.Context) ([]string, error) {
 func (w warehouse) LoadNamespace(ctx context.Context, name string) (*Namespace, error) {
 	namespace, err := readRecord[Namespace](ctx, w.files, w.namespacePath(name))
 	if namespace == nil && err == nil && name == DefaultNamespace {
-		return &Namespace{Name: name}, nil // It has a record only once it has been changed.
+		return &Namespace{Name: name, Comment: "default database"}, nil // It has a record only once it has been changed.
 	}
 	return namespace, err
 }

@@ -54,10 +54,9 @@ func (t *translator) tableArgument(subquery *pb.SubqueryExpression) *logical.Ter
 	return term
 }
 
+// mapPartitions ignores barrier mode. A function can wait for its peers only through a BarrierTaskContext, and fails if it
+// asks for one.
 func (t *translator) mapPartitions(message *pb.MapPartitions) *logical.Query {
-	if message.GetIsBarrier() {
-		panic(fault.Unsupported("barrier mode"))
-	}
 	return logical.NewQuery(&logical.MapInPython{Function: t.pythonFunction(message.GetFunc())}, t.query(message.GetInput()))
 }
 

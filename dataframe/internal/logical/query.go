@@ -197,7 +197,8 @@ type Sample struct {
 }
 
 // Hint is a hint by its SQL name, in any letter case: repartition, repartition_by_range and rebalance
-// take an optional count and then keys; coalesce a count; broadcast the names of relations, or none
+// take an optional count and then keys; repartition_by_id a count and a key; coalesce a count;
+// broadcast the names of relations, or none
 // for its whole input. An unknown hint does nothing.
 type Hint struct {
 	Name string

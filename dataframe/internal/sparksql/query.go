@@ -395,6 +395,8 @@ func (r *Renderer) exchange(n *logical.Node, op *logical.Exchange) string {
 		name = "COALESCE"
 	case op.By == plan.ByRange:
 		name = "REPARTITION_BY_RANGE"
+	case op.By == plan.ByID:
+		refuse("repartitioning by id")
 	case op.Splittable:
 		name = "REBALANCE"
 	}

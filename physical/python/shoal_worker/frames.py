@@ -107,7 +107,8 @@ def fit_table(table: pa.Table | pa.RecordBatch, fields: Sequence[pa.Field], *, b
     if table.num_columns == 0 and table.num_rows == 0:
         return [pa.array([], field.type) for field in fields]
     labels = table.schema.names if by_name else list(range(table.num_columns))
-    return [fit_array(table.column(position), field.type) for position, field in zip(match_columns(labels, fields), fields)]
+    positions = match_columns(labels, fields, ignore_extra=not by_name)  # from_pandas adds the index as a last column.
+    return [fit_array(table.column(position), field.type) for position, field in zip(positions, fields)]
 
 
 def require(result: object, *classes: type) -> None:
