@@ -25,7 +25,7 @@ func TestACachedTableSeesEveryWrite(t *testing.T) {
 			wantCSV(t, total, "n 3")
 			exec(t, s, "INSERT INTO t SELECT id + 10 FROM t")
 			wantCSV(t, total, "n 36")
-			must(other.SQL("SELECT 7L AS id").Write().Format(format).Mode("overwrite").Save(t.Context(), location))(t)
+			must(other.SQL("SELECT 7L AS id").Write().Format(format).Mode(dataframe.Overwrite).Save(t.Context(), location))(t)
 			wantCSV(t, total, "n 7")
 			if !usesCache(t, total) {
 				t.Error("the table is no longer cached")
@@ -55,7 +55,7 @@ func TestACachedDeltaTableTakesChanges(t *testing.T) {
 func TestSQLAndGoShareCachedRows(t *testing.T) {
 	s := dataframetest.Session(t)
 	var calls atomic.Int64
-	if err := s.Register("counted", func(n int64) int64 { calls.Add(1); return n }); err != nil {
+	if err := s.Register(dataframe.Func1("counted", func(n int64) int64 { calls.Add(1); return n })); err != nil {
 		t.Fatal(err)
 	}
 	const text = "SELECT counted(id) AS n FROM range(4)"
