@@ -26,6 +26,10 @@ var (
 		Name: "sources.option_defaults", Default: "shoal",
 		Doc: "With spark, as in a session of shoal serve, CSV has commas, no header and no inferred types unless an option says so.",
 	})
+	FileURIs = declare(boolean, Declaration{
+		Name: "sources.file_uris", Default: "false",
+		Doc: "Whether input_file_name gives a local file as a file:// URI, as it does in Spark and in a session of shoal serve.",
+	})
 	PartitionOverwrite = declare(oneOf("static", "dynamic"), Declaration{
 		Name: "write.partition_overwrite", Spark: "spark.sql.sources.partitionOverwriteMode", Default: "static",
 		Doc: "What an overwrite of a partitioned table replaces: all of it (static), or the partitions that get new rows (dynamic).",

@@ -20,6 +20,16 @@ func init() {
 	scalar("url_encode", "str", "escapes a string as an HTML form does", rewrite(appendFormEncoded))
 	scalar("url_decode", "str", "undoes url_encode", typed(str, texts(formDecode), str))
 	scalar("try_url_decode", "str", "is url_decode, but NULL for a broken escape", try(total(str, texts(formDecode), str)))
+	scalar("file_uri", "path", "", total(str, texts(fileURI), str))
+}
+
+// fileURI writes an absolute local path as a URI. Any other path is one already.
+func fileURI(dst []byte, r *row) []byte {
+	path := r.text(0)
+	if strings.HasPrefix(path, "/") {
+		path = (&url.URL{Scheme: "file", Path: path}).String()
+	}
+	return append(dst, path...)
 }
 
 func appendFormEncoded(dst []byte, s string) []byte {

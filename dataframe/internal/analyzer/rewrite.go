@@ -12,6 +12,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/function"
 )
@@ -104,7 +105,11 @@ func (a *analyzer) rewrite(in *env, name string, term *logical.Term) *logical.Ex
 		return a.windowTime(args(1, 1)[0])
 	case "input_file_name":
 		args(0, 0)
-		return a.inputFile(in, name, "file_path", stringLiteral(""))
+		path := a.inputFile(in, name, "file_path", stringLiteral(""))
+		if settings.FileURIs.Get(a.Settings) {
+			return a.call("file_uri", path)
+		}
+		return path
 	case "input_file_block_length": // a file counts as one block, however it is split among tasks
 		args(0, 0)
 		return a.inputFile(in, name, "file_size", integer(types.Long, -1))

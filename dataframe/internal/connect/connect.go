@@ -78,7 +78,9 @@ func NewSession(state *session.Session, options Options) *Session {
 }
 
 // sparkDefaults are the settings that programs which were written for Spark rely on.
-var sparkDefaults = map[string]string{settings.DefaultFormat.Name: "parquet", settings.OptionDefaults.Name: "spark"}
+var sparkDefaults = map[string]string{
+	settings.DefaultFormat.Name: "parquet", settings.OptionDefaults.Name: "spark", settings.FileURIs.Name: "true",
+}
 
 // Close frees the rows that the session keeps.
 func (s *Session) Close() {

@@ -1,6 +1,8 @@
 """What only PySpark shows of the built-in functions: nullability, and schemas as objects. SPARK_REMOTE names the server."""
 
+import tempfile
 import unittest
+from pathlib import Path
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import SparkSession, Window
@@ -38,6 +40,12 @@ class Functions(unittest.TestCase):
         frame = spark.createDataFrame([("c", 1), ("a", 2), ("b", 3)], "k string, v int")
         ranked = frame.withColumn("n", F.rank().over(Window.partitionBy("k").orderBy("v")))
         self.assertEqual([row.k for row in ranked.collect()], ["a", "b", "c"])
+
+    def test_a_local_file_is_named_by_its_uri(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "a b.csv"
+            path.write_text("1\n")
+            self.assertEqual(spark.read.csv(str(path)).select(F.input_file_name()).first()[0], path.as_uri())
 
     def test_xml_is_refused_by_name(self):
         with self.assertRaisesRegex(AnalysisException, "from_xml, like all for XML"):
