@@ -22,6 +22,28 @@ func (b *branch) pythonGroups(input *plan.Node, op *plan.PythonMap) (_ *plan.Nod
 		}
 		return b.singleUnit(input, 0)
 	}
+	divide := b.hashedGroups
+	if b.hasFewRows(input) {
+		divide = b.orderedGroups
+	}
+	groups, err := divide(input, keys)
+	if err != nil {
+		return nil, err
+	}
+	return input.With(&plan.Sort{Keys: slices.Concat(keys, op.Order), Local: true}, groups), nil
+}
+
+// orderedGroups gives the units ranges of the keys, so that a small result is shown in Spark's order.
+func (b *branch) orderedGroups(input *plan.Node, keys []plan.SortKey) (*plan.Node, error) {
+	s, err := b.exchange(input, plan.Exchange{By: plan.ByRange, Order: keys}, 0)
+	if err != nil {
+		return nil, err
+	}
+	ranges, _ := s.Ranges(pythonUnitsPerSlot * b.rules.Shape.Slots)
+	return s.Fragment(ranges...), nil
+}
+
+func (b *branch) hashedGroups(input *plan.Node, keys []plan.SortKey) (*plan.Node, error) {
 	exchange := plan.Exchange{By: plan.ByHash}
 	for _, key := range keys {
 		exchange.Keys = append(exchange.Keys, key.Column)
@@ -38,7 +60,7 @@ func (b *branch) pythonGroups(input *plan.Node, op *plan.PythonMap) (_ *plan.Nod
 	if wanted := pythonUnitsPerSlot * b.rules.Shape.Slots; groups.Units() < wanted && s.Rows > 0 {
 		groups = s.Fragment(occupiedRuns(s.Sizes(), wanted)...)
 	}
-	return input.With(&plan.Sort{Keys: slices.Concat(keys, op.Order), Local: true}, groups), nil
+	return groups, nil
 }
 
 // occupiedRuns is evenRuns without the runs that are empty.

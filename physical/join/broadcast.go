@@ -51,6 +51,9 @@ func (b *Broadcast) finishUnit() {
 
 // NewOperator makes one worker's operator over its own probe input.
 func (b *Broadcast) NewOperator(w *operator.Worker, input operator.Operator) (operator.Operator, error) {
+	if b.node.Op.(*plan.Join).Kind == plan.Left && b.probeUnits == 1 {
+		input = &firstRowsSingly{Operator: input}
+	}
 	p, err := newProber(w, b.node, input)
 	if err != nil {
 		return nil, err

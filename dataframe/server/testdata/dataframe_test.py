@@ -129,6 +129,10 @@ class Frames(Case):
         spark.createDataFrame([(1, "A")], "id int, s string").writeTo("t").overwrite(F.col("id") == 1)
         self.assertEqual(rows(spark.table("t")), [(1, "A"), (2, "B"), (3, "C")])
 
+    def test_a_small_left_join_keeps_its_order(self):
+        joined = spark.createDataFrame([(3,), (1,), (9,), (0,)], "id long").join(spark.range(2), "id", "left")
+        self.assertEqual([row.id for row in joined.collect()], [3, 1, 9, 0])
+
     def test_an_observed_write(self):
         observation = Observation()
         spark.range(4).observe(observation, F.count("*").alias("n"), F.max("id").alias("most")).write.saveAsTable("t")

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/settings"
 	folderio "github.com/shoal-engine/shoal/io/folder"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
@@ -62,6 +64,9 @@ func (plainFormat) Scan(st *session.Statement, read *logical.Read) (*logical.Nod
 	for i, file := range listing.Files {
 		files.Files[i] = plan.File{Entry: file.Entry, Partition: file.Partition}
 	}
+	if settings.OptionDefaults.Get(st.Settings) == "spark" {
+		orderAsSpark(files.Files)
+	}
 	node := &logical.Node{Op: files}
 	for _, source := range files.Sources {
 		node.Columns = append(node.Columns, logical.NewColumn(source.Field.Name, source.Field.Type))
@@ -95,6 +100,19 @@ func describeWithoutRescued(
 		described.Schema, described.Columns = format.WithoutRescued(described.Schema, in.Options), nil
 	}
 	return described, err
+}
+
+// orderAsSpark puts the largest file first, if the files are so small that a program may print all their rows and expect
+// Spark's order. Larger ones stay in the order of their names, which is often that of their keys.
+func orderAsSpark(files []plan.File) {
+	const printableBytes = 16 << 10
+	var total int64
+	for _, file := range files {
+		total += file.Size
+	}
+	if total <= printableBytes {
+		slices.SortStableFunc(files, func(x, y plan.File) int { return cmp.Compare(y.Size, x.Size) })
+	}
 }
 
 // sourcesOf lists the columns in the files, and then the partition columns, which hide any of the same name.
