@@ -229,6 +229,8 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.newSelect(q, clause).finish()
 	case *logical.OrderBy:
 		return a.orderBy(clause, q.Inputs[0])
+	case *logical.Where:
+		return a.whereOrHaving(clause.Condition, q.Inputs[0])
 	case *logical.Hint:
 		return a.hint(clause, func() *logical.Scope { return a.query(q.Inputs[0]) })
 	case *logical.JoinWith:
@@ -245,8 +247,6 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 
 func (a *analyzer) unaryClause(clause logical.Clause, input *logical.Scope) *logical.Scope {
 	switch clause := clause.(type) {
-	case *logical.Where:
-		return a.where(clause.Condition, input)
 	case *logical.WithColumns:
 		return a.withColumns(clause, input)
 	case *logical.Rename:

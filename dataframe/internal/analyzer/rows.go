@@ -10,6 +10,28 @@ import (
 	"github.com/shoal-engine/shoal/physical/plan"
 )
 
+// whereOrHaving analyzes a filter. Directly after a frame's aggregation it may use aggregates, and is then a HAVING.
+func (a *analyzer) whereOrHaving(term *logical.Term, input *logical.Query) *logical.Scope {
+	below, isSelect := input.Clause.(*logical.Select)
+	if !isSelect || below.GroupBy == nil || below.GroupBy.Ordinals || below.Having != nil || !a.usesAggregate(term) {
+		return a.where(term, a.query(input))
+	}
+	defer a.useSeedOf(input)()
+	having := *below
+	having.Having = term
+	scope := a.newSelect(input, &having).finish()
+	scope.Query = input
+	return derive(scope, scope.Plan, scope.Attributes)
+}
+
+func (a *analyzer) usesAggregate(term *logical.Term) bool {
+	defer a.leave(a.enter(term.Site))
+	if term.Kind == logical.CallTerm && term.Over == nil && a.isAggregate(strings.ToLower(term.Name), term) {
+		return true
+	}
+	return slices.ContainsFunc(term.Args, a.usesAggregate)
+}
+
 func (a *analyzer) where(term *logical.Term, input *logical.Scope) *logical.Scope {
 	in := a.newEnv(input, "WHERE")
 	in.resolvesMissing = true

@@ -2,7 +2,6 @@ package connect
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
@@ -130,7 +129,7 @@ func (t *translator) createTable(request newTable, comment string, planID int64)
 	if _, isDone := t.session.createdTables.Load(key); !isDone && t.executes {
 		statement := &sql.CreateTable{
 			Creation: sql.Creation{Name: name, Comment: comment},
-			Format:   strings.ToLower(request.GetSource()), Location: request.GetPath(), Options: optionsOf(request.GetOptions()),
+			Format:   formatName(request.GetSource()), Location: request.GetPath(), Options: optionsOf(request.GetOptions()),
 		}
 		if request.GetSchema() != nil {
 			for _, field := range SchemaOf(request.GetSchema()) {

@@ -42,7 +42,13 @@ func (t *translator) read(read *pb.Read) *logical.Query {
 
 // formatOr is the format that was given, or else the session's default.
 func (t *translator) formatOr(given string) string {
-	return strings.ToLower(cmp.Or(given, settings.DefaultFormat.Get(t.st.Settings)))
+	return cmp.Or(formatName(given), settings.DefaultFormat.Get(t.st.Settings))
+}
+
+// formatName also takes the names of packages, by which older programs ask for a format.
+func formatName(given string) string {
+	name := strings.TrimPrefix(strings.ToLower(given), "com.databricks.spark.")
+	return strings.TrimPrefix(name, "org.apache.spark.sql.")
 }
 
 func optionsOf(given map[string]string) format.Options {

@@ -29,7 +29,7 @@ func (t *translator) write(operation *pb.WriteOperation) {
 		panic(errBucketing)
 	}
 	w := &sql.Write{
-		Query: t.query(operation.GetInput()), Format: strings.ToLower(operation.GetSource()), Mode: saveModes[operation.GetMode()],
+		Query: t.query(operation.GetInput()), Format: formatName(operation.GetSource()), Mode: saveModes[operation.GetMode()],
 		PartitionBy: columnNames(operation.GetPartitioningColumns()), ClusterBy: operation.GetClusteringColumns(),
 		Options: optionsOf(operation.GetOptions()),
 	}
@@ -95,7 +95,7 @@ func (t *translator) writeTo(operation *pb.WriteOperationV2) {
 		must(command.Run(t.st, &sql.CreateTable{
 			Creation:  sql.Creation{Name: name, Replace: mode != pb.WriteOperationV2_MODE_CREATE},
 			MustExist: mode == pb.WriteOperationV2_MODE_REPLACE,
-			Format:    strings.ToLower(operation.GetProvider()), Options: w.Options, Properties: operation.GetTableProperties(),
+			Format:    formatName(operation.GetProvider()), Options: w.Options, Properties: operation.GetTableProperties(),
 			PartitionBy: t.partitionColumns(operation.GetPartitioningColumns()), ClusterBy: operation.GetClusteringColumns(), Query: input,
 		}))
 		return

@@ -172,6 +172,7 @@ func (m *CacheManager) replace(
 	if len(entries) == 0 {
 		return root
 	}
+	_, isWrite := root.Op.(*plan.Write)
 	fingerprints := newFingerprinter(st)
 	fingerprints.node(root)
 	done := map[*logical.Node]*logical.Node{}
@@ -181,6 +182,9 @@ func (m *CacheManager) replace(
 		case done[n] != nil:
 		case entry != nil && entry != except && !onlyRenames(n):
 			done[n] = &logical.Node{Op: leaf(entry, n), Columns: n.Columns}
+			if _, isExchange := n.Op.(*logical.Exchange); isExchange && isWrite {
+				done[n] = logical.Over(done[n], n.Op) // Cached rows have no partitions, and a write makes a file of each.
+			}
 		default:
 			done[n] = n.MapInputs(visit).MapSubqueries(visit)
 		}

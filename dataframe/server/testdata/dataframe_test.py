@@ -5,6 +5,7 @@ import decimal
 import os
 import tempfile
 import unittest
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -61,6 +62,10 @@ class Caching(Case):
         fixed = cached.localCheckpoint()
         cached.union(cached).write.mode("overwrite").save(self.folder)
         self.assertEqual((cached.count(), fixed.count()), (4, 2))
+
+    def test_a_write_keeps_the_cached_partitions(self):
+        spark.range(100).repartition(7).cache().write.format("com.databricks.spark.csv").save(self.folder, mode="overwrite")
+        self.assertEqual(len(list(Path(self.folder).glob("*.csv"))), 7)
 
     def test_same_semantics(self):
         frame = spark.range(5).select((F.col("id") * 2).alias("a"))
@@ -133,6 +138,11 @@ class Frames(Case):
         joined = spark.createDataFrame([(3,), (1,), (9,), (0,)], "id long").join(spark.range(2), "id", "left")
         self.assertEqual([row.id for row in joined.collect()], [3, 1, 9, 0])
 
+    def test_a_filter_may_use_the_aggregates_before_it(self):
+        numbers = spark.range(6).withColumn("k", F.col("id") % 2)
+        totals = numbers.groupBy("k").agg(F.sum("id").alias("total"))
+        self.assertEqual(rows(totals.where((F.max(numbers.id) > 4) & (F.col("total") > 0)).select(totals.total)), [(9,)])
+
     def test_an_observed_write(self):
         observation = Observation()
         spark.range(4).observe(observation, F.count("*").alias("n"), F.max("id").alias("most")).write.saveAsTable("t")
@@ -154,6 +164,7 @@ class PandasOnSpark(unittest.TestCase):
     def test_everyday_calls_agree_with_pandas(self):
         import pyspark.pandas as ps
 
+        self.enterContext(warnings.catch_warnings(action="ignore"))
         plain = pd.DataFrame({"a": [1, 2, 3, 4, 5], "b": [4.0, None, 6.5, 1.0, 1.0], "k": list("xyxyx")})
         served = ps.from_pandas(plain)
         calls = [

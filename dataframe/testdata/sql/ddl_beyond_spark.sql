@@ -60,7 +60,7 @@ SELECT * FROM information_schema.schemata
 ----
 catalog_name string | schema_name string | comment string
 "spark_catalog" | "bronze" | "as it came"
-"spark_catalog" | "default" | NULL
+"spark_catalog" | "default" | "default database"
 "spark_catalog" | "silver" | NULL
 
 -- case information_on_tables
