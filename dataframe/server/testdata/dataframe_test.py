@@ -11,7 +11,12 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 from pyspark import StorageLevel
-from pyspark.errors import AnalysisException, ArithmeticException, NumberFormatException, ParseException
+from pyspark.errors import (
+    AnalysisException,
+    ArithmeticException,
+    NumberFormatException,
+    ParseException,
+)
 from pyspark.sql import Observation, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql.types import IntegerType, StructType
