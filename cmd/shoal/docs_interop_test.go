@@ -35,6 +35,8 @@ func TestManualWithServers(t *testing.T) {
 			case "connect.md":
 				p.replace("sc://127.0.0.1:15002", sparktest.Start(t))
 				newDesk(t, compileSnippets(t, []chapter{p})).follow(t, p)
+			case "serve.md":
+				pysparkDesk(t, p).follow(t, p)
 			case "databases.md":
 				db, source := postgrestest.Start(t)
 				_, err := db.Exec("CREATE TABLE orders AS SELECT id, date '2024-01-01' + id AS placed FROM generate_series(0, 99) id")
@@ -57,6 +59,29 @@ func (p chapter) replace(shown, actual string) {
 	for i := range p.blocks {
 		p.blocks[i].text = strings.ReplaceAll(p.blocks[i].text, shown, actual)
 	}
+}
+
+// TestThePySparkExample runs examples/pyspark with the README's commands.
+func TestThePySparkExample(t *testing.T) {
+	pages := readManual(t)
+	readme := pages[len(pages)-1]
+	commands := readme.blocks[slices.IndexFunc(readme.blocks, func(b block) bool { return b.kind == needsPySpark })]
+	commands.kind = "sh"
+	commands.text = strings.Replace(commands.text, "examples/", checkout+"/examples/", 1)
+	readme.blocks = []block{commands}
+	pysparkDesk(t, readme).follow(t, readme)
+}
+
+// pysparkDesk gives the page's server a free port, and makes python the interpreter that has PySpark's client.
+func pysparkDesk(t *testing.T, p chapter) *desk {
+	address := unusedAddress(t)
+	p.replace("shoal serve", "shoal serve --bind "+address)
+	p.replace("localhost:15002", strings.Replace(address, "127.0.0.1", "localhost", 1))
+	python, err := exec.LookPath("python-clients")
+	check(t, err)
+	d := newDesk(t, "")
+	check(t, os.Symlink(python, filepath.Join(d.bin, "python")))
+	return d
 }
 
 func goEnv(t *testing.T, name string) string {

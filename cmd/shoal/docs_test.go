@@ -14,13 +14,17 @@ import (
 )
 
 // interopPages need servers or long builds, and are followed by TestManualWithServers.
-var interopPages = []string{"cluster.md", "connect.md", "databases.md", "install.md", "storage.md"}
+var interopPages = []string{"cluster.md", "connect.md", "databases.md", "install.md", "serve.md", "storage.md"}
+
+// needsPySpark is the kind of a block on any other page that TestThePySparkExample follows.
+const needsPySpark = "sh pyspark"
 
 func TestManual(t *testing.T) {
 	pages := slices.DeleteFunc(readManual(t), func(p chapter) bool { return slices.Contains(interopPages, p.name) })
 	snippets := compileSnippets(t, pages)
 	for _, p := range pages {
 		t.Run(p.name, func(t *testing.T) {
+			p.blocks = slices.DeleteFunc(p.blocks, func(b block) bool { return b.kind == needsPySpark })
 			newDesk(t, snippets).follow(t, p)
 			switch p.name {
 			case "pipelines.md":
