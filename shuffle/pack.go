@@ -43,6 +43,7 @@ type packer struct {
 }
 
 func (p *packer) column(v *vector.Vector) packedColumn {
+	p.bytes += int64(unsafe.Sizeof(packedColumn{}))
 	if v.Dict != nil {
 		return p.codes(v)
 	}

@@ -25,6 +25,7 @@ type Reader struct {
 
 	buffer   []uint64
 	key      []byte
+	outlined []packedColumn // the opened block's columns without rows, if it was spilled
 	restored []packedColumn
 	unpacked []unpacked
 	rows     vector.Batch
@@ -83,6 +84,11 @@ func (r *Reader) open(o *Output, b *block) error {
 	if s := r.slice; s.Pieces > 0 && vector.Mix(uint64(b.unit)<<32|uint64(b.number))%uint64(s.Pieces) != uint64(s.Piece) {
 		return nil
 	}
+	if b.starts[from] == b.starts[to] {
+		return nil
+	}
+	outline := b.outline
+	r.outlined = outline.cutColumns(r.outlined[:0])
 	r.buffer = memory.Resize(r.buffer, int(b.offsets[to]-b.offsets[from])/8)
 	r.unread, r.segment, r.last = memory.Bytes(r.buffer), from, to
 	return o.file.ReadAt(r.unread, b.offsets[from])
@@ -96,7 +102,7 @@ func (r *Reader) restoreSegment() {
 		return
 	}
 	r.restored = r.restored[:0]
-	for c, column := range r.opened.columns {
+	for c, column := range r.outlined {
 		r.restored = append(r.restored, column.restore(r.layout.Schema[c].Type, to-from, &r.unread))
 	}
 	r.enter(r.restored, from, 0, to-from)

@@ -60,7 +60,10 @@ type block struct {
 	keys         [][]byte // if the rows are sorted, the key of each segment's first row
 	bytes        int64    // that the rows take as vectors
 	columns      []packedColumn
-	offsets      []int64 // once spilled: of each segment in the file, and then their end
+
+	// A spilled block has these in place of its columns.
+	outline outline
+	offsets []int64 // of each segment in the file, and then their end
 }
 
 // NewOutput makes an empty output that spills to spillDir when budget is used up.

@@ -22,9 +22,8 @@ func (b *block) spill(file *spill.File, buffer []byte) ([]byte, error) {
 	for s := range b.offsets {
 		b.offsets[s] += start
 	}
-	for c := range b.columns {
-		b.columns[c].dropRows()
-	}
+	b.outline.add(b.columns)
+	b.columns = nil
 	return buffer, err
 }
 
@@ -67,19 +66,6 @@ func cutAligned(src *[]byte, n int) []byte {
 	data := (*src)[:n]
 	*src = (*src)[n+-n&7:]
 	return data
-}
-
-func (c *packedColumn) dropRows() {
-	for _, l := range c.arrays() {
-		l.data = nil
-	}
-	for i := range c.fields {
-		c.fields[i].dropRows()
-	}
-	c.lists = nil
-	if c.hasOwnText() {
-		c.text = nil
-	}
 }
 
 // restore gives the column of the n spilled rows at the front of src, and moves src past them.

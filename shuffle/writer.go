@@ -101,8 +101,9 @@ func (w *Writer) Flush() error {
 	w.blocks++
 	w.reserved.Resize(max(w.reserved.Bytes(), 2*w.pending.Size()))
 	w.packer.rows, w.packer.bytes = w.arrange(b), 0
-	for _, column := range w.pending.Columns {
-		b.columns = append(b.columns, w.packer.column(column))
+	b.columns = make([]packedColumn, len(w.pending.Columns))
+	for c, column := range w.pending.Columns {
+		b.columns[c] = w.packer.column(column)
 	}
 	file, err := w.output.admit(b, w.packer.bytes+1)
 	if file != nil {

@@ -95,10 +95,10 @@ func (s *variantShape) widen(kind variant.Kind, whole, scale int) {
 	case s.Mixed || kind == s.Kind || kind == variant.Null:
 	case low == variant.Null:
 		s.Kind = kind
-		if kind == variant.Array {
+		switch kind {
+		case variant.Array:
 			s.Element = new(variantShape)
-		}
-		if kind == variant.Object {
+		case variant.Object:
 			s.Fields = map[string]*variantShape{}
 		}
 	case low == variant.Decimal && high == variant.Float:

@@ -10,7 +10,10 @@ import subprocess
 from pathlib import Path
 
 from google.protobuf import any_pb2
-from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
+from google.protobuf.compiler.plugin_pb2 import (
+    CodeGeneratorRequest,
+    CodeGeneratorResponse,
+)
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
 # Each file follows those that it imports.
