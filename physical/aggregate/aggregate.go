@@ -190,7 +190,7 @@ func (h *Hash) Next() (*vector.Batch, error) {
 		}
 		h.reading, h.cursor = true, operator.Over(groups)
 	}
-	from, to := h.cursor.Next()
+	from, to := h.cursor.NextFor(len(h.out.Columns))
 	if from == to {
 		return nil, nil
 	}

@@ -114,7 +114,7 @@ func (d *Dedupe) Next() (*vector.Batch, error) {
 	if !d.reading {
 		d.reading, d.cursor = true, operator.Over(len(d.best))
 	}
-	if from, to := d.cursor.Next(); from < to {
+	if from, to := d.cursor.NextFor(len(d.kept.Columns)); from < to {
 		return d.out.Take(d.kept, d.best[from:to]), nil
 	}
 	return nil, nil

@@ -277,7 +277,7 @@ func (p *prober) markUnknown() {
 // the table's row first. All probing of the table must be over.
 func (p *prober) unpairedBuildRows(cursor *operator.Cursor, first int) (*vector.Batch, error) {
 	for {
-		from, to := cursor.Next()
+		from, to := cursor.NextFor(len(p.table.rows.Columns))
 		if from == to {
 			return nil, nil
 		}

@@ -34,10 +34,15 @@ func (x *index) plan(words [][]int64, n int) {
 	if x.mode != hashed && total > mostDirectBits && total < 48 {
 		x.shareSpareBits(48 - total)
 	}
+	// An array is quicker than slots, so it may be mostly empty. A table that still grows is likely to fill more of it.
+	entriesPerKey := 32
+	if x.final {
+		entriesPerKey = 8
+	}
 	switch {
 	case total > 64 || x.mode == hashed:
 		x.mode = hashed
-	case total <= mostDirectBits && 1<<total <= max(4096, min(32*x.rows, max(1<<21, 32*(x.count+n)))):
+	case total <= mostDirectBits && 1<<total <= max(4096, min(32*x.rows, max(1<<21, entriesPerKey*(x.count+n)))):
 		x.mode, x.array = direct, memory.ExtendZero(x.array[:0], 1<<total)
 	default:
 		x.mode = packed

@@ -31,6 +31,9 @@ func NewCodedBuffer(w *Worker, schema types.Schema) Buffer {
 	return Buffer{&rows.Batch, rows, w.Memory.Reserve()}
 }
 
+// copiesHeld counts what a Buffer's rows cost beyond their size: columns that grow by doubling, and a sorted copy or its order.
+const copiesHeld = 2
+
 // NoLimit lets LoadUpTo load any amount.
 const NoLimit = math.MaxInt64
 
@@ -46,7 +49,7 @@ func (b Buffer) Load(input Operator, unit int) error {
 // LoadUpTo replaces the contents with the next batches of input. It stops early once it holds more than limit bytes.
 func (b Buffer) LoadUpTo(input interface{ Next() (*vector.Batch, error) }, limit int64) (complete bool, err error) {
 	b.store.Reset()
-	defer func() { b.reserved.Resize(max(b.reserved.Bytes(), b.Size())) }()
+	defer func() { b.reserved.Resize(max(b.reserved.Bytes(), copiesHeld*b.Size())) }()
 	for limit == NoLimit || b.Size() <= limit {
 		batch, err := input.Next()
 		if batch == nil || err != nil {
@@ -75,8 +78,11 @@ type Cursor struct{ at, end int }
 func Over(n int) Cursor { return Cursor{end: n} }
 
 // Next gives the next range, which is empty at the end.
-func (c *Cursor) Next() (from, to int) {
-	from, c.at = c.at, min(c.at+vector.BatchRows, c.end)
+func (c *Cursor) Next() (from, to int) { return c.NextFor(1) }
+
+// NextFor is Next for rows that will be copied, and have so many columns. It gives fewer of them if they are very wide.
+func (c *Cursor) NextFor(columns int) (from, to int) {
+	from, c.at = c.at, min(c.at+vector.RowsFor(columns), c.end)
 	return from, c.at
 }
 

@@ -14,6 +14,7 @@ import (
 type boundaries struct {
 	*window
 	reach  int
+	isRead []bool            // whether the final step reads each of the input's columns
 	calls  []*aggregate.Call // the summaries
 	totals *vector.Batch     // a row for the unit's first partition, and one for its last
 }
@@ -24,9 +25,10 @@ func NewEdges(w *operator.Worker, node *plan.Node, input operator.Operator) (ope
 	cut, _ := PlanCut(op)
 	totals := vector.NewBatch(node.Schema[len(node.Inputs[0].Schema):])
 	b := &boundaries{window: newWindow(w, node, input), reach: cut.Reach, totals: totals}
+	b.isRead = columnsReadAtBoundaries(op, len(node.Inputs[0].Schema))
 	ordered := op.ReadsNeighbors
 	for _, call := range op.Calls {
-		ordered = ordered || call.Name == "dense_rank" || rankings[call.Name] == nil && !isCumulative(call)
+		ordered = ordered || call.Name == "dense_rank" || readsNearbyRows(call)
 		if summary, ok := summaryOf(w.Functions, op, call); ok {
 			bound, err := aggregate.NewCall(w, summary)
 			if err != nil {
@@ -40,6 +42,29 @@ func NewEdges(w *operator.Worker, node *plan.Node, input operator.Operator) (ope
 		b.op = &plan.Window{PartitionBy: op.PartitionBy, Step: op.Step}
 	}
 	return b, nil
+}
+
+// columnsReadAtBoundaries marks the columns that the final step reads in boundary rows. The others are sent as NULL,
+// because every process holds the boundary rows of all units, and a column may have long values.
+func columnsReadAtBoundaries(op *plan.Window, columns int) []bool {
+	isRead := make([]bool, columns)
+	for _, column := range op.PartitionBy {
+		isRead[column] = true
+	}
+	for _, key := range op.OrderBy {
+		isRead[key.Column] = isRead[key.Column] || op.ReadsNeighbors || slices.ContainsFunc(op.Calls, readsNearbyRows)
+	}
+	for _, call := range op.Calls {
+		if op.ReadsNeighbors || !readsNearbyRows(call) {
+			continue
+		}
+		for _, arg := range append(slices.Clip(call.Args), call.Filter) {
+			if arg != nil && arg.Kind == plan.Column {
+				isRead[arg.Index] = true
+			}
+		}
+	}
+	return isRead
 }
 
 func (b *boundaries) Start(unit int) error {
@@ -71,6 +96,12 @@ func (b *boundaries) Start(unit int) error {
 	}
 	length := min(b.reach, n)
 	rows := new(vector.Batch).Take(&b.rows.Batch, slices.Concat(vector.AllRows(length), vector.AllRows(n)[n-length:]))
+	for c, column := range rows.Columns {
+		if !b.isRead[c] {
+			rows.Columns[c] = vector.New(column.Type, 0)
+			rows.Columns[c].AppendNulls(rows.Len)
+		}
+	}
 	totals := new(vector.Batch).Take(b.totals, slices.Concat(make([]int32, length), slices.Repeat([]int32{1}, length)))
 	b.all.Columns, b.cursor = slices.Concat(rows.Columns, totals.Columns), operator.Over(rows.Len)
 	return nil

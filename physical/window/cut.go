@@ -84,6 +84,11 @@ func isCumulative(call plan.WindowCall) bool {
 	return rankings[call.Name] == nil && !isShift(call) && (call.Start.Kind == plan.Unbounded || call.End.Kind == plan.Unbounded)
 }
 
+// readsNearbyRows is true of a call whose frame has no edge at an end of the partition.
+func readsNearbyRows(call plan.WindowCall) bool {
+	return rankings[call.Name] == nil && !isCumulative(call)
+}
+
 func coversPartition(call plan.WindowCall) bool {
 	return call.Start.Kind == plan.Unbounded && call.End.Kind == plan.Unbounded
 }

@@ -34,7 +34,10 @@ func NewCut(w *operator.Worker, node *plan.Node, input operator.Operator, bounda
 	op := *node.Op.(*plan.Window)
 	cut, _ := PlanCut(&op)
 	node = node.With(&op, node.Inputs...)
-	c := &cutWindow{window: newWindow(w, node, input), reach: cut.Reach, boundaries: boundaries.Clone()}
+	c := &cutWindow{window: newWindow(w, node, input), reach: cut.Reach, boundaries: &vector.Batch{Len: boundaries.Len}}
+	for _, column := range boundaries.Columns {
+		c.boundaries.Columns = append(c.boundaries.Columns, column.Flat(new(vector.Vector)))
+	}
 	for row, units := 0, c.total(boundaryUnit); row <= len(units); row++ {
 		if row == 0 || row == len(units) || units[row] != units[row-1] {
 			c.unitStarts = append(c.unitStarts, row)
@@ -126,7 +129,7 @@ func (c *cutWindow) look(o *outside, own, step, row int) {
 
 // evaluate runs a call that looks at nearby rows over the unit with its neighbors' boundary rows added.
 func (c *cutWindow) evaluate(i int, call plan.WindowCall) error {
-	if rankings[call.Name] != nil || isCumulative(call) {
+	if !readsNearbyRows(call) {
 		return c.evaluators[i](&c.rows, c.results.Columns[i])
 	}
 	if rows := c.wider.buffer; rows.Len == 0 {
