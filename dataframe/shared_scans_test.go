@@ -57,3 +57,28 @@ func TestSharedScansKeepTheAnswers(t *testing.T) {
 		t.Errorf("only %d queries shared a scan", shared)
 	}
 }
+
+func TestScansWithDifferentFiltersShareARead(t *testing.T) {
+	table := "parquet.`" + filepath.Join(t.TempDir(), "visits") + "`"
+	on, off := engineSession(t), engineSession(t, "adaptive.share_scans=false")
+	exec(t, on, "CREATE TABLE "+table+" USING parquet AS "+
+		"SELECT md5(string(id DIV 40)) AS visit, nullif(id * 7 % 41, 3) AS step, id FROM range(40000)")
+	shared := 0
+	for _, filters := range [][2]string{
+		{"step = 1", "step = 2"}, {"step = 1", "step IS NULL"}, {"step = 1", "step IN (1, 2)"}, {"step = 1", "step = 99"},
+	} {
+		for _, join := range []string{"JOIN", "LEFT JOIN", "FULL JOIN"} {
+			query := fmt.Sprintf("SELECT a.id, b.id FROM (SELECT * FROM %[1]s WHERE %[2]s) a %[3]s (SELECT * FROM %[1]s WHERE %[4]s) b USING (visit)",
+				table, filters[0], join, filters[1])
+			if got, want := fingerprint(t, on, query), fingerprint(t, off, query); got != want {
+				t.Errorf("%s\ngave %s with the rule, and %s without", query, got, want)
+			}
+			if slices.ContainsFunc(on.LastReport().Decisions(), func(d dataframe.Decision) bool { return d.Rule == "adaptive.share_scans" }) {
+				shared++
+			}
+		}
+	}
+	if shared == 0 {
+		t.Error("no query shared a scan")
+	}
+}

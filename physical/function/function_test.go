@@ -103,6 +103,13 @@ func column(r *rand.Rand, arg function.Arg, n int, extreme bool) *vector.Vector 
 }
 
 func arguments(r *rand.Rand, f *function.Function) []function.Arg {
+	if f.Name == function.JSONPaths { // Only the optimizer calls it, with arguments that chance would not find.
+		args := []function.Arg{{Type: types.String}}
+		for _, word := range []string{"get_json_object", "$.a[1].b", "json_field", "a"} {
+			args = append(args, function.Arg{Type: types.String, Const: &vector.Value{Text: word}})
+		}
+		return args
+	}
 	args := make([]function.Arg, len(f.Parameters())+r.IntN(3)-1+vector.Bit(f.Params == ""))
 	for i := range args {
 		args[i].Type = pool[r.IntN(len(pool))]
