@@ -78,3 +78,11 @@ func TestOneSessionCannotTakeEveryPlaceForQueries(t *testing.T) {
 		t.Error("one session had both places")
 	}
 }
+
+func BenchmarkNewSession(b *testing.B) {
+	parent := must(dataframe.Open(b.Context()))(b)
+	defer parent.Close()
+	for b.Loop() {
+		parent.NewSession().Close()
+	}
+}

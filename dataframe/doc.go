@@ -11,6 +11,7 @@
 //
 // A [Frame] describes rows and computes nothing. Building one never fails: the first error travels
 // with it and comes out of the action, the call that takes a context, as an [*Error].
+// [errors.Is] tells its kind, such as [ErrTableNotFound].
 //
 // Where a column is expected, a string names one; where a value is expected, it is a literal.
 // A list of columns may also hold a []string or a []Column. Those parameters have the type any,
@@ -21,6 +22,7 @@
 //   - Frames come from [Session.Read], [Session.SQL], [Session.Table] and [FromSlice].
 //   - Rows go to [Collect], [Rows], [Frame.Show] and [Frame.Write].
 //   - Columns are built with the package functions, and with your own code through [UDF].
+//   - [Session.NewSession] gives each request of a service its own views and settings.
 //   - [Session.Delta] changes and maintains a Delta table.
 //   - [Cluster] and [Serve] spread the work, and [Remote] hands it to Spark.
 //

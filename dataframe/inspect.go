@@ -1,7 +1,6 @@
 package dataframe
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -40,22 +39,15 @@ func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection,
 
 // Locate reads a file, folder or glob, whose format it finds, or else the table of that name.
 func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error) {
-	var listing *folder.Listing
+	var format string
 	err := s.statement(ctx, session.Options{}, func(st *session.Statement) (err error) {
-		listing, err = folder.List(st.Context, st.Files, []string{pathOrTable}, nil)
+		format, err = table.DetectFormat(st, pathOrTable)
 		return err
 	})
-	known, _ := errors.AsType[*Error](err)
 	switch {
 	case err == nil:
-		name := "parquet"
-		if len(listing.Files) > 0 {
-			name = cmp.Or(folder.FormatOf(listing.Files[0].Path), name)
-		}
-		return s.Read().Format(name).Load(pathOrTable), nil
-	case known != nil && known.Class == "DELTA_INVALID_FORMAT":
-		return s.Read().Delta(pathOrTable), nil
-	case known != nil && known.Class == "PATH_NOT_FOUND" && !strings.Contains(pathOrTable, "/") && folder.FormatOf(pathOrTable) == "":
+		return s.Read().Format(format).Load(pathOrTable), nil
+	case errors.Is(err, ErrPathNotFound) && !strings.Contains(pathOrTable, "/") && folder.FormatOf(pathOrTable) == "":
 		return s.Table(pathOrTable), nil
 	}
 	return nil, located(err, caller())

@@ -1,8 +1,10 @@
 package dataframe
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
+	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/arrow"
 
@@ -12,7 +14,7 @@ import (
 	"github.com/shoal-engine/shoal/physical/function"
 )
 
-// UDF is Go code that queries can call by name, once a session has registered it.
+// UDF is Go code that queries can call. Frames use it through [UDF.Call], and SQL by its name after [Session.Register].
 //
 // It may be called concurrently, and more than once for a row, and it may keep its strings. Go types
 // map to SQL types as in [FromSlice]. NULL into a parameter that cannot hold it gives NULL, without a
@@ -22,6 +24,9 @@ type UDF struct {
 	err      error
 }
 
+// udfCount numbers the UDFs of the process, since two closures of one name are different functions.
+var udfCount atomic.Int64
+
 func newUDF(name string, f *function.Function, err error) UDF {
 	if err == nil && optimizer.ReliesOn(strings.ToLower(name)) {
 		err = misuse("the built-in function %s cannot be replaced; choose another name", name)
@@ -30,6 +35,7 @@ func newUDF(name string, f *function.Function, err error) UDF {
 		return UDF{err: located(err, caller())}
 	}
 	f.Name, f.Doc = strings.ToLower(name), "is a Go function."
+	f.UniqueName = fmt.Sprintf("%s#go%d", f.Name, udfCount.Add(1))
 	return UDF{function: f}
 }
 
@@ -45,7 +51,8 @@ func (f UDF) Deterministic() UDF {
 	return f
 }
 
-// Register lets the session's frames and SQL call functions, in place of any others of their names.
+// Register lets the session's SQL call functions by name, in place of any others of their names. On a cluster, only a
+// registered function can run on the executors.
 func (s *Session) Register(functions ...UDF) error {
 	for _, f := range functions {
 		if f.err != nil {
@@ -59,13 +66,13 @@ func (s *Session) Register(functions ...UDF) error {
 	return nil
 }
 
-// Call applies the function, which the session must have registered, with arguments as for the function [Call].
+// Call applies the function, with arguments as for the function [Call]. It need not have been registered.
 func (f UDF) Call(args ...any) Column {
 	if f.function == nil {
 		return Column{err: f.err}
 	}
-	call := Call(f.function.Name, args...)
-	call.term.OfUser = true
+	call := Call(f.function.UniqueName, args...)
+	call.term.Go = f.function
 	return call
 }
 

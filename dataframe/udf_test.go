@@ -68,6 +68,35 @@ func TestGoFunctions(t *testing.T) {
 	)), "INVALID_PARAMETER_VALUE", "total")
 }
 
+func TestCallNeedsNoRegister(t *testing.T) {
+	s := dataframetest.Session(t)
+	times := func(factor int64) dataframe.UDF {
+		return dataframe.Func1("times", func(n int64) int64 { return n * factor })
+	}
+	double, triple := times(2), times(3)
+	add := func(a, b int64) int64 { return a + b }
+	total := dataframe.AggregateFunc("total", add, add, func(sum int64) int64 { return sum })
+	numbers := s.Range(1, 3)
+	wantCSV(t, numbers.Select(double.Call("id"), triple.Call(double.Call("id")).As("six")), "times(id),six 2,6 4,12")
+	wantCSV(t, numbers.GroupBy(double.Call("id")).Agg(total.Call("id")).OrderBy("times(id)"), "times(id),total(id) 2,1 4,2")
+	wantCSV(t, numbers.Select(total.Call("id").Over(dataframe.Window().OrderBy("id")).As("n")), "n 1 3")
+	wantCSV(t, numbers.Select(double.Call("id").As("n")).Cache().Filter(triple.Call("n").Gt(6)), "n 4")
+
+	// Its name neither reaches SQL nor hides another function.
+	wantError(t, failure(t, numbers.Select(double.Call("id")).SelectExpr("times(1)")), "UNRESOLVED_ROUTINE")
+	upper := dataframe.Func("upper", strings.ToLower)
+	wantCSV(t, s.SQL("SELECT 'Ab' AS s").Select(upper.Call("s").As("own"), dataframe.Call("upper", "s").As("builtin")), "own,builtin ab,AB")
+	must(0, s.Register(triple))(t)
+	must(0, numbers.Select(double.Call("id").As("n")).Persist().CreateTempView("doubled"))(t)
+	wantCSV(t, s.SQL("SELECT times(n) AS n FROM doubled"), "n 6 12")
+	wantCSV(t, numbers.Select(triple.Call("id").As("n")), "n 3 6")
+
+	exec(t, s, "CREATE TABLE t USING delta AS SELECT id FROM range(1, 4)")
+	must(s.DeltaAt("t").Update(t.Context(), double.Call("id").Eq(2), dataframe.Assignments{"id": times(10).Call("id")}))(t)
+	must(s.DeltaAt("t").Delete(t.Context(), double.Call("id").Eq(4)))(t)
+	wantCSV(t, s.Table("t").OrderBy("id"), "id 3 10")
+}
+
 // A column of few values is read as a dictionary, whose entries would otherwise each be computed once.
 func TestAFunctionThatVariesIsCalledForEachRow(t *testing.T) {
 	var calls atomic.Int64

@@ -169,7 +169,7 @@ func snippetAsTest(t *testing.T, b block) string {
 	imports := strings.Join(importLine.FindAllString(b.text, -1), "")
 	const library = "github.com/shoal-engine/shoal/dataframe"
 	for name, path := range map[string]string{
-		"fmt": "fmt", "os": "os", "sql": "database/sql", "strings": "strings", "time": "time",
+		"errors": "errors", "fmt": "fmt", "os": "os", "sql": "database/sql", "strings": "strings", "time": "time",
 		"dataframe": library, "fn": library + "/functions", "dataframetest": library + "/dataframetest",
 	} {
 		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(body) {

@@ -252,6 +252,16 @@ func refuseDelta(ctx context.Context, s store.Store, path string, folders []stri
 	})
 }
 
+// IsDeltaTable reports whether a path, as the user wrote it, is a folder with a Delta log. If the path cannot be
+// examined the answer is no, and listing the path gives the error.
+func IsDeltaTable(ctx context.Context, s store.Store, written string) bool {
+	if written == "" || store.IsWeb(written) {
+		return false
+	}
+	dir, err := store.Canonical(written)
+	return err == nil && fault.HasClass(refuseDelta(ctx, s, dir, []string{dir}), "DELTA_INVALID_FORMAT")
+}
+
 // isInLog reports whether a file in _delta_log is part of a log. A first commit
 // that failed leaves only hidden files there, and those do not make a table.
 func isInLog(path string) bool { return !strings.HasPrefix(store.Base(path), ".") }

@@ -72,6 +72,8 @@ type Function struct {
 
 	// Python is set if the entry comes from [OfPython]. Such a function is data, so any executor with Python can run it.
 	Python *python.Function
+	// UniqueName is set for a Go function. No other function in the process has it, whatever its Name, and SQL cannot spell it.
+	UniqueName string
 
 	// Lambda, of a higher-order function, gives the parameter types of the lambda that follows
 	// the arguments before, and that the user wrote with so many parameters.

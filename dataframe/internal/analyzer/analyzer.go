@@ -214,6 +214,8 @@ func (a *analyzer) clause(q *logical.Query) *logical.Scope {
 		return a.inline(clause)
 	case *logical.History:
 		return a.history(clause)
+	case *logical.Summarize:
+		return a.summarize(q.Inputs[0])
 	case *logical.TableFunction:
 		return a.tableFunction(clause.Call)
 	case *logical.MapInPython:

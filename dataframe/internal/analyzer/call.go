@@ -12,8 +12,8 @@ import (
 
 func (a *analyzer) callTerm(in *env, term *logical.Term) *logical.Expr {
 	name := strings.ToLower(term.Name)
-	if term.OfUser && a.Functions.User[name] == nil {
-		a.fail("UNRESOLVED_ROUTINE", "the Go function %s is not registered; pass it to the session's Register first", name)
+	if term.Go != nil {
+		name = a.AddGoFunction(term.Go)
 	}
 	if term.Over != nil {
 		return a.windowCall(in, name, term)

@@ -78,6 +78,9 @@ func (a *analyzer) displayCall(term *logical.Term) string {
 	for i, arg := range term.Args {
 		args[i] = a.display(arg)
 	}
+	if term.Go != nil {
+		return term.Go.Name + "(" + strings.Join(args, ", ") + ")"
+	}
 	if a.definedFunction(name) != nil || a.Functions.User[name] != nil {
 		return name + "(" + strings.Join(args, ", ") + ")"
 	}

@@ -22,6 +22,11 @@ import (
 func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	path := clause.Path
 	name := path[len(path)-1]
+	if len(path) == 2 && path[0] == "" {
+		found, err := table.DetectFormat(a.Statement, name)
+		a.check(err)
+		path = []string{found, name}
+	}
 	options := a.tableOptions(clause)
 	onlyTables := func() {
 		if len(options) > 0 {

@@ -42,6 +42,7 @@ func (q *Query) Seeded() *Query {
 
 // Table is a common table, a view or a table by name, or format.`path`. It has no input.
 type Table struct {
+	// Path is a name, or a format and a location. The format is empty if it is to be found from the files.
 	Path    []string
 	Options format.Options
 	// VERSION AS OF and TIMESTAMP AS OF, which reach a table's format as the options versionAsOf and timestampAsOf.
@@ -53,6 +54,9 @@ type History struct {
 	Table []string
 	Limit int
 }
+
+// Summarize gives one row of statistics for each column of its input.
+type Summarize struct{}
 
 // Read is files, folders or globs. It has no input.
 type Read struct {
@@ -255,6 +259,7 @@ type CommonTable struct {
 }
 
 func (*Table) clause()          {}
+func (*Summarize) clause()      {}
 func (*History) clause()        {}
 func (*Read) clause()           {}
 func (*Source) clause()         {}

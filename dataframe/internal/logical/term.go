@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/python"
 )
 
@@ -71,8 +72,8 @@ type Term struct {
 	Metadata string // of an AliasTerm, as in types.Field
 
 	// Of a call.
-	Python      *python.Function // if set, it is what is called, whatever the Name
-	OfUser      bool             // made by a Go function's own Call, so no built-in of its name will do
+	Python      *python.Function   // if set, it is what is called, whatever the Name
+	Go          *function.Function // likewise
 	Distinct    bool
 	IgnoreNulls bool
 	Filter      *Term

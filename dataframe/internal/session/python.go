@@ -29,10 +29,7 @@ func (st *Statement) AddPythonFunction(f *python.Function) string {
 		name := fmt.Sprintf("%s#%d", strings.ToLower(f.Name), number)
 		other := st.Functions.User[name]
 		if other == nil {
-			// The statement's earlier queries may still hold the old Env, so it is replaced and not changed.
-			env := *st.Functions
-			env.User = withEntry(env.User, name, function.OfPython(name, f))
-			st.Functions = &env
+			st.addFunction(name, function.OfPython(name, f))
 			return name
 		}
 		if other.Python != nil && other.Python.Digest == f.Digest && slices.Equal(other.Python.Keywords, f.Keywords) {

@@ -165,3 +165,22 @@ func (st *Statement) UserFunctions() []string {
 	names = slices.AppendSeq(names, maps.Keys(st.state.sqlFunctions))
 	return slices.AppendSeq(names, maps.Keys(st.state.pythonFunctions))
 }
+
+// AddGoFunction enters a function that a term carries among the statement's own, and returns its name there. A function
+// that the session has registered keeps its plain name, by which executors know it.
+func (st *Statement) AddGoFunction(f *function.Function) string {
+	if registered := st.Functions.User[f.Name]; registered != nil && registered.UniqueName == f.UniqueName {
+		return f.Name
+	}
+	if st.Functions.User[f.UniqueName] == nil {
+		st.addFunction(f.UniqueName, f)
+	}
+	return f.UniqueName
+}
+
+// addFunction replaces the Env and does not change it, since the statement's earlier queries may still hold the old one.
+func (st *Statement) addFunction(name string, f *function.Function) {
+	env := *st.Functions
+	env.User = withEntry(env.User, name, f)
+	st.Functions = &env
+}

@@ -123,8 +123,8 @@ func (r *Renderer) constant(e *logical.Expr) vector.Value {
 func (r *Renderer) constantLiteral(e *logical.Expr) string { return Literal(e.Type, r.constant(e)) }
 
 func (r *Renderer) refuseGoFunction(name string) {
-	if r.env.User[strings.ToLower(name)] != nil {
-		refuse("the Go function %s", name)
+	if f := r.env.User[strings.ToLower(name)]; f != nil {
+		refuse("the Go function %s", f.Name)
 	}
 }
 

@@ -118,6 +118,10 @@ func (p *parser) describe() Statement {
 	}
 	p.accept("TABLE")
 	describe := &Describe{Extended: p.acceptAny("EXTENDED", "FORMATTED") != ""}
+	if p.peek().kind == stringToken {
+		describe.Query = p.quotedPath()
+		return describe
+	}
 	site := p.site()
 	describe.Table = p.path()
 	describe.Query = over(site, p.table(describe.Table))

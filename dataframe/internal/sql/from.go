@@ -81,12 +81,7 @@ func (p *parser) relation() *logical.Query {
 	case p.sees("VALUES"):
 		relation = p.values()
 	case p.peek().kind == stringToken:
-		path := p.stringValue()
-		relation = over(site, &logical.Table{Path: []string{folder.FormatOf(path), path}})
-		if folder.FormatOf(path) == "" {
-			p.at--
-			p.expected("a table, or a path such as parquet.`orders`")
-		}
+		relation = p.quotedPath()
 	default:
 		if !p.peek().isName() || p.seesAny("WHERE", "SELECT") {
 			p.expected("a table")
@@ -101,6 +96,12 @@ func (p *parser) relation() *logical.Query {
 		}
 	}
 	return p.sample(p.alias(p.sample(relation)))
+}
+
+// quotedPath reads a file or a folder in quotes, such as 'orders.csv' or 'lake/orders' VERSION AS OF 3.
+func (p *parser) quotedPath() *logical.Query {
+	site, path := p.site(), p.stringValue()
+	return over(site, p.table([]string{folder.FormatOf(path), path}))
 }
 
 func (p *parser) table(path []string) *logical.Table {

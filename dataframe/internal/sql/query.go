@@ -17,6 +17,10 @@ func selectAll(input *logical.Query) *logical.Query {
 
 func (p *parser) seesSubquery() bool { return p.isSubquery(p.at) }
 
+// wordsAfterValue may follow a column or a table that stands first within parentheses.
+var wordsAfterValue = strings.Fields(`AND OR IS IN NOT BETWEEN LIKE ILIKE RLIKE REGEXP DIV AS ASC DESC NULLS
+	JOIN INNER CROSS LEFT RIGHT FULL NATURAL SEMI ANTI`)
+
 // isSubquery reports whether the token at i opens a query, and not an expression or a join that starts with one.
 func (p *parser) isSubquery(i int) bool {
 	if i+2 >= len(p.tokens) || p.tokens[i].key != "(" {
@@ -28,6 +32,8 @@ func (p *parser) isSubquery(i int) bool {
 		return true
 	case "DESCRIBE", "DESC":
 		return after == "HISTORY"
+	case "SUMMARIZE": // The word is not reserved, so (summarize + 1) is an expression.
+		return p.tokens[i+2].kind == stringToken || p.tokens[i+2].isName() && !slices.Contains(wordsAfterValue, after)
 	case "VALUES", "TABLE":
 		return after != ")" && after != ","
 	case "(":
@@ -123,6 +129,8 @@ func (p *parser) queryPrimary() *logical.Query {
 		return p.alias(p.values())
 	case p.accept("DESCRIBE", "HISTORY") || p.accept("DESC", "HISTORY"):
 		return over(site, p.history())
+	case p.accept("SUMMARIZE"):
+		return over(site, new(logical.Summarize), p.summarized())
 	case p.accept("TABLE"):
 		return over(site, &logical.Table{Path: p.path()})
 	case p.accept("FROM"):
@@ -134,6 +142,14 @@ func (p *parser) queryPrimary() *logical.Query {
 	}
 	p.expected("a query")
 	return nil
+}
+
+// summarized reads what follows SUMMARIZE: a query, a table or a path.
+func (p *parser) summarized() *logical.Query {
+	if p.seesAny("SELECT", "WITH", "VALUES", "FROM", "TABLE", "(") {
+		return p.query()
+	}
+	return p.relation()
 }
 
 func (p *parser) values() *logical.Query {

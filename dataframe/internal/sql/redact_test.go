@@ -30,7 +30,7 @@ func TestASyntaxErrorShowsNoSecret(t *testing.T) {
 		"CREATE TABLE t USING jdbc OPTIONS (user 'u' password 'hunter2')",
 		"CREATE TABLE t USING jdbc OPTIONS (password 'hunter2",
 		"SELECT * FORM csv.`https://h/a.csv?sig=hunter2`",
-		"SELECT * FROM 'https://h/a?sig=hunter2'",
+		"SELECT * FROM t 'https://h/a?sig=hunter2'",
 	} {
 		if _, err := Parse(text, nil); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s gave %v", text, err)

@@ -50,7 +50,7 @@ func (p *parser) statement() Statement {
 		return statement
 	}
 	switch p.peek().key {
-	case "SELECT", "VALUES", "TABLE", "FROM", "(":
+	case "SELECT", "VALUES", "TABLE", "FROM", "SUMMARIZE", "(":
 		return &Select{p.query()}
 	case "WITH":
 		return p.withStatement()
