@@ -183,6 +183,7 @@ func (d *Definition) Settle(base *Definition) error {
 	}
 	if base != nil {
 		d.followStatsColumns(base)
+		d.followBloomColumns(base)
 	}
 	if d.Enabled(ChangeDataFeed) {
 		if err := d.CheckFeedColumns(); err != nil {

@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -127,6 +128,9 @@ func (d *Definition) SetProperty(key, value string) error {
 		return fault.New("DELTA_UNKNOWN_CONFIGURATION",
 			"the table property %s is not supported%s", key, fault.DidYouMean(key, slices.Sorted(maps.Keys(properties))))
 	}
+	if err := checkBloomOption(key, value); err != nil {
+		return err
+	}
 	d.Metadata.Configuration[key] = value
 	return nil
 }
@@ -151,21 +155,30 @@ func (d *Definition) Period(key string) (time.Duration, error) {
 	return period, nil
 }
 
-// ParquetOptions gives the table's codec and encodings as options of a Parquet write. It leaves
-// out a property that is not set, or that another engine has set to something that Shoal cannot write.
-func (d *Definition) ParquetOptions() map[string]string {
-	options := map[string]string{}
+// ParquetOptions gives the table's codec, encodings and bloom filters as options of a Parquet write, where the given
+// options of that write do not outrank them. It leaves out a property that is not set, or that another engine has set
+// to something that Shoal cannot write.
+func (d *Definition) ParquetOptions(given map[string]string) map[string]string {
+	options := d.storedBloomOptions(given)
 	if codec := d.Property(ParquetCodec); properties[ParquetCodec].valid(codec) {
 		options["compression"] = codec
 	}
 	if version := d.Property(ParquetVersion); properties[ParquetVersion].valid(version) {
 		options["parquet.writer.version"] = "v" + version[:1]
 	}
+	for _, key := range []string{"compression", "parquet.writer.version"} {
+		options[key] = cmp.Or(given[key], options[key])
+	}
 	return options
 }
 
-// SetParquetOptions makes the codec and the encodings among the options of a Parquet write the table's own.
+// SetParquetOptions makes the codec, the encodings and the bloom filters among the options of a Parquet write the table's own.
 func (d *Definition) SetParquetOptions(options map[string]string) error {
+	for key, value := range bloomOptions(options) {
+		if err := d.SetProperty(key, value); err != nil {
+			return err
+		}
+	}
 	switch strings.ToLower(options["parquet.writer.version"]) {
 	case "v1", "parquet_1_0":
 		d.Metadata.Configuration[ParquetVersion] = "1.0.0"

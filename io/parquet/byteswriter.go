@@ -4,17 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
-
-const longestBound = 64 // bytes of a string in statistics
 
 // bytesWriter encodes strings, binary and long decimals, with a dictionary for as long as that pays.
 type bytesWriter struct {
@@ -29,8 +25,7 @@ type bytesWriter struct {
 	text    buffer // the next page's plain values, end to end
 	lengths buffer // of int32; unused if text has length prefixes
 
-	bounded   bool
-	low, high []byte
+	page, chunk bytesBounds // of the page that is being filled, and of the finished ones
 }
 
 func (w *bytesWriter) add(s *scratch, v *vector.Vector, n int, rows []int32) {
@@ -110,7 +105,8 @@ func (w *bytesWriter) hasLengthPrefixes() bool {
 
 // addPlain adds values to the page without a dictionary, already in the form that the page will have.
 func (w *bytesWriter) addPlain(spans []vector.Span, data []byte) {
-	w.bound(spans, data)
+	w.page.widen(w.column.leaf, spans, data)
+	w.column.bloom.addBytes(spans, data)
 	total := 0
 	for _, span := range spans {
 		total += span.Len()
@@ -135,74 +131,12 @@ func (w *bytesWriter) addPlain(spans []vector.Span, data []byte) {
 	}
 }
 
-// bound widens the chunk's bounds to cover some values.
-func (w *bytesWriter) bound(spans []vector.Span, data []byte) {
-	if len(spans) == 0 {
-		return
-	}
-	low, high := w.low, w.high
-	if !w.bounded {
-		low = data[spans[0].Offset():spans[0].End()]
-		high, w.bounded = low, true
-	}
-	if w.column.leaf.width > 0 {
-		low, high = boundDecimals(spans, data, low, high)
-	} else {
-		low, high = boundStrings(spans, data, low, high)
-	}
-	// One byte more than a statistic keeps is enough to order it, and to know that it was cut.
-	w.low = append(w.low[:0], low[:min(len(low), longestBound+1)]...)
-	w.high = append(w.high[:0], high[:min(len(high), longestBound+1)]...)
-}
-
-// boundStrings compares whole values only where their first eight bytes leave a doubt.
-func boundStrings(spans []vector.Span, data, low, high []byte) ([]byte, []byte) {
-	lowPrefix, highPrefix := prefixOf(low), prefixOf(high)
-	for _, span := range spans {
-		if from := span.Offset(); from+8 <= len(data) {
-			prefix := binary.BigEndian.Uint64(data[from:]) &^ (^uint64(0) >> (8 * min(8, span.Len())))
-			if prefix > lowPrefix && prefix < highPrefix {
-				continue
-			}
-		}
-		if x := data[span.Offset():span.End()]; bytes.Compare(x, high) > 0 {
-			high, highPrefix = x, prefixOf(x)
-		} else if bytes.Compare(x, low) < 0 {
-			low, lowPrefix = x, prefixOf(x)
-		}
-	}
-	return low, high
-}
-
-func prefixOf(b []byte) uint64 {
-	var padded [8]byte
-	copy(padded[:], b)
-	return binary.BigEndian.Uint64(padded[:])
-}
-
-// boundDecimals orders numbers of one width, above eight bytes, by their first and last words.
-func boundDecimals(spans []vector.Span, data, low, high []byte) ([]byte, []byte) {
-	words := func(b []byte) (int64, uint64) {
-		return int64(binary.BigEndian.Uint64(b)), binary.BigEndian.Uint64(b[len(b)-8:])
-	}
-	lowHead, lowTail := words(low)
-	highHead, highTail := words(high)
-	for _, span := range spans {
-		x := data[span.Offset():span.End()]
-		if head, tail := words(x); head > highHead || head == highHead && tail > highTail {
-			high, highHead, highTail = x, head, tail
-		} else if head < lowHead || head == lowHead && tail < lowTail {
-			low, lowHead, lowTail = x, head, tail
-		}
-	}
-	return low, high
-}
-
 func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding) {
 	codes := memory.View[int32](w.codes)
 	if w.column.last && w.used == 0 && len(codes) > 0 && w.dictionary.len() > len(codes)*9/10 {
 		w.fallBackToPlain(s)
 	} else if len(codes) > 0 {
+		w.page.widen(w.column.leaf, w.usedEntries(s, codes), w.dictionary.page)
 		w.codes, w.used = w.codes[:0], w.dictionary.len()
 		return appendCodes(page, codes, w.used), meta.RLEDictionary
 	}
@@ -214,14 +148,45 @@ func (w *bytesWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encoding
 	return append(appendDeltas[int32](page, load(&s.lengths, lengths, nil)), text...), meta.DeltaLengthByteArray
 }
 
+// usedEntries lists the entries of the dictionary that a page's codes refer to, each once.
+func (w *bytesWriter) usedEntries(s *scratch, codes []int32) []vector.Span {
+	const codesBetweenChecks = 512
+	entries := w.dictionary.spans()
+	s.seen = memory.Resize(s.seen, len(entries))
+	seen := s.seen
+	clear(seen)
+	for some := range slices.Chunk(codes, codesBetweenChecks) {
+		for _, code := range some {
+			seen[code] = 1
+		}
+		// A page mostly uses all of a small dictionary within its first few values.
+		if bytes.IndexByte(seen, 0) < 0 {
+			return entries
+		}
+	}
+	s.spans = memory.Resize(s.spans, len(entries))
+	used, count := s.spans, 0
+	for code, span := range entries {
+		used[count] = span
+		count += int(seen[code])
+	}
+	return used[:count]
+}
+
+func (w *bytesWriter) endBounds() valueBounds {
+	w.chunk.cover(w.column.leaf, &w.page)
+	w.page.hasValue = false
+	return w.page.encode(w.column.leaf)
+}
+
 func (w *bytesWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
 	d := &w.dictionary
-	w.bound(d.spans(), d.page)
-	if w.bounded {
-		isText := w.column.leaf.naturalType.Kind == types.KindString
-		stats.Min, stats.Max = append([]byte{}, shortened(w.low, isText)...), upperBound(w.high, isText)
-		stats.MinExact, stats.MaxExact = thrift.New(len(w.low) <= longestBound), thrift.New(len(w.high) <= longestBound)
+	if w.chunk.hasValue {
+		bounds := w.chunk.encode(w.column.leaf)
+		stats.Min, stats.Max = bounds.low, bounds.high
+		stats.MinExact, stats.MaxExact = thrift.New(len(w.chunk.low) <= longestBound), thrift.New(len(w.chunk.high) <= longestBound)
 	}
+	w.column.bloom.addBytes(d.spans(), d.page)
 	s.plain = append(s.plain[:0], d.page...)
 	if w.column.leaf.width > 0 {
 		s.plain = s.plain[:0]
@@ -231,38 +196,8 @@ func (w *bytesWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
 	}
 	entries := d.len()
 	release(&w.codes, &w.text, &w.lengths, &d.page, &d.entries, &d.slots, &d.remapped)
-	*w = bytesWriter{column: w.column, low: w.low, high: w.high}
+	*w = bytesWriter{column: w.column}
 	return s.plain, entries
-}
-
-func shortened(b []byte, isText bool) []byte {
-	end := min(len(b), longestBound)
-	for isText && end > 0 && end < len(b) && !utf8.RuneStart(b[end]) {
-		end--
-	}
-	return b[:end]
-}
-
-// upperBound is a short value that is no less than any that begins with b, or nil if there is none.
-func upperBound(b []byte, isText bool) []byte {
-	if len(b) <= longestBound {
-		return append([]byte{}, b...)
-	}
-	for b = slices.Clone(shortened(b, isText)); len(b) > 0; {
-		last, size := utf8.DecodeLastRune(b)
-		switch {
-		case !isText || last == utf8.RuneError && size == 1:
-			size = 1
-			if b[len(b)-1] < 255 {
-				b[len(b)-1]++
-				return b
-			}
-		case utf8.ValidRune(last + 1):
-			return utf8.AppendRune(b[:len(b)-size], last+1)
-		}
-		b = b[:len(b)-size]
-	}
-	return nil
 }
 
 func (w *bytesWriter) pending() int        { return len(w.codes)/2 + len(w.text) + len(w.lengths) }

@@ -17,8 +17,8 @@ const sparse = 8
 
 // columnReader reads one leaf column, a column chunk at a time and forwards only.
 //
-// It walks page headers until it finds the page of a wanted row, loads that page alone, and decodes only the
-// wanted rows. An "entry" is one position in the definition and repetition levels: a value, a NULL or an empty
+// It walks page headers, or follows the offset index, to the page of a wanted row, loads that page alone, and decodes
+// only the wanted rows. An "entry" is one position in the definition and repetition levels: a value, a NULL or an empty
 // list. The result may point into the page, and lasts until the next read. One worker owns each columnReader.
 type columnReader struct {
 	boundLeaf
@@ -90,26 +90,55 @@ func (c *columnReader) locate(entry int64) error {
 	return c.locateErr
 }
 
-func (c *columnReader) walkTo(entry int64) error {
-	for entry >= c.end {
-		if err := c.stream.advance(&c.ref); err != nil {
-			return err
+func (c *columnReader) walkTo(entry int64) (err error) {
+	for entry >= c.end && err == nil {
+		err = c.nextPage()
+	}
+	return err
+}
+
+// nextPage reads the next page's header.
+func (c *columnReader) nextPage() error {
+	if err := c.stream.advance(&c.ref); err != nil {
+		return err
+	}
+	c.loaded = false
+	switch c.ref.Type {
+	case meta.DictionaryPage:
+		if c.dictionary.found {
+			return errors.New("it has two dictionary pages")
 		}
-		c.loaded = false
-		switch c.ref.Type {
-		case meta.DictionaryPage:
-			if c.dictionary.found {
-				return errors.New("it has two dictionary pages")
-			}
-			c.dictionary.found, c.dictionary.ref = true, c.ref
-			c.dictionary.head = append(c.dictionary.head[:0], c.stream.buffered(c.ref.offset)...)
-		case meta.DataPage, meta.DataPageV2:
-			c.first, c.end = c.end, c.end+int64(c.ref.values())
-			if c.end > c.chunk.Values {
-				return errors.New("its pages hold more values than the footer states")
-			}
+		c.dictionary.found, c.dictionary.ref = true, c.ref
+		c.dictionary.head = append(c.dictionary.head[:0], c.stream.buffered(c.ref.offset)...)
+	case meta.DataPage, meta.DataPageV2:
+		c.first, c.end = c.end, c.end+int64(c.ref.values())
+		if c.end > c.chunk.Values {
+			return errors.New("its pages hold more values than the footer states")
 		}
 	}
+	return nil
+}
+
+// jumpTo passes over the pages before the one that holds a row, without reading their headers. It needs the offset index.
+func (c *columnReader) jumpTo(row int64) error {
+	pages := c.stream.pages
+	target := pages[pages.pageOf(row)]
+	if target.FirstRowIndex == 0 || target.Offset <= c.stream.next {
+		return nil
+	}
+	// Whatever lies before the first data page is the dictionary.
+	for c.stream.next < pages[0].Offset {
+		if err := c.nextPage(); err != nil {
+			return err
+		}
+	}
+	// A leaf that repeats finds its rows by their levels, so it does not matter that its skipped entries go uncounted.
+	if c.leaf.maxRepetition == 0 {
+		c.end = target.FirstRowIndex
+	}
+	c.stream.next = target.Offset
+	c.first, c.loaded = c.end, false
+	c.entry, c.begun = 0, target.FirstRowIndex
 	return nil
 }
 
@@ -118,6 +147,11 @@ func (c *columnReader) read(start int64, n int, rows []int32) error {
 	c.values = nil
 	c.definitions = c.definitions[:0]
 	c.repetitions = c.repetitions[:0]
+	if c.stream.pages != nil {
+		if err := c.jumpTo(start); err != nil {
+			return err
+		}
+	}
 	if c.leaf.maxRepetition > 0 {
 		return c.readRepeated(start, n, rows)
 	}
@@ -208,15 +242,16 @@ func (c *columnReader) readRepeated(start int64, n int, rows []int32) error {
 func (c *columnReader) skipRows(row int64, visit func(from, to int) error) error {
 	for {
 		if c.first+int64(c.entry) == c.end {
-			if c.end == c.chunk.Values {
+			// With an offset index, every page begins a row, so the next page need not be read to see where a row ends.
+			if c.end == c.chunk.Values || c.stream.pages != nil && c.begun == row {
 				break
 			}
 			if err := c.seek(c.end); err != nil {
 				return err
 			}
 			c.entry = 0
-			if c.first == 0 && c.page.repetitions[0] != 0 {
-				return errors.New("it begins in the middle of a row")
+			if (c.first == 0 || c.stream.pages != nil) && c.page.repetitions[0] != 0 {
+				return errors.New("a page that must begin a row begins in the middle of one")
 			}
 		}
 		to, passed := skipRows(c.page.repetitions, c.entry, int(row-c.begun))

@@ -40,6 +40,8 @@ type valueWriter interface {
 	add(s *scratch, v *vector.Vector, n int, rows []int32)
 	// appendPage encodes the values added since the last page.
 	appendPage(s *scratch, page []byte) ([]byte, meta.Encoding)
+	// endBounds follows appendPage if the page had any value, and bounds the page's values.
+	endBounds() valueBounds
 	// finish ends the chunk. It gives the PLAIN entries of the dictionary that pages have used, if any.
 	finish(s *scratch, stats *statistics) (dictionary []byte, entries int)
 	pending() int // the most bytes that the next page's values can take
@@ -57,6 +59,7 @@ type scratch struct {
 	depths                  [][]entry
 	spans                   []vector.Span
 	lengths                 []int64
+	seen                    []byte
 	decimals                vector.Vector
 }
 
@@ -68,9 +71,11 @@ type columnWriter struct {
 	layout *layout
 	leaf   *leaf
 	values valueWriter
+	bloom  *bloomWriter // nil unless the column has bloom filters
 
 	// The page that is being filled. It has no definitions while every entry is a value.
 	entries                  int
+	pageNulls, firstRow      int64
 	definitions, repetitions buffer // of int32
 	last                     bool   // it is the chunk's last page
 
@@ -79,10 +84,20 @@ type columnWriter struct {
 	stored              int // their bytes
 	total, nulls, bytes int64
 	encodings           []meta.Encoding
+	index               indexWriter
 }
 
 func (c *columnWriter) pending() int64 {
 	return int64(c.values.pending() + (len(c.definitions)+len(c.repetitions))/8)
+}
+
+// bloomSize is the most that the chunk's bloom filter can take.
+func (c *columnWriter) bloomSize() int64 {
+	if c.bloom == nil {
+		return 0
+	}
+	// The values of the open page and of the dictionary may not have reached the filter yet.
+	return c.bloom.sizeWith(c.entries + c.values.dictionarySize()/4)
 }
 
 func (c *columnWriter) addFlat(s *scratch, v *vector.Vector, n int, rows []int32) {
@@ -138,13 +153,14 @@ func (c *columnWriter) growDefinitions(n int) []int32 {
 
 func (c *columnWriter) addPresent(s *scratch, v *vector.Vector, entries int, present []int32) {
 	c.entries += entries
-	c.nulls += int64(entries - len(present))
+	c.pageNulls += int64(entries - len(present))
 	if len(present) > 0 {
 		c.values.add(s, v, len(present), present)
 	}
 }
 
-func (c *columnWriter) endPage(s *scratch) {
+// endPage stores the page that is being filled. The chunk has so many rows by now, and all of them are whole.
+func (c *columnWriter) endPage(s *scratch, rows int64) {
 	if c.entries == 0 {
 		return
 	}
@@ -164,9 +180,18 @@ func (c *columnWriter) endPage(s *scratch) {
 	var room buffer
 	room.resize(len(header) + len(body))
 	copy(room[copy(room, header):], body)
+
+	var bounds valueBounds
+	if c.pageNulls < int64(c.entries) {
+		bounds = c.values.endBounds()
+	}
+	location := meta.PageLocation{Offset: int64(c.stored), CompressedPageSize: int32(len(room)), FirstRowIndex: c.firstRow}
+	c.index.addPage(location, int64(c.entries), c.pageNulls, bounds)
+
 	c.pages, c.stored = append(c.pages, room), c.stored+len(room)
 	c.total += int64(c.entries)
-	c.entries = 0
+	c.nulls += c.pageNulls
+	c.entries, c.pageNulls, c.firstRow = 0, 0, rows
 	c.definitions = c.definitions[:0]
 	c.repetitions = c.repetitions[:0]
 }
@@ -212,7 +237,7 @@ func (c *columnWriter) compress(s *scratch, data []byte) []byte {
 }
 
 // finish appends the chunk, whose last page has ended, to a row group's bytes, and describes it.
-func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
+func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) ([]byte, encodedIndex) {
 	start := len(data)
 	*m = columnMeta{Type: c.leaf.physical, Path: c.leaf.path, Codec: c.layout.codec, Values: c.total}
 	m.Statistics.Nulls = thrift.New(c.nulls)
@@ -237,7 +262,11 @@ func (c *columnWriter) finish(s *scratch, data []byte, m *columnMeta) []byte {
 	m.Encodings = append(c.encodings, meta.RLE)
 	m.Bytes = c.bytes
 	m.CompressedSize = int64(len(data) - start)
+	index, err := c.index.finish(m.DataOffset)
+	if err != nil {
+		s.err = err
+	}
 	release(&c.definitions, &c.repetitions)
-	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values, pages: c.pages[:0]}
-	return data
+	*c = columnWriter{layout: c.layout, leaf: c.leaf, values: c.values, bloom: c.bloom, pages: c.pages[:0]}
+	return data, index
 }

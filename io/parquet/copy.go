@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strconv"
 
@@ -18,7 +19,8 @@ import (
 // CopyableChunks lists the row groups of a file that a write could take over as bytes, without decoding them.
 //
 // Those are the ones that the write might have made itself. Shoal must have written the file, which settles its calendar
-// and the meaning of its statistics. The schema with its field ids, the codec and the encodings must be the write's own.
+// and the meaning of its statistics. The schema with its field ids, the codec and the encodings must be the write's own,
+// and the row group must have page indexes and all the bloom filters that the write asks for.
 // A file of one row group has none to list, since a rewrite is only for a file that changes.
 func (Format) CopyableChunks(ctx context.Context, in format.Input, file store.Entry, out format.Output) ([]format.Split, error) {
 	f, err := loadFooter(ctx, in, file)
@@ -34,7 +36,7 @@ func (Format) CopyableChunks(ctx context.Context, in format.Input, file store.En
 	for i := range groups {
 		if group := &groups[i]; l.couldWrite(group) {
 			chunks = append(chunks, format.Split{
-				File: f.file, Start: f.firsts[i], End: f.firsts[i+1], Bytes: group.CompressedSize, RowGroups: 1,
+				File: f.file, Start: f.firsts[i], End: f.firsts[i+1], Bytes: group.storedSize(), RowGroups: 1,
 			})
 		}
 	}
@@ -59,19 +61,35 @@ func (l *layout) ReadChunk(ctx context.Context, in format.Input, from format.Spl
 	source := &lazyFile{ctx: ctx, files: in.Store, entry: f.file}
 	defer source.close()
 	chunk.Rows = group.Rows
-	chunk.Data = memory.Resize(chunk.Data, int(group.CompressedSize))
+	chunk.Data = memory.Resize(chunk.Data, int(group.storedSize()))
 	if err := readAt(source, chunk.Data, group.Offset); err != nil {
 		return fileError(f.file.Path, "", err)
 	}
 
-	// A chunk has the offsets that it would have as the first in a file.
-	shift := int64(len(magic)) - group.Offset
-	group.Offset += shift
-	group.Columns = slices.Clone(group.Columns)
-	for i := range group.Columns {
-		group.Columns[i].Meta.shift(shift)
+	indexes, err := f.encodedIndexes(source, &group)
+	if err == nil {
+		// A chunk has the offsets that it would have as the first in a file.
+		group.Columns = slices.Clone(group.Columns)
+		err = group.shift(int64(len(magic))-group.Offset, indexes)
 	}
-	return setMeta(chunk, &group)
+	if err != nil {
+		return fileError(f.file.Path, "", err)
+	}
+	return setMeta(chunk, &group, indexes)
+}
+
+func (f *footer) encodedIndexes(source io.ReaderAt, group *rowGroup) (indexes []encodedIndex, err error) {
+	indexes = make([]encodedIndex, len(group.Columns))
+	for i := range indexes {
+		c := &group.Columns[i]
+		if indexes[i].bounds, err = f.readIndexBytes(source, c.ColumnIndexOffset, c.ColumnIndexLength); err != nil {
+			return nil, err
+		}
+		if indexes[i].offsets, err = f.readIndexBytes(source, c.OffsetIndexOffset, c.OffsetIndexLength); err != nil {
+			return nil, err
+		}
+	}
+	return indexes, nil
 }
 
 // groupsOf returns the whole metadata of a file's row groups, of which a footer has only what readers need.
@@ -102,19 +120,23 @@ func (l *layout) groupsOf(ctx context.Context, in format.Input, f *footer) ([]ro
 	return whole.RowGroups, nil
 }
 
-// couldWrite reports whether a row group has the layout's codec and encodings, and is one run of bytes that stands alone.
+// couldWrite reports whether a row group has the layout's codec, encodings, page indexes and bloom filters, and is
+// one run of bytes with its filters.
 func (l *layout) couldWrite(group *rowGroup) bool {
 	isForbidden := func(e meta.Encoding) bool {
 		return !l.deltas && e != meta.Plain && e != meta.RLE && e != meta.RLEDictionary
 	}
-	end := group.Offset
+	end, filtersEnd := group.Offset, group.Offset+group.CompressedSize
 	for i := range group.Columns {
-		c := &group.Columns[i]
-		pointsElsewhere := c.OffsetIndexOffset != 0 || c.ColumnIndexOffset != 0 || c.Meta.BloomOffset != 0
-		if pointsElsewhere || c.Meta.start() != end || c.Meta.Codec != l.codec || slices.ContainsFunc(c.Meta.Encodings, isForbidden) {
+		c := &group.Columns[i].Meta
+		// Some readers fail on a file in which only some row groups have an offset index.
+		lacksIndex := group.Columns[i].OffsetIndexLength <= 0 || l.blooms[i] != nil && c.BloomOffset == 0
+		isApart := c.start() != end || c.BloomOffset != 0 && (c.BloomOffset != filtersEnd || c.BloomLength <= 0)
+		if lacksIndex || isApart || c.Codec != l.codec || slices.ContainsFunc(c.Encodings, isForbidden) {
 			return false
 		}
-		end += c.Meta.CompressedSize
+		end += c.CompressedSize
+		filtersEnd += int64(c.BloomLength)
 	}
 	return group.Rows > 0 && end == group.Offset+group.CompressedSize
 }

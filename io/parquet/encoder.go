@@ -1,10 +1,9 @@
 package parquet
 
 import (
-	"bytes"
+	"cmp"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -21,7 +20,8 @@ const smallBatchRows = 256
 //
 // Nested columns are shredded into leaves with definition and repetition levels, and each leaf has a
 // [columnWriter]. The row group's offsets are those that it would have as the first in a file, and the
-// [packer] shifts them. One worker owns each encoder.
+// [packer] shifts them. Any bloom filters follow the row group in the chunk's Data, and the page indexes
+// travel in its Meta. One worker owns each encoder.
 type encoder struct {
 	layout      *layout
 	columns     []columnWriter
@@ -37,6 +37,9 @@ func (l *layout) NewEncoder() format.Encoder {
 		c.values = (&numberWriter{column: c})
 		if leaf.physical >= meta.ByteArray {
 			c.values = &bytesWriter{column: c}
+		}
+		if l.blooms[i] != nil {
+			c.bloom = &bloomWriter{bloomSettings: l.blooms[i]}
 		}
 	}
 	return e
@@ -75,7 +78,7 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 			e.shred(s, column, v, s.topEntries(selection(rows, n)), 0)
 		}
 	}
-	// Pages end only here, between rows.
+	// Pages end only here, between rows, as the page index requires.
 	var pending int64
 	shrink := 0
 	e.calls++
@@ -85,12 +88,12 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	for i := range e.columns {
 		c := &e.columns[i]
 		if c.entries >= pageEntries>>shrink || c.values.pending() >= pageBytes>>shrink {
-			c.endPage(s)
+			c.endPage(s, e.rows)
 		}
 		pending += c.pending()
 	}
 	for i := 0; pending > e.layout.maxPending && i < len(e.columns); i++ {
-		e.columns[i].endPage(s)
+		e.columns[i].endPage(s, e.rows)
 	}
 	return s.err
 }
@@ -174,11 +177,12 @@ func appendElements(elements, lists []entry, spans []vector.Span, list *node) []
 
 // Size is roughly an upper bound, since it counts the values of unfinished pages as if they would not compress.
 func (e *encoder) Size() int64 {
-	const footerShare = 100
+	const footerShare = 150
 	var size int64
 	for i := range e.columns {
 		c := &e.columns[i]
-		size += int64(c.stored+c.values.dictionarySize()+footerShare) + c.pending()
+		size += int64(c.stored+c.values.dictionarySize()+c.index.size+footerShare) + c.pending()
+		size += c.bloomSize()
 	}
 	return size
 }
@@ -187,7 +191,7 @@ func (e *encoder) Held() int64 {
 	var held int
 	for i := range e.columns {
 		c := &e.columns[i]
-		held += c.stored*3/2 + cap(c.definitions) + cap(c.repetitions) + c.values.held()
+		held += c.stored*3/2 + cap(c.definitions) + cap(c.repetitions) + c.values.held() + c.bloom.held()
 	}
 	return int64(held)
 }
@@ -201,27 +205,35 @@ func (e *encoder) Finish(chunk *format.Chunk) error {
 	for i := range e.columns {
 		c := &e.columns[i]
 		c.last = true
-		c.endPage(s)
-		size += c.stored + c.values.dictionarySize()
+		c.endPage(s, e.rows)
+		size += c.stored + c.values.dictionarySize() + int(c.bloomSize())
 	}
 	group := rowGroup{Rows: e.rows, Offset: int64(len(magic)), Columns: make([]columnChunk, len(e.columns))}
 	chunk.Rows = e.rows
 	chunk.Data = memory.Resize(chunk.Data, size+size/16)[:0]
 	e.rows, e.calls = 0, 0
+	indexes := make([]encodedIndex, len(e.columns))
 	for i := range e.columns {
-		chunk.Data = e.columns[i].finish(s, chunk.Data, &group.Columns[i].Meta)
+		chunk.Data, indexes[i] = e.columns[i].finish(s, chunk.Data, &group.Columns[i].Meta)
 		group.Bytes += group.Columns[i].Meta.Bytes
 	}
 	group.CompressedSize = int64(len(chunk.Data))
-	if s.err != nil {
-		return s.err
+	if err := cmp.Or(e.appendBloomFilters(chunk, &group), s.err); err != nil {
+		return err
 	}
-	return setMeta(chunk, &group)
+	return setMeta(chunk, &group, indexes)
 }
 
-func setMeta(chunk *format.Chunk, group *rowGroup) error {
-	out := bytes.NewBuffer(chunk.Meta[:0])
-	err := thrift.NewEncoder(compact.NewWriter(out)).Encode(group)
-	chunk.Meta = out.Bytes()
-	return err
+func (e *encoder) appendBloomFilters(chunk *format.Chunk, group *rowGroup) (err error) {
+	for i := range e.columns {
+		if e.columns[i].bloom == nil {
+			continue
+		}
+		start, m := len(chunk.Data), &group.Columns[i].Meta
+		if chunk.Data, err = e.columns[i].bloom.finish(chunk.Data); err != nil {
+			return err
+		}
+		m.BloomOffset, m.BloomLength = int64(len(magic)+start), int32(len(chunk.Data)-start)
+	}
+	return nil
 }

@@ -32,14 +32,15 @@ const (
 // footer is a file's metadata: its schema, and the place and the statistics of each column in each row group.
 //
 // It is parsed once in a statement, and checked then, so readers may trust its offsets and counts.
-// Workers share it without locks, since nothing in it changes but the page cache.
+// Workers share it without locks, since nothing in it changes but the page cache and the index region.
 type footer struct {
-	file   store.Entry
-	schema *schema
-	groups []rowGroup
-	firsts []int64 // each row group's first row, and then the number of rows
-	writer string
-	cache  pageCache
+	file    store.Entry
+	schema  *schema
+	groups  []rowGroup
+	firsts  []int64 // each row group's first row, and then the number of rows
+	writer  string
+	cache   pageCache
+	indexes indexRegion
 }
 
 // misordersDecimals is true of Arrow's C++ writer while it called itself parquet-cpp 1.x.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -21,6 +22,7 @@ import (
 type files struct {
 	store.Store
 	data       map[string][]byte
+	mutex      sync.Mutex
 	read       int
 	prefetched []store.Range
 }
@@ -35,9 +37,9 @@ func (f *files) Open(_ context.Context, path string) (store.File, error) {
 }
 
 func (f openFile) ReadAt(p []byte, offset int64) (int, error) {
-	if len(f.owner.data) == 1 { // several footers are read at once
-		f.owner.read += len(p)
-	}
+	f.owner.mutex.Lock()
+	defer f.owner.mutex.Unlock()
+	f.owner.read += len(p)
 	return f.Reader.ReadAt(p, offset)
 }
 

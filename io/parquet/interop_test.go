@@ -27,16 +27,36 @@ func TestOthersReadAndRewrite(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, name+".parquet"), data, 0o600))
 	}
 	want.Append(second)
-	script := exec.CommandContext(t.Context(), "python", "testdata/rewrite.py", dir)
-	script.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
-	if output, err := script.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	runPython(t, "testdata/rewrite.py", dir)
 	copies := must(filepath.Glob(filepath.Join(dir, "*", "*.parquet")))
 	if len(copies) != 2*len(variants) {
 		t.Fatalf("the copies are %v", copies)
 	}
 	for _, path := range copies {
 		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) { expectRows(t, random, must(os.ReadFile(path)), schema, want) })
+	}
+}
+
+// TestOthersUseTheIndexes has Spark, DuckDB and pyarrow filter files that have page indexes and bloom filters.
+func TestOthersUseTheIndexes(t *testing.T) {
+	dir, random := t.TempDir(), rand.New(rand.NewPCG(12, 12))
+	schema := columns(`flag boolean, tiny tinyint, medium int, big bigint, twice double, text string, raw binary, day date,
+		wall timestamp_ntz, d9 decimal(9,2), d38 decimal(38,10), lists array<array<string>>, pair struct<a:string,b:int>`)
+	out := format.Output{Schema: schema, Options: allBlooms, ChunkSize: 1 << 16}
+	data, _ := encode(t, out, clusteredBatch(random, schema, 30_000), clusteredBatch(random, schema, 20_000))
+	check(t, os.WriteFile(filepath.Join(dir, "clustered.parquet"), data, 0o600))
+
+	schema, rows := awkwardColumns()
+	data, _ = encode(t, format.Output{Schema: schema, Options: allBlooms}, rows)
+	check(t, os.WriteFile(filepath.Join(dir, "awkward.parquet"), data, 0o600))
+	runPython(t, "testdata/lookups.py", dir)
+}
+
+func runPython(t *testing.T, program, dir string) {
+	t.Helper()
+	script := exec.CommandContext(t.Context(), "python", program, dir)
+	script.Env = append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
+	if output, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
 	}
 }

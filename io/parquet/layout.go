@@ -25,8 +25,9 @@ type layout struct {
 	footerSize int64
 	codec      meta.CompressionCodec
 	extension  string
-	deltas     bool  // the DELTA encodings may be used
-	maxPending int64 // of an encoder's bytes that wait to fill their pages
+	blooms     []*bloomSettings // for each leaf; nil for one without bloom filters
+	deltas     bool             // the DELTA encodings may be used
+	maxPending int64            // of an encoder's bytes that wait to fill their pages
 }
 
 type writtenFooter struct {
@@ -39,7 +40,7 @@ type writtenFooter struct {
 	ColumnOrders thrift.Slice[meta.ColumnOrder]   `thrift:"7,optional"`
 }
 
-// NewLayout takes the options "compression" and "parquet.writer.version". The default is the first
+// NewLayout takes the options of writing that [Format.Options] lists. The default is the first
 // version's encodings, because fastparquet misreads the DELTA ones and Spark 3.3 refuses some.
 func (Format) NewLayout(out format.Output) (format.Layout, error) {
 	l, err := newLayout(out)
@@ -71,7 +72,10 @@ func newLayout(out format.Output) (*layout, error) {
 	default:
 		return nil, fault.New("INVALID_OPTIONS", "parquet.writer.version is v1 or v2, not %q", version)
 	}
-	return l, l.setSchema(out.Schema)
+	if err := l.setSchema(out.Schema); err != nil {
+		return nil, err
+	}
+	return l, l.chooseBlooms(out.Options)
 }
 
 func (l *layout) Extension() string { return l.extension }

@@ -24,11 +24,12 @@ type numberWriter struct {
 	column *columnWriter
 	values buffer // of int64, for the next page
 
-	started        bool
-	low, high      int64 // of the chunk; of floats, as vector.OrderedBits
-	usesDictionary bool
-	deltas         bool // pages without the dictionary are DELTA_BINARY_PACKED, and not PLAIN
-	dictionary     numberDictionary
+	started           bool
+	low, high         int64 // of the chunk; of floats, as vector.OrderedBits
+	pageLow, pageHigh int64 // the same of the last page
+	usesDictionary    bool
+	deltas            bool // pages without the dictionary are DELTA_BINARY_PACKED, and not PLAIN
+	dictionary        numberDictionary
 }
 
 func (w *numberWriter) isFloat() bool {
@@ -83,15 +84,8 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 		w.started, w.low, w.high = true, math.MaxInt64, math.MinInt64
 		w.choose(s, values)
 	}
-	if w.isFloat() {
-		for _, x := range memory.View[float64](memory.Bytes(values)) {
-			ordered := vector.OrderedBits(x)
-			w.low, w.high = min(w.low, ordered), max(w.high, ordered)
-		}
-	} else {
-		low, high := vector.Extremes(values)
-		w.low, w.high = min(w.low, low), max(w.high, high)
-	}
+	w.pageLow, w.pageHigh = w.extremes(values)
+	w.low, w.high = min(w.low, w.pageLow), max(w.high, w.pageHigh)
 	if w.usesDictionary {
 		s.codes = memory.Resize(s.codes, len(values))
 		w.usesDictionary = w.code(s.codes, values, first)
@@ -99,10 +93,38 @@ func (w *numberWriter) appendPage(s *scratch, page []byte) ([]byte, meta.Encodin
 			return appendCodes(page, s.codes, w.dictionary.len()), meta.RLEDictionary
 		}
 	}
+	w.column.bloom.addIntegers(values, w.column.leaf.width)
 	if w.deltas {
 		return w.appendDeltas(page, values), meta.DeltaBinaryPacked
 	}
 	return w.appendPlain(page, values), meta.Plain
+}
+
+func (w *numberWriter) extremes(values []int64) (low, high int64) {
+	if !w.isFloat() {
+		return vector.Extremes(values)
+	}
+	low, high = math.MaxInt64, math.MinInt64
+	for _, x := range memory.View[float64](memory.Bytes(values)) {
+		ordered := vector.OrderedBits(x)
+		low, high = min(low, ordered), max(high, ordered)
+	}
+	return low, high
+}
+
+func (w *numberWriter) endBounds() valueBounds { return w.encodeBounds(w.pageLow, w.pageHigh) }
+
+// encodeBounds gives no bounds for floats with a NaN. Readers differ on where NaN sorts, so any bounds would lose rows in some.
+func (w *numberWriter) encodeBounds(low, high int64) valueBounds {
+	if w.isFloat() {
+		if high == vector.OrderedBits(math.NaN()) {
+			return valueBounds{}
+		}
+		// The format asks for zeros of the signs that cover both.
+		low = int64(math.Float64bits(-(0 - vector.FromOrderedBits(low))))
+		high = int64(math.Float64bits(vector.FromOrderedBits(high)))
+	}
+	return valueBounds{w.appendPlain(nil, []int64{low}), w.appendPlain(nil, []int64{high})}
 }
 
 // choose tries the encodings on a sample. It then limits the dictionary to the number of entries
@@ -186,15 +208,11 @@ func (w *numberWriter) appendPlain(page []byte, values []int64) []byte {
 }
 
 func (w *numberWriter) finish(s *scratch, stats *statistics) ([]byte, int) {
-	low, high := w.low, w.high
-	if w.started && (!w.isFloat() || high != vector.OrderedBits(math.NaN())) {
-		if w.isFloat() {
-			// The format asks for zeros of the signs that cover both.
-			low = int64(math.Float64bits(-(0 - vector.FromOrderedBits(low))))
-			high = int64(math.Float64bits(vector.FromOrderedBits(high)))
-		}
-		stats.Min, stats.Max = w.appendPlain(nil, []int64{low}), w.appendPlain(nil, []int64{high})
+	if w.started {
+		bounds := w.encodeBounds(w.low, w.high)
+		stats.Min, stats.Max = bounds.low, bounds.high
 	}
+	w.column.bloom.addIntegers(memory.View[int64](w.dictionary.entries), w.column.leaf.width)
 	entries := w.dictionary.len()
 	s.plain = w.appendPlain(s.plain[:0], memory.View[int64](w.dictionary.entries))
 	release(&w.values, &w.dictionary.entries, &w.dictionary.slots)

@@ -18,6 +18,7 @@ var (
 func (Format) Options() format.OptionList {
 	return format.OptionList{
 		compressionOption, writerVersionOption, format.RescuedColumn,
+		bloomOption, bloomRateOption, bloomValuesOption, bloomBytesOption,
 		{Name: "inferSchema", Use: format.Reading, Support: format.NoEffect, Values: format.Boolean, Doc: "Files store their types."},
 		{Name: "compression", Use: format.Read, Support: format.NoEffect, Doc: "Each file names its own codec."},
 		{
@@ -36,7 +37,7 @@ func (Format) Options() format.OptionList {
 			Name: "parquet.enable.dictionary*", Use: format.Writing, Support: format.NoEffect,
 			Doc: "A dictionary is used where it pays.",
 		},
-		{Name: "parquet.bloom.filter.*", Use: format.Writing, Support: format.NoEffect, Doc: "Shoal writes no bloom filters."},
+		{Name: "parquet.bloom.filter.*", Use: format.Writing, Support: format.NoEffect, Doc: "Each filter is sized by the values that it gets."},
 		{
 			Name: "datetimeRebaseMode", Aliases: []string{"int96RebaseMode"},
 			Use: format.Reading, Support: format.SparkOnly, Harmless: []string{"CORRECTED"},

@@ -2,8 +2,8 @@ package parquet
 
 import (
 	"encoding/binary"
-	"errors"
 	"io"
+	"math/bits"
 	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -12,13 +12,16 @@ import (
 )
 
 // packer writes one file. It appends encoded row groups as they come, shifts the
-// offsets in their metadata to where they landed, and ends with the footer.
+// offsets in their metadata to where they landed, and ends with the page indexes and the footer.
+//
+// The indexes lie together at the end because readers fetch them all in one range.
 type packer struct {
 	layout    *layout
 	out       io.Writer
 	groups    []rowGroup
-	data      int64 // the bytes of the row groups
-	described int64 // and about those of their metadata
+	indexes   []encodedIndex // of each column of each row group
+	data      int64          // the bytes of the row groups and their bloom filters
+	described int64          // and about those of their metadata and indexes
 }
 
 func (l *layout) NewPacker(w io.Writer) format.Packer {
@@ -29,32 +32,52 @@ func (p *packer) Append(chunk *format.Chunk) error {
 	if chunk.Rows == 0 {
 		return nil
 	}
-	var group rowGroup
-	if _, err := decodeThrift(slices.Clone(chunk.Meta), &group); err != nil {
+	group, indexes, err := parseMeta(slices.Clone(chunk.Meta))
+	if err != nil {
 		return err
 	}
-	if len(group.Columns) != len(p.layout.schema.leaves) || group.CompressedSize != int64(len(chunk.Data)) {
-		return errors.New("a row group does not belong in this Parquet file")
+	if len(group.Columns) != len(p.layout.schema.leaves) || group.storedSize() != int64(len(chunk.Data)) {
+		return errForeignGroup
 	}
 	if err := p.start(); err != nil {
 		return err
 	}
-	group.Offset += p.data
-	for i := range group.Columns {
-		group.Columns[i].Meta.shift(p.data)
+	if err := group.shift(p.data, indexes); err != nil {
+		return err
 	}
-	p.groups = append(p.groups, group)
+	p.groups, p.indexes = append(p.groups, group), append(p.indexes, indexes...)
 	p.data += int64(len(chunk.Data))
 	p.described += int64(len(chunk.Meta) + 2*len(group.Columns)) // larger offsets take more bytes
-	_, err := p.out.Write(chunk.Data)
+	_, err = p.out.Write(chunk.Data)
 	return err
 }
 
-func (c *columnMeta) shift(by int64) {
-	c.DataOffset += by
-	if c.DictionaryOffset > 0 {
-		c.DictionaryOffset += by
+// storedSize is the size of a row group together with the bloom filters that follow it.
+func (g *rowGroup) storedSize() int64 {
+	size := g.CompressedSize
+	for i := range g.Columns {
+		size += int64(g.Columns[i].Meta.BloomLength)
 	}
+	return size
+}
+
+// shift changes all that points at a row group's pages and bloom filters, when those move within a file.
+func (g *rowGroup) shift(by int64, indexes []encodedIndex) error {
+	g.Offset += by
+	for i := range g.Columns {
+		c := &g.Columns[i].Meta
+		c.DataOffset += by
+		if c.DictionaryOffset > 0 {
+			c.DictionaryOffset += by
+		}
+		if c.BloomOffset > 0 {
+			c.BloomOffset += by
+		}
+		if err := indexes[i].shift(by); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *packer) start() error {
@@ -66,13 +89,33 @@ func (p *packer) start() error {
 }
 
 func (p *packer) Size() int64 {
-	return int64(len(magic)) + p.data + p.described + p.layout.footerSize + trailerSize
+	// The footer will have two offsets for each page index. Each is a field's header and a varint of seven bits to a byte.
+	offsets := int64(2 * len(p.indexes) * (2 + bits.Len64(uint64(p.data))/7))
+	return int64(len(magic)) + p.data + p.described + offsets + p.layout.footerSize + trailerSize
+}
+
+// layOutIndexes returns all column indexes and then all offset indexes, and points the row groups at them.
+func (p *packer) layOutIndexes() (data []byte) {
+	start, leaves := int64(len(magic))+p.data, len(p.layout.schema.leaves)
+	for i, index := range p.indexes {
+		if len(index.bounds) > 0 {
+			p.groups[i/leaves].Columns[i%leaves].ColumnIndexOffset = start + int64(len(data))
+			data = append(data, index.bounds...)
+		}
+	}
+	for i, index := range p.indexes {
+		c := &p.groups[i/leaves].Columns[i%leaves]
+		c.OffsetIndexOffset, c.OffsetIndexLength = start+int64(len(data)), int32(len(index.offsets))
+		data = append(data, index.offsets...)
+	}
+	return data
 }
 
 func (p *packer) Close() ([]format.ColumnSummary, error) {
 	if err := p.start(); err != nil {
 		return nil, err
 	}
+	indexes := p.layOutIndexes()
 	written := p.layout.footer
 	written.RowGroups = p.groups
 	for i := range p.groups {
@@ -82,7 +125,8 @@ func (p *packer) Close() ([]format.ColumnSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.out.Write(append(binary.LittleEndian.AppendUint32(data, uint32(len(data))), magic...)); err != nil {
+	length := binary.LittleEndian.AppendUint32(nil, uint32(len(data)))
+	if _, err := p.out.Write(slices.Concat(indexes, data, length, []byte(magic))); err != nil {
 		return nil, err
 	}
 	columns := p.layout.schema.root.field.Type.Fields

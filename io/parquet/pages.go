@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"sort"
 
 	meta "github.com/parquet-go/parquet-go/format"
 )
@@ -20,8 +21,9 @@ const (
 type pageStream struct {
 	source     io.ReaderAt
 	codec      meta.CompressionCodec
-	next, end  int64   // the bytes still to walk
-	compressed *buffer // scratch, which a reader's columns share
+	next, end  int64         // the bytes still to walk
+	compressed *buffer       // scratch, which a reader's columns share
+	pages      pageLocations // if set, the stream may be moved to any of these
 
 	cache        *pageCache  // if set, pages are shared with other workers
 	whileWaiting func() bool // does other work while one of those is decompressing a page that this stream needs
@@ -45,6 +47,7 @@ func (p *pageRef) values() int {
 
 func (s *pageStream) open(chunk *columnMeta) {
 	s.codec, s.next, s.end, s.ahead = chunk.Codec, chunk.start(), chunk.start()+chunk.CompressedSize, s.ahead[:0]
+	s.pages = nil
 }
 
 // advance finds the next page.
@@ -52,6 +55,10 @@ func (s *pageStream) advance(page *pageRef) error {
 	want := int64(headerRead)
 	if page.CompressedSize > 0 && page.CompressedSize < smallPage {
 		want = 4 * smallPage
+	}
+	// The next page may be one to skip, which a remote store has not fetched.
+	if after := sort.Search(len(s.pages), func(i int) bool { return s.pages[i].Offset > s.next }); after < len(s.pages) {
+		want = min(want, s.pages[after].Offset-s.next+padding)
 	}
 	for ; ; want *= 4 {
 		*page = pageRef{}

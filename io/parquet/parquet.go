@@ -119,8 +119,7 @@ func (Format) Split(
 	if err != nil {
 		return nil, skipped, fileError(file.Path, "", err)
 	}
-	source := &lazyFile{ctx: ctx, files: in.Store, entry: file}
-	defer source.close()
+	matching := f.matchingGroups(lazyFile{ctx: ctx, files: in.Store, entry: file}, b, request)
 	var splits []format.Split
 	var expanded int64
 	for i := range f.groups {
@@ -133,8 +132,7 @@ func (Format) Split(
 			chunk := &group.Columns[l.leaf.index].Meta
 			size, bytes = size+chunk.CompressedSize, bytes+chunk.Bytes
 		}
-		stats := func(column int) format.Stats { return f.groupStats(source, i, b.columns[column]) }
-		if request.MayMatch != nil && !request.MayMatch(stats) {
+		if !matching[i] {
 			skipped.Splits++
 			skipped.Bytes += size
 			skipped.Rows += group.Rows

@@ -124,19 +124,18 @@ func (r *reader) enterGroup() {
 	group := f.groupAt(r.split.start)
 	first := f.firsts[group]
 	part := rowRange{r.split.start - first, min(r.split.end, f.firsts[group+1]) - first}
+	r.file.prefetch = nil
+	matches := f.matchingRanges(&r.file, group, r.binding, r.request)
 	// A later part of the same row group carries on, with its dictionaries and its place among the pages.
 	if group != r.group || part.start < r.window.end {
-		for _, c := range r.leaves {
-			c.open(&f.groups[group].Columns[c.leaf.index].Meta)
-		}
+		r.openChunks(group, matches)
 	}
 	r.group = group
 	r.window = rowRange{part.start, part.start}
 	r.split.start = first + part.end
 	r.windowRows = r.rowsPerWindow()
-	r.file.prefetch = nil
 	r.joinPageCache(part, f.groups[group].Rows)
-	for _, match := range f.matchingRanges(&r.file, group, r.binding, r.request) {
+	for _, match := range matches {
 		match = (rowRange{max(match.start, part.start), min(match.end, part.end)})
 		if match.start < match.end {
 			r.ranges = append(r.ranges, match)
@@ -145,6 +144,24 @@ func (r *reader) enterGroup() {
 	if len(r.ranges) > 0 && isRemote(f.file.Path) {
 		r.prefetchChunks()
 	}
+}
+
+// openChunks starts each leaf on a row group. A leaf gets its offset index where walking over unwanted pages would be
+// slow: in a remote file each header is a request, and the pages of a list must be decompressed to count their rows.
+func (r *reader) openChunks(group int, matches []rowRange) {
+	f := r.footer
+	skipsPages := len(matches) > 0 && !f.isWhole(group, matches)
+	mayFilter := len(matches) > 0 && f.maySkipPages(group, r.binding, r.request)
+	for _, c := range r.leaves {
+		c.open(&f.groups[group].Columns[c.leaf.index].Meta)
+		if skipsPages && isRemote(f.file.Path) || mayFilter && c.leaf.maxRepetition > 0 {
+			c.stream.pages = f.readPageLocations(&r.file, group, c.leaf)
+		}
+	}
+}
+
+func (f *footer) isWhole(group int, ranges []rowRange) bool {
+	return len(ranges) == 1 && ranges[0] == rowRange{0, f.groups[group].Rows}
 }
 
 // rowsPerWindow makes windows shorter where the row group's rows are very wide or their values very long.
@@ -158,18 +175,38 @@ func (r *reader) rowsPerWindow() int64 {
 	return min(max(2*vector.BatchBytes/rowBytes, 1), int64(vector.RowsFor(len(r.leaves))))
 }
 
-// prefetchChunks has this row group fetched, and those after it in the split that will be read whole.
+// prefetchChunks has the wanted pages of this row group fetched, and the later row groups of the split that will be read whole.
 func (r *reader) prefetchChunks() {
 	f := r.footer
-	for group := r.group; f.firsts[group] < r.split.end; group++ {
-		if f.groups[group].Rows == 0 || group > r.group && f.maySkipPages(group, r.request) {
+	var wanted []store.Range
+	for _, c := range r.leaves {
+		wanted = appendPageRanges(wanted, c.chunk, c.stream.pages, r.ranges)
+	}
+	for group := r.group + 1; f.firsts[group] < r.split.end; group++ {
+		if f.groups[group].Rows == 0 || !f.isWhole(group, f.matchingRanges(&r.file, group, r.binding, r.request)) {
 			continue
 		}
 		for _, c := range r.leaves {
-			chunk := &f.groups[group].Columns[c.leaf.index].Meta
-			r.file.prefetch = append(r.file.prefetch, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})
+			wanted = appendPageRanges(wanted, &f.groups[group].Columns[c.leaf.index].Meta, nil, nil)
 		}
 	}
+	r.file.prefetch = wanted
+}
+
+// appendPageRanges appends the bytes of a chunk that hold some rows, with its dictionary. Without pages, that is all of them.
+func appendPageRanges(wanted []store.Range, chunk *columnMeta, pages pageLocations, rows []rowRange) []store.Range {
+	if pages == nil {
+		return append(wanted, store.Range{Offset: chunk.start(), Length: chunk.CompressedSize})
+	}
+	wanted = append(wanted, store.Range{Offset: chunk.start(), Length: pages[0].Offset - chunk.start()})
+	for _, part := range rows {
+		start, end := pages[pages.pageOf(part.start)].Offset, chunk.start()+chunk.CompressedSize
+		if after := pages.pageOf(part.end-1) + 1; after < len(pages) {
+			end = pages[after].Offset
+		}
+		wanted = append(wanted, store.Range{Offset: start, Length: end - start})
+	}
+	return wanted
 }
 
 func (r *reader) Column(column int, rows []int32) (*vector.Vector, error) {

@@ -1,18 +1,48 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
-	"github.com/parquet-go/parquet-go/bloom"
 	meta "github.com/parquet-go/parquet-go/format"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
+	"github.com/shoal-engine/shoal/io/store"
 )
+
+// matchingGroups says for each row group whether its statistics and bloom filters allow a match. The file is not open yet.
+func (f *footer) matchingGroups(file lazyFile, b *binding, request format.Request) []bool {
+	matching := make([]bool, len(f.groups))
+	test := func(source io.ReaderAt, group int) {
+		stats := func(column int) format.Stats { return f.groupStats(source, group, b.columns[column]) }
+		matching[group] = f.groups[group].Rows > 0 && (request.MayMatch == nil || request.MayMatch(stats))
+	}
+	// Each lookup in a remote filter waits for a reply, so the row groups are tested at the same time.
+	if request.MayMatch != nil && isRemote(f.file.Path) && f.hasBloomFilters() {
+		_ = store.Each(f.groups, func(group int, _ rowGroup) error { // A filter that cannot be read is no error.
+			own := file
+			defer own.close()
+			test(&own, group)
+			return nil
+		})
+		return matching
+	}
+	defer file.close()
+	for group := range f.groups {
+		test(&file, group)
+	}
+	return matching
+}
+
+func (f *footer) hasBloomFilters() bool {
+	return slices.ContainsFunc(f.groups, func(group rowGroup) bool {
+		return slices.ContainsFunc(group.Columns, func(c columnChunk) bool { return c.Meta.BloomOffset > 0 })
+	})
+}
 
 // groupStats says what a row group's metadata proves of a column. A source lets it ask bloom filters.
 func (f *footer) groupStats(source io.ReaderAt, group int, column *boundColumn) format.Stats {
@@ -34,7 +64,8 @@ func (f *footer) groupStats(source io.ReaderAt, group int, column *boundColumn) 
 	stats.AllNull = !stats.NoNulls && stored.Nulls.Valid && stored.Nulls.V == chunk.Values
 	stats.Distinct = stored.Distinct
 	if source != nil && chunk.BloomOffset > 0 {
-		stats.MayContain = f.bloomFilter(source, chunk.BloomOffset, l, column.want)
+		filter := &bloomFilter{source: source, file: f.file, offset: chunk.BloomOffset, leaf: l, want: column.want}
+		stats.MayContain = filter.mayContain
 	}
 	return stats
 }
@@ -78,48 +109,4 @@ func (c *converter) statistic(data []byte) (vector.Value, bool) {
 		return vector.Value{}, false
 	}
 	return v.Value(0), true
-}
-
-// bloomFilter reads a filter when it is first asked. One that cannot be read rules nothing out.
-func (f *footer) bloomFilter(source io.ReaderAt, offset int64, l *leaf, want types.Type) func(vector.Value) bool {
-	load := sync.OnceValue(func() bloom.SplitBlockFilter {
-		const headerRoom = 64
-		data, err := readRange(source, f.file, offset, min(headerRoom, f.file.Size-offset))
-		if err != nil {
-			return nil
-		}
-		var header meta.BloomFilterHeader
-		n, err := decodeThrift(data, &header)
-		_, plain := header.Compression.Value.(*meta.BloomFilterUncompressed)
-		if err != nil || !plain || header.Algorithm.Value == nil || header.Hash.Value == nil || header.NumBytes%bloom.BlockSize != 0 {
-			return nil
-		}
-		if data, err = readRange(source, f.file, offset+int64(n), int64(header.NumBytes)); err != nil {
-			return nil
-		}
-		return bloom.MakeSplitBlockFilter(data)
-	})
-	return func(x vector.Value) bool {
-		plain, ok := l.plainValue(want, x)
-		return !ok || len(load()) == 0 || load().Check(bloom.XXH64{}.Sum64(plain))
-	}
-}
-
-// plainValue gives the only bytes that can store x, where there are such.
-func (l *leaf) plainValue(want types.Type, x vector.Value) ([]byte, bool) {
-	sameMeaning := want.Equal(l.naturalType) || want.IsIntegral() && l.naturalType.IsIntegral()
-	switch {
-	case x.Null || !sameMeaning || l.unit != micros || l.julian:
-		return nil, false
-	case vector.ClassOf(want) == vector.Strings:
-		return []byte(x.Text), true
-	case l.physical == meta.Int32 || l.physical == meta.Int64:
-		return binary.LittleEndian.AppendUint64(nil, uint64(x.Int)|x.Wide.Lo)[:l.width], true
-	case x.Float == 0 || math.IsNaN(x.Float):
-		return nil, false
-	case l.physical == meta.Float:
-		return binary.LittleEndian.AppendUint32(nil, math.Float32bits(float32(x.Float))), true
-	default:
-		return binary.LittleEndian.AppendUint64(nil, math.Float64bits(x.Float)), l.physical == meta.Double
-	}
 }

@@ -49,6 +49,7 @@ type columnMeta struct {
 	DictionaryOffset int64                       `thrift:"11,optional"`
 	Statistics       statistics                  `thrift:"12,optional"`
 	BloomOffset      int64                       `thrift:"14,optional"`
+	BloomLength      int32                       `thrift:"15,optional"`
 }
 
 // start is where the chunk's first page lies. Some writers put 0 for a page that they do not have.

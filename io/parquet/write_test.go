@@ -26,6 +26,9 @@ func TestRoundTrip(t *testing.T) {
 			if seed%3 != 2 {
 				out.Options = format.Options{"parquet.writer.version": "v2"}
 			}
+			if seed%2 == 1 {
+				out.Options = parquet.Format{}.Options().Override(out.Options, allBlooms)
+			}
 			source, want := randomBatch(random, schema, n), vector.NewBatch(schema)
 			data, summaries := writeInPieces(t, random, out, source, want)
 			in, entries := stored(data)

@@ -177,3 +177,50 @@ func TestFilesWithNaNAreStillSkipped(t *testing.T) {
 		t.Errorf("the statistics are %s", f.Stats)
 	}
 }
+
+// bloomColumns lists the positions of the columns that have bloom filters, which must be the same in all row groups.
+func (l lake) bloomColumns() string {
+	var all []string
+	for _, f := range l.snapshot().Files {
+		for _, group := range l.footer(f).RowGroups {
+			var filtered []int
+			for i := range group.Columns {
+				if group.Columns[i].MetaData.BloomFilterOffset > 0 {
+					filtered = append(filtered, i)
+				}
+			}
+			all = append(all, fmt.Sprint(filtered))
+		}
+	}
+	return strings.Join(slices.Compact(all), " ")
+}
+
+func TestATableKeepsItsBloomFilters(t *testing.T) {
+	const rows = "SELECT id, named_struct('x', id, 'y', 'v' || id) AS s FROM range(5000)"
+	l := newLake(t, "CREATE TABLE {t} OPTIONS ('parquet.bloom.filter.enabled#ID' 'true') "+
+		"TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS "+rows)
+	for _, step := range [][2]string{
+		{"INSERT INTO {t} " + rows, "[0]"},
+		{"ALTER TABLE {t} SET TBLPROPERTIES ('parquet.bloom.filter.enabled#s.Y' = 'true')", "[0]"},
+		{"OPTIMIZE {t}", "[0 2]"},
+		{"ALTER TABLE {t} RENAME COLUMN s TO r", "[0 2]"},
+		{"ALTER TABLE {t} UNSET TBLPROPERTIES ('parquet.bloom.filter.enabled#id')", "[0 2]"},
+		{"DELETE FROM {t} WHERE id % 2 = 1", "[2]"},
+	} {
+		l.exec(step[0])
+		if got := l.bloomColumns(); got != step[1] {
+			t.Errorf("after %s, the columns %s have bloom filters, want %s", step[0], got, step[1])
+		}
+	}
+	l.refuses("ALTER TABLE {t} SET TBLPROPERTIES ('parquet.bloom.filter.fpp' = 'low')", "INVALID_OPTION_VALUE")
+}
+
+func TestColumnsThatDatabricksHasMarkedGetBloomFilters(t *testing.T) {
+	l := newLake(t, "CREATE TABLE {t} (a STRING, b BIGINT)")
+	l = l.editCommit(0, `\"long\",\"nullable\":true,\"metadata\":{}`,
+		`\"long\",\"nullable\":true,\"metadata\":{\"delta.bloomFilter.enabled\":true,\"delta.bloomFilter.fpp\":0.1}`)
+	l.exec("INSERT INTO {t} VALUES ('x', 1)")
+	if got := l.bloomColumns(); got != "[1]" {
+		t.Errorf("the columns %s have bloom filters", got)
+	}
+}

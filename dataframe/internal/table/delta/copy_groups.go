@@ -42,7 +42,7 @@ func (tx *transaction) takeUntouchedGroups(files []table.ChangedFile) ([]table.C
 	columns = slices.DeleteFunc(columns, func(c *deltalog.Column) bool { return slices.Contains(partitions, c) })
 	out := format.Output{
 		Schema:         columns.Stored(true),
-		Options:        d.ParquetOptions(),
+		Options:        d.ParquetOptions(nil),
 		Compression:    settings.Compression.Get(tx.st.Settings),
 		ParquetVersion: settings.ParquetVersion.Get(tx.st.Settings),
 	}

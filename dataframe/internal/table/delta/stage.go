@@ -66,16 +66,13 @@ func (tx *transaction) stageIn(
 	}
 	write := &plan.Write{
 		Format:      dataFormat,
-		Options:     d.ParquetOptions(),
+		Options:     d.ParquetOptions(options),
 		Dir:         store.Join(tx.dir(), folder),
 		Prefix:      dataFilePrefix + uuid.NewString(),
 		Stored:      append(columns.Stored(true), hidden...),
 		TargetSize:  targetFileSize(tx.st, d),
 		Compression: settings.Compression.Get(tx.st.Settings),
 		Copies:      copies,
-	}
-	for _, key := range []string{"compression", "parquet.writer.version"} {
-		write.Options[key] = cmp.Or(options[key], write.Options[key])
 	}
 	for _, name := range d.Metadata.PartitionColumns {
 		write.PartitionBy = append(write.PartitionBy, columns.Index(name))
