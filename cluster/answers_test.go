@@ -192,6 +192,7 @@ func TestWritesKeepTheirSizes(t *testing.T) {
 	rows := s.SQL("SELECT id, if(id % 10 < 8, NULL, id % 7) AS p, md5(string(id)) AS s FROM range(0, 500000, 1, 60)")
 	for name, writer := range map[string]dataframe.Writer{
 		"plain": rows.Write(), "partitioned": rows.Write().PartitionBy("p"), "sorted": rows.OrderBy("s").Write(),
+		"sorted and partitioned": rows.OrderBy("s").Write().PartitionBy("p"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "out")
@@ -201,10 +202,16 @@ func TestWritesKeepTheirSizes(t *testing.T) {
 				if sizes[len(sizes)-1] > target*11/10 || len(sizes) > 1 && sizes[1] < target*9/10 {
 					t.Errorf("%s has files of %v bytes", folder, sizes)
 				}
+				if strings.HasPrefix(name, "sorted") {
+					keys := must(dataframe.Collect[string](t.Context(), s.Read().Parquet(folder).Select("s")))(t)
+					if !slices.IsSorted(keys) {
+						t.Errorf("the files of %s are out of order", folder)
+					}
+				}
 			}
 			dataframetest.Equal(t, s.SQL("SELECT count(DISTINCT id) + count(*) + count(p) FROM parquet.`"+dir+"`"), []int64{1_100_000})
-			if name == "sorted" && !slices.IsSorted(must(dataframe.Collect[string](t.Context(), s.Read().Parquet(dir).Select("s")))(t)) {
-				t.Error("the files are out of order")
+			if attempts := attemptsThatStored(t, dir); name == "sorted" && len(attempts) < 3 {
+				t.Errorf("the files were stored by the tasks %v alone", attempts)
 			}
 		})
 	}
@@ -213,4 +220,12 @@ func TestWritesKeepTheirSizes(t *testing.T) {
 	if files := sizesBelow(t, dir)[dir]; len(files) != 5 {
 		t.Errorf("Repartition(5) wrote %d files", len(files))
 	}
+}
+
+// attemptsThatStored lists the attempts at tasks that wrote a folder's files, whose names end with them.
+func attemptsThatStored(t *testing.T, dir string) (attempts []string) {
+	for _, path := range must(filepath.Glob(dir + "/*.parquet"))(t) {
+		attempts = append(attempts, path[strings.LastIndexByte(path, '-'):])
+	}
+	return slices.Compact(attempts)
 }

@@ -138,7 +138,11 @@ func (b *block) segments(s Slice) (from, to int) {
 	if s.High != nil {
 		to = sort.Search(n, func(i int) bool { return bytes.Compare(b.keys[i], s.High) >= 0 })
 	}
-	return max(from-1, 0), to
+	// The segment before begins below the slice, but its later rows, if it has any, may lie within it.
+	if from > 0 && b.starts[from]-b.starts[from-1] > 1 {
+		from--
+	}
+	return from, to
 }
 
 func (r *Reader) unpack() *vector.Batch {

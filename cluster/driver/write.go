@@ -9,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
+	"github.com/shoal-engine/shoal/physical/write"
 	"github.com/shoal-engine/shoal/shuffle"
 )
 
@@ -29,6 +30,8 @@ func (r *runner) write(ctx context.Context, work cluster.Stage) (cluster.Outcome
 
 // writeOnce has the tasks write the files that they can fill. The rest of their rows go, still
 // encoded, through small shuffles by table partition, until each partition's are in one task.
+// The tasks of an ordered write store nothing at first. Their chunks' sizes decide where each file begins, and a
+// second pass then has a unit for each file.
 func (r *runner) writeOnce(ctx context.Context, work cluster.Stage) (total cluster.Outcome, err error) {
 	root, op := work.Root, *work.Root.Op.(*plan.Write)
 	var passes []*stage
@@ -57,9 +60,12 @@ func (r *runner) writeOnce(ctx context.Context, work cluster.Stage) (total clust
 		if outcome.Stats.Rows == 0 {
 			break
 		}
-		read := &plan.ShuffleRead{Stage: s.ID, Slices: []shuffle.Slice{shuffle.Everything}}
-		op.KeepsRemainders = false
-		if !op.Ordered {
+		read := &plan.ShuffleRead{Stage: s.ID}
+		if op.Ordered {
+			outcome.Stats.SortSamples()
+			read.Slices = write.OrderedSlices(outcome.Stats.Samples, r.targetSize(&op), r.shareOf(outcome.Stats))
+			op.FilePerUnit = true
+		} else {
 			read.Slices, op.KeepsRemainders = r.packingSlices(&op, outcome.Stats, outcome.Stats.Bytes < before/2)
 		}
 		op.PacksRemainders = true
@@ -73,11 +79,17 @@ func (r *runner) writeOnce(ctx context.Context, work cluster.Stage) (total clust
 	return total, nil
 }
 
+func (r *runner) targetSize(op *plan.Write) int64 {
+	return cmp.Or(max(op.TargetSize, 0), settings.TargetFileSize.Get(r.query.Settings))
+}
+
+// shareOf is the bytes of remainders that one unit should pack, so that all slots have work.
+func (r *runner) shareOf(stats shuffle.Stats) int64 { return stats.Bytes/int64(2*r.shape.Slots) + 1 }
+
 // packingSlices keeps each table partition's remainders together, unless maySplit and they would fill
 // many files. The tasks that get such pieces must keep their own remainders in turn.
 func (r *runner) packingSlices(op *plan.Write, stats shuffle.Stats, maySplit bool) (slices []shuffle.Slice, split bool) {
-	target := cmp.Or(max(op.TargetSize, 0), settings.TargetFileSize.Get(r.query.Settings))
-	share := stats.Bytes/int64(2*r.shape.Slots) + 1
+	target, share := r.targetSize(op), r.shareOf(stats)
 	filled := share
 	for p, size := range stats.Partitions {
 		switch pieces := int(min(size.Bytes/target/filesInPiece, int64(r.shape.Processes))); {

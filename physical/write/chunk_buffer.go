@@ -72,6 +72,13 @@ func (h *chunkBuffer) place(size int64) (disk *spill.File, err error) {
 	return h.disk, err
 }
 
+// isShort reports whether the chunks take so much memory that more of them would soon go to disk.
+func (h *chunkBuffer) isShort() bool {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return h.memory.Bytes() > max(workingBytes*int64(max(1, h.task.Workers)), int64(h.task.Memory/4))/2
+}
+
 // use passes a chunk to borrow, and then frees it.
 func (h *chunkBuffer) use(held *bufferedChunk, borrow func(*format.Chunk) error) error {
 	if held.chunk != nil {

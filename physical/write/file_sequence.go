@@ -1,105 +1,57 @@
 package write
 
 import (
-	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
-	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
-// fileSequence is the files of one table partition, which are filled one after another.
+// fileSequence is the files of one table partition.
+//
+// Chunks are assigned to its files in their order, which is quick and happens under the sequence's lock. Storing them
+// is slow, and happens under the lock of their file. When chunks come faster than one file can take them, the next file
+// is therefore begun while the last is still being stored, by another worker.
 type fileSequence struct {
 	output    *Output
 	partition []vector.Value
 	dir       string // empty, or ending in a slash
 	unit      int
 
-	queueing sync.Mutex
-	queue    []*bufferedChunk
-	queued   int64 // bytes
-
-	packing sync.Mutex
-	file    *file
-}
-
-type file struct {
-	plan.WrittenFile
-	writer    store.Writer
-	packer    format.Packer
-	streaming bool // it counts among the files that stay open
-}
-
-func (f *file) Write(data []byte) (int, error) {
-	n, err := f.writer.Write(data)
-	f.Size += int64(n)
-	return n, err
+	mutex   sync.Mutex
+	queue   []*bufferedChunk // that no file has yet
+	queued  int64            // bytes
+	filling *file            // the file that takes the next chunk, if one has been begun
+	open    []*file          // those that are not closing yet
 }
 
 func (s *fileSequence) enqueue(chunk *bufferedChunk) {
-	s.queueing.Lock()
-	defer s.queueing.Unlock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	s.queue, s.queued = append(s.queue, chunk), s.queued+chunk.size
 }
 
-// peek gives the size of the next chunk and of all in the queue, or zeros.
-func (s *fileSequence) peek() (next, all int64) {
-	s.queueing.Lock()
-	defer s.queueing.Unlock()
-	if len(s.queue) == 0 {
-		return 0, 0
+// addChunk takes ownership of a chunk, and packs what it can.
+func (s *fileSequence) addChunk(chunk *format.Chunk) error {
+	held, err := s.output.buffer.hold(chunk)
+	if err != nil {
+		return err
 	}
-	return s.queue[0].size, s.queued
-}
-
-func (s *fileSequence) dequeue() *bufferedChunk {
-	s.queueing.Lock()
-	defer s.queueing.Unlock()
-	if len(s.queue) == 0 {
-		return nil
-	}
-	chunk := s.queue[0]
-	s.queue[0], s.queue, s.queued = nil, s.queue[1:], s.queued-chunk.size
-	return chunk
+	s.enqueue(held)
+	return s.pack(false)
 }
 
 // pack moves queued chunks into files, as far as it may open them. The last call moves them all.
 func (s *fileSequence) pack(last bool) error {
-	s.packing.Lock()
-	defer s.packing.Unlock()
-	o := s.output
-	for next, all := s.peek(); all > 0; next, all = s.peek() {
-		// A file ends at whichever side of a chunk is nearer the target.
-		if s.file != nil && s.file.packer.Size()+next/2 > o.target {
-			s.closeFile()
-		}
-		if s.file == nil {
-			streaming := !last && all < o.target
-			if streaming && o.streams.Add(-1) < 0 {
-				o.streams.Add(1)
-				return nil
-			}
-			if err := s.openFile(streaming); err != nil {
-				return err
-			}
-		}
-		err := o.buffer.use(s.dequeue(), func(chunk *format.Chunk) error {
-			s.file.Rows += chunk.Rows
-			return o.fileError(s.file.Path, s.file.packer.Append(chunk))
-		})
-		if err != nil {
+	for _, f := range s.assign(last) {
+		if err := f.store(); err != nil {
 			return err
 		}
 	}
-	if s.file != nil && (last || !s.file.streaming) {
-		s.closeFile()
-	}
-	return o.err()
+	return s.output.err()
 }
 
 func packAll(all []*fileSequence) error {
@@ -111,45 +63,60 @@ func packAll(all []*fileSequence) error {
 	return nil
 }
 
-// openFile names files so that they sort by the task's units, and then in the order of their rows.
-func (s *fileSequence) openFile(streaming bool) (err error) {
-	o, f := s.output, &file{streaming: streaming}
-	if err := o.task.Context.Err(); err != nil {
-		return err
-	}
-	f.Path = fmt.Sprintf("%s%s-%07d-%07d-%s%s", s.dir, o.op.Prefix, s.unit, o.numbered.Add(1)-1, o.task.Attempt, o.layout.Extension())
-	if f.writer, err = o.task.Files.Store.Create(o.task.Context, store.Join(o.op.Dir, f.Path), store.Replace); err != nil {
-		return o.fileError(f.Path, err)
-	}
-	f.Partition, f.packer, s.file = s.partition, o.layout.NewPacker(f), f
-	return nil
-}
-
-// closeFile commits the file in the background, unless too many are waiting for the disk already.
-func (s *fileSequence) closeFile() {
-	o, f := s.output, s.file
-	s.file = nil
-	if f.streaming {
-		o.streams.Add(1)
-	}
-	o.closing.Go(func() (err error) {
-		defer o.recordFailure(&err)
-		defer fault.Recover(&err)
-		defer f.writer.Abort()
-		if f.Columns, err = f.packer.Close(); err == nil {
-			err = f.writer.Commit()
+// assign gives queued chunks to files. It returns the files that have gained chunks or have become full.
+func (s *fileSequence) assign(last bool) (changed []*file) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	o := s.output
+	for len(s.queue) > 0 {
+		next := s.queue[0]
+		if s.filling != nil && isFull(s.filling.expectedSize(), next.size, o.target) {
+			changed = append(changed, s.endFile())
 		}
-		// It is listed even if the commit failed, which may yet have left it for Abort to delete.
-		o.mutex.Lock()
-		defer o.mutex.Unlock()
-		o.written = append(o.written, f.WrittenFile)
-		return o.fileError(f.Path, err)
-	})
+		if s.filling == nil {
+			streaming := !last && s.queued < o.target
+			if streaming && o.streams.Add(-1) < 0 {
+				o.streams.Add(1)
+				break
+			}
+			s.beginFile(streaming)
+		}
+		s.queue[0], s.queue, s.queued = nil, s.queue[1:], s.queued-next.size
+		s.filling.add(next)
+	}
+	switch {
+	case s.filling == nil:
+		return changed
+	case last || !s.filling.streaming:
+		return append(changed, s.endFile())
+	default:
+		return append(changed, s.filling)
+	}
 }
 
-func (o *Output) fileError(path string, err error) error {
-	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	return fault.New("TASK_WRITE_FAILED", "cannot write %s: %w", store.Join(o.op.Dir, path), err)
+// isFull reports whether a file should end before a chunk. It ends at whichever side of the chunk is nearer the target.
+func isFull(size, next, target int64) bool { return size+next/2 > target }
+
+// beginFile names files so that they sort by the task's units, and then in the order of their rows.
+func (s *fileSequence) beginFile(streaming bool) {
+	o, f := s.output, &file{sequence: s, streaming: streaming}
+	f.Path = fmt.Sprintf("%s%s-%07d-%07d-%s%s", s.dir, o.op.Prefix, s.unit, o.numbered.Add(1)-1, o.task.Attempt, o.layout.Extension())
+	f.Partition, f.location = s.partition, store.Join(o.op.Dir, f.Path)
+	f.packer = o.layout.NewPacker(f)
+	f.packed = f.packer.Size()
+	s.filling, s.open = f, append(s.open, f)
+}
+
+func (s *fileSequence) endFile() *file {
+	f := s.filling
+	s.filling = nil
+	f.end()
+	return f
+}
+
+// forget is called when a file begins to close.
+func (s *fileSequence) forget(f *file) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.open = slices.DeleteFunc(s.open, func(other *file) bool { return other == f })
 }

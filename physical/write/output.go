@@ -61,7 +61,7 @@ type Output struct {
 	mutex     sync.Mutex
 	sequences map[sequenceKey]*fileSequence
 	written   []plan.WrittenFile
-	failure   error // the first of a file that was closing
+	failure   error // the first of any file
 }
 
 // sequenceKey names a table partition, within one unit if each writes its own files.
@@ -135,12 +135,7 @@ func (o *Output) AddChunk(partition []vector.Value, chunk *format.Chunk) error {
 	if err != nil {
 		return err
 	}
-	held, err := o.buffer.hold(chunk)
-	if err != nil {
-		return err
-	}
-	s.enqueue(held)
-	return s.pack(false)
+	return s.addChunk(chunk)
 }
 
 func (o *Output) firstUnit() int {
@@ -182,7 +177,8 @@ func (o *Output) sequenceOf(partition []vector.Value, unit int) (*fileSequence, 
 
 // HoldRemainders, called before any rows come, keeps back what does not fill a file. On a cluster
 // each executor then passes its Remainders to one that adds them with AddChunk.
-// An ordered output keeps back everything, since each task's remainder belongs before the next one's files.
+// An ordered output keeps back everything, since where its files begin depends on the sizes of all earlier tasks' rows.
+// [OrderedSlices] then cuts the chunks of all tasks into files.
 func (o *Output) HoldRemainders() {
 	o.streams.Store(0)
 	if o.op.Ordered {
@@ -197,11 +193,13 @@ func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Ch
 		return err
 	}
 	for _, s := range o.sequences {
-		for held := s.dequeue(); held != nil; held = s.dequeue() {
+		for i, held := range s.queue {
+			s.queue[i] = nil
 			if err := o.buffer.use(held, func(chunk *format.Chunk) error { return each(s.partition, chunk) }); err != nil {
 				return err
 			}
 		}
+		s.queue, s.queued = nil, 0
 	}
 	return nil
 }
@@ -242,10 +240,12 @@ func (o *Output) Finish() ([]plan.WrittenFile, error) {
 func (o *Output) Abort() {
 	_ = o.closing.Wait() // the attempt has failed already
 	for _, s := range o.sequences {
-		if s.file != nil {
-			s.file.writer.Abort()
-			s.file = nil
+		for _, f := range s.open {
+			if f.writer != nil {
+				f.writer.Abort()
+			}
 		}
+		s.open = nil
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(o.task.Context), cleanupTimeout)
 	defer cancel()
