@@ -103,6 +103,15 @@ func (c *client) configure(ctx context.Context, session string, values map[strin
 	return c.call(ctx, "Config", request, new(pb.ConfigResponse))
 }
 
+// hasSetting reports whether a key has a value in a session. Its error is still gRPC's.
+func (c *client) hasSetting(ctx context.Context, session, key string) (bool, error) {
+	get := &pb.ConfigRequest_Operation_GetOption{GetOption: &pb.ConfigRequest_GetOption{Keys: []string{key}}}
+	request := &pb.ConfigRequest{SessionId: session, UserContext: c.user, ClientType: &c.agent, Operation: &pb.ConfigRequest_Operation{OpType: get}}
+	response := new(pb.ConfigResponse)
+	err := c.call(ctx, "Config", request, response)
+	return slices.ContainsFunc(response.GetPairs(), func(pair *pb.KeyValue) bool { return pair.Value != nil }), err
+}
+
 // execute runs a plan, and passes each response to receive. If it ends early, so does the server's work.
 func (c *client) execute(ctx context.Context, session string, plan *pb.Plan, receive func(*pb.ExecutePlanResponse) error) error {
 	operation := uuid.NewString()

@@ -41,7 +41,7 @@ type overwrite struct {
 }
 
 func (b *backend) apply(st *session.Statement, c change) error {
-	if c.findCopy != nil {
+	if c.findCopy != nil && !b.isShoal {
 		safety, err := c.findCopy()
 		switch {
 		case err == nil && c.overwrites:

@@ -93,7 +93,7 @@ func (b *backend) Scan(st *session.Statement, read *logical.Read) (*logical.Node
 		}
 		files.Files = append(files.Files, plan.File{Entry: store.Entry{Path: path}})
 	}
-	files.Options = withDefaults(files.Format, readDefaults, read.Options)
+	files.Options = b.withDefaults(files.Format, readDefaults, read.Options)
 	if base := files.Options["basepath"]; base != "" {
 		var err error
 		if files.Options["basepath"], err = b.path(base); err != nil {
@@ -109,6 +109,9 @@ func (b *backend) Scan(st *session.Statement, read *logical.Read) (*logical.Node
 
 // describe finds the columns, and settles what the user's options leave open.
 func (b *backend) describe(st *session.Statement, files *logical.Files, given format.Options) (types.Schema, error) {
+	if b.isShoal {
+		return b.schemaOf(st, filesOf(files))
+	}
 	if err := b.checkNotDelta(st, files.Format, files.Files[0].Path); err != nil {
 		return nil, err
 	}
@@ -185,12 +188,14 @@ func (b *backend) CheckOptions(formatName string, use format.Use, given format.O
 	} else if _, unknown := table.Lookup(formatName); unknown != nil || table.IsPathless(formatName) {
 		return nil // Only Spark knows the options of its own formats, such as orc, and those of its JDBC drivers.
 	}
-	return table.CheckOptions(names, given, format.Operation{Use: use, OnSpark: true})
+	return table.CheckOptions(names, given, format.Operation{Use: use, OnSpark: !b.isShoal})
 }
 
-func withDefaults(name string, defaults map[string]format.Options, given format.Options) format.Options {
+func (b *backend) withDefaults(name string, defaults map[string]format.Options, given format.Options) format.Options {
 	options := format.Options{}
-	maps.Copy(options, defaults[name])
+	if !b.isShoal {
+		maps.Copy(options, defaults[name])
+	}
 	maps.Copy(options, given)
 	return options
 }

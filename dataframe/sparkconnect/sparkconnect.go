@@ -35,6 +35,8 @@ func init() { command.Dial = dial }
 type backend struct {
 	*client
 	finished func(*adaptive.Report)
+	// isShoal says that the server is shoal serve. Its readers and its overwrites need none of the care that Spark's do.
+	isShoal bool
 
 	mutex    sync.Mutex
 	database string // as USE chose it
@@ -53,7 +55,7 @@ func dial(ctx context.Context, address string, values settings.Values, finished 
 	ctx, cancel := context.WithTimeoutCause(ctx, greetingTimeout,
 		fault.New("CONNECT_UNAVAILABLE", "the Spark Connect server at %s does not answer", c.server))
 	defer cancel()
-	if _, err := b.session(ctx, values); err != nil {
+	if err := b.greet(ctx, values); err != nil {
 		_ = c.conn.Close()
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
@@ -61,6 +63,18 @@ func dial(ctx context.Context, address string, values settings.Values, finished 
 		return nil, err
 	}
 	return b, nil
+}
+
+// greet opens a first session, and finds out whether the server is Shoal, which alone has Shoal's settings.
+func (b *backend) greet(ctx context.Context, values settings.Values) error {
+	session, err := b.session(ctx, values)
+	if err != nil {
+		return err
+	}
+	if b.isShoal, err = b.hasSetting(ctx, session, settings.OptionDefaults.Name); err != nil {
+		return b.failure(ctx, session, err)
+	}
+	return nil
 }
 
 // Close frees the sessions on the server.
@@ -119,6 +133,9 @@ func sparkSettings(values settings.Values) map[string]string {
 // because a server that has restarted makes the session anew without a word.
 func (b *backend) session(ctx context.Context, values settings.Values) (string, error) {
 	passed := sparkSettings(values)
+	if b.isShoal {
+		passed[settings.OptionDefaults.Name] = settings.OptionDefaults.Get(values)
+	}
 	for renewed := false; ; renewed = true {
 		b.mutex.Lock()
 		database := b.database

@@ -165,7 +165,7 @@ func (s *statementRenderer) createTable(c *sql.CreateTable) string {
 			clause("DEFAULT ", column.DefaultText, "") + clause("COMMENT", optionalString(column.Comment), "")
 	})
 	text := verb + " TABLE" + when(c.IfNotExists, "IF NOT EXISTS") + " " + s.name(c.Name) + clause("(", columns, ")") +
-		when(name != "", "USING "+sql.Quote(name)) + clause("OPTIONS (", pairs(must(writeOptions(s.st, name, true, c.Options))), ")") +
+		when(name != "", "USING "+sql.Quote(name)) + clause("OPTIONS (", pairs(must(s.backend.writeOptions(s.st, name, true, c.Options))), ")") +
 		clause("PARTITIONED BY (", names(c.PartitionBy), ")") + clause("CLUSTER BY (", names(c.ClusterBy), ")") +
 		clause("LOCATION", optionalString(location), "") + clause("COMMENT", optionalString(c.Comment), "") +
 		clause("TBLPROPERTIES (", pairs(c.Properties), ")")

@@ -163,7 +163,7 @@ func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOp
 	if err != nil {
 		return nil, err
 	}
-	if operation.Options, err = writeOptions(st, operation.Format, operation.Table != nil, w.Options); err != nil {
+	if operation.Options, err = b.writeOptions(st, operation.Format, operation.Table != nil, w.Options); err != nil {
 		return nil, err
 	}
 	if w.ReplaceWhere != nil {
@@ -173,10 +173,10 @@ func (b *backend) writeOperation(st *session.Statement, w sql.Write) (_ *writeOp
 }
 
 // writeOptions adds Shoal's defaults and the commit options. A table keeps its options, and is read by them too.
-func writeOptions(st *session.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
-	options := withDefaults(name, writeDefaults, given)
+func (b *backend) writeOptions(st *session.Statement, name string, isTable bool, given format.Options) (format.Options, error) {
+	options := b.withDefaults(name, writeDefaults, given)
 	if isTable {
-		options = withDefaults(name, readDefaults, options)
+		options = b.withDefaults(name, readDefaults, options)
 		for _, key := range []string{"timestampformat", "timestampntzformat"} {
 			if name != "" && given[key] == "" && options[key] != "" { // so that other writers' files still read
 				options[key] = strings.NewReplacer(".SSSSSS", "[.SSSSSS]", "XXX", "[XXX]").Replace(options[key])

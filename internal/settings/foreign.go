@@ -81,6 +81,8 @@ var fixedKeys = map[string]string{
 	"spark.sql.files.ignoreCorruptFiles":                     "false",
 	"spark.sql.files.ignoreMissingFiles":                     "false",
 	"spark.sql.columnNameOfCorruptRecord":                    "_corrupt_record",
+	"spark.sql.csv.parser.columnPruning.enabled":             "false",
+	"spark.sql.cteRecursionRowLimit":                         "-1",
 	"spark.sql.sources.partitionColumnTypeInference.enabled": "true",
 	"spark.sql.parquet.binaryAsString":                       "false",
 	"spark.sql.parquet.int96AsTimestamp":                     "true",
