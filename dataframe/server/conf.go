@@ -17,7 +17,11 @@ import (
 // A client's conf has two kinds of key. Some name one of Shoal's settings. All others are the session's variables, as
 // SET makes them, so SQL sees them as it does in Spark.
 
-const progressIntervalKey = "spark.connect.progress.reportInterval"
+const (
+	progressIntervalKey     = "spark.connect.progress.reportInterval"
+	compressionThresholdKey = "spark.connect.session.planCompression.threshold"
+	compressionAlgorithmKey = "spark.connect.session.planCompression.defaultAlgorithm"
+)
 
 // clientDefaults has the keys that clients read to decide how they behave themselves. The values are Spark's,
 // apart from the interval of progress reports and the size of a batch of chunks, which are smaller.
@@ -47,10 +51,10 @@ var clientDefaults = map[string]string{
 
 // fixedConf has the keys by which the server tells clients what it cannot do.
 var fixedConf = map[string]string{
-	"spark.connect.session.planCompression.threshold":        "-1",
-	"spark.connect.session.planCompression.defaultAlgorithm": "NONE",
-	"spark.sql.connect.serverStacktrace.enabled":             "false",
-	"spark.sql.pyspark.jvmStacktrace.enabled":                "false",
+	compressionThresholdKey:                      "-1",
+	compressionAlgorithmKey:                      "NONE",
+	"spark.sql.connect.serverStacktrace.enabled": "false",
+	"spark.sql.pyspark.jvmStacktrace.enabled":    "false",
 }
 
 // lookUp gives a key's value, which is nil if it has none, and whether that value was set rather than a default.
@@ -177,6 +181,9 @@ func (c *clientSession) config(_ context.Context, r *pb.ConfigRequest) (*pb.Conf
 	}
 	if all := operation.GetGetAll(); all != nil {
 		response.Pairs = c.allConf(all.GetPrefix())
+	}
+	if isPySparksFirstQuestion(r) {
+		response.Pairs = append(response.Pairs, emptyPairs...)
 	}
 	return response, nil
 }

@@ -211,13 +211,21 @@ func (c *clientSession) listOperations() []*operation {
 	return slices.Collect(maps.Values(c.operations))
 }
 
-func (c *clientSession) releaseExecute(_ context.Context, r *pb.ReleaseExecuteRequest) (*pb.ReleaseExecuteResponse, error) {
-	response := &pb.ReleaseExecuteResponse{SessionId: c.key.id, ServerSideSessionId: c.serverID}
+// releaseExecute succeeds for an operation or a session that is gone. Clients send their releases from other threads,
+// so one may come after the last, or after the session's end.
+func (s *server) releaseExecute(r *pb.ReleaseExecuteRequest, stream grpc.ServerStream) error {
+	response := &pb.ReleaseExecuteResponse{SessionId: r.GetSessionId()}
+	c, err := s.acquire(keyOf(r), observedID(r), mustExist)
+	if err != nil {
+		return stream.SendMsg(response)
+	}
+	defer c.release()
+	response.ServerSideSessionId = c.serverID
 	c.mutex.Lock()
 	op := c.operations[r.GetOperationId()]
 	c.mutex.Unlock()
-	if op == nil { // Clients send their releases concurrently, so the last one may have come first.
-		return response, nil
+	if op == nil {
+		return stream.SendMsg(response)
 	}
 	response.OperationId = &op.id
 	if until := r.GetReleaseUntil(); until != nil {
@@ -225,7 +233,7 @@ func (c *clientSession) releaseExecute(_ context.Context, r *pb.ReleaseExecuteRe
 	} else {
 		c.drop(op)
 	}
-	return response, nil
+	return stream.SendMsg(response)
 }
 
 func (c *clientSession) interrupt(_ context.Context, r *pb.InterruptRequest) (*pb.InterruptResponse, error) {

@@ -14,16 +14,21 @@ import (
 type progressReporter struct {
 	out      *resultWriter
 	interval time.Duration // the least time between reports; 0 for no reports
+	began    time.Time
 
 	mutex    sync.Mutex
 	stages   map[int]stageProgress
 	lastSent time.Time
 }
 
+// briefQuery is a time within which nobody looks for progress. A report would only cost the client a call to release it.
+const briefQuery = 50 * time.Millisecond
+
 type stageProgress struct{ tasks, done, bytesRead int64 }
 
 func newProgressReporter(out *resultWriter, interval time.Duration) *progressReporter {
-	return &progressReporter{out: out, interval: interval, stages: map[int]stageProgress{}, lastSent: time.Now()}
+	now := time.Now()
+	return &progressReporter{out: out, interval: interval, began: now, stages: map[int]stageProgress{}, lastSent: now}
 }
 
 // progressInterval is what the client has asked for. The Config call has checked it.
@@ -57,7 +62,7 @@ func (p *progressReporter) finish() {
 		stage.done = stage.tasks
 		p.stages[id] = stage
 	}
-	if len(p.stages) > 0 {
+	if len(p.stages) > 0 && time.Since(p.began) >= min(briefQuery, p.interval) {
 		p.send()
 	}
 }

@@ -34,6 +34,7 @@ type resultWriter struct {
 	chunking *pb.ResultChunkingOptions // may be nil
 
 	schema       *arrow.Schema // nil for a command
+	unsentSchema *pb.DataType  // It goes with the first batch, which saves the client a call.
 	pending      []arrow.RecordBatch
 	pendingBytes int64
 	pendingSince time.Time
@@ -48,8 +49,7 @@ func (w *resultWriter) add(response *pb.ExecutePlanResponse) {
 
 // Schema implements connect.Output.
 func (w *resultWriter) Schema(spark *pb.DataType, schema *arrow.Schema) error {
-	w.schema = schema
-	w.add(&pb.ExecutePlanResponse{Schema: spark})
+	w.schema, w.unsentSchema = schema, spark
 	return nil
 }
 
@@ -155,7 +155,8 @@ func (w *resultWriter) send(record arrow.RecordBatch, size int64) error {
 		if len(chunks) > 1 {
 			batch.ChunkIndex, batch.NumChunksInBatch = new(int64(i)), new(int64(len(chunks)))
 		}
-		w.add(&pb.ExecutePlanResponse{ResponseType: &pb.ExecutePlanResponse_ArrowBatch_{ArrowBatch: batch}})
+		w.add(&pb.ExecutePlanResponse{Schema: w.unsentSchema, ResponseType: &pb.ExecutePlanResponse_ArrowBatch_{ArrowBatch: batch}})
+		w.unsentSchema = nil
 	}
 	w.rowsSent += record.NumRows()
 	return nil

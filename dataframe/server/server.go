@@ -24,7 +24,6 @@ import (
 	"google.golang.org/grpc/keepalive"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/dataframe/internal/connect"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/monitor"
@@ -68,7 +67,6 @@ type Endpoint struct {
 type server struct {
 	root     *dataframe.Session
 	settings settings.Values
-	shared   *connect.Shared
 	python   *python.Pool
 	logger   *slog.Logger
 	counters counters
@@ -87,7 +85,6 @@ func Serve(ctx context.Context, root *dataframe.Session, config Config) error {
 	s := &server{
 		root:     root,
 		settings: session.Of(root).Settings(),
-		shared:   new(connect.Shared),
 		logger:   cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 		sessions: map[sessionKey]*clientSession{},
 	}

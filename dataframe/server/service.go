@@ -24,7 +24,6 @@ func (s *server) service() *grpc.ServiceDesc {
 	return &grpc.ServiceDesc{ServiceName: pb.Service, Streams: []grpc.StreamDesc{
 		streaming(s, "ExecutePlan", openIfNew, (*clientSession).executePlan),
 		streaming(s, "ReattachExecute", mustExist, (*clientSession).reattachExecute),
-		unary(s, "ReleaseExecute", mustExist, (*clientSession).releaseExecute),
 		unary(s, "Interrupt", openIfNew, (*clientSession).interrupt),
 		unary(s, "AnalyzePlan", openIfNew, (*clientSession).analyzePlan),
 		unary(s, "Config", openIfNew, (*clientSession).config),
@@ -32,6 +31,7 @@ func (s *server) service() *grpc.ServiceDesc {
 		unary(s, "ArtifactStatus", openIfNew, (*clientSession).artifactStatus),
 		unary(s, "FetchErrorDetails", mustExist, (*clientSession).fetchErrorDetails),
 		unary(s, "CloneSession", openIfNew, (*clientSession).cloneSession),
+		method("ReleaseExecute", s.releaseExecute),
 		method("ReleaseSession", s.releaseSession),
 	}}
 }

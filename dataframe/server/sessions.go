@@ -101,7 +101,7 @@ func (s *server) open(key sessionKey, parent *dataframe.Session) (*clientSession
 	}
 	c.state = session.Of(c.child)
 	c.artifacts.folder = settings.SpillDir.Get(s.settings)
-	c.plans = connect.NewSession(c.state, connect.Options{Cached: c.cached, Conf: c.conf, Python: c.python, Shared: s.shared})
+	c.plans = connect.NewSession(c.state, connect.Options{Cached: c.cached, Conf: c.conf, Python: c.python})
 	c.lifetime, c.end = context.WithCancelCause(context.Background())
 	c.expiry = time.AfterFunc(time.Hour, c.expire)
 	c.expiry.Stop()

@@ -62,28 +62,6 @@ def maintain_delta_table(spark: SparkSession, daily: DataFrame, folder: Path) ->
     spark.sql("DROP TABLE example_revenue")
 
 
-def maintain_delta_table(spark: SparkSession, daily: DataFrame, folder: Path) -> None:
-    """Creates a table of seven files, corrects one day and adds another, packs the files, and looks back."""
-    table = f"delta.`{folder}`"
-
-    def describe(title: str, frame: DataFrame) -> None:
-        print(f"{title}: rows={frame.count()} files={len(frame.inputFiles())}")
-
-    daily.repartition(7).write.format("delta").save(str(folder))
-    describe("created", spark.table(table))
-
-    corrections = spark.sql(
-        "SELECT * FROM VALUES (DATE '2024-01-01', 10.0D, 1L), (DATE '2025-01-01', 20.0D, 2L) AS corrections(day, revenue, orders)"
-    )
-    merge = corrections.alias("new").mergeInto(table, F.col("new.day") == F.col(f"`{folder}`.day"))
-    merge.whenMatched().updateAll().whenNotMatched().insertAll().merge()
-    describe("merged", spark.table(table))
-
-    spark.sql(f"OPTIMIZE {table}")
-    describe("optimized", spark.table(table))
-    describe("version 0", spark.read.format("delta").option("versionAsOf", 0).load(str(folder)))
-
-
 def main() -> None:
     spark = SparkSession.builder.getOrCreate()
     with tempfile.TemporaryDirectory() as scratch:

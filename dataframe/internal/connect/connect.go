@@ -50,12 +50,7 @@ type Options struct {
 	Conf func(key string) (string, bool)
 	// Python runs the client's functions. It is nil if the server has no Python.
 	Python *python.Session
-	// Shared is the same for all the sessions of a server.
-	Shared *Shared
 }
-
-// Shared is what the sessions of one server have in common. The zero Shared is ready for use.
-type Shared struct{}
 
 // Output takes the responses to a request. Its methods are called one at a time.
 type Output interface {
