@@ -23,7 +23,10 @@ var (
 )
 
 // beforePath lists the words after which a string, or the first argument of a call, is a path. Some are Go's methods.
-var beforePath = []string{"FROM", "JOIN", "TO", "PATH", "LOCATION", "READ_FILES", "CSV", "JSON", "PARQUET", "LOAD"}
+var beforePath = []string{
+	"FROM", "JOIN", "TO", "PATH", "LOCATION", "READ_FILES", "CSV", "JSON", "PARQUET", "LOAD",
+	"SUMMARIZE", "DESCRIBE", "DESC", "TABLE", "EXTENDED", "FORMATTED",
+}
 
 // Redact masks the secrets in the text of statements, for whatever shows or keeps that text. They are the passwords among
 // options and in URLs, and the query strings of https:// paths. A string that is only compared or selected stays.

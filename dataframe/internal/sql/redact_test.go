@@ -13,6 +13,7 @@ func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
 		"OPTIONS (url 'postgres://u:hunter2@h:5432/d')",
 		"SELECT * FROM csv.`https://h/a.csv?hunter2`",
 		"SELECT * FROM 'https://h/a.csv?hunter2' JOIN read_files('https://h/b?hunter2')",
+		"SUMMARIZE 'https://h/a.csv?hunter2'; DESC 'https://h/a.csv?hunter2'; DESCRIBE TABLE 'https://h/a.csv?hunter2'",
 		`s.Read().Option("password", "hunter2").CSV("https://h/a?hunter2")`,
 	} {
 		if got, want := Redact(text), strings.ReplaceAll(text, "hunter2", mask); got != want {
@@ -30,7 +31,7 @@ func TestASyntaxErrorShowsNoSecret(t *testing.T) {
 		"CREATE TABLE t USING jdbc OPTIONS (user 'u' password 'hunter2')",
 		"CREATE TABLE t USING jdbc OPTIONS (password 'hunter2",
 		"SELECT * FORM csv.`https://h/a.csv?sig=hunter2`",
-		"SELECT * FROM t 'https://h/a?sig=hunter2'",
+		"SELECT FROM 'https://h/a?sig=hunter2',",
 	} {
 		if _, err := Parse(text, nil); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%s gave %v", text, err)
