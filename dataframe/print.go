@@ -12,7 +12,7 @@ import (
 
 // PrintOptions say how Print formats a frame.
 type PrintOptions struct {
-	Format        string // table (the default), csv, jsonl, or arrow for one IPC stream
+	Format        string // table (the default), vertical for a line to each value, csv, jsonl, or arrow for one IPC stream
 	MaxRows       int    // 0 prints all; a table says if there were more
 	MaxCellWidth  int    // in a table, longer text is cut; 0 cuts none
 	GuardFormulas bool   // in csv, put ' before text that a spreadsheet would run as a formula

@@ -17,7 +17,7 @@ import (
 // What a shell or a notebook needs of a session, beyond what a program does.
 
 // Preview holds the first and the last rows of a result, as text that is safe on a terminal.
-// Its Text(width) is a table, and Schema, Lines() and Count() are the parts of that.
+// Its Text(width) is a table, Vertical() has a line for each value, and Schema, Lines(), Nulls() and Count() are their parts.
 type Preview = render.Preview
 
 // Preview runs the frame, and keeps at most keep of its first and last rows. It stops the query once it has counted

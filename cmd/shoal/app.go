@@ -37,10 +37,10 @@ type app struct {
 	cleanups []func() error
 }
 
-var outputFormats = []string{"table", "csv", "jsonl", "arrow"}
+var outputFormats = []string{"table", "vertical", "csv", "jsonl", "arrow"}
 
 func (a *app) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&a.format, "format", "table", "print results as table, csv, jsonl or arrow")
+	flags.StringVar(&a.format, "format", "table", "print results as table, vertical, csv, jsonl or arrow")
 	flags.BoolVar(&a.formulaGuard, "formula-guard", true, "in csv, put ' before text that a spreadsheet would run as a formula")
 	flags.StringArrayVar(&a.settings, "set", nil, "change a setting, as `key=value`; may be repeated")
 	flags.StringVar(&a.memory, "memory", "", "spill to disk past this `size`, such as 2GB")
@@ -54,7 +54,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 // start runs before any command.
 func (a *app) start() error {
 	if !slices.Contains(outputFormats, a.format) {
-		return misuse("--format cannot be %q: want table, csv, jsonl or arrow", a.format)
+		return misuse("--format cannot be %q: want table, vertical, csv, jsonl or arrow", a.format)
 	}
 	if terminal.Is(a.stderr) {
 		a.progress = &progressBar{terminal: a.stderr}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/kernel"
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 func init() { commands = append(commands, kernelCommand) }
@@ -26,11 +27,13 @@ func kernelCommand(a *app) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.progress = nil // the terminal is the Jupyter server's
-			config, err := a.notebookConfig(cmd.Context(), nil)
+			a.ui.portIsShared = true
+			queries := new(kernel.RunningQueries)
+			config, err := a.notebookConfig(cmd.Context(), nil, dataframe.OnQuery(queries.Record))
 			if err != nil {
 				return err
 			}
-			return kernel.Serve(cmd.Context(), args[0], config, a.stderr)
+			return kernel.Serve(cmd.Context(), args[0], config, queries, a.stderr)
 		},
 	})
 	return cmd

@@ -5,6 +5,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -16,11 +17,13 @@ func TestJupyter(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	t.Setenv("JUPYTER_DATA_DIR", t.TempDir())
-	if got := shoal(t.Context(), "", "kernel", "install", "--set", "time_zone=UTC", "--memory", "1GB"); got.status != 0 {
+	_, port, _ := strings.Cut(unusedAddress(t), ":")
+	got := shoal(t.Context(), "", "kernel", "install", "--set", "time_zone=UTC", "--memory", "1GB", "--ui", "--ui-port", port)
+	if got.status != 0 {
 		t.Fatalf("got %+v", got)
 	}
 	t.Setenv(asProgram, "1") // the installed program is this test binary
-	if output, err := exec.CommandContext(t.Context(), "python", "-B", script, example).CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(t.Context(), "python", "-B", script, example, port).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 }

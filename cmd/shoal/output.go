@@ -13,18 +13,22 @@ import (
 )
 
 // print streams a frame to standard output, in the format that the user chose.
-func (a *app) print(ctx context.Context, frame *dataframe.Frame) (err error) {
+func (a *app) print(ctx context.Context, frame *dataframe.Frame) error {
+	return a.printAs(ctx, frame, a.format)
+}
+
+func (a *app) printAs(ctx context.Context, frame *dataframe.Frame, format string) (err error) {
 	defer a.progress.clear(false)
 	out := a.stdout
 	if terminal.Is(out) {
-		if a.format == "arrow" {
+		if format == "arrow" {
 			return misuse("--format arrow is binary: send it to a file or a pipe")
 		}
 		filter := transform.NewWriter(belowBar{out, a.progress}, runes.Map(terminal.Harmless))
 		defer func() { err = errors.Join(err, filter.Close()) }()
 		out = filter
 	}
-	printed, err := frame.Print(ctx, out, dataframe.PrintOptions{Format: a.format, GuardFormulas: a.formulaGuard})
+	printed, err := frame.Print(ctx, out, dataframe.PrintOptions{Format: format, GuardFormulas: a.formulaGuard})
 	if printed.Guarded > 0 {
 		a.note("Put ' before %d text cells that a spreadsheet would run as formulas; --formula-guard=false keeps them as they are.", printed.Guarded)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/cell"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 func init() { commands = append(commands, replCommand) }
@@ -69,25 +70,23 @@ func cancellable(ctx context.Context, source io.Reader) io.Reader {
 }
 
 // notebookConfig opens the session of a notebook.
-func (a *app) notebookConfig(ctx context.Context, params map[string]string) (cell.Config, error) {
+func (a *app) notebookConfig(ctx context.Context, params map[string]string, options ...dataframe.Option) (cell.Config, error) {
 	a.ui.record = true
-	session, err := a.open(ctx)
+	session, err := a.open(ctx, options...)
 	return cell.Config{Session: session, Log: &a.ui.log, ServePage: a.ui.serve, Params: params}, err
 }
 
-// openNotebook makes an engine that writes to the command's streams. With preview, and the format
-// table, it shows the two ends of each result, and otherwise prints all of it.
+// openNotebook makes an engine that writes to the command's streams. With preview, a table has only the two ends
+// of a long result.
 func (a *app) openNotebook(ctx context.Context, params map[string]string, preview bool) (*cell.Engine, *terminal.Screen, error) {
 	if a.format == "arrow" {
-		return nil, nil, misuse("a notebook prints --format table, csv or jsonl")
+		return nil, nil, misuse("a notebook prints --format table, vertical, csv or jsonl")
 	}
 	config, err := a.notebookConfig(ctx, params)
 	if err != nil {
 		return nil, nil, err
 	}
-	if !preview || a.format != "table" {
-		config.Print = a.print
-	}
+	config.Format, config.AllRows, config.Print = a.format, !preview, a.printAs
 	screen := &terminal.Screen{Stdout: a.stdout, Stderr: a.stderr, BeforeWrite: func() { a.progress.clear(false) }}
 	engine := cell.New(config, screen)
 	a.cleanups = append(a.cleanups, engine.Close)

@@ -21,13 +21,17 @@ func TestPipedCells(t *testing.T) {
 		},
 		"goes on after errors": {"SELECT 1 / 0;\npanic(1)\n1 + 1\n", []string{"repl"}, outcome{1, "2\n", "2 of 3 cells failed"}},
 		"last semicolon":       {"%sql\r\nSELECT 1 AS n", []string{"--format", "jsonl"}, outcome{0, "{\"n\":1}\n", ""}},
-		"unfinished cell":      {"func f() {\n", nil, outcome{1, "", "(in cell 1)"}},
+		"vertical": {
+			"SELECT 1 AS n, 'a' AS text;\n%format csv\nFROM _;", []string{"--format", "vertical"},
+			outcome{0, "── row 1 ──\nn    │ 1\ntext │ a\n1 row\nn,text\n1,a\n", ""},
+		},
+		"unfinished cell": {"func f() {\n", nil, outcome{1, "", "(in cell 1)"}},
 		"shared flags": {
 			"s.Setting(`time_zone`)\ns.MemoryBudget()\n", []string{"--set", "time_zone=Asia/Seoul", "--memory", "1GB"},
 			outcome{0, "Asia/Seoul\n1073741824\n", ""},
 		},
 		"page":            {"", []string{"--ui"}, outcome{0, "", "http://127.0.0.1:"}},
-		"arrow":           {"", []string{"--format", "arrow"}, outcome{2, "", "table, csv or jsonl"}},
+		"arrow":           {"", []string{"--format", "arrow"}, outcome{2, "", "table, vertical, csv or jsonl"}},
 		"unknown command": {"", []string{"sqll"}, outcome{2, "", "unknown command"}},
 	} {
 		got := shoal(t.Context(), c.cells, append([]string{}, c.args...)...)

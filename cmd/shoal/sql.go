@@ -85,7 +85,7 @@ func (a *app) runScript(ctx context.Context, session *dataframe.Session, script 
 		if err != nil {
 			return numbered(err, i, len(statements))
 		}
-		if written := result.Written(); written != nil && (a.format == "table" || written.Guarded > 0) {
+		if written := result.Written(); written != nil && (a.format == "table" || a.format == "vertical" || written.Guarded > 0) {
 			a.note("%s", written)
 		}
 		switch isLast := i == len(statements)-1; {

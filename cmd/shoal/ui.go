@@ -16,6 +16,9 @@ type executionPage struct {
 	file   string
 	record bool // even if no flag asks, since a notebook may later
 
+	// portIsShared is set for Jupyter's kernels, which all get the same flags. One that finds the port taken uses any other.
+	portIsShared bool
+
 	log    page.Log
 	server *page.Server
 }
@@ -45,9 +48,13 @@ func (a *app) openPage() ([]dataframe.Option, error) {
 
 func (p *executionPage) serve() (url string, err error) {
 	if p.server == nil {
-		if p.server, err = page.Serve(&p.log, p.port); err != nil {
-			return "", err
-		}
+		p.server, err = page.Serve(&p.log, p.port)
+	}
+	if err != nil && p.portIsShared {
+		p.server, err = page.Serve(&p.log, 0)
+	}
+	if err != nil {
+		return "", err
 	}
 	return p.server.URL, nil
 }

@@ -1,4 +1,4 @@
-"""Drives the installed kernel with Jupyter's own client: jupyter_test.py NOTEBOOK."""
+"""Drives the installed kernel with Jupyter's own client: jupyter_test.py NOTEBOOK UI_PORT."""
 
 import sys
 import time
@@ -16,7 +16,8 @@ def run(code):
     messages = []
     reply = client.execute_interactive(code, timeout=60, output_hook=messages.append)
     kinds = ("stream", "display_data", "error")
-    outputs = [nbformat.v4.output_from_msg(m) for m in messages if m["msg_type"] in kinds]
+    lasting = [m for m in messages if "transient" not in m["content"]]  # A busy machine shows progress bars.
+    outputs = [nbformat.v4.output_from_msg(m) for m in lasting if m["msg_type"] in kinds]
     return reply["content"], outputs
 
 
@@ -66,6 +67,25 @@ try:
 
     reply, outputs = run("SELECT 1 / 0")
     assert reply["ename"] == outputs[0].ename == "DIVIDE_BY_ZERO", reply
+
+    # Only the user's own cells are counted.
+    count = reply["execution_count"]
+    for options in ({"silent": True}, {"store_history": False}):
+        assert client.execute("SELECT 1", reply=True, timeout=60, **options)["content"]["execution_count"] == count
+    assert run("SELECT 1")[0]["execution_count"] == count + 1
+
+    # A second kernel finds the port of --ui-port taken, and serves its page on another.
+    second_manager, second_client = start_new_kernel(kernel_name="shoal")
+    try:
+        messages: list[dict] = []
+        second_client.execute_interactive("%ui", timeout=60, output_hook=messages.append)
+        pages = [m["content"]["data"]["text/plain"] for m in messages if m["msg_type"] == "display_data"]
+        port = f":{sys.argv[2]}/"
+        assert port in run("%ui")[1][0].data["text/plain"]
+        assert "http://127.0.0.1:" in pages[0] and port not in pages[0], pages
+    finally:
+        second_client.stop_channels()
+        second_manager.shutdown_kernel(now=True)
 
     # An interrupt, as a message and as a signal, ends the cell and those that wait behind it.
     for interrupt in (manager.interrupt_kernel, lambda: manager.signal_kernel(2)):

@@ -23,6 +23,8 @@ type Preview struct {
 	Rows       int64
 	More       bool // the counting stopped, and there are more than Rows
 
+	headNulls, tailNulls [][]bool // which cells of Head and Tail are NULL, and not that text
+
 	formatter table
 	keep      int
 	countTo   int64
@@ -39,32 +41,48 @@ func AddToPreview(p *Preview, batch *vector.Batch) {
 	tail := p.keep / 2
 	row := 0
 	for ; row < batch.Len && len(p.Head) < p.keep-tail; row++ {
-		p.Head = append(p.Head, p.formatRow(batch, row))
+		cells, nulls := p.formatRow(batch, row)
+		p.Head, p.headNulls = append(p.Head, cells), append(p.headNulls, nulls)
 	}
 	for row = max(row, batch.Len-tail); row < batch.Len; row++ {
-		p.Tail = append(p.Tail, p.formatRow(batch, row))
+		cells, nulls := p.formatRow(batch, row)
+		p.Tail, p.tailNulls = append(p.Tail, cells), append(p.tailNulls, nulls)
 	}
-	p.Tail = p.Tail[max(0, len(p.Tail)-tail):]
+	surplus := max(0, len(p.Tail)-tail)
+	p.Tail, p.tailNulls = p.Tail[surplus:], p.tailNulls[surplus:]
 	p.Rows += int64(batch.Len)
 	if p.Rows > p.countTo {
-		p.Rows, p.More, p.Tail = p.countTo, true, nil
+		p.Rows, p.More = p.countTo, true
+		p.Tail, p.tailNulls = nil, nil
 	}
 }
 
-func (p *Preview) formatRow(batch *vector.Batch, row int) []string {
-	cells := make([]string, len(p.Schema))
-	for i := range cells {
-		cells[i] = strings.Clone(newCell(p.formatter.formatValue(batch.Columns[i].Entry(row)), widestCell).text)
+func (p *Preview) formatRow(batch *vector.Batch, row int) (cells []string, nulls []bool) {
+	for _, column := range batch.Columns {
+		values, at := column.Entry(row)
+		cells = append(cells, strings.Clone(newCell(p.formatter.formatValue(values, at), widestCell).text))
+		nulls = append(nulls, values.IsNull(at))
 	}
-	return cells
+	return cells, nulls
 }
+
+// isWhole reports whether no row is left out.
+func (p *Preview) isWhole() bool { return int64(len(p.Head)+len(p.Tail)) == p.Rows && !p.More }
 
 // Lines gives the rows to show: the head, a row of dots if any are left out, and the tail.
 func (p *Preview) Lines() [][]string {
-	if int64(len(p.Head)+len(p.Tail)) == p.Rows && !p.More {
+	if p.isWhole() {
 		return slices.Concat(p.Head, p.Tail)
 	}
 	return slices.Concat(p.Head, [][]string{slices.Repeat([]string{"⋮"}, len(p.Schema))}, p.Tail)
+}
+
+// Nulls says which cells of [Preview.Lines] are NULL, which their text does not tell from the string 'NULL'.
+func (p *Preview) Nulls() [][]bool {
+	if p.isWhole() {
+		return slices.Concat(p.headNulls, p.tailNulls)
+	}
+	return slices.Concat(p.headNulls, [][]bool{make([]bool, len(p.Schema))}, p.tailNulls)
 }
 
 // Count says how many rows there are, and how many of them are shown.
@@ -81,14 +99,41 @@ func (p *Preview) Count() string {
 	return fmt.Sprintf("%d rows", p.Rows)
 }
 
+// Vertical draws each row as a record, with a line for each column.
+func (p *Preview) Vertical() string {
+	var out strings.Builder
+	records := newVertical(&out, p.Schema, nil, 0)
+	for i, row := range p.Head {
+		out.WriteString(records.record(int64(i+1), row))
+	}
+	if !p.isWhole() {
+		out.WriteString("⋮\n")
+	}
+	for i, row := range p.Tail {
+		out.WriteString(records.record(p.Rows-int64(len(p.Tail)-1-i), row))
+	}
+	return out.String() + p.Count() + "\n"
+}
+
+// ColumnsWithin is the number of columns that [Preview.Text] has room for.
+func (p *Preview) ColumnsWithin(width int) int {
+	columns, _ := fit(p.wholeTable().widths, width)
+	return columns
+}
+
+// wholeTable holds all the lines, uncut, to measure them.
+func (p *Preview) wholeTable() *table {
+	whole := newTable(nil, p.Schema, nil, 0)
+	for _, line := range p.Lines() {
+		whole.addRow(func(i int) string { return line[i] })
+	}
+	return whole
+}
+
 // Text draws a table that is no wider than width. It cuts the widest columns first, and then leaves out the last.
 func (p *Preview) Text(width int) string {
 	var out strings.Builder
-	lines := p.Lines()
-	whole := newTable(&out, p.Schema, nil, 0)
-	for _, line := range lines {
-		whole.addRow(func(i int) string { return line[i] })
-	}
+	whole := p.wholeTable()
 	columns, cellWidth := fit(whole.widths, width)
 	schema, count := p.Schema[:columns:columns], p.Count()
 	if columns < len(p.Schema) {

@@ -47,6 +47,8 @@ func New(w io.Writer, schema types.Schema, zone *time.Location, options Options)
 	case len(schema) == 0:
 	case options.Format == "table" || options.Format == "":
 		p.stream = newTable(w, schema, zone, options.MaxCellWidth)
+	case options.Format == "vertical":
+		p.stream = newVertical(w, schema, zone, options.MaxCellWidth)
 	case options.Format == "csv":
 		out.Options = format.Options{"escapeformulas": strconv.FormatBool(options.GuardFormulas)}
 		p.stream, err = csv.NewStream(w, out)
@@ -54,7 +56,7 @@ func New(w io.Writer, schema types.Schema, zone *time.Location, options Options)
 		out.Options = format.Options{"ignorenullfields": "false"}
 		p.stream, err = json.NewStream(w, out)
 	default:
-		err = fault.New("INVALID_PARAMETER_VALUE", "no output format %q; want table, csv, jsonl or arrow", options.Format)
+		err = fault.New("INVALID_PARAMETER_VALUE", "no output format %q; want table, vertical, csv, jsonl or arrow", options.Format)
 	}
 	return p, err
 }
@@ -77,6 +79,8 @@ func (p *Printer) Close() error {
 	case arrowStream:
 		return stream.writer.Close()
 	case *table:
+		return stream.close(p.Rows, p.cut)
+	case *vertical:
 		return stream.close(p.Rows, p.cut)
 	}
 	return nil

@@ -109,6 +109,11 @@ func (t *table) close(rows int64, cut bool) error {
 	if err := t.flush(); err != nil {
 		return err
 	}
+	_, err := io.WriteString(t.w, t.rule("└", "┴", "┘")+rowCount(rows, cut)+"\n")
+	return err
+}
+
+func rowCount(rows int64, cut bool) string {
 	count := strconv.FormatInt(rows, 10) + " rows"
 	if rows == 1 {
 		count = "1 row"
@@ -116,8 +121,7 @@ func (t *table) close(rows int64, cut bool) error {
 	if cut {
 		count = "the first " + count
 	}
-	_, err := io.WriteString(t.w, t.rule("└", "┴", "┘")+count+"\n")
-	return err
+	return count
 }
 
 // newCell escapes control characters, which a terminal would interpret, and truncates the text to maxWidth unless that

@@ -98,6 +98,10 @@ func (c *completion) magic(part syntax.Part, before string) {
 		c.add("commands", names)
 	case name == "plot" && len(strings.Fields(before+"x")) == 2:
 		c.add("charts", []string{"bar", "line", "histogram"})
+	case name == "format":
+		c.add("formats", formats)
+	case name == "rows":
+		c.add("limits", []string{"all"})
 	case name == "plot":
 		c.addColumns(part, true)
 	case name == "save" || name == "run" || name == "ui":

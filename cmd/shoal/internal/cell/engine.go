@@ -2,6 +2,7 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/gocell"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/ipynb"
@@ -37,8 +39,11 @@ type Config struct {
 	ServePage func() (url string, err error) // for %ui
 	Params    map[string]string
 
-	// Print, if set, is given each result to print whole, in place of a preview on the display.
-	Print func(context.Context, *dataframe.Frame) error
+	// These two are where %format and %rows start. By default a result is a table of its first and last rows.
+	Format  string
+	AllRows bool
+	// Print streams a whole result. If it is nil, the result goes to the display as printed text.
+	Print func(ctx context.Context, frame *dataframe.Frame, format string) error
 }
 
 // Engine runs cells that share a session, one at a time. While one runs, it takes over os.Stdout and os.Stderr.
@@ -54,6 +59,7 @@ type Engine struct {
 	interrupted atomic.Bool
 	captures    [2]*capture // of stdout and stderr
 
+	rows    int // that a preview shows; 0 shows all
 	count   int
 	history []ipynb.Cell // the cells that succeeded
 	last    *dataframe.Frame
@@ -73,6 +79,13 @@ func New(config Config, display Display) *Engine {
 	if e.Params == nil {
 		e.Params = map[string]string{}
 	}
+	if e.Print == nil {
+		e.Print = e.printToDisplay
+	}
+	if !e.AllRows {
+		e.rows = previewRows
+	}
+	e.Format = cmp.Or(e.Format, tableFormat)
 	e.Syntax.IsGoName = func(name string) bool { return e.golang != nil && e.golang.Defines(name) }
 	return e
 }
@@ -90,6 +103,7 @@ func (e *Engine) Count() int { return e.count }
 
 // Run runs the next cell. The engine goes on working, whatever the error.
 func (e *Engine) Run(ctx context.Context, source string) error {
+	e.count++
 	cell, err := e.run(ctx, source)
 	if err == nil && worthSaving(e.Syntax.Detect(source)) {
 		e.history = append(e.history, cell)
@@ -97,8 +111,13 @@ func (e *Engine) Run(ctx context.Context, source string) error {
 	return err
 }
 
+// RunUncounted runs code that a tool has sent, and not the user. It gets no number, and %save leaves it out.
+func (e *Engine) RunUncounted(ctx context.Context, source string) error {
+	_, err := e.run(ctx, source)
+	return err
+}
+
 func (e *Engine) run(ctx context.Context, source string) (cell ipynb.Cell, err error) {
-	e.count++
 	cell = ipynb.Cell{Type: ipynb.Code, Source: strings.TrimSpace(source), Count: e.count}
 	e.takeOutputs()
 	defer func() { cell.Outputs = e.takeOutputs() }()
@@ -143,7 +162,7 @@ func (e *Engine) runParts(ctx context.Context, source string) (err error) {
 		labelled := dataframe.WithLabel(ctx, part.Text)
 		switch part.Language {
 		case syntax.SQL:
-			err = e.runSQL(ctx, part.Text)
+			err = e.runSQL(ctx, source, part)
 		case syntax.Go:
 			err = e.runGo(labelled, part.Text, 1+strings.Count(source[:part.Offset], "\n"))
 		case syntax.Magic:
@@ -156,10 +175,10 @@ func (e *Engine) runParts(ctx context.Context, source string) (err error) {
 	return err
 }
 
-func (e *Engine) runSQL(ctx context.Context, script string) error {
-	for _, statement := range dataframe.SplitStatements(script) {
+func (e *Engine) runSQL(ctx context.Context, source string, part syntax.Part) error {
+	for offset, statement := range part.Statements() {
 		ctx := dataframe.WithLabel(ctx, statement)
-		result, err := e.Session.Statement(ctx, statement, e.arguments()...)
+		result, err := e.Session.Statement(ctx, blankedOut(source[:offset])+statement, e.arguments()...)
 		if err != nil {
 			return err
 		}
@@ -174,6 +193,13 @@ func (e *Engine) runSQL(ctx context.Context, script string) error {
 		}
 	}
 	return nil
+}
+
+// blankedOut is white space that ends on the same line and column as text. Put before a statement, it makes the places
+// in errors count from the start of the cell.
+func blankedOut(text string) string {
+	lastLine := text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.Repeat("\n", strings.Count(text, "\n")) + strings.Repeat(" ", utf8.RuneCountInString(lastLine))
 }
 
 // arguments gives SQL the parameters, as :name.

@@ -187,7 +187,32 @@ func TestCells(t *testing.T) {
 			"~5000 rows (40 shown)", "FROM range(40)", "~│     39 │\n└────────┘\n40 rows",
 			"FROM range(1000000000000)", "~more than 10000000 rows (20 shown)", "FROM range(0)", "~0 rows",
 			"SELECT repeat('가', 50) a, repeat('b', 50) b, repeat('c', 50) c, 4 d", "~│ 가가가가가가가가가가가… │ bbbbbbbbbbbbbbbbbbbbbbb… │ … │",
-			"FROM _", "~1 row, 4 columns (2 shown)",
+			"FROM _", "~1 row, 4 columns (2 shown); %vertical shows them all",
+		},
+		"formats": {
+			"SELECT id, 'a\\tb' AS `도시` FROM range(3)", "~3 rows", "%vertical SELECT 1 AS a, NULL AS long", "── row 1 ──\na    │ 1\nlong │ NULL\n1 row",
+			"%rows 2", "", "%format vertical", "", "%rows", "A table shows up to 2 rows",
+			"FROM _", "── row 1 ──\nid   │ 0\n도시 │ a\\tb\n⋮\n── row 3 ──\nid   │ 2\n도시 │ a\\tb\n3 rows (2 shown)",
+			"%format CSV", "", "FROM range(3)", "id\n0\n1\n2", "%format jsonl", "", "FROM range(1)", `{"id":0}`,
+			"%format table", "", "%rows all", "", "FROM range(50)", "~│     25 │", "%format", "The format is table",
+			"%rows 0", "~from 1 to", "%rows many", "~from 1 to", "%format arrow", "~one of table, vertical, csv, jsonl",
+		},
+		"other shells' commands": {
+			"CREATE TEMP VIEW v AS SELECT 1 AS amount", "", "help", "~%tables  ", "HELP;", "~%tables  ",
+			".tables", "~Here that is %tables┌", `\d`, "~temporary view", `\d v`, "~│ amount │", ".schema v", "~Here that is %schema v",
+			`\x`, "Here that is %format vertical", `\x`, "Here that is %format table", ".mode line", "Here that is %format vertical",
+			".nope", "error: there is no .nope; %help lists the commands", "help := .5", "", "help", "0.5",
+		},
+		"places in SQL count from the cell": {
+			"SELEC * FROM t", "error: [PARSE_SYNTAX_ERROR] line 1, column 1: expected a statement at: SELEC * FROM t",
+			"\nselec 1", "~[PARSE_SYNTAX_ERROR] line 2, column 1", "SELEC\n  a,\n  b\nFROM t", "~[PARSE_SYNTAX_ERROR] line 1, column 1",
+			"n := 1\n\nSET a = 1;\n-- SELECT nope\nSELECT nope", "~[UNRESOLVED_COLUMN] line 5, column 8",
+			"SET a = '서울'; SELECT nope", "~line 1, column 22", "%%sql\nSELECT 1,\n  nope", "~line 3, column 3",
+			"SELECT 1,\n  2 +", "~[PARSE_SYNTAX_ERROR] line 2", "n m", "~expected ';'", "const MAX = 3\nMAX\n", "3",
+		},
+		"bars without a number": {
+			"VALUES ('a', 2.0), ('b', NULL), (NULL, 1), ('d', double('NaN'))", "~4 rows",
+			"%plot bar", "~\nb     NULL\nNULL     1 ▇", "%plot bar", "~\nd      NaN", "%plot line", "~leaves out 2 of 4 rows",
 		},
 		"commands": {
 			"%stages", "error: no query has run yet", "%files", "~nothing has been written",
@@ -234,6 +259,14 @@ func TestRichOutputsKeepTextAsText(t *testing.T) {
 		if got := n.run(t.Context(), c[0], c[1]); strings.Contains(got, "<script>") || strings.Count(got, "&lt;script&gt;") < 2 {
 			t.Errorf("%s gave %s", c[0], got)
 		}
+	}
+}
+
+func TestATableInHTMLTellsNullFromItsName(t *testing.T) {
+	n := open(t)
+	got := n.run(t.Context(), "SELECT if(id IN (0, 99), NULL, 'NULL') FROM range(100)", ipynb.HTML)
+	if strings.Count(got, ">NULL</i>") != 2 || strings.Count(got, ">NULL</td>") != 38 || !strings.Contains(got, "</i></td></tr></tbody>") {
+		t.Errorf("got %s", got)
 	}
 }
 

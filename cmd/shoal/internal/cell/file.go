@@ -44,6 +44,7 @@ func (e *Engine) RunAll(ctx context.Context, cells []ipynb.Cell) error {
 		if cell.Type != ipynb.Code {
 			continue
 		}
+		e.count++
 		ran, err := e.run(ctx, cell.Source)
 		cells[i].Count, cells[i].Outputs = ran.Count, ran.Outputs
 		if err != nil {

@@ -23,6 +23,9 @@ func magics() []magic {
 		{"help", "", "this text", (*Engine).help},
 		{"tables", "", "the tables and views", (*Engine).tables},
 		{"schema", "[SOURCE]", "its columns and their types", (*Engine).schema},
+		{"vertical", "[SOURCE]", "its rows, with a line for each column", (*Engine).vertical},
+		{"format", "[FORMAT]", "show results as table, vertical, csv or jsonl", (*Engine).setFormat},
+		{"rows", "[N|all]", "how many rows a table shows", (*Engine).setRows},
 		{"explain", "[SOURCE]", "the plan that it would start from", (*Engine).explain},
 		{"stages", "", "what the last query did, stage by stage", (*Engine).stages},
 		{"files", "[PATH|TABLE]", "a histogram of its file sizes, or of the last write's", (*Engine).files},
@@ -43,6 +46,9 @@ func splitMagic(line string) (name, argument string) {
 }
 
 func (e *Engine) runMagic(ctx context.Context, line string) error {
+	if !strings.HasPrefix(line, "%") {
+		return e.runForeign(ctx, line)
+	}
 	name, argument := splitMagic(line)
 	for _, m := range magics() {
 		if m.name == name && m.run != nil {
@@ -65,6 +71,7 @@ func (e *Engine) help(context.Context, string) error {
 		fmt.Fprintf(&out, "  %-21s %s\n", "%"+m.name+" "+m.arguments, m.help)
 	}
 	out.WriteString("\nA SOURCE is a table, a path, a query or a Go variable, and by default _.\n" +
+		"To look at data, try FROM 'path'; DESCRIBE 'path'; or SUMMARIZE 'path';\n" +
 		"Tab completes, Ctrl-R searches, Ctrl-C cancels a cell, Ctrl-D leaves.")
 	e.showText(out.String())
 	return nil
@@ -88,8 +95,7 @@ func (e *Engine) tables(ctx context.Context, _ string) error {
 			rows = append(rows, row{table.Name, table.Format + " table", table.Location})
 		}
 	}
-	_, err = e.showFrame(ctx, dataframe.FromSlice(e.Session, rows), len(rows)+1)
-	return err
+	return showList(ctx, e, rows)
 }
 
 // source finds the frame that a command's argument stands for.
@@ -128,8 +134,7 @@ func (e *Engine) schema(ctx context.Context, argument string) error {
 	for i, field := range schema {
 		rows[i] = row{field.Name, field.Type.String()}
 	}
-	_, err = e.showFrame(ctx, dataframe.FromSlice(e.Session, rows), len(rows)+1)
-	return err
+	return showList(ctx, e, rows)
 }
 
 func (e *Engine) explain(ctx context.Context, argument string) error {

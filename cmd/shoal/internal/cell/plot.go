@@ -47,6 +47,7 @@ func (e *Engine) plot(ctx context.Context, argument string) error {
 		}
 	}
 	chart, names := plot.Chart{Kind: kinds[words[0]]}, words[1:]
+	leftOut := 0
 	if chart.Kind == plot.Histogram {
 		chart.YTitle = "rows"
 		if chart.XTitle, err = numericColumn(schema, names, ""); err == nil {
@@ -58,16 +59,20 @@ func (e *Engine) plot(ctx context.Context, argument string) error {
 			chart.XTitle, names = names[0], names[1:]
 		}
 		if chart.YTitle, err = numericColumn(schema, names, chart.XTitle); err == nil {
-			chart.Points, err = series(ctx, frame, schema, chart)
+			chart.Points, leftOut, err = series(ctx, frame, schema, chart)
 		}
 	}
 	if err == nil && len(chart.Points) == 0 {
 		err = errNothingToPlot
 	}
-	if err == nil {
-		e.showChart(chart, chart)
+	if err != nil {
+		return err
 	}
-	return err
+	e.showChart(chart, chart)
+	if leftOut > 0 {
+		e.note(fmt.Sprintf("The line leaves out %d of %d rows, which have NULL, NaN or infinity", leftOut, leftOut+len(chart.Points)))
+	}
+	return nil
 }
 
 // quotedFields splits at spaces and commas, but not between backticks.
@@ -101,8 +106,9 @@ func numericColumn(schema types.Schema, chosen []string, taken string) (string, 
 	return "", errNothingToPlot
 }
 
-// series leaves out the rows without a number. A line is ordered by x, if that is a number or a time.
-func series(ctx context.Context, frame *dataframe.Frame, schema types.Schema, chart plot.Chart) ([]plot.Point, error) {
+// series gives a point for each row. A bar without a number keeps its place, and a line leaves such a row out.
+// A line is ordered by x, if that is a number or a time.
+func series(ctx context.Context, frame *dataframe.Frame, schema types.Schema, chart plot.Chart) (_ []plot.Point, leftOut int, _ error) {
 	x, y := column(chart.XTitle), column(chart.YTitle).Cast("double")
 	at := slices.IndexFunc(schema, func(field types.Field) bool { return strings.EqualFold(field.Name, chart.XTitle) })
 	position, most, placed := fn.Lit(0.0), mostBars, false
@@ -117,18 +123,26 @@ func series(ctx context.Context, frame *dataframe.Frame, schema types.Schema, ch
 			placed = false
 		}
 	}
-	points, err := dataframe.Collect[plot.Point](ctx, frame.Filter(finite(y).And(finite(position))).
-		Select(fn.Coalesce(x.Cast("string"), fn.Lit("NULL")).As("label"), position.As("x"), y.As("y")).Limit(most+1))
-	if len(points) > most {
-		return nil, fmt.Errorf("a %s chart takes at most %d rows: group or limit the result first", chart.Kind, most)
+	points, err := dataframe.Collect[plot.Point](ctx, frame.Select(
+		fn.Coalesce(x.Cast("string"), fn.Lit("NULL")).As("label"),
+		fn.When(finite(position), position).Otherwise(0.0).As("x"),
+		fn.When(finite(y), y).Otherwise(0.0).As("y"),
+		fn.When(finite(y).And(finite(position)), "").Otherwise(fn.Coalesce(y.Cast("string"), fn.Lit("NULL"))).As("missing"),
+	).Limit(most+1))
+	rows := len(points)
+	if rows > most {
+		return nil, 0, fmt.Errorf("a %s chart takes at most %d rows: group or limit the result first", chart.Kind, most)
 	}
 	if !placed {
 		for i := range points {
 			points[i].X = float64(i)
 		}
 	}
+	if chart.Kind == plot.Line {
+		points = slices.DeleteFunc(points, func(p plot.Point) bool { return p.Missing != "" })
+	}
 	slices.SortStableFunc(points, func(a, b plot.Point) int { return cmp.Compare(a.X, b.X) })
-	return points, err
+	return points, rows - len(points), err
 }
 
 // histogram has the engine count, so the result may be of any size.

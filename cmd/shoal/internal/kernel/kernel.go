@@ -71,15 +71,19 @@ type kernel struct {
 	current   atomic.Pointer[request] // the cell that outputs belong to
 	interrupt atomic.Pointer[context.CancelFunc]
 	publisher sync.Mutex
+
+	queries  *RunningQueries
+	progress progressOutput
 }
 
 // Serve runs a kernel until Jupyter shuts it down or ctx ends. It takes over SIGINT, which then cancels only the running cell.
-func Serve(ctx context.Context, connectionFile string, config cell.Config, warnings io.Writer) error {
+func Serve(ctx context.Context, connectionFile string, config cell.Config, queries *RunningQueries, warnings io.Writer) error {
 	c, err := readConnection(connectionFile)
 	if err != nil {
 		return err
 	}
 	k := &kernel{wire: wire{key: []byte(c.Key), session: rand.Text(), seen: map[string]bool{}}, log: log.New(warnings, "shoal kernel: ", 0)}
+	k.queries = queries
 	k.engine = cell.New(config, k)
 	defer k.engine.Close()
 
@@ -206,8 +210,16 @@ func (k *kernel) Width() int { return textWidth }
 
 // Show implements cell.Display.
 func (k *kernel) Show(output ipynb.Output) {
-	if r := k.current.Load(); r != nil && !r.content.Silent {
-		kind, content := output.Message()
-		k.publish(r, kind, content)
+	r := k.current.Load()
+	if r == nil || r.content.Silent {
+		return
 	}
+	k.progress.Lock()
+	defer k.progress.Unlock()
+	if output.Stream == "" {
+		k.hideProgress(r)
+	}
+	k.progress.hasOtherOutput = true
+	kind, content := output.Message()
+	k.publish(r, kind, content)
 }

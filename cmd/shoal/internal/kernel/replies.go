@@ -23,8 +23,12 @@ func (k *kernel) controlReply(r *request) fields {
 		}
 		return fields{
 			"status": "ok", "protocol_version": protocolVersion, "implementation": "shoal", "implementation_version": version,
-			"banner":        "Shoal: a cell is SQL or Go. %help lists the commands.",
-			"language_info": fields{"name": "go", "version": runtime.Version(), "mimetype": "text/x-go", "file_extension": ".go"},
+			"banner": "Shoal: a cell is SQL or Go. %help lists the commands.",
+			"language_info": fields{
+				"name": "go", "version": runtime.Version(), "mimetype": "text/x-go", "file_extension": ".go",
+				// JupyterLab looks for the name, which highlight.js registers, and falls back on the media type.
+				"codemirror_mode": fields{"name": "shoal", "mime": "text/x-sql"},
+			},
 		}
 	case "interrupt_request":
 		k.interruptCell()
@@ -63,10 +67,7 @@ func (k *kernel) execute(ctx context.Context, r *request) fields {
 	k.current.Store(r)
 	var err error
 	if strings.TrimSpace(r.content.Code) != "" { // with no code, a client asks for the count
-		if !r.content.Silent {
-			k.publish(r, "execute_input", fields{"code": r.content.Code, "execution_count": k.engine.Count() + 1})
-		}
-		err = k.engine.Run(ctx, r.content.Code)
+		err = k.run(ctx, r)
 	}
 	if err == nil {
 		return fields{"status": "ok", "execution_count": k.engine.Count(), "user_expressions": fields{}, "payload": []string{}}
@@ -78,9 +79,26 @@ func (k *kernel) execute(ctx context.Context, r *request) fields {
 		name = "Interrupted"
 	}
 	failure := fields{"ename": name, "evalue": text, "traceback": strings.Split(text, "\n")}
-	k.publish(r, "error", failure)
+	if !r.content.Silent {
+		k.publish(r, "error", failure)
+	}
 	failure["status"], failure["execution_count"] = "error", k.engine.Count()
 	return failure
+}
+
+// run runs a request's code. By the protocol, only a request that is stored in the history raises the execution count,
+// and a silent one is never stored.
+func (k *kernel) run(ctx context.Context, r *request) error {
+	if r.content.Silent {
+		return k.engine.RunUncounted(ctx, r.content.Code)
+	}
+	run, count := k.engine.Run, k.engine.Count()+1
+	if stores := r.content.StoreHistory; stores != nil && !*stores {
+		run, count = k.engine.RunUncounted, k.engine.Count()
+	}
+	k.publish(r, "execute_input", fields{"code": r.content.Code, "execution_count": count})
+	defer k.followProgress(r)()
+	return run(ctx, r.content.Code)
 }
 
 func (k *kernel) complete(ctx context.Context, code string, cursor int) fields {

@@ -32,11 +32,12 @@ type request struct {
 	made       time.Time // by the client's clock; zero if it did not say
 	arrived    time.Time
 	content    struct {
-		Code        string `json:"code"`
-		Cursor      int    `json:"cursor_pos"` // in code points
-		Silent      bool   `json:"silent"`
-		StopOnError *bool  `json:"stop_on_error"`
-		Restart     bool   `json:"restart"`
+		Code         string `json:"code"`
+		Cursor       int    `json:"cursor_pos"` // in code points
+		Silent       bool   `json:"silent"`
+		StoreHistory *bool  `json:"store_history"`
+		StopOnError  *bool  `json:"stop_on_error"`
+		Restart      bool   `json:"restart"`
 	}
 }
 

@@ -2,6 +2,7 @@
 package plot
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -31,7 +32,12 @@ type Point struct {
 	Label string
 	X     float64 // on a line, whose points ascend by it
 	Y     float64
+	// Missing, such as NULL or NaN, stands in for a bar that has no finite number. Y is then 0.
+	Missing string
 }
+
+// value is the point's number as text.
+func (p Point) value() string { return cmp.Or(p.Missing, brief(p.Y)) }
 
 // Step is the roundest number that cuts a span into at most so many parts.
 func Step(span float64, parts int) float64 {
@@ -48,13 +54,32 @@ func Step(span float64, parts int) float64 {
 	return 10 * power
 }
 
-// Number formats a value without the noise of floating point.
+// Number formats a value on an axis, without the noise of floating point. Round millions, billions and trillions
+// are abbreviated, as in 1.5T.
 func Number(value float64) string {
-	if size := math.Abs(value); size >= 1e15 || size < 1e-6 {
-		return strconv.FormatFloat(value+0, 'g', 6, 64)
+	size := math.Abs(value)
+	if size >= 1e15 || size < 1e-6 {
+		return strconv.FormatFloat(withoutNoise(value)+0, 'g', -1, 64)
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 12, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
+	whole := strconv.FormatFloat(withoutNoise(value), 'f', -1, 64)
+	for i, suffix := range []string{"T", "B", "M"} {
+		if unit := math.Pow10(12 - 3*i); size >= unit {
+			if short := strconv.FormatFloat(withoutNoise(value/unit), 'f', -1, 64) + suffix; len(short) < len(whole) {
+				return short
+			}
+			break
+		}
+	}
+	return whole
+}
+
+// withoutNoise rounds to the 15 digits that a float64 always holds.
+func withoutNoise(value float64) float64 {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
+	if err != nil { // The largest numbers round out of range.
+		return value
+	}
+	return rounded
 }
 
 // brief formats a measurement, with at most two decimals unless it is small.

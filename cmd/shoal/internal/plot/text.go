@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 
 	"github.com/rivo/uniseg"
 )
@@ -28,19 +27,20 @@ func (c Chart) Text(width int) string {
 }
 
 func (c Chart) barText(width int) string {
+	labels := c.labels(width * 2 / 5)
 	var labelWidth, valueWidth int
-	for _, p := range c.Points {
-		labelWidth = max(labelWidth, uniseg.StringWidth(clip(p.Label, width/3)))
-		valueWidth = max(valueWidth, len(brief(p.Y)))
+	for i, p := range c.Points {
+		labelWidth = max(labelWidth, uniseg.StringWidth(labels[i]))
+		valueWidth = max(valueWidth, len(p.value()))
 	}
 	y, room := c.yScale(), float64(max(1, width-labelWidth-valueWidth-4))
 	var out strings.Builder
-	for _, p := range c.Points {
+	for i, p := range c.Points {
 		start := int(y.at(min(p.Y, 0)) * room)
 		length := int(math.Ceil(math.Abs(y.at(p.Y)-y.at(0)) * room))
-		label := clip(p.Label, width/3)
+		label := labels[i]
 		line := fmt.Sprintf("%s%s  %*s %s%s", label, strings.Repeat(" ", labelWidth-uniseg.StringWidth(label)),
-			valueWidth, brief(p.Y), strings.Repeat(" ", start), strings.Repeat(Block, length))
+			valueWidth, p.value(), strings.Repeat(" ", start), strings.Repeat(Block, length))
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return out.String()
@@ -77,22 +77,4 @@ func (c Chart) lineText(width int) string {
 	gap := strings.Repeat(" ", max(0, columns-uniseg.StringWidth(first+last)))
 	fmt.Fprintf(&out, "%*s └%s\n%*s  %s%s%s\n", margin, "", strings.Repeat("─", columns), margin, "", first, gap, last)
 	return out.String()
-}
-
-// clip cuts a label to a width, and replaces what neither a terminal nor XML may be given.
-func clip(label string, width int) string {
-	label = strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, label)
-	if uniseg.StringWidth(label) <= width {
-		return label
-	}
-	end, used := 0, 0
-	for letters := uniseg.NewGraphemes(label); letters.Next() && used+letters.Width() < width; used += letters.Width() {
-		_, end = letters.Positions()
-	}
-	return label[:end] + "…"
 }

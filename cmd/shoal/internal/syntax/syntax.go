@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/shoal-engine/shoal/dataframe"
 )
@@ -21,7 +22,7 @@ type Language int
 const (
 	Go Language = iota
 	SQL
-	Magic // a line such as %tables
+	Magic // a line such as %tables, or another shell's command such as .tables
 )
 
 // Part is a stretch of a cell in one language.
@@ -48,10 +49,56 @@ func (d Detector) Detect(text string) Part {
 		}
 		return Part{Magic, code, len(text) - len(code)}
 	}
+	if d.isForeignCommand(code) {
+		return Part{Magic, code, len(text) - len(code)}
+	}
 	if strings.HasPrefix(strings.TrimSpace(text), "--") && code == "" || d.looksLikeSQL(code) {
 		return Part{SQL, text, 0}
 	}
 	return Part{Go, text, 0}
+}
+
+func (d Detector) isGoName(word string) bool { return d.IsGoName != nil && d.IsGoName(word) }
+
+// isForeignCommand is true of what users of other shells type, such as .tables, \d and help. None of it is SQL or Go.
+func (d Detector) isForeignCommand(code string) bool {
+	if rest, dotted := strings.CutPrefix(code, "."); dotted {
+		first, _ := utf8.DecodeRuneInString(rest)
+		return unicode.IsLower(first)
+	}
+	word := strings.TrimRight(code, "; \t\r\n")
+	return strings.HasPrefix(code, `\`) || word == "?" || strings.EqualFold(word, "help") && !d.isGoName(word)
+}
+
+// isMisspeltSQL is true of a statement such as SELEC * FROM t, which should get SQL's message and not Go's. It starts with
+// a word that Go does not know, and has two words or literals in a row where Go cannot have them.
+func (d Detector) isMisspeltSQL(text string) bool {
+	code := skipComments(text)
+	word := leadingWord(code)
+	if word == "" || d.isGoName(word) || strings.IndexFunc(code, unicode.IsSpace) != len(word) {
+		return false
+	}
+	tokens, _ := GoTokens(code)
+	depth := 0
+	for i, t := range tokens {
+		depth += t.Nesting()
+		switch {
+		case depth > 0:
+		case t.IsKeyword() || t.Token == token.ASSIGN || t.Token == token.DEFINE || t.Token == token.SEMICOLON:
+			return false
+		case i > 0 && t.IsLiteral() && tokens[i-1].IsLiteral():
+			return true
+		}
+	}
+	return false
+}
+
+// opensWithMisspeltKeyword is true of a cell whose first line is only a word in capitals, such as SELEC, that Go does not know.
+func (d Detector) opensWithMisspeltKeyword(text string) bool {
+	first, rest, _ := strings.Cut(skipComments(text), "\n")
+	word := strings.TrimSpace(first)
+	inCapitals := len(word) > 2 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsUpper(r) })
+	return inCapitals && !d.isGoName(word) && strings.TrimSpace(rest) != ""
 }
 
 func (d Detector) looksLikeSQL(code string) bool {
@@ -65,7 +112,7 @@ func (d Detector) looksLikeSQL(code string) bool {
 		// Two words in a row are not Go, so a misspelt statement gets SQL's message.
 		return word != "" && !token.IsKeyword(word) && strings.HasPrefix(after,
 			" ") && leadingWord(next) != "" && strings.HasSuffix(next, ";")
-	case d.IsGoName != nil && d.IsGoName(word) && leadingWord(next) == "" && !strings.HasSuffix(next, ";"):
+	case d.isGoName(word) && leadingWord(next) == "" && !strings.HasSuffix(next, ";"):
 		return false
 	case strings.HasPrefix(after, "("):
 		return upper == "SELECT" || upper == "VALUES" || upper == "FROM"
@@ -94,6 +141,11 @@ func (d Detector) Split(text string) (parts []Part, complete bool) {
 		if !complete && end < len(text) {
 			continue
 		}
+		// Only now is a misspelt statement taken for SQL, so that the terminal does not wait for its semicolon.
+		isUnforcedGo := part.Language == Go && part.Offset == 0
+		if isUnforcedGo && (d.isMisspeltSQL(part.Text) || len(parts) == 0 && d.opensWithMisspeltKeyword(text[start:])) {
+			part.Language = SQL
+		}
 		part.Offset += start
 		last := len(parts) - 1
 		switch {
@@ -105,6 +157,24 @@ func (d Detector) Split(text string) (parts []Part, complete bool) {
 		start = end
 	}
 	return parts, complete
+}
+
+// Statements yields the SQL statements of a part, each with its offset in the cell.
+func (p Part) Statements() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		rest := p.Text
+		for _, statement := range dataframe.SplitStatements(p.Text) {
+			// A comment before the statement may hold the same text.
+			if code := skipComments(strings.TrimLeft(rest, "; \t\r\n")); strings.HasPrefix(code, statement) {
+				rest = code
+			}
+			rest = rest[strings.Index(rest, statement):]
+			if !yield(p.Offset+len(p.Text)-len(rest), statement) {
+				return
+			}
+			rest = rest[len(statement):]
+		}
+	}
 }
 
 func (p Part) complete() bool {

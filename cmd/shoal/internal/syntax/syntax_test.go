@@ -13,12 +13,14 @@ func TestDetect(t *testing.T) {
 		syntax.SQL: {
 			"select", "SELECT(1)", "/* x */ with a AS (", "(SELECT 1) UNION", "-- x\nfrom t",
 			"values (1)", "SET a=b", "SELECT :x", "SELECT .5", "%sql x := 1", "%%sql\nx", "SELCT 1;",
+			"SUMMARIZE t", "COPY (SELECT 1) TO 'a.csv'",
 		},
 		syntax.Go: {
 			"select {}", "from, to := 1, 2", "set := 1", "table.Len()", "delete(m, k)", "values[0]",
 			"show(x)", "update = 1", "var x int;", "(1 + 2)", "%go select", "load <- 1", "values += 1",
+			"copy(a, b)", ".5 + 1", "help := 1",
 		},
-		syntax.Magic: {"%tables", " %gone"},
+		syntax.Magic: {"%tables", " %gone", ".tables", `\d t`, "help"},
 	} {
 		for _, cell := range cells {
 			if got := (syntax.Detector{IsGoName: func(name string) bool { return name == "load" }}).Detect(cell).Language; got != language {

@@ -32,10 +32,11 @@ func Interact(ctx context.Context, engine *cell.Engine, screen *Screen) error {
 	screen.Say(dim, "Shoal. Type SQL ending in ; or Go. %help lists the commands, and Ctrl-D leaves.")
 	for {
 		source, err := editor.read()
-		switch word := strings.Trim(source, "%.; \n"); {
+		switch word := strings.Trim(source, "%.\\; \n"); {
 		case errors.Is(err, readline.ErrInterrupt):
 			continue
-		case errors.Is(err, io.EOF), slices.Contains([]string{"exit", "quit"}, word) && !engine.Syntax.IsGoName(word):
+		case errors.Is(err, io.EOF), strings.TrimSpace(source) == `\q`,
+			slices.Contains([]string{"exit", "quit"}, word) && !engine.Syntax.IsGoName(word):
 			return nil
 		case err != nil:
 			return err
