@@ -3,6 +3,8 @@ package dataframe_test
 import (
 	"fmt"
 	"testing"
+
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 func TestAnyFrameOfALongPartitionIsComputedInRanges(t *testing.T) {
@@ -68,4 +70,28 @@ func TestAWindowsTiesAreDividedWhenTheyDoNotFit(t *testing.T) {
 func TestLongFramesOfAMedianAreHeldAFewAtATime(t *testing.T) {
 	const query = "SELECT sum(m) AS n FROM (SELECT median(id) OVER (ORDER BY id ROWS 2000 PRECEDING) AS m FROM range(5000))"
 	wantCSV(t, engineSession(t, "memory=16MB").SQL(query), "n 8498000.0")
+}
+
+func TestSlidingRowFramesAgreeWithRangeFrames(t *testing.T) {
+	// The key o counts each partition's rows, so both kinds of frame hold the same ones. Partitions have 1 to 139 rows.
+	const rows = `(SELECT id, int(sqrt(id)) AS p, id AS o, nullif(id * 7 % 101 DIV 20, 0) * id AS v FROM range(4900))`
+	const calls = `sum(v) OVER w, count(v) FILTER (WHERE id % 3 = 0) OVER w, min(string(v)) OVER w,
+		avg(decimal(v)) OVER w, max_by(id, v % 3) OVER w`
+	sessions := []*dataframe.Session{engineSession(t), engineSession(t, "memory=1MB", "rules.thresholds=low")}
+	for _, frame := range []string{
+		"20 PRECEDING AND CURRENT ROW", "CURRENT ROW AND 31 FOLLOWING", "9 PRECEDING AND 40 FOLLOWING",
+		"50 PRECEDING AND 25 PRECEDING", "3 FOLLOWING AND 30 FOLLOWING",
+	} {
+		for _, partition := range []string{"", "PARTITION BY p"} {
+			query := func(kind string) string {
+				return fmt.Sprintf("SELECT id, %s FROM %s WINDOW w AS (%s ORDER BY o %s BETWEEN %s)", calls, rows, partition, kind, frame)
+			}
+			want := fingerprint(t, sessions[0], query("RANGE"))
+			for _, s := range sessions {
+				if got := fingerprint(t, s, query("ROWS")); got != want {
+					t.Errorf("%s\ngave %s, want %s", query("ROWS"), got, want)
+				}
+			}
+		}
+	}
 }

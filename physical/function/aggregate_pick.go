@@ -216,7 +216,9 @@ func picking(sign int, skip skipNulls, columns ...types.Type) Aggregate {
 
 func extremeBy(sign int) aggregateRule {
 	return func(b *binding) Aggregate {
-		return picking(sign, skipNulls{first: 1, end: 2}, b.types[0], b.orderable(b.types[1]))
+		bound := picking(sign, skipNulls{first: 1, end: 2}, b.types[0], b.orderable(b.types[1]))
+		bound.OrderSensitive = true // The order decides between rows that tie.
+		return bound
 	}
 }
 

@@ -46,7 +46,7 @@ type candidateIndex struct {
 // newCandidateIndex gives nil unless an index will help.
 func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, table *Table) *candidateIndex {
 	op := node.Op.(*plan.Join)
-	hasLongLists := table.mostRowsPerKey >= rowsWorthIndexing || len(table.byKey) > meanRowsWorthIndexing*len(table.starts)
+	hasLongLists := table.lists.longest >= rowsWorthIndexing || len(table.byKey) > meanRowsWorthIndexing*table.lists.count
 	if op.Condition == nil || !hasLongLists || expr.IsVolatile(env, op.Condition) {
 		return nil
 	}

@@ -2,7 +2,6 @@ package join
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
@@ -16,13 +15,22 @@ func (t *Table) groupRows(team parallel.Team, ids []int32) {
 	t.startRoom = memory.ExtendZero(t.startRoom[:0], t.keys.Len()+1)
 	t.starts, t.byKey = t.startRoom, memory.Resize(t.byKey, len(ids))
 	if !team.Helps(len(ids)) {
-		t.mostRowsPerKey = t.sortBucket(ids, bucket{rows: vector.AllRows(len(ids)), endID: t.keys.Len()})
+		t.lists = t.sortBucket(ids, bucket{rows: vector.AllRows(len(ids)), endID: t.keys.Len()})
 		return
 	}
 	buckets := divideByID(team, ids, t.keys.Len())
-	longest := make([]int32, len(buckets))
-	team.Each(len(buckets), func(b int) { longest[b] = t.sortBucket(ids, buckets[b]) })
-	t.mostRowsPerKey = slices.Max(longest)
+	measured := make([]listSizes, len(buckets))
+	team.Each(len(buckets), func(b int) { measured[b] = t.sortBucket(ids, buckets[b]) })
+	for _, lists := range measured {
+		t.lists.count += lists.count
+		t.lists.longest = max(t.lists.longest, lists.longest)
+	}
+}
+
+// listSizes describes the lists of rows that share a key. There may be fewer of them than ids, which can have gaps.
+type listSizes struct {
+	count   int
+	longest int32
 }
 
 // bucket is the rows whose ids lie in a range.
@@ -32,22 +40,23 @@ type bucket struct {
 	start          int32 // of its rows in byKey
 }
 
-// sortBucket places a bucket's rows, sets the ends of its keys, and returns the most rows that one of them has.
-func (t *Table) sortBucket(ids []int32, b bucket) (longest int32) {
+// sortBucket places a bucket's rows, sets the ends of its keys, and measures their lists.
+func (t *Table) sortBucket(ids []int32, b bucket) (lists listSizes) {
 	next := t.starts[1:] // It holds each key's count, then the place for its next row, and so at last its end.
 	for _, row := range b.rows {
 		next[ids[row]]++
 	}
 	at := b.start
 	for id := b.firstID; id < b.endID; id++ {
-		longest = max(longest, next[id])
+		lists.count += vector.Bit(next[id] > 0)
+		lists.longest = max(lists.longest, next[id])
 		next[id], at = at, at+next[id]
 	}
 	for _, row := range b.rows {
 		t.byKey[next[ids[row]]] = row
 		next[ids[row]]++
 	}
-	return longest
+	return lists
 }
 
 // divideByID makes up to 256 buckets, in each of which the rows ascend.

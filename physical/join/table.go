@@ -24,7 +24,7 @@ type Table struct {
 	hasNull bool     // in the first key
 	dictIDs []uint64 // for each column
 
-	mostRowsPerKey int32 // 0 if no key repeats
+	lists listSizes
 
 	ids, startRoom []int32 // buffers for the next fill
 }
@@ -51,7 +51,7 @@ func (t *Table) fill(team parallel.Team, rows *vector.Batch, keyColumns []int, n
 	if t.keys == nil {
 		t.keys = keys.NewTable(columns.Types())
 	}
-	t.rows, t.starts, t.byKey, t.mostRowsPerKey = rows, nil, t.byKey[:0], 0
+	t.rows, t.starts, t.byKey, t.lists = rows, nil, t.byKey[:0], listSizes{}
 	t.dictIDs = make([]uint64, len(rows.Columns))
 	for i, column := range rows.Columns {
 		if rows.Len <= largestDictionary && column.Size() <= largestDictionaryBytes {

@@ -233,7 +233,33 @@ func radixSort(items, spare []uint64, rowBits uint, width int) {
 		insertionSort(items)
 		return
 	}
-	digit := min(widestDigit, bits.Len(uint(len(items))))
+	countBits := bits.Len(uint(len(items)))
+	digit := min(widestDigit, countBits)
+	// Two passes over the leading bits tell most items apart, unless the items are very many.
+	rest := width - 2*digit
+	if rest <= 0 || countBits > 2*digit-4 {
+		sortByDigits(items, spare, rowBits, width, digit)
+		return
+	}
+	tied := (rowBits + uint(rest)) & 63
+	sortByDigits(items, spare, tied, 2*digit, digit)
+	for at := 1; at < len(items); at++ {
+		if items[at] >= items[at-1] {
+			continue
+		}
+		from, leading := at-1, items[at]>>tied
+		for from > 0 && items[from-1]>>tied == leading {
+			from--
+		}
+		for at < len(items) && items[at]>>tied == leading {
+			at++
+		}
+		radixSort(items[from:at], spare[from:at], rowBits, rest)
+	}
+}
+
+// sortByDigits sorts items by the width bits above their lowest ones, in stable passes from the least significant digit.
+func sortByDigits(items, spare []uint64, lowest uint, width, digit int) {
 	passes := (width + digit - 1) / digit
 	digit = (width + passes - 1) / passes
 	var table []int32
@@ -245,7 +271,7 @@ func radixSort(items, spare []uint64, rowBits uint, width int) {
 	starts, mask := table[:1<<digit], uint64(1)<<digit-1
 	src, dst := items, spare
 	for pass := range passes {
-		shift := (rowBits + uint(pass*digit)) & 63
+		shift := (lowest + uint(pass*digit)) & 63
 		clear(starts)
 		for _, item := range src {
 			starts[item>>shift&mask]++

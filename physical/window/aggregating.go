@@ -13,8 +13,8 @@ import (
 // frameAggregate computes any aggregate over any frames, with the accumulator that GROUP BY uses.
 //
 // Consecutive rows with the same frame form a run, and each run becomes a group of the accumulator. Short frames are
-// added row by row. Frames that start with their partition extend the frame before (see running). All others are
-// put together from the nodes of a segment tree of partial states.
+// added row by row. Frames that start with their partition extend the frame before (see running). Frames of a fixed
+// length are made of two halves (see sliding). All others are put together from the nodes of a segment tree of partial states.
 type frameAggregate struct {
 	*aggregate.Call
 	worker *operator.Worker
@@ -31,6 +31,7 @@ type frameAggregate struct {
 	levels          []int         // where each level starts in tree
 	seeds, unsorted vector.Vector // see running
 	places          []int32
+	sliding         sliding
 }
 
 func newFrameAggregate(w *operator.Worker, call plan.WindowCall) (*frameAggregate, error) {
@@ -95,6 +96,9 @@ func (a *frameAggregate) compute(call plan.WindowCall, codes []int32) error {
 		return a.running(new(vector.Vector))
 	case a.Bound.Holistic: // a tree's states would hold the same rows
 		return a.eachFrame(a.addRows, a.update)
+	}
+	if length, ok := a.slidingLength(call); ok {
+		return a.sliding.compute(a, length)
 	}
 	if err := a.buildTree(); err != nil {
 		return err

@@ -68,6 +68,10 @@ func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, 
 		}
 		values.Reset(call.Args[0].Type, 0)
 		values.Append(in.Columns[0])
+		if isShift(call) && !call.IgnoreNulls {
+			shiftRows(rows, shiftOf(call), &values, in.Columns[1], out)
+			return nil
+		}
 		counted, before = counted[:0], memory.Resize(before, rows.Len+1)
 		for row := range before {
 			before[row] = int32(len(counted))
@@ -91,4 +95,33 @@ func picking(w *operator.Worker, pick picker, call plan.WindowCall) (evaluator, 
 		})
 		return nil
 	}, err
+}
+
+// shiftOf is how many rows ahead a lead or a lag looks.
+func shiftOf(call plan.WindowCall) int {
+	if call.Name == "lag" {
+		return -intArgument(call, 1, 1)
+	}
+	return intArgument(call, 1, 1)
+}
+
+// shiftRows is picking where every row counts, so that nothing needs to be searched for. It appends to values.
+func shiftRows(rows *sortedRows, by int, values, defaults, out *vector.Vector) {
+	codes := out.ResetDictionary(values, 0, rows.Len)
+	for row := range codes {
+		codes[row] = int32(row + by)
+	}
+	var outside []int32
+	rows.eachPartition(func(from, to int) {
+		if by > 0 {
+			from = max(from, to-by)
+		} else {
+			to = min(to, from-by)
+		}
+		for row := from; row < to; row++ {
+			codes[row] = int32(values.Len + len(outside))
+			outside = append(outside, int32(row))
+		}
+	})
+	values.AppendRows(defaults, outside)
 }
