@@ -1,6 +1,7 @@
 package regex
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -8,7 +9,11 @@ import (
 )
 
 // SearchLimit is how long one search of an [Extended] may take. Such a search can take exponential time.
-const SearchLimit = 5 * time.Second
+// All the searches in one text share that limit too, with a little more for each byte of a long text.
+const (
+	SearchLimit  = 5 * time.Second
+	limitPerByte = 2 * time.Microsecond
+)
 
 // Extended matches the expressions that no linear-time matcher can: those with lookaround, back references,
 // atomic groups or possessive quantifiers. It has the methods of [Matcher], and likewise serves one goroutine.
@@ -21,6 +26,7 @@ type Extended struct {
 	runes   []rune
 	offsets []int // of each character, and last the text's length
 	groups  []int
+	started time.Time // when First was last called
 }
 
 // CompileExtended reads an expression in the syntax of package regexp, with those additions.
@@ -51,11 +57,16 @@ func (e *Extended) First(s string) []int {
 		e.offsets = append(e.offsets, offset)
 	}
 	e.offsets = append(e.offsets, len(s))
+	e.started = time.Now()
 	return e.search(0)
 }
 
 // Next is [Matcher.Next], for the text that First was last given.
-func (e *Extended) Next(_ string, start, end int) []int {
+func (e *Extended) Next(s string, start, end int) []int {
+	if limit := e.re.MatchTimeout + time.Duration(len(s))*limitPerByte; time.Since(e.started) > limit {
+		e.Err = fmt.Errorf("match timeout after %v", limit.Round(time.Second))
+		return nil
+	}
 	from, _ := slices.BinarySearch(e.offsets, end)
 	if start == end {
 		from++

@@ -27,7 +27,7 @@ type Env struct {
 
 	LastKeyWins bool // a map that is built with a repeated key keeps the last value, instead of failing
 
-	// These are for a function that waits for another process. Each task and each worker has a copy of the Env with its own.
+	// These are for a function that runs long or waits for another process. Each task and each worker has a copy of the Env with its own.
 	Context context.Context
 	Wait    func(block func()) // as in operator.Worker; nil outside a worker
 }

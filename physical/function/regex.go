@@ -139,12 +139,17 @@ func compileLinearRegex(source string) (*expression, error) {
 	return re, err
 }
 
-// checkFinished ends the batch if the row's search gave up, since its result would be wrong.
+// checkFinished ends the batch if the row's search gave up, since its result would be wrong. It also ends the batch
+// if the query has been canceled, since a batch of searches that backtrack can take hours.
 func (re *expression) checkFinished(r *row) {
-	if re.extended != nil && re.extended.Err != nil {
+	switch {
+	case re.extended == nil:
+	case re.extended.Err != nil:
 		r.abort(fault.New("INVALID_PARAMETER_VALUE",
 			"the regular expression %q backtracks too much on %q (%v); make its repeats possessive, as in a++, or do not nest them",
 			r.text(1), r.shown(0), re.extended.Err))
+	case r.env.Context != nil && r.env.Context.Err() != nil:
+		r.abort(r.env.Context.Err())
 	}
 }
 
