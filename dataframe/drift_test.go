@@ -194,3 +194,12 @@ func TestALoadTakesAnyFileWhole(t *testing.T) {
 	_, err := s.Delta(t.TempDir()).Load(t.Context(), source, dataframe.LoadOptions{Query: "SELECT * FROM files"})
 	wantError(t, err, "UNSUPPORTED_FEATURE", "select list")
 }
+
+func TestATimeOfDayInADateColumnIsRescued(t *testing.T) {
+	read := dataframetest.Session(t).Read().Schema("day DATE").Option("rescuedDataColumn", "r")
+	csv := writeFile(t, "a.csv", "day\n2024-01-02 10:00\n2024-01-03 00:00:00\n2024-01-04 or later\n31/01/2024 09:30\n31/01/2024\n")
+	wantRows(t, read.CSV(csv).SelectExpr("string(day)", "r:day"),
+		"|2024-01-02 10:00", "2024-01-03|", "|2024-01-04 or later", "|31/01/2024 09:30", "2024-01-31|")
+	json := writeFile(t, "a.json", `{"day":"2024-01-02T10:00:00Z"} {"day":"2024-01-03"}`)
+	wantRows(t, read.JSON(json).SelectExpr("string(day)", "r:day"), "|2024-01-02T10:00:00Z", "2024-01-03|")
+}

@@ -20,6 +20,7 @@ type decoder struct {
 	parse    textfile.Parser // nil for a string column that needs no check
 	fastPath bool            // false where a plain value may mean something else, as 12.000 does with a decimal comma
 	zone     civil.Zone
+	rescues  bool // a date with a time of day is rescued, rather than cut to the day
 
 	// These serve a column whose format each file decides for itself; see per_file.go.
 	detectsMark  bool
@@ -29,7 +30,7 @@ type decoder struct {
 
 // newDecoder makes a decoder that follows the options alone.
 func (o *options) newDecoder(f types.Field) *decoder {
-	d := &decoder{field: f, parse: o.Parser(f.Type), zone: civil.In(o.Zone), fastPath: o.PatternOf(f.Type) == nil}
+	d := &decoder{field: f, parse: o.Parser(f.Type), zone: civil.In(o.Zone), rescues: o.Rescues, fastPath: o.PatternOf(f.Type) == nil}
 	switch f.Type.Kind {
 	case types.KindString:
 		d.parse = nil
@@ -106,6 +107,7 @@ func (d *decoder) storeDate(date dateParts, valueFormat evidence, out *vector.Ve
 	switch d.field.Type.Kind {
 	case types.KindDate:
 		out.Ints[row] = civil.FloorDiv(m.Wall, civil.Day)
+		return ok && (!d.rescues || m.Wall%civil.Day == 0)
 	case types.KindTimestamp:
 		out.Ints[row] = m.Instant(&d.zone)
 	default:

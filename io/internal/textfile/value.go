@@ -31,10 +31,14 @@ func (c *Common) Parser(t types.Type) Parser {
 	case pattern == nil && t.IsDatetime():
 		// CAST would take a spreadsheet's day number, such as 45322, for a year.
 		parse := text.Parser(t, c.Zone)
+		keepsTimes := c.Rescues && t.Kind == types.KindDate
 		return func(s []byte, out *vector.Vector, row int) bool {
 			s = text.Trim(s)
 			_, isNumber := text.ParseInt(s)
-			return (len(s) <= len("2024") || !isNumber) && parse(s, out, row)
+			if isNumber && len(s) > len("2024") || keepsTimes && !isWholeDay(s) {
+				return false
+			}
+			return parse(s, out, row)
 		}
 	case pattern == nil:
 		return text.Parser(t, c.Zone)
@@ -54,6 +58,12 @@ func (c *Common) Parser(t types.Type) Parser {
 			return ok
 		}
 	}
+}
+
+// isWholeDay reports whether s is a date, with no time of day but midnight. CAST to a date drops whatever follows the date.
+func isWholeDay(s []byte) bool {
+	m, ok := text.ParseMoment(s)
+	return ok && m.Wall%civil.Day == 0
 }
 
 // PatternOf is the pattern that the options give for a type, or nil.
