@@ -21,7 +21,7 @@ func CreateFile(ctx context.Context, s store.Store, written string, overwrite bo
 	}
 	switch existing, err := s.Stat(ctx, path); {
 	case errors.Is(err, fs.ErrNotExist) && !existing.IsLink:
-	case err != nil:
+	case err != nil && !existing.IsLink:
 		return nil, err
 	case existing.IsDir:
 		return nil, fault.New("INVALID_PATH", "%s is a folder; name a file", path)

@@ -129,7 +129,17 @@ func (local) Create(ctx context.Context, name string, mode CreateMode) (Writer, 
 	if err != nil {
 		return nil, err
 	}
+	if mode == Replace {
+		keepPermissions(name, w.file)
+	}
 	return w, nil
+}
+
+// keepPermissions gives a new file the permissions of the file that it will replace, so that a private file stays private.
+func keepPermissions(old string, replacement *os.File) {
+	if info, err := os.Stat(old); err == nil && info.Mode().IsRegular() {
+		_ = replacement.Chmod(info.Mode().Perm()) // Some file systems have no permissions.
+	}
 }
 
 // inFolder runs a step that needs the folder dir. If the step finds it missing, inFolder makes the folder and
