@@ -56,6 +56,12 @@ func findSecrets(text string) (secrets []span) {
 	for _, match := range urlPassword.FindAllStringSubmatchIndex(text, -1) {
 		secrets = append(secrets, span{max(match[2], match[4]), max(match[3], match[5])})
 	}
+	return append(secrets, findSecretTokens(text)...)
+}
+
+// findSecretTokens finds the secrets that only the words before them show to be such. A string that holds a statement
+// with such a secret, as for EXECUTE IMMEDIATE, is secret as a whole.
+func findSecretTokens(text string) (secrets []span) {
 	tokens, inOptions := lex(text), false
 	for i := 1; i < len(tokens); i++ {
 		t, before := &tokens[i], &tokens[i-1]
@@ -78,6 +84,8 @@ func findSecrets(text string) (secrets []span) {
 			secrets = append(secrets, value)
 		} else if query != nil && (t.text[0] == '`' || slices.Contains(beforePath, key)) {
 			secrets = append(secrets, span{value.start + query[2], value.end})
+		} else if t.kind == stringToken && findSecretTokens(unquote(t.text)) != nil {
+			secrets = append(secrets, value)
 		}
 	}
 	return secrets

@@ -20,6 +20,11 @@ func TestRedactMasksSecretsAndNothingElse(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
+	for _, statement := range []string{`'FROM t WITH (password = \'hunter2\')'`, `"FROM 'https://h/a.csv?hunter2'"`} {
+		if got := Redact("EXECUTE IMMEDIATE " + statement); strings.Contains(got, "hunter2") {
+			t.Errorf("got %s", got)
+		}
+	}
 	const harmless = "SELECT password, 'x' FROM t WHERE password = 'p' AND url = 'https://h:80/a?b=c@d' AND url RLIKE '://(.*):(.*)@'"
 	if got := Redact(harmless); got != harmless {
 		t.Errorf("got %s", got)
