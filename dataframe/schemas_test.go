@@ -95,6 +95,48 @@ func TestASchemasFolderIsItsOwn(t *testing.T) {
 	}
 }
 
+func TestNoTableIsMadeWhereDroppingAnotherWouldDeleteIt(t *testing.T) {
+	warehouse := filepath.ToSlash(t.TempDir())
+	s := sessionIn(t, warehouse)
+	wantError(t, refusal(t, s, "CREATE TABLE t (n INT) LOCATION '"+warehouse+"'"), "LOCATION_ALREADY_EXISTS", `the schema "default"`)
+	exec(t, s, "CREATE SCHEMA s", "CREATE TABLE s.a AS SELECT 1 AS n", "ALTER TABLE s.a RENAME TO default.b",
+		"CREATE TABLE p USING parquet PARTITIONED BY (k) AS SELECT 1 AS n, 2 AS k")
+	for _, table := range []string{"t LOCATION '" + warehouse + "/s.db/a/inner'", "delta.`" + warehouse + "/p/deep/inner`"} {
+		wantError(t, refusal(t, s, "CREATE TABLE "+table+" AS SELECT 1 AS n"), "LOCATION_ALREADY_EXISTS", "would delete it")
+	}
+	exec(t, s, "CREATE TABLE part USING parquet LOCATION '"+warehouse+"/p/k=2'",
+		"CREATE TABLE beside LOCATION '"+warehouse+"/s.db/beside' AS SELECT 1 AS n")
+}
+
+func TestShowCreateTableNamesTheSchemaThatAViewWasMadeIn(t *testing.T) {
+	s := sessionIn(t, t.TempDir())
+	exec(t, s, "CREATE TABLE t AS SELECT 1 AS n", "CREATE SCHEMA s", "USE s", "CREATE TABLE t AS SELECT 2 AS n",
+		"CREATE FUNCTION twice(n INT) RETURN 2 * n", "CREATE VIEW u AS TABLE t",
+		"CREATE VIEW v AS WITH t AS (SELECT 'é' AS e, twice(t.n) AS n FROM `t`)\nSELECT n FROM t UNION ALL TABLE u UNION ALL TABLE default.t",
+		"USE default")
+	shown := must(dataframe.Collect[string](t.Context(), must(s.Exec(t.Context(), "SHOW CREATE TABLE s.v"))(t)))(t)[0]
+	exec(t, s, "DROP VIEW s.v", shown)
+	wantCSV(t, s.Table("s.v").OrderBy("n"), "n 1 2 4")
+}
+
+func TestATablesDefinitionCallsNoStoredFunction(t *testing.T) {
+	s := sessionIn(t, t.TempDir())
+	exec(t, s, "CREATE FUNCTION f(n INT) RETURN n + 1", "CREATE TABLE t (n INT)")
+	for _, statement := range []string{
+		"CREATE TABLE u (n INT CHECK (f(n) > 0))",
+		"CREATE TABLE u (n INT, m INT GENERATED ALWAYS AS (f(n)))",
+		"CREATE TABLE u (n INT DEFAULT f(1))",
+		"ALTER TABLE t ADD CONSTRAINT c CHECK (default.f(n) > 0)",
+	} {
+		wantError(t, refusal(t, s, statement), "UNSUPPORTED_FEATURE", "the stored function")
+	}
+}
+
+func TestAStringParameterMayCountRows(t *testing.T) {
+	s := sessionIn(t, t.TempDir())
+	wantCSV(t, s.SQL("SELECT id FROM range(9) ORDER BY id LIMIT ? OFFSET ?", "2", "3"), "id 3 4")
+}
+
 func TestARenamedTableKeepsItsFolderEvenIfThatIsEmpty(t *testing.T) {
 	warehouse := t.TempDir()
 	s := sessionIn(t, warehouse)
@@ -154,6 +196,8 @@ func TestWhatShoalLacksIsRefusedByName(t *testing.T) {
 		"ALTER TABLE g ALTER COLUMN a SET TAGS ('k' = 'v')":               "SET TAGS is not supported",
 		"ALTER TABLE g CLUSTER BY AUTO":                                   "CLUSTER BY AUTO is not supported",
 		"ALTER TABLE g DROP IF EXISTS PARTITION (a = 1)":                  "DROP PARTITION is not supported",
+		"FROM g INSERT INTO g SELECT a":                                   "FROM ... INSERT",
+		"COPY g FROM 'a.csv'":                                             "COPY ... FROM",
 		"DESCRIBE CATALOG main":                                           "DESCRIBE CATALOG is not supported",
 		"SELECT * FROM main.default.g":                                    `there is no catalog "main"`,
 		"CREATE TABLE t (a INT) LOCATION 'dbfs:/mnt/t'":                   "dbfs: paths are not supported",

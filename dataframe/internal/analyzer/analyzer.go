@@ -55,6 +55,8 @@ type analyzer struct {
 	// What resolving a term has found out, kept for making the default name of its column.
 	displayNames map[*logical.Term]string
 	specs        map[*logical.Term]*logical.WindowSpec
+
+	shortNames map[logical.Site]string // if it is not nil, it collects the names for [ShortNames]
 }
 
 // outerContext is what a query can refer to besides its inputs. The body of a view or a function starts with an empty
@@ -79,6 +81,22 @@ func AnalyzeView(st *session.Statement, name []string, query *logical.Query) (*l
 // AnalyzePersistentView is Analyze for the query of a view that is to outlast the session.
 func AnalyzePersistentView(st *session.Statement, name catalog.Identifier, query *logical.Query) (*logical.Scope, error) {
 	return run(st, func(a *analyzer) *logical.Scope { return a.finish(a.view(persistentKey(name), query, true)) })
+}
+
+// ShortNames finds the places where a view's query names a table, a view or a stored function without its namespace.
+func ShortNames(st *session.Statement, view *catalog.Entry) (map[logical.Site]string, error) {
+	return run(st, func(a *analyzer) map[logical.Site]string {
+		a.shortNames = map[logical.Site]string{}
+		a.persistentView(view)
+		return a.shortNames
+	})
+}
+
+// noteName records the name at the present place for [ShortNames], unless that is inside another view or a function.
+func (a *analyzer) noteName(path []string) {
+	if a.shortNames != nil && len(path) == 1 && len(a.expanding) == 1 {
+		a.shortNames[a.site] = path[0]
+	}
 }
 
 // Schema finds a query's columns. The query remembers them, so asking after each step of a long chain is cheap.

@@ -49,6 +49,7 @@ func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	a.check(err)
 	if relation.Namespace != "" {
 		a.NamedTables[strings.ToLower(name)] = true
+		a.noteName(path)
 	}
 	qualifier := []string{catalog.Name, cmp.Or(relation.Namespace, catalog.DefaultNamespace), name}
 	switch {

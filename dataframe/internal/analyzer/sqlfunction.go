@@ -45,9 +45,17 @@ func (a *analyzer) definedFunction(name string) *sql.CreateFunction {
 		stored, err = a.FindFunction(strings.Split(name, "."))
 		a.check(err)
 	}
-	if stored == nil && temporary != nil {
-		a.failTemporaryFunction(name)
+	if stored == nil {
+		if temporary != nil {
+			a.failTemporaryFunction(name)
+		}
+		return nil
 	}
+	// The function's meaning would depend on each writer's current schema, and other engines could not call it.
+	if a.InDefinition || a.inStoredText && !a.persistent {
+		a.unsupported("calling the stored function %s in a constraint, a default or a generated column", name)
+	}
+	a.noteName(strings.Split(name, "."))
 	return stored
 }
 

@@ -45,6 +45,11 @@ func createTable(st *session.Statement, s *sql.CreateTable) (result session.Resu
 		return result, fault.Unsupported("%s for a %s table", clause, entry.Format)
 	}
 	inPlace := existing != nil && existing.Location == entry.Location
+	if !entry.Managed && !inPlace {
+		if err := checkLocation(st, entry); err != nil {
+			return result, err
+		}
+	}
 	create := func() error {
 		target, err := table.Open(st, entry)
 		if err != nil {
@@ -109,10 +114,8 @@ func newEntry(st *session.Statement, s *sql.CreateTable) (entry *catalog.Entry, 
 		entry.Options, err = pathless.KeepSecrets(st, options)
 		return entry, err
 	} else if !entry.Managed {
-		if entry.Location, err = store.Canonical(entry.Location); err != nil {
-			return nil, err
-		}
-		return entry, checkNotSchemaFolder(st, entry.Location)
+		entry.Location, err = store.Canonical(entry.Location)
+		return entry, err
 	}
 	tables, err := st.Catalog()
 	if err != nil {

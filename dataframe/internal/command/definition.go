@@ -60,7 +60,8 @@ func showCreate(st *session.Statement, s *sql.ShowCreate) (session.Result, error
 	name := []string{entry.Namespace, entry.Name}
 	shown := newListing("createtab_stmt")
 	if entry.IsView() {
-		view := sql.CreateView{Creation: sql.Creation{Name: name, Comment: entry.Comment}, Text: entry.Query, Properties: entry.Properties}
+		view := sql.CreateView{Creation: sql.Creation{Name: name, Comment: entry.Comment}, Properties: entry.Properties}
+		view.Text = qualifiedQuery(st, entry)
 		view.Comments = map[string]string{}
 		for _, column := range entry.Columns {
 			view.Columns = append(view.Columns, column.Name)
@@ -81,6 +82,15 @@ func showCreate(st *session.Statement, s *sql.ShowCreate) (session.Result, error
 	}
 	shown.add(creation.SQL())
 	return shown.result(), nil
+}
+
+// qualifiedQuery is a view's query as a new session must write it. If the view was made after USE, its short names get that schema.
+func qualifiedQuery(st *session.Statement, view *catalog.Entry) string {
+	if view.QueryNamespace == "" {
+		return view.Query
+	}
+	names, _ := analyzer.ShortNames(st, view) // A view whose tables are gone is shown as it was written.
+	return sql.Qualify(view.Query, view.QueryNamespace, names)
 }
 
 // expandLike returns CREATE TABLE LIKE as a statement that declares its columns. What s itself gives comes first.

@@ -94,7 +94,9 @@ func viewRows(_ *session.Statement, entry *catalog.Entry) ([]row, error) {
 
 func columnRows(st *session.Statement, entry *catalog.Entry) (rows []row, err error) {
 	definition, err := readDefinition(st, entry)
-	if definition == nil {
+	if fault.HasClass(err, "FAILED_JDBC") {
+		return nil, nil // A database that is down, or that wants a password, must not hide the other tables.
+	} else if definition == nil {
 		return nil, err
 	}
 	for i, column := range definition.Columns {

@@ -74,19 +74,6 @@ func createSchema(st *session.Statement, s *sql.CreateSchema) error {
 	return err
 }
 
-// checkNotSchemaFolder refuses a table's location if that is the folder of a schema.
-func checkNotSchemaFolder(st *session.Statement, location string) error {
-	name, looksLikeOne := strings.CutSuffix(store.Base(location), ".db")
-	editor, err := session.CatalogAs[catalog.NamespaceEditor](st, "CREATE SCHEMA")
-	if !looksLikeOne || err != nil || editor.NamespaceLocation(name) != location {
-		return nil
-	}
-	if namespace, err := editor.LoadNamespace(st.Context, name); namespace == nil {
-		return err
-	}
-	return fault.New("LOCATION_ALREADY_EXISTS", "%s is the folder of the schema %q, and cannot also be a table's", location, name)
-}
-
 // loadSchema loads a schema that must exist. operation names the statement in errors.
 func loadSchema(st *session.Statement, path []string, operation string) (catalog.NamespaceEditor, *catalog.Namespace, error) {
 	name, err := st.Namespace(path)

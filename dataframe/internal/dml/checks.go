@@ -165,7 +165,7 @@ func (c Change) CheckConstraintsAreValid() error {
 // CheckNewConstraints checks the present rows against the constraints that the table has gained since
 // an earlier definition. The commit then conflicts with any rows that are added meanwhile.
 func (c Change) CheckNewConstraints(before *table.Definition) error {
-	defer c.st.HideVariables()()
+	defer c.st.EnterDefinition()()
 	constraints, err := constraintsOf(c.tx.Definition())
 	if err != nil {
 		return err

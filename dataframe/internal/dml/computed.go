@@ -98,7 +98,7 @@ func generationConstraints(columns table.Columns) (constraints []constraint, err
 
 // GenerationInputs checks the table's generated columns, and returns the names of the columns that they are computed from.
 func (c Change) GenerationInputs() (inputs []string, err error) {
-	defer c.st.HideVariables()()
+	defer c.st.EnterDefinition()()
 	columns := c.tx.Definition().Columns
 	row := logical.NewColumns(columns.Schema())
 	for _, column := range columns {

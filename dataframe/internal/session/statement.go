@@ -31,6 +31,8 @@ type Statement struct {
 	Files     format.Input // without options
 	// Exact has the types of text files inferred from all their rows, and not from a sample.
 	Exact bool
+	// InDefinition is set by [Statement.EnterDefinition].
+	InDefinition bool
 
 	// Analysis records these.
 	Sources          []Source        // the files and tables that the statement reads

@@ -21,10 +21,10 @@ func (s *Session) DropSessionVariable(name string) {
 	s.state.sessionVariables = withEntry(s.state.sessionVariables, name, nil)
 }
 
-// HideVariables makes the statement see no session variables until restore is called.
+// EnterDefinition makes the statement see no session variables and refuse stored functions, until leave is called.
 // It is for checking an expression that a table will keep after the session has ended.
-func (st *Statement) HideVariables() (restore func()) {
-	visible := st.state.sessionVariables
-	st.state.sessionVariables = nil
-	return func() { st.state.sessionVariables = visible }
+func (st *Statement) EnterDefinition() (leave func()) {
+	visible, wasInside := st.state.sessionVariables, st.InDefinition
+	st.state.sessionVariables, st.InDefinition = nil, true
+	return func() { st.state.sessionVariables, st.InDefinition = visible, wasInside }
 }

@@ -28,6 +28,9 @@ func (p *parser) copyTo() *CopyTo {
 	} else {
 		c.Query = over(site, p.table(p.path()))
 	}
+	if p.sees("FROM") {
+		p.unsupported("COPY ... FROM, unlike COPY INTO,")
+	}
 	p.expect("TO")
 	c.Path = p.stringValue()
 	if p.acceptAny("WITH", "OPTIONS") != "" || p.sees("(") {

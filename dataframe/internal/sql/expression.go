@@ -210,6 +210,9 @@ func (p *parser) postfix() *logical.Term {
 			term = &logical.Term{Kind: logical.FieldTerm, Name: p.name(), Args: []*logical.Term{term}, Site: site}
 		case p.accept("::"):
 			term = term.CastTo(p.dataType())
+		case p.accept("?", "::"):
+			term = term.CastTo(p.dataType())
+			term.Name = "try_cast"
 		case p.seesPath():
 			term = p.jsonPath(term)
 		case p.sees("COLLATE"):

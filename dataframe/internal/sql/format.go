@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
@@ -147,4 +148,20 @@ func commentAndProperties(comment string, properties map[string]string) (lines [
 		lines = append(lines, "TBLPROPERTIES "+formatProperties(properties))
 	}
 	return lines
+}
+
+// Qualify writes a namespace before the names that stand at some places in SQL text. The map gives the name that
+// is expected at each place. A name that is not written there as such, as in IDENTIFIER('t'), is left as it is.
+func Qualify(text, namespace string, names map[logical.Site]string) string {
+	tokens := lex(text)
+	for i, t := range slices.Backward(tokens) {
+		name, isListed := names[t.site()]
+		if isListed && t.key == "TABLE" {
+			t = tokens[i+1]
+		}
+		if isListed && strings.EqualFold(strings.Trim(t.text, "`"), name) {
+			text = text[:t.start] + FormatName(namespace) + "." + text[t.start:]
+		}
+	}
+	return text
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
+	"github.com/shoal-engine/shoal/dataframe/types"
 )
 
 func over(site logical.Site, clause logical.Clause, inputs ...*logical.Query) *logical.Query {
@@ -137,6 +138,8 @@ func (p *parser) queryPrimary() *logical.Query {
 		from := p.from()
 		if p.sees("SELECT") {
 			return p.selectBlock(from)
+		} else if p.seesAny("INTO", "OVERWRITE") || p.sees("INSERT") {
+			p.unsupported("FROM ... INSERT, unlike INSERT ... SELECT,")
 		}
 		return from
 	}
@@ -270,10 +273,10 @@ func (p *parser) organize(query *logical.Query) *logical.Query {
 	site = p.site()
 	slice := new(logical.Slice)
 	if p.accept("LIMIT") && !p.accept("ALL") {
-		slice.Limit = p.expr()
+		slice.Limit = p.rowCount()
 	}
 	if p.accept("OFFSET") {
-		slice.Offset = p.expr()
+		slice.Offset = p.rowCount()
 	}
 	if slice.Limit == nil && slice.Offset == nil {
 		return query
@@ -332,4 +335,14 @@ func (p *parser) pipeAggregate(input *logical.Query) *logical.Query {
 	}
 	block.Items = slices.Concat(block.GroupBy.Keys, aggregates)
 	return over(site, block, input)
+}
+
+// rowCount reads the number after LIMIT or OFFSET. A parameter may give it as a string, since those of the command are strings.
+func (p *parser) rowCount() *logical.Term {
+	isParameter := p.seesAny(":", "?")
+	count := p.expr()
+	if isParameter && count.Kind == logical.LiteralTerm && count.Type.Kind == types.KindString {
+		return count.CastTo(types.Long)
+	}
+	return count
 }

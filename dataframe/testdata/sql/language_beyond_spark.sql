@@ -194,3 +194,9 @@ SELECT count(*) AS n FROM range(1000) WHERE CASE floor(rand() * 2) WHEN 0 THEN t
 ----
 n bigint
 1000
+
+-- case a_question_mark_makes_a_cast_lenient
+SELECT parse_json('{"a": "x"}'):a?::int AS bad, '7'?::int + 1 AS good
+----
+bad int | good int
+NULL | 8
