@@ -117,7 +117,7 @@ func (p *parser) expected(what string) {
 }
 
 func (p *parser) excerpt() string {
-	line, _, _ := strings.Cut(redactFrom(p.text, p.peek().start), "\n")
+	line, _, _ := strings.Cut(RedactMessage(redactFrom(p.text, p.peek().start)), "\n")
 	return fmt.Sprintf("%.60s", strings.TrimSpace(line))
 }
 
