@@ -33,7 +33,8 @@ var (
 	})
 	PartitionSize = declare(positiveSize, Declaration{
 		Name: "adaptive.partition_size", Spark: "spark.sql.adaptive.advisoryPartitionSizeInBytes", Default: "64MB",
-		Doc: "The most that shuffle partitions are coalesced to; less where slots would idle or memory is short.",
+		Doc: "The size up to which small shuffle partitions are read together. A smaller size is used if slots would be idle " +
+			"or memory is short.",
 	})
 	ShufflePartitions = declare(between(1, 1<<20), Declaration{
 		Name: "shuffle.partitions", Spark: "spark.sql.shuffle.partitions", Default: "200",

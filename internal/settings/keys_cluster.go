@@ -10,7 +10,8 @@ import (
 var (
 	ClusterSecret = declare(longSecret, Declaration{
 		Name: "cluster.secret", Secret: true,
-		Doc: "What all members of a cluster share, of at least 32 characters. By default a random one is kept in the user's config folder.",
+		Doc: "The secret that all members of a cluster share. It has at least 32 characters. By default a random secret is " +
+			"kept in the user's config folder.",
 	})
 	ClusterWait = declare(atLeast(0), Declaration{
 		Name: "cluster.wait", Default: "30s", Process: true,
@@ -26,7 +27,8 @@ var (
 	})
 	ClusterCompression = declare(oneOf("auto", "lz4", "zstd", "none"), Declaration{
 		Name: "cluster.compression", Default: "auto",
-		Doc: "The codec of shuffles: lz4, zstd or none. auto is lz4, but none between processes that have the same IP address.",
+		Doc: "The codec of shuffles: lz4, zstd, none or auto. With auto, it is lz4, except between processes that have the " +
+			"same IP address.",
 	})
 	ClusterFanIn = declare(between(2, 1<<20), Declaration{
 		Name: "cluster.fan_in", Default: "32",

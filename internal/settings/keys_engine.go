@@ -11,23 +11,25 @@ var (
 	MeasuredBroadcast  = rule("broadcast", "", "Choose between a broadcast and a shuffled join from the build side's real size.")
 	MeasuredBuildSide  = rule("build_side", "", "Build a join's table on the side that proves smaller.")
 	SplitSkew          = rule("skew_join", "spark.sql.adaptive.skewJoin.enabled", "Split the skewed partitions of a shuffled join.")
-	NullKeys           = rule("null_keys", "", "Drop the rows whose join key is NULL before a shuffle, or keep the two sides' apart.")
-	DropEmpty          = rule("drop_empty", "", "Skip the other side of a join whose build side came out empty.")
-	PushJoinKeys       = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled",
+	NullKeys           = rule("null_keys", "", "Drop the rows with a NULL join key before a shuffle. If the join outputs them, "+
+		"keep the two sides' rows apart instead.")
+	DropEmpty    = rule("drop_empty", "", "Skip the other side of a join whose build side came out empty.")
+	PushJoinKeys = rule("join_keys", "spark.sql.optimizer.dynamicPartitionPruning.enabled",
 		"Skip files, row groups and rows by a join's actual keys.")
 	BypassPartial  = rule("bypass_partial", "", "Stop a partial aggregate that is not reducing its input.")
 	ReuseExchanges = rule("reuse", "spark.sql.exchange.reuse", "Run identical stages once.")
 	ReadExtremes   = rule("extremes", "", "Find a whole table's `min` and `max` in the row groups that its statistics point to.")
-	ShareScans     = rule("share_scans", "", "Read a table once for scans that the same few join keys, or the same filters, restrict.")
+	ShareScans     = rule("share_scans", "", "Read a table only once if several of its scans have the same filters, or are "+
+		"restricted by the same few join keys.")
 )
 
 // The engine's resources.
 var (
 	BroadcastLimit = declare(ParseSize, Declaration{
 		Name: "join.broadcast_limit", Spark: "spark.sql.autoBroadcastJoinThreshold", Default: "64MB",
-		Doc: "The largest build side that is sent to every executor of a cluster. " +
-			"Unless this is set, a larger one is sent where a shuffle would move more, " +
-			"and in one process the limit is memory, or millions of unsorted keys.",
+		Doc: "The largest build side that is broadcast to the executors of a cluster. While this is not set, a larger side is " +
+			"broadcast too if a shuffle would move more bytes, and a single process broadcasts any side that fits in memory, " +
+			"unless it has millions of unsorted keys.",
 	})
 	SpillDir = declare(text, Declaration{
 		Name: "spill.dir", Spark: "spark.local.dir", Process: true,
@@ -43,7 +45,7 @@ var (
 	})
 	MaxQueries = declare(between(1, 1<<20), Declaration{
 		Name: "slots.max_queries", Default: "64", Process: true,
-		Doc: "Queries past this number wait for one to finish.",
+		Doc: "The most queries that run at once. Further queries wait.",
 	})
 	Reservations = declare(namedCounts, Declaration{
 		Name: "slots.reservations", Process: true,

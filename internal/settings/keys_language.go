@@ -12,7 +12,8 @@ var (
 	})
 	RepeatedMapKeys = declare(oneOf("exception", "last_win"), Declaration{
 		Name: "map.repeated_keys", Spark: "spark.sql.mapKeyDedupPolicy", Default: "EXCEPTION",
-		Doc: "What a function does that builds a map with a repeated key: it fails (EXCEPTION), or keeps the last value (LAST_WIN).",
+		Doc: "What happens when a function builds a map with a repeated key. EXCEPTION fails, and LAST_WIN keeps the last " +
+			"value.",
 	})
 	Substitute = declare(boolean, Declaration{
 		Name: "variable.substitute", Spark: "spark.sql.variable.substitute", Default: "true",
@@ -20,11 +21,13 @@ var (
 	})
 	DefaultFormat = declare(oneOf("delta", "parquet", "csv", "json"), Declaration{
 		Name: "sources.default", Spark: "spark.sql.sources.default", Default: "delta",
-		Doc: "The format of a new table that names none. In a session of shoal serve it is parquet, and also serves load and save.",
+		Doc: "The format of a new table without USING. In a session of shoal serve it is parquet, and PySpark's load and save " +
+			"use it too.",
 	})
 	OptionDefaults = declare(oneOf("shoal", "spark"), Declaration{
 		Name: "sources.option_defaults", Default: "shoal",
-		Doc: "With spark, as in a session of shoal serve, CSV has commas, no header and no inferred types unless an option says so.",
+		Doc: "Whose defaults the options have: shoal or spark. With spark, CSV has commas, no header and no inferred types. " +
+			"Sessions of shoal serve start with spark.",
 	})
 	FileURIs = declare(boolean, Declaration{
 		Name: "sources.file_uris", Default: "false",

@@ -86,7 +86,7 @@ var (
 	decimalSeparatorOption = &format.Option{
 		Name: "decimalSeparator", Use: textfile.ReadWrite, Support: format.ShoalOnly, Values: []string{".", ","},
 		Doc: "`.` reads `1,234.5`, and `,` reads `1.234,5` and writes `1234,5`. " +
-			"If it is not given, it is a point, or is detected for each column of a file with semicolons.",
+			"The default is a point. In a file with semicolons, the default is detected for each column.",
 	}
 	quoteAllOption = &format.Option{
 		Name: "quoteAll", Use: format.Writing, Default: "false", Values: format.Boolean,

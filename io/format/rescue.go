@@ -19,8 +19,8 @@ var (
 	}
 	RescuedCodes = &Option{
 		Name: "rescuedCodeColumns", Use: Reading, Support: ShoalOnly,
-		Doc: "The integer columns, one to a line, that a code such as `01234` does not fit. " +
-			"A load that rescues data lists those whose type it has guessed.",
+		Doc: "Names integer columns, one on each line, in which a code such as `01234` is rescued rather than read as a " +
+			"number. A load sets this itself for the columns whose type it inferred.",
 	}
 )
 
