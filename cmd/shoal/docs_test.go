@@ -32,6 +32,8 @@ func TestManual(t *testing.T) {
 					"day,revenue 2024-01-13,19.75 2024-01-14,40.0 2024-01-31,3.0 2024-02-01,25.75")
 				wantRows(t, "SELECT sum(cents) AS cents FROM delta.`lake/orders`", "cents 8850")
 				wantRows(t, "SELECT * FROM delta.`lake/events` ORDER BY 1", "id,zip,amount 1,12345,5.00 2,01234,0.25")
+			case "tutorial.md":
+				wantRows(t, "SELECT count(DISTINCT input_file_name()) AS files, sum(amount) AS total FROM shop.orders", "files,total 1,68.50")
 			case "delta.md":
 				wantRows(t, "SELECT sum(amount) AS paid FROM delta.`lake/payments`", "paid 325")
 				wantRows(t, "SELECT sum(amount) AS amount, count(status) AS n FROM orders", "amount,n 88.50,6")
