@@ -138,6 +138,7 @@ func TestPostgreSQLFromSQL(t *testing.T) {
 
 	later := dataframetest.Session(t, warehouse)
 	wantError(t, failure(t, later.Table("totals")), "FAILED_JDBC", "PGPASSWORD")
+	wantCSV(t, later.SQL("SELECT count(*) AS n FROM information_schema.columns WHERE table_name = 'totals'"), "n 0")
 	again := dataframetest.Session(t, warehouse)
 	exec(t, again, "CREATE TABLE IF NOT EXISTS totals USING jdbc "+options("totals"), "SELECT * FROM totals")
 	t.Setenv("PGPASSWORD", "hunter2 +")
