@@ -35,6 +35,14 @@ func TestGoFunctionsRunWhereTheyAre(t *testing.T) {
 		t.Errorf("ran on %v", used)
 	}
 
+	dataframetest.Equal(t, s.SQL("FROM range(0, 2, 1, 2)").Select(double.Deterministic().Call("id")), []int64{0, 2})
+	if used := executorsIn(s.LastReport()); len(used) != 1 || !used[own.Address] {
+		t.Errorf("ran on %v", used)
+	}
+	namesake := dataframe.Func1("twice", func(x int64) int64 { return x + 10 })
+	dataframetest.Equal(t, s.SQL("FROM range(0, 2, 1, 2)").Select(namesake.Call("id")), []int64{10, 11})
+	wantInReport(t, s, "ran on the driver: the session has not registered this twice")
+
 	lacking := s.SQL("SELECT sum(thrice(id)) FROM range(0, 4, 1, 4)")
 	dataframetest.Equal(t, lacking, []int64{18})
 	wantInReport(t, s, "ran on the driver: the executors lack thrice")

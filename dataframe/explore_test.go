@@ -21,6 +21,8 @@ func TestAQuotedPathIsReadInItsOwnFormat(t *testing.T) {
 	wantCSV(t, s.SQL("FROM 'lake/delta'"), "id,k 0,k0")
 	wantCSV(t, s.SQL("SELECT count(*) AS n FROM 'lake/delta' VERSION AS OF 0"), "n 4")
 	wantCSV(t, must(s.Exec(t.Context(), "DESC 'mixed/a.parquet'"))(t), "col_name,data_type,comment a,int,")
+	exec(t, s, "COPY (SELECT 1 AS a) TO 'nested/inner/a.csv'")
+	wantCSV(t, s.SQL("FROM 'nested' WITH (recursiveFileLookup = true)"), "a 1")
 	wantError(t, failure(t, s.SQL("FROM 'mixed'")), "UNABLE_TO_INFER_SCHEMA", "csv, parquet")
 	// A partition's folder still holds the files of deleted rows.
 	wantError(t, failure(t, s.SQL("FROM 'lake/delta/k=k1'")), "DELTA_INVALID_FORMAT")

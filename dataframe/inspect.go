@@ -41,7 +41,7 @@ func (s *Session) Inspect(ctx context.Context, pathOrTable string) (*Inspection,
 func (s *Session) Locate(ctx context.Context, pathOrTable string) (*Frame, error) {
 	var format string
 	err := s.statement(ctx, session.Options{}, func(st *session.Statement) (err error) {
-		format, err = table.DetectFormat(st, pathOrTable)
+		format, err = table.DetectFormat(st, pathOrTable, nil)
 		return err
 	})
 	switch {

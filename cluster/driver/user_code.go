@@ -14,6 +14,7 @@ import (
 type userCode struct {
 	goFunctions     []string                    // an executor must have these compiled in
 	pythonFunctions map[string]*python.Function // these travel with the plan
+	unregistered    string                      // the name of a Go function that executors cannot know, as the session has not registered it
 	needsPython     bool                        // for those, or for an operator
 }
 
@@ -54,6 +55,9 @@ func (c *userCode) add(env *function.Env, name string) {
 		c.needsPython = true
 	default:
 		c.goFunctions = append(c.goFunctions, name)
+		if name == f.UniqueName {
+			c.unregistered = f.Name
+		}
 	}
 }
 
@@ -75,6 +79,8 @@ func (c *userCode) missingOn(members []peer.Member) string {
 	switch {
 	case c.isEmpty() || slices.ContainsFunc(members, c.runsOn):
 		return ""
+	case c.unregistered != "":
+		return "the session has not registered this " + c.unregistered
 	case c.needsPython && !slices.ContainsFunc(members, func(m peer.Member) bool { return m.Python }):
 		return "no executor was started with --python"
 	case slices.ContainsFunc(members, c.isNamedBy):

@@ -68,11 +68,39 @@ func (b *block) addAggregate(call logical.AggregateCall, result types.Type, vari
 		call.Filter = prepare(call.Filter)
 	}
 	b.grouped = true
-	if i := slices.IndexFunc(b.calls, func(other logical.AggregateCall) bool { return sameCall(call, other) }); i >= 0 {
-		return b.results[i]
+	key := keyOfCall(call)
+	for _, i := range b.callsByKey[key] {
+		if sameCall(call, b.calls[i]) {
+			return b.results[i]
+		}
 	}
-	b.calls, b.results = append(b.calls, call), append(b.results, logical.NewColumn(call.Name, result))
-	return b.results[len(b.results)-1]
+	if b.callsByKey == nil {
+		b.callsByKey, b.isResult = map[callKey][]int{}, map[logical.ID]bool{}
+	}
+	column := logical.NewColumn(call.Name, result)
+	b.callsByKey[key] = append(b.callsByKey[key], len(b.calls))
+	b.isResult[column.ID] = true
+	b.calls, b.results = append(b.calls, call), append(b.results, column)
+	return column
+}
+
+// callKey is the same for equal calls, and differs for most others. It spares a query that aggregates thousands of
+// columns from comparing each call with all the others.
+type callKey struct {
+	name       string
+	lastColumn logical.ID
+}
+
+func keyOfCall(call logical.AggregateCall) callKey {
+	key := callKey{name: call.Name}
+	for _, arg := range call.Args {
+		arg.Walk(func(e *logical.Expr) {
+			if e.Kind == logical.Column {
+				key.lastColumn = e.ID
+			}
+		})
+	}
+	return key
 }
 
 func sameCall(x, y logical.AggregateCall) bool {
@@ -82,7 +110,7 @@ func sameCall(x, y logical.AggregateCall) bool {
 
 func (b *block) usesAggregate(e *logical.Expr) (uses bool) {
 	eachColumn(e, func(column *logical.Expr) {
-		uses = uses || hasColumn(b.results, column.ID) || b.groupingCalls[column.ID] != nil
+		uses = uses || b.isResult[column.ID] || b.groupingCalls[column.ID] != nil
 	})
 	return uses
 }

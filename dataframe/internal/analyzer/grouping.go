@@ -16,6 +16,9 @@ type grouping struct {
 	calls   []logical.AggregateCall
 	results []*logical.Expr // a column for each call
 
+	callsByKey map[callKey][]int // positions in calls
+	isResult   map[logical.ID]bool
+
 	groupingCalls map[logical.ID]*logical.Expr // grouping(...) and grouping_id(...), by the columns that stand for them
 
 	keyColumns []*logical.Expr // the Aggregate's column for each key

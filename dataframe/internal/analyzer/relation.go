@@ -22,12 +22,12 @@ import (
 func (a *analyzer) table(clause *logical.Table) *logical.Scope {
 	path := clause.Path
 	name := path[len(path)-1]
+	options := a.tableOptions(clause)
 	if len(path) == 2 && path[0] == "" {
-		found, err := table.DetectFormat(a.Statement, name)
+		found, err := table.DetectFormat(a.Statement, name, options)
 		a.check(err)
 		path = []string{found, name}
 	}
-	options := a.tableOptions(clause)
 	onlyTables := func() {
 		if len(options) > 0 {
 			a.unsupported("giving options or a version to %q, which is a view,", name)

@@ -295,7 +295,7 @@ func (b *block) orderByOutputs() {
 				return it.Column
 			}
 		}
-		if e.Kind == logical.Column && (b.local[e.ID] || hasColumn(b.results, e.ID) || b.usesWindow(e)) {
+		if e.Kind == logical.Column && (b.local[e.ID] || b.isResult[e.ID] || b.usesWindow(e)) {
 			b.fail("UNRESOLVED_COLUMN", "with DISTINCT, ORDER BY can use only the selected columns, and %q is not one", e.Name)
 		}
 		return e.MapArgs(toOutputs)
