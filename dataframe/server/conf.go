@@ -21,6 +21,7 @@ const (
 	progressIntervalKey     = "spark.connect.progress.reportInterval"
 	compressionThresholdKey = "spark.connect.session.planCompression.threshold"
 	compressionAlgorithmKey = "spark.connect.session.planCompression.defaultAlgorithm"
+	catalogKindKey          = "spark.sql.catalogImplementation" // which enableHiveSupport sets
 )
 
 // clientDefaults has the keys that clients read to decide how they behave themselves. The values are Spark's,
@@ -90,6 +91,9 @@ func (c *clientSession) conf(key string) (string, bool) {
 }
 
 func (c *clientSession) setConf(key, value string) error {
+	if key == catalogKindKey {
+		return fault.New("CANNOT_MODIFY_CONFIG", "%s cannot be changed: tables are kept in the server's warehouse, and not in a Hive metastore", key)
+	}
 	if key == progressIntervalKey {
 		if _, err := time.ParseDuration(value); err != nil {
 			return fault.New("INVALID_CONF_VALUE", "%s cannot be %q: want a time such as 2s", key, value)
@@ -145,7 +149,8 @@ func (c *clientSession) config(_ context.Context, r *pb.ConfigRequest) (*pb.Conf
 		// A builder's options come as a silent Set. As in Spark, those that are fixed for the process only give a warning.
 		// Any other mistake is an error, since the program would go on to compute something else than it asked for.
 		err := c.setConf(pair.GetKey(), pair.GetValue())
-		if err != nil && operation.GetSet().GetSilent() && !c.state.MaySet(pair.GetKey()) {
+		isFixed := !c.state.MaySet(pair.GetKey()) || pair.GetKey() == catalogKindKey
+		if err != nil && operation.GetSet().GetSilent() && isFixed {
 			response.Warnings = append(response.Warnings, err.Error())
 		} else if err != nil {
 			return nil, err

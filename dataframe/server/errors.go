@@ -21,7 +21,7 @@ const statusBytes = 1024
 
 // statusOf puts an error in the form from which Spark's clients raise an exception. c is nil outside any session.
 func statusOf(err error, c *clientSession) error {
-	if _, isStatus := err.(interface{ GRPCStatus() *status.Status }); isStatus || err == nil { //nolint:errorlint // A wrapped status is of another connection.
+	if _, isStatus := err.(interface{ GRPCStatus() *status.Status }); isStatus || err == nil { // A wrapped status is of another connection.
 		return err
 	}
 	class := "EXECUTION_FAILED"

@@ -62,9 +62,9 @@ func TestFiftyClients(t *testing.T) {
 	check(t, clients.Wait())
 
 	if *soakTime >= time.Minute { // A shorter run is still warming up.
-		early, late := peakOf(samples[:len(samples)/2]), peakOf(samples[len(samples)/2:])
-		if late.heapMB > early.heapMB*3/2+32 || late.goroutines > early.goroutines*3/2 || late.workers > early.workers*3/2+4 {
-			t.Errorf("the first half's peak is %+v, and the second's %+v", early, late)
+		early, late := floorOf(samples[:5]), floorOf(samples[5:9]) // The last sample is taken when the clients have gone.
+		if late.heapMB > early.heapMB+64 || late.goroutines > early.goroutines*3/2 || late.workers > early.workers+4 {
+			t.Errorf("the first half's floor is %+v, and the second's %+v", early, late)
 		}
 	}
 	s.awaitMetric("sessions", 0)
@@ -77,11 +77,13 @@ func TestFiftyClients(t *testing.T) {
 	})
 }
 
-func peakOf(samples []usage) (peak usage) {
+// floorOf is the least of each figure. A leak raises it, while the results of clients that have just died do not.
+func floorOf(samples []usage) usage {
+	floor := samples[0]
 	for _, sample := range samples {
-		peak.heapMB = max(peak.heapMB, sample.heapMB)
-		peak.goroutines = max(peak.goroutines, sample.goroutines)
-		peak.workers = max(peak.workers, sample.workers)
+		floor.heapMB = min(floor.heapMB, sample.heapMB)
+		floor.goroutines = min(floor.goroutines, sample.goroutines)
+		floor.workers = min(floor.workers, sample.workers)
 	}
-	return peak
+	return floor
 }

@@ -1,6 +1,5 @@
 """Libraries that build on PySpark, each held against pandas. SPARK_REMOTE names the server."""
 
-import datetime
 import tempfile
 import unittest
 
@@ -15,7 +14,7 @@ orders = pd.DataFrame(
         "id": [1, 2, 3, 4, 5],
         "city": ["Porto", "Faro", "Porto", "Braga", "Faro"],
         "amount": [10.0, 2.5, 7.25, 4.0, 1.0],
-        "at": [datetime.datetime(2024, month, 3, 10) for month in (1, 1, 2, 2, 3)],
+        "at": [pd.Timestamp(2024, month, 3, 10) for month in (1, 1, 2, 2, 3)],
     }
 )
 cities = pd.DataFrame({"city": ["Porto", "Faro"], "region": ["north", "south"]})

@@ -1,5 +1,8 @@
-"""Schemas, global views and tuning keys, through PySpark. SPARK_REMOTE names the server."""
+"""Schemas, sessions and settings, through PySpark. SPARK_REMOTE names the server."""
 
+import gc
+import sys
+import traceback
 import unittest
 
 from pyspark.errors import PySparkException
@@ -24,6 +27,23 @@ class Schemas(unittest.TestCase):
         other = SparkSession.builder.create()
         self.addCleanup(other.client.close)
         self.assertEqual(other.table("global_temp.numbers").count(), 3)
+
+    def test_a_builder_is_warned_of_what_is_fixed(self):
+        with self.assertWarnsRegex(UserWarning, "Hive metastore"):
+            other = SparkSession.builder.enableHiveSupport().config("spark.sql.warehouse.dir", "elsewhere").create()
+        self.addCleanup(other.stop)
+        self.assertNotEqual(other.conf.get("spark.sql.warehouse.dir"), "elsewhere")
+
+    def test_the_collector_runs_before_a_sessions_first_query(self):
+        """There it cannot deadlock the client. pyspark_deadlock.go explains."""
+        other = SparkSession.builder.create()
+        self.addCleanup(other.stop)
+        callers = []
+        gc.collect(0)
+        gc.callbacks.append(lambda *_: callers.extend(frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe())))
+        self.addCleanup(gc.callbacks.pop)
+        self.assertEqual(other.range(3).count(), 3)
+        self.assertIn("_get_plan_compression_threshold_and_algorithm", callers)
 
     def test_tuning_keys(self):
         for key in [
