@@ -32,9 +32,13 @@ func (r *Report) String() string {
 	if r.Restarts > 0 {
 		fmt.Fprintf(&b, "Restarts after the loss of an executor: %d\n", r.Restarts)
 	}
-	for _, s := range r.Stages {
-		fmt.Fprintf(&b, "\nStage %d: %d tasks in %s (wait %s, run %s; slowest task %s, median %s)\n",
-			s.ID, s.Tasks, rounded(s.Elapsed), rounded(s.Wait), rounded(s.Run), rounded(s.Slowest), rounded(s.Median))
+	for i, s := range slices.Concat(r.Stages, r.Unfinished) {
+		tasks := fmt.Sprint(s.Tasks)
+		if i >= len(r.Stages) {
+			tasks = fmt.Sprintf("stopped after %d of %d", s.Tasks, s.TasksPlanned)
+		}
+		fmt.Fprintf(&b, "\nStage %d: %s tasks in %s (wait %s, run %s; slowest task %s, median %s)\n",
+			s.ID, tasks, rounded(s.Elapsed), rounded(s.Wait), rounded(s.Run), rounded(s.Slowest), rounded(s.Median))
 		fmt.Fprintf(&b, "  in %d rows, %s; out %d rows; shuffled %s; spilled %s\n",
 			s.RowsIn, size(s.BytesIn), s.RowsOut, size(s.ShuffleBytes), size(s.SpillBytes))
 		for line := range strings.Lines(s.Plan()) {

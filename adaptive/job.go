@@ -33,12 +33,13 @@ type Query struct {
 	Functions *function.Env
 	Files     format.Input
 	Tenant    *cluster.Tenant    // may be nil
+	Origin    *cluster.Origin    // may be nil
 	Progress  func(Progress)     // may be nil; called by one goroutine at a time
 	RuleTimes settings.RuleTimes // of the rules that made the plan, for the report
 }
 
 func (q Query) forCluster() cluster.Query {
-	return cluster.Query{Plan: q.Plan, Settings: q.Settings, Functions: q.Functions, Files: q.Files, Tenant: q.Tenant}
+	return cluster.Query{Plan: q.Plan, Settings: q.Settings, Functions: q.Functions, Files: q.Files, Tenant: q.Tenant, Origin: q.Origin}
 }
 
 // Job runs the queries of one statement, on one connection to the cluster. A query's result can be kept where it was
@@ -59,8 +60,8 @@ func NewJob(ctx context.Context, on cluster.Cluster) *Job {
 	return &Job{cluster: on.NewJob(ctx), kept: map[int]*rules.Stage{}}
 }
 
-// Close frees all that the job has kept. No query may be running.
-func (j *Job) Close() { j.cluster.Close() }
+// Close frees all that the job has kept, and tells the executors the statement's outcome. No query may be running.
+func (j *Job) Close(outcome error) { j.cluster.Close(outcome) }
 
 // Run runs a query. emit, which may be nil, borrows each batch of the result, in order, on the caller's goroutine.
 // The report covers what was done even if the query fails.
@@ -127,7 +128,12 @@ func (j *Job) execute(ctx context.Context, query Query, run func(root *branch) e
 		if !errors.Is(err, cluster.ErrOutputLost) || report.Rows > 0 || report.Restarts == mostRestarts {
 			return report, err
 		}
-		*report = Report{Start: report.Start, Queued: report.Queued, Restarts: report.Restarts + 1}
+		lost := *report
+		lost.Elapsed, lost.LostRuns = time.Since(report.Start), nil
+		*report = Report{
+			Start: report.Start, Queued: report.Queued, Restarts: report.Restarts + 1,
+			LostRuns: append(report.LostRuns, LostRun{Cause: fault.From(err, "").Message, Report: &lost}),
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ func (e *execution) ReportDecision(s *rules.Stage, decision Decision) {
 
 func newRecord(work cluster.Stage, outcome cluster.Outcome, inputs []*rules.Stage, elapsed time.Duration) Stage {
 	record := Stage{
-		ID: work.ID, root: work.Root, Tasks: len(outcome.Timeline), Timeline: outcome.Timeline,
+		ID: work.ID, root: work.Root, TasksPlanned: work.Root.Units(), Timeline: outcome.Timeline,
 		BytesIn: outcome.BytesIn, RowsOut: outcome.RowsOut, ShuffleBytes: outcome.Stats.Bytes, SpillBytes: outcome.SpillBytes,
 		Wait: outcome.Wait, Run: outcome.Run, Elapsed: elapsed, Notes: outcome.Notes,
 	}
@@ -41,16 +41,25 @@ func newRecord(work cluster.Stage, outcome cluster.Outcome, inputs []*rules.Stag
 		record.Inputs = append(record.Inputs, input.ID)
 		record.BytesIn += input.Bytes
 	}
-	times := make([]time.Duration, record.Tasks)
-	for i, run := range record.Timeline {
-		times[i] = run.Elapsed
+	var times []time.Duration
+	for _, run := range record.Timeline {
 		record.RowsIn += run.Rows
+		if !run.Interrupted {
+			times = append(times, run.Elapsed)
+		}
 	}
-	if len(times) > 0 {
+	record.Tasks = len(times)
+	if n := len(times); n > 0 {
 		slices.Sort(times)
-		record.Median, record.Slowest = times[len(times)/2], times[len(times)-1]
+		record.Median = (times[(n-1)/2] + times[n/2]) / 2
+		record.Slowest = times[n-1]
 	}
 	return record
+}
+
+// unfinishedAt finds a running stage in r.Unfinished.
+func (r *Report) unfinishedAt(stage int) int {
+	return slices.IndexFunc(r.Unfinished, func(s Stage) bool { return s.ID == stage })
 }
 
 // trackProgress announces a stage, and gives the function that counts its finished units. It gives nil if nobody listens.
@@ -63,22 +72,25 @@ func (e *execution) trackProgress(stage, units int) func() {
 		e.progressMutex.Lock()
 		defer e.progressMutex.Unlock()
 		done = min(done+finished, units) // A unit may run twice.
-		report := e.reportSoFar()
+		report := e.reportSoFar(stage, done)
 		e.query.Progress(Progress{Stage: stage, TasksDone: done, Tasks: units, Elapsed: time.Since(report.Start), Report: report})
 	}
 	announce(0)
 	return func() { announce(1) }
 }
 
-// reportSoFar gives a copy of the report that no later change affects.
-func (e *execution) reportSoFar() *Report {
+// reportSoFar records how many tasks of a running stage are done, and gives a copy of the report that no later change affects.
+func (e *execution) reportSoFar(stage, done int) *Report {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
+	e.report.Unfinished[e.report.unfinishedAt(stage)].Tasks = done
 	if e.snapshot == nil {
 		snapshot := *e.report
 		snapshot.Stages = slices.Clone(snapshot.Stages)
 		snapshot.Rules = slices.Clone(snapshot.Rules)
 		e.snapshot = &snapshot
 	}
-	return e.snapshot
+	report := *e.snapshot
+	report.Unfinished = slices.Clone(e.report.Unfinished)
+	return &report
 }

@@ -104,16 +104,21 @@ func (b *branch) runWithinCapacity(work cluster.Stage, inputs []*rules.Stage) (*
 	b.mutex.Lock()
 	b.stages[work.ID] = state
 	b.mutex.Unlock()
+	b.updateReport(func(r *Report) { r.Unfinished = append(r.Unfinished, newRecord(work, cluster.Outcome{}, inputs, 0)) })
 	work.Finished = b.trackProgress(work.ID, work.Root.Units())
 	start := time.Now()
 	outcome, err := b.runner.Run(b.ctx, work)
+	record := newRecord(work, outcome, inputs, time.Since(start))
 	if err != nil {
+		record.Failed = b.ctx.Err() == nil
+		b.updateReport(func(r *Report) { r.Unfinished[r.unfinishedAt(work.ID)] = record })
 		return nil, err
 	}
 
 	output := newOutput(work, outcome)
-	record := newRecord(work, outcome, inputs, time.Since(start))
 	b.updateReport(func(r *Report) {
+		at := r.unfinishedAt(work.ID)
+		r.Unfinished = slices.Delete(r.Unfinished, at, at+1)
 		state.output, state.record = output, len(r.Stages)
 		r.Stages = append(r.Stages, record)
 		r.Files = append(r.Files, outcome.Files...)

@@ -8,6 +8,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/shoal-engine/shoal/internal/settings"
@@ -34,14 +35,15 @@ type Job interface {
 	Begin(ctx context.Context, query Query) (Runner, error)
 	// Release frees a stage's output, since no later stage will read it. A stage that failed must be released too.
 	Release(stage int)
-	// Close frees all output. No stage may be running.
-	Close()
+	// Close frees all output, and tells the executors the statement's outcome. No stage may be running.
+	Close(outcome error)
 }
 
 // Runner runs the stages of one query.
 type Runner interface {
 	Shape() Shape
 	// Run runs a stage whose inputs have finished. Several stages may run at the same time.
+	// With an error, the outcome says how far the stage came.
 	Run(ctx context.Context, stage Stage) (Outcome, error)
 	// Inputs is the driver's own view of the job's finished stages.
 	Inputs() *physical.Inputs
@@ -66,6 +68,16 @@ type Query struct {
 	Functions *function.Env
 	Files     format.Input
 	Tenant    *Tenant // may be nil
+	Origin    *Origin // nil if the query belongs to no statement that can be listed
+}
+
+// Origin is the statement to which a query belongs, as those who operate a cluster see it.
+type Origin struct {
+	ID     string
+	Label  func() string // gives the statement's text, without secrets
+	Start  time.Time
+	Logger *slog.Logger // its records carry the ID
+	Cancel func(reason string)
 }
 
 // Shape is what a query has to work with.
@@ -108,10 +120,12 @@ type Outcome struct {
 
 // TaskRun places the work on one unit in time.
 type TaskRun struct {
-	Task     int
-	Executor string
-	Worker   int
-	Start    time.Time
-	Elapsed  time.Duration
-	Rows     int64 // that it read
+	Task     int           `json:"task"`
+	Executor string        `json:"executor,omitempty"`
+	Worker   int           `json:"worker"`
+	Start    time.Time     `json:"start"`
+	Elapsed  time.Duration `json:"elapsed"`
+	Rows     int64         `json:"rows"` // that it read
+	// Interrupted says that the stage stopped before this task had finished.
+	Interrupted bool `json:"interrupted,omitempty" msgpack:",omitempty"`
 }

@@ -42,7 +42,7 @@ func newStatement(f *fleet) *statement {
 		on = connection
 	}
 	s.job = adaptive.NewJob(f.t.Context(), on)
-	f.t.Cleanup(s.job.Close)
+	f.t.Cleanup(func() { s.job.Close(nil) })
 	return s
 }
 

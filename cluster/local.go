@@ -69,7 +69,7 @@ func (j *localJob) Release(stage int) {
 	}
 }
 
-func (j *localJob) Close() {
+func (j *localJob) Close(error) {
 	for stage := range j.outputs {
 		j.Release(stage)
 	}

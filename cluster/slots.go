@@ -66,6 +66,9 @@ func SlotsFor(values settings.Values) (*Slots, error) {
 // Size is the number of slots.
 func (p *Slots) Size() int { return cap(p.taken) }
 
+// Busy is the number of slots that are taken at this moment.
+func (p *Slots) Busy() int { return len(p.taken) }
+
 // Team runs the parts of a step on these slots. Once ctx has ended, the remaining parts no longer wait for one.
 func (p *Slots) Team(ctx context.Context) parallel.Team {
 	return parallel.Team{Size: p.Size(), OnSlot: func(part func()) {

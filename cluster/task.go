@@ -62,6 +62,7 @@ type attempt struct {
 }
 
 // RunTask runs a stage's units from up to to. The output, if the stage has one, is the caller's to close.
+// With an error, the outcome says how far the task came.
 func (h *Host) RunTask(ctx context.Context, query Query, stage Stage, from, to int) (Outcome, *shuffle.Output, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -107,19 +108,25 @@ func (h *Host) RunTask(ctx context.Context, query Query, stage Stage, from, to i
 	}
 	workers.Wait()
 	if err := context.Cause(ctx); err != nil {
-		return Outcome{}, nil, err
+		return a.measured(), nil, err
 	}
 
 	product, err := pipeline.Finish()
 	succeeded = err == nil
-	outcome := a.outcome
+	outcome := a.measured()
 	outcome.Stats = product.Stats
 	outcome.Files = product.Files
-	outcome.BytesIn = task.Metrics.BytesIn.Load()
-	outcome.RowsOut = task.Metrics.RowsOut.Load()
-	outcome.SpillBytes = task.Metrics.SpillBytes.Load()
-	outcome.PartialBypassed = task.Metrics.PartialBypassed.Load()
 	return outcome, product.Shuffle, err
+}
+
+// measured gives the costs of the attempt, once its workers have ended.
+func (a *attempt) measured() Outcome {
+	outcome, metrics := a.outcome, &a.task.Metrics
+	outcome.BytesIn = metrics.BytesIn.Load()
+	outcome.RowsOut = metrics.RowsOut.Load()
+	outcome.SpillBytes = metrics.SpillBytes.Load()
+	outcome.PartialBypassed = metrics.PartialBypassed.Load()
+	return outcome
 }
 
 // workAtOnce runs a task's first worker. It never waits for a token, so no task can be stuck behind another.
@@ -179,7 +186,10 @@ func (a *attempt) work(number int) {
 			}
 		}
 		unit, ok := a.next(run)
-		run = &TaskRun{Task: unit, Worker: number, Start: time.Now()}
+		run = nil
+		if ok {
+			run = &TaskRun{Task: unit, Worker: number, Start: time.Now()}
+		}
 		return unit, ok
 	})
 	if err != nil {
@@ -188,6 +198,10 @@ func (a *attempt) work(number int) {
 	lease.leave()
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	if err != nil && run != nil {
+		run.Elapsed, run.Rows, run.Interrupted = time.Since(run.Start), worker.RowsIn, true
+		a.outcome.Timeline = append(a.outcome.Timeline, *run)
+	}
 	a.outcome.Wait = a.outcome.Wait + lease.waited
 	a.outcome.Run = a.outcome.Run + lease.ran
 }

@@ -28,10 +28,32 @@ func (f *Frame) options() session.Options {
 	return session.Options{Checks: session.ChecksOf(f.checked)}
 }
 
+// lookupOptions are for a statement that only looks at the frame, as to find its columns.
+func (f *Frame) lookupOptions() session.Options {
+	options := f.options()
+	options.Visibility = session.VisibleIfItQueries
+	return options
+}
+
+// describe names an action on a frame that was made from SQL, by that SQL and the line of Go that calls the action.
+func (f *Frame) describe() string {
+	if f.text == "" || f.fromShell {
+		return f.text
+	}
+	if site := caller().String(); site != "" {
+		return site + ": " + f.text
+	}
+	return f.text
+}
+
 // statement runs work as one statement, unless the frame has an error.
 func (f *Frame) statement(ctx context.Context, options session.Options, work func(*session.Statement) error) error {
-	if err := f.Err(); err != nil {
-		return err
+	if f == nil || f.session == nil {
+		return f.Err()
+	}
+	options.Description = f.describe()
+	if f.err != nil {
+		return f.session.refuse(ctx, options, f.err)
 	}
 	err := f.session.statement(ctx, options, work)
 	if f.fromShell {
@@ -71,7 +93,9 @@ var errStop = errors.New("the caller wants no more rows")
 // each runs the frame. It calls start once, when the result's types are certain, even if it has no rows.
 func (f *Frame) each(ctx context.Context, start func(resultInfo) (batchSink, error)) error {
 	options := f.options()
-	options.Unwatched = f.holdsRows()
+	if f.holdsRows() {
+		options.Visibility = session.Hidden
+	}
 	return f.eachWith(ctx, options, start)
 }
 
@@ -99,7 +123,7 @@ func (f *Frame) eachWith(ctx context.Context, options session.Options, start fun
 
 // Schema lists the frame's columns. It reads what it must of the files, and runs nothing.
 func (f *Frame) Schema(ctx context.Context) (schema types.Schema, err error) {
-	err = f.statement(ctx, f.options(), func(st *session.Statement) (err error) {
+	err = f.statement(ctx, f.lookupOptions(), func(st *session.Statement) (err error) {
 		schema, err = analyzer.Schema(st, f.query)
 		return err
 	})

@@ -17,7 +17,7 @@ func (f *Frame) Cache() *Frame {
 		return f.then(nil, err)
 	}
 	cache := query.NewCache(func(reader *session.Statement, emit batchSink) (computed *logical.Node, err error) {
-		options := session.Options{Label: reader.Label, Unwatched: f.holdsRows(), Checks: reader.Checks}
+		options := session.Options{Tracker: reader.Tracker, Checks: reader.Checks}
 		err = f.eachWith(reader.Context, options, func(result resultInfo) (batchSink, error) {
 			computed = result.plan
 			return emit, sameColumns(schema, result.schema)
@@ -38,7 +38,7 @@ func (f *Frame) Persist() *Frame {
 	}
 	persisted := *f
 	persisted.query = f.query.Seeded()
-	err := f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+	err := f.statement(f.session.lifetime, f.lookupOptions(), func(st *session.Statement) error {
 		return query.CacheManagerOf(st.Session).Add(st, persisted.query, query.DefaultStorageLevel)
 	})
 	if err != nil {
@@ -55,7 +55,7 @@ func (f *Frame) Unpersist() {
 		f.cache.Clear()
 	default:
 		// A frame that can no longer be analyzed cannot be found in the cache, and its next action says why.
-		_ = f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+		_ = f.statement(f.session.lifetime, f.lookupOptions(), func(st *session.Statement) error {
 			return query.CacheManagerOf(st.Session).Remove(st, f.query)
 		})
 	}

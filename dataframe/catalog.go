@@ -105,7 +105,7 @@ func (c Catalog) FunctionExists(ctx context.Context, name string) (bool, error) 
 
 // ask runs a question as one statement.
 func ask[T any](ctx context.Context, c Catalog, question func(*session.Statement) (T, error)) (answer T, err error) {
-	err = c.session.statement(ctx, session.Options{}, func(st *session.Statement) (err error) {
+	err = c.session.statement(ctx, session.Options{Visibility: session.VisibleIfItQueries}, func(st *session.Statement) (err error) {
 		answer, err = question(st)
 		return err
 	})

@@ -3,14 +3,11 @@ package dataframe
 import (
 	"context"
 	"log/slog"
-	"net"
-	"net/http"
-	"time"
 
 	"github.com/shoal-engine/shoal/cluster/executor"
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
-	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/monitor"
 	"github.com/shoal-engine/shoal/physical/python"
 )
 
@@ -87,13 +84,11 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 		return err
 	}
 	defer workers.Close()
-	var monitor net.Listener
-	if serve.Monitor != "" {
-		if monitor, err = net.Listen("tcp", serve.Monitor); err != nil {
-			return fault.New("CLUSTER_CANNOT_LISTEN", "cannot serve health and metrics: %w", err)
-		}
-		defer monitor.Close()
+	health, err := monitor.Listen(serve.Monitor, "CLUSTER_CANNOT_LISTEN")
+	if err != nil {
+		return err
 	}
+	defer health.Close()
 	st := s.state.Begin(ctx, session.Options{})
 	e, err := executor.Start(ctx, executor.Config{
 		Bind: serve.Bind, Advertise: serve.Advertise, Join: serve.Join,
@@ -103,10 +98,7 @@ func Serve(ctx context.Context, serve ServeConfig, options ...Option) error {
 		return err
 	}
 	defer e.Drain()
-	if monitor != nil {
-		server := &http.Server{Handler: e.Monitor(), ReadTimeout: 10 * time.Second}
-		go func() { _ = server.Serve(monitor) }() // until the listener is closed
-	}
+	health.Serve(e.Monitor())
 	s.logger.Info("executor started", slog.String("address", e.Member().Address), slog.Int("slots", e.Member().Slots))
 	if serve.Ready != nil {
 		serve.Ready(executorOf(e.Member()))

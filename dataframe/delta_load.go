@@ -107,6 +107,9 @@ type LoadOptions struct {
 	// Settle is how long a local file must have been unchanged before it counts as whole; 0 is two seconds.
 	Settle time.Duration
 
+	// Monitor, if set, is the HOST:PORT that serves /healthz and /metrics while the load runs. Neither asks for a secret.
+	Monitor string
+
 	// OnBatch, if set, is called for each commit. It is told only once about each file that is bad or has changed.
 	OnBatch func(*CopyReport)
 	// OnSkip, if set, is called once for each file in [LoadReport.Skipped].
@@ -133,7 +136,7 @@ func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*Lo
 	}
 	options := loader.Options{
 		Table: t.target.Table, Source: source, Format: o.Format, FormatOptions: lowerKeys(o.FormatOptions), Pattern: o.Pattern,
-		Select: items, BatchFiles: o.BatchFiles, Watch: o.Watch, Poll: o.Poll, Settle: o.Settle,
+		Select: items, BatchFiles: o.BatchFiles, Watch: o.Watch, Poll: o.Poll, Settle: o.Settle, Monitor: o.Monitor,
 	}
 	if o.OnBatch != nil {
 		options.OnBatch = func(loaded *table.Loaded) { o.OnBatch(copyReportOf(loaded)) }
@@ -141,7 +144,10 @@ func (t DeltaTable) Load(ctx context.Context, source string, o LoadOptions) (*Lo
 	if o.OnSkip != nil {
 		options.OnSkip = func(file table.BadFile) { o.OnSkip(BadFile(file)) }
 	}
-	run := func(work func(*session.Statement) error) error { return t.session.statement(ctx, t.options(), work) }
+	// Most looks at a watched source find nothing, and would flood the log.
+	look := t.options()
+	look.Description, look.Visibility = "load of "+source, session.VisibleIfEventful
+	run := func(work func(*session.Statement) error) error { return t.session.statement(ctx, look, work) }
 	report, err := loader.Load(ctx, run, options)
 	return &LoadReport{
 		Files: report.Files, Rows: report.Rows, Changed: report.Changed, Waiting: report.Waiting,

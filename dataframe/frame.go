@@ -18,7 +18,8 @@ type Frame struct {
 	session   *Session
 	query     *logical.Query
 	err       error
-	fromShell bool // its errors name no line of Go
+	fromShell bool   // its errors name no line of Go
+	text      string // the SQL that it was made from, if any
 	written   *WriteReport
 	cache     *query.Cache
 	checked
@@ -46,7 +47,7 @@ func (s *Session) from(clause logical.Clause) *Frame {
 func (f *Frame) then(clause logical.Clause, err error, others ...*Frame) *Frame {
 	next := &Frame{query: &logical.Query{Clause: clause, Site: caller()}}
 	if f != nil {
-		next.session = f.session
+		next.session, next.text = f.session, f.text
 	}
 	for _, input := range append([]*Frame{f}, others...) {
 		next.err = input.Err()
@@ -69,7 +70,7 @@ func (f *Frame) step(err error, build func(*session.Statement, *logical.Query) (
 	if next.err != nil {
 		return next
 	}
-	next.err = f.statement(f.session.lifetime, f.options(), func(st *session.Statement) error {
+	next.err = f.statement(f.session.lifetime, f.lookupOptions(), func(st *session.Statement) error {
 		built, err := build(st, f.query)
 		if err == nil {
 			next.query.Clause, next.query.Inputs = built.Clause, built.Inputs

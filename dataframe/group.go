@@ -106,7 +106,7 @@ func (g Grouped) Pivot(col any, items ...any) Grouped {
 	if len(items) > 0 {
 		return g
 	}
-	g.err = g.frame.statement(g.frame.session.lifetime, g.frame.options(), func(st *session.Statement) (err error) {
+	g.err = g.frame.statement(g.frame.session.lifetime, g.frame.lookupOptions(), func(st *session.Statement) (err error) {
 		g.pivot.Values, err = steps.PivotValues(st, g.frame.query, g.pivot.Column)
 		return err
 	})

@@ -3,7 +3,6 @@ package dataframe
 import (
 	"context"
 	"fmt"
-	"log/slog"
 
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
@@ -18,6 +17,8 @@ type (
 	Report = adaptive.Report
 	// StageReport says what the work between two shuffles did: see [adaptive.Stage].
 	StageReport = adaptive.Stage
+	// LostRun is a run of a query that was given up: see [adaptive.LostRun].
+	LostRun = adaptive.LostRun
 	// TaskRun places one of a stage's tasks in time: see [adaptive.TaskRun].
 	TaskRun = adaptive.TaskRun
 	// Decision is one change that an adaptive rule made, with its reason: see [adaptive.Decision].
@@ -31,14 +32,7 @@ type (
 // LastReport holds the details of the query that ended last, or is nil before the first.
 func (s *Session) LastReport() *Report { return s.lastReport.Load() }
 
-func (s *Session) record(report *Report) {
-	s.lastReport.Store(report)
-	for _, decision := range report.Decisions() {
-		s.logger.Debug("adaptive decision", slog.String("rule", decision.Rule), slog.String("reason", decision.Reason))
-	}
-	s.logger.Info("query ended", slog.Duration("elapsed", report.Elapsed), slog.Int("stages", len(report.Stages)),
-		slog.Int64("rows", report.Rows), slog.Int("files", len(report.Files)))
-}
+func (s *Session) record(report *Report) { s.lastReport.Store(report) }
 
 // Explain shows the plan that an action would start from.
 func (f *Frame) Explain(ctx context.Context) (text string, err error) {

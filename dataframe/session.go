@@ -14,6 +14,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/querylog"
 	"github.com/shoal-engine/shoal/internal/settings"
 	_ "github.com/shoal-engine/shoal/io/binaryfile"
 	_ "github.com/shoal-engine/shoal/io/csv"
@@ -53,7 +54,7 @@ type config struct {
 	progress    func(Progress)
 	cluster     []string
 	remote      string
-	watchers    []func(QueryState)
+	watchers
 }
 
 // Set gives a setting its value. docs/settings.md lists them.
@@ -65,7 +66,8 @@ func Set(key, value string) Option {
 // Those given with [Set] come first.
 func FromEnvironment() Option { return func(c *config) { c.environment = true } }
 
-// Logger has the session log each query, and at the debug level each adaptive decision.
+// Logger has the session log the start and the end of each statement, the executors that it loses, and at the debug
+// level each adaptive decision. Without this option a session logs nothing. docs/cluster.md lists the records.
 func Logger(logger *slog.Logger) Option { return func(c *config) { c.logger = logger } }
 
 // Clock is where current_timestamp and current_date get the time, once for each statement.
@@ -84,6 +86,9 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkReportsDir(ctx, values); err != nil {
+		return nil, err
+	}
 	s := &Session{logger: c.logger}
 	openBackend := s.nativeBackend
 	if c.remote != "" {
@@ -95,6 +100,7 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 	}
 	s.state = session.New(values, backend)
 	s.state.Clock = c.clock
+	s.state.Track = (&observers{watchers: c.watchers, logger: c.logger}).track
 	s.holder = session.Hold(s.state)
 	s.lifetime, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
 	return s, nil
@@ -103,7 +109,7 @@ func Open(ctx context.Context, options ...Option) (*Session, error) {
 // nativeBackend sets up Shoal's own engine, in this process or on the executors of a cluster.
 func (s *Session) nativeBackend(ctx context.Context, c config, values settings.Values) (_ session.Backend, err error) {
 	native := &command.Native{Files: store.Default}
-	native.Engine = query.Engine{Progress: c.progress, Finished: s.record, Watch: (&queryWatchers{watchers: c.watchers}).watch}
+	native.Engine = query.Engine{Progress: c.progress, Finished: s.record}
 	if len(c.cluster) > 0 {
 		if s.cluster, err = driver.Connect(ctx, values, c.cluster); err != nil {
 			return nil, err
@@ -204,12 +210,21 @@ func (s *Session) statement(ctx context.Context, options session.Options, work f
 		return err
 	}
 	options.Label = cmp.Or(options.Label, labelOf(ctx))
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(s.lifetime, cancel)()
+	if options.Label == "" && options.Description == "" {
+		options.Description = caller().String()
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(s.lifetime, func() { cancel(querylog.Cancellation(errClosed.Message)) })()
 	err := query.Statement(ctx, s.state, options, work)
 	if err != nil && s.lifetime.Err() != nil {
 		return errClosed
 	}
+	return err
+}
+
+// refuse shows those who watch the session a statement that failed before it could begin, and returns its error.
+func (s *Session) refuse(ctx context.Context, options session.Options, err error) error {
+	_ = s.statement(ctx, options, func(*session.Statement) error { return err })
 	return err
 }

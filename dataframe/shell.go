@@ -61,7 +61,7 @@ func (f *Frame) ScanBatches(ctx context.Context, slice any, next func() bool) er
 // Tables lists the tables and views of the current schema, and the temporary views. It is quicker
 // than [Catalog.Tables], since it leaves out the comments of Delta tables.
 func (s *Session) Tables(ctx context.Context) (tables []TableInfo, err error) {
-	err = s.statement(ctx, session.Options{}, func(st *session.Statement) error {
+	err = s.statement(ctx, session.Options{Visibility: session.VisibleIfItQueries}, func(st *session.Statement) error {
 		listed, err := command.TableNames(st)
 		tables = each(listed, func(table command.TableInfo) TableInfo { return TableInfo(table) })
 		return err

@@ -26,33 +26,35 @@ func (s *Session) SQL(text string, args ...any) *Frame {
 		err = fault.New("NOT_A_QUERY", "SQL takes a query; run any other statement with Exec")
 	}
 	if err != nil {
-		return s.failed(err)
+		failed := s.failed(err)
+		failed.text = text
+		return failed
 	}
-	return &Frame{session: s, query: s.state.Pin(selection.Query)}
+	return &Frame{session: s, query: s.state.Pin(selection.Query), text: text}
 }
 
 // Exec runs any one statement, with arguments as for [Session.SQL]. The frame holds its result,
 // which for most statements has no columns.
 func (s *Session) Exec(ctx context.Context, text string, args ...any) (*Frame, error) {
-	statement, text, err := s.parse(text, args)
+	statement, options, err := s.submit(ctx, text, args)
 	if err != nil {
 		return s.failed(err), located(err, caller())
 	}
-	result, err := s.execute(ctx, statement, text)
+	result, err := s.execute(ctx, statement, options)
 	return result, located(err, caller())
 }
 
 // Statement is Exec for a shell: it leaves a query to the actions of the frame that it returns, so
 // that the rows need not fit in memory, and its errors name no line of Go.
 func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Frame, error) {
-	statement, text, err := s.parse(text, args)
+	statement, options, err := s.submit(ctx, text, args)
 	if err != nil {
 		return s.failed(err), err
 	}
 	if selection, isQuery := statement.(*sql.Select); isQuery {
-		return &Frame{session: s, query: s.state.Pin(selection.Query), fromShell: true}, nil
+		return &Frame{session: s, query: s.state.Pin(selection.Query), fromShell: true, text: text}, nil
 	}
-	result, err := s.execute(ctx, statement, text)
+	result, err := s.execute(ctx, statement, options)
 	result.fromShell = true
 	return result, located(err, logical.Site{})
 }
@@ -60,18 +62,18 @@ func (s *Session) Statement(ctx context.Context, text string, args ...any) (*Fra
 // DryRun says what a statement would scan, and stores nothing. It does carry out one that changes
 // only the session, such as SET or CREATE TEMPORARY VIEW, since later statements depend on it.
 func (s *Session) DryRun(ctx context.Context, text string, args ...any) (Cost, error) {
-	statement, text, err := s.parse(text, args)
+	statement, options, err := s.submit(ctx, text, args)
 	if err != nil {
 		return Cost{}, err
 	}
 	scanned, carryOut, err := shell.DryRun(statement)
 	if carryOut {
-		_, err = s.execute(ctx, statement, text)
+		_, err = s.execute(ctx, statement, options)
 	}
 	if scanned == nil {
 		return Cost{}, err
 	}
-	return (&Frame{session: s, query: scanned, fromShell: true}).DryRun(ctx)
+	return (&Frame{session: s, query: scanned, fromShell: true, text: text}).DryRun(ctx)
 }
 
 // SplitStatements cuts a script at the semicolons outside quotes and comments, and drops empty statements.
@@ -81,11 +83,21 @@ func SplitStatements(script string) []string { return sql.Split(script) }
 // among options and in URLs, and the query strings of https:// paths.
 func Redact(text string) string { return sql.Redact(text) }
 
+// submit parses a statement that is about to run. Those who watch the session hear of one that cannot be parsed.
+func (s *Session) submit(ctx context.Context, text string, args []any) (sql.Statement, session.Options, error) {
+	statement, substituted, err := s.parse(text, args)
+	options := session.Options{Text: substituted, Description: text}
+	if err != nil {
+		return nil, options, s.refuse(ctx, options, err)
+	}
+	return statement, options, nil
+}
+
 // execute runs a statement and keeps its result.
-func (s *Session) execute(ctx context.Context, statement sql.Statement, text string) (*Frame, error) {
+func (s *Session) execute(ctx context.Context, statement sql.Statement, options session.Options) (*Frame, error) {
 	rows, written := new(plan.Values), (*WriteReport)(nil)
 	source := &logical.Source{Op: rows}
-	err := s.statement(ctx, session.Options{Text: text}, func(st *session.Statement) error {
+	err := s.statement(ctx, options, func(st *session.Statement) error {
 		result, err := command.Run(st, statement)
 		if result.Report != nil || result.Commit != nil || result.Exported != nil {
 			written = reportOf(result)

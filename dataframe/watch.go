@@ -2,18 +2,47 @@ package dataframe
 
 import (
 	"context"
-	"errors"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
-	"github.com/shoal-engine/shoal/dataframe/internal/query"
-	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/types"
+	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/querylog"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
+
+// StatementState is a statement at one moment. A statement is one SQL statement, or one action of the Go API.
+// The secrets in its Label and Err are masked.
+type StatementState struct {
+	// ID is unique across processes. Logs, the execution page, kept reports and [Session.CancelQuery] all use it.
+	ID      string
+	Label   string // from [WithLabel]; by default the statement's SQL, or the line of Go that ran it
+	Start   time.Time
+	Elapsed time.Duration // 0 until it is done
+	Done    bool
+	Err     error
+	// Queries holds its last 200 queries, in the order in which they began. QueriesOmitted counts the earlier ones.
+	Queries        []QueryState
+	QueriesOmitted int
+	// Cancel stops the statement, which then fails with OPERATION_CANCELED and the reason. It is nil once the statement is done.
+	Cancel func(reason string)
+}
+
+// Status is "running", "done", "failed" or "cancelled".
+func (s StatementState) Status() string { return statusOf(s.Done, s.Err) }
+
+func statusOf(done bool, err error) string {
+	switch {
+	case !done:
+		return "running"
+	case err == nil:
+		return string(querylog.Done)
+	case fault.HasClass(err, querylog.CancelledClass):
+		return string(querylog.Cancelled)
+	}
+	return string(querylog.Failed)
+}
 
 // QueryState is a query at one moment. A statement may run no query, or several.
 type QueryState struct {
@@ -25,18 +54,44 @@ type QueryState struct {
 	Progress                    // whose Report is nil until the first stage starts
 	Done           bool
 	Restarted      bool // it ended because a text file's types must be read exactly, and another query follows
+	RestartReason  string
+	StoppedEarly   bool // whoever was reading its rows wanted no more
 	Err            error
+}
+
+// Status is "running", "done", "stopped early", "restarted", "failed" or "cancelled".
+func (q QueryState) Status() string {
+	switch {
+	case q.Restarted:
+		return string(querylog.Restarted)
+	case q.StoppedEarly:
+		return "stopped early"
+	}
+	return statusOf(q.Done, q.Err)
+}
+
+// watchers holds the callbacks that follow a session's work.
+type watchers struct {
+	onStatement []func(StatementState)
+	onQuery     []func(QueryState)
+}
+
+// OnStatement calls watch when each statement starts, as its queries advance, and when it ends. That includes statements
+// that run no query or cannot be parsed, but not a mere look at a frame's columns or at the catalog.
+// Statements that run at the same time call it concurrently.
+func OnStatement(watch func(StatementState)) Option {
+	return func(c *config) { c.onStatement = append(c.onStatement, watch) }
 }
 
 // OnQuery calls watch when each query starts, as its tasks finish, and when it ends. Queries that run at the same time
 // call it concurrently.
 func OnQuery(watch func(QueryState)) Option {
-	return func(c *config) { c.watchers = append(c.watchers, watch) }
+	return func(c *config) { c.onQuery = append(c.onQuery, watch) }
 }
 
 type labelKey struct{}
 
-// WithLabel gives the queries that run under the returned context a label, such as their text.
+// WithLabel gives the statements that run under the returned context a label, such as their text.
 // Its secrets are masked, as by [Redact].
 func WithLabel(ctx context.Context, label string) context.Context {
 	return context.WithValue(ctx, labelKey{}, Redact(label))
@@ -64,52 +119,3 @@ func (f *Frame) holdsRows() bool {
 
 // FormatSize formats a number of bytes as reports do, such as "3.4 MB".
 func FormatSize(bytes int64) string { return settings.FormatSize(bytes) }
-
-// queryWatchers holds the callbacks that observe a session's queries.
-type queryWatchers struct {
-	watchers []func(QueryState)
-	queries  atomic.Int64
-}
-
-// watch is the session's query.Engine.Watch.
-func (a *queryWatchers) watch(st *session.Statement, root *plan.Node) query.Watcher {
-	if len(a.watchers) == 0 {
-		return nil
-	}
-	state := QueryState{ID: a.queries.Add(1), Label: st.Label, Start: time.Now(), Schema: root.Schema}
-	w := &watchedQuery{watchers: a.watchers, state: state}
-	if write, ok := root.Op.(*plan.Write); ok {
-		w.state.TargetFileSize = write.TargetSize
-	}
-	w.Progress(Progress{})
-	return w
-}
-
-type watchedQuery struct {
-	watchers []func(QueryState)
-	mutex    sync.Mutex
-	state    QueryState
-}
-
-func (w *watchedQuery) Progress(progress Progress) {
-	w.tell(func(state *QueryState) { state.Progress = progress })
-}
-
-func (w *watchedQuery) End(report *Report, err error) {
-	w.tell(func(state *QueryState) {
-		state.Report, state.Elapsed, state.Done = report, time.Since(state.Start), true
-		state.Restarted = query.NeedsExactTypes(err)
-		if !state.Restarted && !errors.Is(err, errStop) {
-			state.Err = err
-		}
-	})
-}
-
-func (w *watchedQuery) tell(change func(*QueryState)) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	change(&w.state)
-	for _, watch := range w.watchers {
-		watch(w.state)
-	}
-}

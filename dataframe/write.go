@@ -168,8 +168,8 @@ func (w Writer) run(ctx context.Context) (*WriteReport, error) {
 }
 
 func (w Writer) execute(ctx context.Context, work writeWork) (*WriteReport, error) {
-	if err := cmp.Or(w.frame.Err(), w.err, w.commit.check()); err != nil {
-		return nil, err
+	if err := cmp.Or(w.err, w.commit.check()); err != nil {
+		work = func(*session.Statement) (session.Result, error) { return session.Result{}, err }
 	}
 	options := w.frame.options()
 	options.Commit, options.DefaultNamespace = w.commit.CommitOptions, w.namespace

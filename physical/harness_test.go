@@ -171,7 +171,7 @@ func (c operatorCase) execute(t *testing.T, random *rand.Rand, inputs [][][]vect
 		root.Inputs = append(root.Inputs, &plan.Node{Op: values, Schema: schemaOf(input.columns)})
 	}
 	job := adaptive.NewJob(t.Context(), nil)
-	defer job.Close()
+	defer job.Close(nil)
 	query := adaptive.Query{Plan: root, Settings: l.settings, Functions: &function.Env{Zone: time.UTC}}
 	_, err := job.Run(t.Context(), query, func(batch *vector.Batch) error {
 		if batch.Len == 0 || batch.Len > vector.BatchRows {

@@ -57,9 +57,10 @@ type Context struct {
 
 // Decision is one change that a rule made to the plan.
 type Decision struct {
-	Rule          string  // the setting that turns it off
-	Reason        string  // "200 partitions coalesced to 1: 3.4 KB measured"
-	Before, After []int64 // partition sizes in bytes, where the rule changed them
+	Rule   string  `json:"rule"`             // the setting that turns it off
+	Reason string  `json:"reason"`           // "200 partitions coalesced to 1: 3.4 KB measured"
+	Before []int64 `json:"before,omitempty"` // partition sizes in bytes, where the rule changed them
+	After  []int64 `json:"after,omitempty"`
 }
 
 // record reports what the rule did, under the stage whose measurements led to it.

@@ -64,6 +64,9 @@ type Cluster struct {
 	lastAttempt  atomic.Uint64
 	mostUnits    int // in a task, for each slot
 
+	// disconnecting is held for reading by each closed job that is still telling its executors so.
+	disconnecting sync.RWMutex
+
 	mutex   sync.Mutex
 	known   []peer.Member
 	server  *grpc.Server
@@ -133,6 +136,8 @@ func (c *Cluster) listen() (address string, err error) {
 
 // Close ends all calls.
 func (c *Cluster) Close() {
+	c.disconnecting.Lock()
+	defer c.disconnecting.Unlock()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.closed = true

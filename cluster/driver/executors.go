@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/cluster/protocol"
+	"github.com/shoal-engine/shoal/internal/querylog"
 )
 
 const (
@@ -33,6 +35,32 @@ func (j *job) connect() {
 	go j.watchLinks()
 }
 
+// disconnect tells the executors how the statement ended, and each then ends its link. The caller does not wait
+// for that, but Cluster.Close does, so that the news is sent even if the process is about to exit.
+func (j *job) disconnect(outcome error) {
+	if len(j.links) == 0 {
+		j.endLinks()
+		return
+	}
+	ending := querylog.EndingOf(outcome)
+	var told []*link
+	for _, l := range j.links {
+		if !l.ready || !l.isSuspect() {
+			l.orders.put(protocol.Order{End: &ending})
+			told = append(told, l)
+		}
+	}
+	j.disconnecting.RLock()
+	go func() {
+		defer j.disconnecting.RUnlock()
+		defer j.endLinks()
+		defer time.AfterFunc(suspectAfter, j.endLinks).Stop()
+		for _, l := range told {
+			<-l.ctx.Done()
+		}
+	}()
+}
+
 func (j *job) watchMembers() {
 	for ticks := time.Tick(listEvery); ; {
 		select {
@@ -50,7 +78,7 @@ func (j *job) watchMembers() {
 // setMembers takes in a list of executors. A connected job opens a link to each one that has none.
 func (j *job) setMembers(members []peer.Member) {
 	j.members = members
-	if j.links == nil {
+	if j.links == nil || j.ctx.Err() != nil {
 		return
 	}
 	for _, member := range members {
@@ -59,9 +87,9 @@ func (j *job) setMembers(members []peer.Member) {
 			continue
 		}
 		l := &link{Member: member}
-		l.ctx, l.end = context.WithCancelCause(j.ctx)
+		l.ctx, l.end = context.WithCancelCause(j.linksCtx)
 		l.orders.open()
-		hello := &protocol.Hello{Executor: member.Name, Driver: j.name + j.tenant.Name()} // Executors share slots by this name.
+		hello := &protocol.Hello{Executor: member.Name, Driver: j.name + j.tenant.Name(), Query: j.describe()}
 		l.orders.put(protocol.Order{Hello: hello, Checks: slices.Clone(j.checks)})
 		j.links[member.Name] = l
 		go l.run(j.network, j.silenceLimit, &j.events)
@@ -86,7 +114,9 @@ func (j *job) watchLinks() {
 
 func (j *job) observe(e event) {
 	switch l := e.link; {
-	case l.lost:
+	case l.lost, j.ctx.Err() != nil:
+	case e.reply.Cancel != "":
+		j.origin.Cancel(e.reply.Cancel)
 	case e.reply.Refusal != nil && e.reply.Checked > 0 && !j.isChecking(e.reply.Checked):
 		// The executor checked the paths of a query that had already ended and removed its probe file.
 		j.giveUp(l, relinkAfter, e.reply.Refusal.Err())
@@ -115,6 +145,9 @@ func (j *job) giveUp(l *link, pause time.Duration, cause error) {
 	j.lastLoss = context.Cause(l.ctx)
 	if l.ready {
 		j.note("lost an executor: %v", j.lastLoss)
+	}
+	if l.ready && !l.leaving {
+		j.origin.Logger.Warn("executor lost", slog.String("address", l.Address), slog.String("error", querylog.Redact(j.lastLoss.Error())))
 	}
 	j.publish(event{link: l, ended: true})
 }

@@ -28,15 +28,19 @@ var errInputLost = errors.New("an executor was lost with some of a stage's input
 // has a goroutine of its own, while the bookkeeping reads as if there were only one.
 type job struct {
 	*Cluster
-	ctx    context.Context
-	end    context.CancelFunc
-	self   *link // holds what ran on the driver
-	reader *transfer.Stages
-	inputs *physical.Inputs
-	events mailbox[event] // from the links, for watchLinks
+	ctx context.Context
+	end context.CancelFunc
+	// linksCtx outlasts ctx, so that the executors can still be told how a cancelled statement ended.
+	linksCtx context.Context
+	endLinks context.CancelFunc
+	self     *link // holds what ran on the driver
+	reader   *transfer.Stages
+	inputs   *physical.Inputs
+	events   mailbox[event] // from the links, for watchLinks
 
 	mutex        sync.Mutex
 	tenant       *cluster.Tenant // of the job's queries
+	origin       *cluster.Origin // of the job's queries
 	members      []peer.Member
 	links        map[string]*link // by name; nil until an executor is needed
 	subscribers  map[*mailbox[event]]bool
@@ -55,6 +59,7 @@ type job struct {
 func (c *Cluster) NewJob(ctx context.Context) cluster.Job {
 	j := &job{Cluster: c, stages: map[int]*stage{}, subscribers: map[*mailbox[event]]bool{}}
 	j.ctx, j.end = context.WithCancel(ctx)
+	j.linksCtx, j.endLinks = context.WithCancel(context.WithoutCancel(ctx))
 	j.events.open()
 	j.self = &link{Member: peer.Member{Name: c.name}, ctx: context.Background()}
 	j.reader = &transfer.Stages{
@@ -186,11 +191,12 @@ func (j *job) discard(t *task) {
 }
 
 // Close implements cluster.Job.
-func (j *job) Close() {
+func (j *job) Close(outcome error) {
 	j.end()
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
 	for _, s := range j.stages {
 		j.release(s)
 	}
+	j.disconnect(outcome)
 }

@@ -63,7 +63,8 @@ func (l *link) run(n network, timeout time.Duration, events *mailbox[event]) {
 		}
 		silence.Reset(timeout)
 		l.heard.Store(int64(time.Since(epoch)))
-		if first || reply.Result != nil || reply.Refusal != nil || reply.Checked > 0 || reply.Leaving != leaving {
+		isHeartbeat := reply == protocol.Reply{Leaving: leaving}
+		if first || !isHeartbeat {
 			events.put(event{link: l, reply: reply, first: first})
 		}
 		leaving = reply.Leaving

@@ -33,14 +33,15 @@ func (j *job) runOnDriver(ctx context.Context, s *stage) (err error) {
 			err = out.flush()
 		}
 	})
+	for i := range outcome.Timeline {
+		outcome.Timeline[i].Executor = "driver"
+	}
 	if err != nil {
+		s.interrupted = outcome
 		return j.recoverFrom(err, out)
 	}
 	if output != nil {
 		j.shuffleStore.Put(id, output)
-	}
-	for i := range outcome.Timeline {
-		outcome.Timeline[i].Executor = "driver"
 	}
 	result := &protocol.Result{Outcome: outcome}
 	s.tasks = []*task{{to: s.units, done: true, attempt: id, holder: j.self, rows: outcome.Stats.Rows, result: result}}

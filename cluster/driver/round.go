@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/cluster/protocol"
 	"github.com/shoal-engine/shoal/cluster/transfer"
@@ -222,7 +223,10 @@ func (r *round) cancel(a *attempt) {
 }
 
 func (r *round) cancelAll() {
+	r.interrupted = cluster.Outcome{}
 	for _, a := range r.running {
+		run := cluster.TaskRun{Task: a.task.from, Executor: a.link.Address, Start: a.start, Elapsed: time.Since(a.start), Interrupted: true}
+		r.interrupted.Timeline = append(r.interrupted.Timeline, run)
 		r.cancel(a)
 	}
 }
@@ -283,6 +287,7 @@ func (r *round) fail(a *attempt, failure *protocol.Failure) error {
 	case failure.Transient:
 		return r.retryTask(a, failure.Err())
 	default:
+		r.failedAt = a.link.Address
 		return failure.Err()
 	}
 }

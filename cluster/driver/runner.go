@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -52,6 +53,7 @@ func (r *runner) begin(ctx context.Context) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.tenant = r.query.Tenant
+	r.origin = cmp.Or(r.query.Origin, unknownOrigin)
 	r.lastQuery++
 	r.id = r.lastQuery
 	r.silenceLimit = settings.ClusterTimeout.Get(r.query.Settings)
@@ -91,7 +93,7 @@ func (r *runner) Run(ctx context.Context, work cluster.Stage) (outcome cluster.O
 func (r *runner) runStage(ctx context.Context, work cluster.Stage) (cluster.Outcome, error) {
 	s := r.newStage(work)
 	if err := r.complete(ctx, s); err != nil {
-		return cluster.Outcome{}, err
+		return s.progress(), err
 	}
 	outcome := s.finish()
 	if work.Emit == nil {

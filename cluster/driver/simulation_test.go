@@ -99,7 +99,7 @@ func TestSimulatedCluster(t *testing.T) {
 	exchange := &plan.Exchange{By: plan.ByHash, Keys: []int{0}, Partitions: partitions}
 	before := liveBytes()
 	job := c.NewJob(t.Context())
-	defer job.Close()
+	defer job.Close(nil)
 	runner, err := job.Begin(t.Context(),
 		cluster.Query{Plan: numbers, Functions: &function.Env{}, Settings: settings.Values{"cluster.timeout": "10m"}})
 	if err != nil {

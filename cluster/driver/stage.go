@@ -33,6 +33,9 @@ type stage struct {
 	enough  bool    // they have yielded StopAfter rows
 	bytes   int64   // of the whole output, once the stage has finished
 
+	interrupted cluster.Outcome // what the attempts had done that were running when the last round ended
+	failedAt    string          // the executor at which one of its tasks failed
+
 	released  bool
 	readers   int           // the running stages that read it
 	restoring chan struct{} // set while lost output is being computed again, and closed afterwards
@@ -130,6 +133,16 @@ func (s *stage) finish() (total cluster.Outcome) {
 	}
 	s.bytes = total.Stats.Bytes
 	s.Finished = nil // If lost tasks run again, that is no progress of this stage.
+	return total
+}
+
+// progress says how far a stage came that will not finish.
+func (s *stage) progress() cluster.Outcome {
+	total := s.finish()
+	addCosts(&total, s.interrupted)
+	if s.failedAt != "" {
+		total.Notes = append(total.Notes, "a task failed at "+s.failedAt)
+	}
 	return total
 }
 

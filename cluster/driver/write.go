@@ -50,6 +50,9 @@ func (r *runner) writeOnce(ctx context.Context, work cluster.Stage) (total clust
 			pass.KeepsRemainders = !op.FilePerUnit && !s.onDriver && !s.indivisible && s.units > 1
 		}
 		if err := r.complete(ctx, s); err != nil {
+			if !op.PacksRemainders {
+				addCosts(&total, s.progress())
+			}
 			return total, err
 		}
 		outcome := s.finish()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"log/slog"
 	"maps"
 	"runtime"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/peer"
+	"github.com/shoal-engine/shoal/cluster/protocol"
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/store"
@@ -63,6 +65,7 @@ type Executor struct {
 
 	mutex   sync.Mutex
 	drivers map[string]*share
+	jobs    map[*job]bool
 }
 
 // share is one driver's part of the slots, for as long as it has jobs here.
@@ -83,6 +86,7 @@ func Start(ctx context.Context, config Config) (*Executor, error) {
 		return nil, err
 	}
 	e := &Executor{config: config, shuffleStore: transfer.NewStore(), dialer: identity.NewDialer(), drivers: map[string]*share{}}
+	e.jobs = map[*job]bool{}
 	e.self = peer.Member{
 		Name: strings.ToLower(rand.Text()[:12]), Address: port.Addr().String(), Version: identity.Version,
 		Slots:     cmp.Or(settings.Slots.Get(config.Settings), runtime.GOMAXPROCS(0)),
@@ -139,8 +143,8 @@ func (e *Executor) Close() {
 	e.dialer.Close()
 }
 
-// admit gives a job its driver's share of the slots.
-func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
+// admit lists a job, and gives it its driver's share of the slots.
+func (e *Executor) admit(j *job, driver string) (slots *cluster.Slots, leave func()) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	s := e.drivers[driver]
@@ -149,11 +153,11 @@ func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 		e.drivers[driver] = s
 	}
 	s.queries++
-	e.counters.queries.Add(1)
+	e.jobs[j] = true
 	return s.slots, func() {
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
-		e.counters.queries.Add(-1)
+		delete(e.jobs, j)
 		s.queries--
 		if s.queries == 0 {
 			delete(e.drivers, driver)
@@ -161,14 +165,22 @@ func (e *Executor) admit(driver string) (slots *cluster.Slots, leave func()) {
 	}
 }
 
-// service is the executor's side of Flight: DoGet serves shuffles, DoAction lists members, DoExchange runs a job.
+// service is the executor's side of Flight: DoGet serves shuffles, DoAction answers questions, DoExchange runs a job.
 type service struct {
 	*transfer.Store
 	executor *Executor
 }
 
-func (s service) DoAction(_ *flight.Action, stream flight.FlightService_DoActionServer) error {
-	return s.executor.gossip.Answer(stream)
+func (s service) DoAction(action *flight.Action, stream flight.FlightService_DoActionServer) error {
+	switch action.Type {
+	case peer.MembersAction:
+		return peer.Answer(stream, s.executor.gossip.Members())
+	case protocol.StatusAction:
+		return peer.Answer(stream, s.executor.status())
+	case protocol.CancelAction:
+		return peer.Answer(stream, s.executor.cancel(stream.Context(), string(action.Body)))
+	}
+	return fmt.Errorf("no action %q", action.Type)
 }
 
 func (s service) DoExchange(stream flight.FlightService_DoExchangeServer) error {

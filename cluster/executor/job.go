@@ -3,7 +3,9 @@ package executor
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
@@ -13,6 +15,7 @@ import (
 	"github.com/shoal-engine/shoal/cluster/protocol"
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/querylog"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
@@ -26,6 +29,9 @@ import (
 // The stream's goroutine handles the orders one by one, and starts a goroutine for each task.
 type job struct {
 	*Executor
+	query       protocol.Query // as the driver described it at helloAt
+	helloAt     time.Time
+	running     atomic.Int64 // tasks
 	ctx         context.Context
 	host        *cluster.Host
 	sources     *transfer.Stages
@@ -66,29 +72,48 @@ func (e *Executor) serve(call flight.FlightService_DoExchangeServer) error {
 	if first.Hello.Executor != e.self.Name {
 		return errors.New("another executor has taken its address")
 	}
-	slots, leave := e.admit(first.Hello.Driver)
+	j.query, j.helloAt = first.Hello.Query, time.Now()
+	slots, leave := e.admit(j, first.Hello.Driver)
 	defer leave()
 	self := transfer.Holder{Name: e.self.Name, Address: e.self.Address}
 	j.sources = &transfer.Stages{Self: self, Store: e.shuffleStore, Dialer: e.dialer}
 	j.inputs = physical.NewInputs(j.sources)
 	j.host = cluster.NewHost(slots, j.inputs)
 
-	// The first heartbeat says that the executor is ready, so it must follow the checks in the first order.
-	err = j.handle(first)
-	if err == nil {
-		j.workers.Go(j.sendHeartbeats)
+	logger := querylog.For(e.config.Logger, j.query.ID)
+	querylog.Start(logger, j.query.Label, slog.String("driver", j.query.Driver))
+	ending, err := j.obey(first)
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		ending, err = querylog.Ending{Status: querylog.Failed, Reason: "the connection to the driver was lost"}, nil
+	default:
+		ending = querylog.EndingOf(err)
+		err = j.reply(protocol.Reply{Refusal: protocol.FailureOf(err), Checked: j.failedCheck})
 	}
-	for err == nil {
-		var order protocol.Order
-		order, err = j.stream.Receive()
+	querylog.End(logger, ending, time.Since(j.helloAt))
+	return err
+}
+
+// obey handles the driver's orders, until the last one says how the statement has ended.
+func (j *job) obey(first protocol.Order) (querylog.Ending, error) {
+	// The first heartbeat says that the executor is ready, so it must follow the checks in the first order.
+	if err := j.handle(first); err != nil {
+		return querylog.Ending{}, err
+	}
+	j.workers.Go(j.sendHeartbeats)
+	for {
+		order, err := j.stream.Receive()
 		if err == nil {
 			err = j.handle(order)
 		}
+		if err != nil {
+			return querylog.Ending{}, err
+		}
+		if order.End != nil {
+			return *order.End, nil
+		}
 	}
-	if ctx.Err() != nil {
-		return nil
-	}
-	return j.reply(protocol.Reply{Refusal: protocol.FailureOf(err), Checked: j.failedCheck})
 }
 
 // install decodes a stage, and learns where its inputs are.
@@ -200,7 +225,9 @@ func (j *job) start(task *protocol.Task) {
 	j.attempts[task.Attempt] = cancel
 	j.mutex.Unlock()
 	j.counters.running.Add(1)
+	j.running.Add(1)
 	j.workers.Go(func() {
+		defer j.running.Add(-1)
 		defer j.counters.running.Add(-1)
 		defer cancel()
 		outcome, output, err := j.host.RunTask(ctx, installed.query, stage, task.From, task.To)

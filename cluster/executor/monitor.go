@@ -10,7 +10,7 @@ import (
 )
 
 type counters struct {
-	queries, running            atomic.Int64
+	running                     atomic.Int64
 	finished, failed            atomic.Int64
 	busy, bytesIn, bytesSpilled atomic.Int64
 }
@@ -34,7 +34,7 @@ func (e *Executor) metrics() []monitor.Metric {
 	return []monitor.Metric{
 		monitor.Gauge("members", "Executors that this one knows, itself included.", int64(len(e.gossip.Members()))),
 		monitor.Gauge("slots", "Workers that may run at once.", int64(e.self.Slots)),
-		monitor.Gauge("queries", "Queries that are connected.", c.queries.Load()),
+		monitor.Gauge("queries", "Queries that are connected.", int64(len(e.runningJobs()))),
 		monitor.Gauge("tasks_running", "Tasks that are running.", c.running.Load()),
 		monitor.Counter("tasks_finished_total", "Tasks that succeeded.", c.finished.Load()),
 		monitor.Counter("tasks_failed_total", "Tasks that failed or were cancelled.", c.failed.Load()),

@@ -17,28 +17,36 @@ const (
 	spares = 8
 )
 
+// MembersAction is answered with the list of the members.
+const MembersAction = "members"
+
 // Members asks the executor at an address whom it knows.
 func (d *Dialer) Members(ctx context.Context, address string) ([]Member, error) {
+	return Ask[[]Member](ctx, d, address, &flight.Action{Type: MembersAction})
+}
+
+// Ask has the executor at an address carry out an action, and decodes its answer.
+func Ask[T any](ctx context.Context, d *Dialer, address string, action *flight.Action) (answer T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
 	client, err := d.Client(address)
 	if err != nil {
-		return nil, Explain(address, err)
+		return answer, Explain(address, err)
 	}
-	stream, err := client.DoAction(ctx, &flight.Action{Type: "members"})
+	stream, err := client.DoAction(ctx, action)
 	if err != nil {
-		return nil, Explain(address, err)
+		return answer, Explain(address, err)
 	}
 	result, err := stream.Recv()
 	if err != nil {
-		return nil, Explain(address, err)
+		return answer, Explain(address, err)
 	}
-	return Decode[[]Member](result.Body)
+	return Decode[T](result.Body)
 }
 
-// Answer is the other end of Dialer.Members.
-func (g *Gossip) Answer(stream flight.FlightService_DoActionServer) error {
-	body, err := Encode(g.Members())
+// Answer is the other end of Ask.
+func Answer[T any](stream flight.FlightService_DoActionServer, answer T) error {
+	body, err := Encode(answer)
 	if err != nil {
 		return err
 	}

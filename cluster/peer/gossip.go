@@ -48,12 +48,13 @@ type Gossip struct {
 
 	mutex   sync.Mutex
 	members map[string]Member
-	gone    []string // addresses
+	leaving map[string]bool // the members that have said goodbye, by name
+	gone    []string        // addresses
 }
 
 // NewGossip founds a cluster of one.
 func (id *Identity) NewGossip(port *Port, self Member, dialer *Dialer, logger *slog.Logger) (*Gossip, error) {
-	g := &Gossip{self: self, dialer: dialer, logger: logger, members: map[string]Member{}}
+	g := &Gossip{self: self, dialer: dialer, logger: logger, members: map[string]Member{}, leaving: map[string]bool{}}
 	var err error
 	g.meta, err = Encode(self)
 	if len(g.meta) > memberlist.MetaMaxSize {
@@ -169,7 +170,14 @@ func (g *Gossip) Rejoin(ctx context.Context, seeds []string) {
 }
 
 // Leave tells the others that this executor is going.
-func (g *Gossip) Leave() { _ = g.list.Leave(time.Second) } // those who miss it will notice
+func (g *Gossip) Leave() {
+	// memberlist does not tell its delegate whether a member has left or died, so a goodbye goes ahead.
+	// Those who miss either message still notice the absence, and log it as a loss.
+	for _, member := range g.Members() {
+		_ = g.list.SendToAddress(memberlist.Address{Addr: member.Address, Name: member.Name}, []byte(g.self.Name))
+	}
+	_ = g.list.Leave(time.Second)
+}
 
 // Close stops gossiping, and closes the port.
 func (g *Gossip) Close() { _ = g.list.Shutdown() } // it reports no error
@@ -178,11 +186,19 @@ func (g *Gossip) Close() { _ = g.list.Shutdown() } // it reports no error
 type delegate struct{ *Gossip }
 
 func (d delegate) NodeMeta(int) []byte                { return d.meta }
-func (delegate) NotifyMsg([]byte)                     {}
 func (delegate) GetBroadcasts(int, int) [][]byte      { return nil }
 func (delegate) LocalState(bool) []byte               { return nil }
 func (delegate) MergeRemoteState([]byte, bool)        {}
 func (d delegate) NotifyUpdate(node *memberlist.Node) { d.NotifyJoin(node) }
+
+// NotifyMsg hears a goodbye, which is the name of a member that is about to leave.
+func (d delegate) NotifyMsg(name []byte) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if _, isMember := d.members[string(name)]; isMember {
+		d.leaving[string(name)] = true
+	}
+}
 
 func (d delegate) NotifyJoin(node *memberlist.Node) {
 	member, err := Decode[Member](node.Meta)
@@ -204,8 +220,13 @@ func (d delegate) NotifyLeave(node *memberlist.Node) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if member, ok := d.members[node.Name]; ok && member.Name != d.self.Name {
-		d.logger.Info("executor gone", slog.String("address", member.Address))
+		if d.leaving[node.Name] {
+			d.logger.Info("executor left", slog.String("address", member.Address))
+		} else {
+			d.logger.Warn("executor lost", slog.String("address", member.Address))
+		}
 		d.gone = append(d.gone[max(0, len(d.gone)-remembered):], member.Address)
 	}
 	delete(d.members, node.Name)
+	delete(d.leaving, node.Name)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/querylog"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/python"
@@ -32,10 +33,15 @@ type Order struct {
 	Release []int              `msgpack:",omitempty"` // stages whose plans and broadcasts are no longer needed
 	Stage   []byte             `msgpack:",omitempty"` // a Stage, encoded once for all executors
 	Task    *Task              `msgpack:",omitempty"`
+	End     *querylog.Ending   `msgpack:",omitempty"` // in the last order only; the executor then ends the stream
 }
 
 // Hello begins a job.
-type Hello struct{ Executor, Driver string }
+type Hello struct {
+	Executor string
+	Driver   string // the name by which drivers share an executor's slots
+	Query    Query
+}
 
 // PathCheck asks whether the executor sees the files of a query as the driver does.
 type PathCheck struct {
@@ -71,6 +77,7 @@ type Reply struct {
 	Refusal *Failure `msgpack:",omitempty"` // the executor cannot serve this job, and ends the stream
 	Checked int      `msgpack:",omitempty"` // the ID of a PathCheck that has passed, or that caused the Refusal
 	Leaving bool     `msgpack:",omitempty"` // it wants no more tasks
+	Cancel  string   `msgpack:",omitempty"` // someone has asked it to cancel the statement, for this reason
 	Result  *Result  `msgpack:",omitempty"`
 }
 

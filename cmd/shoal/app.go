@@ -31,6 +31,7 @@ type app struct {
 	remote       remoteAddress
 	cpuProfile   string
 	ui           executionPage
+	logging      logging
 
 	started  bool         // the command line has been understood
 	progress *progressBar // nil unless standard error is a terminal
@@ -47,6 +48,7 @@ func (a *app) addFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&a.join, "join", nil, "use the cluster that has an executor at this `address`; may be repeated")
 	a.remote.addFlag(flags)
 	a.ui.addFlags(flags)
+	a.logging.addFlags(flags)
 	flags.StringVar(&a.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	flags.Lookup("cpuprofile").Hidden = true
 }
@@ -56,7 +58,10 @@ func (a *app) start() error {
 	if !slices.Contains(outputFormats, a.format) {
 		return misuse("--format cannot be %q: want table, vertical, csv, jsonl or arrow", a.format)
 	}
-	if terminal.Is(a.stderr) {
+	if err := a.logging.check(); err != nil {
+		return err
+	}
+	if terminal.Is(a.stderr) && !a.logging.isWanted() {
 		a.progress = &progressBar{terminal: a.stderr}
 	}
 	if err := page.CheckPath(a.ui.file); err != nil {
@@ -98,6 +103,7 @@ func (a *app) sessionOptions() ([]dataframe.Option, error) {
 		return nil, err
 	}
 	options := []dataframe.Option{dataframe.FromEnvironment(), dataframe.Cluster(a.join...), dataframe.Remote(string(a.remote))}
+	options = append(options, dataframe.Logger(a.logger()))
 	if a.progress != nil {
 		options = append(options, dataframe.OnProgress(a.progress.update))
 	}

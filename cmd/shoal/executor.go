@@ -1,7 +1,6 @@
 package main
 
 import (
-	"log/slog"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -23,12 +22,13 @@ func executorCommand(a *app) *cobra.Command {
 			if cmd.Flags().Changed("slots") {
 				a.settings = append(a.settings, "slots.count="+strconv.Itoa(slots))
 			}
+			a.logging.isService = true
 			options, err := a.sessionOptions()
 			if err != nil {
 				return err
 			}
 			serve.Ready = func(self dataframe.Executor) { tuneCollector(self.Memory) }
-			return dataframe.Serve(cmd.Context(), serve, append(options, dataframe.Logger(slog.New(slog.NewTextHandler(a.stderr, nil))))...)
+			return dataframe.Serve(cmd.Context(), serve, options...)
 		},
 	}
 	cmd.Flags().StringVar(&serve.Bind, "bind", "",

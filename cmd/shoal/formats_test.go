@@ -75,6 +75,23 @@ func TestABackfillCountsOnFromStoredRuns(t *testing.T) {
 	}
 }
 
+func TestAStoredReportOpens(t *testing.T) {
+	useStoredFormats(t)
+	if got := shoal(t.Context(), "", "ui", "reports", "--ui-file", "page.html"); got.status != 0 {
+		t.Fatalf("got %+v", got)
+	}
+	page, err := os.ReadFile("page.html")
+	check(t, err)
+	for _, want := range []string{
+		"200 partitions coalesced to 1", "1 file of", "target 128.0 MB", "Stage 0, task 0", "Aggregate partial", "orders</code>",
+		"DIVIDE_BY_ZERO", "Stage 0 failed after", "with 0 of 1 task done",
+	} {
+		if !strings.Contains(string(page), want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+}
+
 func TestAStoredNotebookRuns(t *testing.T) {
 	useStoredFormats(t)
 	if got := shoal(t.Context(), "", "run", "notebook.ipynb", "--format", "csv"); got.status != 0 || got.stdout != "n\n42\n1\n" {

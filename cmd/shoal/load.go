@@ -55,6 +55,7 @@ func loadCommand(a *app) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Watch, "watch", false, "go on looking for new files until stopped")
+	flags.StringVar(&options.Monitor, "monitor", "", "serve /healthz and /metrics at this `address`")
 	flags.StringVar(&options.Format, "source-format", "", "csv, json, parquet, text or binaryFile; by default as each file's name says")
 	flags.StringArrayVar(&pairs, "option", nil, "an option of that format, as `key=value`; may be repeated")
 	flags.StringVar(&options.Pattern, "pattern", "", "load only the files that match this `glob`")

@@ -8,9 +8,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 // commands holds a constructor for each subcommand. Each has its own file, whose init adds it.
@@ -55,11 +58,13 @@ func rootCommand(a *app) *cobra.Command {
 		RunE:          a.repl,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
 			a.started = true
+			// A statement that has no text of its own would otherwise be named by a line of this program.
+			cmd.SetContext(dataframe.WithLabel(cmd.Context(), strings.Join(append([]string{cmd.CommandPath()}, args...), " ")))
 			return a.start()
 		},
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"crypto/tls"
 	"fmt"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -35,11 +34,12 @@ func serveCommand(a *app) *cobra.Command {
 				config.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
 			}
 			a.progress = nil // Many clients' queries would fight over one bar.
+			a.logging.isService = true
 			session, err := a.open(cmd.Context())
 			if err != nil {
 				return err
 			}
-			config.Logger = slog.New(slog.NewTextHandler(a.stderr, nil))
+			config.Logger = a.logger()
 			config.Ready = a.printConnection
 			return server.Serve(cmd.Context(), session, config)
 		},

@@ -123,7 +123,7 @@ func (a *app) dryRun(ctx context.Context, session *dataframe.Session, script str
 	var rows []row
 	statements := dataframe.SplitStatements(script)
 	for i, statement := range statements {
-		cost, err := session.DryRun(ctx, statement, args...)
+		cost, err := session.DryRun(dataframe.WithLabel(ctx, statement), statement, args...)
 		if err != nil {
 			return numbered(err, i, len(statements))
 		}

@@ -1,15 +1,46 @@
 package main
 
 import (
+	"context"
 	"errors"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
-// executionPage is the page of any command's queries.
+func init() { commands = append(commands, uiCommand) }
+
+func uiCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "ui FOLDER",
+		Short: "Serve the execution page of the reports that the setting reports.dir has kept",
+		Long: "Serve the execution page of the reports that the setting reports.dir has kept, until stopped.\n" +
+			"With --ui-file, save the page instead.",
+		Example: "  shoal ui reports/",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			folder, err := page.OpenFolder(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if a.ui.file != "" {
+				return page.Save(cmd.Context(), a.ui.file, folder)
+			}
+			server, err := page.Serve(folder, a.ui.port)
+			if err != nil {
+				return err
+			}
+			a.note("The execution page is at %s", server.URL)
+			<-cmd.Context().Done()
+			return server.Close()
+		},
+	}
+}
+
+// executionPage is the page of any command's statements.
 type executionPage struct {
 	wanted bool
 	port   int
@@ -43,7 +74,7 @@ func (a *app) openPage() ([]dataframe.Option, error) {
 		}
 		a.note("The execution page is at %s", url)
 	}
-	return []dataframe.Option{dataframe.OnQuery(p.log.Record)}, nil
+	return []dataframe.Option{dataframe.OnStatement(p.log.Record)}, nil
 }
 
 func (p *executionPage) serve() (url string, err error) {
@@ -61,7 +92,7 @@ func (p *executionPage) serve() (url string, err error) {
 
 func (p *executionPage) close() (err error) {
 	if p.file != "" {
-		err = page.Save(p.file, p.log.Queries())
+		err = page.Save(context.Background(), p.file, &p.log)
 	}
 	if p.server != nil {
 		err = errors.Join(err, p.server.Close())

@@ -13,7 +13,6 @@ import (
 	"crypto/tls"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"strconv"
 	"sync"
@@ -105,16 +104,13 @@ func Serve(ctx context.Context, root *dataframe.Session, config Config) error {
 	defer listener.Close()
 	endpoint.URL = urlOf(listener.Addr().(*net.TCPAddr), config)
 
-	if config.Monitor != "" {
-		monitorListener, err := net.Listen("tcp", config.Monitor)
-		if err != nil {
-			return fault.New("CONNECT_CANNOT_LISTEN", "cannot serve health and metrics: %w", err)
-		}
-		web := &http.Server{Handler: monitor.Handler(s.isLeaving, s.metrics), ReadTimeout: 10 * time.Second}
-		defer web.Close()
-		go func() { _ = web.Serve(monitorListener) }() // It runs until it is closed.
-		endpoint.Monitor = monitorListener.Addr().String()
+	health, err := monitor.Listen(config.Monitor, "CONNECT_CANNOT_LISTEN")
+	if err != nil {
+		return err
 	}
+	defer health.Close()
+	health.Serve(monitor.Handler(s.isLeaving, s.metrics))
+	endpoint.Monitor = health.Address()
 
 	rpc := s.newRPCServer(config.TLS, endpoint.Token)
 	failed := make(chan error, 1)

@@ -3,7 +3,11 @@ package monitor
 
 import (
 	"fmt"
+	"net"
 	"net/http"
+	"time"
+
+	"github.com/shoal-engine/shoal/internal/fault"
 )
 
 // Metric is one figure at one moment.
@@ -35,4 +39,47 @@ func Handler(isLeaving func() bool, metrics func() []Metric) http.Handler {
 		}
 	})
 	return mux
+}
+
+// Server is the port for health and metrics. The nil Server does nothing.
+type Server struct {
+	listener net.Listener
+	http     http.Server
+}
+
+// Listen takes an address before the process begins its work, so that a wrong one stops it early with an error of the
+// given class. For an empty address it gives the nil Server.
+func Listen(address, class string) (*Server, error) {
+	if address == "" {
+		return nil, nil
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fault.New(class, "cannot serve health and metrics: %w", err)
+	}
+	return &Server{listener: listener, http: http.Server{ReadTimeout: 10 * time.Second}}, nil
+}
+
+// Address is the HOST:PORT that the server has taken.
+func (s *Server) Address() string {
+	if s == nil {
+		return ""
+	}
+	return s.listener.Addr().String()
+}
+
+// Serve answers requests in the background, until Close.
+func (s *Server) Serve(handler http.Handler) {
+	if s != nil {
+		s.http.Handler = handler
+		go func() { _ = s.http.Serve(s.listener) }()
+	}
+}
+
+// Close frees the port.
+func (s *Server) Close() {
+	if s != nil {
+		s.http.Close()
+		s.listener.Close()
+	}
 }

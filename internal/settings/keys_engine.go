@@ -35,6 +35,10 @@ var (
 		Name: "spill.dir", Spark: "spark.local.dir", Process: true,
 		Doc: "The folder for spilled data; by default the system's temporary folder.",
 	})
+	ReportsDir = declare(text, Declaration{
+		Name: "reports.dir", Process: true,
+		Doc: "The folder or bucket that keeps a report of each finished statement, with its text. By default none is kept.",
+	})
 	MaxBytesScanned = declare(ParseSize, Declaration{
 		Name: "max_bytes_scanned", Default: "0",
 		Doc: "Refuse a query that would scan more than this after pruning. 0 is no limit.",

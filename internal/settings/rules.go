@@ -32,8 +32,8 @@ func (v Values) AreTrue(switches ...Key[bool]) bool {
 
 // RuleTime is the time that one rule took during a query.
 type RuleTime struct {
-	Rule    string
-	Elapsed time.Duration
+	Rule    string        `json:"rule"`
+	Elapsed time.Duration `json:"elapsed"`
 }
 
 // RuleTimes holds one entry for each rule, in the order in which the rules first ran.

@@ -33,10 +33,13 @@ type Scan struct {
 
 // Summary says what a scan will read, and what it has skipped.
 type Summary struct {
-	Label                       string
-	Files, FilesSkipped         int64
-	RowGroups, RowGroupsSkipped int64
-	Bytes, BytesSkipped         int64 // of the columns that it needs
+	Label            string `json:"label"`
+	Files            int64  `json:"files"`
+	FilesSkipped     int64  `json:"filesSkipped"`
+	RowGroups        int64  `json:"rowGroups"`
+	RowGroupsSkipped int64  `json:"rowGroupsSkipped"`
+	Bytes            int64  `json:"bytes"` // of the columns that it needs
+	BytesSkipped     int64  `json:"bytesSkipped"`
 }
 
 // countOnly is the Start of a split whose End rows need no reading. Columns from the data are NULL in them.

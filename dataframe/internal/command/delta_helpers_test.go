@@ -109,7 +109,7 @@ func (l lake) through(s store.Store, statement string, settings ...string) error
 		check(l, state.Set(settings[i], settings[i+1]))
 	}
 	st := state.Begin(l.Context(), l.options)
-	defer st.End()
+	defer st.End(nil)
 	_, err := command.Run(st, must(sql.Parse(l.fill(statement), nil))(l))
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/logical"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/render"
+	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/io/store"
@@ -24,7 +25,7 @@ const SparkVersion = "4.1.2"
 // Analyze answers a question about a plan, without running it. The response's ids are not filled in.
 func (s *Session) Analyze(ctx context.Context, request *pb.AnalyzePlanRequest) (*pb.AnalyzePlanResponse, error) {
 	response := new(pb.AnalyzePlanResponse)
-	return response, s.run(ctx, func(t *translator) { t.analyze(request, response) })
+	return response, s.run(ctx, session.Options{Visibility: session.VisibleIfItQueries}, func(t *translator) { t.analyze(request, response) })
 }
 
 func (t *translator) analyze(request *pb.AnalyzePlanRequest, response *pb.AnalyzePlanResponse) {

@@ -88,7 +88,7 @@ func (s *Session) Close() {
 
 // Execute runs a query or a command.
 func (s *Session) Execute(ctx context.Context, request *pb.Plan, out Output) error {
-	return s.run(ctx, func(t *translator) {
+	return s.run(ctx, session.Options{Description: describe(request)}, func(t *translator) {
 		t.executes = true
 		if command := request.GetCommand(); command != nil {
 			t.command(command, out)
@@ -100,8 +100,8 @@ func (s *Session) Execute(ctx context.Context, request *pb.Plan, out Output) err
 }
 
 // run does the work of one request.
-func (s *Session) run(ctx context.Context, work func(*translator)) error {
-	return query.Statement(ctx, s.state, session.Options{}, func(st *session.Statement) (err error) {
+func (s *Session) run(ctx context.Context, options session.Options, work func(*translator)) error {
+	return query.Statement(ctx, s.state, options, func(st *session.Statement) (err error) {
 		defer fault.Recover(&err)
 		t := newTranslator(s, st)
 		defer t.observations.close()

@@ -17,6 +17,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
+	"github.com/shoal-engine/shoal/internal/monitor"
 	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/io/store"
 )
@@ -33,6 +34,7 @@ type Options struct {
 
 	Watch        bool
 	Poll, Settle time.Duration
+	Monitor      string
 
 	OnBatch func(*table.Loaded) // may be nil
 	OnSkip  func(table.BadFile) // may be nil
@@ -58,6 +60,7 @@ type loader struct {
 	run    Runner
 	format string // of the next batch; each batch has files of one format
 	report Report
+	gauges gauges
 
 	skipped   map[string]bool         // by path
 	changed   map[fileState]bool      // those that have been reported as changed since they were loaded
@@ -92,11 +95,20 @@ func Load(ctx context.Context, run Runner, options Options) (Report, error) {
 		Options: options, run: run,
 		skipped: map[string]bool{}, changed: map[fileState]bool{}, failed: map[fileState]retry{},
 	}
+	health, err := monitor.Listen(l.Monitor, "LOAD_CANNOT_LISTEN")
+	if err != nil {
+		return Report{}, err
+	}
+	defer health.Close()
+	health.Serve(monitor.Handler(func() bool { return ctx.Err() != nil }, l.gauges.metrics))
 	// A single pass still waits for the files that it found too young, but only until this deadline.
 	deadline := time.Now().Add(l.Settle)
 	for {
 		isLastLook := !time.Now().Before(deadline)
 		more, err := l.batch()
+		if err == nil {
+			l.gauges.update(l)
+		}
 		switch {
 		case l.Watch && ctx.Err() != nil:
 			return l.report, nil
@@ -214,6 +226,11 @@ func (l *loader) record(loaded *table.Loaded) {
 	for _, file := range loaded.Nested {
 		l.skip(file, errors.New("it is in a subfolder that is not named key=value; the option recursiveFileLookup loads those"))
 	}
+	if len(loaded.Files) > 0 {
+		l.gauges.commits.Add(1)
+		l.gauges.lastCommit.Store(time.Now().Unix())
+	}
+	l.gauges.backlog.Store(int64(loaded.Left))
 	l.report.Files += len(loaded.Files)
 	l.report.Rows += loaded.Commit.Metrics["numOutputRows"]
 	l.report.Bad = append(l.report.Bad, loaded.Bad...)

@@ -18,14 +18,6 @@ type Engine struct {
 	Tenant   *cluster.Tenant // set if other sessions share the engine
 	Progress func(adaptive.Progress)
 	Finished func(*adaptive.Report) // is also called after a failure
-	// Watch is called as each query starts, and may return nil.
-	Watch func(st *session.Statement, root *plan.Node) Watcher
-}
-
-// Watcher follows one query.
-type Watcher interface {
-	Progress(adaptive.Progress)
-	End(*adaptive.Report, error)
 }
 
 // Run implements [session.Backend].
@@ -95,15 +87,16 @@ func (e *Engine) execute(
 	if err != nil {
 		return nil, blameGuess(st, n, err)
 	}
-	var watcher Watcher
-	if e.Watch != nil && !st.Unwatched {
-		watcher = e.Watch(st, q.Plan)
+	var watcher session.QueryWatcher
+	if st.Tracker != nil {
+		q.Origin = st.Tracker.Origin()
+		watcher = st.Tracker.StartQuery(q.Plan)
 	}
 	q.Progress = e.progressOf(st, watcher)
 	report, err := run(q)
 	err = blameGuess(st, n, err)
 	if watcher != nil {
-		watcher.End(report, err)
+		watcher.End(report, explainCancellation(st.Context, err))
 	}
 	if e.Finished != nil {
 		e.Finished(report)

@@ -29,6 +29,11 @@ func NeedsExactTypes(err error) bool {
 	return errors.Is(err, errUnverified) || fault.HasClass(err, format.ErrWrongGuess.Class)
 }
 
+// WhyExactTypes explains an error for which [NeedsExactTypes] holds.
+func WhyExactTypes(err error) string {
+	return fault.From(err, "").Message + ", so the statement began again with types taken from every row"
+}
+
 // isGuessing reports whether a plan rests on types that are not verified yet.
 func isGuessing(st *session.Statement, n *logical.Node) bool { return !st.Exact && hasGuessedTypes(n) }
 

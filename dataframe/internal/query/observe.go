@@ -15,7 +15,7 @@ func WithProgress(ctx context.Context, report func(adaptive.Progress)) context.C
 }
 
 // progressOf returns a function that tells all who follow a query of its progress, or nil if nobody does.
-func (e *Engine) progressOf(st *session.Statement, watcher Watcher) func(adaptive.Progress) {
+func (e *Engine) progressOf(st *session.Statement, watcher session.QueryWatcher) func(adaptive.Progress) {
 	var listeners []func(adaptive.Progress)
 	if watcher != nil {
 		listeners = append(listeners, watcher.Progress)

@@ -6,7 +6,10 @@ import "github.com/shoal-engine/shoal/internal/settings"
 // other changes later, except for the global temporary views, which they share.
 func (s *Session) Child(backend Backend) *Session {
 	now := s.snapshot()
-	return &Session{Backend: backend, Clock: s.Clock, GlobalViews: s.GlobalViews, initial: now.settings, isChild: true, state: now}
+	return &Session{
+		Backend: backend, Clock: s.Clock, Track: s.Track, GlobalViews: s.GlobalViews,
+		initial: now.settings, isChild: true, state: now,
+	}
 }
 
 // MaySet reports whether a key is the session's own to change. A child has no say in secrets or in the engine's settings.

@@ -4,9 +4,13 @@ import "github.com/shoal-engine/shoal/dataframe/internal/logical"
 
 // Options are what the caller of one statement asks for, beyond the statement itself.
 type Options struct {
-	Text      string // the SQL as the user wrote it, if it has no parameters
-	Label     string // names the statement's queries to those who watch them
-	Unwatched bool   // watchers do not hear of its queries
+	Text  string // the SQL as the user wrote it, if it has no parameters
+	Label string // names the statement to those who watch it, as its caller chose
+	// Description stands in for a missing Label. It may hold secrets.
+	Description string
+	Visibility  Visibility
+	// Tracker is set once the statement runs. A statement that is given one counts as part of that tracker's statement.
+	Tracker Tracker
 	// DefaultNamespace is where unqualified names are looked up. If it is empty, the statement takes the session's current one.
 	DefaultNamespace string
 	Commit           CommitOptions

@@ -23,6 +23,8 @@ import (
 type Session struct {
 	Backend Backend
 	Clock   func() time.Time
+	// Track, if set, is called as each statement begins.
+	Track Track
 	// GlobalViews are the session's own, unless it is given those of others.
 	GlobalViews *GlobalViews
 

@@ -84,9 +84,10 @@ func (s *Session) Begin(ctx context.Context, options Options) *Statement {
 }
 
 // End frees whatever the statement's queries still hold, in this process and on executors.
-func (st *Statement) End() {
+// The executors log the outcome, which is nil after a success.
+func (st *Statement) End(outcome error) {
 	if st.queries.job != nil {
-		st.queries.job.Close()
+		st.queries.job.Close(outcome)
 		st.queries.job = nil
 	}
 }
@@ -101,10 +102,10 @@ func (st *Statement) Job(on cluster.Cluster) *adaptive.Job {
 }
 
 // Nested starts a statement that does some work on behalf of st, such as a compaction after a
-// write. It has st's settings, label and job, and ends with st. It sees all tables afresh, and has
+// write. It has st's settings, tracker and job, and ends with st. It sees all tables afresh, and has
 // no commit options.
 func (st *Statement) Nested() *Statement {
-	nested := st.Session.Begin(st.Context, Options{Label: st.Label, Unwatched: st.Unwatched, DefaultNamespace: st.DefaultNamespace})
+	nested := st.Session.Begin(st.Context, Options{Tracker: st.Tracker, DefaultNamespace: st.DefaultNamespace})
 	nested.Settings, nested.queries = st.Settings, st.queries
 	return nested
 }

@@ -35,7 +35,7 @@ func (n *notebook) Show(output ipynb.Output) {
 func open(t *testing.T) *notebook {
 	t.Chdir(t.TempDir())
 	log := new(page.Log)
-	session, err := dataframe.Open(t.Context(), dataframe.OnQuery(log.Record))
+	session, err := dataframe.Open(t.Context(), dataframe.OnStatement(log.Record))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -181,13 +181,14 @@ func (e *Engine) ui(_ context.Context, argument string) error {
 		return err
 	}
 	path := unquote(argument)
-	q, ok := e.lastQuery(anyQuery)
-	if !ok {
-		return errNoQuery
+	statements := e.Log.Statements()
+	last := slices.IndexFunc(statements, func(s dataframe.StatementState) bool { return !strings.HasPrefix(s.Label, "%") })
+	if last < 0 {
+		return errors.New("no statement has run yet")
 	}
-	err := page.Save(path, []dataframe.QueryState{q})
+	err := page.SaveStatement(path, statements[last])
 	if err == nil {
-		e.note("Saved the last query's page to " + path)
+		e.note("Saved the last statement's page to " + path)
 	}
 	return err
 }

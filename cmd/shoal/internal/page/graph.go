@@ -26,7 +26,8 @@ type graph struct {
 type node struct {
 	X, Y                     int
 	Title, Operators, Detail string
-	Colour                   int // -1 for what is not a finished stage
+	Colour                   int    // -1 for the result
+	State                    string // of a stage that has not finished
 	Decided                  bool
 
 	depth int // how many edges lead from it to the end
@@ -39,15 +40,11 @@ type edge struct {
 }
 
 func (q *query) Graph() (g graph) {
-	stages, nodes := q.Report.Stages, map[int]*node{}
-	byID := map[int]dataframe.StageReport{}
+	stages, nodes := q.Stages(), map[int]*node{}
+	byID := map[int]stage{}
 	for _, stage := range stages {
 		byID[stage.ID] = stage
-		nodes[stage.ID] = &node{
-			Title: fmt.Sprint("Stage ", stage.ID), Operators: operators(stage.Plan()),
-			Colour: stage.ID % colours, Decided: len(stage.Decisions) > 0,
-			Detail: plural(int64(stage.Tasks), "task") + " · " + duration(stage.Elapsed), depth: 1, Y: -1,
-		}
+		nodes[stage.ID] = stageNode(stage)
 		g.Nodes = append(g.Nodes, nodes[stage.ID])
 	}
 	deepest := 0
@@ -83,7 +80,7 @@ func (q *query) Graph() (g graph) {
 	end := q.endNode()
 	end.X = deepest * columnStep
 	g.Nodes = append(g.Nodes, end)
-	if len(stages) > 0 && q.Status() == "done" {
+	if len(stages) > 0 && (q.Status() == "done" || q.StoppedEarly) {
 		t := q.Totals()
 		g.connect(nodes[stages[len(stages)-1].ID], end, max(q.Report.Rows, t.RowsWritten), t.Written)
 	}
@@ -92,13 +89,23 @@ func (q *query) Graph() (g graph) {
 	return g
 }
 
+func stageNode(s stage) *node {
+	detail := plural(int64(s.Tasks), "task") + " · " + duration(s.Elapsed)
+	if s.State != "" {
+		detail = count(int64(s.Tasks)) + " of " + plural(int64(s.TasksPlanned), "task") + " done"
+	}
+	return &node{
+		Title: fmt.Sprint("Stage ", s.ID), Operators: operators(s.Plan()), Detail: detail,
+		Colour: s.ID % colours, State: s.State, Decided: len(s.Decisions) > 0, depth: 1, Y: -1,
+	}
+}
+
 func (q *query) endNode() *node {
 	switch {
 	case !q.Done:
-		return &node{
-			Title: fmt.Sprint("Stage ", q.Stage), Operators: "running",
-			Detail: fmt.Sprintf("%d of %d tasks", q.TasksDone, q.Tasks), Colour: -1,
-		}
+		return &node{Title: "No result yet", Operators: q.Status(), Colour: -1}
+	case q.StoppedEarly:
+		return &node{Title: "Partial result", Operators: q.Status(), Detail: plural(q.Report.Rows, "row"), Colour: -1}
 	case q.Status() != "done":
 		return &node{Title: "No result", Operators: q.Status(), Colour: -1}
 	case q.TargetFileSize > 0:

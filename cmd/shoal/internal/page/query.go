@@ -2,57 +2,81 @@ package page
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
-const longestLabel = 4000
-
-// query is a query as the template sees it. The drawings are methods, so only shown queries pay for them.
+// query is one query of a statement, as the template sees it.
 type query struct {
 	dataframe.QueryState
-	Current bool
+	Number      int  // within its statement, from 1
+	HasSiblings bool // the statement has other queries
+	HasOwnError bool // its error is not the one that the statement shows
 }
 
-func newQuery(state dataframe.QueryState) *query {
-	state.Report = cmp.Or(state.Report, &dataframe.Report{Start: state.Start})
-	state.Label = shorten(cmp.Or(strings.TrimSpace(state.Label), "Query"), longestLabel)
-	if !state.Done {
-		state.Elapsed = time.Since(state.Start)
-	}
-	return &query{QueryState: state}
-}
-
-func (q *query) Status() string {
+// Explanation says why a query has ended without an error, but before its last row.
+func (q *query) Explanation() string {
 	switch {
-	case !q.Done:
-		return "running"
 	case q.Restarted:
-		return "restarted"
-	case errors.Is(q.Err, context.Canceled):
-		return "cancelled"
-	case q.Err != nil:
-		return "failed"
+		return "Restarted: " + q.RestartReason + "."
+	case q.StoppedEarly:
+		return "Stopped early: its reader wanted no more after " + plural(q.Report.Rows, "row") + ". The whole result may have more."
 	}
-	return "done"
+	return ""
 }
 
-func (q *query) Title() string { return shorten(strings.Join(strings.Fields(q.Label), " "), 90) }
+// stage is a stage as the template sees it.
+type stage struct {
+	dataframe.StageReport
+	State string // "running", "failed" or "stopped"; empty if it has finished
+}
+
+// Stages lists all the stages that have begun, each after those that it reads.
+func (q *query) Stages() (stages []stage) {
+	for _, finished := range q.Report.Stages {
+		stages = append(stages, stage{StageReport: finished})
+	}
+	return append(stages, q.Unfinished()...)
+}
+
+func (q *query) Unfinished() (stages []stage) {
+	for _, s := range q.Report.Unfinished {
+		state := "stopped"
+		switch {
+		case !q.Done && s.Elapsed == 0:
+			state = "running"
+		case s.Failed && q.Status() == "failed":
+			state = "failed"
+		}
+		stages = append(stages, stage{s, state})
+	}
+	return stages
+}
+
+// Progress says how far an unfinished stage has come.
+func (s stage) Progress() string {
+	tasks := count(int64(s.Tasks)) + " of " + plural(int64(s.TasksPlanned), "task")
+	if s.State == "running" {
+		return fmt.Sprintf("Stage %d: %s", s.ID, tasks)
+	}
+	text := fmt.Sprintf("Stage %d %s after %s, with %s done", s.ID, s.State, duration(s.Elapsed), tasks)
+	if s.RowsIn > 0 {
+		text += " and " + plural(s.RowsIn, "row") + " read"
+	}
+	return text + "."
+}
 
 type totals struct{ Tasks, Scanned, Shuffled, Spilled, Written, RowsWritten int64 }
 
 func (q *query) Totals() (t totals) {
-	for _, stage := range q.Report.Stages {
-		t.Tasks = t.Tasks + int64(stage.Tasks)
-		t.Shuffled = t.Shuffled + stage.ShuffleBytes
-		t.Spilled = t.Spilled + stage.SpillBytes
+	for _, stage := range q.Stages() {
+		t.Tasks += int64(max(stage.Tasks, len(stage.Timeline))) // The timeline has the interrupted ones too.
+		t.Shuffled += stage.ShuffleBytes
+		t.Spilled += stage.SpillBytes
 	}
 	for _, scan := range q.Report.Scans {
 		t.Scanned += scan.Bytes
@@ -107,6 +131,7 @@ type box struct {
 	X, Y, Width, Height float64
 	Tip                 string
 	Colour              int
+	Faint               bool
 }
 
 func newBars(name, noun string, sizes []int64, ceiling int64) bars {
@@ -115,8 +140,9 @@ func newBars(name, noun string, sizes []int64, ceiling int64) bars {
 	largest := sorted[len(sorted)-1]
 	b := bars{Name: name, Summary: plural(int64(len(sizes)), noun) + " of " + dataframe.FormatSize(largest)}
 	if sorted[0] < largest {
+		median := (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 		b.Summary = fmt.Sprintf("%s, median %s, largest %s", plural(int64(len(sizes)), noun),
-			dataframe.FormatSize(sorted[len(sorted)/2]), dataframe.FormatSize(largest))
+			dataframe.FormatSize(median), dataframe.FormatSize(largest))
 	}
 	groups := slices.Collect(slices.Chunk(sizes, (len(sizes)+most-1)/most)) // a bar is the largest of its group, so skew shows
 	slot := 100 / float64(max(len(groups), fewest))

@@ -2,7 +2,7 @@ package page
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"io"
 	"os"
 
@@ -18,16 +18,26 @@ func CheckPath(path string) error {
 	})
 }
 
-// Save writes queries to one HTML file that needs nothing else.
-func Save(path string, queries []dataframe.QueryState) error {
-	if len(queries) == 0 {
-		return errors.New("no query has run, so there is no page to save")
+// Save writes a source's statements to one HTML file that needs nothing else.
+func Save(ctx context.Context, path string, source Source) error {
+	l, err := source.list(ctx, "")
+	if err != nil {
+		return err
 	}
+	return save(path, l)
+}
+
+// SaveStatement is Save for a single statement.
+func SaveStatement(path string, state dataframe.StatementState) error {
+	return save(path, listing{statements: []dataframe.StatementState{state}})
+}
+
+func save(path string, l listing) error {
 	if err := CheckPath(path); err != nil {
 		return err
 	}
-	d := newDocument(queries)
-	d.Shown = d.Queries
+	d := newDocument(l)
+	d.Shown = d.Statements
 	var out bytes.Buffer
 	if err := pageTemplate().Execute(&out, d); err != nil {
 		return err

@@ -33,7 +33,7 @@ type stageRun struct {
 func (q *query) Timeline() (t timeline) {
 	runs := map[string]map[int][]stageRun{}
 	span := max(q.Elapsed, 1)
-	for _, stage := range q.Report.Stages {
+	for _, stage := range q.Stages() {
 		for _, run := range stage.Timeline {
 			if runs[run.Executor] == nil {
 				runs[run.Executor] = map[int][]stageRun{}
@@ -68,8 +68,11 @@ func lane(runs []stageRun, start time.Time, span time.Duration) (boxes []box) {
 			continue
 		}
 		first = i
-		boxes = append(boxes, box{X: x, Width: max(width, thinnest), Colour: run.stage % colours,
-			Tip: fmt.Sprintf("Stage %d, task %d: %s, %s", run.stage, run.Task, duration(run.Elapsed), plural(run.Rows, "row"))})
+		tip := fmt.Sprintf("Stage %d, task %d: %s, %s", run.stage, run.Task, duration(run.Elapsed), plural(run.Rows, "row"))
+		if run.Interrupted {
+			tip = fmt.Sprintf("Stage %d, task %d: interrupted after %s", run.stage, run.Task, duration(run.Elapsed))
+		}
+		boxes = append(boxes, box{X: x, Width: max(width, thinnest), Colour: run.stage % colours, Tip: tip, Faint: run.Interrupted})
 	}
 	return boxes
 }

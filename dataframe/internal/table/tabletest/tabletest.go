@@ -106,7 +106,7 @@ func (f *fixture) refuses(statement, class string) {
 // begin starts a statement in another session, for calling the contract directly.
 func (f *fixture) begin(options session.Options) *session.Statement {
 	st := session.New(nil, &command.Native{Files: store.Default}).Begin(f.Context(), options)
-	f.Cleanup(st.End)
+	f.Cleanup(func() { st.End(nil) })
 	return st
 }
 
