@@ -96,6 +96,20 @@ try:
         assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Interrupted"
         assert client.get_shell_msg(timeout=60)["content"]["status"] == "aborted"
 
+    # In a cell that has other outputs, the progress bar is emptied at the end, and the others stay.
+    request = client.execute("fmt.Println(`started`)\nSELECT sum(hash(id)) FROM range(1e13)")
+    cell_messages: list[dict] = []
+    while not cell_messages or cell_messages[-1]["msg_type"] != "error":
+        message = client.get_iopub_msg(timeout=60)
+        if message["parent_header"].get("msg_id") == request:
+            cell_messages.append(message)
+            if message["msg_type"] == "display_data":
+                manager.interrupt_kernel()
+    assert client.get_shell_msg(timeout=60)["content"]["ename"] == "Interrupted"
+    bars = [m["content"]["data"]["text/html"] for m in cell_messages if "transient" in m["content"]]
+    assert bars[0].startswith("<progress") and bars[-1] == "", bars
+    assert all(m["msg_type"] != "clear_output" for m in cell_messages)
+
     for skew in (0, 3600, -3600):
         check_run_all_stops(timedelta(seconds=skew))
 
