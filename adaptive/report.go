@@ -12,6 +12,7 @@ import (
 )
 
 // Report says what a query did. Its JSON is part of a kept report, which is a stored format: see docs/formats.md.
+// Users know it as dataframe.Report, which must have the same fields.
 type Report struct {
 	Start   time.Time     `json:"start"`
 	Elapsed time.Duration `json:"elapsed"`

@@ -9,6 +9,7 @@ import (
 	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/driver"
+	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/settings"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -89,7 +90,7 @@ func TestKeptRowsStayOnTheExecutorsUntilReleased(t *testing.T) {
 	kept := s.keep(plan.RoundRobin)
 	for range 2 {
 		report := must(s.checkSum(kept))(t)
-		if executorsIn(report)["driver"] || report.Stages[0].RowsIn != keptRows || len(report.Stages) != 2 {
+		if executorsIn((*dataframe.Report)(report))["driver"] || report.Stages[0].RowsIn != keptRows || len(report.Stages) != 2 {
 			t.Errorf("want the executors to read the rows where they lie:\n%s", report)
 		}
 	}

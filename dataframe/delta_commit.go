@@ -41,7 +41,7 @@ func (c *commitOptions) check() error {
 }
 
 func reportOf(result session.Result) *WriteReport {
-	report := newWriteReport(cmp.Or(result.Report, new(Report)))
+	report := newWriteReport(cmp.Or((*Report)(result.Report), new(Report)))
 	report.Commit = (*Committed)(result.Commit)
 	if out := result.Exported; out != nil {
 		report.Files, report.Rows, report.Bytes, report.Guarded = out.Files, out.Rows, out.Bytes, out.Guarded

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/cluster/driver"
 	"github.com/shoal-engine/shoal/dataframe/internal/command"
@@ -51,7 +52,7 @@ type config struct {
 	environment bool
 	logger      *slog.Logger
 	clock       func() time.Time
-	progress    func(Progress)
+	progress    func(adaptive.Progress)
 	cluster     []string
 	remote      string
 	watchers
@@ -74,7 +75,14 @@ func Logger(logger *slog.Logger) Option { return func(c *config) { c.logger = lo
 func Clock(now func() time.Time) Option { return func(c *config) { c.clock = now } }
 
 // OnProgress calls report as a query's tasks finish. Queries that run at the same time call it concurrently.
-func OnProgress(report func(Progress)) Option { return func(c *config) { c.progress = report } }
+func OnProgress(report func(Progress)) Option {
+	return func(c *config) {
+		c.progress = nil
+		if report != nil {
+			c.progress = func(p adaptive.Progress) { report(progressOf(p)) }
+		}
+	}
+}
 
 // Open starts a session, which lasts until Close, whatever becomes of ctx.
 func Open(ctx context.Context, options ...Option) (*Session, error) {

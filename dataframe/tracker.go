@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/cluster"
 	"github.com/shoal-engine/shoal/dataframe/internal/query"
 	"github.com/shoal-engine/shoal/dataframe/internal/session"
@@ -118,7 +119,7 @@ func (t *tracker) StartQuery(root *plan.Node) session.QueryWatcher {
 	return w
 }
 
-func (t *tracker) End(reports []*Report, outcome error) {
+func (t *tracker) End(reports []*adaptive.Report, outcome error) {
 	hasFailed := querylog.EndingOf(outcome).Status == querylog.Failed
 	if !t.isShown && (t.visibility != session.VisibleIfEventful || !hasFailed) {
 		return
@@ -142,7 +143,7 @@ func (t *tracker) End(reports []*Report, outcome error) {
 	}
 }
 
-func (t *tracker) logEnd(reports []*Report) {
+func (t *tracker) logEnd(reports []*adaptive.Report) {
 	if !t.logs(slog.LevelWarn) {
 		return
 	}
@@ -167,7 +168,7 @@ func redacted(err error) error {
 	}
 	known := fault.From(err, "EXECUTION_FAILED")
 	known.Message = querylog.Redact(known.Message)
-	return known
+	return (*Error)(known)
 }
 
 // watchedQuery is one query of a tracked statement. The tracker's mutex guards it.
@@ -177,17 +178,17 @@ type watchedQuery struct {
 	state    QueryState
 }
 
-func (w *watchedQuery) Progress(progress Progress) {
+func (w *watchedQuery) Progress(progress adaptive.Progress) {
 	w.tracker.update(func() {
-		w.state.Progress = progress
+		w.state.Progress = progressOf(progress)
 		w.publish()
 	})
 }
 
-func (w *watchedQuery) End(report *Report, err error) {
+func (w *watchedQuery) End(report *adaptive.Report, err error) {
 	w.tracker.update(func() {
 		state := &w.state
-		state.Report, state.Elapsed, state.Done = report, time.Since(state.Start), true
+		state.Report, state.Elapsed, state.Done = (*Report)(report), time.Since(state.Start), true
 		switch {
 		case query.NeedsExactTypes(err):
 			state.Restarted, state.RestartReason = true, querylog.Redact(query.WhyExactTypes(err))

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"github.com/shoal-engine/shoal/adaptive"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
 	"github.com/shoal-engine/shoal/dataframe"
 )
@@ -113,7 +114,7 @@ func (v visit) record(report *dataframe.Report) {
 
 func aRunThatLostAnExecutorIsShown(_ *testing.T, v visit) {
 	lost := &dataframe.Report{Unfinished: []dataframe.StageReport{{ID: 1, Tasks: 2, TasksPlanned: 5, Elapsed: time.Second}}}
-	v.record(&dataframe.Report{Restarts: 1, LostRuns: []dataframe.LostRun{{Cause: "a stage's output was lost", Report: lost}}})
+	v.record(&dataframe.Report{Restarts: 1, LostRuns: []dataframe.LostRun{{Cause: "a stage's output was lost", Report: (*adaptive.Report)(lost)}}})
 	v.await(".run", "Restarted: a stage's output was lost.", "Stage 1 stopped after 1.00 s, with 2 of 5 tasks done.")
 }
 

@@ -77,7 +77,7 @@ func (s *statement) Runs() (runs []*query) {
 		state.Report = cmp.Or(state.Report, &dataframe.Report{Start: state.Start})
 		for _, lost := range state.Report.LostRuns {
 			run := dataframe.QueryState{Start: state.Start, Schema: state.Schema, TargetFileSize: state.TargetFileSize, Done: true}
-			run.Report, run.Elapsed = lost.Report, lost.Report.Elapsed
+			run.Report, run.Elapsed = (*dataframe.Report)(lost.Report), lost.Report.Elapsed
 			run.Restarted, run.RestartReason = true, lost.Cause
 			runs = append(runs, &query{QueryState: run})
 		}
