@@ -1,7 +1,8 @@
 // Lists the visible text whose contrast is below the 4.5 that WCAG's level AA asks for.
 (() => {
   const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  // The canvas parses the colours, and blends those that are not opaque.
+  if (!pixel) throw new Error("there is no canvas");
+  /** @param {string[]} layers are colours from back to front, which the canvas parses and blends. */
   const luminance = (layers) => {
     for (const colour of layers) {
       pixel.fillStyle = colour;
@@ -17,7 +18,9 @@
     const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
     if (!hasText || element.getBoundingClientRect().width === 0) continue;
     const layers = [];
-    for (let outer = element; outer; outer = outer.parentElement) layers.unshift(getComputedStyle(outer).backgroundColor);
+    for (let outer = /** @type {Element | null} */ (element); outer; outer = outer.parentElement) {
+      layers.unshift(getComputedStyle(outer).backgroundColor);
+    }
     const frame = element.closest(".stage")?.querySelector(".frame");
     if (frame) layers.push(getComputedStyle(frame).fill);
     const ink = getComputedStyle(element)[element instanceof SVGElement ? "fill" : "color"];
