@@ -51,3 +51,16 @@ func TestObjectStoreThroughABadNetwork(t *testing.T) {
 		wantCSV(t, summary(s.Read().Format(format).Load(dir)), want)
 	}
 }
+
+func TestReportsAreKeptInABucket(t *testing.T) {
+	s3test.MinIO(t).Use()
+	dir := s3test.Root + "/reports"
+	s := must(dataframe.Open(t.Context(), dataframe.Set("reports.dir", dir)))(t)
+	defer s.Close()
+	must(s.Exec(t.Context(), "SELECT 1"))(t)
+	must(s.Exec(t.Context(), "SELECT 2"))(t)
+	reports := must(dataframe.KeptReports(t.Context(), dir))(t)
+	if len(reports) != 2 || must(reports[0].Read(t.Context()))(t).Label != "SELECT 2" {
+		t.Errorf("got %+v", reports)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -282,4 +283,15 @@ func TestTablesInSchemas(t *testing.T) {
 	job.Table, job.SQL = "gold.totals", "UPDATE gold.totals SET total = -total WHERE day >= :start AND day < :end"
 	f.run(job, "--from 2024-01-02 --to 2024-01-02", "w", "")
 	f.want("SELECT total FROM gold.totals ORDER BY day", "11 -22")
+}
+
+func TestACancelledIntervalIsNotRetried(t *testing.T) {
+	var once sync.Once
+	f := newFixture(t, dataframe.OnStatement(func(s dataframe.StatementState) {
+		if strings.HasPrefix(s.Label, "backfill of 2024-01-03") && len(s.Queries) > 0 {
+			once.Do(func() { s.Cancel("an operator has seen enough") })
+		}
+	}))
+	f.run(backfill.Job{SQL: daily}, fiveDays+" --retries 2", "wwfww", "an operator has seen enough")
+	f.want("SELECT total FROM totals ORDER BY day", "11 22 44 55")
 }

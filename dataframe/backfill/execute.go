@@ -3,6 +3,7 @@ package backfill
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -54,7 +55,8 @@ func (r *run) execute(ctx context.Context) {
 func (r *run) runInterval(ctx context.Context, i int, create bool) bool {
 	o, start := r.report.Outcomes[i], time.Now()
 	o.Rows, o.Err = r.attempt(ctx, i, create)
-	for retry := 0; o.Err != nil && retry < r.Retries && ctx.Err() == nil; retry++ {
+	// Whoever has cancelled an interval's statement, from the page or the cluster, does not want it to start again.
+	for retry := 0; o.Err != nil && !errors.Is(o.Err, context.Canceled) && retry < r.Retries && ctx.Err() == nil; retry++ {
 		select {
 		case <-time.After(min(firstPause<<min(retry, 10), longestPause)):
 			o.Rows, o.Err = r.attempt(ctx, i, create)

@@ -88,7 +88,12 @@ func (s *Session) Close() {
 
 // Execute runs a query or a command.
 func (s *Session) Execute(ctx context.Context, request *pb.Plan, out Output) error {
-	return s.run(ctx, session.Options{Description: describe(request)}, func(t *translator) {
+	options := session.Options{Description: describe(request)}
+	if request.GetCommand().GetMlCommand() != nil {
+		// Every PySpark client sends one as it exits, and ignores the refusal. That is no failure to log.
+		options.Visibility = session.Hidden
+	}
+	return s.run(ctx, options, func(t *translator) {
 		t.executes = true
 		if command := request.GetCommand(); command != nil {
 			t.command(command, out)
