@@ -2,6 +2,7 @@ package adaptive
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/shoal-engine/shoal/adaptive/rules"
@@ -79,7 +80,9 @@ func (b *branch) PlanScan(op *plan.Scan) (*plan.Scan, scan.Summary, error) {
 	}
 	task := query.NewTask(b.ctx)
 	task.Team = slots.Team(b.ctx)
-	withKeys, err := b.runner.Inputs().Scan(task, op)
+	pruning := *op
+	pruning.KeyFilters = slices.DeleteFunc(slices.Clone(op.KeyFilters), func(filter plan.KeyFilter) bool { return filter.RowsOnly })
+	withKeys, err := b.runner.Inputs().Scan(task, &pruning)
 	if err != nil {
 		return nil, scan.Summary{}, err
 	}
@@ -87,7 +90,12 @@ func (b *branch) PlanScan(op *plan.Scan) (*plan.Scan, scan.Summary, error) {
 	if b.isDeterministic {
 		withKeys.Slots = b.rules.Shape.Slots
 	}
-	return withKeys.Plan(b.ctx)
+	planned, summary, err := withKeys.Plan(b.ctx)
+	if err != nil {
+		return nil, summary, err
+	}
+	planned.KeyFilters = op.KeyFilters
+	return planned, summary, nil
 }
 
 func (b *branch) resolveKept(node *plan.Node, op *plan.Kept) (*plan.Node, error) {

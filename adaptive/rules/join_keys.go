@@ -89,8 +89,19 @@ func awaitKeys(c *Context, node *plan.Node) (*plan.Node, error) {
 		}
 		if filter.keys.stage != nil {
 			filter.Stage = filter.keys.stage.ID
+			filter.RowsOnly = c.Shape.Distributed && filter.keys.stage.Rows > manyKeys && isScattered(&filtered, filter.Column)
 			filtered.KeyFilters = append(slices.Clip(filtered.KeyFilters), filter.KeyFilter)
 		}
 	}
 	return node.With(&filtered), nil
+}
+
+// manyKeys is the number of keys above which it is slow for a cluster's driver to fetch them, while the executors wait.
+const manyKeys = 1 << 17
+
+// isScattered reports whether nothing suggests that a column's values differ between a scan's files or row groups.
+func isScattered(scan *plan.Scan, column int) bool {
+	hasStats := func(file plan.File) bool { return file.Stats != nil }
+	return scan.Columns[column].Origin == plan.FromData && !slices.Contains(scan.Sorted, column) &&
+		!slices.ContainsFunc(scan.Files, hasStats)
 }

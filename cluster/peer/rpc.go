@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/experimental"
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
@@ -41,8 +42,9 @@ const (
 // Serve answers calls from the holders of the secret, until the server is stopped.
 func (id *Identity) Serve(listener net.Listener, service flight.FlightServer) *grpc.Server {
 	server := grpc.NewServer(
-		grpc.Creds(credentials.NewTLS(id.tls)), grpc.ConnectionTimeout(handshakeTimeout), grpc.StreamInterceptor(id.admit),
+		grpc.Creds(coalescingTLS{credentials.NewTLS(id.tls)}), grpc.ConnectionTimeout(handshakeTimeout), grpc.StreamInterceptor(id.admit),
 		grpc.MaxRecvMsgSize(math.MaxInt32), grpc.WriteBufferSize(socketBuffer),
+		grpc.ForceServerCodecV2(newCodec()), experimental.BufferPool(buffers),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: pingAfter, Timeout: pingTimeout}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
 	)
@@ -121,7 +123,8 @@ func (d *Dialer) connect(address string) (*grpc.ClientConn, error) {
 		}),
 		grpc.WithKeepaliveParams(keepalive.ClientParameters{Time: pingAfter, Timeout: pingTimeout}),
 		grpc.WithStaticStreamWindowSize(streamWindow), grpc.WithStaticConnWindowSize(connectionWindow),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32), grpc.ForceCodecV2(newCodec())),
+		experimental.WithBufferPool(buffers),
 		grpc.WithStreamInterceptor(func(
 			ctx context.Context, desc *grpc.StreamDesc, c *grpc.ClientConn, method string,
 			start grpc.Streamer, options ...grpc.CallOption,

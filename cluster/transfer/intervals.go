@@ -23,7 +23,7 @@ func onTheWire(fields []types.Field) []types.Field {
 	return wire
 }
 
-// relabel gives flat vectors the types of fields, in place.
+// relabel gives vectors the types of fields, in place.
 func relabel(columns []*vector.Vector, fields []types.Field) {
 	for i, field := range fields {
 		columns[i].Type = field.Type

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/flight"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/shoal-engine/shoal/cluster/peer"
 	"github.com/shoal-engine/shoal/internal/arrowconv"
@@ -32,11 +34,13 @@ type reader struct {
 
 	sliceCtx context.Context
 	endSlice context.CancelFunc
-	runs     []run // that are still to come
+	runs     []run          // that are still to come
+	fetches  map[int]*fetch // by holder
 
 	local    *shuffle.Reader
 	release  func() // set while a run of this process is being read
-	received *vector.Batch
+	viewer   arrowconv.Viewer
+	received *vector.Batch // borrows the frame of the present run's fetch
 	cursor   operator.Cursor
 	out      vector.Batch
 }
@@ -51,6 +55,7 @@ type fetch struct {
 	holder Holder
 	ticket ticket
 	stream flight.FlightService_DoGetClient
+	frame  peer.Frame // the last that was received
 	arrow  *flight.Reader
 	ahead  bool // arrow is at a batch that has not been taken
 	ended  bool
@@ -61,14 +66,14 @@ func (r *reader) Start(slice shuffle.Slice) error {
 	r.sliceCtx, r.endSlice = context.WithCancel(r.ctx)
 	r.runs, r.cursor = nil, operator.Over(0)
 	ordered := r.source.By == plan.Gather || r.source.By == plan.ByRange
-	fetches := map[int]*fetch{}
+	r.fetches = map[int]*fetch{}
 	for _, part := range r.source.partsOf(slice) {
-		f := fetches[part.Holder]
+		f := r.fetches[part.Holder]
 		if f == nil {
 			holder := r.source.Holders[part.Holder]
 			compression := r.stages.compressionFrom(holder, r.source.Compression)
 			f = &fetch{holder: holder, ticket: ticket{Slice: slice, Compression: compression}}
-			fetches[part.Holder] = f
+			r.fetches[part.Holder] = f
 		}
 		if len(f.ticket.Runs) == 0 || ordered && r.runs[len(r.runs)-1].fetch != f {
 			r.runs = append(r.runs, run{f, len(f.ticket.Runs)})
@@ -145,11 +150,11 @@ func (r *reader) Next() (*vector.Batch, error) {
 
 func (r *reader) nextOwn(t run) (*vector.Batch, error) {
 	if r.release == nil {
-		outputs, release, err := r.stages.Store.borrow(t.ticket.Runs[t.number])
+		outputs, err := r.stages.Store.borrow(t.ticket.Runs[t.number])
 		if err != nil {
 			return nil, t.holder.failed(err)
 		}
-		r.local, r.release = shuffle.NewReader(outputs...), release
+		r.local, r.release = outputs.newReader(), outputs.release
 		if err := r.local.Start(t.ticket.Slice); err != nil {
 			return nil, err
 		}
@@ -172,7 +177,7 @@ func (r *reader) nextReceived(t run) (*vector.Batch, error) {
 			return nil, nil
 		}
 		var err error
-		if r.received, err = arrowconv.FromRecord(onTheWire(r.source.Schema), t.arrow.RecordBatch()); err != nil {
+		if r.received, err = r.viewer.View(onTheWire(r.source.Schema), t.arrow.RecordBatch()); err != nil {
 			return nil, err
 		}
 		relabel(r.received.Columns, r.source.Schema)
@@ -202,9 +207,17 @@ func (f *fetch) peek() (err error) {
 
 // Recv notes the stream's true end, since Arrow's reader takes some failures for one.
 func (f *fetch) Recv() (*flight.FlightData, error) {
-	data, err := f.stream.Recv()
+	err := f.stream.RecvMsg(&f.frame)
 	f.ended = errors.Is(err, io.EOF)
-	return data, err
+	if err != nil {
+		return nil, err
+	}
+	// Arrow's reader keeps a dictionary for later batches, and the frame's buffer is about to be used again.
+	header := ipc.NewMessage(arrowmemory.NewBufferBytes(f.frame.DataHeader), arrowmemory.NewBufferBytes(nil))
+	if header.Type() == ipc.MessageDictionaryBatch {
+		f.frame.DataBody = slices.Clone(f.frame.DataBody)
+	}
+	return &f.frame.FlightData, nil
 }
 
 func (r *reader) endRun() {
@@ -218,5 +231,8 @@ func (r *reader) Close() {
 	r.endRun()
 	if r.endSlice != nil {
 		r.endSlice()
+	}
+	for _, f := range r.fetches {
+		f.frame.Release()
 	}
 }

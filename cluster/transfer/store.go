@@ -7,21 +7,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/flight"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/shoal-engine/shoal/cluster/peer"
-	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/arrowconv"
-	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/shuffle"
 )
-
-// messageBytes is how much is gathered into one Arrow batch, however finely it was partitioned.
-const messageBytes = 512 << 10
 
 // Attempt names one run of a task, and what it made. No two in a cluster are equal.
 type Attempt uint64
@@ -42,7 +34,8 @@ type Store struct {
 // storedOutput is closed when the shuffle store and the last reader have released it.
 type storedOutput struct {
 	*shuffle.Output
-	users atomic.Int32
+	users      atomic.Int32
+	collectors collectorPool
 }
 
 func (s *storedOutput) release() {
@@ -80,26 +73,37 @@ func (s *Store) Len() int {
 	return len(s.outputs)
 }
 
-// borrow keeps outputs from being freed until release is called.
-func (s *Store) borrow(attempts []Attempt) (outputs []*shuffle.Output, release func(), err error) {
+// borrowed are outputs that cannot be freed until they are released.
+type borrowed []*storedOutput
+
+func (s *Store) borrow(attempts []Attempt) (borrowed, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	borrowed := make([]*storedOutput, len(attempts))
+	outputs := make(borrowed, len(attempts))
 	for i, attempt := range attempts {
-		borrowed[i] = s.outputs[attempt]
-		if borrowed[i] == nil {
-			return nil, nil, status.Error(codes.NotFound, "it no longer holds the output")
+		outputs[i] = s.outputs[attempt]
+		if outputs[i] == nil {
+			return nil, status.Error(codes.NotFound, "it no longer holds the output")
 		}
 	}
-	for _, output := range borrowed {
+	for _, output := range outputs {
 		output.users.Add(1)
-		outputs = append(outputs, output.Output)
 	}
-	return outputs, func() {
-		for _, output := range borrowed {
-			output.release()
-		}
-	}, nil
+	return outputs, nil
+}
+
+func (b borrowed) newReader() *shuffle.Reader {
+	outputs := make([]*shuffle.Output, len(b))
+	for i, output := range b {
+		outputs[i] = output.Output
+	}
+	return shuffle.NewReader(outputs...)
+}
+
+func (b borrowed) release() {
+	for _, output := range b {
+		output.release()
+	}
 }
 
 // ticket asks one process for a slice of all the outputs that it has of a stage.
@@ -111,8 +115,6 @@ type ticket struct {
 	Compression string
 }
 
-var compressions = map[string][]ipc.Option{"lz4": {ipc.WithLZ4()}, "zstd": {ipc.WithZstd()}}
-
 // DoGet serves a ticket. It goes no faster than its reader.
 func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetServer) error {
 	s.Requests.Add(1)
@@ -120,10 +122,10 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 	if err != nil {
 		return err
 	}
-	out := &sender{stream: countingStream{stream, &s.BytesSent}, options: compressions[t.Compression]}
+	out := &sender{frames: frameWriter{stream: stream, bytesSent: &s.BytesSent}, options: compressions[t.Compression]}
 	defer out.close()
 	for run, attempts := range t.Runs {
-		out.label = binary.AppendUvarint(nil, uint64(run))
+		out.frames.label = binary.AppendUvarint(nil, uint64(run))
 		if err := s.send(out, attempts, t.Slice); err != nil {
 			return err
 		}
@@ -132,12 +134,12 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 }
 
 func (s *Store) send(out *sender, attempts []Attempt, slice shuffle.Slice) error {
-	outputs, release, err := s.borrow(attempts)
+	outputs, err := s.borrow(attempts)
 	if err != nil {
 		return err
 	}
-	defer release()
-	reader := shuffle.NewReader(outputs...)
+	defer outputs.release()
+	reader := outputs.newReader()
 	if err := reader.Start(slice); err != nil {
 		return err
 	}
@@ -149,62 +151,8 @@ func (s *Store) send(out *sender, attempts []Attempt, slice shuffle.Slice) error
 		if batch == nil {
 			return out.flush()
 		}
-		if err := out.add(outputs[0].Schema, batch); err != nil {
+		if err := out.add(outputs[0], batch); err != nil {
 			return err
 		}
-	}
-}
-
-type countingStream struct {
-	flight.DataStreamWriter
-	bytes *atomic.Int64
-}
-
-func (c countingStream) Send(data *flight.FlightData) error {
-	c.bytes.Add(int64(len(data.DataHeader) + len(data.DataBody)))
-	return c.DataStreamWriter.Send(data)
-}
-
-// sender writes an Arrow stream, or nothing at all if there are no rows.
-type sender struct {
-	stream    flight.DataStreamWriter
-	options   []ipc.Option
-	label     []byte
-	own, wire types.Schema
-	schema    *arrow.Schema
-	writer    *flight.Writer
-	pending   *vector.Batch
-}
-
-func (s *sender) add(schema types.Schema, batch *vector.Batch) error {
-	if s.writer == nil {
-		s.own, s.wire = schema, onTheWire(schema)
-		s.schema, s.pending = arrowconv.Schema(s.wire), vector.NewBatch(schema)
-		s.writer = flight.NewRecordWriter(s.stream, append([]ipc.Option{ipc.WithSchema(s.schema)}, s.options...)...)
-	}
-	s.pending.Append(batch)
-	if s.pending.Size()+int64(s.pending.Len) < messageBytes {
-		return nil
-	}
-	return s.flush()
-}
-
-func (s *sender) flush() error {
-	if s.pending == nil || s.pending.Len == 0 {
-		return nil
-	}
-	relabel(s.pending.Columns, s.wire)
-	record, err := arrowconv.Record(s.schema, s.pending)
-	relabel(s.pending.Columns, s.own)
-	s.pending.Reset()
-	if err != nil {
-		return err
-	}
-	return s.writer.WriteWithAppMetadata(record, s.label)
-}
-
-func (s *sender) close() {
-	if s.writer != nil {
-		s.writer.Close()
 	}
 }

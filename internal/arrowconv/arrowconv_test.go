@@ -88,3 +88,38 @@ func TestBothWays(t *testing.T) {
 		}
 	}
 }
+
+// The first batch makes a column a dictionary for the whole stream, whatever the later ones are like.
+func TestLentBatchesComeBack(t *testing.T) {
+	schema := types.Schema{{Name: "coded", Type: types.String}, {Name: "text", Type: types.String}, {Name: "n", Type: types.Long}}
+	words := vector.Of(types.String, vector.Value{Text: "one"}, vector.Null, vector.Value{}, vector.Value{Text: "three"})
+	coded := &vector.Vector{Type: types.String, Len: 4, Dict: words, Codes: []int32{3, 1, 0, 3}}
+	apart := new(vector.Vector)
+	apart.Take(words, []int32{3, 0, 1, 0})
+	numbers := vector.Of(types.Long, vector.Value{Int: -1}, vector.Value{Int: 2}, vector.Null, vector.Value{})
+	batches := []*vector.Batch{
+		{Len: 4, Columns: []*vector.Vector{coded, words, numbers}},
+		{Len: 4, Columns: []*vector.Vector{words, apart, numbers}},
+		{Len: 4, Columns: []*vector.Vector{apart, coded, numbers}},
+	}
+	lent := arrowconv.SchemaLike(schema, batches[0])
+	if lent.Field(0).Type.ID() != arrow.DICTIONARY || lent.Field(1).Type.ID() != arrow.STRING {
+		t.Fatalf("the schema is %s", lent)
+	}
+	var viewer arrowconv.Viewer
+	for _, want := range batches {
+		record, err := arrowconv.Lend(lent, want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := viewer.View(schema, record)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for c, column := range got.Columns {
+			if got, want := spelled(column.Flat(new(vector.Vector))), spelled(want.Columns[c].Flat(new(vector.Vector))); got != want {
+				t.Errorf("%s came back as %s", want, got)
+			}
+		}
+	}
+}

@@ -18,9 +18,15 @@ var errTooLarge = fault.New("EXCEED_LIMIT_LENGTH", "one column of a batch passes
 
 // Record copies a batch into a record, which lives on Go's heap. The schema comes from Schema.
 func Record(schema *arrow.Schema, batch *vector.Batch) (arrow.RecordBatch, error) {
+	return recordOf(schema, batch, export)
+}
+
+func recordOf(
+	schema *arrow.Schema, batch *vector.Batch, convert func(arrow.DataType, *vector.Vector) (arrow.ArrayData, error),
+) (arrow.RecordBatch, error) {
 	columns := make([]arrow.Array, len(batch.Columns))
 	for i, column := range batch.Columns {
-		data, err := export(schema.Field(i).Type, column)
+		data, err := convert(schema.Field(i).Type, column)
 		if err != nil {
 			return nil, err
 		}
@@ -34,11 +40,8 @@ func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 		return array.NewData(t, v.Len, []*arrowmemory.Buffer{nil}, nil, v.Len, 0), nil
 	}
 	v = v.Flat(new(vector.Vector))
-	buffers := []*arrowmemory.Buffer{nil}
-	valid, validRows := packBits(v.Nulls, false)
-	if validRows < len(v.Nulls) {
-		buffers[0] = valid
-	}
+	validity, nulls := validityOf(v)
+	buffers := []*arrowmemory.Buffer{validity}
 	var children []arrow.ArrayData
 	var err error
 	switch v.Class {
@@ -71,7 +74,16 @@ func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 	if err != nil {
 		return nil, err
 	}
-	return array.NewData(t, v.Len, buffers, children, len(v.Nulls)-validRows, 0), nil
+	return array.NewData(t, v.Len, buffers, children, nulls, 0), nil
+}
+
+// validityOf gives a flat vector's bitmap of the rows that are not NULL, or nil if none is NULL.
+func validityOf(v *vector.Vector) (validity *arrowmemory.Buffer, nulls int) {
+	validity, validRows := packBits(v.Nulls, false)
+	if validRows == len(v.Nulls) {
+		return nil, 0
+	}
+	return validity, len(v.Nulls) - validRows
 }
 
 // offsetsOf lays the spans end to end, with nothing under a NULL.

@@ -48,6 +48,9 @@ func fromArray(t types.Type, a arrow.Array) *vector.Vector {
 			v.Nulls[i] = a.IsNull(i)
 		}
 	}
+	if strings, ok := a.(interface{ ValueBytes() []byte }); ok && a.Len() > 0 {
+		v.Data = make([]byte, 0, len(strings.ValueBytes()))
+	}
 	switch a := a.(type) {
 	case array.ListLike:
 		fillLists(v, a)

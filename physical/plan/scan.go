@@ -106,4 +106,6 @@ type KeyFilter struct {
 	Column int
 	Stage  int
 	Key    int
+	// RowsOnly says that the keys are unlikely to rule out a file or a row group, so the scan is planned without them.
+	RowsOnly bool
 }
