@@ -30,7 +30,7 @@ func NewBroadcast(task *operator.Task, node *plan.Node, table *Table) *Broadcast
 	b := &Broadcast{
 		node:       node,
 		table:      table,
-		index:      newCandidateIndex(task.Team, task.Functions, node, table),
+		index:      sharedCandidateIndex(task, node, table),
 		probeUnits: node.Inputs[probe.Input].Units(),
 		buildUnits: node.Inputs[build.Input].BuildUnits(),
 		probed:     make(chan struct{}),

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
+	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/sort"
 )
@@ -66,6 +67,19 @@ func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, t
 	}
 	if _, build := op.Sides(); !op.YieldsPairs() && build.Unpaired != plan.Never {
 		x.jumps = make([]atomic.Int32, len(x.rows))
+	}
+	return x
+}
+
+// sharedCandidateIndex is newCandidateIndex for a broadcast table. An executor runs a stage as several tasks, which
+// then build the index only once. An index with jumps holds the state of one task, and is not shared.
+func sharedCandidateIndex(task *operator.Task, node *plan.Node, table *Table) *candidateIndex {
+	if known, found := table.indexes.Load(node); found {
+		return known.(*candidateIndex)
+	}
+	x := newCandidateIndex(task.Team, task.Functions, node, table)
+	if x != nil && x.jumps == nil {
+		table.indexes.Store(node, x)
 	}
 	return x
 }

@@ -7,6 +7,7 @@ package join
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/shoal-engine/shoal/internal/parallel"
@@ -24,7 +25,8 @@ type Table struct {
 	hasNull bool     // in the first key
 	dictIDs []uint64 // for each column
 
-	lists listSizes
+	lists   listSizes
+	indexes sync.Map // of a broadcast table: the *candidateIndex of each *plan.Node that joins it
 
 	ids, startRoom []int32 // buffers for the next fill
 }
