@@ -1,4 +1,4 @@
-// Shoal-bench times Shoal beside DuckDB on TPC-H and on pipeline jobs, and checks that they agree.
+// Shoal-bench times Shoal beside DuckDB on TPC-H, on event data and on pipeline jobs, and checks that they agree.
 //
 // It is a module of its own because it links DuckDB, which needs cgo. From a clone:
 //
@@ -13,10 +13,15 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"slices"
+	"strings"
 )
 
 var (
-	scale    = flag.Float64("sf", 1, "TPC-H's scale factor")
+	scale    = flag.Float64("sf", 1, "the scale: TPC-H's factor, and as many times five million events")
+	chosen   = flag.String("workloads", "tpch,events,jobs", "the `names` of the workloads to run, with commas between them")
+	cores    = flag.Int("cores", 0, "project the times onto this many cores, in place of measuring them (Linux only)")
 	runs     = flag.Int("runs", 3, "how often to run each; the best counts")
 	only     = flag.String("only", "", "a pattern that the names must match")
 	chart    = flag.String("chart", "", "draw the speed-ups in this SVG `file`")
@@ -30,6 +35,12 @@ func main() {
 	flag.Parse()
 	if *chart != "" && filepath.Ext(*chart) != ".svg" {
 		log.Fatal("-chart replaces the file that it names, so that name must end in .svg")
+	}
+	if *cores > 0 && runtime.GOOS != "linux" {
+		log.Fatal("-cores needs Linux")
+	}
+	if *variants {
+		*chosen = "variant"
 	}
 	work := compare
 	if *asDuckDB {
@@ -54,33 +65,46 @@ func compare() error {
 	if err != nil {
 		return err
 	}
-	var works []work
-	if *variants {
-		works, err = race.variantWorks(filepath.Join(*data, fmt.Sprint("events", *scale)))
-	} else {
-		works, err = loadWorks(filepath.Join(*data, fmt.Sprint("sf", *scale)), race.out)
-	}
-	if err != nil {
-		return err
-	}
 	var results []result
-	fmt.Print(tableHead)
-	for _, w := range works {
-		if !wanted.MatchString(w.name) {
-			continue
-		}
-		r, err := race.run(w)
+	for name := range strings.SplitSeq(*chosen, ",") {
+		table, err := race.runWorkload(name, wanted)
 		if err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
+			return err
 		}
-		fmt.Print(r.row())
-		results = append(results, r)
+		results = append(results, table...)
 	}
-	fmt.Printf("\nShoal is %.2fx as fast as DuckDB (geometric mean of %d).\n", meanSpeedUp(results), len(results))
 	if *chart == "" {
 		return nil
 	}
 	return os.WriteFile(*chart, drawChart(results), 0o644)
+}
+
+var workloads = map[string]func(*race) ([]work, error){
+	"tpch": (*race).tpchWorks, "events": (*race).eventWorks, "jobs": (*race).jobWorks, "variant": (*race).variantWorks,
+}
+
+// runWorkload prints a table of those of a workload's works whose names are wanted.
+func (r *race) runWorkload(name string, wanted *regexp.Regexp) (results []result, err error) {
+	load, known := workloads[name]
+	if !known {
+		return nil, fmt.Errorf("there is no workload %q; choose among tpch, events, jobs and variant", name)
+	}
+	works, err := load(r)
+	works = slices.DeleteFunc(works, func(w work) bool { return !wanted.MatchString(w.name) })
+	if err != nil || len(works) == 0 {
+		return nil, err
+	}
+	fmt.Printf("%s\n\n%s", name, tableHead)
+	for _, w := range works {
+		result, err := r.run(w)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", w.name, err)
+		}
+		fmt.Print(result.row())
+		results = append(results, result)
+	}
+	fmt.Printf("\nShoal is %.2fx as fast as DuckDB (geometric mean of %d).\n\n", meanSpeedUp(results), len(results))
+	return results, nil
 }
 
 func buildShoal(binary string) error {

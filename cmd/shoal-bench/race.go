@@ -22,6 +22,7 @@ type race struct {
 
 type engine struct {
 	command []string
+	prelude string        // runs before each script
 	startUp time.Duration // of SELECT 1, which is left out of every time
 }
 
@@ -45,6 +46,10 @@ func newRace(scratch string) (*race, error) {
 	r.shoal.command, r.duckDB.command = []string{
 		shoal, "sql", "--format", "csv", "--formula-guard=false", "-f", "-",
 	}, []string{self, "-duckdb"}
+	if *cores > 0 {
+		r.shoal.command = append(r.shoal.command, "--set", fmt.Sprint("slots.count=", *cores))
+		r.duckDB.prelude = fmt.Sprintf("SET threads = %d;", *cores)
+	}
 	for _, e := range []*engine{&r.shoal, &r.duckDB} {
 		idle, err := r.best(e, "SELECT 1", 10)
 		if err != nil {
@@ -84,14 +89,14 @@ func (r *race) best(e *engine, script string, runs int) (best measure, err error
 		}
 		var output bytes.Buffer
 		process := exec.Command(e.command[0], e.command[1:]...)
-		process.Stdin, process.Stdout, process.Dir = strings.NewReader(script), &output, filepath.Dir(r.out)
+		process.Stdin, process.Stdout, process.Dir = strings.NewReader(e.prelude+script), &output, filepath.Dir(r.out)
 		var messages strings.Builder
 		process.Stderr = &messages
-		start := time.Now()
-		if err := process.Run(); err != nil {
-			return best, fmt.Errorf("%w: %s", err, &messages)
+		elapsed, runErr := timeOf(process)
+		if runErr != nil {
+			return best, fmt.Errorf("%w: %s", runErr, &messages)
 		}
-		if elapsed := max(time.Since(start)-e.startUp, time.Millisecond); run == 0 || elapsed < best.elapsed {
+		if elapsed := max(elapsed-e.startUp, time.Millisecond); run == 0 || elapsed < best.elapsed {
 			best.elapsed, best.peakBytes = elapsed, peakBytes(process.ProcessState)
 		}
 		best.rows, err = csv.NewReader(&output).ReadAll()
@@ -102,6 +107,27 @@ func (r *race) best(e *engine, script string, runs int) (best measure, err error
 		best.rows = slices.DeleteFunc(best.rows, func(row []string) bool { return slices.Equal(row, []string{""}) })
 	}
 	return best, err
+}
+
+// timeOf runs a process, and gives the time that it took, or with -cores the time that it would take.
+func timeOf(process *exec.Cmd) (time.Duration, error) {
+	if *cores == 0 {
+		start := time.Now()
+		err := process.Run()
+		return time.Since(start), err
+	}
+	process.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", *cores))
+	if err := process.Start(); err != nil {
+		return 0, err
+	}
+	var err error
+	done, p := make(chan struct{}), projection{cores: *cores}
+	go func() {
+		defer close(done)
+		err = process.Wait()
+	}()
+	p.follow(process.Process.Pid, done)
+	return p.elapsed, err
 }
 
 // sameCell allows for Spark's averages and quotients, which are decimals of a few places.

@@ -26,7 +26,8 @@ FROM (
 
 // variantWorks take three paths from each event. Shoal reads a stored variant. DuckDB reads JSON text, from a Parquet
 // column and from a file of lines, each time in a form that parses a document only once.
-func (r *race) variantWorks(dir string) ([]work, error) {
+func (r *race) variantWorks() ([]work, error) {
+	dir := filepath.Join(*data, fmt.Sprint("events", *scale))
 	lines, column, variants := filepath.Join(dir, "events.json"), filepath.Join(dir, "events.parquet"), filepath.Join(dir, "variants")
 	if _, err := os.Stat(variants); err != nil {
 		if err := os.MkdirAll(dir, 0o755); err != nil {

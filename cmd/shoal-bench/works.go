@@ -28,9 +28,12 @@ var jobs = []struct{ name, source, query, partition string }{
 	},
 }
 
-// loadWorks takes the data and the queries from DuckDB. The jobs write to out.
-func loadWorks(dir, out string) ([]work, error) {
-	if err := generate(dir); err != nil {
+func tpchFolder() string { return filepath.Join(*data, fmt.Sprint("sf", *scale)) }
+
+// tpchWorks takes the data and the queries from DuckDB.
+func (*race) tpchWorks() ([]work, error) {
+	dir := tpchFolder()
+	if err := generate(dir, tpchScript); err != nil {
 		return nil, err
 	}
 	queries, err := askDuckDB("SELECT query FROM tpch_queries() ORDER BY query_nr")
@@ -48,6 +51,16 @@ func loadWorks(dir, out string) ([]work, error) {
 		w.shoal, w.duckDB = w.shoal+query[0], w.duckDB+query[0]
 		works = append(works, w)
 	}
+	return works, nil
+}
+
+// jobWorks read TPC-H's tables, and write files.
+func (r *race) jobWorks() ([]work, error) {
+	dir, out := tpchFolder(), r.out
+	if err := generate(dir, tpchScript); err != nil {
+		return nil, err
+	}
+	var works []work
 	for _, job := range jobs {
 		w := work{name: job.name, writes: true}
 		w.addView("source", filepath.Join(dir, job.source))
@@ -68,8 +81,8 @@ func (w *work) addView(name, path string) {
 	w.duckDB += fmt.Sprintf("CREATE VIEW %s AS FROM %s;\n", name, quoted(path))
 }
 
-// generate fills dir unless it is there. It appears only when it is whole.
-func generate(dir string) error {
+// generate has DuckDB fill dir, unless it is there. It appears only when it is whole.
+func generate(dir string, scriptFor func(dir string) string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return nil
 	}
@@ -81,16 +94,20 @@ func generate(dir string) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
+	if _, err := askDuckDB(scriptFor(draft)); err != nil {
+		return err
+	}
+	return os.Rename(draft, dir)
+}
+
+func tpchScript(dir string) string {
 	script := fmt.Sprintf("CALL dbgen(sf=%v);", *scale)
 	files := []string{"lineitem.csv", "orders.json"}
 	for _, table := range tables {
 		files = append(files, table+".parquet")
 	}
 	for _, file := range files {
-		script += fmt.Sprintf("COPY %s TO %s;", strings.TrimSuffix(file, filepath.Ext(file)), quoted(filepath.Join(draft, file)))
+		script += fmt.Sprintf("COPY %s TO %s;", strings.TrimSuffix(file, filepath.Ext(file)), quoted(filepath.Join(dir, file)))
 	}
-	if _, err := askDuckDB(script); err != nil {
-		return err
-	}
-	return os.Rename(draft, dir)
+	return script
 }
