@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -71,9 +72,9 @@ const (
 	stagger  = 5 * 64 // keeps buffers that fill in step out of each other's cache sets
 )
 
-var slab struct {
+var slabs struct {
 	sync.Mutex
-	unused []byte
+	unused [][]byte // what is left of each; there are several only after workers have made slabs at the same time
 }
 
 // fresh cuts small buffers from large slabs, which get huge pages.
@@ -81,14 +82,28 @@ func fresh(size int) []byte {
 	if size > slabSize/4 {
 		return memory.Make[byte](size, size)
 	}
-	slab.Lock()
-	defer slab.Unlock()
-	if len(slab.unused) <= size+stagger {
-		slab.unused = memory.Make[byte](slabSize, slabSize)
+	if cut := cutFromSlabs(size); cut != nil {
+		return cut
 	}
-	cut := slab.unused[:size:size]
-	slab.unused = slab.unused[size+stagger:]
-	return cut
+	// Clearing a slab takes milliseconds, for which other workers must not wait.
+	slab := memory.Make[byte](slabSize, slabSize)
+	slabs.Lock()
+	defer slabs.Unlock()
+	slabs.unused = append(slabs.unused, slab[size+stagger:])
+	return slab[:size:size]
+}
+
+func cutFromSlabs(size int) []byte {
+	slabs.Lock()
+	defer slabs.Unlock()
+	for last := len(slabs.unused) - 1; last >= 0; last-- {
+		if unused := slabs.unused[last]; len(unused) > size+stagger {
+			slabs.unused[last] = unused[size+stagger:]
+			return unused[:size:size]
+		}
+		slabs.unused = slices.Delete(slabs.unused, last, last+1)
+	}
+	return nil
 }
 
 func (b *buffer) release() {
