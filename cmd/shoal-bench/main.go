@@ -27,6 +27,7 @@ var (
 	chart    = flag.String("chart", "", "draw the speed-ups in this SVG `file`")
 	data     = flag.String("data", filepath.Join(os.TempDir(), "shoal-bench"), "the `folder` that keeps the generated data")
 	variants = flag.Bool("variant", false, "time paths into 5 million JSON events, times -sf, in place of the usual works")
+	connect  = flag.String("connect", "", "time shoal serve beside Spark's Connect server, with the PySpark of this `python`")
 	asDuckDB = flag.Bool("duckdb", false, "be DuckDB: run the script on standard input, and print its last result as CSV")
 )
 
@@ -45,6 +46,8 @@ func main() {
 	work := compare
 	if *asDuckDB {
 		work = func() error { return runDuckDB(os.Stdin, os.Stdout) }
+	} else if *connect != "" {
+		work = compareServers
 	}
 	if err := work(); err != nil {
 		log.Fatal(err)
@@ -109,6 +112,7 @@ func (r *race) runWorkload(name string, wanted *regexp.Regexp) (results []result
 
 func buildShoal(binary string) error {
 	build := exec.Command("go", "build", "-C", filepath.Join("..", ".."), "-o", binary, "./cmd/shoal")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as in a release
 	build.Stderr = os.Stderr
 	return build.Run()
 }

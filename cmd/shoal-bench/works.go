@@ -36,19 +36,19 @@ func (*race) tpchWorks() ([]work, error) {
 	if err := generate(dir, tpchScript); err != nil {
 		return nil, err
 	}
-	queries, err := askDuckDB("SELECT query FROM tpch_queries() ORDER BY query_nr")
+	queries, err := tpchQueries()
 	if err != nil {
 		return nil, err
 	}
 	var works []work
-	for i, query := range queries[1:] {
+	for i, query := range queries {
 		w := work{name: fmt.Sprintf("Q%d", i+1)}
 		for _, table := range tables {
-			if strings.Contains(query[0], table) {
+			if strings.Contains(query, table) {
 				w.addView(table, filepath.Join(dir, table+".parquet"))
 			}
 		}
-		w.shoal, w.duckDB = w.shoal+query[0], w.duckDB+query[0]
+		w.shoal, w.duckDB = w.shoal+query, w.duckDB+query
 		works = append(works, w)
 	}
 	return works, nil
@@ -74,6 +74,17 @@ func (r *race) jobWorks() ([]work, error) {
 		works = append(works, w)
 	}
 	return works, nil
+}
+
+func tpchQueries() (queries []string, err error) {
+	records, err := askDuckDB("SELECT query FROM tpch_queries() ORDER BY query_nr")
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records[1:] { // The first is the header.
+		queries = append(queries, record[0])
+	}
+	return queries, nil
 }
 
 func (w *work) addView(name, path string) {
