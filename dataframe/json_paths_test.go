@@ -1,6 +1,10 @@
 package dataframe_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/shoal-engine/shoal/dataframe"
+)
 
 func TestPathsReadTogetherGiveWhatEachGivesAlone(t *testing.T) {
 	const documents = `(SELECT element_at(array(
@@ -18,4 +22,17 @@ func TestPathsReadTogetherGiveWhatEachGivesAlone(t *testing.T) {
 			t.Errorf("%s\ngave %s with the rule, and %s without", query, got, want)
 		}
 	}
+}
+
+func TestAUsersOwnPathFunctionIsNotReplaced(t *testing.T) {
+	s := engineSession(t)
+	must(0, s.Register(dataframe.Func2("get_json_object", func(_, path string) string { return path })))(t)
+	must(0, s.Register(dataframe.Func1("json_field", func(document string) string { return document })))(t)
+	const documents = ` FROM (SELECT string(id) AS j FROM range(1))`
+	wantCSV(t, s.SQL(`SELECT get_json_object(j, '$.a') AS a, get_json_object(j, '$.b') AS b`+documents), "a,b $.a,$.b")
+	wantCSV(t, s.SQL(`SELECT json_field(j) AS a`+documents), "a 0")
+
+	s = engineSession(t)
+	must(0, s.Register(dataframe.Func1("json_paths", func(document string) string { return document })))(t)
+	wantCSV(t, s.SQL(`SELECT get_json_object(j, '$') AS a, get_json_object(j, '$.b') IS NULL AS b`+documents), "a,b 0,true")
 }

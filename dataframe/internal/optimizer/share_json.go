@@ -15,15 +15,18 @@ import (
 //	Aggregate max(get_json_object(j, '$.a'))         Aggregate max(paths.0) by paths.1
 //	    by get_json_object(j, '$.b')            =>     Project paths = json_paths(j, '$.a', '$.b')
 //	  Scan                                               Scan
-func shareJSON(_ *optimizer, n *node) *node {
+func shareJSON(o *optimizer, n *node) *node {
 	switch n.Op.(type) {
 	case *logical.Project, *logical.Aggregate:
 	default:
 		return n
 	}
+	if o.env.User[function.JSONPaths] != nil {
+		return n
+	}
 	var columns, definitions []*expr
 	fields := map[pathCall]*expr{}
-	for _, calls := range findPathCalls(n) {
+	for _, calls := range o.findPathCalls(n) {
 		if len(calls) < 2 {
 			continue
 		}
@@ -38,7 +41,7 @@ func shareJSON(_ *optimizer, n *node) *node {
 		return n
 	}
 	useField := func(e *expr) *expr {
-		if call, ok := pathCallOf(e); ok && fields[call] != nil {
+		if call, ok := o.pathCallOf(e); ok && fields[call] != nil {
 			return fields[call]
 		}
 		return e
@@ -53,8 +56,8 @@ type pathCall struct {
 	function, path string
 }
 
-func pathCallOf(e *expr) (pathCall, bool) {
-	if e.Kind != logical.Call || !function.FollowsJSONPath(e.Name) {
+func (o *optimizer) pathCallOf(e *expr) (pathCall, bool) {
+	if e.Kind != logical.Call || !function.FollowsJSONPath(e.Name) || o.env.User[e.Name] != nil {
 		return pathCall{}, false
 	}
 	document, path := e.Args[0], e.Args[1]
@@ -65,10 +68,10 @@ func pathCallOf(e *expr) (pathCall, bool) {
 }
 
 // findPathCalls lists the distinct calls of a node, for each document in turn.
-func findPathCalls(n *node) (byDocument [][]pathCall) {
+func (o *optimizer) findPathCalls(n *node) (byDocument [][]pathCall) {
 	seen := map[pathCall]bool{}
 	note := func(e *expr) {
-		call, ok := pathCallOf(e)
+		call, ok := o.pathCallOf(e)
 		if !ok || seen[call] {
 			return
 		}
