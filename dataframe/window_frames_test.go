@@ -95,3 +95,19 @@ func TestSlidingRowFramesAgreeWithRangeFrames(t *testing.T) {
 		}
 	}
 }
+
+func TestSlidingFramesBesideACallThatReadsOtherRanges(t *testing.T) {
+	// A lag that ignores NULLs makes each range fetch rows from its neighbors, for the other calls too.
+	const rows = `(SELECT id, int(sqrt(id) / 20) AS p, nullif(id * 7 % 101, 0) AS v FROM range(40000))`
+	whole := engineSession(t, "adaptive.long_window=false")
+	inRanges := engineSession(t, "memory=4MB")
+	for _, frame := range []string{"20 PRECEDING AND CURRENT ROW", "3 FOLLOWING AND 30 FOLLOWING", "40 PRECEDING AND 9 PRECEDING"} {
+		for _, partition := range []string{"", "PARTITION BY p"} {
+			query := fmt.Sprintf(`SELECT id, lag(v) IGNORE NULLS OVER (%[2]s ORDER BY id), sum(v) OVER (%[2]s ORDER BY id ROWS BETWEEN %[3]s)
+				FROM %[1]s`, rows, partition, frame)
+			if got, want := fingerprint(t, inRanges, query), fingerprint(t, whole, query); got != want {
+				t.Errorf("%s\ngave %s, want %s", query, got, want)
+			}
+		}
+	}
+}

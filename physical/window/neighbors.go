@@ -164,6 +164,18 @@ func (n *neighborWindow) partitionBounds(from, to int) (int, int) {
 	return from, to
 }
 
+// partitionsBetween gives sortedRows.partitions for a copy of the rows between two positions of the sequence.
+func (n *neighborWindow) partitionsBetween(from, to int) []int32 {
+	bounds, own := []int32{0}, n.rows.partitions
+	// The unit's first and last partition go on into the other segments, so only the bounds inside the unit count.
+	for _, bound := range own[1 : len(own)-1] {
+		if position := int(bound); from < position && position < to {
+			bounds = append(bounds, int32(position-from))
+		}
+	}
+	return append(bounds, int32(to-from))
+}
+
 // findFrames sets n.frames for a call.
 func (n *neighborWindow) findFrames(call plan.WindowCall) (err error) {
 	n.local.find(&n.rows, call)

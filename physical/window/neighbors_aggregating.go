@@ -105,7 +105,7 @@ func (a *neighborAggregate) copyAndCompute(from, to int) error {
 			}
 			a.covered.AppendRange(&opened.Batch, max(from, n.segments[s].from)-first, min(to, n.segments[s].to)-first)
 		}
-		rows = &sortedRows{Batch: *a.covered}
+		rows = &sortedRows{Batch: *a.covered, partitions: n.partitionsBetween(from, to)}
 	}
 	a.part.startResults()
 	if err := a.computeWithin(rows, from, segment{from: from, to: to}, vector.AllRows(len(a.frames.starts))); err != nil {
