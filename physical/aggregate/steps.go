@@ -11,8 +11,10 @@ import (
 // The partial step checks from time to time whether its table reduces the rows enough to be worth its cost.
 // If it does not, the next rows bypass the table and go straight to the shuffle.
 const (
-	// The table is checked when it has this many groups, and again each time that it has doubled.
-	checkedGroups = 1 << 17
+	// A table is checked when it has its share of all the workers' checkedGroups, and again each time that it has doubled.
+	// Sharing keeps the cost of trying the same however many workers there are.
+	checkedGroups       = 1 << 18
+	fewestCheckedGroups = 1 << 15
 	// If not even one row in five finds its group there, so many rows for each group bypass it. Then it is tried again.
 	hitShareToKeep   = 0.2
 	bypassedPerGroup = 32
@@ -27,7 +29,7 @@ const (
 	earlyCheckRows     = 1 << 12
 	earlyCheckHitShare = 0.002
 	// Few rows bypass it after that check, so that little is lost if the keys come round again, as in daily snapshots.
-	earlyBypassedRows = checkedGroups / 2
+	earlyBypassedRows = 1 << 16
 
 	// A table of more groups would miss every cache, and the final step does better on partitions.
 	largestPartial = 1 << 20
@@ -69,10 +71,14 @@ type partial struct {
 func NewPartial(w *operator.Worker, node *plan.Node, reducer operator.Reducer, sink operator.Sink) operator.Sink {
 	_, canBypass := reducer.(bypasser)
 	return &partial{
-		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), checkAt: checkedGroups,
+		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), checkAt: firstCheck(w),
 		checksEarly: node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
 		mayBypass:   canBypass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
 	}
+}
+
+func firstCheck(w *operator.Worker) int {
+	return max(checkedGroups/max(w.Workers, 2), fewestCheckedGroups)
 }
 
 func (p *partial) Add(batch *vector.Batch) error {
@@ -143,7 +149,7 @@ func (p *partial) flushTable() error {
 		if batch == nil {
 			p.reducer.Reset()
 			p.emptySize = p.reducer.Size()
-			p.rows, p.hits, p.checkAt = 0, 0, checkedGroups
+			p.rows, p.hits, p.checkAt = 0, 0, firstCheck(p.worker)
 			return nil
 		}
 		if err := p.Sink.Add(batch); err != nil {
