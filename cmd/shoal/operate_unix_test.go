@@ -188,6 +188,7 @@ func TestTheServersPageShowsItsClientsStatements(t *testing.T) {
 	const token = "a-token-that-serves-only-this-one-test"
 	t.Setenv("SHOAL_SERVE_TOKEN", token)
 	t.Setenv("SHOAL_REMOTE_TOKEN", token)
+	t.Setenv("TMPDIR", t.TempDir())
 	address := unusedAddress(t)
 	server := startLogging(t, "serve", "--ui", "--bind", address)
 	waitUntil(t, "the server answers", func() bool {
@@ -197,8 +198,14 @@ func TestTheServersPageShowsItsClientsStatements(t *testing.T) {
 
 	log, err := os.ReadFile(server.logPath)
 	check(t, err)
-	url := regexp.MustCompile(`http://\S+`).FindString(string(log))
-	page := fetch(url)
+	addressFile := regexp.MustCompile(`page is in (.+)`).FindStringSubmatch(string(log))
+	if addressFile == nil || strings.Contains(string(log), "token") {
+		t.Fatalf("the log must say where the page's address is, and hold neither token:\n%s", log)
+	}
+	if info, err := os.Stat(addressFile[1]); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the file of the address is %v, %v", info, err)
+	}
+	page := fetch(strings.TrimSpace(readText(t, addressFile[1])))
 	for _, want := range []string{"range", "status failed", "DIVIDE_BY_ZERO", "dot done"} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q; the server logged:\n%s", want, log)

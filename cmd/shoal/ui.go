@@ -3,11 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
@@ -33,9 +36,12 @@ func uiCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.note("The execution page is at %s", server.URL)
+			a.cleanups = append(a.cleanups, server.Close)
+			if err := a.announcePage(server.URL); err != nil {
+				return err
+			}
 			<-cmd.Context().Done()
-			return server.Close()
+			return nil
 		},
 	}
 }
@@ -72,9 +78,34 @@ func (a *app) openPage() ([]dataframe.Option, error) {
 		if err != nil {
 			return nil, err
 		}
-		a.note("The execution page is at %s", url)
+		if err := a.announcePage(url); err != nil {
+			return nil, err
+		}
 	}
 	return []dataframe.Option{dataframe.OnStatement(p.log.Record)}, nil
+}
+
+// announcePage prints the page's address. The address holds the token, and more people may read a log than may see or
+// cancel statements. So where standard error is a log, the address goes into a file that only its owner can read.
+func (a *app) announcePage(url string) error {
+	if !a.logging.isWanted() || terminal.Is(a.stderr) {
+		a.note("The execution page is at %s", url)
+		return nil
+	}
+	file, err := os.CreateTemp("", "shoal-page-*.txt") // with mode 0600
+	if err != nil {
+		return fmt.Errorf("cannot keep the address of the execution page: %w", err)
+	}
+	a.cleanups = append(a.cleanups, func() error {
+		_ = os.Remove(file.Name()) // The system may have removed it during a long run.
+		return nil
+	})
+	_, err = fmt.Fprintln(file, url)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	a.note("The address of the execution page is in %s", file.Name())
+	return nil
 }
 
 func (p *executionPage) serve() (url string, err error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/internal/querylog"
 )
 
 var (
@@ -23,6 +24,8 @@ var (
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"size": dataframe.FormatSize, "count": count, "duration": duration, "plural": plural,
+		// A statement's label and errors come masked. Its reports do not, and they repeat the statement's literals.
+		"redact": querylog.Redact,
 	}).Parse(markup))
 })
 

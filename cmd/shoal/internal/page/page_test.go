@@ -79,6 +79,25 @@ func TestPageNeedsItsToken(t *testing.T) {
 	}
 }
 
+func TestPlansAndColumnsShowNoSecret(t *testing.T) {
+	session, log, url := serve(t)
+	const query = `SELECT 'postgres://ann:hunter2@db/shop', concat('https://files/a.csv?sig=hunter2', id) AS link
+		FROM (SELECT id, string(id) AS password FROM range(10) DISTRIBUTE BY id) WHERE password = 'hunter2' OR id = 7`
+	_, err := session.SQL(query).Run(t.Context())
+	check(t, err)
+	path := filepath.Join(t.TempDir(), "page.html")
+	check(t, page.Save(t.Context(), path, log))
+	saved, err := os.ReadFile(path)
+	check(t, err)
+	_, served := get(t, url)
+	for _, body := range []string{served, string(saved)} {
+		contains(t, body, "Range 0 to 10", `<code class="column">postgres://ann:***@db/shop</code>`)
+		if before, _, found := strings.Cut(body, "hunter2"); found {
+			t.Errorf("the page has a secret after %s", before[len(before)-100:])
+		}
+	}
+}
+
 func TestPageFollowsAQuery(t *testing.T) {
 	session, log, url := serve(t)
 	if status, _ := get(t, url+"&since=0"); status != http.StatusNoContent {
