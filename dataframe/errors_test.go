@@ -4,11 +4,16 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/shoal-engine/shoal/dataframe"
 	"github.com/shoal-engine/shoal/dataframe/dataframetest"
+	"github.com/shoal-engine/shoal/io/store"
+	"github.com/shoal-engine/shoal/io/store/storetest"
 )
 
 func TestErrorsIsTellsTheKindsApart(t *testing.T) {
@@ -62,6 +67,47 @@ func TestErrorsIsTellsTheKindsApart(t *testing.T) {
 	s.Close()
 	if _, err := s.Range(1).Count(t.Context()); !errors.Is(err, dataframe.ErrSessionClosed) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestErrorsIsTellsAConflictFromAnUnknownOutcome(t *testing.T) {
+	usual := store.Default
+	defer func() { store.Default = usual }()
+	for _, format := range []string{"delta", "parquet"} {
+		store.Default = usual
+		rival, dir := dataframetest.Session(t), filepath.ToSlash(t.TempDir())
+		appendRow := func(s *dataframe.Session) error {
+			_, err := s.Range(1).Write().Format(format).Mode(dataframe.Append).Save(t.Context(), dir)
+			return err
+		}
+		if err := appendRow(rival); err != nil {
+			t.Fatal(err)
+		}
+
+		// The rival appends while the overwrite computes its rows.
+		s := dataframetest.Session(t)
+		interfere := dataframe.Func("interfere", func(id int64) (int64, error) { return id, appendRow(rival) })
+		rows := s.Read().Format(format).Load(dir).Limit(1).Select(interfere.Call("id").As("id"))
+		_, err := rows.Write().Format(format).Mode(dataframe.Overwrite).Save(t.Context(), dir)
+		if !errors.Is(err, dataframe.ErrConflict) || errors.Is(err, dataframe.ErrCommitUnknown) {
+			t.Errorf("%s, after a rival's append: %v", format, err)
+		}
+
+		// Storage goes down for good as the commit is written.
+		var isDown atomic.Bool
+		store.Default = &storetest.Faulty{Store: usual, Before: func(c storetest.Call) error {
+			if c.Op == "Commit" && !strings.HasSuffix(c.Path, ".parquet") {
+				isDown.Store(true)
+			}
+			if isDown.Load() {
+				return storetest.ErrInjected
+			}
+			return nil
+		}}
+		err = appendRow(dataframetest.Session(t))
+		if !errors.Is(err, dataframe.ErrCommitUnknown) || errors.Is(err, dataframe.ErrConflict) {
+			t.Errorf("%s, after an outage: %v", format, err)
+		}
 	}
 }
 

@@ -1,9 +1,12 @@
 package dataframe_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/shoal-engine/shoal/dataframe"
 )
 
 func TestPercentilesOfGroupsLargerThanMemory(t *testing.T) {
@@ -30,6 +33,9 @@ func TestAValueLargerThanMemoryIsAnErrorThatNamesTheBudget(t *testing.T) {
 	s := engineSession(t, "memory=32MB")
 	err := failure(t, s.SQL("SELECT size(collect_list(repeat('x', 1000) || id)) FROM range(100000)"))
 	wantError(t, err, "MEMORY_LIMIT_EXCEEDED", "collect_list", "32")
+	if !errors.Is(err, dataframe.ErrMemoryLimit) {
+		t.Errorf("%v is not ErrMemoryLimit", err)
+	}
 	wantCSV(t, s.SQL("SELECT max(size(v)) AS n FROM (SELECT collect_list(repeat('x', "+
 		"1000) || id) AS v FROM range(100000) GROUP BY id % 500)"), "n 200")
 }
