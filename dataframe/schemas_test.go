@@ -108,6 +108,26 @@ func TestNoTableIsMadeWhereDroppingAnotherWouldDeleteIt(t *testing.T) {
 		"CREATE TABLE beside LOCATION '"+warehouse+"/s.db/beside' AS SELECT 1 AS n")
 }
 
+func TestNoWriteMakesAFolderThatDroppingATableWouldDelete(t *testing.T) {
+	warehouse := filepath.ToSlash(t.TempDir())
+	s, ctx := sessionIn(t, warehouse), t.Context()
+	exec(t, s, "CREATE SCHEMA s", "CREATE TABLE s.a AS SELECT 1L AS id", "CREATE TABLE p USING parquet PARTITIONED BY (k) AS SELECT 1L AS id, 2 AS k")
+	write := s.Range(1).Write().Mode(dataframe.Append)
+	for _, inner := range []string{warehouse + "/s.db/a/inner", warehouse + "/p/k=2/inner"} {
+		_, parquetErr := write.Parquet(ctx, inner)
+		_, deltaErr := write.Delta(ctx, inner)
+		_, appendErr := s.DeltaAt(inner).Append(ctx, s.Range(1))
+		_, loadErr := s.DeltaAt(inner).Load(ctx, landing(t, "a.csv", "id\n1\n"), dataframe.LoadOptions{})
+		for _, err := range []error{parquetErr, deltaErr, appendErr, loadErr} {
+			wantError(t, err, "LOCATION_ALREADY_EXISTS", "would delete it")
+		}
+	}
+	must(write.Delta(ctx, warehouse+"/s.db/a"))(t)
+	must(write.Delta(ctx, warehouse+"/s.db/beside"))(t)
+	must(write.Parquet(ctx, warehouse+"/p/k=3"))(t)
+	wantCSV(t, s.SQL("SELECT (SELECT count(*) FROM s.a) AS a, count(*) AS p FROM p"), "a,p 2,2")
+}
+
 func TestShowCreateTableNamesTheSchemaThatAViewWasMadeIn(t *testing.T) {
 	s := sessionIn(t, t.TempDir())
 	exec(t, s, "CREATE TABLE t AS SELECT 1 AS n", "CREATE SCHEMA s", "USE s", "CREATE TABLE t AS SELECT 2 AS n",

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/internal/catalog"
@@ -39,9 +41,31 @@ func isSchemaFolder(location, name string) error {
 	return fault.New("LOCATION_ALREADY_EXISTS", "%s is the folder of the schema %q, and cannot also be a table's", location, name)
 }
 
+// checkWritePath is checkLocation for a write to a path, which makes a table only if there is no such folder yet.
+func checkWritePath(st *session.Statement, path string) error {
+	editor, err := session.CatalogAs[catalog.NamespaceEditor](st, "CREATE SCHEMA")
+	if err != nil {
+		return nil // Such a catalog has no folders of its own.
+	}
+	location, err := store.Canonical(path)
+	if err != nil {
+		return nil // The format says what is wrong with the path.
+	}
+	if below, _ := store.Rel(editor.NamespaceLocation(catalog.DefaultNamespace), location); !strings.Contains(below, "/") {
+		return nil
+	}
+	if _, err := st.Files.Store.Stat(st.Context, location); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return checkNotInManagedTable(st, location)
+}
+
 // checkNotInManagedTable refuses a location that DROP of another table would delete, unless it is a partition of that table.
 // It reads every entry, because a renamed table keeps its folder.
 func checkNotInManagedTable(st *session.Statement, location string) error {
+	if strings.Contains(store.Base(location), "=") {
+		return nil
+	}
 	tables, err := st.Catalog()
 	if err != nil {
 		return err
@@ -56,7 +80,7 @@ func checkNotInManagedTable(st *session.Statement, location string) error {
 			return err
 		}
 		for _, owner := range entries {
-			if below, isInside := store.Rel(owner.Location, location); owner.Managed && isInside && !strings.Contains(below, "=") {
+			if _, isInside := store.Rel(owner.Location, location); owner.Managed && isInside {
 				return fault.New("LOCATION_ALREADY_EXISTS", "%s is inside the folder of the table %q, and dropping that table "+
 					"would delete it; choose another location", location, owner.Identifier)
 			}

@@ -75,6 +75,11 @@ func checkSameLayout(existing *catalog.Entry, w sql.Write) error {
 }
 
 func writeAt(st *session.Statement, entry *catalog.Entry, w sql.Write) (session.Result, error) {
+	if entry.Name == "" && !table.IsPathless(entry.Format) {
+		if err := checkWritePath(st, entry.Location); err != nil {
+			return session.Result{}, err
+		}
+	}
 	target, err := table.Open(st, entry)
 	if err != nil {
 		return session.Result{}, err
