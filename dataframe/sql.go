@@ -11,6 +11,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/shell"
 	"github.com/shoal-engine/shoal/dataframe/internal/sql"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/querylog"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/plan"
 )
@@ -82,6 +83,10 @@ func SplitStatements(script string) []string { return sql.Split(script) }
 // Redact masks the secrets in SQL, for a program that shows or keeps the text: the passwords
 // among options and in URLs, and the query strings of https:// paths.
 func Redact(text string) string { return sql.Redact(text) }
+
+// RedactLog masks whatever looks like a secret in any text, such as a plan or an error message, as Shoal's own logs do.
+// It would rather mask too much, so unlike [Redact] it also masks the value in WHERE password = 'x'.
+func RedactLog(text string) string { return querylog.Redact(text) }
 
 // submit parses a statement that is about to run. Those who watch the session hear of one that cannot be parsed.
 func (s *Session) submit(ctx context.Context, text string, args []any) (sql.Statement, session.Options, error) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/internal/querylog"
 )
 
 var (
@@ -25,7 +24,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"size": dataframe.FormatSize, "count": count, "duration": duration, "plural": plural,
 		// A statement's label and errors come masked. Its reports do not, and they repeat the statement's literals.
-		"redact": querylog.Redact,
+		"redact": dataframe.RedactLog,
 	}).Parse(markup))
 })
 

@@ -81,8 +81,10 @@ func TestPageNeedsItsToken(t *testing.T) {
 
 func TestPlansAndColumnsShowNoSecret(t *testing.T) {
 	session, log, url := serve(t)
-	const query = `SELECT 'postgres://ann:hunter2@db/shop', concat('https://files/a.csv?sig=hunter2', id) AS link
-		FROM (SELECT id, string(id) AS password FROM range(10) DISTRIBUTE BY id) WHERE password = 'hunter2' OR id = 7`
+	users := filepath.Join(t.TempDir(), "users.csv")
+	check(t, os.WriteFile(users, []byte("id,password\n7,x\n"), 0o600))
+	query := `SELECT 'postgres://ann:hunter2@db/shop', concat('https://files/a.csv?sig=hunter2', id) AS link
+		FROM '` + users + `' WHERE password = 'hunter2' OR id = 7`
 	_, err := session.SQL(query).Run(t.Context())
 	check(t, err)
 	path := filepath.Join(t.TempDir(), "page.html")
@@ -91,7 +93,7 @@ func TestPlansAndColumnsShowNoSecret(t *testing.T) {
 	check(t, err)
 	_, served := get(t, url)
 	for _, body := range []string{served, string(saved)} {
-		contains(t, body, "Range 0 to 10", `<code class="column">postgres://ann:***@db/shop</code>`)
+		contains(t, body, "users.csv", `<code class="column">postgres://ann:***@db/shop</code>`)
 		if before, _, found := strings.Cut(body, "hunter2"); found {
 			t.Errorf("the page has a secret after %s", before[len(before)-100:])
 		}

@@ -99,6 +99,7 @@ func init() {
 			"Reader":              typeOf[dataframe.Reader](),
 			"Receipt":             typeOf[dataframe.Receipt](),
 			"Redact":              dataframe.Redact,
+			"RedactLog":           dataframe.RedactLog,
 			"Remote":              dataframe.Remote,
 			"Report":              typeOf[dataframe.Report](),
 			"Right":               dataframe.Right,
