@@ -18,7 +18,7 @@ const (
 )
 
 // bufferPools outlive readers and encoders, because fresh memory costs a page fault every 4 KB.
-// Pool i holds the first bytes of buffers of 1<<i bytes.
+// Pool i holds the first bytes of buffers of 1<<i bytes plus padding, since many sizes are powers of two.
 var bufferPools [48]sync.Pool
 
 // buffer is pooled memory, with padding beyond its length.
@@ -28,7 +28,7 @@ type buffer []byte
 func (b *buffer) resize(n int) []byte {
 	if cap(*b) < n+padding {
 		b.release()
-		class := max(smallestBuffer, bits.Len(uint(n+padding-1)))
+		class := max(smallestBuffer, bits.Len(uint(max(n, 1)-1)))
 		*b = pooled(class)
 	}
 	*b = (*b)[:n]
@@ -42,7 +42,7 @@ func (b *buffer) grow(n int) []byte {
 		var larger buffer
 		room := at + n
 		if cap(*b) < quickGrowth {
-			room = max(room, 4*cap(*b)-padding)
+			room = max(room, 4*(cap(*b)-padding))
 		}
 		copy(larger.resize(room), *b)
 		b.release()
@@ -57,19 +57,19 @@ func grown[T any](b *buffer, n int) []T {
 	return memory.View[T](b.grow(n * int(unsafe.Sizeof(*new(T)))))
 }
 
-// pooled takes a buffer of 1<<class bytes from the pools. A used one of twice that size is cheaper than a fresh one.
+// pooled takes a buffer of a size class from the pools. A used one of twice that size is cheaper than a fresh one.
 func pooled(class int) []byte {
 	for larger := class; larger <= class+1; larger++ {
 		if first, ok := bufferPools[larger].Get().(*byte); ok {
-			return unsafe.Slice(first, 1<<larger)
+			return unsafe.Slice(first, 1<<larger+padding)
 		}
 	}
-	return fresh(1 << class)
+	return fresh(1<<class + padding)
 }
 
 const (
 	slabSize = 8 << 20
-	stagger  = 5 * 64 // keeps buffers that fill in step out of each other's cache sets
+	stagger  = 4 * 64 // with the padding, it keeps buffers that fill in step out of each other's cache sets
 )
 
 var slabs struct {

@@ -50,7 +50,7 @@ func (w *bytesWriter) tryCodes(s *scratch, v *vector.Vector, n int, rows []int32
 	// at all if the input has a small dictionary, which proves that there are few.
 	w.coded += n
 	judge := w.coded-n < pageEntries && (v.Dict == nil || v.Dict.Len > maxDictionaryEntries/2)
-	if found && (!judge || !tooManyDistinct(w.dictionary.len(), w.coded)) {
+	if found && (!judge || !w.column.tooManyDistinct(w.dictionary.len(), w.coded)) {
 		return
 	}
 	w.codes = w.codes[:len(w.codes)-4*n]

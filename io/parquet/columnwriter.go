@@ -28,10 +28,12 @@ const (
 	maxDictionaryBytes   = 1 << 20
 )
 
-// tooManyDistinct predicts from a chunk's first values whether it has more distinct ones than a dictionary holds. It
-// compares with the number to expect if the values were drawn at random from exactly maxDictionaryEntries choices.
-func tooManyDistinct(distinct, values int) bool {
-	return values >= 2048 && float64(distinct) > -maxDictionaryEntries*math.Expm1(-float64(values)/maxDictionaryEntries)
+// tooManyDistinct predicts from a chunk's first values whether it has more distinct ones than a dictionary can hold or pay
+// for. It compares with the number to expect if the values were drawn at random from exactly that many choices.
+func (c *columnWriter) tooManyDistinct(distinct, values int) bool {
+	choices := min(maxDictionaryEntries, c.layout.groupRows())
+	expected := -float64(choices) * math.Expm1(-float64(values)/float64(choices))
+	return values >= choices/16 && float64(distinct) > expected
 }
 
 // valueWriter encodes the values of a leaf, without its NULLs.

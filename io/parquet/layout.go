@@ -78,6 +78,13 @@ func newLayout(out format.Output) (*layout, error) {
 	return l, l.chooseBlooms(out.Options)
 }
 
+// groupRows guesses at the rows of a row group, over which the size of a dictionary is spread.
+// A group of very many columns is full after fewer rows than usual.
+func (l *layout) groupRows() int {
+	const fewest, usual = 2048, 120_000
+	return int(min(max(l.maxPending/int64(len(l.schema.leaves)), fewest), usual))
+}
+
 func (l *layout) Extension() string { return l.extension }
 
 func (l *layout) setSchema(columns types.Schema) error {

@@ -11,10 +11,8 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-const (
-	trialValues  = 1024    // of a chunk's first page, on which encodings are compared
-	typicalGroup = 120_000 // rows, over which a dictionary's size is spread
-)
+// trialValues is how many values of a chunk's first page the encodings are compared on.
+const trialValues = 1024
 
 // numberWriter encodes booleans, integers and the bits of floats.
 //
@@ -144,7 +142,7 @@ func (w *numberWriter) choose(s *scratch, values []int64) {
 			w.deltas, size = true, deltas
 		}
 	}
-	rows := typicalGroup
+	rows := w.column.layout.groupRows()
 	if w.column.last {
 		rows = len(values)
 	}
@@ -164,10 +162,14 @@ func (w *numberWriter) code(codes []int32, values []int64, first bool) bool {
 	}
 	before, head := d.len(), min(len(values), 2*trialValues)
 	d.prepare(span, len(values))
-	if d.code(codes[:head], values[:head]) && (!first || !tooManyDistinct(d.len(), head)) && d.code(codes[head:], values[head:]) {
+	if d.code(codes[:head], values[:head]) && (!first || !w.column.tooManyDistinct(d.len(), head)) && d.code(codes[head:], values[head:]) {
 		return true
 	}
 	d.entries = d.entries[:8*before]
+	d.slots.release()
+	if before == 0 {
+		d.entries.release()
+	}
 	return false
 }
 

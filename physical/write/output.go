@@ -83,16 +83,27 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	} else if op.Ordered {
 		o.sequencer = newSequencer(task.Units)
 	}
-	o.streams.Store(openLocalFiles)
-	if !store.IsLocal(op.Dir) {
-		o.streams.Store(openUploads)
-	}
-	o.buffer = chunkBuffer{task: task, memory: task.Memory.Reserve()}
-	o.closing.SetLimit(closingFiles)
+	schema := node.Schema
 	if op.Stored != nil {
-		return o, o.chooseLayout(op.Stored)
+		schema = op.Stored
 	}
-	return o, o.chooseLayout(node.Schema)
+	if err := o.chooseLayout(schema); err != nil {
+		return nil, err
+	}
+	streams := openUploads
+	if store.IsLocal(op.Dir) {
+		streams = openLocalFiles
+	}
+	o.streams.Store(int64(o.filesAtOnce(streams)))
+	o.closing.SetLimit(o.filesAtOnce(closingFiles))
+	o.buffer = chunkBuffer{task: task, memory: task.Memory.Reserve()}
+	return o, nil
+}
+
+// filesAtOnce lowers a limit on open files for a very wide table, since each file keeps its footer in memory.
+func (o *Output) filesAtOnce(limit int) int {
+	const openColumns = 8192
+	return min(max(openColumns/(len(o.data)+1), 2), limit)
 }
 
 func (o *Output) chooseLayout(schema types.Schema) error {
@@ -215,7 +226,7 @@ func (o *Output) releaseOrdered() error {
 func (o *Output) Finish() ([]plan.WrittenFile, error) {
 	err := o.releaseOrdered()
 	var packing errgroup.Group
-	packing.SetLimit(openUploads)
+	packing.SetLimit(o.filesAtOnce(openUploads))
 	for _, s := range o.sequences {
 		if err == nil && o.err() == nil {
 			packing.Go(func() (err error) {
