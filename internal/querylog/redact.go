@@ -11,15 +11,18 @@ import (
 const (
 	quote = "['\"`]"
 	// inWord matches a character that is neither a space nor a quote.
-	inWord = "[^\\s'\"`]"
+	inWord     = "[^\\s'\"`]"
+	secretWord = `(?:passw(?:or)?d|pwd|secret|token|credentials?|azure\.sas|(?:secret|access|account|api|private)[._-]?key)\b`
+	// azureHost matches the account's host, with which Hadoop's settings for Azure end.
+	azureHost = `\.[\w.-]+\.(?:dfs|blob)\.[\w.-]+`
 	// secretName matches the end of a name that suggests a secret, as in db_password or fs.s3a.secret.key.
-	secretName = `(?:passw(?:or)?d|pwd|secret|token|credentials?|(?:secret|access|account|api|private)[._-]?key)\b`
+	secretName = secretWord + `(?:` + azureHost + `)?`
 	// quoted matches a string, also one that lacks its closing quote.
 	quoted = `'(?:[^'\\]|\\.|'')*'?|"(?:[^"\\]|\\.)*"?`
 )
 
 // clues lists, in lower case, what text must contain for any mask to match it.
-var clues = []string{"://", "passw", "pwd", "secret", "token", "credential", "key"}
+var clues = []string{"://", "passw", "pwd", "secret", "token", "credential", "key", "azure"}
 
 // mask says where secrets stand. The pattern's first group is kept, and the rest of its match is the secret.
 type mask struct {
