@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Kind is the shape of a chart.
@@ -87,7 +86,10 @@ func brief(value float64) string {
 	if math.Abs(value) < 1 || math.Abs(value) >= 1e15 {
 		return strconv.FormatFloat(value, 'g', 3, 64)
 	}
-	return strings.TrimSuffix(strconv.FormatFloat(value, 'f', 2, 64), ".00")
+	if value == math.Trunc(value) {
+		return strconv.FormatFloat(value, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(value, 'f', 2, 64)
 }
 
 // scale maps an interval of values onto 0 to 1.

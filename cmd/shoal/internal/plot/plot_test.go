@@ -31,6 +31,16 @@ func TestAxisNumbersAreShortAndExact(t *testing.T) {
 	}
 }
 
+func TestCloseValuesAreToldApart(t *testing.T) {
+	points := []plot.Point{{Label: "a", Y: 1}, {Label: "b", X: 1, Y: 1.003}}
+	if got := (plot.Chart{Kind: plot.Line, Points: points}).Text(40); !strings.Contains(got, "1.003 │") || !strings.Contains(got, " 1 │") {
+		t.Errorf("the ends of the axis are not 1 and 1.003:\n%s", got)
+	}
+	if got := (plot.Chart{Kind: plot.Bar, Points: points}).Text(40); !strings.Contains(got, "b  1.00 ") {
+		t.Errorf("a rounded value looks whole:\n%s", got)
+	}
+}
+
 func TestLongLabelsStayDistinct(t *testing.T) {
 	long := strings.Repeat("enterprise customers ", 4)
 	for _, pattern := range []string{"%[2]s %[1]s", "%[1]s%[2]s", "%[1]s%[2]s %[1]s", "%[1]s%[2]s%[1]s%[3]d%[1]s"} {

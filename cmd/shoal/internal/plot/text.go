@@ -49,7 +49,11 @@ func (c Chart) barText(width int) string {
 // lineText draws in braille, whose characters hold two by four dots.
 func (c Chart) lineText(width int) string {
 	x, y := c.xScale(), c.yScale()
-	axis := map[int]string{0: brief(y.high), lineRows - 1: brief(y.low)}
+	format := brief
+	if y.high-y.low < max(math.Abs(y.low), math.Abs(y.high))/10 { // Rounded, the two ends of the axis might read alike.
+		format = Number
+	}
+	axis := map[int]string{0: format(y.high), lineRows - 1: format(y.low)}
 	margin := max(len(axis[0]), len(axis[lineRows-1]))
 	columns := max(2, width-margin-2)
 	cells := make([]rune, columns*lineRows)
