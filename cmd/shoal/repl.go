@@ -41,6 +41,9 @@ func (a *app) repl(cmd *cobra.Command, _ []string) error {
 func (a *app) runPiped(ctx context.Context, engine *cell.Engine) error {
 	failed := 0
 	for source, err := range engine.Syntax.Cells(cancellable(ctx, a.stdin)) {
+		if engine.AsksToLeave(source) {
+			break
+		}
 		if err == nil {
 			err = engine.Run(ctx, source)
 			if err != nil && ctx.Err() == nil {

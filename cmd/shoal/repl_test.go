@@ -25,6 +25,7 @@ func TestPipedCells(t *testing.T) {
 			"SELECT 1 AS n, 'a' AS text;\n%format csv\nFROM _;", []string{"--format", "vertical"},
 			outcome{0, "── row 1 ──\nn    │ 1\ntext │ a\n1 row\nn,text\n1,a\n", ""},
 		},
+		"leaving":         {"1\n.quit\n2\n", nil, outcome{0, "1\n", ""}},
 		"unfinished cell": {"func f() {\n", nil, outcome{1, "", "(in cell 1)"}},
 		"shared flags": {
 			"s.Setting(`time_zone`)\ns.MemoryBudget()\n", []string{"--set", "time_zone=Asia/Seoul", "--memory", "1GB"},

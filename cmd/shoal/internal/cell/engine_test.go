@@ -197,8 +197,13 @@ func TestCells(t *testing.T) {
 			"%format table", "", "%rows all", "", "FROM range(50)", "~│     25 │", "%format", "The format is table",
 			"%rows 0", "~from 1 to", "%rows many", "~from 1 to", "%format arrow", "~one of table, vertical, csv, jsonl",
 		},
+		"tables of other schemas": {
+			"CREATE SCHEMA shop", "", "CREATE VIEW shop.orders AS SELECT 1 AS id", "",
+			"%tables", "~another schema: shop", "%tables shop", "~│ orders │", `\dt shop.*`, "~│ orders │", "%tables nope", "~SCHEMA_NOT_FOUND",
+			".schema", "~Here that is %tables", `\d+ shop.orders`, "~│ id ", ".mode json", "Here that is %format jsonl",
+		},
 		"other shells' commands": {
-			"CREATE TEMP VIEW v AS SELECT 1 AS amount", "", "help", "~%tables  ", "HELP;", "~%tables  ",
+			"CREATE TEMP VIEW v AS SELECT 1 AS amount", "", "help", "~%tables [SCHEMA]  ", "HELP;", "~%tables [SCHEMA]  ",
 			".tables", "~Here that is %tables┌", `\d`, "~temporary view", `\d v`, "~│ amount │", ".schema v", "~Here that is %schema v",
 			`\x`, "Here that is %format vertical", `\x`, "Here that is %format table", ".mode line", "Here that is %format vertical",
 			".nope", "error: there is no .nope; %help lists the commands", "help := .5", "", "help", "0.5",

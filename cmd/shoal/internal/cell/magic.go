@@ -21,7 +21,7 @@ type magic struct {
 func magics() []magic {
 	return []magic{
 		{"help", "", "this text", (*Engine).help},
-		{"tables", "", "the tables and views", (*Engine).tables},
+		{"tables", "[SCHEMA]", "the tables and views", (*Engine).tables},
 		{"schema", "[SOURCE]", "its columns and their types", (*Engine).schema},
 		{"vertical", "[SOURCE]", "its rows, with a line for each column", (*Engine).vertical},
 		{"format", "[FORMAT]", "show results as table, vertical, csv or jsonl", (*Engine).setFormat},
@@ -77,11 +77,41 @@ func (e *Engine) help(context.Context, string) error {
 	return nil
 }
 
-func (e *Engine) tables(ctx context.Context, _ string) error {
+func (e *Engine) tables(ctx context.Context, schema string) error {
+	if schema != "" {
+		tables, err := e.Session.Catalog().Tables(ctx, strings.TrimSuffix(schema, ".*")) // psql's habit
+		if err != nil {
+			return err
+		}
+		return e.showTables(ctx, tables)
+	}
 	tables, err := e.Session.Tables(ctx)
 	if err != nil {
 		return err
 	}
+	if err := e.showTables(ctx, tables); err != nil {
+		return err
+	}
+	e.noteOtherSchemas(ctx)
+	return nil
+}
+
+// noteOtherSchemas keeps a warehouse whose tables are all in other schemas from looking empty.
+func (e *Engine) noteOtherSchemas(ctx context.Context) {
+	catalog := e.Session.Catalog()
+	schemas, _ := catalog.Schemas(ctx) // This is only a hint, and a server may not list its schemas.
+	var others []string
+	for _, schema := range schemas {
+		if schema.Name != catalog.CurrentSchema() {
+			others = append(others, schema.Name)
+		}
+	}
+	if len(others) > 0 {
+		e.note("%tables SCHEMA lists those of another schema: " + strings.Join(others, ", "))
+	}
+}
+
+func (e *Engine) showTables(ctx context.Context, tables []dataframe.TableInfo) error {
 	type row struct{ Name, Kind, Location string }
 	var rows []row
 	for _, table := range tables {

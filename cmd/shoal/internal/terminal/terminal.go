@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"time"
 
@@ -32,11 +31,10 @@ func Interact(ctx context.Context, engine *cell.Engine, screen *Screen) error {
 	screen.Say(dim, "Shoal. Type SQL ending in ; or Go. %help lists the commands, and Ctrl-D leaves.")
 	for {
 		source, err := editor.read()
-		switch word := strings.Trim(source, "%.\\; \n"); {
+		switch {
 		case errors.Is(err, readline.ErrInterrupt):
 			continue
-		case errors.Is(err, io.EOF), strings.TrimSpace(source) == `\q`,
-			slices.Contains([]string{"exit", "quit"}, word) && !engine.Syntax.IsGoName(word):
+		case errors.Is(err, io.EOF), engine.AsksToLeave(source):
 			return nil
 		case err != nil:
 			return err
