@@ -148,8 +148,11 @@ func KeptReports(ctx context.Context, dir string) (reports []KeptReport, err err
 	if dir, err = store.Canonical(dir); err != nil {
 		return nil, err
 	}
-	if _, err := store.Default.Stat(ctx, dir); errors.Is(err, fs.ErrNotExist) {
+	switch entry, err := store.Default.Stat(ctx, dir); {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, fault.New("PATH_NOT_FOUND", "there is no folder of reports at %s: %w", dir, fs.ErrNotExist)
+	case err == nil && !entry.IsDir:
+		return nil, fault.New("PATH_NOT_FOUND", "%s is a file; name the folder that holds the reports", dir)
 	}
 	entries, err := store.Default.List(ctx, dir, store.ListOptions{})
 	for _, entry := range slices.Backward(entries) {

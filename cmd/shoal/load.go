@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,7 @@ func loadCommand(a *app) *cobra.Command {
 			}
 			if err = a.print(context.WithoutCancel(cmd.Context()),
 				dataframe.FromSlice(session, []summary{row})); err == nil && row.Bad > 0 && !options.Watch {
-				err = fmt.Errorf("%d files could not be loaded; the others were", row.Bad)
+				err = fmt.Errorf("%d of the files could not be loaded; the others were", row.Bad)
 			}
 			return err
 		},
@@ -71,9 +72,9 @@ func (a *app) noteBatch(batch *dataframe.CopyReport) {
 		a.note("Loaded files: %d, rows: %d.", len(batch.Loaded), batch.Rows)
 	}
 	for _, file := range batch.Bad {
-		a.note("%s was not loaded: %v", file.Path, file.Err)
+		a.tell(slog.LevelWarn, "%s was not loaded: %v", file.Path, file.Err)
 	}
 	for _, file := range batch.Changed {
-		a.note("%s has changed since it was loaded, and is not loaded again.", file.Path)
+		a.tell(slog.LevelWarn, "%s has changed since it was loaded, and is not loaded again.", file.Path)
 	}
 }

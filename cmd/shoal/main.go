@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"strings"
@@ -38,12 +39,12 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case err == nil:
 		return 0
 	case misused || !a.started:
-		a.note("%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
+		a.tell(slog.LevelError, "%v\nRun '%s --help' for usage.", err, cmd.CommandPath())
 		return 2
 	case ctx.Err() != nil:
-		a.note("Interrupted.")
+		a.tell(slog.LevelError, "Interrupted.")
 	default:
-		a.note("%v", err)
+		a.tell(slog.LevelError, "%v", err)
 	}
 	return 1
 }

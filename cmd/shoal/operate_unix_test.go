@@ -169,6 +169,49 @@ func TestAWatchingLoadServesItsMetrics(t *testing.T) {
 	}
 }
 
+func TestEveryLineOfAJSONLogIsARecord(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.Mkdir("incoming", 0o700))
+	check(t, os.WriteFile("incoming/a.csv", []byte("id\n1\n2\n"), 0o600))
+	check(t, os.WriteFile("incoming/b.parquet", []byte("not Parquet"), 0o600))
+	got := shoal(t.Context(), "", strings.Fields("load incoming ./table --settle 0s --log-format json")...)
+	var records strings.Builder
+	for line := range strings.Lines(got.stderr) {
+		var record struct{ Level, Msg string }
+		if err := json.Unmarshal([]byte(line), &record); err != nil {
+			t.Errorf("%q is not JSON", line)
+		}
+		records.WriteString(record.Level + " " + record.Msg + "\n")
+	}
+	for _, want := range []string{"INFO Loaded files: 1", "WARN .*b.parquet was not loaded", "ERROR 1 of the files could not be loaded"} {
+		if !regexp.MustCompile(want).MatchString(records.String()) {
+			t.Errorf("the log lacks %q:\n%s", want, got.stderr)
+		}
+	}
+}
+
+func TestSavingMakesTheMissingFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("cells.txt", []byte("SELECT 1;"), 0o600))
+	got := shoal(t.Context(), "", strings.Fields("run cells.txt --ui-file pages/run.html --save notebooks/run.ipynb")...)
+	if got.status != 0 {
+		t.Fatalf("got %+v", got)
+	}
+	for _, path := range []string{"pages/run.html", "notebooks/run.ipynb"} {
+		if !strings.Contains(readText(t, path), "SELECT 1") {
+			t.Errorf("%s lacks the statement", path)
+		}
+	}
+}
+
+func TestAFileIsNoFolderOfReports(t *testing.T) {
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("report.json", []byte("{}"), 0o600))
+	if got := shoal(t.Context(), "", "ui", "report.json", "--ui-file", "page.html"); got.status != 1 || !strings.Contains(got.stderr, "is a file") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTheSavedPageHasEveryStatement(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for script, want := range map[string]string{"": "No statement has run.", "SHOW TABLES": "It ran no stages.", "SELECT 1; SELEC 2": "PARSE_SYNTAX_ERROR"} {
@@ -198,7 +241,7 @@ func TestTheServersPageShowsItsClientsStatements(t *testing.T) {
 
 	log, err := os.ReadFile(server.logPath)
 	check(t, err)
-	addressFile := regexp.MustCompile(`page is in (.+)`).FindStringSubmatch(string(log))
+	addressFile := regexp.MustCompile(`page is in ([^"]+)`).FindStringSubmatch(string(log))
 	if addressFile == nil || strings.Contains(string(log), "token") {
 		t.Fatalf("the log must say where the page's address is, and hold neither token:\n%s", log)
 	}

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
+	"github.com/shoal-engine/shoal/internal/querylog"
 )
 
 // print streams a frame to standard output, in the format that the user chose.
@@ -35,9 +37,17 @@ func (a *app) printAs(ctx context.Context, frame *dataframe.Frame, format string
 	return err
 }
 
-// note writes a line to standard error. Messages quote users' data, so it is made harmless.
-func (a *app) note(format string, args ...any) {
+// note tells the user something that is not a result.
+func (a *app) note(format string, args ...any) { a.tell(slog.LevelInfo, format, args...) }
+
+// tell writes a line to standard error. Messages quote users' data, so it is made harmless.
+// In a JSON log the line is a record of the given level, since a collector would reject plain text.
+func (a *app) tell(level slog.Level, format string, args ...any) {
 	a.progress.clear(false)
 	line, _, _ := transform.String(runes.Map(terminal.Harmless), fmt.Sprintf(format, args...)) // mapping cannot fail
+	if a.logging.format == "json" {
+		slog.New(slog.NewJSONHandler(a.stderr, nil)).Log(context.Background(), level, querylog.Redact(line))
+		return
+	}
 	fmt.Fprintln(a.stderr, line)
 }

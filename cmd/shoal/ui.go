@@ -89,7 +89,7 @@ func (a *app) openPage() ([]dataframe.Option, error) {
 // cancel statements. So where standard error is a log, the address goes into a file that only its owner can read.
 func (a *app) announcePage(url string) error {
 	if !a.logging.isWanted() || terminal.Is(a.stderr) {
-		a.note("The execution page is at %s", url)
+		fmt.Fprintln(a.stderr, "The execution page is at", url) // A note might mask the token.
 		return nil
 	}
 	file, err := os.CreateTemp("", "shoal-page-*.txt") // with mode 0600

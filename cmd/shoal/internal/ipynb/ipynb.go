@@ -144,6 +144,9 @@ func Write(path string, cells []Cell) error {
 	for i, c := range cells {
 		encoded = append(encoded, c.encode(i+1))
 	}
+	if err := outfile.MakeFolder(path); err != nil {
+		return err
+	}
 	file, err := os.CreateTemp(filepath.Dir(path), ".notebook-*")
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))

@@ -1,4 +1,4 @@
-// Package outfile keeps a mistyped output flag from destroying a file.
+// Package outfile prepares the paths that output flags name, so that a mistyped one cannot destroy a file.
 package outfile
 
 import (
@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Check fails if writing to path would replace a file that isOwn does not recognise as an earlier output.
@@ -34,3 +35,7 @@ func Check(path, noun string, isOwn func(contents io.Reader) bool) error {
 	}
 	return nil
 }
+
+// MakeFolder makes the folder that is to hold path. Outputs are saved after the job, which may have committed by then,
+// so a missing folder must not make the command fail.
+func MakeFolder(path string) error { return os.MkdirAll(filepath.Dir(path), 0o777) }

@@ -42,5 +42,8 @@ func save(path string, l listing) error {
 	if err := pageTemplate().Execute(&out, d); err != nil {
 		return err
 	}
+	if err := outfile.MakeFolder(path); err != nil {
+		return err
+	}
 	return os.WriteFile(path, out.Bytes(), 0o600)
 }
