@@ -11,7 +11,6 @@ import (
 
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
 	"github.com/shoal-engine/shoal/dataframe"
-	"github.com/shoal-engine/shoal/internal/querylog"
 )
 
 // print streams a frame to standard output, in the format that the user chose.
@@ -46,7 +45,7 @@ func (a *app) tell(level slog.Level, format string, args ...any) {
 	a.progress.clear(false)
 	line, _, _ := transform.String(runes.Map(terminal.Harmless), fmt.Sprintf(format, args...)) // mapping cannot fail
 	if a.logging.format == "json" {
-		slog.New(slog.NewJSONHandler(a.stderr, nil)).Log(context.Background(), level, querylog.Redact(line))
+		slog.New(slog.NewJSONHandler(a.stderr, nil)).Log(context.Background(), level, dataframe.RedactLog(line))
 		return
 	}
 	fmt.Fprintln(a.stderr, line)
