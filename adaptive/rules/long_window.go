@@ -129,8 +129,8 @@ func computeInRanges(c *Context, node *plan.Node, op *plan.Window, input *plan.N
 		c.record(sorted, "%s of a window's rows tie, and are divided among ranges", settings.FormatSize(largestTie(sorted)))
 		return computeInRanges(c, node, readingNeighbors(op), resolved(ranges))
 	}
-	// A worker that reads neighbors holds three ranges at once.
-	if count := int(3*sorted.Bytes/largestHeldWindow(c)) + 1; op.ReadsNeighbors && count > ranges.Units() {
+	// A worker that reads neighbors holds three ranges at once, and a copy of the rows that it takes from them.
+	if count := int(4*sorted.Bytes/largestHeldWindow(c)) + 1; op.ReadsNeighbors && count > ranges.Units() {
 		smaller, _ := sorted.Ranges(count)
 		ranges = sorted.Fragment(smaller...)
 	}
