@@ -119,6 +119,11 @@ func Load(st *session.Statement, load table.Load) (*table.Loaded, error) {
 		return nil, err
 	}
 	load.SkipBad = load.SkipBad || table.SkipBadOption.Bool(load.FormatOptions)
+	if entry := table.AtPath(load.Table); entry != nil && load.Create {
+		if err := checkWritePath(st, entry.Location); err != nil {
+			return nil, err
+		}
+	}
 	target, err := table.OpenAs[table.Loader](st, load.Table, "COPY INTO")
 	if err != nil {
 		return nil, err
