@@ -11,11 +11,8 @@ func TestAnUnregisteredFunctionIsNotTakenForABuiltIn(t *testing.T) {
 	s := engineSession(t)
 	mask := dataframe.Func1("mask", func(text string) string { return strings.Repeat("*", len(text)) })
 	masked := s.SQL("SELECT 'Ab1' AS text").Select(mask.Call("text").As("text"))
-	wantError(t, failure(t, masked), "UNRESOLVED_ROUTINE", "Register")
-	if err := s.Register(mask); err != nil {
-		t.Fatal(err)
-	}
-	wantCSV(t, masked.Transform(nil), "text ***")
+	wantCSV(t, masked, "text ***")
+	wantCSV(t, s.SQL("SELECT mask('Ab1') AS text"), "text Xxn")
 }
 
 func TestAppendingAnotherFormatIsRefused(t *testing.T) {

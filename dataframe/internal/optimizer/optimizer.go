@@ -108,7 +108,7 @@ func Optimize(env *function.Env, values settings.Values, root *logical.Node) (_ 
 
 // ReliesOn reports whether the rules count on what a built-in function does, so that no other may take its name.
 func ReliesOn(name string) bool {
-	return mergers[name] != "" || comparisons[name].mirrored != "" || name == function.JSONPaths ||
+	return mergers[name] != "" || comparisons[name].mirrored != "" ||
 		slices.Contains([]string{"avg", "first", "row_number", "try_divide", "not", "isnull", "isnotnull"}, name)
 }
 

@@ -135,7 +135,11 @@ var cases = []struct{ name, query, has, lacks string }{
 		"any small state is merged across grouping sets",
 		"SELECT shop, amount, round(stddev(id), 5), round(corr(id, item), 5), avg(CAST(id / 7 AS decimal(30, 3))), " +
 			"bit_xor(id), count_if(item > 5), " +
-			"bool_and(id > 0) FILTER (WHERE item = 0), max_by(day, id) FROM sales GROUP BY CUBE (shop, amount)", "Expand…Aggregate", "",
+			"bool_and(id > 0) FILTER (WHERE item = 0) FROM sales GROUP BY CUBE (shop, amount)", "Expand…Aggregate", "",
+	},
+	{
+		"but not one in which the order of the rows breaks ties",
+		"SELECT shop, amount, max_by(day, id) FROM sales GROUP BY CUBE (shop, amount)", "Aggregate…Expand", "Expand…Aggregate",
 	},
 	{
 		"even of no rows", "SELECT shop, stddev(id), count_if(id > 1), bit_and(id) FROM sales WHERE id % 2 = 2 GROUP BY ROLLUP (shop)", "Expand…Aggregate", "",
