@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/internal/connect/pb"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/internal/memory"
 )
 
 const (
@@ -24,10 +25,11 @@ type responseBuffer struct {
 	mutex   sync.Mutex
 	changed sync.Cond
 	entries []bufferEntry
-	first   int   // the number of entries[0]
-	next    int   // the number of the response to send next
-	size    int64 // of all responses so far
-	reader  int   // counts the calls of read, of which only the latest may go on
+	held    memory.Reservation // for the entries, so that queries spill sooner while results wait for their clients
+	first   int                // the number of entries[0]
+	next    int                // the number of the response to send next
+	size    int64              // of all responses so far
+	reader  int                // counts the calls of read, of which only the latest may go on
 	isEnded bool
 	err     error // with which it ended
 	isGone  bool
@@ -71,6 +73,9 @@ func (b *responseBuffer) offsetOf(number int) int64 {
 	return b.entries[number-b.first].offset
 }
 
+// reserve counts the responses that are kept against the memory budget.
+func (b *responseBuffer) reserve() { b.held.Resize(b.size - b.offsetOf(b.first)) }
+
 // add appends a response and gives it its ID. It never waits.
 func (b *responseBuffer) add(response *pb.ExecutePlanResponse) {
 	const overhead = 256 // roughly the size of a response without rows
@@ -81,6 +86,7 @@ func (b *responseBuffer) add(response *pb.ExecutePlanResponse) {
 		response.ResponseId = strconv.Itoa(b.count())
 		b.entries = append(b.entries, bufferEntry{response, b.size})
 		b.size += int64(len(response.GetArrowBatch().GetData())) + overhead
+		b.reserve()
 	})
 }
 
@@ -129,6 +135,7 @@ func (b *responseBuffer) forgetBefore(number int) {
 	if surplus := number - b.first; surplus > 0 {
 		clear(b.entries[:surplus])
 		b.entries, b.first = b.entries[surplus:], number
+		b.reserve()
 	}
 }
 

@@ -94,6 +94,21 @@ func TestASlowReaderHoldsBackItsQueryAndNoOther(t *testing.T) {
 	}
 }
 
+func TestAResultCountsAgainstTheMemoryBudgetUntilItIsReleased(t *testing.T) {
+	const rows, bytesPerRow = 500_000, 8
+	s := start(t)
+	c := s.connect()
+	before := s.metric("memory_reserved_bytes")
+	request := c.request("SELECT id FROM range(" + strconv.Itoa(rows) + ")")
+	_, err := c.execute(request).rest()
+	check(t, err)
+	if held := s.metric("memory_reserved_bytes") - before; held < rows*bytesPerRow {
+		t.Errorf("the kept result counts as %d bytes", held)
+	}
+	check(t, c.release(request))
+	s.awaitMetric("memory_reserved_bytes", before)
+}
+
 func TestInterruptsChooseByIDAndTagWithinTheirSession(t *testing.T) {
 	s := start(t)
 	c, other := s.connect(), s.connect()
