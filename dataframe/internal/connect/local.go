@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"weak"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"golang.org/x/sync/errgroup"
@@ -131,13 +132,19 @@ func (t *translator) uploadedRelation(hash string) *logical.Query {
 	})
 }
 
-// uploaded decodes artifacts when a plan first names them. Each call gives a frame of its own.
+// uploaded decodes the artifacts that a plan names. Each call gives a frame of its own.
+//
+// A client never says that it is done with an upload, and a job may send one after another for hours. So the decoded
+// rows are remembered only until the garbage collector frees them, and are then decoded again from the disk.
 func (t *translator) uploaded(key string, decode func() *logical.Query) *logical.Query {
-	stored, found := t.session.uploads.Load(key)
-	if !found {
-		stored, _ = t.session.uploads.LoadOrStore(key, decode())
+	var rows *logical.Query
+	if stored, found := t.session.uploads.Load(key); found {
+		rows = stored.(weak.Pointer[logical.Query]).Value()
 	}
-	rows := stored.(*logical.Query)
+	if rows == nil {
+		rows = decode()
+		t.session.uploads.Store(key, weak.Make(rows))
+	}
 	return logical.NewQuery(rows.Clause, rows.Inputs...)
 }
 
