@@ -35,6 +35,7 @@ var tuningKeys = strings.Fields(`
 	spark.sql.sources.v2.bucketing.* spark.sql.sources.parallelpartitiondiscovery.* spark.sql.sources.commitprotocolclass
 	spark.sql.parquet.filterpushdown* spark.sql.parquet.pushdown.* spark.sql.parquet.aggregatepushdown spark.sql.parquet.*vectorizedreader
 	spark.sql.parquet.columnarreaderbatchsize spark.sql.parquet.recordlevelfilter.enabled spark.sql.parquet.output.committer.class
+	spark.sql.parquet.mergeschema
 	spark.sql.orc.* spark.sql.avro.* spark.sql.csv.filterpushdown.enabled spark.sql.json.filterpushdown.enabled
 	spark.sql.hive.metastorepartitionpruning* spark.sql.hive.convertmetastore* spark.sql.hive.filesourcepartitionfilecachesize
 	spark.sql.hive.managefilesourcepartitions spark.sql.execution.arrow.enabled spark.sql.execution.arrow.pyspark.*

@@ -10,6 +10,11 @@ var (
 		Name: "write.compression", Spark: "spark.sql.parquet.compression.codec", Default: "snappy",
 		Doc: "The codec of written Parquet: snappy, zstd, gzip or uncompressed. A table's delta.parquet.compression.codec comes first.",
 	})
+	SuccessMarker = declare(boolean, Declaration{
+		Name: "write.success_marker", Spark: "mapreduce.fileoutputcommitter.marksuccessfuljobs", Default: "false",
+		Doc: "Whether a write of plain files to a path ends by making the empty file _SUCCESS there, as it does in Spark " +
+			"and in a session of shoal serve.",
+	})
 	ParquetVersion = declare(oneOf("v1", "v2"), Declaration{
 		Name: "write.parquet_version", Spark: "parquet.writer.version", Default: "v1",
 		Doc: "The encodings of written Parquet. Every engine reads v1. v2 gives smaller files, which some readers refuse or misread. " +

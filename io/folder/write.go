@@ -34,6 +34,7 @@ const (
 const (
 	abandonedAfter = 24 * time.Hour // after this long without a change, a staging folder's writer is presumed dead
 	emptyMark      = "-empty."      // in the name of a file that only carries a schema
+	successMarker  = "_SUCCESS"
 )
 
 // Target says where and how to write.
@@ -47,6 +48,8 @@ type Target struct {
 	Clear map[string]string
 	// Padded names the partition columns whose values are the same with and without spaces at their end.
 	Padded []string
+	// MarksSuccess has the write end by making the empty file _SUCCESS, for which schedulers and later jobs wait.
+	MarksSuccess bool
 }
 
 // unpadded is a partition column's value as it is compared.
@@ -398,6 +401,18 @@ func (w *Write) publish(ctx context.Context, j *journal) error {
 			"Shoal reads the new rows, and the next write finishes the job: %w", w.Dir, err)
 	}
 	w.cleanUp(ctx, j.number)
+	if w.target.MarksSuccess {
+		return w.markSuccess(ctx)
+	}
+	return nil
+}
+
+func (w *Write) markSuccess(ctx context.Context) error {
+	marker := store.Join(w.Dir, successMarker)
+	if err := retry(func() error { return store.WriteFile(ctx, w.store, marker, nil, store.Replace) }); err != nil {
+		return fault.New("COMMIT_NOT_FINISHED",
+			"the write to %s is committed and must not be repeated, but its file %s could not be made: %w", w.Dir, successMarker, err)
+	}
 	return nil
 }
 

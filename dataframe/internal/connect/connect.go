@@ -37,7 +37,7 @@ type Session struct {
 	options Options
 	seed    maphash.Seed // from which each frame gets the seed of its random functions
 
-	uploads       sync.Map // of *logical.Query, by the hashes of their artifacts
+	uploads       sync.Map // of weak.Pointer[logical.Query], by the hashes of their artifacts
 	createdTables sync.Map // has a createdTable for each call of catalog.createTable that has been carried out
 	checkpoints   sync.Map // of *logical.Source, by the id that the client was given
 }
@@ -75,11 +75,11 @@ func NewSession(state *session.Session, options Options) *Session {
 // sparkDefaults are the settings that programs which were written for Spark rely on.
 var sparkDefaults = map[string]string{
 	settings.DefaultFormat.Name: "parquet", settings.OptionDefaults.Name: "spark", settings.FileURIs.Name: "true",
+	settings.SuccessMarker.Name: "true",
 }
 
 // Close frees the rows that the session keeps.
 func (s *Session) Close() {
-	s.uploads.Clear()
 	query.CacheManagerOf(s.state).Clear()
 	for id := range s.checkpoints.Range {
 		s.dropCheckpoint(id.(string))

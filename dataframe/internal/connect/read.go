@@ -26,10 +26,8 @@ func (t *translator) read(read *pb.Read) *logical.Query {
 	if len(source.GetPredicates()) > 0 {
 		panic(fault.Unsupported("a read from a database with a list of predicates"))
 	}
-	clause := &logical.Read{Format: t.formatOr(source.GetFormat()), Paths: source.GetPaths(), Options: optionsOf(source.GetOptions())}
-	if path := takePath(clause.Options); path != "" {
-		clause.Paths = append(clause.Paths, path)
-	}
+	clause := &logical.Read{Format: t.formatOr(source.GetFormat()), Options: optionsOf(source.GetOptions())}
+	clause.Paths = takePaths(source.GetPaths(), clause.Options)
 	if len(clause.Paths) == 0 && !table.IsPathless(clause.Format) {
 		panic(fault.New("UNABLE_TO_INFER_SCHEMA", "no path to read"))
 	}
@@ -59,11 +57,18 @@ func optionsOf(given map[string]string) format.Options {
 	return options
 }
 
-// takePath removes the option path, and returns its value.
-func takePath(options format.Options) string {
-	path := table.PathOption.Text(options)
+// takePaths returns the paths that were given as arguments, or else the one in the option path, which it removes.
+// As in Spark, to give both is an error, since either may be the one that was meant.
+func takePaths(arguments []string, options format.Options) []string {
+	option := table.PathOption.Text(options)
 	delete(options, table.PathOption.Key())
-	return path
+	if option == "" {
+		return arguments
+	}
+	if len(arguments) > 0 {
+		panic(fault.New("INVALID_OPTIONS", "a path is given both as an argument and as the option path; remove one of them"))
+	}
+	return []string{option}
 }
 
 func numberRange(numbers *pb.Range) *logical.Query {

@@ -13,6 +13,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/internal/table"
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
+	"github.com/shoal-engine/shoal/io/format"
 )
 
 var saveModes = map[pb.WriteOperation_SaveMode]sql.SaveMode{
@@ -38,7 +39,7 @@ func (t *translator) write(operation *pb.WriteOperation) {
 		must(query.Run(t.st, must(analyzer.Plan(t.st, w.Query)), nil))
 		return
 	case target == nil:
-		w.Format, w.Path = t.formatOr(w.Format), cmp.Or(operation.GetPath(), takePath(w.Options))
+		w.Format, w.Path = t.formatOr(w.Format), pathToWrite(operation.GetPath(), w.Options)
 		if w.Path == "" && !table.IsPathless(w.Format) {
 			panic(fault.New("INVALID_PARAMETER_VALUE", "no path to write to"))
 		}
@@ -55,6 +56,15 @@ func (t *translator) write(operation *pb.WriteOperation) {
 		w.Table = must(sql.ParseName(target.GetTableName()))
 	}
 	must(command.Run(t.st, w))
+}
+
+// pathToWrite is "" if neither save's argument nor the options give a path.
+func pathToWrite(argument string, options format.Options) string {
+	var arguments []string
+	if argument != "" {
+		arguments = []string{argument}
+	}
+	return cmp.Or(takePaths(arguments, options)...)
 }
 
 // columnNames takes the backticks off names that have them.

@@ -89,6 +89,35 @@ class Defaults(Case):
         Path(self.folder, "a.csv").write_text("b,a\n1,2\n")
         self.assertEqual(rows(spark.read.csv(self.folder, "a int, b int", header=True)), [(1, 2)])
 
+    def test_a_write_to_a_path_marks_its_success(self):
+        marker = Path(self.folder, "_SUCCESS")
+        self.assertRaises(ArithmeticException, spark.range(2).selectExpr("1 / id AS x").write.parquet, self.folder, "append")
+        self.assertFalse(marker.exists())
+        for mode in "append", "overwrite":
+            spark.range(2).write.parquet(self.folder, mode)
+            self.assertEqual((marker.read_text(), spark.read.parquet(self.folder).count()), ("", 2))
+        marker.unlink()
+        spark.range(2).write.parquet(self.folder, "ignore")
+        spark.conf.set("mapreduce.fileoutputcommitter.marksuccessfuljobs", "false")
+        self.addCleanup(spark.conf.unset, "mapreduce.fileoutputcommitter.marksuccessfuljobs")
+        spark.range(2).write.parquet(self.folder, "append")
+        self.assertFalse(marker.exists())
+
+    def test_a_path_is_an_argument_or_an_option_but_not_both(self):
+        spark.range(2).write.option("path", self.folder).save(mode="append")
+        with self.assertRaisesRegex(AnalysisException, "both as an argument"):
+            spark.range(5).write.option("path", self.folder + "/other").save(self.folder, mode="overwrite")
+        with self.assertRaisesRegex(AnalysisException, "both as an argument"):
+            spark.read.option("path", self.folder).load(self.folder).count()
+        self.assertEqual(spark.read.option("path", self.folder).load().count(), 2)
+
+    def test_the_conf_may_ask_for_merged_schemas(self):
+        spark.conf.set("spark.sql.parquet.mergeSchema", "true")
+        self.addCleanup(spark.conf.unset, "spark.sql.parquet.mergeSchema")
+        for name in "ab":
+            spark.range(1).toDF(name).write.parquet(self.folder, "append")
+        self.assertEqual(sorted(spark.read.parquet(self.folder).columns), ["a", "b"])
+
     def test_tables_are_parquet(self):
         spark.range(2).write.saveAsTable("saved")
         spark.range(1).write.saveAsTable("saved", mode="append", compression="zstd")

@@ -80,6 +80,7 @@ var modes = [...]folderio.Mode{
 
 func (t plainTable) target(w table.Write) folderio.Target {
 	target := folderio.Target{Dir: t.entry.Location, Format: t.entry.Format, Mode: modes[w.Mode], PartitionBy: w.PartitionBy}
+	target.MarksSuccess = t.entry.Name == "" && settings.SuccessMarker.Get(t.st.Settings)
 	declared, _ := t.entry.Schema() // The write itself reports a type that cannot be parsed.
 	for _, field := range declared {
 		if field.Fixed {
