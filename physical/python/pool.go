@@ -3,6 +3,7 @@ package python
 import (
 	"context"
 	"os/exec"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -12,6 +13,9 @@ import (
 
 // idleLimit is how long an unused worker is kept. Starting one takes about a second, most of it for imports.
 const idleLimit = 2 * time.Minute
+
+// mostIdle bounds the unused workers of all sessions together, since each takes about 100 MB outside the memory budget.
+func mostIdle() int { return max(64, 4*runtime.GOMAXPROCS(0)) }
 
 // Pool keeps the workers of one process between calls. It is safe for concurrent use.
 //
@@ -88,6 +92,12 @@ func (p *Pool) giveBack(w *worker) {
 		p.stopIdle(func(other *worker) bool { return other == w })
 	})
 	p.idle = append(p.idle, w)
+	if len(p.idle) > mostIdle() {
+		oldest := p.idle[0]
+		p.idle = slices.Delete(p.idle, 0, 1)
+		oldest.idleTimer.Stop()
+		go oldest.stop()
+	}
 }
 
 // stopIdle stops the idle workers that pass a test, and waits until they have exited.
