@@ -28,6 +28,9 @@ var rangeConditions = []string{
 	"a.k = b.k AND b.x BETWEEN a.x AND a.y",
 	"a.k <=> b.k AND a.x < b.y",
 	"a.k = b.k AND a.x <> b.x",
+	"a.x >= b.x AND (a.x < b.y OR b.y IS NULL)",
+	"(b.x IS NULL OR a.x > b.x OR a.k = 1) AND (a.x IS NULL OR a.x <= b.y)",
+	"a.k = b.k AND (a.x < b.x OR b.id % 50 = 0)",
 }
 
 var joinKinds = []string{"INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"}
@@ -65,6 +68,8 @@ func TestRangeJoinsDoNotTestEveryPair(t *testing.T) {
 		"POINTS JOIN SPANS ON x BETWEEN low AND high":                                             399996,
 		"POINTS JOIN SPANS ON a.k = b.k AND x BETWEEN low AND high":                               199998,
 		"POINTS JOIN SPANS ON s BETWEEN lpad(string(low), 7, '0') AND lpad(string(high), 7, '0')": 399996,
+		"POINTS JOIN SPANS ON x <= high AND (low IS NULL OR x >= low)":                            400016,
+		"SPANS LEFT JOIN POINTS ON a.k = b.k AND x <= high AND (x >= low OR low IS NULL)":         200008,
 		"POINTS JOIN SPANS ON a.k < b.k":                                                          0,
 		"POINTS SEMI JOIN SPANS ON x > low":                                                       199999,
 		"SPANS SEMI JOIN POINTS ON x > low":                                                       99999,

@@ -32,7 +32,7 @@ const (
 // The workers of a task share one index. Each searches it with a search of its own.
 type candidateIndex struct {
 	starts []int32 // where each key's rows begin in rows
-	rows   []int32 // lacks the rows that make an inequality NULL
+	rows   []int32 // lacks the rows for which a NULL rules out any match
 
 	inequalities []*inequality // none, one or two
 	first        []int64       // the first inequality's words, in the order of rows; they ascend within each key
@@ -52,16 +52,16 @@ func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, t
 		return nil
 	}
 	x := &candidateIndex{starts: table.starts, rows: table.byKey}
-	var values []*vector.Vector
+	var operands []operand
 	for _, q := range mostSelective(findInequalities(op, len(node.Inputs[0].Schema))) {
 		// A failure is left for the condition to meet, if a pair that is tested has it.
-		if v, err := evaluateAll(env, q.build, table.rows); err == nil {
+		if build, err := evalBuild(env, q, table.rows); err == nil {
 			x.inequalities = append(x.inequalities, q)
-			values = append(values, v)
+			operands = append(operands, build)
 		}
 	}
-	if len(values) > 0 {
-		x.sortRows(team, values)
+	if len(operands) > 0 {
+		x.sortRows(team, operands)
 	} else if op.YieldsPairs() {
 		return nil
 	}
@@ -84,30 +84,32 @@ func sharedCandidateIndex(task *operator.Task, node *plan.Node, table *Table) *c
 	return x
 }
 
-func evaluateAll(env *function.Env, e *plan.Expr, rows *vector.Batch) (*vector.Vector, error) {
-	program, err := expr.Compile(env, nil, e)
+func evalBuild(env *function.Env, q *inequality, rows *vector.Batch) (operand, error) {
+	program, err := compileOperand(env, q.build, q.buildExemptions)
 	if err != nil {
-		return nil, err
+		return operand{}, err
 	}
-	out, err := program.Eval(rows)
-	if err != nil {
-		return nil, err
-	}
-	return out.Columns[0].Flat(new(vector.Vector)), nil
+	return evalOperand(program, rows, new(vector.Vector))
 }
 
-// sortRows lays the index out, given the build side's values for each inequality.
-func (x *candidateIndex) sortRows(team parallel.Team, values []*vector.Vector) {
-	if slices.ContainsFunc(values, (*vector.Vector).HasNull) {
-		x.dropRowsWithNulls(values)
+// sortRows lays the index out, given the build side's operand for each inequality.
+func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
+	var required []*vector.Vector // A row that has a NULL in one of these matches nothing.
+	for i, q := range x.inequalities {
+		if !q.hasExemptions() && operands[i].values.HasNull() {
+			required = append(required, operands[i].values)
+		}
+	}
+	if len(required) > 0 {
+		x.dropRowsWithNulls(required)
 	} else {
 		x.rows = slices.Clone(x.rows)
 	}
-	firstWords := x.inequalities[0].buildWords(values[0])
+	firstWords := x.inequalities[0].buildWords(operands[0])
 	x.first = make([]int64, len(x.rows))
 	var secondWords, second []int64
-	if len(values) > 1 {
-		secondWords = x.inequalities[1].buildWords(values[1])
+	if len(operands) > 1 {
+		secondWords = x.inequalities[1].buildWords(operands[1])
 		second, x.leastSoFar = make([]int64, len(x.rows)), make([]int64, len(x.rows))
 	}
 	// Each chunk of rows takes the keys that begin in it.

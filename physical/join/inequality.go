@@ -8,42 +8,85 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/physical/expr"
+	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/physical/sort"
 )
 
 // inequality is a term of a join's condition that compares a value of the build side with one of the probe side.
 //
-// It turns both values into integers, called words, such that the term holds exactly when the build row's word is
+// It turns both values into integers, called words, such that the term holds only if the build row's word is
 // at most the probe row's. The index therefore knows only one type and one operator.
+//
+// The term may be an OR of the comparison and some exemptions, each of which reads only one side. The usual case is
+// an interval with an open end: x < high OR high IS NULL. An exempt row gets the word that passes against any other.
 type inequality struct {
 	build, probe *plan.Expr // each over the columns of its own side
 	buildIsAbove bool       // the term is build > probe or build >= probe
 	strict       bool
 
+	buildExemptions, probeExemptions []*plan.Expr
+
 	// distinct holds the build side's values in order, for a type that does not fit a word. A word is then a rank.
 	distinct *vector.Vector
 }
 
-// findInequalities lists the terms of a join's condition that an index can serve.
-func findInequalities(op *plan.Join, leftWidth int) (found []*inequality) {
+// findInequalities lists the terms of a join's condition that an index can serve. Those with exemptions come last,
+// since they may exclude little.
+func findInequalities(op *plan.Join, leftWidth int) []*inequality {
+	var plain, exempting []*inequality
 	for _, term := range op.Condition.Conjuncts() {
-		isComparison := term.Kind == plan.Call && slices.Contains([]string{"<", "<=", ">", ">="}, term.Name)
-		if !isComparison || !term.Args[0].Type.Equal(term.Args[1].Type) {
-			continue
+		if term.Kind == plan.Or {
+			if q := parseAlternatives(op, term.Args, leftWidth); q != nil {
+				exempting = append(exempting, q)
+			}
+		} else if q := parseComparison(op, term, leftWidth); q != nil {
+			plain = append(plain, q)
 		}
-		first, firstIsLeft, firstOK := oneSided(term.Args[0], leftWidth)
-		second, secondIsLeft, secondOK := oneSided(term.Args[1], leftWidth)
-		if !firstOK || !secondOK || firstIsLeft == secondIsLeft {
-			continue
-		}
-		q := &inequality{build: first, probe: second, buildIsAbove: term.Name[0] == '>', strict: len(term.Name) == 1}
-		if firstIsLeft != op.BuildLeft {
-			q.build, q.probe, q.buildIsAbove = second, first, !q.buildIsAbove
-		}
-		found = append(found, q)
 	}
-	return found
+	return append(plain, exempting...)
+}
+
+// parseComparison gives nil unless term compares a value of one side with a value of the other.
+func parseComparison(op *plan.Join, term *plan.Expr, leftWidth int) *inequality {
+	isComparison := term.Kind == plan.Call && slices.Contains([]string{"<", "<=", ">", ">="}, term.Name)
+	if !isComparison || !term.Args[0].Type.Equal(term.Args[1].Type) {
+		return nil
+	}
+	first, firstIsLeft, firstOK := oneSided(term.Args[0], leftWidth)
+	second, secondIsLeft, secondOK := oneSided(term.Args[1], leftWidth)
+	if !firstOK || !secondOK || firstIsLeft == secondIsLeft {
+		return nil
+	}
+	q := &inequality{build: first, probe: second, buildIsAbove: term.Name[0] == '>', strict: len(term.Name) == 1}
+	if firstIsLeft != op.BuildLeft {
+		q.build, q.probe, q.buildIsAbove = second, first, !q.buildIsAbove
+	}
+	return q
+}
+
+// parseAlternatives gives nil unless one alternative of an OR is a comparison, and each of the others reads one side.
+func parseAlternatives(op *plan.Join, alternatives []*plan.Expr, leftWidth int) *inequality {
+	var ofBuild, ofProbe, ofBoth []*plan.Expr
+	for _, alternative := range alternatives {
+		switch own, isLeft, ok := oneSided(alternative, leftWidth); {
+		case !ok:
+			ofBoth = append(ofBoth, alternative)
+		case isLeft == op.BuildLeft:
+			ofBuild = append(ofBuild, own)
+		default:
+			ofProbe = append(ofProbe, own)
+		}
+	}
+	if len(ofBoth) != 1 {
+		return nil
+	}
+	q := parseComparison(op, ofBoth[0], leftWidth)
+	if q != nil {
+		q.buildExemptions, q.probeExemptions = ofBuild, ofProbe
+	}
+	return q
 }
 
 // oneSided renumbers an expression for the one input that it reads.
@@ -88,8 +131,47 @@ func fitsWord(t types.Type) bool {
 	return class == vector.Floats || class == vector.Ints && t.Precision <= digitsInWord
 }
 
-// buildWords gives the word of each of the build side's values, which are flat. It must precede probeWords.
-func (q *inequality) buildWords(values *vector.Vector) []int64 {
+func (q *inequality) hasExemptions() bool { return len(q.buildExemptions)+len(q.probeExemptions) > 0 }
+
+// operand is what some rows of one side bring to an inequality.
+type operand struct {
+	values     *vector.Vector // flat
+	exemptions []*vector.Vector
+}
+
+func compileOperand(env *function.Env, value *plan.Expr, exemptions []*plan.Expr) (*expr.Program, error) {
+	return expr.Compile(env, nil, append([]*plan.Expr{value}, exemptions...)...)
+}
+
+// evalOperand runs a program from compileOperand. It may keep the values in flat.
+func evalOperand(program *expr.Program, rows *vector.Batch, flat *vector.Vector) (operand, error) {
+	out, err := program.Eval(rows)
+	if err != nil {
+		return operand{}, err
+	}
+	return operand{values: out.Columns[0].Flat(flat), exemptions: out.Columns[1:]}, nil
+}
+
+// applyExemptions gives the exempt rows the word passing. It gives the other rows without a value the opposite
+// extreme, since an exempt row of the other side must still find them.
+func (o operand) applyExemptions(words []int64, passing int64) {
+	for i, null := range o.values.Nulls {
+		if null {
+			words[i] = ^passing
+		}
+	}
+	for _, exemption := range o.exemptions {
+		for i := range words {
+			if flags, at := exemption.Entry(i); flags.Bools[at] && !flags.IsNull(at) {
+				words[i] = passing
+			}
+		}
+	}
+}
+
+// buildWords gives the word of each of the build side's rows. It must precede probeWords.
+func (q *inequality) buildWords(build operand) []int64 {
+	values := build.values
 	words := make([]int64, values.Len)
 	if fitsWord(values.Type) {
 		plainWords(words, values)
@@ -97,12 +179,16 @@ func (q *inequality) buildWords(values *vector.Vector) []int64 {
 		q.rankBuild(words, values)
 	}
 	q.orient(words)
+	if q.hasExemptions() {
+		build.applyExemptions(words, math.MinInt64)
+	}
 	return words
 }
 
-// probeWords gives the word of each of a probe batch's values, which are flat, reusing words.
+// probeWords gives the word of each of a probe batch's rows, reusing words.
 // It sets the id of a row that no build row can match to -1.
-func (q *inequality) probeWords(words []int64, values *vector.Vector, ids []int32) []int64 {
+func (q *inequality) probeWords(words []int64, probe operand, ids []int32) []int64 {
+	values := probe.values
 	words = memory.Resize(words, values.Len)
 	if q.distinct == nil {
 		plainWords(words, values)
@@ -110,6 +196,15 @@ func (q *inequality) probeWords(words []int64, values *vector.Vector, ids []int3
 		q.rankProbe(words, values)
 	}
 	q.orient(words)
+	if q.hasExemptions() { // No row can be ruled out here, since it may yet match an exempt build row.
+		if q.strict {
+			for i, word := range words {
+				words[i] = max(word, math.MinInt64+1) - 1
+			}
+		}
+		probe.applyExemptions(words, math.MaxInt64)
+		return words
+	}
 	for i, null := range values.Nulls {
 		ids[i] |= -int32(vector.Bit(null))
 	}

@@ -34,7 +34,7 @@ type openRow struct{ row, from, to int32 }
 func newSearch(env *function.Env, index *candidateIndex) (*search, error) {
 	s := &search{index: index}
 	for _, q := range index.inequalities {
-		program, err := expr.Compile(env, nil, q.probe)
+		program, err := compileOperand(env, q.probe, q.probeExemptions)
 		if err != nil {
 			return nil, err
 		}
@@ -47,8 +47,8 @@ func newSearch(env *function.Env, index *candidateIndex) (*search, error) {
 func (s *search) start(batch *vector.Batch, ids []int32, oneMatchIsEnough bool) {
 	x := s.index
 	for i, program := range s.programs {
-		if out, err := program.Eval(batch); err == nil {
-			s.limits[i] = x.inequalities[i].probeWords(s.limits[i], out.Columns[0].Flat(&s.flat), ids)
+		if probe, err := evalOperand(program, batch, &s.flat); err == nil {
+			s.limits[i] = x.inequalities[i].probeWords(s.limits[i], probe, ids)
 			continue
 		}
 		// The inequality then excludes nothing, and the condition meets the failure if a pair has it.
