@@ -54,3 +54,14 @@ func TestLargeConstantsAreMadeOnce(t *testing.T) {
 		sum(map_from_arrays(sequence(0L, 299999L), sequence(1, 300000))[id]) AS total FROM range(300000)`
 	wantCSV(t, engineSession(t).SQL(query), "found,total 150000,45000150000")
 }
+
+// The first of these would compare a hundred billion elements if each row searched the array.
+func TestLookupsInAValueThatManyRowsShare(t *testing.T) {
+	s := engineSession(t)
+	wantCSV(t, s.SQL(`SELECT count_if(array_contains((SELECT collect_list(string(id)) FROM range(100000, 200000)), string(id))) AS n
+		FROM range(1000000)`), "n 100000")
+	// The map changes from batch to batch, and within some batches.
+	wantCSV(t, s.SQL(`SELECT sum(m[x % 50]) AS n, count(m[x % 50]) AS found
+		FROM (SELECT map_from_arrays(sequence(id * 10, id * 10 + 9), array_repeat(id, 10)) AS m FROM range(5))
+		LATERAL VIEW explode(sequence(0L, 9999L)) AS x`), "n,found 20000,10000")
+}

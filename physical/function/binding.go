@@ -39,7 +39,7 @@ func (b *binding) finish(result types.Type, run step) (Scalar, error) {
 		r := &row{env: b.env, bound: b.args, zone: civil.In(b.env.Zone), utc: civil.In(nil), lenient: b.lenient}
 		return func(c *Call) error {
 			r.Call, r.i, r.err = c, -1, nil
-			r.constants.ids = r.constants.ids[:0]
+			r.constants.startBatch()
 			run(r)
 			return r.err
 		}
