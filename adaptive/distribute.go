@@ -177,7 +177,7 @@ func (b *branch) singleUnit(fragment *plan.Node, stopAfter int64) (*plan.Node, e
 	return s.Fragment(shuffle.Everything), nil
 }
 
-// sort cuts the rows into ranges that each fit in memory, however many rows are tied, so the sort itself never spills.
+// sort cuts the rows into ranges that each fit in memory, however many rows are tied, so the sort itself seldom spills.
 func (b *branch) sort(fragment *plan.Node, keys []plan.SortKey) (*plan.Node, error) {
 	s, err := b.exchange(fragment, plan.Exchange{By: plan.ByRange, Order: keys, Splittable: true}, 0)
 	if err != nil {

@@ -57,7 +57,7 @@ func (q *Query) isWorthSharing(j *Join) bool {
 }
 
 // isQuickerShuffled reports whether a join with so many build rows should be shuffled even if its table fits in memory.
-// One very large table is built by one core, and misses the cache at every probe.
+// One very large table misses the cache at every probe.
 func (q *Query) isQuickerShuffled(j *Join, buildRows float64) bool {
 	probe, build := j.Op.Sides()
 	probeRows := j.Inputs[probe.Input].Rows
