@@ -2,9 +2,9 @@ package parquet
 
 import (
 	"math/bits"
-	"slices"
 	"sync"
 	"unsafe"
+	"weak"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 )
@@ -72,36 +72,44 @@ const (
 	stagger  = 4 * 64 // with the padding, it keeps buffers that fill in step out of each other's cache sets
 )
 
+// slab is a large allocation that buffers are cut from. Only they keep it alive, so an idle process gives its slabs back.
+type slab struct {
+	bytes weak.Pointer[[slabSize]byte]
+	used  int
+}
+
 var slabs struct {
 	sync.Mutex
-	unused [][]byte // what is left of each; there are several only after workers have made slabs at the same time
+	open []slab // There are several only after workers have made slabs at the same time.
 }
 
 // fresh cuts small buffers from large slabs, which get huge pages.
 func fresh(size int) []byte {
-	if size > slabSize/4 {
+	if size > slabSize/4+padding {
 		return memory.Make[byte](size, size)
 	}
 	if cut := cutFromSlabs(size); cut != nil {
 		return cut
 	}
 	// Clearing a slab takes milliseconds, for which other workers must not wait.
-	slab := memory.Make[byte](slabSize, slabSize)
+	bytes := (*[slabSize]byte)(memory.Make[byte](slabSize, slabSize))
 	slabs.Lock()
 	defer slabs.Unlock()
-	slabs.unused = append(slabs.unused, slab[size+stagger:])
-	return slab[:size:size]
+	slabs.open = append(slabs.open, slab{weak.Make(bytes), size + stagger})
+	return bytes[:size:size]
 }
 
 func cutFromSlabs(size int) []byte {
 	slabs.Lock()
 	defer slabs.Unlock()
-	for last := len(slabs.unused) - 1; last >= 0; last-- {
-		if unused := slabs.unused[last]; len(unused) > size+stagger {
-			slabs.unused[last] = unused[size+stagger:]
-			return unused[:size:size]
+	for len(slabs.open) > 0 {
+		last := &slabs.open[len(slabs.open)-1]
+		start, end := last.used, last.used+size
+		if bytes := last.bytes.Value(); bytes != nil && end <= slabSize {
+			last.used = end + stagger
+			return bytes[start:end:end]
 		}
-		slabs.unused = slices.Delete(slabs.unused, last, last+1)
+		slabs.open = slabs.open[:len(slabs.open)-1]
 	}
 	return nil
 }
