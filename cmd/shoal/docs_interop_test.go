@@ -196,6 +196,8 @@ func TestManualsCheckoutCommands(t *testing.T) {
 		case strings.HasPrefix(command, "go generate"): // it would write to the checkout; other tests compare its output
 			command = strings.Replace(command, "generate", "generate -n", 1)
 			want = "go "
+		case strings.Contains(command, "shoal-bench"):
+			command, want = command+" -sf 0.01 -runs 1", "speed-up"
 		case strings.Contains(command, " -bench "):
 			command, want = command+" -benchtime 1x", "ns/op"
 		case only != nil:
