@@ -72,6 +72,7 @@ var rules = []rule{
 	optional("split_or_join", everyNode(splitOrJoin)),
 	optional("aggregate_early", everyNode(aggregateEarly)),
 	optional("share_json", everyNode(shareJSON)),
+	optional("share_percentiles", everyNode(sharePercentiles)),
 	optional("prune_columns", pruneColumns),
 	optional("prune_fields", pruneFields),
 }
