@@ -86,11 +86,20 @@ func splitMeasuredLongWindow(c *Context, fragment *plan.Node) (*plan.Node, error
 	}
 	c.record(s, "%d window partitions are over %s, and are computed in ranges", large, settings.FormatSize(limit))
 	c.Retain(s)
-	ranges, err := computeInRanges(c, fragment, op, s.Fragment(largePartitions...))
+	ranges, err := computeInRanges(c, fragment, op, s.Fragment(inPieces(c, largePartitions, sizes)...))
 	if err != nil {
 		return nil, err
 	}
 	return fragment.With(&plan.Union{}, fragment.With(fragment.Op, s.Fragment(small...)), ranges), nil
+}
+
+// inPieces divides partitions among all the slots. Their rows are about to be sorted, so they need not stay together.
+func inPieces(c *Context, partitions []shuffle.Slice, sizes []int64) []shuffle.Slice {
+	var total int64
+	for _, partition := range partitions {
+		total += sizes[partition.From]
+	}
+	return splitToSize(partitions, sizes, c.unitSize(total, unbounded))
 }
 
 // largestHeldWindow is the most bytes of a window that fit a worker's memory. It holds its rows about four times over.

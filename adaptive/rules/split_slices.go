@@ -27,17 +27,22 @@ func splitLargeSlices(c *Context, read *Read) error {
 			s.Exchange.Partitions, len(ranges), settings.FormatSize(s.Bytes))
 
 	case read.Need == AnyRows && (s.Exchange.Splittable || s.Exchange.By == plan.RoundRobin):
-		whole, sizes, target := read.Units(), s.Sizes(), c.targetSize(read)
-		read.Slices = nil
-		for _, slice := range whole {
-			count := piecesFor(sum(sizes[slice.From:slice.To]), target)
-			read.Slices = append(read.Slices, pieces(slice, count)...)
-		}
+		whole, target := read.Units(), c.targetSize(read)
+		read.Slices = splitToSize(whole, s.Sizes(), target)
 		if len(read.Slices) > len(whole) {
 			c.record(s, "%d partitions split into %d: some were over %s", len(whole), len(read.Slices), settings.FormatSize(target))
 		}
 	}
 	return nil
+}
+
+// splitToSize cuts each slice into pieces of about target bytes. sizes has the bytes of each partition.
+func splitToSize(whole []shuffle.Slice, sizes []int64, target int64) (split []shuffle.Slice) {
+	for _, slice := range whole {
+		count := piecesFor(sum(sizes[slice.From:slice.To]), target)
+		split = append(split, pieces(slice, count)...)
+	}
+	return split
 }
 
 // piecesFor leaves a slice whole until it is well past the target.
