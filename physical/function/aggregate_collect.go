@@ -34,6 +34,10 @@ type collector struct {
 	table      *keys.Table // numbers the distinct pairs of group and value, as store does
 	owners     vector.Vector
 	ids, picks []int32
+
+	// Merge unnests states into these, which are kept so that a batch allocates nothing.
+	stateRows, stateGroups []int32
+	taken                  vector.Vector
 }
 
 // chain is a group's first and last row, counted as next counts them.
@@ -158,18 +162,18 @@ func (c *collector) addDistinct(groups []int32, columns []*vector.Vector) {
 }
 
 func (c *collector) Merge(groups []int32, states *vector.Vector) error {
-	var owners, rows []int32
+	owners, rows := c.stateGroups[:0], c.stateRows[:0]
 	for i, g := range groups {
 		rows = appendRange(rows, states.Spans[i])
 		for range states.Spans[i].Len() {
 			owners = append(owners, g)
 		}
 	}
-	var taken vector.Vector
+	c.stateGroups, c.stateRows = owners, rows
 	for at := 0; at < len(rows); at += vector.BatchRows {
 		end := min(at+vector.BatchRows, len(rows))
-		taken.Take(states.Children[0], rows[at:end])
-		c.add(owners[at:end], taken.Children)
+		c.taken.Take(states.Children[0], rows[at:end])
+		c.add(owners[at:end], c.taken.Children)
 	}
 	return nil
 }
