@@ -69,7 +69,9 @@ func pooled(class int) []byte {
 
 const (
 	slabSize = 8 << 20
-	stagger  = 4 * 64 // with the padding, it keeps buffers that fill in step out of each other's cache sets
+	// One buffer in use keeps its whole slab alive. Larger buffers would leave large holes as they are outgrown.
+	largestCut = 256<<10 + padding
+	stagger    = 4 * 64 // with the padding, it keeps buffers that fill in step out of each other's cache sets
 )
 
 // slab is a large allocation that buffers are cut from. Only they keep it alive, so an idle process gives its slabs back.
@@ -85,7 +87,7 @@ var slabs struct {
 
 // fresh cuts small buffers from large slabs, which get huge pages.
 func fresh(size int) []byte {
-	if size > slabSize/4+padding {
+	if size > largestCut {
 		return memory.Make[byte](size, size)
 	}
 	if cut := cutFromSlabs(size); cut != nil {
