@@ -41,7 +41,7 @@ func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
 	if emit == nil {
 		return r
 	}
-	// With two queues for each worker, they take at most a quarter of the budget together.
+	// Each worker has two queues, so together the queues take a quarter of the budget, unless that is less than a batch each.
 	r.queueBytes = max(int64(task.Share())/8, vector.BatchBytes)
 	for range min(2*task.Workers, len(task.Units)) {
 		r.queues = append(r.queues, resultQueue{make(chan queuedBatch, batchesAhead), semaphore.NewWeighted(r.queueBytes)})

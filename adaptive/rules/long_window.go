@@ -69,14 +69,16 @@ func splitMeasuredLongWindow(c *Context, fragment *plan.Node) (*plan.Node, error
 	s := c.StageOf(read)
 	sizes, limit := s.Sizes(), largestWindowSlice(c, op, s)
 	var small, largePartitions []shuffle.Slice
-	large := 0
+	large, largeBytes := 0, int64(0)
 	for _, slice := range read.Slices {
 		slice.To = min(slice.To, len(sizes))
-		if sum(sizes[slice.From:slice.To]) <= limit {
+		size := sum(sizes[slice.From:slice.To])
+		if size <= limit {
 			small = append(small, slice)
 			continue
 		}
 		large++
+		largeBytes += size
 		for p := slice.From; p < slice.To; p++ {
 			largePartitions = append(largePartitions, shuffle.Slice{From: p, To: p + 1})
 		}
@@ -86,20 +88,13 @@ func splitMeasuredLongWindow(c *Context, fragment *plan.Node) (*plan.Node, error
 	}
 	c.record(s, "%d window partitions are over %s, and are computed in ranges", large, settings.FormatSize(limit))
 	c.Retain(s)
-	ranges, err := computeInRanges(c, fragment, op, s.Fragment(inPieces(c, largePartitions, sizes)...))
+	// These rows are about to be shuffled into sorted ranges, so several slots may read one partition.
+	units := splitToSize(largePartitions, sizes, c.unitSize(largeBytes, unbounded))
+	ranges, err := computeInRanges(c, fragment, op, s.Fragment(units...))
 	if err != nil {
 		return nil, err
 	}
 	return fragment.With(&plan.Union{}, fragment.With(fragment.Op, s.Fragment(small...)), ranges), nil
-}
-
-// inPieces divides partitions among all the slots. Their rows are about to be sorted, so they need not stay together.
-func inPieces(c *Context, partitions []shuffle.Slice, sizes []int64) []shuffle.Slice {
-	var total int64
-	for _, partition := range partitions {
-		total += sizes[partition.From]
-	}
-	return splitToSize(partitions, sizes, c.unitSize(total, unbounded))
 }
 
 // largestHeldWindow is the most bytes of a window that fit a worker's memory. It holds its rows about four times over.
