@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/heap"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/outfile"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/page"
 	"github.com/shoal-engine/shoal/cmd/shoal/internal/terminal"
@@ -160,6 +161,6 @@ func (a *app) open(ctx context.Context, more ...dataframe.Option) (*dataframe.Se
 		return nil, err
 	}
 	a.cleanups = append(a.cleanups, session.Close)
-	tuneCollector(session.MemoryBudget())
+	heap.Limit(session.MemoryBudget())
 	return session, nil
 }

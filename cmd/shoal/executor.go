@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/shoal-engine/shoal/cmd/shoal/internal/heap"
 	"github.com/shoal-engine/shoal/dataframe"
 )
 
@@ -27,7 +28,7 @@ func executorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			serve.Ready = func(self dataframe.Executor) { tuneCollector(self.Memory) }
+			serve.Ready = func(self dataframe.Executor) { heap.Limit(self.Memory) }
 			return dataframe.Serve(cmd.Context(), serve, options...)
 		},
 	}

@@ -141,7 +141,7 @@ func findForeign(name string) (Declaration, bool) {
 		matches, _ := path.Match(pattern, strings.ToLower(name)) // The patterns are well formed.
 		return matches
 	})
-	if !isTuning || !variableName.MatchString(name) {
+	if !isTuning || !variableName().MatchString(name) {
 		return Declaration{}, false
 	}
 	return Declaration{Name: name, Doc: "It tunes Spark, and does nothing here.", check: func(string) error { return nil }}, true

@@ -4,11 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/shoal-engine/shoal/internal/fault"
 )
 
-var variableName = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`)
+var variableName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_][\pL\pN_.-]*$`) })
 
 // enginePrefixes start the keys that configure some engine. To take such a key for a variable would silently ignore it.
 var enginePrefixes = []string{"shoal", "spark", "databricks", "hive", "mapred", "mapreduce", "parquet", "fs"}
@@ -18,7 +19,7 @@ var enginePrefixes = []string{"shoal", "spark", "databricks", "hive", "mapred", 
 func MayNameVariable(key string) bool {
 	key = strings.ToLower(key)
 	prefix, _, hasPrefix := strings.Cut(key, ".")
-	if !variableName.MatchString(key) || databricksKeys[key] != "" || hasPrefix && slices.Contains(enginePrefixes, prefix) {
+	if !variableName().MatchString(key) || databricksKeys[key] != "" || hasPrefix && slices.Contains(enginePrefixes, prefix) {
 		return false
 	}
 	return !slices.ContainsFunc(declared, func(d Declaration) bool {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/fault"
@@ -100,10 +101,12 @@ func isInterval(t types.Type) bool {
 
 const namePart = `(?:[\pL_][\pL\pN_$]*|"[^"\\\x00]+"(?:"[^"\\\x00]*")*)`
 
-var tableName = regexp.MustCompile(`^` + namePart + `(?:\.` + namePart + `){0,2}$`)
+var tableName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^` + namePart + `(?:\.` + namePart + `){0,2}$`)
+})
 
 // IsTableName reports whether some text is a table's name in SQL and nothing else, so that a statement may hold it as it is.
-func IsTableName(text string) bool { return tableName.MatchString(text) }
+func IsTableName(text string) bool { return tableName().MatchString(text) }
 
 func checkTableName(text string) error {
 	if IsTableName(text) {

@@ -1,0 +1,50 @@
+// Package heap tunes Go's heap and collector for the shoal program. The library leaves all this to its host.
+//
+// The heap is shaped in the background from the moment that this package is initialised, since the program
+// spends its first milliseconds on one core, initialising the others. Setting GOGC or GOMEMLIMIT turns all of it off.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+const (
+	// The ballast is never touched, so it takes no memory, but it spares a short query any collection.
+	ballastBytes = 64 << 20
+	runtimeBytes = 40 << 20
+
+	// The heap is mapped this far before the first query. Each gigabyte takes about a millisecond.
+	mappedPerCore = 192 << 20
+	fewestMapped  = 1 << 30
+	mostMapped    = 4 << 30
+)
+
+var (
+	isTuned = os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == ""
+	shaped  = make(chan struct{})
+	ballast []byte //nolint:unused // it is only held
+)
+
+func init() {
+	if !isTuned {
+		return
+	}
+	percent := debug.SetGCPercent(-1) // Otherwise the allocations below would each start a collection.
+	go func() {
+		defer close(shaped)
+		defer debug.SetGCPercent(percent)
+		ballast = make([]byte, ballastBytes)
+		wanted := int64(runtime.GOMAXPROCS(0)) * mappedPerCore
+		mapHeap(min(max(wanted, fewestMapped), mostMapped))
+	}()
+}
+
+// Limit has the collector run often near a budget. It waits until the heap is shaped.
+func Limit(budget int64) {
+	if isTuned {
+		<-shaped
+		debug.SetMemoryLimit(budget + budget/6 + ballastBytes + runtimeBytes)
+	}
+}
