@@ -87,7 +87,7 @@ func (p *packer) codes(v *vector.Vector) packedColumn {
 func (p *packer) allocate(bytes int) []byte {
 	p.bytes += int64(bytes)
 	words := (bytes + 7) / 8
-	return memory.Bytes(memory.Make[uint64](words, words))[:bytes]
+	return memory.Bytes(memory.Uncleared[uint64](words, words))[:bytes]
 }
 
 func packRaw[T any](p *packer, values []T) packedArray {
@@ -157,6 +157,7 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 			vector.MoveString(c.text, at, v.Data, int(from), int(lengths[i]))
 			offsets[i], at = int64(at), at+int(lengths[i])
 		}
+		clear(c.text[total:])
 	}
 	inOrder := vector.AllRows(n)
 	c.values, c.lengths = p.integers(offsets, inOrder), p.integers(lengths, inOrder)

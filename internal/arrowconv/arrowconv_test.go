@@ -123,3 +123,21 @@ func TestLentBatchesComeBack(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingLeavesUnderANull(t *testing.T) {
+	schema := types.Schema{{Name: "x", Type: types.Long}}
+	v := vector.New(types.Long, 2)
+	v.Ints[0], v.Ints[1] = 1, 0x5ec2e7
+	v.MakeNulls()[1] = true
+	for name, convert := range map[string]func(*arrow.Schema, *vector.Batch) (arrow.RecordBatch, error){
+		"Record": arrowconv.Record, "Lend": arrowconv.Lend,
+	} {
+		record, err := convert(arrowconv.Schema(schema), &vector.Batch{Len: 2, Columns: []*vector.Vector{v}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if values := record.Column(0).(*array.Int64).Int64Values(); values[0] != 1 || values[1] != 0 {
+			t.Errorf("%s gave the values %v", name, values)
+		}
+	}
+}

@@ -43,7 +43,7 @@ func lend(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 	}
 	var values []*arrowmemory.Buffer
 	switch id := t.ID(); {
-	case v.Dict != nil:
+	case v.Dict != nil, v.Class != vector.Strings && v.HasNull(): // Only a copy can be cleared under its NULLs.
 	case id == arrow.INT64 || id == arrow.TIMESTAMP:
 		values = append(values, bufferOf(v.Ints[:v.Len]))
 	case id == arrow.FLOAT64:

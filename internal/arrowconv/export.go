@@ -69,7 +69,7 @@ func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 			children[i], err = export(t.(*arrow.StructType).Field(i).Type, v.Children[i])
 		}
 	default:
-		buffers = append(buffers, fixedValues(v))
+		buffers = append(buffers, clearedUnderNulls(fixedValues(v), v))
 	}
 	if err != nil {
 		return nil, err
@@ -146,6 +146,20 @@ func fixedValues(v *vector.Vector) *arrowmemory.Buffer {
 	default:
 		return bufferOf(slices.Clone(v.Ints[:v.Len]))
 	}
+}
+
+// clearedUnderNulls zeroes the values of NULL rows. They hold whatever their memory held, which must not leave the process.
+func clearedUnderNulls(values *arrowmemory.Buffer, v *vector.Vector) *arrowmemory.Buffer {
+	if v.Class == vector.Bools || !v.HasNull() {
+		return values
+	}
+	data, width := values.Bytes(), values.Len()/v.Len
+	for row, null := range v.Nulls[:v.Len] {
+		if null {
+			clear(data[row*width : (row+1)*width])
+		}
+	}
+	return values
 }
 
 func narrowed[To, From number](values []From) *arrowmemory.Buffer {

@@ -16,7 +16,7 @@ func Make[T any](length, capacity int) []T {
 // Resize returns a slice of n elements, reusing s where it is large enough. The contents are arbitrary.
 func Resize[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return Make[T](n, max(n, cap(s)+cap(s)/2))
+		return Uncleared[T](n, max(n, cap(s)+cap(s)/2))
 	}
 	return s[:n]
 }
@@ -26,7 +26,7 @@ func Extend[T any](s []T, n int) []T {
 	if cap(s) >= n {
 		return s[:n]
 	}
-	grown := Make[T](n, max(n, 2*cap(s)))
+	grown := Uncleared[T](n, max(n, 2*cap(s)))
 	copy(grown, s)
 	return grown
 }
@@ -34,10 +34,7 @@ func Extend[T any](s []T, n int) []T {
 // ExtendZero is Extend with the new elements cleared.
 func ExtendZero[T any](s []T, n int) []T {
 	old := len(s)
-	if cap(s) < n {
-		return Extend(s, n)
-	}
-	s = s[:n]
+	s = Extend(s, n)
 	if n > old {
 		clear(s[old:])
 	}

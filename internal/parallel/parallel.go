@@ -4,6 +4,9 @@ package parallel
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
+
+	"github.com/shoal-engine/shoal/internal/memory"
 )
 
 // ChunkRows is the length of the ranges into which [Team.Chunks] cuts rows. A chunk takes well under a millisecond.
@@ -61,4 +64,14 @@ func Map[T any](t Team, n int, work func(from, to int) T) []T {
 	results := make([]T, ChunksOf(n))
 	t.Chunks(n, func(from, to int) { results[from/ChunkRows] = work(from, to) })
 	return results
+}
+
+// Zeros gives n zero elements, reusing s where it is large enough. Clearing fresh memory faults its pages in, which is
+// slow enough to share. A part is as large as a huge page, since two members that fault one in would both clear it.
+func Zeros[T any](t Team, s []T, n int) []T {
+	const partBytes = 2 << 20
+	s = memory.Resize(s, n)
+	step := partBytes / int(unsafe.Sizeof(s[0]))
+	t.Each((n+step-1)/step, func(part int) { clear(s[part*step : min((part+1)*step, n)]) })
+	return s
 }

@@ -88,13 +88,13 @@ var slabs struct {
 // fresh cuts small buffers from large slabs, which get huge pages.
 func fresh(size int) []byte {
 	if size > largestCut {
-		return memory.Make[byte](size, size)
+		return memory.Uncleared[byte](size, size)
 	}
 	if cut := cutFromSlabs(size); cut != nil {
 		return cut
 	}
-	// Clearing a slab takes milliseconds, for which other workers must not wait.
-	bytes := (*[slabSize]byte)(memory.Make[byte](slabSize, slabSize))
+	// An allocation may have to help the collector, for which other workers must not wait.
+	bytes := (*[slabSize]byte)(memory.Uncleared[byte](slabSize, slabSize))
 	slabs.Lock()
 	defer slabs.Unlock()
 	slabs.open = append(slabs.open, slab{weak.Make(bytes), size + stagger})

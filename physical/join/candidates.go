@@ -102,22 +102,22 @@ func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 	}
 	if len(required) > 0 {
 		x.dropRowsWithNulls(required)
-	} else {
-		x.rows = slices.Clone(x.rows)
 	}
+	unsorted, n := x.rows, len(x.rows)
+	x.rows = memory.Uncleared[int32](n, n)
 	firstWords := x.inequalities[0].buildWords(operands[0])
-	x.first = make([]int64, len(x.rows))
+	x.first = memory.Uncleared[int64](n, n)
 	var secondWords, second []int64
 	if len(operands) > 1 {
 		secondWords = x.inequalities[1].buildWords(operands[1])
-		second, x.leastSoFar = make([]int64, len(x.rows)), make([]int64, len(x.rows))
+		second, x.leastSoFar = memory.Uncleared[int64](n, n), memory.Uncleared[int64](n, n)
 	}
 	// Each chunk of rows takes the keys that begin in it.
 	team.Chunks(len(x.rows), func(from, to int) {
 		firstID, _ := slices.BinarySearch(x.starts, int32(from))
 		endID, _ := slices.BinarySearch(x.starts, int32(to))
 		starts := x.starts[firstID : endID+1]
-		x.sortKeys(starts, firstWords)
+		x.sortKeys(starts, unsorted, firstWords)
 		if second != nil {
 			x.fillSecond(starts, second, secondWords)
 		}
@@ -141,9 +141,9 @@ func (x *candidateIndex) dropRowsWithNulls(values []*vector.Vector) {
 }
 
 // sortKeys sorts the rows of some neighboring keys by their words. starts has each key's start, and then their end.
-func (x *candidateIndex) sortKeys(starts []int32, words []int64) {
+func (x *candidateIndex) sortKeys(starts, unsorted []int32, words []int64) {
 	from, to := starts[0], starts[len(starts)-1]
-	rows := slices.Clone(x.rows[from:to])
+	rows := unsorted[from:to]
 	ids, firsts := vector.New(types.Long, len(rows)), vector.New(types.Long, len(rows))
 	for id := range len(starts) - 1 {
 		memory.Fill(ids.Ints[starts[id]-from:starts[id+1]-from], int64(id))

@@ -12,7 +12,7 @@ import (
 //
 // This is a counting sort. A team first divides the rows among buckets of neighboring ids, and then sorts each bucket.
 func (t *Table) groupRows(team parallel.Team, ids []int32) {
-	t.startRoom = memory.ExtendZero(t.startRoom[:0], t.keys.Len()+1)
+	t.startRoom = parallel.Zeros(team, t.startRoom, t.keys.Len()+1)
 	t.starts, t.byKey = t.startRoom, memory.Resize(t.byKey, len(ids))
 	if !team.Helps(len(ids)) {
 		t.lists = t.sortBucket(ids, bucket{rows: vector.AllRows(len(ids)), endID: t.keys.Len()})
@@ -69,7 +69,7 @@ func divideByID(team parallel.Team, ids []int32, idCount int) []bucket {
 		}
 		return counts
 	})
-	rows := memory.Make[int32](len(ids), len(ids))
+	rows := memory.Uncleared[int32](len(ids), len(ids))
 	buckets := make([]bucket, (idCount-1)>>shift+1)
 	var at int32
 	for b := range buckets {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -14,6 +15,12 @@ const (
 
 // plan chooses the layout that holds the present keys and n more rows, and fills it again.
 func (x *index) plan(words [][]int64, n int) {
+	x.layOut(parallel.Team{}, words, n)
+	x.refill()
+}
+
+// layOut chooses the layout for the present keys and n more rows, and leaves it empty.
+func (x *index) layOut(team parallel.Team, words [][]int64, n int) {
 	total := 0
 	for j := range x.words {
 		w := &x.words[j]
@@ -43,7 +50,7 @@ func (x *index) plan(words [][]int64, n int) {
 	case total > 64 || x.mode == hashed:
 		x.mode = hashed
 	case total <= mostDirectBits && 1<<total <= max(4096, min(32*x.rows, max(1<<21, entriesPerKey*(x.count+n)))):
-		x.mode, x.array = direct, memory.ExtendZero(x.array[:0], 1<<total)
+		x.mode, x.array = direct, parallel.Zeros(team, x.array, 1<<total)
 	default:
 		x.mode = packed
 	}
@@ -57,10 +64,9 @@ func (x *index) plan(words [][]int64, n int) {
 			size = max(size, min(size+3, sparseBits))
 		}
 		size = max(size, min(bits.Len(uint(cap(x.slots)))-1, size+4))
-		x.slots = memory.ExtendZero(x.slots[:0], 1<<size)
+		x.slots = parallel.Zeros(team, x.slots, 1<<size)
 		x.shift = uint8(64 - size)
 	}
-	x.refill()
 }
 
 // shareSpareBits widens the words' ranges by some spare bits. A key that is too wide to index an array loses nothing

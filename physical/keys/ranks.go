@@ -37,7 +37,7 @@ func newRanks(team parallel.Team, keys []int64, ids []int32) *ranks {
 	if span < smallestRanked || gap > sparsestRanked || !ordered && (gap < densestUnordered || gap > sparsestUnordered) {
 		return nil
 	}
-	r := &ranks{low: low, blocks: memory.Make[rankBlock](int(span/32+2), int(span/32+2))}
+	r := &ranks{low: low, blocks: parallel.Zeros[rankBlock](team, nil, int(span/32+2))}
 	team.Chunks(len(keys), func(from, to int) {
 		var present bitSetter
 		for _, key := range keys[from:to] {
@@ -79,7 +79,7 @@ func (r *ranks) countKeys(team parallel.Team) {
 
 // numberByRow turns the ranks of the rows into ids as Table.BuildShared gives them.
 func (r *ranks) numberByRow(team parallel.Team, rows []int32) {
-	r.ids = memory.Make[int32](r.count, r.count)
+	r.ids = parallel.Zeros[int32](team, nil, r.count)
 	team.Chunks(len(rows), func(from, to int) {
 		for ; from < to; from += prefetchRows {
 			part := rows[from:min(from+prefetchRows, to)]

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/io/format"
@@ -49,7 +48,7 @@ func NewSet(team parallel.Team, column *vector.Vector) *Set {
 	} else if s.ranged {
 		words = 1 << bits.Len(uint(max(min(4*keys.Len, 1<<15), keys.Len/4, 1<<10)))
 	}
-	s.bits = memory.Make[uint64](words, words)
+	s.bits = parallel.Zeros[uint64](team, nil, words)
 	team.Chunks(keys.Len, func(from, to int) {
 		var part vector.Vector
 		part.Slice(keys, from, to)

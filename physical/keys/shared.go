@@ -25,7 +25,7 @@ func (t *Table) BuildShared(team parallel.Team, columns []*vector.Vector, n int)
 			words[2*i], words[2*i+1] = c.encodeShared(team, flat)
 		}
 	}
-	ids = memory.Make[int32](n, n)
+	ids = memory.Uncleared[int32](n, n)
 	t.index.count = n
 	if t.isInterned() {
 		team.Chunks(n, func(from, to int) { narrow(ids[from:to], words[0][from:to]) })
@@ -45,9 +45,9 @@ func (c *column) encodeShared(team parallel.Team, v *vector.Vector) (words, null
 	if v.Class == vector.Ints && len(v.Nulls) == 0 {
 		return v.Ints[:v.Len], nil
 	}
-	words = memory.Make[int64](v.Len, v.Len)
+	words = memory.Uncleared[int64](v.Len, v.Len)
 	if v.HasNull() {
-		nulls = memory.Make[int64](v.Len, v.Len)
+		nulls = parallel.Zeros[int64](team, nil, v.Len)
 	}
 	encode := func(from, to int, insert bool) {
 		var part vector.Vector
@@ -69,9 +69,8 @@ func (in *interner) internShared(team parallel.Team, v *vector.Vector) []int64 {
 	if v.Class != vector.Strings {
 		in.keys = vector.Concat(team, parallel.Map(team, v.Len, func(from, to int) *vector.Vector { return keyBytes(v, from, to) }))
 	}
-	size := 1 << bits.Len(uint(2*v.Len-1))
-	in.slots = memory.Make[uint64](size, size)
-	ids := memory.Make[int64](v.Len, v.Len)
+	in.slots = parallel.Zeros[uint64](team, nil, 1<<bits.Len(uint(2*v.Len-1)))
+	ids := memory.Uncleared[int64](v.Len, v.Len)
 	team.Chunks(v.Len, func(from, to int) {
 		for ; from < to; from += prefetchRows {
 			in.claimAll(from, ids[from:min(from+prefetchRows, to)])
@@ -138,7 +137,7 @@ func (x *index) buildShared(team parallel.Team, words [][]int64, ids []int32) {
 		}
 	}
 	x.count, x.rows, x.final = 0, len(ids), true
-	x.plan(ranges, len(ids))
+	x.layOut(team, ranges, len(ids))
 	x.count = len(ids)
 	team.Chunks(len(ids), func(from, to int) {
 		var keys [prefetchRows]uint64
