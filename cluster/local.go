@@ -31,8 +31,7 @@ type localJob struct {
 
 type localOutput struct {
 	*shuffle.Output
-	rows       int64
-	partitions int
+	runs []physical.Run
 }
 
 func (j *localJob) Begin(_ context.Context, query Query) (Runner, error) {
@@ -50,9 +49,9 @@ func (j *localJob) output(stage int) localOutput {
 	return j.outputs[stage]
 }
 
-func (j *localJob) Describe(stage int) (_ types.Schema, rows int64, partitions int) {
+func (j *localJob) Describe(stage int) (types.Schema, []physical.Run) {
 	output := j.output(stage)
-	return output.Schema, output.rows, output.partitions
+	return output.Schema, output.runs
 }
 
 func (j *localJob) NewReader(_ context.Context, stage int) physical.SliceReader {
@@ -91,7 +90,19 @@ func (r *localRunner) Run(ctx context.Context, stage Stage) (Outcome, error) {
 	if output != nil {
 		r.job.mutex.Lock()
 		defer r.job.mutex.Unlock()
-		r.job.outputs[stage.ID] = localOutput{output, outcome.Stats.Rows, len(outcome.Stats.Partitions)}
+		r.job.outputs[stage.ID] = localOutput{output, runsOf(outcome.Stats)}
 	}
 	return outcome, err
+}
+
+// runsOf makes a run of each partition. Sorted output has none, and is one run.
+func runsOf(stats shuffle.Stats) []physical.Run {
+	if len(stats.Partitions) == 0 {
+		return []physical.Run{{Rows: stats.Rows}}
+	}
+	runs := make([]physical.Run, len(stats.Partitions))
+	for p, size := range stats.Partitions {
+		runs[p] = physical.Run{From: p, Rows: size.Rows}
+	}
+	return runs
 }

@@ -1,10 +1,8 @@
 package physical
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -20,7 +18,8 @@ import (
 
 // Stages reaches the output of a job's finished stages, wherever it is.
 type Stages interface {
-	Describe(stage int) (schema types.Schema, rows int64, partitions int)
+	// Describe gives a stage's columns, and runs that cover its rows in their order.
+	Describe(stage int) (types.Schema, []Run)
 	NewReader(ctx context.Context, stage int) SliceReader
 }
 
@@ -83,7 +82,7 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 		defer b.reserved.Release()
 	}
 	if b.rows == nil {
-		rows, err := in.fetch(task, stage)
+		rows, err := fetch(task, in.stages, stage)
 		if err != nil {
 			return err
 		}
@@ -92,55 +91,6 @@ func (in *Inputs) withBroadcast(task *operator.Task, stage int, use func(b *broa
 	}
 	use(b)
 	return nil
-}
-
-// fetch reads a stage's whole output, in its order. A team reads runs of partitions, and then joins them.
-func (in *Inputs) fetch(task *operator.Task, stage int) (*vector.Batch, error) {
-	schema, count, partitions := in.stages.Describe(stage)
-	// A team copies the rows twice, which two members do no quicker than one copies them once.
-	if task.Team.Size <= 2 || !task.Team.Helps(int(count)) || partitions <= 1 {
-		return in.fetchSlice(task.Context, stage, shuffle.Everything, count)
-	}
-	parts := make([]*vector.Batch, min(partitions, 2*task.Team.Size))
-	failures := make([]error, len(parts))
-	task.Team.Each(len(parts), func(p int) {
-		run := shuffle.Slice{From: partitions * p / len(parts), To: partitions * (p + 1) / len(parts)}
-		parts[p], failures[p] = in.fetchSlice(task.Context, stage, run, count/int64(len(parts)))
-	})
-	if err := cmp.Or(failures...); err != nil {
-		return nil, err
-	}
-	parts = slices.DeleteFunc(parts, func(part *vector.Batch) bool { return part.Len == 0 })
-	whole := &vector.Batch{Len: int(count)}
-	for c := range schema {
-		columns := make([]*vector.Vector, len(parts))
-		for p, part := range parts {
-			columns[p], part.Columns[c] = part.Columns[c], nil // The garbage collector can then free each column once it is copied.
-		}
-		whole.Columns = append(whole.Columns, vector.Concat(task.Team, columns))
-	}
-	return whole, nil
-}
-
-func (in *Inputs) fetchSlice(ctx context.Context, stage int, slice shuffle.Slice, expectedRows int64) (*vector.Batch, error) {
-	schema, _, _ := in.stages.Describe(stage)
-	rows := vector.NewCollector(schema)
-	reader := in.stages.NewReader(ctx, stage)
-	defer reader.Close()
-	if err := reader.Start(slice); err != nil {
-		return nil, err
-	}
-	for {
-		batch, err := reader.Next()
-		if batch == nil || err != nil {
-			return &rows.Batch, err
-		}
-		first := rows.Len == 0
-		rows.Append(batch)
-		if first {
-			rows.Expect(int(expectedRows))
-		}
-	}
 }
 
 func (in *Inputs) table(task *operator.Task, stage int, keyColumns []int) (table *join.Table, err error) {

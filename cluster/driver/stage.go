@@ -167,9 +167,6 @@ func addCosts(total *cluster.Outcome, part cluster.Outcome) {
 func (s *stage) source(tasks []*task) *transfer.Source {
 	source := &transfer.Source{Schema: s.output.Schema, By: s.output.Op.(*plan.Exchange).By}
 	source.Compression = settings.ClusterCompression.Get(s.runner.query.Settings)
-	if source.By == plan.Gather {
-		source.Partitions = s.units
-	}
 	numbers := map[*link]int{}
 	for _, t := range tasks {
 		if !t.hasOutput() {
@@ -181,8 +178,7 @@ func (s *stage) source(tasks []*task) *transfer.Source {
 			holder := transfer.Holder{Name: t.holder.Name, Address: t.holder.Address, Alive: t.holder.ctx}
 			source.Holders = append(source.Holders, holder)
 		}
-		source.Rows += t.rows
-		source.Parts = append(source.Parts, transfer.Part{Holder: number, Attempt: t.attempt, From: t.from, To: t.to})
+		source.Parts = append(source.Parts, transfer.Part{Holder: number, Attempt: t.attempt, From: t.from, To: t.to, Rows: t.rows})
 	}
 	return source
 }

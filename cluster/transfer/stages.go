@@ -18,8 +18,6 @@ import (
 // Source says where a finished stage's output is.
 type Source struct {
 	Schema      types.Schema
-	Rows        int64
-	Partitions  int // of gathered rows; 0 for others, which are broadcast seldom
 	By          plan.Distribution
 	Holders     []Holder
 	Parts       []Part // in the order of their units
@@ -39,6 +37,7 @@ type Part struct {
 	Holder   int
 	Attempt  Attempt
 	From, To int
+	Rows     int64
 }
 
 // FetchError says that a holder did not serve its output.
@@ -73,9 +72,17 @@ func (s *Stages) source(stage int) *Source {
 }
 
 // Describe implements physical.Stages.
-func (s *Stages) Describe(stage int) (_ types.Schema, rows int64, partitions int) {
+func (s *Stages) Describe(stage int) (types.Schema, []physical.Run) {
 	source := s.source(stage)
-	return source.Schema, source.Rows, source.Partitions
+	// Only gathered rows have partitions that follow their tasks. Others are seldom broadcast, and make one run.
+	runs := []physical.Run{{}}
+	for _, part := range source.Parts {
+		if source.By == plan.Gather {
+			runs = append(runs, physical.Run{From: part.From})
+		}
+		runs[len(runs)-1].Rows += part.Rows
+	}
+	return source.Schema, runs
 }
 
 // NewReader implements physical.Stages.

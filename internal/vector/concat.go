@@ -9,7 +9,10 @@ import (
 
 // Concat copies vectors of one type, at least one, end to end. The parts are copied at the same time.
 // As with a [Collector], the result is a dictionary if all the parts have small ones, or the same permanent one.
-func Concat(team parallel.Team, parts []*Vector) *Vector {
+func Concat(team parallel.Team, parts []*Vector) *Vector { return concatInto(team, new(Vector), parts) }
+
+// concatInto is Concat, which reuses room for a flat result. A part may already lie in its own place there.
+func concatInto(team parallel.Team, room *Vector, parts []*Vector) *Vector {
 	if coded := concatCodes(team, parts); coded != nil {
 		return coded
 	}
@@ -20,7 +23,7 @@ func Concat(team parallel.Team, parts []*Vector) *Vector {
 			flats[p] = parts[p].Clone()
 		}
 	})
-	return concatFlat(team, flats)
+	return concatFlat(team, room, flats)
 }
 
 // Flatten is [Vector.Flat] for a long vector.
@@ -28,7 +31,7 @@ func Flatten(team parallel.Team, v *Vector) *Vector {
 	if v.Dict == nil || v.Dict.Class != Strings || !team.Helps(v.Len) {
 		return v.Flat(new(Vector))
 	}
-	flat := &Vector{Type: v.Type, Class: Strings, Len: v.Len, Spans: memory.Make[Span](v.Len, v.Len)}
+	flat := &Vector{Type: v.Type, Class: Strings, Len: v.Len, Spans: memory.Uncleared[Span](v.Len, v.Len)}
 	flat.SharePayload(v.Dict)
 	if len(v.Dict.Nulls) > 0 {
 		flat.Nulls = make([]bool, v.Len)
@@ -67,13 +70,12 @@ func concatCodes(team parallel.Team, parts []*Vector) *Vector {
 	return whole
 }
 
-func concatFlat(team parallel.Team, parts []*Vector) *Vector {
+func concatFlat(team parallel.Team, whole *Vector, parts []*Vector) *Vector {
 	class := ClassOf(parts[0].Type)
 	if slices.ContainsFunc(parts, func(part *Vector) bool { return part.Class == Wides }) {
 		class = Wides
 	}
 	starts := startsOf(parts, func(part *Vector) int { return part.Len })
-	whole := new(Vector)
 	whole.reshape(parts[0].Type, class, starts[len(parts)])
 	if slices.ContainsFunc(parts, func(part *Vector) bool { return len(part.Nulls) > 0 }) {
 		whole.MakeNulls()
@@ -89,7 +91,7 @@ func concatFlat(team parallel.Team, parts []*Vector) *Vector {
 			for p, part := range parts {
 				children[p] = part.Children[c]
 			}
-			whole.Children = append(whole.Children, concatFlat(team, children))
+			whole.Children = append(whole.Children, concatFlat(team, new(Vector), children))
 		}
 	}
 	return whole
