@@ -110,11 +110,11 @@ func readFooter(source io.ReaderAt, file store.Entry) ([]byte, error) {
 }
 
 func parseFooter(cache *format.Cache, file store.Entry, data []byte) (*footer, error) {
-	w := thriftReader{data: data}
-	parsed, schemaEnd := w.fileMeta()
-	if w.err != nil {
-		return nil, notParquet(file.Path, "its footer is damaged: %v", w.err)
+	parsed, err := decodeFooter(data)
+	if err != nil {
+		return nil, notParquet(file.Path, "its footer is damaged: %v", err)
 	}
+	schemaEnd := parsed.schemaEnd
 	// A table's files mostly have one schema, which is then parsed, merged and bound only once.
 	hints := sparkHints(parsed.KeyValues)
 	shared, err := format.Cached(cache, fmt.Sprint("parquet schema ", hints)+string(data[:schemaEnd]), func() (*schema, error) {

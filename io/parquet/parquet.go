@@ -39,8 +39,9 @@ const (
 	splitsPerSlot = 2
 	// The splits of a small scan may be smaller than a page, since their readers share pages. See [pageCache].
 	fineSplit     = 16 << 10 // rows
-	largestCached = 64 << 20 // bytes of a file, decompressed
-	mostCached    = 4        // files
+	cachedPerSlot = 16 << 20 // bytes of a file, decompressed
+	leastCached   = 64 << 20
+	mostCached    = 4 // files
 )
 
 // Describe merges the files' schemas by name, and estimates their columns from the footers.
@@ -169,7 +170,7 @@ func cutForSlots(splits []format.Split, request format.Request, expanded int64) 
 	for _, split := range splits {
 		rows := split.End - split.Start
 		pieces := min(rows/smallestSplit, 2*wanted/planned)
-		if expanded <= largestCached && request.Files <= mostCached {
+		if expanded <= max(leastCached, cachedPerSlot*int64(request.Slots)) && request.Files <= mostCached {
 			pieces = rows / fineSplit
 		}
 		fine = appendPieces(fine, split, max(1, pieces))

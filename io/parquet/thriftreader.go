@@ -120,6 +120,10 @@ func (r *thriftReader) byte() byte {
 }
 
 func (r *thriftReader) varint() uint64 {
+	if r.at < len(r.data) && r.data[r.at] < 0x80 {
+		r.at++
+		return uint64(r.data[r.at-1])
+	}
 	x, n := binary.Uvarint(r.data[r.at:])
 	switch {
 	case n == 0:
