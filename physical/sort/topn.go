@@ -1,10 +1,7 @@
 package sort
 
 import (
-	"bytes"
-
 	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
 )
@@ -20,8 +17,7 @@ type topN struct {
 	reading     bool
 	cursor      operator.Cursor
 	sorter      Sorter
-	rows        []int32
-	flat        vector.Vector
+	sieve       sieve
 	out         vector.Batch
 }
 
@@ -54,45 +50,15 @@ func (t *topN) better(batch *vector.Batch) []int32 {
 	return rows[:n]
 }
 
-// candidates is a quick first pass over the first key.
+// candidates rejects most rows quickly, one key at a time. Only the rows that tie with the threshold go on to the next key.
 func (t *topN) candidates(batch *vector.Batch) []int32 {
-	key := t.keys[0]
-	v := batch.Columns[key.Column].Flat(&t.flat)
-	last := t.kept.Columns[key.Column]
-	t.rows = memory.Resize(t.rows, batch.Len)
-	switch {
-	case last.IsNull(t.count-1) || v.Class != last.Class:
-	case v.Class == vector.Ints:
-		return notAfter(t.rows, v.Ints, v.Nulls, last.Ints[t.count-1], key.Descending)
-	case v.Class == vector.Floats && last.Floats[t.count-1] == last.Floats[t.count-1]:
-		return notAfter(t.rows, v.Floats, v.Nulls, last.Floats[t.count-1], key.Descending)
-	case v.Class == vector.Strings:
-		return stringsNotAfter(t.rows[:0], v, last.Bytes(t.count-1), key.Descending)
-	}
-	return t.rows[:copy(t.rows, vector.AllRows(batch.Len))]
-}
-
-func notAfter[T int64 | float64](rows []int32, values []T, nulls []bool, last T, descending bool) []int32 {
-	n := 0
-	for i, x := range values {
-		after := x > last
-		if descending {
-			after = x < last
-		}
-		rows[n] = int32(i)
-		n += vector.Bit(!after) | vector.Bit(len(nulls) > 0 && nulls[i])
-	}
-	return rows[:n]
-}
-
-func stringsNotAfter(rows []int32, v *vector.Vector, last []byte, descending bool) []int32 {
-	after := 1 - 2*vector.Bit(descending)
-	for i := range v.Len {
-		if v.IsNull(i) || bytes.Compare(v.Bytes(i), last) != after {
-			rows = append(rows, int32(i))
+	t.sieve.start(batch.Len)
+	for _, key := range t.keys {
+		if len(t.sieve.tied) == 0 || !t.sieve.sift(batch.Columns[key.Column], t.kept.Columns[key.Column], t.count-1, key.Descending) {
+			break
 		}
 	}
-	return rows
+	return append(t.sieve.passed, t.sieve.tied...)
 }
 
 func (t *topN) trim() {
