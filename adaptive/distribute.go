@@ -132,7 +132,7 @@ func (b *branch) aggregate(node *plan.Node, op *plan.Aggregate) (*plan.Node, err
 		final.Keys = append(final.Keys, i)
 	}
 	for _, call := range op.Calls {
-		final.Calls = append(final.Calls, plan.AggregateCall{Name: call.Name, Args: call.Args})
+		final.Calls = append(final.Calls, plan.AggregateCall{Name: call.Name, Args: call.Args, Search: call.Search})
 	}
 	var input *plan.Node
 	if len(op.Keys) == 0 {

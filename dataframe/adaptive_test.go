@@ -84,7 +84,8 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 		"distinct_limit": {
 			"SELECT 1 FROM (SELECT DISTINCT id % 9 FROM " + table + " LIMIT 3)", "distinct rows found", []string{"rules.thresholds=low"},
 		},
-		"long_window": {fmt.Sprintf("SELECT sum(id) OVER (ORDER BY -id) FROM range(%d)", 2*rows), "summaries", nil},
+		"long_window":        {fmt.Sprintf("SELECT sum(id) OVER (ORDER BY -id) FROM range(%d)", 2*rows), "summaries", nil},
+		"search_percentiles": {fmt.Sprintf("SELECT median(sqrt(id)), count(*) FROM range(%d)", 2*rows), "narrowed down", nil},
 		"share_scans": {
 			"SELECT a.text FROM " + table + " a JOIN " + table + " k ON a.id = k.id WHERE k.text = md5('77') AND " +
 				"length(a.text) >= (SELECT avg(length(text)) FROM " + table + " WHERE id = k.id)",

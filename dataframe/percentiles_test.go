@@ -1,6 +1,7 @@
 package dataframe_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -42,4 +43,41 @@ func TestPercentilesOfOneColumnKeepItsValuesOnce(t *testing.T) {
 
 	must(0, s.Register(dataframe.Func1("get", func(x int64) int64 { return x })))(t)
 	wantCSV(t, s.SQL(query), "a,b,c 5.0,9.0,10.0")
+}
+
+func TestPercentilesOfAWholeTableAreTheSameWhenSearchedFor(t *testing.T) {
+	searching := engineSession(t, "rules.thresholds=low")
+	holding := engineSession(t, "adaptive.search_percentiles=false")
+	for _, value := range []string{
+		"id * 7919 % 1009",
+		"sqrt(id * 7919 % 100003) - 200",
+		"1.7e9 + hash(id) / 1e15",
+		"IF(id % 10 = 0, id, 42)",
+		"IF(id % 3 = 0, NULL, -id)",
+		"CASE id % 50 WHEN 0 THEN double('NaN') WHEN 1 THEN double('-Inf') WHEN 2 THEN -0D ELSE id % 7 END",
+		"IF(id < 0, id, NULL)",
+	} {
+		for _, calls := range []string{
+			"median(x), count(*), max(x)",
+			"percentile(x, array(0, 0.01, 0.5, 0.5, 0.999, 1)), median(weight)",
+			"percentile(x, 0.3, weight), percentile(x, 0.6, weight * 1000000007)",
+			"percentile(x, 0.3) FILTER (WHERE weight = 1), median(x) FILTER (WHERE weight < 0)",
+			"percentile_disc(0.2) WITHIN GROUP (ORDER BY x DESC), percentile_cont(0.7) WITHIN GROUP (ORDER BY x DESC)",
+		} {
+			query := "SELECT " + calls + " FROM (SELECT " + value + " AS x, id % 3 AS weight FROM range(20000))"
+			if got, want := fingerprint(t, searching, query), fingerprint(t, holding, query); got != want {
+				t.Errorf("%s\ngave %s with the rule, and %s without", query, got, want)
+			}
+		}
+	}
+}
+
+func TestPercentilesMatchTheSortedValues(t *testing.T) {
+	s := engineSession(t)
+	for _, distinct := range []int{1, 2, 13, 1_000_003} {
+		query := fmt.Sprintf(`SELECT count_if(found != array(sorted[0], sorted[75], sorted[150], sorted[300])) AS wrong FROM (
+			SELECT percentile(x, array(0, 0.25, 0.5, 1)) AS found, sort_array(collect_list(x)) AS sorted
+			FROM (SELECT id %% 50 AS k, double(hash(id) %% %d) AS x FROM range(50 * 301)) GROUP BY k)`, distinct)
+		wantCSV(t, s.SQL(query), "wrong 0")
+	}
 }

@@ -19,6 +19,7 @@ var rules = []*Rule{
 	&joinKeys, // The probe side waits for this rule's verdict, so it must come before any rule that measures that side.
 	&shareScans,
 	&extremes,
+	&searchPercentiles,
 	&topN,
 	&distinctLimit,
 	&longWindow,

@@ -28,6 +28,7 @@ type Thresholds struct {
 	CachedBuildRows   int64   // the build rows in each partition of such a join
 	LongWindowRows    float64 // a window partition that is expected to have this many rows is computed in ranges
 	LongWindowBytes   int64   // so is one that proves to have more than this many bytes
+	SearchedRows      int64   // the most rows that one slot ranks for the percentiles of a whole table
 }
 
 var defaultThresholds = Thresholds{
@@ -51,6 +52,7 @@ var defaultThresholds = Thresholds{
 	CachedBuildRows:   1 << 15,
 	LongWindowRows:    500_000,
 	LongWindowBytes:   8 << 20,
+	SearchedRows:      1 << 17,
 }
 
 var lowThresholds = Thresholds{
@@ -74,6 +76,7 @@ var lowThresholds = Thresholds{
 	CachedBuildRows:   8,
 	LongWindowRows:    32,
 	LongWindowBytes:   256,
+	SearchedRows:      4,
 }
 
 // RuleThresholds chooses the sizes at which rules start to act.

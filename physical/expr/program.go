@@ -130,5 +130,9 @@ func BindAggregate(env *function.Env, call plan.AggregateCall) (function.Aggrega
 	if f == nil || f.Aggregate == nil {
 		return function.Aggregate{}, fault.New("UNRESOLVED_ROUTINE", "no aggregate function %q", call.Name)
 	}
-	return f.Aggregate(env, Args(call.Args))
+	bound, err := f.Aggregate(env, Args(call.Args))
+	if err != nil || call.Search == nil {
+		return bound, err
+	}
+	return bound.InSearch(function.Search(*call.Search)), nil
 }

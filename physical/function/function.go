@@ -151,6 +151,8 @@ type Aggregate struct {
 	// limit bytes, it stops keeping the rows of large groups. After all rows, the caller must pass them to Update
 	// again for as long as nextPass says so. Such an accumulator has no State.
 	NewMultiPass func(limit int64) (accumulator Accumulator, nextPass func() bool)
+	// InSearch, if set, gives the aggregate that makes one pass of a search for this one's result.
+	InSearch func(search Search) Aggregate
 }
 
 // Accumulator holds one aggregate's state for many groups, in columns.

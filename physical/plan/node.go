@@ -101,6 +101,13 @@ type AggregateCall struct {
 	Name   string
 	Args   []*Expr // each a Column or a Literal; none for count(*)
 	Filter *Expr   // a boolean Column, or nil
+	Search *Search // if set, the call makes one pass of a search for a percentile
+}
+
+// Search is a function.Search, which plans hold as plain data.
+type Search struct {
+	Progress []int64
+	IsLast   bool
 }
 
 // Step says which part of an operator a node is, where the scheduler has cut the operator in two around a shuffle.
