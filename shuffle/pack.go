@@ -154,6 +154,9 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 		c.text = p.allocate(total + vector.ShortString)
 		at := 0
 		for i, from := range offsets {
+			if i%prefetchRows == 0 {
+				prefetch(v.Data, offsets[i:min(i+prefetchRows, n)])
+			}
 			vector.MoveString(c.text, at, v.Data, int(from), int(lengths[i]))
 			offsets[i], at = int64(at), at+int(lengths[i])
 		}
@@ -161,6 +164,19 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 	}
 	inOrder := vector.AllRows(n)
 	c.values, c.lengths = p.integers(offsets, inOrder), p.integers(lengths, inOrder)
+}
+
+const prefetchRows = 128
+
+// prefetch loads the first bytes of some strings in a short loop, so that many cache misses overlap.
+func prefetch(text []byte, offsets []int64) {
+	var sum byte
+	for _, offset := range offsets {
+		if uint64(offset) < uint64(len(text)) {
+			sum += text[offset]
+		}
+	}
+	vector.Keep(uint64(sum))
 }
 
 // unpacked is a reader's buffers for one column.

@@ -10,8 +10,9 @@ import (
 
 const (
 	smallestBlock = 1 << 20
-	largestBlock  = 8 << 20 // so that ordering a block stays within the cache
-	segmentRows   = 256     // of a sorted block
+	largestBlock  = 8 << 20  // so that ordering a block stays within the shared cache
+	segmentBytes  = 10 << 10 // of a partition in a block, which is enough to be read from memory at full speed
+	segmentRows   = 256      // of a sorted block
 	// longestKey cuts the keys of segments, which never spill. The bounds of slices are such keys too,
 	// and against one of those a row compares just as its first longestKey bytes do.
 	longestKey = 1 << 10
@@ -76,12 +77,17 @@ func (w *Writer) Add(batch *vector.Batch) error {
 	return w.Flush()
 }
 
-// blockSize grows with the output, so that a modest shuffle never pays for large buffers.
+// blockSize grows with the output, so that a modest shuffle never pays for large buffers. A small block is quicker to
+// partition, since it stays in a core's own cache. So it grows to the full size only once segments are read from disk.
 func (w *Writer) blockSize() int64 {
 	if w.partitioner.Order != nil {
 		return w.blockBytes
 	}
-	return min(w.blockBytes, smallestBlock/2<<min(w.blocks/8, 4))
+	size := min(w.blockBytes, smallestBlock/2<<min(w.blocks/8, 4))
+	if w.output.spilled.Load() > 0 {
+		return size
+	}
+	return min(size, max(2*smallestBlock, segmentBytes*int64(w.output.Partitions)))
 }
 
 // End ends a unit. A block does not span units where their order counts.
