@@ -47,6 +47,18 @@ type Split struct {
 	Start, End int64 // the format's own: row groups, or bytes
 	Bytes      int64 // about how much will be read
 	RowGroups  int64 // how many start in it, for reports
+	Divisible  bool  // it is long, and its reader can begin anywhere in it at little cost
+}
+
+// AppendPieces cuts the split into so many of equal length, and appends them.
+func (s Split) AppendPieces(splits []Split, pieces int64) []Split {
+	step := (s.End - s.Start + pieces - 1) / pieces
+	for piece := s; piece.Start < s.End; piece.Start, piece.RowGroups = piece.End, 0 {
+		piece.End = min(piece.Start+step, s.End)
+		piece.Bytes = s.Bytes / pieces
+		splits = append(splits, piece)
+	}
+	return splits
 }
 
 // Request says what a scan wants of each file.

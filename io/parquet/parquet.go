@@ -149,11 +149,14 @@ func (Format) Split(
 		}
 		// Starting inside a row group means walking its page headers, which is cheap only on
 		// local disk, and only where they count rows.
+		isCheapToEnter := !isRemote(file.Path) && !b.repeated
 		pieces := int64(1)
-		if !isRemote(file.Path) && !b.repeated {
+		if isCheapToEnter {
 			pieces = min(max(1, group.Rows/largestSplit), 1024)
 		}
-		splits = appendPieces(splits, format.Split{File: file, Start: start, End: start + group.Rows, Bytes: size, RowGroups: 1}, pieces)
+		whole := format.Split{File: file, Start: start, End: start + group.Rows, Bytes: size, RowGroups: 1}
+		whole.Divisible = isCheapToEnter && group.Rows >= largestSplit
+		splits = whole.AppendPieces(splits, pieces)
 	}
 	if request.Files == 0 || len(splits) == 0 || isRemote(file.Path) || b.repeated {
 		return splits, skipped, nil
@@ -173,19 +176,10 @@ func cutForSlots(splits []format.Split, request format.Request, expanded int64) 
 		if expanded <= max(leastCached, cachedPerSlot*int64(request.Slots)) && request.Files <= mostCached {
 			pieces = rows / fineSplit
 		}
-		fine = appendPieces(fine, split, max(1, pieces))
+		split.Divisible = split.Divisible && pieces <= 1
+		fine = split.AppendPieces(fine, max(1, pieces))
 	}
 	return fine
-}
-
-func appendPieces(splits []format.Split, whole format.Split, pieces int64) []format.Split {
-	step := (whole.End - whole.Start + pieces - 1) / pieces
-	for piece := whole; piece.Start < whole.End; piece.Start, piece.RowGroups = piece.End, 0 {
-		piece.End = min(piece.Start+step, whole.End)
-		piece.Bytes = whole.Bytes / pieces
-		splits = append(splits, piece)
-	}
-	return splits
 }
 
 func readTogether(file store.Entry, rows, bytes int64) bool {

@@ -76,6 +76,7 @@ func (s Scan) Plan(ctx context.Context) (*plan.Scan, Summary, error) {
 		splits[f], skipped[f], err = source.Split(ctx, s.Input, s.Files[f].Entry, request)
 		return err
 	})
+	taper(splits, s.Slots)
 	planned.Files = withVersions(s.Files, splits)
 	for f, file := range s.Files {
 		if len(splits[f]) > 0 {
