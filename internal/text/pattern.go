@@ -16,6 +16,8 @@ type Pattern struct {
 	source string
 	parts  []part
 	hasEra bool
+
+	resolution int64
 }
 
 // part is a run of one letter, literal text (letter 0), or a bracket of an optional section.
@@ -41,7 +43,7 @@ func maxRepeats(letter byte) int {
 
 // CompilePattern reads a pattern. Some patterns can only format, so call CanParse before parsing with one.
 func CompilePattern(source string) (*Pattern, error) {
-	p := &Pattern{source: source}
+	p := &Pattern{source: source, resolution: civil.Day}
 	depth := 0
 	for rest := source; rest != ""; {
 		next, n := part{letter: rest[0]}, 1
@@ -64,6 +66,7 @@ func CompilePattern(source string) (*Pattern, error) {
 				return nil, p.refuse(rest[:n], "is not a field")
 			}
 			next.count, p.hasEra = n, p.hasEra || c == 'G'
+			p.resolution = min(p.resolution, resolutionOf(c))
 			if n == 2 {
 				next.twoDigitSlot = twoDigitSlots[c]
 			}
@@ -131,6 +134,24 @@ func (p *Pattern) CanParse() error {
 // AppendDate writes days since 1970.
 func (p *Pattern) AppendDate(dst []byte, days int64) []byte {
 	return p.append(dst, days, 0, 0, time.UTC)
+}
+
+// Resolution is the length of the periods of the wall clock within which the pattern gives one text for one offset.
+func (p *Pattern) Resolution() int64 { return p.resolution }
+
+func resolutionOf(letter byte) int64 {
+	switch letter {
+	case 'a', 'H', 'h', 'K', 'k':
+		return civil.Hour
+	case 'm':
+		return civil.Minute
+	case 's':
+		return civil.Second
+	case 'S', 'z': // A zone may change its name at any time, and keep its offset.
+		return 1
+	default:
+		return civil.Day
+	}
 }
 
 // AppendTimestamp writes microseconds since 1970, on the zone's clock.

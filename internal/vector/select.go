@@ -138,3 +138,17 @@ func (b *Batch) Types() []types.Type {
 	}
 	return all
 }
+
+// CombineCodes sets dst to high*base + low, two codes in each word.
+func CombineCodes(dst, high, low []int32, base int) {
+	pairs := pairsOf(dst)
+	highs, lows := pairsOf(high)[:len(pairs)], pairsOf(low)[:len(pairs)]
+	for i := range pairs {
+		pairs[i] = highs[i]*uint64(base) + lows[i]
+	}
+	if last := len(dst) - 1; len(dst)%2 == 1 {
+		dst[last] = high[last]*int32(base) + low[last]
+	}
+}
+
+func pairsOf(codes []int32) []uint64 { return memory.View[uint64](memory.Bytes(codes)) }

@@ -33,13 +33,14 @@ func (v *Vector) Take(src *Vector, rows []int32) {
 		v.SharePayload(src)
 	case Structs:
 		for i, child := range v.ownChildren() {
-			child.takeField(src.Children[i], rows)
+			child.TakeChild(src.Children[i], rows)
 		}
 	}
 }
 
-// takeField is Take for a struct's field, which stays flat but remembers a dictionary that it was expanded from.
-func (v *Vector) takeField(src *Vector, rows []int32) {
+// TakeChild is Take for a struct's field or a list's elements. The result stays flat, but remembers a dictionary
+// that src was expanded from.
+func (v *Vector) TakeChild(src *Vector, rows []int32) {
 	coded := src.Coded()
 	if coded == src || src.Class != Strings {
 		v.Take(src, rows)

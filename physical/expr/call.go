@@ -66,6 +66,10 @@ func (s *scope) compileCall(e *plan.Expr) (node, error) {
 			return nil, err
 		}
 	}
+	// Making strings is slow enough to be worth doing once for each combination of several columns' entries.
+	if s.peel && e.Type.Kind == types.KindString && bound.Safe && !c.hasLambda && s.factsOf(e).isPeelable() {
+		return peelArguments(c), nil
+	}
 	return c, nil
 }
 
@@ -76,7 +80,9 @@ func (s *scope) compileLambda(c *call, e *plan.Expr) (function.Lambda, error) {
 	}
 	var flat vector.Vector
 	return func(params []*vector.Vector, outer []int32) (*vector.Vector, error) {
-		copy(body.input.Columns[:body.params], params)
+		for i, param := range params[:min(len(params), body.params)] {
+			body.input.Columns[i] = param.Coded()
+		}
 		v, err := body.evalTaken(c.in, outer)
 		if err != nil {
 			return nil, err

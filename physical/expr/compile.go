@@ -33,8 +33,11 @@ func (f facts) isConstant() bool { return f.input == nil && !f.volatile && !f.va
 
 // suitsDictionary reports whether e, which has these facts, can be computed once for each entry of its input's dictionary.
 func (f facts) suitsDictionary(e *plan.Expr) bool {
-	return f.input != nil && f.input != e && !f.several && !f.volatile && !f.varies && !f.expands
+	return f.isPeelable() && f.input != e && !f.several
 }
+
+// isPeelable reports whether an expression reads some input, and may be computed for values that no row has.
+func (f facts) isPeelable() bool { return f.input != nil && !f.volatile && !f.varies && !f.expands }
 
 func (c *compiler) factsOf(e *plan.Expr) facts {
 	if known, ok := c.facts[e]; ok {

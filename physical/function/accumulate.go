@@ -1,6 +1,8 @@
 package function
 
 import (
+	"bytes"
+
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -90,6 +92,9 @@ type groupValues struct {
 	store, spare *vector.Vector // row 0 is NULL
 	at           []int32        // each group's row of store, or past its end for one of offered
 	offered      []int32
+
+	rows    []int32 // buffers for prefetch
+	current vector.Vector
 }
 
 func newGroupValues(t types.Type) groupValues {
@@ -117,12 +122,33 @@ func (c *groupValues) offer(g int32, row int) {
 	c.offered = append(c.offered, int32(row))
 }
 
-// compare orders a row of the batch and the group's value.
-func (c *groupValues) compare(batch *vector.Vector, row int, g int32) int {
-	if k := int(c.at[g]) - c.store.Len; k >= 0 {
-		return vector.Compare(batch, row, batch, int(c.offered[k]))
+// prefetch loads the strings of a batch's groups, before any is offered. Its loops have no branches on what they load,
+// so the cache misses overlap, as those of compare do not.
+func (c *groupValues) prefetch(groups []int32) {
+	const cachedRows = 1 << 11
+	if c.store.Len < cachedRows || c.store.Class != vector.Strings {
+		return
 	}
-	return vector.Compare(batch, row, c.store, int(c.at[g]))
+	c.rows = memory.Resize(c.rows, len(groups))
+	vector.Gather(c.rows, c.at, groups)
+	c.current.Take(c.store, c.rows)
+	c.current.PrefetchStrings()
+}
+
+// compare orders a row of the batch and the group's value. Neither is NULL.
+func (c *groupValues) compare(batch *vector.Vector, row int, g int32) int {
+	holder, at := c.store, int(c.at[g])
+	if at >= c.store.Len {
+		holder, at = batch, int(c.offered[at-c.store.Len])
+	}
+	switch max(batch.Class, holder.Class) {
+	case vector.Ints:
+		return vector.Bit(batch.Ints[row] > holder.Ints[at]) - vector.Bit(batch.Ints[row] < holder.Ints[at])
+	case vector.Strings:
+		return bytes.Compare(batch.Bytes(row), holder.Bytes(at))
+	default:
+		return vector.Compare(batch, row, holder, at)
+	}
 }
 
 func (c *groupValues) commit(batch *vector.Vector) {

@@ -179,6 +179,7 @@ func (e *extremeValue) Merge(groups []int32, v *vector.Vector) error {
 	if len(e.at) == 1 && len(groups) > 0 {
 		first, groups = extremeRow(v, e.sign), groups[:1]
 	}
+	e.prefetch(groups)
 	for i, g := range groups {
 		if !e.has(g) || e.compare(v, first+i, g) == e.sign {
 			e.offer(g, first+i)
@@ -254,6 +255,7 @@ func (p *pickAccumulator) Update(groups []int32, args []*vector.Vector) error {
 		}
 	} else {
 		keys := &p.columns[1]
+		keys.prefetch(groups)
 		for i, g := range groups {
 			if !keys.has(g) || keys.compare(args[1], i, g) != -p.sign {
 				keys.offer(g, i)

@@ -2,6 +2,7 @@ package function
 
 import (
 	"encoding/binary"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -47,6 +48,28 @@ func countCharacters(s string) int64 {
 		n -= vector.Bit(!utf8.RuneStart(c))
 	}
 	return int64(n)
+}
+
+// isSurelyASCII tests all the bytes between a vector's first and last string at once, if the strings lie close together.
+func isSurelyASCII(v *vector.Vector) bool {
+	low, high, total := len(v.Data), 0, 0
+	for _, s := range v.Spans[:v.Len] {
+		isEmpty := -vector.Bit(s.Len() == 0) // The offset of an empty string means nothing.
+		low, high = min(low, s.Offset()|isEmpty&math.MaxInt), max(high, s.End()&^isEmpty)
+		total += s.Len()
+	}
+	if total == 0 || high-low > 4*total {
+		return total == 0
+	}
+	var all uint64
+	rest := v.Data[low:high]
+	for ; len(rest) >= 16; rest = rest[16:] {
+		all |= binary.LittleEndian.Uint64(rest) | binary.LittleEndian.Uint64(rest[8:])
+	}
+	for _, c := range rest {
+		all |= uint64(c)
+	}
+	return all&highs == 0
 }
 
 // byteSet tells which bytes are of some kind.

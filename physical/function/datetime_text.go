@@ -29,19 +29,6 @@ func dateFormat(b *binding) (types.Type, step) {
 	return types.String, formatting(1)
 }
 
-//go:noinline
-func formatting(unit int64) step {
-	return compiled(1, defaultPattern, text.CompilePattern, func(pattern func(*row) (*text.Pattern, bool)) step {
-		return texts(func(dst []byte, r *row) []byte {
-			p, ok := pattern(r)
-			if !ok {
-				return dst
-			}
-			return p.AppendTimestamp(dst, r.int(0)*unit, r.env.Zone)
-		})
-	})
-}
-
 func parsingPattern(source string) (*text.Pattern, error) {
 	p, err := text.CompilePattern(source)
 	if err != nil {

@@ -80,6 +80,8 @@ type lambdaInput struct {
 	columns [3]vector.Vector
 	outer   []int32
 	merges  []merge
+
+	keptBefore []int32 // for each element, how many before it a filter has kept
 }
 
 // withLambda gives each worker its own lambdaInput.
@@ -92,12 +94,22 @@ func withLambda(f func(r *row, in *lambdaInput)) step {
 
 // owners finds each element's row, given spans that lie one after another.
 func (in *lambdaInput) owners(spans []vector.Span) {
-	in.outer = in.outer[:0]
-	for i, s := range spans {
-		for range s.Len() {
-			in.outer = append(in.outer, int32(i))
-		}
+	total := 0
+	for _, s := range spans {
+		total += s.Len()
 	}
+	// A loop for each row would mispredict its end. So each row marks its start, and the marks are carried forward.
+	outer, at := memory.ExtendZero(in.outer[:0], total+1), 0
+	for i, s := range spans {
+		outer[at] = int32(i)
+		at += s.Len()
+	}
+	var owner int32
+	for j, mark := range outer {
+		owner = max(owner, mark)
+		outer[j] = owner
+	}
+	in.outer = outer[:total]
 }
 
 // apply evaluates the lambda in argument k on the first n columns. It returns nil if the batch has ended.
@@ -119,7 +131,7 @@ func (in *lambdaInput) overElements(r *row, spans []vector.Span) *vector.Vector 
 	r.flatten(0, spans)
 	in.owners(spans)
 	for c, child := range r.Args[0].Children {
-		in.columns[c].Take(child, r.picks)
+		in.columns[c].TakeChild(child, r.picks)
 	}
 	if r.Args[0].Type.Kind == types.KindArray {
 		in.columns[1].Reset(types.Int, len(in.outer))
@@ -148,14 +160,16 @@ func keepWhere(b *binding) step {
 		if keep == nil {
 			return
 		}
-		n := 0
+		in.keptBefore = memory.Resize(in.keptBefore, len(r.picks)+1)
+		keptBefore, n := in.keptBefore, 0
+		for j, pick := range r.picks {
+			keptBefore[j], r.picks[n] = int32(n), pick
+			n += vector.Bit(keep.Bools[j]) & vector.Bit(!keep.IsNull(j))
+		}
+		keptBefore[len(r.picks)] = int32(n)
 		for i, s := range r.Out.Spans {
-			start := n
-			for j := s.Offset(); j < s.End(); j++ {
-				r.picks[n] = r.picks[j]
-				n += vector.Bit(keep.Bools[j] && !keep.IsNull(j))
-			}
-			r.Out.Spans[i] = vector.MakeSpan(start, n-start)
+			start := keptBefore[s.Offset()]
+			r.Out.Spans[i] = vector.MakeSpan(int(start), int(keptBefore[s.End()]-start))
 		}
 		r.picks = r.picks[:n]
 		r.takeElements()
@@ -205,7 +219,7 @@ func (in *lambdaInput) advance(r *row, c, position int) bool {
 		n += vector.Bit(spans[i].Len() > position)
 	}
 	in.outer, r.picks = outer[:n], picks[:n]
-	in.columns[c].Take(r.Args[0].Children[0], r.picks)
+	in.columns[c].TakeChild(r.Args[0].Children[0], r.picks)
 	return len(in.outer) > 0
 }
 

@@ -15,9 +15,9 @@ func init() {
 	scalar := family(Strings)
 	str, integer := types.String, types.Int
 	scalar("length len char_length character_length", "str", "counts the characters of a string, or the bytes of a binary",
-		measure(func(r *row) int64 { return r.length(r.text(0)) }))
-	scalar("octet_length", "str", "counts bytes", measure(func(r *row) int64 { return int64(r.span(0).Len()) }))
-	scalar("bit_length", "str", "counts bits", measure(func(r *row) int64 { return 8 * int64(r.span(0).Len()) }))
+		measure(characterLengths))
+	scalar("octet_length", "str", "counts bytes", measure(byteLengths))
+	scalar("bit_length", "str", "counts bits", measure(ints(func(r *row) int64 { return 8 * int64(r.span(0).Len()) })))
 	scalar("upper ucase", "str", "converts to upper case", rewrite(appendUpper))
 	scalar("lower lcase", "str", "converts to lower case", rewrite(appendLower))
 	scalar("initcap", "str", "capitalises each word and lowers the rest", rewrite(appendTitle))
@@ -120,11 +120,27 @@ func (b *binding) stringsOrBinaries(first, end int) types.Type {
 }
 
 //go:noinline
-func measure(f func(r *row) int64) rule {
+func measure(lengths step) rule {
 	return safe(func(b *binding) (types.Type, step) {
 		b.stringOrBinary(0)
-		return types.Int, ints(f)
+		return types.Int, lengths
 	})
+}
+
+func byteLengths(r *row) {
+	for i, s := range r.Args[0].Spans[:r.Len] {
+		r.Out.Ints[i] = int64(s.Len())
+	}
+}
+
+func characterLengths(r *row) {
+	if r.Args[0].Type.Kind == types.KindBinary || isSurelyASCII(r.Args[0]) {
+		byteLengths(r)
+		return
+	}
+	for r.next() {
+		r.Out.Ints[r.i] = countCharacters(r.text(0))
+	}
 }
 
 //go:noinline

@@ -51,7 +51,7 @@ func (c *codeCache) insert(t *Table, columns []*vector.Vector, ids []int32) {
 	codes := columns[0].Codes[:len(ids)]
 	for _, v := range columns[1:] {
 		c.codes = memory.Resize(c.codes, len(ids))
-		combineCodes(c.codes, codes, v.Codes, v.Dict.Len)
+		vector.CombineCodes(c.codes, codes, v.Codes, v.Dict.Len)
 		codes = c.codes
 	}
 	vector.Gather(ids, c.ids, codes)
@@ -72,24 +72,10 @@ func (c *codeCache) insert(t *Table, columns []*vector.Vector, ids []int32) {
 	vector.Gather(ids, c.ids, codes)
 }
 
-// combineCodes sets dst to high*base + low, two codes in each word.
-func combineCodes(dst, high, low []int32, base int) {
-	pairs := pairsOf(dst)
-	highs, lows := pairsOf(high)[:len(pairs)], pairsOf(low)[:len(pairs)]
-	for i := range pairs {
-		pairs[i] = highs[i]*uint64(base) + lows[i]
-	}
-	if last := len(dst) - 1; last%2 == 0 {
-		dst[last] = high[last]*int32(base) + low[last]
-	}
-}
-
 func anyNegative(ids []int32) bool {
 	seen := uint64(ids[len(ids)-1])
-	for _, pair := range pairsOf(ids) {
+	for _, pair := range memory.View[uint64](memory.Bytes(ids)) {
 		seen |= pair
 	}
 	return seen&(1<<63|1<<31) != 0
 }
-
-func pairsOf(codes []int32) []uint64 { return memory.View[uint64](memory.Bytes(codes)) }
