@@ -32,7 +32,7 @@ func TestOnlyNumbersAreLeftUncleared(t *testing.T) {
 		next  *entry
 	}
 	soilHeap()
-	if slices.ContainsFunc(memory.Uncleared[entry](large/2, large/2), func(e entry) bool { return e != entry{} }) {
+	if slices.ContainsFunc(memory.Uncleared[entry](large/2, large/2), func(e entry) bool { return e.count != 0 || e.next != nil }) {
 		t.Error("a slice with pointers was not cleared")
 	}
 	soilHeap()
