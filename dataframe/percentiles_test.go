@@ -60,6 +60,7 @@ func TestPercentilesOfAWholeTableAreTheSameWhenSearchedFor(t *testing.T) {
 		for _, calls := range []string{
 			"median(x), count(*), max(x)",
 			"percentile(x, array(0, 0.01, 0.5, 0.5, 0.999, 1)), median(weight)",
+			"hash(percentile(x, transform(sequence(0, 300), i -> i / 300)))",
 			"percentile(x, 0.3, weight), percentile(x, 0.6, weight * 1000000007)",
 			"percentile(x, 0.3) FILTER (WHERE weight = 1), median(x) FILTER (WHERE weight < 0)",
 			"percentile_disc(0.2) WITHIN GROUP (ORDER BY x DESC), percentile_cont(0.7) WITHIN GROUP (ORDER BY x DESC)",

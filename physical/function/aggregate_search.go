@@ -11,7 +11,8 @@ import (
 //
 // Each pass is an ordinary aggregate with a small state, so all workers and executors share its rows.
 type Search struct {
-	// Progress is the result of the pass before, and is empty for the first.
+	// Progress is the result of the pass before, and is empty for the first. An aggregate's result is a value
+	// of SQL, so it is a list of numbers.
 	Progress []int64
 	// IsLast makes the pass keep all the rows that are left, and give the percentiles in place of its progress.
 	IsLast bool
@@ -32,7 +33,8 @@ func (s Search) selection() *selection {
 	}
 	selected := &selection{rows: s.Progress[0]}
 	for n := s.Progress[1:]; len(n) > 0; n = n[numbersInInterval:] {
-		selected.intervals = append(selected.intervals, interval{bucket: bucket{n[0], n[1], n[2]}, before: n[3]})
+		in := interval{bucket: bucket{low: n[0], high: n[1], rows: n[2]}, before: n[3]}
+		selected.intervals = append(selected.intervals, in)
 	}
 	return selected
 }
@@ -58,6 +60,7 @@ func (s *searchSampler) Resize(n int) {
 	s.selections = s.selections[:min(n, len(s.selections))]
 	for len(s.selections) < n {
 		selected := s.search.selection()
+		// The last pass collects every interval. An earlier one collects none, so that its state stays small.
 		if s.search.IsLast {
 			selected.beginPass(math.MaxInt64)
 		} else {

@@ -7,13 +7,20 @@ import (
 	"sort"
 )
 
-const histogramBits = 12
+const (
+	// A histogram has up to 1<<histogramBits buckets. Many intervals get smaller ones, so as to have mostBuckets in all.
+	histogramBits       = 12
+	fewestHistogramBits = 2
+	mostBuckets         = 1 << 16
+)
 
 // selection finds the values at some ranks of a group without holding it, by reading its rows several times.
 //
 // Each pass makes a histogram of every interval of values that holds a wanted rank, and narrows the interval to that
-// rank's bucket. Once an interval has few rows, the next pass keeps and ranks them. Three passes are usual, and no data
-// needs more than six.
+// rank's bucket. Once an interval has few rows, the next pass keeps and ranks them. Three passes are usual.
+//
+// A [multiPassSampler] makes all the passes on one worker, for groups that outgrow its memory. A [searchSampler] makes one
+// pass on each of many workers. Values that are all in memory need no selection, and are ranked by [selectRanks].
 type selection struct {
 	intervals []interval // They ascend. Only those of a single value may repeat.
 	rows      int64      // unknownRows in the first pass
@@ -44,12 +51,14 @@ func newSelection() *selection {
 	return &selection{intervals: []interval{everything}, rows: unknownRows}
 }
 
-// beginPass gives a histogram to each interval of more than so many rows.
-func (s *selection) beginPass(mostCollected int64) {
+// beginPass gives a histogram to each interval of more than so many rows. The others will collect their samples.
+func (s *selection) beginPass(collectedRows int64) {
+	bucketBits := bits.Len(uint(mostBuckets/max(len(s.intervals), 1))) - 1
+	bucketBits = min(max(bucketBits, fewestHistogramBits), histogramBits)
 	for i := range s.intervals {
-		if in := &s.intervals[i]; !in.isFound() && in.rows > mostCollected {
+		if in := &s.intervals[i]; !in.isFound() && in.rows > collectedRows {
 			width := uint64(in.high - in.low)
-			in.shift = max(bits.Len64(width)-histogramBits, 0)
+			in.shift = max(bits.Len64(width)-bucketBits, 0)
 			in.histogram = slices.Repeat([]bucket{emptyBucket}, int(width>>in.shift)+1)
 		}
 	}
