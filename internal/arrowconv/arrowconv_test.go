@@ -141,3 +141,19 @@ func TestNothingLeavesUnderANull(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingLeavesUnderANullStruct(t *testing.T) {
+	inner := types.Struct(types.Field{Name: "x", Type: types.Long})
+	schema := types.Schema{{Name: "outer", Type: types.Struct(types.Field{Name: "inner", Type: inner})}}
+	v := vector.New(schema[0].Type, 2)
+	copy(v.Children[0].Children[0].Ints, []int64{1, 0x5ec2e7})
+	v.MakeNulls()[1] = true
+	record, err := arrowconv.Record(arrowconv.Schema(schema), &vector.Batch{Len: 2, Columns: []*vector.Vector{v}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	leaf := record.Column(0).(*array.Struct).Field(0).(*array.Struct).Field(0)
+	if values := leaf.(*array.Int64).Int64Values(); values[0] != 1 || values[1] != 0 {
+		t.Errorf("got the values %v", values)
+	}
+}

@@ -35,13 +35,19 @@ func recordOf(
 	return array.NewRecordBatch(schema, columns, int64(batch.Len)), nil
 }
 
-func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
+func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) { return exportField(t, v, nil) }
+
+// exportField is export for a field of structs, of which those that nullsAbove marks are NULL.
+func exportField(t arrow.DataType, v *vector.Vector, nullsAbove []bool) (arrow.ArrayData, error) {
 	if t.ID() == arrow.NULL {
 		return array.NewData(t, v.Len, []*arrowmemory.Buffer{nil}, nil, v.Len, 0), nil
 	}
 	v = v.Flat(new(vector.Vector))
 	validity, nulls := validityOf(v)
 	buffers := []*arrowmemory.Buffer{validity}
+	var hidden vector.Vector
+	hidden.AddNulls(nullsAbove)
+	hidden.AddNulls(v.Nulls)
 	var children []arrow.ArrayData
 	var err error
 	switch v.Class {
@@ -66,10 +72,12 @@ func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
 	case vector.Structs:
 		children = make([]arrow.ArrayData, len(v.Children))
 		for i := 0; i < len(children) && err == nil; i++ {
-			children[i], err = export(t.(*arrow.StructType).Field(i).Type, v.Children[i])
+			children[i], err = exportField(t.(*arrow.StructType).Field(i).Type, v.Children[i], hidden.Nulls)
 		}
+	case vector.Bools:
+		buffers = append(buffers, fixedValues(v))
 	default:
-		buffers = append(buffers, clearedUnderNulls(fixedValues(v), v))
+		buffers = append(buffers, clearedUnderNulls(fixedValues(v), hidden.Nulls))
 	}
 	if err != nil {
 		return nil, err
@@ -148,13 +156,10 @@ func fixedValues(v *vector.Vector) *arrowmemory.Buffer {
 	}
 }
 
-// clearedUnderNulls zeroes the values of NULL rows. They hold whatever their memory held, which must not leave the process.
-func clearedUnderNulls(values *arrowmemory.Buffer, v *vector.Vector) *arrowmemory.Buffer {
-	if v.Class == vector.Bools || !v.HasNull() {
-		return values
-	}
-	data, width := values.Bytes(), values.Len()/v.Len
-	for row, null := range v.Nulls[:v.Len] {
+// clearedUnderNulls zeroes the values of NULL rows. They may hold those of other rows, which the reader must not see.
+func clearedUnderNulls(values *arrowmemory.Buffer, nulls []bool) *arrowmemory.Buffer {
+	data, width := values.Bytes(), values.Len()/max(len(nulls), 1)
+	for row, null := range nulls {
 		if null {
 			clear(data[row*width : (row+1)*width])
 		}

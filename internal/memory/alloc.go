@@ -13,15 +13,15 @@ func Make[T any](length, capacity int) []T {
 	return s
 }
 
-// Resize returns a slice of n elements, reusing s where it is large enough. The contents are arbitrary.
+// Resize returns a slice of n elements, reusing s where it is large enough. The contents are zeros, or what s held.
 func Resize[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return Uncleared[T](n, max(n, cap(s)+cap(s)/2))
+		return Make[T](n, max(n, cap(s)+cap(s)/2))
 	}
 	return s[:n]
 }
 
-// Extend lengthens s to n elements and keeps its contents. The new elements are arbitrary.
+// Extend lengthens s to n elements and keeps its contents. The new elements are [Uncleared], so the caller must set them all.
 func Extend[T any](s []T, n int) []T {
 	if cap(s) >= n {
 		return s[:n]

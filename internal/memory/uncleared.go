@@ -9,7 +9,8 @@ import (
 // smallestUncleared is the size from which Go gives a slice pages of its own.
 const smallestUncleared = 32<<10 + 1
 
-// Uncleared is [Make] for a caller that writes each element before it reads it. The contents are arbitrary.
+// Uncleared is [Make] for a caller that writes each element before anything reads it. Until then the elements hold
+// whatever the process had in that memory, which must never become a value, not even one under a NULL.
 //
 // Clearing a large slice costs a pass over it and a fault for each of its pages, all on one core. Without that, spare
 // capacity takes no memory, and workers that fill parts of one slice share its faults.
@@ -18,7 +19,8 @@ func Uncleared[T any](length, capacity int) []T {
 	if size < smallestUncleared || !isNumeric(reflect.TypeFor[T]()) {
 		return Make[T](length, capacity)
 	}
-	// A Builder is the standard library's only way to allocate without clearing. Its string is never used as one.
+	// A Builder is the standard library's only way to allocate without clearing. Its string is never used as one,
+	// and an allocation of this size begins on a page, so it is aligned for any T.
 	var builder strings.Builder
 	builder.Grow(size)
 	builder.WriteByte(0)

@@ -70,7 +70,7 @@ func Map[T any](t Team, n int, work func(from, to int) T) []T {
 // slow enough to share. A part is as large as a huge page, since two members that fault one in would both clear it.
 func Zeros[T any](t Team, s []T, n int) []T {
 	const partBytes = 2 << 20
-	s = memory.Resize(s, n)
+	s = memory.Extend(s[:0], n)
 	step := partBytes / int(unsafe.Sizeof(s[0]))
 	t.Each((n+step-1)/step, func(part int) { clear(s[part*step : min((part+1)*step, n)]) })
 	return s

@@ -100,10 +100,16 @@ func (v *Vector) AppendNulls(n int) {
 	memory.Fill(v.MakeNulls()[at:], true)
 }
 
-// Grow adds n rows for the caller to set, as Reset would leave them, and returns the first one's position.
+// Grow adds n rows of zeros or empty values for the caller to set, and returns the first one's position.
 func (v *Vector) Grow(n int) int {
 	at := v.grow(v, n)
 	switch v.Class {
+	case Ints:
+		clear(v.Ints[at:])
+	case Floats:
+		clear(v.Floats[at:])
+	case Wides:
+		clear(v.Wides[at:])
 	case Strings, Lists:
 		clear(v.Spans[at:])
 	case Structs:
@@ -118,7 +124,7 @@ func (v *Vector) Grow(n int) int {
 	return at
 }
 
-// grow lengthens the top-level storage, in a class that can hold src's values.
+// grow lengthens the top-level storage, in a class that can hold src's values. The caller must set every new row.
 func (v *Vector) grow(src *Vector, n int) int {
 	if src.Class == Wides {
 		v.Widen()

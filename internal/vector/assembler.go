@@ -14,7 +14,7 @@ import (
 type Assembler struct {
 	Parts  []*Collector
 	counts []int
-	room   []*Vector // for each column, the storage that the parts' columns begin in
+	room   []*Vector // for each column, the storage that the parts' columns begin in; unused, it takes no memory
 }
 
 // NewAssembler makes a Collector for each count of rows.
@@ -26,7 +26,7 @@ func NewAssembler(schema types.Schema, counts []int) *Assembler {
 	}
 	for _, field := range schema {
 		room := new(Vector)
-		room.reshape(field.Type, ClassOf(field.Type), total)
+		room.reshapeUncleared(field.Type, ClassOf(field.Type), total)
 		a.room = append(a.room, room)
 	}
 	at := 0

@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
 )
@@ -59,6 +60,7 @@ func concatCodes(team parallel.Team, parts []*Vector) *Vector {
 		remaps[p] = slices.Clone(builder.remapped)
 	}
 	starts := startsOf(parts, func(part *Vector) int { return part.Len })
+	whole.Codes = memory.Extend(whole.Codes, starts[len(parts)])
 	codes := whole.ResetDictionary(whole.Dict, whole.DictID, starts[len(parts)])
 	team.Each(len(parts), func(p int) {
 		if IsPermanent(whole.DictID) {
@@ -76,13 +78,13 @@ func concatFlat(team parallel.Team, whole *Vector, parts []*Vector) *Vector {
 		class = Wides
 	}
 	starts := startsOf(parts, func(part *Vector) int { return part.Len })
-	whole.reshape(parts[0].Type, class, starts[len(parts)])
+	whole.reshapeUncleared(parts[0].Type, class, starts[len(parts)])
 	if slices.ContainsFunc(parts, func(part *Vector) bool { return len(part.Nulls) > 0 }) {
 		whole.MakeNulls()
 	}
 	payloads := startsOf(parts, payloadLen)
 	if class == Strings {
-		whole.Data = memory.Resize(whole.Data, payloads[len(parts)])
+		whole.Data = memory.Extend(whole.Data, payloads[len(parts)])
 	}
 	team.Each(len(parts), func(p int) { whole.place(parts[p], starts[p], payloads[p]) })
 	if class == Lists || class == Structs {
@@ -95,6 +97,12 @@ func concatFlat(team parallel.Team, whole *Vector, parts []*Vector) *Vector {
 		}
 	}
 	return whole
+}
+
+// reshapeUncleared gives v so many rows, all of which the caller must set. Their page faults then fall to those who do.
+func (v *Vector) reshapeUncleared(t types.Type, class Class, n int) {
+	v.reshape(t, class, 0)
+	v.grow(v, n)
 }
 
 // place copies a part, without its children, to row at. The part's bytes or elements begin at payload.

@@ -13,7 +13,7 @@ import (
 // This is a counting sort. A team first divides the rows among buckets of neighboring ids, and then sorts each bucket.
 func (t *Table) groupRows(team parallel.Team, ids []int32) {
 	t.startRoom = parallel.Zeros(team, t.startRoom, t.keys.Len()+1)
-	t.starts, t.byKey = t.startRoom, memory.Resize(t.byKey, len(ids))
+	t.starts, t.byKey = t.startRoom, memory.Extend(t.byKey[:0], len(ids))
 	if !team.Helps(len(ids)) {
 		t.lists = t.sortBucket(ids, bucket{rows: vector.AllRows(len(ids)), endID: t.keys.Len()})
 		return
