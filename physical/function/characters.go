@@ -2,7 +2,6 @@ package function
 
 import (
 	"encoding/binary"
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,12 +53,16 @@ func countCharacters(s string) int64 {
 func isSurelyASCII(v *vector.Vector) bool {
 	low, high, total := len(v.Data), 0, 0
 	for _, s := range v.Spans[:v.Len] {
-		isEmpty := -vector.Bit(s.Len() == 0) // The offset of an empty string means nothing.
-		low, high = min(low, s.Offset()|isEmpty&math.MaxInt), max(high, s.End()&^isEmpty)
-		total += s.Len()
+		if s.Len() > 0 { // The offset of an empty string means nothing.
+			low, high = min(low, s.Offset()), max(high, s.End())
+			total += s.Len()
+		}
 	}
-	if total == 0 || high-low > 4*total {
-		return total == 0
+	if total == 0 {
+		return true
+	}
+	if high-low > 4*total {
+		return false
 	}
 	var all uint64
 	rest := v.Data[low:high]

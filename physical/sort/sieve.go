@@ -9,9 +9,9 @@ import (
 
 // sieve drops the rows of a batch that come after a threshold row. It keeps any row that it cannot judge quickly.
 type sieve struct {
-	passed []int32 // may come before the threshold
-	tied   []int32 // equal it in the keys so far
-	room   []int32 // for tied
+	passed []int32 // the rows that may come before the threshold
+	tied   []int32 // the rows that equal it in the keys so far
+	room   []int32 // the buffer in which tied is narrowed
 	flat   vector.Vector
 }
 
@@ -22,7 +22,7 @@ func (s *sieve) start(rows int) {
 }
 
 // sift compares the tied rows' next key with that of the threshold, which is a row of kept.
-// It reports false if it has no quick way to.
+// It reports false, and leaves the rows as they are, if it has no quick comparison for this key.
 func (s *sieve) sift(column, kept *vector.Vector, threshold int, descending bool) bool {
 	v := column.Flat(&s.flat)
 	switch {

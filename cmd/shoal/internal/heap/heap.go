@@ -12,6 +12,7 @@ import (
 
 const (
 	// The ballast is never touched, so it takes no memory, but it spares a short query any collection.
+	// A large heap is collected at Go's usual pace, since fresh memory costs more than a collection does.
 	ballastBytes = 64 << 20
 	runtimeBytes = 40 << 20
 
