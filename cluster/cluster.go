@@ -98,6 +98,8 @@ type Stage struct {
 	Root *plan.Node
 	// StopAfter, unless 0, says that only so many rows of the first units are needed.
 	StopAfter int64
+	// UnitsAhead is the most units that a worker may take beyond its next one, so that it can fetch their rows in one request.
+	UnitsAhead int
 	// Emit borrows the result's batches, in order, on the goroutine that called Run.
 	Emit func(*vector.Batch) error
 	// Finished, if set, is told of each unit that ends, from any goroutine.

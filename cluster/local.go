@@ -55,7 +55,14 @@ func (j *localJob) Describe(stage int) (types.Schema, []physical.Run) {
 }
 
 func (j *localJob) NewReader(_ context.Context, stage int) physical.SliceReader {
-	return shuffle.NewReader(j.output(stage).Output)
+	return localReader{shuffle.NewReader(j.output(stage).Output)}
+}
+
+// localReader has no use for the slices that follow, since it fetches nothing.
+type localReader struct{ *shuffle.Reader }
+
+func (r localReader) Start(slice shuffle.Slice, _ ...shuffle.Slice) error {
+	return r.Reader.Start(slice)
 }
 
 func (j *localJob) Release(stage int) {

@@ -174,6 +174,7 @@ func (a *attempt) work(number int) {
 	lease := &slotLease{ctx: a.task.Context, pool: a.host.slots}
 	worker := a.task.NewWorker(lease.wait, lease.yield)
 	var run *TaskRun
+	var taken []int // the worker's next units
 	lease.take()
 	defer lease.leave()
 	err := a.pipeline.Work(worker, func() (int, bool) {
@@ -185,12 +186,15 @@ func (a *attempt) work(number int) {
 				a.stage.Finished()
 			}
 		}
-		unit, ok := a.next(run)
+		taken = a.next(run, taken)
 		run = nil
-		if ok {
-			run = &TaskRun{Task: unit, Worker: number, Start: time.Now()}
+		if len(taken) == 0 {
+			return 0, false
 		}
-		return unit, ok
+		run = &TaskRun{Task: taken[0], Worker: number, Start: time.Now()}
+		taken = taken[1:]
+		worker.UnitsAhead = len(taken)
+		return run.Task, true
 	})
 	if err != nil {
 		a.fail(cmp.Or(context.Cause(a.task.Context), err))
@@ -206,25 +210,30 @@ func (a *attempt) work(number int) {
 	a.outcome.Run = a.outcome.Run + lease.ran
 }
 
-// next records a finished unit, if there is one, and takes another. Units are taken in order and always finished,
-// so a stage that stops early has the complete output of its first units.
-func (a *attempt) next(finished *TaskRun) (unit int, ok bool) {
+// next records a finished unit, if there is one, and gives the worker's next units: those that it has taken, or else
+// some from the queue. Units are taken in order and always finished, so a stage that stops early has the complete
+// output of its first units.
+func (a *attempt) next(finished *TaskRun, taken []int) []int {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	if finished != nil {
 		a.outcome.Timeline = append(a.outcome.Timeline, *finished)
 	}
-	if len(a.queue) == 0 || a.task.Context.Err() != nil {
-		return 0, false
+	if a.task.Context.Err() != nil {
+		return nil
+	}
+	if len(taken) > 0 || len(a.queue) == 0 {
+		return taken
 	}
 	if a.stage.StopAfter > 0 && a.task.Metrics.RowsOut.Load() >= a.stage.StopAfter {
 		a.queue = nil
 	} else {
-		unit, ok = a.queue[0], true
-		a.queue = a.queue[1:]
+		// A worker leaves most of the queue to the others, so that all end together.
+		count := 1 + min(a.stage.UnitsAhead, (len(a.queue)-1)/(2*a.task.Workers-1))
+		taken, a.queue = a.queue[:count], a.queue[count:]
 	}
 	if len(a.queue) == 0 {
 		close(a.drained)
 	}
-	return unit, ok
+	return taken
 }

@@ -25,7 +25,8 @@ type Stages interface {
 
 // SliceReader is an operator whose units are slices of a stage's output.
 type SliceReader interface {
-	Start(slice shuffle.Slice) error
+	// Start begins a slice. following are those that the caller expects to start next, which may be fetched along with it.
+	Start(slice shuffle.Slice, following ...shuffle.Slice) error
 	Next() (*vector.Batch, error)
 	Close()
 }
@@ -129,7 +130,11 @@ type shuffleRead struct {
 	op     *plan.ShuffleRead
 }
 
-func (s *shuffleRead) Start(unit int) error { return s.SliceReader.Start(s.op.Slices[unit]) }
+func (s *shuffleRead) Start(unit int) error {
+	following := s.op.Slices[unit+1:]
+	following = following[:min(len(following), s.worker.UnitsAhead)]
+	return s.SliceReader.Start(s.op.Slices[unit], following...)
+}
 
 func (s *shuffleRead) Next() (*vector.Batch, error) {
 	batch, err := s.SliceReader.Next()

@@ -6,7 +6,7 @@ import (
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
-// outline is what stays in memory of a spilled block: how to unpack its columns, without their rows. It takes a few
+// outline says how to unpack some columns, without their rows. It is what stays in memory of a spilled block. It takes a few
 // bytes for each column, where a packedColumn takes hundreds. That counts when a block has more columns than rows.
 type outline struct {
 	numbers []byte         // varints, column by column
@@ -18,23 +18,28 @@ const keptWhole = -1
 
 func (o *outline) add(columns []packedColumn) {
 	o.addNumber(int64(len(columns)))
-	for _, column := range columns {
-		if column.dict != nil || column.sharedText {
-			for _, array := range column.arrays() {
-				array.data = nil
-			}
-			o.addNumber(keptWhole)
-			o.shared = append(o.shared, column)
-			continue
+	for c := range columns {
+		o.addColumn(&columns[c])
+	}
+}
+
+func (o *outline) addColumn(column *packedColumn) {
+	if column.dict != nil || column.sharedText {
+		kept := *column
+		for _, array := range kept.arrays() {
+			array.data = nil
 		}
-		o.addNumber(int64(column.class))
-		for _, array := range column.arrays() {
-			o.addNumber(int64(array.width))
-			o.addNumber(array.base)
-		}
-		if column.class == vector.Structs {
-			o.add(column.fields)
-		}
+		o.addNumber(keptWhole)
+		o.shared = append(o.shared, kept)
+		return
+	}
+	o.addNumber(int64(column.class))
+	for _, array := range column.arrays() {
+		o.addNumber(int64(array.width))
+		o.addNumber(array.base)
+	}
+	if column.class == vector.Structs {
+		o.add(column.fields)
 	}
 }
 
@@ -43,23 +48,26 @@ func (o *outline) addNumber(n int64) { o.numbers = binary.AppendVarint(o.numbers
 // cutColumns appends the columns that one call of add described, and moves o past them.
 func (o *outline) cutColumns(columns []packedColumn) []packedColumn {
 	for range o.cutNumber() {
-		class := o.cutNumber()
-		if class == keptWhole {
-			columns = append(columns, o.shared[0])
-			o.shared = o.shared[1:]
-			continue
-		}
-		column := packedColumn{class: vector.Class(class)}
-		for _, array := range column.arrays() {
-			array.width = int(o.cutNumber())
-			array.base = o.cutNumber()
-		}
-		if column.class == vector.Structs {
-			column.fields = o.cutColumns(nil)
-		}
-		columns = append(columns, column)
+		columns = append(columns, o.cutColumn())
 	}
 	return columns
+}
+
+func (o *outline) cutColumn() (column packedColumn) {
+	class := o.cutNumber()
+	if class == keptWhole {
+		column, o.shared = o.shared[0], o.shared[1:]
+		return column
+	}
+	column.class = vector.Class(class)
+	for _, array := range column.arrays() {
+		array.width = int(o.cutNumber())
+		array.base = o.cutNumber()
+	}
+	if column.class == vector.Structs {
+		column.fields = o.cutColumns(nil)
+	}
+	return column
 }
 
 func (o *outline) cutNumber() int64 {

@@ -38,6 +38,7 @@ type packedArray struct {
 // packer copies columns in a given order of rows.
 type packer struct {
 	rows             []int32
+	copiesText       bool // no column may have shared text
 	offsets, lengths []int64
 	bytes            int64 // taken by what it has packed
 }
@@ -74,8 +75,13 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 	return c
 }
 
+// codesOf gives a column, as yet without rows, that holds codes of a dictionary.
+func codesOf(dict *vector.Vector, id uint64) packedColumn {
+	return packedColumn{dict: dict, dictID: id, values: packedArray{width: widthFor(uint64(dict.Len))}}
+}
+
 func (p *packer) codes(v *vector.Vector) packedColumn {
-	c := packedColumn{dict: v.Dict, dictID: v.DictID, values: packedArray{width: widthFor(uint64(v.Dict.Len))}}
+	c := codesOf(v.Dict, v.DictID)
 	if !vector.IsPermanent(v.DictID) {
 		p.bytes += v.Dict.Size()
 	}
@@ -147,7 +153,7 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 		offsets[i], lengths[i] = int64(span.Offset()), int64(span.Len())
 		total += span.Len()
 	}
-	c.sharedText = len(v.Data) <= min(largestSharedText, total/2)
+	c.sharedText = !p.copiesText && len(v.Data) <= min(largestSharedText, total/2)
 	if c.sharedText {
 		c.text = append(p.allocate(len(v.Data))[:0], v.Data...)
 	} else {

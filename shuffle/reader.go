@@ -34,6 +34,9 @@ type Reader struct {
 // NewReader reads outputs, in their order.
 func NewReader(outputs ...*Output) *Reader { return &Reader{outputs: outputs} }
 
+// Reset makes r read other outputs from its next Start on. It keeps its buffers.
+func (r *Reader) Reset(outputs []*Output) { r.outputs = outputs }
+
 // Start begins a slice.
 func (r *Reader) Start(slice Slice) error {
 	r.slice = slice
@@ -48,20 +51,35 @@ func (r *Reader) Start(slice Slice) error {
 
 // Next borrows the slice's next batch, or gives nil at its end.
 func (r *Reader) Next() (*vector.Batch, error) {
+	from, to, err := r.advance()
+	if from == to {
+		return nil, err
+	}
+	r.rows.Len = to - from
+	for c := range r.run {
+		r.unpackColumn(c, from, to)
+	}
+	return &r.rows, nil
+}
+
+// advance moves past the slice's next batch, and says which rows of r.run those are. There are none at the slice's end.
+func (r *Reader) advance() (from, to int, err error) {
 	for {
 		switch {
 		case r.at < r.end:
-			return r.unpack(), nil
+			from = r.at
+			r.at = min(from+vector.BatchRows, r.end)
+			return from, r.at, nil
 		case r.segment < r.last:
 			r.restoreSegment()
 		case r.output == len(r.outputs):
-			return nil, nil
+			return 0, 0, nil
 		case r.block == len(r.outputs[r.output].blocks):
 			r.output, r.block = r.output+1, 0
 		default:
 			r.block++
 			if err := r.open(r.outputs[r.output], r.outputs[r.output].blocks[r.block-1]); err != nil {
-				return nil, err
+				return 0, 0, err
 			}
 		}
 	}
@@ -143,15 +161,6 @@ func (b *block) segments(s Slice) (from, to int) {
 		from--
 	}
 	return from, to
-}
-
-func (r *Reader) unpack() *vector.Batch {
-	r.rows.Len = min(vector.BatchRows, r.end-r.at)
-	for c := range r.run {
-		r.unpackColumn(c, r.at, r.at+r.rows.Len)
-	}
-	r.at += r.rows.Len
-	return &r.rows
 }
 
 func (r *Reader) unpackColumn(c, from, to int) {

@@ -6,6 +6,7 @@ package shuffle
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -25,6 +26,9 @@ type Slice struct {
 	// If Pieces is not 0, the rows are cut into so many shares of about equal size, and the slice has only share number Piece.
 	Piece, Pieces int
 }
+
+// Equal reports whether two slices name the same part.
+func (s Slice) Equal(other Slice) bool { return reflect.DeepEqual(s, other) }
 
 // Everything is the slice of all rows.
 var Everything = Slice{To: 1<<31 - 1}

@@ -42,12 +42,13 @@ func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
 	}
 	switch {
 	case c.hasOwnText():
-		start, end := c.values.at(from), c.values.at(to-1)+c.lengths.at(to-1)
-		dst = appendAligned(binary.NativeEndian.AppendUint64(dst, uint64(end-start)), c.text[start:end])
+		start := c.values.at(from) - c.textStart
+		end := c.values.at(to-1) + c.lengths.at(to-1) - c.textStart
+		dst = appendSized(dst, c.text[start:end])
 	case c.class == vector.Lists:
 		part := vector.New(c.lists.Type, 0)
 		part.AppendRange(c.lists, from, to)
-		dst = (&vector.Batch{Len: part.Len, Columns: []*vector.Vector{part}}).Encode(dst)
+		dst = part.Encode(dst)
 	}
 	return dst
 }
@@ -68,7 +69,17 @@ func cutAligned(src *[]byte, n int) []byte {
 	return data
 }
 
-// restore gives the column of the n spilled rows at the front of src, and moves src past them.
+// appendSized appends data after its length.
+func appendSized(dst, data []byte) []byte {
+	return appendAligned(binary.NativeEndian.AppendUint64(dst, uint64(len(data))), data)
+}
+
+func cutSized(src *[]byte) []byte {
+	size := binary.NativeEndian.Uint64(cutAligned(src, 8))
+	return cutAligned(src, int(size))
+}
+
+// restore gives the column of the n rows that appendRows has put at the front of src, and moves src past them.
 func (c packedColumn) restore(t types.Type, n int, src *[]byte) packedColumn {
 	for _, l := range c.arrays() {
 		l.data = cutAligned(src, n*l.width)
@@ -80,12 +91,11 @@ func (c packedColumn) restore(t types.Type, n int, src *[]byte) packedColumn {
 	}
 	switch {
 	case c.hasOwnText():
-		size := int(binary.NativeEndian.Uint64(cutAligned(src, 8)))
-		c.text, c.textStart = cutAligned(src, size), c.values.at(0)
+		c.text = cutSized(src)
+		c.textStart = c.values.at(0)
 	case c.class == vector.Lists:
-		var part vector.Batch
-		*src = part.Decode(types.Schema{{Type: t}}, *src)
-		c.lists = part.Columns[0]
+		c.lists = new(vector.Vector)
+		*src = c.lists.Decode(t, *src)
 	}
 	return c
 }

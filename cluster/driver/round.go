@@ -116,7 +116,7 @@ func (r *round) await(ctx context.Context, news *mailbox[event], ticks <-chan ti
 func (r *round) encode() (err error) {
 	query := r.runner.query
 	message := protocol.Stage{
-		ID: r.ID, StopAfter: r.StopAfter, Inputs: map[int]*transfer.Source{},
+		ID: r.ID, StopAfter: r.StopAfter, UnitsAhead: r.unitsAhead(), Inputs: map[int]*transfer.Source{},
 		Settings: query.Settings.Public(), Now: query.Functions.Now, Seed: query.Functions.Seed,
 		Functions: slices.Collect(maps.Keys(query.Functions.User)), PythonFunctions: r.userCode.pythonFunctions,
 	}

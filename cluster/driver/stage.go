@@ -111,6 +111,25 @@ func (r *runner) newStage(work cluster.Stage) *stage {
 	return s
 }
 
+// unitsAhead gives the stage's [cluster.Stage.UnitsAhead] on executors. It is 0 unless the units are small slices of a shuffle.
+func (s *stage) unitsAhead() int {
+	const requestBytes, mostAhead = 16 << 20, 31
+	if write, ok := s.Root.Op.(*plan.Write); s.StopAfter > 0 || ok && write.Ordered {
+		return 0 // Such a stage needs its first units first.
+	}
+	var slicedBytes int64
+	s.Root.Walk(func(node *plan.Node) {
+		if read, ok := node.Op.(*plan.ShuffleRead); ok && len(read.Slices) > 1 {
+			input := s.inputs[slices.IndexFunc(s.inputs, func(input *stage) bool { return input.ID == read.Stage })]
+			slicedBytes += input.bytes/int64(len(read.Slices)) + 1
+		}
+	})
+	if slicedBytes == 0 {
+		return 0
+	}
+	return int(min(requestBytes/slicedBytes, mostAhead))
+}
+
 // finish adds up the attempts that counted. It is called once, when the stage first completes.
 func (s *stage) finish() (total cluster.Outcome) {
 	if s.onDriver {

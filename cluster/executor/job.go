@@ -219,7 +219,7 @@ func (j *job) handle(order protocol.Order) (err error) {
 func (j *job) start(task *protocol.Task) {
 	installed := j.stages[task.Stage]
 	installed.scans.Fill(task.Scans)
-	stage := cluster.Stage{Root: installed.Root, StopAfter: installed.StopAfter, Attempt: task.Attempt.String()}
+	stage := cluster.Stage{Root: installed.Root, StopAfter: installed.StopAfter, UnitsAhead: installed.UnitsAhead, Attempt: task.Attempt.String()}
 	ctx, cancel := context.WithCancel(j.ctx)
 	j.mutex.Lock()
 	j.attempts[task.Attempt] = cancel

@@ -52,11 +52,12 @@ type PathCheck struct {
 // Stage is what the tasks of a stage share. It describes their query too, since a lost stage of an earlier
 // query may have to run again during a later one.
 type Stage struct {
-	ID        int
-	Root      *plan.Node // whose scans lack their files and splits
-	Scans     []ScanSize
-	StopAfter int64
-	Inputs    map[int]*transfer.Source
+	ID         int
+	Root       *plan.Node // whose scans lack their files and splits
+	Scans      []ScanSize
+	StopAfter  int64
+	UnitsAhead int
+	Inputs     map[int]*transfer.Source
 
 	Settings        settings.Values
 	Now, Seed       int64

@@ -3,19 +3,9 @@ package transfer
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
-	"errors"
-	"io"
 	"slices"
 
-	"github.com/apache/arrow-go/v18/arrow/flight"
-	"github.com/apache/arrow-go/v18/arrow/ipc"
-	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
-
-	"github.com/shoal-engine/shoal/cluster/peer"
-	"github.com/shoal-engine/shoal/internal/arrowconv"
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
 	"github.com/shoal-engine/shoal/shuffle"
 )
@@ -23,26 +13,25 @@ import (
 // runsAhead is how many runs are requested before they are read.
 const runsAhead = 6
 
-// reader yields a slice of a stage's output, with one request to each process that holds some of it.
+// reader yields slices of a stage's output. For all the slices that it is told to expect, it makes one request to
+// each process that holds some of them. So the rows of a slice travel while the one before is being worked on.
 //
-// It reads the slice in runs: a run is some consecutive task outputs of one holder. If the order of the rows does not
+// It reads a slice in runs: a run is some consecutive task outputs of one holder. If the order of the rows does not
 // count, each holder has one run. If it does, the runs alternate between holders, in the order of the stage's units.
 type reader struct {
 	stages *Stages
 	ctx    context.Context
 	source *Source
 
-	sliceCtx context.Context
-	endSlice context.CancelFunc
-	runs     []run          // that are still to come
-	fetches  map[int]*fetch // by holder
+	requestCtx  context.Context
+	endRequests context.CancelFunc
+	slices      []shuffle.Slice // that the requests cover
+	runs        []run           // of each of those slices
+	fetches     map[int]*fetch  // by holder
+	slice, run  int             // the numbers of those that are being read
 
-	local    *shuffle.Reader
-	release  func() // set while a run of this process is being read
-	viewer   arrowconv.Viewer
-	received *vector.Batch // borrows the frame of the present run's fetch
-	cursor   operator.Cursor
-	out      vector.Batch
+	local   shuffle.Reader
+	release func() // set while a run of this process is being read
 }
 
 type run struct {
@@ -50,31 +39,27 @@ type run struct {
 	number int // among the fetch's own
 }
 
-// fetch is the request to one holder, and the stream that answers it.
-type fetch struct {
-	holder Holder
-	ticket ticket
-	stream flight.FlightService_DoGetClient
-	frame  peer.Frame // the last that was received
-	arrow  *flight.Reader
-	ahead  bool // arrow is at a batch that has not been taken
-	ended  bool
+func (r *reader) Start(slice shuffle.Slice, following ...shuffle.Slice) error {
+	// The streams are at the next slice only if this one has been read to its end.
+	if r.run == len(r.runs) && r.slice+1 < len(r.slices) && r.slices[r.slice+1].Equal(slice) {
+		r.slice++
+	} else {
+		r.Close()
+		r.planRuns(append([]shuffle.Slice{slice}, following...))
+	}
+	r.run = 0
+	return r.requestAhead()
 }
 
-func (r *reader) Start(slice shuffle.Slice) error {
-	r.Close()
-	r.sliceCtx, r.endSlice = context.WithCancel(r.ctx)
-	r.runs, r.cursor = nil, operator.Over(0)
-	ordered := r.source.By == plan.Gather || r.source.By == plan.ByRange
+// planRuns prepares the tickets for some slices, and lists the runs in which to read each slice.
+func (r *reader) planRuns(wanted []shuffle.Slice) {
+	r.requestCtx, r.endRequests = context.WithCancel(r.ctx)
+	r.slices, r.slice = wanted, 0
+	r.runs = nil
 	r.fetches = map[int]*fetch{}
-	for _, part := range r.source.partsOf(slice) {
-		f := r.fetches[part.Holder]
-		if f == nil {
-			holder := r.source.Holders[part.Holder]
-			compression := r.stages.compressionFrom(holder, r.source.Compression)
-			f = &fetch{holder: holder, ticket: ticket{Slice: slice, Compression: compression}}
-			r.fetches[part.Holder] = f
-		}
+	ordered := r.source.By == plan.Gather || r.source.By == plan.ByRange
+	for _, part := range r.source.partsOf(wanted) {
+		f := r.fetchFrom(part.Holder)
 		if len(f.ticket.Runs) == 0 || ordered && r.runs[len(r.runs)-1].fetch != f {
 			r.runs = append(r.runs, run{f, len(f.ticket.Runs)})
 			f.ticket.Runs = append(f.ticket.Runs, nil)
@@ -86,62 +71,60 @@ func (r *reader) Start(slice shuffle.Slice) error {
 	if own := slices.IndexFunc(r.runs, r.isOwn); own > 0 && !ordered {
 		r.runs = slices.Concat(r.runs[own:], r.runs[:own])
 	}
-	return r.prefetch()
 }
 
-// partsOf leaves out the parts that cannot hold rows of a slice.
-func (s *Source) partsOf(slice shuffle.Slice) []Part {
+func (r *reader) fetchFrom(number int) *fetch {
+	if r.fetches[number] == nil {
+		holder := r.source.Holders[number]
+		compression := r.stages.compressionFrom(holder, r.source.Compression)
+		r.fetches[number] = &fetch{holder: holder, ticket: ticket{Slices: r.slices, Compression: compression}}
+	}
+	return r.fetches[number]
+}
+
+// partsOf leaves out the parts that cannot hold rows of some slices.
+func (s *Source) partsOf(wanted []shuffle.Slice) []Part {
 	if s.By != plan.Gather {
 		return s.Parts
 	}
-	from, _ := slices.BinarySearchFunc(s.Parts, slice.From, func(p Part, unit int) int { return cmp.Compare(p.To-1, unit) })
-	to, _ := slices.BinarySearchFunc(s.Parts, slice.To, func(p Part, unit int) int { return cmp.Compare(p.From, unit) })
+	first, end := wanted[0].From, wanted[0].To
+	for _, slice := range wanted {
+		first = min(first, slice.From)
+		end = max(end, slice.To)
+	}
+	from, _ := slices.BinarySearchFunc(s.Parts, first, func(p Part, unit int) int { return cmp.Compare(p.To-1, unit) })
+	to, _ := slices.BinarySearchFunc(s.Parts, end, func(p Part, unit int) int { return cmp.Compare(p.From, unit) })
 	return s.Parts[from:max(from, to)]
 }
 
 func (r *reader) isOwn(t run) bool { return t.holder.Name == r.stages.Self.Name }
 
-func (r *reader) prefetch() error {
-	for _, t := range r.runs[:min(len(r.runs), runsAhead)] {
-		if t.stream == nil && !r.isOwn(t) {
-			if err := t.request(r.sliceCtx, r.stages.Dialer); err != nil {
-				return cmp.Or(r.ctx.Err(), t.holder.failed(err))
-			}
+// requestAhead sends the tickets of the next few runs, unless they have been sent.
+func (r *reader) requestAhead() error {
+	for _, t := range r.runs[r.run:min(len(r.runs), r.run+runsAhead)] {
+		if t.stream != nil || r.isOwn(t) {
+			continue
+		}
+		t.decoder = shuffle.NewDecoder(r.source.Schema)
+		if err := t.request(r.requestCtx, r.stages.Dialer); err != nil {
+			return cmp.Or(r.ctx.Err(), t.holder.failed(err))
 		}
 	}
 	return nil
 }
 
-func (f *fetch) request(ctx context.Context, dialer *peer.Dialer) error {
-	if f.holder.Alive != nil {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithCancel(ctx)
-		stop := context.AfterFunc(f.holder.Alive, cancel)
-		context.AfterFunc(ctx, func() { stop() })
-	}
-	encoded, err := peer.Encode(f.ticket)
-	if err != nil {
-		return err
-	}
-	client, err := dialer.Client(f.holder.Address)
-	if err == nil {
-		f.stream, err = client.DoGet(ctx, &flight.Ticket{Ticket: encoded})
-	}
-	return err
-}
-
 func (r *reader) Next() (*vector.Batch, error) {
-	for len(r.runs) > 0 {
-		next := r.nextReceived
-		if r.isOwn(r.runs[0]) {
+	for r.run < len(r.runs) {
+		t, next := r.runs[r.run], r.nextReceived
+		if r.isOwn(t) {
 			next = r.nextOwn
 		}
-		if batch, err := next(r.runs[0]); batch != nil || err != nil {
+		if batch, err := next(t); batch != nil || err != nil {
 			return batch, err
 		}
 		r.endRun()
-		r.runs = r.runs[1:]
-		if err := r.prefetch(); err != nil {
+		r.run++
+		if err := r.requestAhead(); err != nil {
 			return nil, err
 		}
 	}
@@ -154,8 +137,9 @@ func (r *reader) nextOwn(t run) (*vector.Batch, error) {
 		if err != nil {
 			return nil, t.holder.failed(err)
 		}
-		r.local, r.release = outputs.newReader(), outputs.release
-		if err := r.local.Start(t.ticket.Slice); err != nil {
+		r.release = outputs.release
+		r.local.Reset(outputs.all())
+		if err := r.local.Start(r.slices[r.slice]); err != nil {
 			return nil, err
 		}
 	}
@@ -163,61 +147,11 @@ func (r *reader) nextOwn(t run) (*vector.Batch, error) {
 }
 
 func (r *reader) nextReceived(t run) (*vector.Batch, error) {
-	for {
-		if from, to := r.cursor.Next(); from < to {
-			return r.out.Slice(r.received, from, to), nil
-		}
-		if err := t.peek(); err != nil {
-			return nil, cmp.Or(r.ctx.Err(), t.holder.failed(err))
-		}
-		if t.ended {
-			return nil, nil
-		}
-		if label, _ := binary.Uvarint(t.arrow.LatestAppMetadata()); int(label) != t.number {
-			return nil, nil
-		}
-		var err error
-		if r.received, err = r.viewer.View(onTheWire(r.source.Schema), t.arrow.RecordBatch()); err != nil {
-			return nil, err
-		}
-		relabel(r.received.Columns, r.source.Schema)
-		t.ahead, r.cursor = false, operator.Over(r.received.Len)
-	}
-}
-
-// peek moves to a batch that has not been taken, or to the end.
-func (f *fetch) peek() (err error) {
-	if f.ahead || f.ended {
-		return nil
-	}
-	if f.arrow == nil {
-		if f.arrow, err = flight.NewRecordReader(f); err != nil {
-			if f.ended {
-				return nil
-			}
-			return err
-		}
-	}
-	f.ahead = f.arrow.Next()
-	if f.ahead || f.ended {
-		return nil
-	}
-	return cmp.Or(f.arrow.Err(), io.ErrUnexpectedEOF)
-}
-
-// Recv notes the stream's true end, since Arrow's reader takes some failures for one.
-func (f *fetch) Recv() (*flight.FlightData, error) {
-	err := f.stream.RecvMsg(&f.frame)
-	f.ended = errors.Is(err, io.EOF)
+	batch, err := t.next(t.ticket.label(r.slice, t.number))
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(r.ctx.Err(), t.holder.failed(err))
 	}
-	// Arrow's reader keeps a dictionary for later batches, and the frame's buffer is about to be used again.
-	header := ipc.NewMessage(arrowmemory.NewBufferBytes(f.frame.DataHeader), arrowmemory.NewBufferBytes(nil))
-	if header.Type() == ipc.MessageDictionaryBatch {
-		f.frame.DataBody = slices.Clone(f.frame.DataBody)
-	}
-	return &f.frame.FlightData, nil
+	return batch, nil
 }
 
 func (r *reader) endRun() {
@@ -229,8 +163,8 @@ func (r *reader) endRun() {
 
 func (r *reader) Close() {
 	r.endRun()
-	if r.endSlice != nil {
-		r.endSlice()
+	if r.endRequests != nil {
+		r.endRequests()
 	}
 	for _, f := range r.fetches {
 		f.frame.Release()

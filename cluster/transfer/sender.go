@@ -5,13 +5,14 @@ import (
 	"sync/atomic"
 
 	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
+	arrowmemory "github.com/apache/arrow-go/v18/arrow/memory"
 	"google.golang.org/grpc"
 
 	"github.com/shoal-engine/shoal/cluster/peer"
-	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/arrowconv"
-	"github.com/shoal-engine/shoal/internal/vector"
+	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/shuffle"
 )
 
 // messageBytes is how much is gathered into one Arrow batch, however finely it was partitioned.
@@ -19,77 +20,97 @@ const messageBytes = 256 << 10
 
 var compressions = map[string][]ipc.Option{"lz4": {ipc.WithLZ4()}, "zstd": {ipc.WithZstd()}}
 
+// messageSchema describes the Arrow batches that answer a ticket. Each of their rows is one of package shuffle's parcels,
+// with the label of the run that it belongs to. Rows in Arrow's own columns would take two to four times the bytes,
+// and would have to be converted at both ends.
+var messageSchema = arrow.NewSchema([]arrow.Field{
+	{Name: "label", Type: arrow.PrimitiveTypes.Int64},
+	{Name: "parcel", Type: arrow.BinaryTypes.LargeBinary},
+}, nil)
+
+// message collects the rows of one Arrow batch.
+type message struct {
+	labels  []int64
+	offsets []int64 // of each parcel, and then their end
+	parcels []byte
+}
+
+// messages keeps the senders' buffers from one request to the next.
+var messages = sync.Pool{New: func() any { return &message{offsets: []int64{0}} }}
+
+func (m *message) reset() {
+	m.labels = m.labels[:0]
+	m.offsets = m.offsets[:1]
+	m.parcels = m.parcels[:0]
+}
+
+// record is valid while the message is unchanged.
+func (m *message) record() arrow.RecordBatch {
+	column := func(field int, buffers ...[]byte) arrow.Array {
+		wrapped := []*arrowmemory.Buffer{nil} // No row is NULL.
+		for _, buffer := range buffers {
+			wrapped = append(wrapped, arrowmemory.NewBufferBytes(buffer))
+		}
+		return array.MakeFromData(array.NewData(messageSchema.Field(field).Type, len(m.labels), wrapped, nil, 0, 0))
+	}
+	columns := []arrow.Array{column(0, memory.Bytes(m.labels)), column(1, memory.Bytes(m.offsets), m.parcels)}
+	return array.NewRecordBatch(messageSchema, columns, int64(len(m.labels)))
+}
+
 // sender writes an Arrow stream, or nothing at all if there are no rows.
 type sender struct {
 	frames  frameWriter
-	options []ipc.Option
-
-	output    *storedOutput // that lent pending
-	pending   *vector.Collector
-	own, wire types.Schema
-
-	// The first rows decide which columns travel as dictionaries.
-	schema *arrow.Schema
-	writer *ipc.Writer
+	writer  *ipc.Writer
+	encoder shuffle.Encoder
+	pending *message
 }
 
-func (s *sender) add(from *storedOutput, batch *vector.Batch) error {
-	if s.pending == nil {
-		s.output, s.pending = from, from.collectors.get(from.Schema)
-		s.own, s.wire = from.Schema, onTheWire(from.Schema)
+func newSender(stream grpc.ServerStream, compression string, bytesSent *atomic.Int64) *sender {
+	s := &sender{frames: frameWriter{stream: stream, bytesSent: bytesSent}, pending: messages.Get().(*message)}
+	options := append([]ipc.Option{ipc.WithSchema(messageSchema)}, compressions[compression]...)
+	s.writer = ipc.NewWriterWithPayloadWriter(&s.frames, options...)
+	return s
+}
+
+// send passes on the rest of a reader's slice. Its last rows may wait for those of the next call, or for flush.
+func (s *sender) send(reader *shuffle.Reader, label int) (err error) {
+	m := s.pending
+	for {
+		before := len(m.parcels)
+		if m.parcels, err = s.encoder.AppendNext(m.parcels, reader); err != nil || len(m.parcels) == before {
+			return err
+		}
+		m.labels = append(m.labels, int64(label))
+		m.offsets = append(m.offsets, int64(len(m.parcels)))
+		if len(m.parcels) >= messageBytes {
+			if err := s.flush(); err != nil {
+				return err
+			}
+		}
 	}
-	s.pending.Append(batch)
-	if s.pending.Size()+int64(s.pending.Len) < messageBytes {
-		return nil
-	}
-	return s.flush()
 }
 
 func (s *sender) flush() error {
-	if s.pending == nil || s.pending.Len == 0 {
+	m := s.pending
+	if len(m.labels) == 0 {
 		return nil
 	}
-	rows := &s.pending.Batch
-	defer s.pending.Reset()
-	if s.writer == nil {
-		s.schema = arrowconv.SchemaLike(s.wire, rows)
-		s.writer = ipc.NewWriterWithPayloadWriter(&s.frames, append([]ipc.Option{ipc.WithSchema(s.schema)}, s.options...)...)
-	}
-	relabel(rows.Columns, s.wire)
-	record, err := arrowconv.Lend(s.schema, rows)
-	relabel(rows.Columns, s.own)
-	if err != nil {
-		return err
-	}
-	s.frames.room = int(rows.Size())
-	return s.writer.Write(record)
+	defer m.reset()
+	const paddingRoom = 256
+	s.frames.room = len(m.parcels) + 8*(len(m.labels)+len(m.offsets)) + paddingRoom
+	return s.writer.Write(m.record())
 }
 
+// close frees the buffers. The end of the call is what ends the Arrow stream.
 func (s *sender) close() {
-	if s.writer != nil {
-		s.writer.Close()
-	}
-	if s.pending != nil {
-		s.pending.Reset()
-		s.output.collectors.Put(s.pending)
-	}
-}
-
-// collectorPool keeps the senders' buffers from one request for an output to the next.
-type collectorPool struct{ sync.Pool }
-
-func (p *collectorPool) get(schema types.Schema) *vector.Collector {
-	if collector, found := p.Get().(*vector.Collector); found {
-		return collector
-	}
-	return vector.NewCollector(schema)
+	s.pending.reset()
+	messages.Put(s.pending)
 }
 
 // frameWriter is an ipc.PayloadWriter that sends each of Arrow's messages as one of Flight's.
 type frameWriter struct {
 	stream    grpc.ServerStream
-	label     []byte // goes along with each message
-	room      int    // about the size of the next batch
+	room      int // about the size of the next batch
 	bytesSent *atomic.Int64
 }
 
@@ -98,7 +119,7 @@ func (w *frameWriter) WritePayload(payload ipc.Payload) error {
 	defer header.Release()
 	frame := &peer.Frame{Room: w.room}
 	defer frame.Release()
-	frame.DataHeader, frame.AppMetadata = header.Bytes(), w.label
+	frame.DataHeader = header.Bytes()
 	if err := payload.SerializeBody(frame); err != nil {
 		return err
 	}

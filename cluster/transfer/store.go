@@ -2,7 +2,7 @@
 package transfer
 
 import (
-	"encoding/binary"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -34,8 +34,7 @@ type Store struct {
 // storedOutput is closed when the shuffle store and the last reader have released it.
 type storedOutput struct {
 	*shuffle.Output
-	users      atomic.Int32
-	collectors collectorPool
+	users atomic.Int32
 }
 
 func (s *storedOutput) release() {
@@ -92,27 +91,18 @@ func (s *Store) borrow(attempts []Attempt) (borrowed, error) {
 	return outputs, nil
 }
 
-func (b borrowed) newReader() *shuffle.Reader {
+func (b borrowed) all() []*shuffle.Output {
 	outputs := make([]*shuffle.Output, len(b))
 	for i, output := range b {
 		outputs[i] = output.Output
 	}
-	return shuffle.NewReader(outputs...)
+	return outputs
 }
 
 func (b borrowed) release() {
 	for _, output := range b {
 		output.release()
 	}
-}
-
-// ticket asks one process for a slice of all the outputs that it has of a stage.
-type ticket struct {
-	Slice shuffle.Slice
-	// Runs are the outputs, in runs between which the reader reads from other processes.
-	// Each batch is labelled with the number of its run.
-	Runs        [][]Attempt
-	Compression string
 }
 
 // DoGet serves a ticket. It goes no faster than its reader.
@@ -122,37 +112,27 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 	if err != nil {
 		return err
 	}
-	out := &sender{frames: frameWriter{stream: stream, bytesSent: &s.BytesSent}, options: compressions[t.Compression]}
-	defer out.close()
-	for run, attempts := range t.Runs {
-		out.frames.label = binary.AppendUvarint(nil, uint64(run))
-		if err := s.send(out, attempts, t.Slice); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Store) send(out *sender, attempts []Attempt, slice shuffle.Slice) error {
-	outputs, err := s.borrow(attempts)
+	outputs, err := s.borrow(slices.Concat(t.Runs...))
 	if err != nil {
 		return err
 	}
 	defer outputs.release()
-	reader := outputs.newReader()
-	if err := reader.Start(slice); err != nil {
-		return err
+	out := newSender(stream, t.Compression, &s.BytesSent)
+	defer out.close()
+	var reader shuffle.Reader
+	all := outputs.all()
+	for number, slice := range t.Slices {
+		unread := all
+		for run, attempts := range t.Runs {
+			reader.Reset(unread[:len(attempts)])
+			unread = unread[len(attempts):]
+			if err := reader.Start(slice); err != nil {
+				return err
+			}
+			if err := out.send(&reader, t.label(number, run)); err != nil {
+				return err
+			}
+		}
 	}
-	for {
-		batch, err := reader.Next()
-		if err != nil {
-			return err
-		}
-		if batch == nil {
-			return out.flush()
-		}
-		if err := out.add(outputs[0], batch); err != nil {
-			return err
-		}
-	}
+	return out.flush()
 }

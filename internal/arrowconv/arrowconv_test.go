@@ -89,56 +89,17 @@ func TestBothWays(t *testing.T) {
 	}
 }
 
-// The first batch makes a column a dictionary for the whole stream, whatever the later ones are like.
-func TestLentBatchesComeBack(t *testing.T) {
-	schema := types.Schema{{Name: "coded", Type: types.String}, {Name: "text", Type: types.String}, {Name: "n", Type: types.Long}}
-	words := vector.Of(types.String, vector.Value{Text: "one"}, vector.Null, vector.Value{}, vector.Value{Text: "three"})
-	coded := &vector.Vector{Type: types.String, Len: 4, Dict: words, Codes: []int32{3, 1, 0, 3}}
-	apart := new(vector.Vector)
-	apart.Take(words, []int32{3, 0, 1, 0})
-	numbers := vector.Of(types.Long, vector.Value{Int: -1}, vector.Value{Int: 2}, vector.Null, vector.Value{})
-	batches := []*vector.Batch{
-		{Len: 4, Columns: []*vector.Vector{coded, words, numbers}},
-		{Len: 4, Columns: []*vector.Vector{words, apart, numbers}},
-		{Len: 4, Columns: []*vector.Vector{apart, coded, numbers}},
-	}
-	lent := arrowconv.SchemaLike(schema, batches[0])
-	if lent.Field(0).Type.ID() != arrow.DICTIONARY || lent.Field(1).Type.ID() != arrow.STRING {
-		t.Fatalf("the schema is %s", lent)
-	}
-	var viewer arrowconv.Viewer
-	for _, want := range batches {
-		record, err := arrowconv.Lend(lent, want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		got, err := viewer.View(schema, record)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for c, column := range got.Columns {
-			if got, want := spelled(column.Flat(new(vector.Vector))), spelled(want.Columns[c].Flat(new(vector.Vector))); got != want {
-				t.Errorf("%s came back as %s", want, got)
-			}
-		}
-	}
-}
-
 func TestNothingLeavesUnderANull(t *testing.T) {
 	schema := types.Schema{{Name: "x", Type: types.Long}}
 	v := vector.New(types.Long, 2)
 	v.Ints[0], v.Ints[1] = 1, 0x5ec2e7
 	v.MakeNulls()[1] = true
-	for name, convert := range map[string]func(*arrow.Schema, *vector.Batch) (arrow.RecordBatch, error){
-		"Record": arrowconv.Record, "Lend": arrowconv.Lend,
-	} {
-		record, err := convert(arrowconv.Schema(schema), &vector.Batch{Len: 2, Columns: []*vector.Vector{v}})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if values := record.Column(0).(*array.Int64).Int64Values(); values[0] != 1 || values[1] != 0 {
-			t.Errorf("%s gave the values %v", name, values)
-		}
+	record, err := arrowconv.Record(arrowconv.Schema(schema), &vector.Batch{Len: 2, Columns: []*vector.Vector{v}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if values := record.Column(0).(*array.Int64).Int64Values(); values[0] != 1 || values[1] != 0 {
+		t.Errorf("the values are %v", values)
 	}
 }
 

@@ -18,15 +18,9 @@ var errTooLarge = fault.New("EXCEED_LIMIT_LENGTH", "one column of a batch passes
 
 // Record copies a batch into a record, which lives on Go's heap. The schema comes from Schema.
 func Record(schema *arrow.Schema, batch *vector.Batch) (arrow.RecordBatch, error) {
-	return recordOf(schema, batch, export)
-}
-
-func recordOf(
-	schema *arrow.Schema, batch *vector.Batch, convert func(arrow.DataType, *vector.Vector) (arrow.ArrayData, error),
-) (arrow.RecordBatch, error) {
 	columns := make([]arrow.Array, len(batch.Columns))
 	for i, column := range batch.Columns {
-		data, err := convert(schema.Field(i).Type, column)
+		data, err := export(schema.Field(i).Type, column)
 		if err != nil {
 			return nil, err
 		}
@@ -35,9 +29,12 @@ func recordOf(
 	return array.NewRecordBatch(schema, columns, int64(batch.Len)), nil
 }
 
-func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) { return exportField(t, v, nil) }
+func export(t arrow.DataType, v *vector.Vector) (arrow.ArrayData, error) {
+	return exportField(t, v, nil)
+}
 
-// exportField is export for a field of structs, of which those that nullsAbove marks are NULL.
+// exportField converts one field of a struct column. nullsAbove marks the rows in which an enclosing struct is NULL,
+// whose values are cleared like those under the field's own NULLs.
 func exportField(t arrow.DataType, v *vector.Vector, nullsAbove []bool) (arrow.ArrayData, error) {
 	if t.ID() == arrow.NULL {
 		return array.NewData(t, v.Len, []*arrowmemory.Buffer{nil}, nil, v.Len, 0), nil

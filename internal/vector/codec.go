@@ -8,17 +8,18 @@ import (
 	"github.com/shoal-engine/shoal/internal/memory"
 )
 
-// Encode appends b's memory to dst, for a spill file. b must have been built by appending.
-// The bytes mean something only to this process, and their length is a multiple of 8.
+// Encode appends b's memory to dst, for a spill file or a shuffle. b must have been built by appending.
+// The bytes are in this machine's byte order, and their length is a multiple of 8.
 func (b *Batch) Encode(dst []byte) []byte {
 	dst = binary.NativeEndian.AppendUint64(dst, uint64(b.Len))
 	for _, column := range b.Columns {
-		dst = column.encode(dst)
+		dst = column.Encode(dst)
 	}
 	return dst
 }
 
-func (v *Vector) encode(dst []byte) []byte {
+// Encode is [Batch.Encode] for one flat column.
+func (v *Vector) Encode(dst []byte) []byte {
 	dst = binary.NativeEndian.AppendUint64(dst, uint64(v.Len)<<8|uint64(v.Class))
 	dst = encodeSlice(dst, v.Nulls)
 	switch v.Class {
@@ -36,7 +37,7 @@ func (v *Vector) encode(dst []byte) []byte {
 		dst = encodeSlice(dst, v.Spans)
 	}
 	for _, child := range v.Children {
-		dst = child.encode(dst)
+		dst = child.Encode(dst)
 	}
 	return dst
 }
@@ -54,6 +55,12 @@ func (b *Batch) Decode(schema types.Schema, src []byte) []byte {
 	for i, column := range b.resize(len(schema), rows) {
 		column.decode(schema[i].Type, &src)
 	}
+	return src
+}
+
+// Decode is [Batch.Decode] for one column of type t.
+func (v *Vector) Decode(t types.Type, src []byte) []byte {
+	v.decode(t, &src)
 	return src
 }
 

@@ -17,7 +17,10 @@ type Collector struct {
 }
 
 type dictionaryBuilder struct {
-	entries  *Vector // nil unless the column is a dictionary
+	isCoded  bool    // the column is a dictionary vector
+	entries  *Vector // of that vector, or those that Reset has kept for the next rows
+	id       uint64  // of entries
+	isShared bool    // entries has been handed out, and must not change
 	codes    map[string]int32
 	null     int32 // the code of NULL, or -1
 	sourceID uint64
@@ -30,25 +33,31 @@ func NewCollector(schema types.Schema) *Collector {
 }
 
 // Reset empties the collector. Dictionaries that it has handed out stay as they are.
+// The next rows get the same dictionary if it has their values, so that work on its entries need not be repeated.
 func (c *Collector) Reset() {
 	c.Batch.Reset()
 	for i := range c.builders {
-		c.builders[i].entries, c.builders[i].sourceID = nil, 0
+		b := &c.builders[i]
+		if b.entries == nil || IsPermanent(b.id) || b.isFullerThan(maxCollectedEntries/2) {
+			*b = dictionaryBuilder{remapped: b.remapped}
+		}
+		b.isCoded = false
+		b.isShared = true
 	}
 }
 
 // Append copies src.
 func (c *Collector) Append(src *Batch) {
 	for i, column := range c.Columns {
-		dictionaryBuilder, v := &c.builders[i], src.Columns[i]
-		if (c.Len == 0 || dictionaryBuilder.entries != nil) && dictionaryBuilder.append(column, v) {
+		builder, v := &c.builders[i], src.Columns[i]
+		if (c.Len == 0 || builder.isCoded) && builder.append(column, v) {
 			continue
 		}
-		if dictionaryBuilder.entries != nil {
+		if builder.isCoded {
 			codes := column.Codes[:c.Len]
 			column.Reset(column.Type, 0)
-			column.AppendRows(dictionaryBuilder.entries, codes)
-			dictionaryBuilder.entries = nil
+			column.AppendRows(builder.entries, codes)
+			*builder = dictionaryBuilder{remapped: builder.remapped}
 		}
 		column.Append(v)
 	}
@@ -60,33 +69,32 @@ func (c *dictionaryBuilder) append(dst, src *Vector) bool {
 	if src.Dict == nil || src.DictID == 0 || src.Dict.Class != Strings {
 		return false
 	}
-	if c.entries == nil && IsPermanent(src.DictID) && src.Dict.Len > maxCollectedEntries {
-		c.entries = src.Dict
+	if !c.isCoded && IsPermanent(src.DictID) && src.Dict.Len > maxCollectedEntries {
+		*c = dictionaryBuilder{isCoded: true, entries: src.Dict, id: src.DictID, remapped: c.remapped}
 		dst.ResetDictionary(src.Dict, src.DictID, 0)
 	}
-	if c.entries != nil && IsPermanent(dst.DictID) {
-		if src.DictID == dst.DictID {
+	if IsPermanent(c.id) {
+		if src.DictID == c.id {
 			dst.Codes, dst.Len = append(dst.Codes, src.Codes...), dst.Len+src.Len
 		}
-		return src.DictID == dst.DictID
+		return src.DictID == c.id
 	}
 	if src.Dict.Len > maxCollectedEntries || len(src.Dict.Data) > BatchBytes {
 		return false
 	}
 	if c.entries == nil {
-		c.entries, c.codes, c.null = New(dst.Type, 0), map[string]int32{}, -1
-		dst.ResetDictionary(c.entries, 0, 0)
+		*c = dictionaryBuilder{entries: New(dst.Type, 0), codes: map[string]int32{}, null: -1, remapped: c.remapped}
+	}
+	if !c.isCoded {
+		c.isCoded = true
+		dst.ResetDictionary(c.entries, c.id, 0)
 	}
 	if src.DictID != c.sourceID {
-		known := c.entries.Len
-		c.remap(src.Dict)
-		if c.entries.Len > maxCollectedEntries || len(c.entries.Data) > 64*maxCollectedEntries {
+		c.remap(src)
+		if c.isFullerThan(maxCollectedEntries) {
 			return false
 		}
-		c.sourceID = src.DictID
-		if c.entries.Len > known {
-			dst.DictID = NewDictID()
-		}
+		dst.Dict, dst.DictID = c.entries, c.id
 	}
 	dst.Codes = memory.Extend(dst.Codes, dst.Len+src.Len)
 	Gather(dst.Codes[dst.Len:], c.remapped, src.Codes)
@@ -94,7 +102,16 @@ func (c *dictionaryBuilder) append(dst, src *Vector) bool {
 	return true
 }
 
-func (c *dictionaryBuilder) remap(dict *Vector) {
+// isFullerThan reports whether the dictionary has more than so many entries, or more text than they usually have.
+func (c *dictionaryBuilder) isFullerThan(entries int) bool {
+	const entryBytes = 64
+	return c.entries.Len > entries || len(c.entries.Data) > entryBytes*entries
+}
+
+// remap finds the code of each entry of src's dictionary, and adds the entries that are new.
+func (c *dictionaryBuilder) remap(src *Vector) {
+	dict := src.Dict
+	c.sourceID = src.DictID
 	c.remapped = memory.Resize(c.remapped, dict.Len)
 	for i := range c.remapped {
 		code, known := c.codes[string(dict.Bytes(i))]
@@ -102,16 +119,26 @@ func (c *dictionaryBuilder) remap(dict *Vector) {
 			code, known = c.null, c.null >= 0
 		}
 		if !known {
-			code = int32(c.entries.Len)
-			c.entries.AppendRow(dict, i)
-			if dict.IsNull(i) {
-				c.null = code
-			} else {
-				c.codes[string(dict.Bytes(i))] = code
-			}
+			code = c.add(dict, i)
 		}
 		c.remapped[i] = code
 	}
+}
+
+func (c *dictionaryBuilder) add(dict *Vector, row int) (code int32) {
+	if c.isShared {
+		c.entries = c.entries.Clone()
+		c.isShared = false
+	}
+	code = int32(c.entries.Len)
+	c.entries.AppendRow(dict, row)
+	c.id = NewDictID()
+	if dict.IsNull(row) {
+		c.null = code
+	} else {
+		c.codes[string(dict.Bytes(row))] = code
+	}
+	return code
 }
 
 // FlatSize is about what the rows would take without dictionaries.

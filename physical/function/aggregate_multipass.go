@@ -75,4 +75,3 @@ func (m *multiPassSampler) nextPass() (again bool) {
 	}
 	return again
 }
-

@@ -110,7 +110,9 @@ func (p percentiles) bind() Aggregate {
 			if search.IsLast {
 				pass.Result = result
 			}
-			pass.New = func() Accumulator { return withoutNulls(&searchSampler{&sampler{percentiles: p, result: result}, search}) }
+			pass.New = func() Accumulator {
+				return withoutNulls(&searchSampler{&sampler{percentiles: p, result: result}, search})
+			}
 			return pass
 		}
 	}
@@ -144,4 +146,3 @@ func (p position) between(low, high float64) float64 {
 	}
 	return (float64(p.above)-p.exact)*low + (p.exact-float64(p.below))*high
 }
-

@@ -76,6 +76,8 @@ type Worker struct {
 	Functions *function.Env // the task's, with this worker's Wait
 	Position  function.Position
 	RowsIn    int64 // that its leaves have read
+	// UnitsAhead is how many of the units that follow the present one this worker has taken too.
+	UnitsAhead int
 	// Wait runs a blocking call with the worker's slot given up, so that waiting cannot starve others.
 	Wait func(block func())
 	// Yield is called between batches by whatever makes them. It lets other queries have the slot
