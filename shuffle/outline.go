@@ -38,8 +38,8 @@ func (o *outline) addColumn(column *packedColumn) {
 		o.addNumber(int64(array.width))
 		o.addNumber(array.base)
 	}
-	if column.class == vector.Structs {
-		o.add(column.fields)
+	if column.hasChildren() {
+		o.add(column.children)
 	}
 }
 
@@ -64,8 +64,8 @@ func (o *outline) cutColumn() (column packedColumn) {
 		array.width = int(o.cutNumber())
 		array.base = o.cutNumber()
 	}
-	if column.class == vector.Structs {
-		column.fields = o.cutColumns(nil)
+	if column.hasChildren() {
+		column.children = o.cutColumns(nil)
 	}
 	return column
 }

@@ -1,10 +1,10 @@
 package shuffle
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
@@ -12,20 +12,27 @@ import (
 // packedColumn is a column of a stored block. Its integers take only the bytes that their range
 // needs, which makes a typical table a third of its size in vectors.
 type packedColumn struct {
-	class   vector.Class
-	nulls   packedArray
-	values  packedArray // for strings, their offsets in text
-	lengths packedArray
+	class  vector.Class
+	nulls  packedArray
+	values packedArray
 
-	text       []byte
-	textStart  int  // the offset of text's first byte
-	sharedText bool // text is a few strings that all rows point at, and stays in memory when the rest is spilled
+	// The payload of strings is text, and that of lists is their elements. It lies in the order of the rows,
+	// so the lengths say where each row's begins.
+	lengths packedArray
+	marks   []int // where the payload begins after each markRows rows; a short column may have none
+	text    []byte
+	// sharedText says that text is instead a few strings that all rows point at, and values has their offsets.
+	// Such text stays in memory when the rest is spilled.
+	sharedText bool
 
 	dict   *vector.Vector // if set, values are its codes; it is never spilled
 	dictID uint64
 
-	fields []packedColumn
-	lists  *vector.Vector // arrays and maps are kept as they are
+	children []packedColumn // a struct's fields, or a list's elements
+}
+
+func (c *packedColumn) hasChildren() bool {
+	return c.class == vector.Structs || c.class == vector.Lists
 }
 
 // packedArray holds width bytes for each row. Integers are stored as their difference from base (frame of reference).
@@ -37,10 +44,12 @@ type packedArray struct {
 
 // packer copies columns in a given order of rows.
 type packer struct {
-	rows             []int32
-	copiesText       bool // no column may have shared text
-	offsets, lengths []int64
-	bytes            int64 // taken by what it has packed
+	rows       []int32
+	copiesText bool          // no column may have shared text
+	spans      []vector.Span // of the rows
+	numbers    []int64
+	elements   *packer // for the elements of lists
+	bytes      int64   // taken by what it has packed
 }
 
 func (p *packer) column(v *vector.Vector) packedColumn {
@@ -56,7 +65,7 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 	case vector.Bools:
 		c.values = packRaw(p, v.Bools)
 	case vector.Floats:
-		c.values = packRaw(p, v.Floats)
+		c.values = p.floats(v.Floats)
 	case vector.Wides:
 		c.values = packRaw(p, v.Wides)
 	case vector.Ints:
@@ -65,12 +74,10 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 		p.strings(&c, v)
 	case vector.Structs:
 		for _, child := range v.Children {
-			c.fields = append(c.fields, p.column(child))
+			c.children = append(c.children, p.column(child))
 		}
-	default:
-		c.lists = vector.New(v.Type, 0)
-		c.lists.AppendRows(v, p.rows)
-		p.bytes += c.lists.Size()
+	case vector.Lists:
+		p.lists(&c, v)
 	}
 	return c
 }
@@ -103,7 +110,25 @@ func packRaw[T any](p *packer, values []T) packedArray {
 	return l
 }
 
+// floats takes four bytes for each value if that loses nothing, as for the type float and what is cast from it.
+func (p *packer) floats(values []float64) packedArray {
+	for _, x := range values {
+		if math.Float64bits(float64(float32(x))) != math.Float64bits(x) {
+			return packRaw(p, values)
+		}
+	}
+	l := packedArray{width: 4, data: p.allocate(4 * len(p.rows))}
+	singles := memory.View[float32](l.data)
+	for i, row := range p.rows {
+		singles[i] = float32(values[row])
+	}
+	return l
+}
+
 func (p *packer) integers(values []int64, rows []int32) packedArray {
+	if len(rows) == 0 { // Lists may all be empty.
+		return packedArray{}
+	}
 	low, high := vector.Extremes(values)
 	l := packedArray{base: low, width: widthFor(uint64(high - low))}
 	l.data = p.allocate(l.width * len(rows))
@@ -137,128 +162,5 @@ func narrowTo[T unsigned, V int32 | int64](dst []T, values []V, rows []int32, ba
 	dst = dst[:len(rows)]
 	for i, row := range rows {
 		dst[i] = T(values[row] - base)
-	}
-}
-
-// largestSharedText is small because it is never spilled.
-const largestSharedText = 16 << 10
-
-func (p *packer) strings(c *packedColumn, v *vector.Vector) {
-	n, total := len(p.rows), 0
-	p.offsets = memory.Resize(p.offsets, n)
-	p.lengths = memory.Resize(p.lengths, n)
-	offsets, lengths := p.offsets[:n], p.lengths[:n]
-	for i, row := range p.rows {
-		span := v.Spans[row]
-		offsets[i], lengths[i] = int64(span.Offset()), int64(span.Len())
-		total += span.Len()
-	}
-	c.sharedText = !p.copiesText && len(v.Data) <= min(largestSharedText, total/2)
-	if c.sharedText {
-		c.text = append(p.allocate(len(v.Data))[:0], v.Data...)
-	} else {
-		c.text = p.allocate(total + vector.ShortString)
-		at := 0
-		for i, from := range offsets {
-			if i%prefetchRows == 0 {
-				prefetch(v.Data, offsets[i:min(i+prefetchRows, n)])
-			}
-			vector.MoveString(c.text, at, v.Data, int(from), int(lengths[i]))
-			offsets[i], at = int64(at), at+int(lengths[i])
-		}
-		clear(c.text[total:])
-	}
-	inOrder := vector.AllRows(n)
-	c.values, c.lengths = p.integers(offsets, inOrder), p.integers(lengths, inOrder)
-}
-
-const prefetchRows = 128
-
-// prefetch loads the first bytes of some strings in a short loop, so that many cache misses overlap.
-func prefetch(text []byte, offsets []int64) {
-	var sum byte
-	for _, offset := range offsets {
-		if uint64(offset) < uint64(len(text)) {
-			sum += text[offset]
-		}
-	}
-	vector.Keep(uint64(sum))
-}
-
-// unpacked is a reader's buffers for one column.
-type unpacked struct {
-	vector        vector.Vector
-	ints, lengths []int64
-	fields        []unpacked
-	children      []*vector.Vector
-}
-
-// unpack gives the rows in [from, to). They are valid until u is used again.
-func (c *packedColumn) unpack(t types.Type, from, to int, u *unpacked) *vector.Vector {
-	v := &u.vector
-	if c.dict != nil {
-		widen(v.ResetDictionary(c.dict, c.dictID, to-from), &c.values, from)
-		return v
-	}
-	*v = vector.Vector{Codes: v.Codes, Type: t, Class: c.class, Len: to - from, Nulls: memory.View[bool](c.nulls.rows(from, to))}
-	switch c.class {
-	case vector.Bools:
-		v.Bools = memory.View[bool](c.values.rows(from, to))
-	case vector.Floats:
-		v.Floats = memory.View[float64](c.values.rows(from, to))
-	case vector.Wides:
-		v.Wides = memory.View[vector.Int128](c.values.rows(from, to))
-	case vector.Ints:
-		v.Ints = c.values.integers(from, to, &u.ints)
-	case vector.Strings:
-		offsets := c.values.integers(from, to, &u.ints)
-		v.Spans = memory.View[vector.Span](memory.Bytes(offsets))
-		v.Data = c.text
-		for i, length := range c.lengths.integers(from, to, &u.lengths) {
-			v.Spans[i] = vector.MakeSpan(int(offsets[i])-c.textStart, int(length))
-		}
-	case vector.Structs:
-		u.fields = memory.ExtendZero(u.fields, len(c.fields))
-		u.children = u.children[:0]
-		for i := range c.fields {
-			u.children = append(u.children, c.fields[i].unpack(vector.Parts(t)[i].Type, from, to, &u.fields[i]))
-		}
-		v.Children = u.children
-	default:
-		v.Slice(c.lists, from, to)
-	}
-	return v
-}
-
-func (l *packedArray) rows(from, to int) []byte { return l.data[from*l.width : to*l.width] }
-
-func (l *packedArray) integers(from, to int, buffer *[]int64) []int64 {
-	*buffer = memory.Resize(*buffer, to-from)
-	widen(*buffer, l, from)
-	return *buffer
-}
-
-func widen[V int32 | int64](dst []V, l *packedArray, from int) {
-	data, base := l.rows(from, from+len(dst)), V(l.base)
-	switch l.width {
-	case 0:
-		for i := range dst {
-			dst[i] = base
-		}
-	case 1:
-		widenFrom(dst, memory.View[uint8](data), base)
-	case 2:
-		widenFrom(dst, memory.View[uint16](data), base)
-	case 4:
-		widenFrom(dst, memory.View[uint32](data), base)
-	default:
-		widenFrom(dst, memory.View[uint64](data), base)
-	}
-}
-
-func widenFrom[T unsigned, V int32 | int64](dst []V, src []T, base V) {
-	dst = dst[:len(src)]
-	for i, x := range src {
-		dst[i] = V(x) + base
 	}
 }

@@ -111,7 +111,7 @@ func (c *encodedColumn) chooseForm() columnForm {
 }
 
 func (c *packedColumn) hasSharedText() bool {
-	return c.sharedText || slices.ContainsFunc(c.fields, func(field packedColumn) bool { return field.hasSharedText() })
+	return c.sharedText || slices.ContainsFunc(c.children, func(child packedColumn) bool { return child.hasSharedText() })
 }
 
 // Decoder reads the parcels of one stream.
@@ -147,7 +147,7 @@ func (d *Decoder) Decode(parcel []byte) *vector.Batch {
 		case lastDictionary:
 			column = d.coded[c]
 		}
-		column = column.restore(field.Type, n, &parcel)
+		column = column.restore(n, &parcel)
 		d.rows.Columns[c] = column.unpack(field.Type, 0, n, &d.unpacked[c])
 	}
 	d.rows.Len = n

@@ -120,8 +120,8 @@ func (r *Reader) restoreSegment() {
 		return
 	}
 	r.restored = r.restored[:0]
-	for c, column := range r.outlined {
-		r.restored = append(r.restored, column.restore(r.layout.Schema[c].Type, to-from, &r.unread))
+	for _, column := range r.outlined {
+		r.restored = append(r.restored, column.restore(to-from, &r.unread))
 	}
 	r.enter(r.restored, from, 0, to-from)
 }

@@ -2,8 +2,8 @@ package shuffle
 
 import (
 	"encoding/binary"
+	"slices"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/spill"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
@@ -37,27 +37,24 @@ func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
 	for _, l := range c.arrays() {
 		dst = appendAligned(dst, l.rows(from, to))
 	}
-	for i := range c.fields {
-		dst = c.fields[i].appendRows(dst, from, to)
+	if c.hasOwnText() || c.class == vector.Lists {
+		from, to = c.payloadStart(from), c.payloadStart(to)
 	}
-	switch {
-	case c.hasOwnText():
-		start := c.values.at(from) - c.textStart
-		end := c.values.at(to-1) + c.lengths.at(to-1) - c.textStart
-		dst = appendSized(dst, c.text[start:end])
-	case c.class == vector.Lists:
-		part := vector.New(c.lists.Type, 0)
-		part.AppendRange(c.lists, from, to)
-		dst = part.Encode(dst)
+	if c.hasOwnText() {
+		return appendSized(dst, c.text[from:to])
+	}
+	if c.class == vector.Lists {
+		dst = appendWord(dst, to-from)
+	}
+	for i := range c.children {
+		dst = c.children[i].appendRows(dst, from, to)
 	}
 	return dst
 }
 
-func (l *packedArray) at(row int) int {
-	var one [1]int64
-	buffer := one[:]
-	return int(l.integers(row, row+1, &buffer)[0])
-}
+func appendWord(dst []byte, n int) []byte { return binary.NativeEndian.AppendUint64(dst, uint64(n)) }
+
+func cutWord(src *[]byte) int { return int(binary.NativeEndian.Uint64(cutAligned(src, 8))) }
 
 func appendAligned(dst, data []byte) []byte {
 	return append(append(dst, data...), make([]byte, -len(data)&7)...)
@@ -70,32 +67,27 @@ func cutAligned(src *[]byte, n int) []byte {
 }
 
 // appendSized appends data after its length.
-func appendSized(dst, data []byte) []byte {
-	return appendAligned(binary.NativeEndian.AppendUint64(dst, uint64(len(data))), data)
-}
+func appendSized(dst, data []byte) []byte { return appendAligned(appendWord(dst, len(data)), data) }
 
-func cutSized(src *[]byte) []byte {
-	size := binary.NativeEndian.Uint64(cutAligned(src, 8))
-	return cutAligned(src, int(size))
-}
+func cutSized(src *[]byte) []byte { return cutAligned(src, cutWord(src)) }
 
 // restore gives the column of the n rows that appendRows has put at the front of src, and moves src past them.
-func (c packedColumn) restore(t types.Type, n int, src *[]byte) packedColumn {
+func (c packedColumn) restore(n int, src *[]byte) packedColumn {
 	for _, l := range c.arrays() {
 		l.data = cutAligned(src, n*l.width)
 	}
-	fields := c.fields
-	c.fields = nil
-	for i, field := range fields {
-		c.fields = append(c.fields, field.restore(vector.Parts(t)[i].Type, n, src))
+	if n > vector.BatchRows && (c.hasOwnText() || c.class == vector.Lists) { // It will be read in several batches.
+		c.marks, _ = marksOf(c.lengths.integers(0, n, new([]int64)))
 	}
-	switch {
-	case c.hasOwnText():
+	if c.hasOwnText() {
 		c.text = cutSized(src)
-		c.textStart = c.values.at(0)
-	case c.class == vector.Lists:
-		c.lists = new(vector.Vector)
-		*src = c.lists.Decode(t, *src)
+	}
+	if c.class == vector.Lists {
+		n = cutWord(src)
+	}
+	c.children = slices.Clone(c.children)
+	for i, child := range c.children {
+		c.children[i] = child.restore(n, src)
 	}
 	return c
 }

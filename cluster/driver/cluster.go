@@ -94,6 +94,9 @@ func Connect(ctx context.Context, values settings.Values, seeds []string) (*Clus
 		c.Close()
 		return nil, err
 	}
+	for _, member := range members {
+		dialer.Warm(member.Address)
+	}
 	return c, nil
 }
 

@@ -82,6 +82,21 @@ func (id *Identity) NewDialer() *Dialer {
 
 // Client reaches the peer at an address.
 func (d *Dialer) Client(address string) (flight.Client, error) {
+	c, err := d.connectionTo(address)
+	if err != nil {
+		return nil, err
+	}
+	return flight.NewClientFromConn(c, nil), nil
+}
+
+// Warm begins to connect to a peer, so that a later call need not wait for the handshake. That call reports any failure.
+func (d *Dialer) Warm(address string) {
+	if c, err := d.connectionTo(address); err == nil {
+		c.Connect()
+	}
+}
+
+func (d *Dialer) connectionTo(address string) (*grpc.ClientConn, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.connections == nil {
@@ -101,7 +116,7 @@ func (d *Dialer) Client(address string) (flight.Client, error) {
 		d.connections[address] = c
 	}
 	c.asked = time.Now()
-	return flight.NewClientFromConn(c.ClientConn, nil), nil
+	return c.ClientConn, nil
 }
 
 // forgetUnused drops the connections that carry no calls. Each driver has a new address, so they would pile up.

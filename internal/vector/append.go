@@ -150,15 +150,21 @@ func (v *Vector) grow(src *Vector, n int) int {
 	return at
 }
 
-// copyPayload copies what spans cover in src, and points them at the copy.
-func (v *Vector) copyPayload(src *Vector, spans []Span) {
-	low, high, total := 1<<62, 0, 0
+// Extent gives the range in which some spans lie, and the sum of their lengths. The range means nothing if the sum is 0.
+func Extent(spans []Span) (low, high, total int) {
+	low = math.MaxInt
 	for _, s := range spans {
-		if s.Len() > 0 {
+		if s.Len() > 0 { // The offset of an empty span means nothing.
 			low, high = min(low, s.Offset()), max(high, s.End())
 			total += s.Len()
 		}
 	}
+	return low, high, total
+}
+
+// copyPayload copies what spans cover in src, and points them at the copy.
+func (v *Vector) copyPayload(src *Vector, spans []Span) {
+	low, high, total := Extent(spans)
 	switch {
 	case total == 0:
 		clear(spans)

@@ -53,14 +53,14 @@ func (h *Hasher) addCoded(hashes []uint64, v *Vector) {
 
 // PrefetchStrings loads the first byte of each string into the cache. Its loop has no branches, so the cache misses
 // overlap, which they could not do in the work that follows.
-func (v *Vector) PrefetchStrings() {
+func PrefetchStrings(data []byte, spans []Span) {
 	const cached = 256 << 10
-	if len(v.Data) < cached {
+	if len(data) < cached {
 		return
 	}
 	var sum byte
-	for _, s := range v.Spans {
-		sum += v.Data[min(s.Offset(), len(v.Data)-1)]
+	for _, s := range spans {
+		sum += data[min(s.Offset(), len(data)-1)]
 	}
 	Keep(uint64(sum))
 }

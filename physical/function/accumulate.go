@@ -132,7 +132,7 @@ func (c *groupValues) prefetch(groups []int32) {
 	c.rows = memory.Resize(c.rows, len(groups))
 	vector.Gather(c.rows, c.at, groups)
 	c.current.Take(c.store, c.rows)
-	c.current.PrefetchStrings()
+	vector.PrefetchStrings(c.current.Data, c.current.Spans)
 }
 
 // compare orders a row of the batch and the group's value. Neither is NULL.

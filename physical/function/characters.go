@@ -51,13 +51,7 @@ func countCharacters(s string) int64 {
 
 // isSurelyASCII tests all the bytes between a vector's first and last string at once, if the strings lie close together.
 func isSurelyASCII(v *vector.Vector) bool {
-	low, high, total := len(v.Data), 0, 0
-	for _, s := range v.Spans[:v.Len] {
-		if s.Len() > 0 { // The offset of an empty string means nothing.
-			low, high = min(low, s.Offset()), max(high, s.End())
-			total += s.Len()
-		}
-	}
+	low, high, total := vector.Extent(v.Spans[:v.Len])
 	if total == 0 {
 		return true
 	}

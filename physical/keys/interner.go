@@ -90,7 +90,7 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 		}
 		return
 	}
-	v.PrefetchStrings()
+	vector.PrefetchStrings(v.Data, v.Spans)
 	for i := range words {
 		if s := v.Spans[i]; s.Len() < 8 && s.Offset()+8 <= len(v.Data) {
 			words[i] = int64(hashShort(binary.LittleEndian.Uint64(v.Data[s.Offset():]), s.Len()))

@@ -145,7 +145,37 @@ func (p *planner) aggregate(n *logical.Node, op *logical.Aggregate) *plan.Node {
 	for _, call := range op.Calls {
 		aggregate.Calls = append(aggregate.Calls, in.call(call))
 	}
-	return p.node(n, aggregate, in.finish())
+	below := in.finish()
+	if len(in.computed) > 0 {
+		below = p.selectUsed(below, aggregate)
+	}
+	return p.node(n, aggregate, below)
+}
+
+// selectUsed narrows an aggregate's input to the columns that it reads, and renumbers them in op. A column from which
+// an argument was only computed would otherwise be shuffled too, if the aggregate has no partial step.
+func (p *planner) selectUsed(input *plan.Node, op *plan.Aggregate) *plan.Node {
+	var uses []*int
+	for i := range op.Keys {
+		uses = append(uses, &op.Keys[i])
+	}
+	for _, call := range op.Calls {
+		for _, e := range append(slices.Clip(call.Args), call.Filter) {
+			if e != nil && e.Kind == plan.Column {
+				uses = append(uses, &e.Index)
+			}
+		}
+	}
+	var used []int
+	for _, use := range uses {
+		used = append(used, *use)
+	}
+	slices.Sort(used)
+	used = slices.Compact(used)
+	for _, use := range uses {
+		*use, _ = slices.BinarySearch(used, *use)
+	}
+	return p.selectColumns(input, used)
 }
 
 func (p *planner) window(n *logical.Node, op *logical.Window) *plan.Node {
