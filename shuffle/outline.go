@@ -10,11 +10,8 @@ import (
 // bytes for each column, where a packedColumn takes hundreds. That counts when a block has more columns than rows.
 type outline struct {
 	numbers []byte         // varints, column by column
-	shared  []packedColumn // the columns that keep a dictionary or shared text, in their order
+	shared  []sharedValues // of the columns that have any, in their order
 }
-
-// keptWhole stands for a column's class in an outline's numbers, if the column is among the shared ones.
-const keptWhole = -1
 
 func (o *outline) add(columns []packedColumn) {
 	o.addNumber(int64(len(columns)))
@@ -24,16 +21,11 @@ func (o *outline) add(columns []packedColumn) {
 }
 
 func (o *outline) addColumn(column *packedColumn) {
-	if column.dict != nil || column.sharedText {
-		kept := *column
-		for _, array := range kept.arrays() {
-			array.data = nil
-		}
-		o.addNumber(keptWhole)
-		o.shared = append(o.shared, kept)
-		return
-	}
 	o.addNumber(int64(column.class))
+	o.addNumber(int64(vector.Bit(column.isShared())))
+	if column.isShared() {
+		o.shared = append(o.shared, column.sharedValues)
+	}
 	for _, array := range column.arrays() {
 		o.addNumber(int64(array.width))
 		o.addNumber(array.base)
@@ -54,12 +46,10 @@ func (o *outline) cutColumns(columns []packedColumn) []packedColumn {
 }
 
 func (o *outline) cutColumn() (column packedColumn) {
-	class := o.cutNumber()
-	if class == keptWhole {
-		column, o.shared = o.shared[0], o.shared[1:]
-		return column
+	column.class = vector.Class(o.cutNumber())
+	if isShared := o.cutNumber() != 0; isShared {
+		column.sharedValues, o.shared = o.shared[0], o.shared[1:]
 	}
-	column.class = vector.Class(class)
 	for _, array := range column.arrays() {
 		array.width = int(o.cutNumber())
 		array.base = o.cutNumber()

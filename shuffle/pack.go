@@ -21,15 +21,19 @@ type packedColumn struct {
 	lengths packedArray
 	marks   []int // where the payload begins after each markRows rows; a short column may have none
 	text    []byte
-	// sharedText says that text is instead a few strings that all rows point at, and values has their offsets.
-	// Such text stays in memory when the rest is spilled.
-	sharedText bool
 
-	dict   *vector.Vector // if set, values are its codes; it is never spilled
-	dictID uint64
-
+	sharedValues
 	children []packedColumn // a struct's fields, or a list's elements
 }
+
+// sharedValues are what many rows of a column point at, if it has such. They stay in memory when the rows are spilled.
+type sharedValues struct {
+	dict       *vector.Vector // the column's values are its codes
+	dictID     uint64
+	sharedText []byte // a few strings, in place of the column's own text; its values are their offsets
+}
+
+func (s *sharedValues) isShared() bool { return s.dict != nil || s.sharedText != nil }
 
 func (c *packedColumn) hasChildren() bool {
 	return c.class == vector.Structs || c.class == vector.Lists
@@ -44,12 +48,11 @@ type packedArray struct {
 
 // packer copies columns in a given order of rows.
 type packer struct {
-	rows       []int32
-	copiesText bool          // no column may have shared text
-	spans      []vector.Span // of the rows
-	numbers    []int64
-	elements   *packer // for the elements of lists
-	bytes      int64   // taken by what it has packed
+	rows     []int32
+	spans    []vector.Span // of the rows
+	numbers  []int64
+	elements *packer // for the elements of lists
+	bytes    int64   // taken by what it has packed
 }
 
 func (p *packer) column(v *vector.Vector) packedColumn {
@@ -84,7 +87,7 @@ func (p *packer) column(v *vector.Vector) packedColumn {
 
 // codesOf gives a column, as yet without rows, that holds codes of a dictionary.
 func codesOf(dict *vector.Vector, id uint64) packedColumn {
-	return packedColumn{dict: dict, dictID: id, values: packedArray{width: widthFor(uint64(dict.Len))}}
+	return packedColumn{sharedValues: sharedValues{dict: dict, dictID: id}, values: packedArray{width: widthFor(uint64(dict.Len))}}
 }
 
 func (p *packer) codes(v *vector.Vector) packedColumn {

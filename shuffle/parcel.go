@@ -1,8 +1,6 @@
 package shuffle
 
 import (
-	"slices"
-
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -12,6 +10,7 @@ import (
 // one copy for each column. A parcel holds, each padded to 8 bytes:
 //
 //	the length of its outline, and the outline: the number of rows, and the form of each column
+//	the number of shared texts that the outline refers to, and those texts
 //	for each column, any new dictionary and then the rows, as a spill file has them
 //
 // The parcels of one stream must all be decoded, in their order, because a dictionary is sent only once.
@@ -25,8 +24,12 @@ const (
 	newDictionary             // a dictionary, and codes of it
 )
 
-// largestSentDictionary bounds what a Decoder holds for a column, in bytes.
-const largestSentDictionary = 1 << 20
+const (
+	// largestSentDictionary bounds what a Decoder holds for a column, in bytes.
+	largestSentDictionary = 1 << 20
+	// sharedTextPerRow is the most bytes of shared text for each row that are cheaper to send than the rows' own strings.
+	sharedTextPerRow = 8
+)
 
 // Encoder makes the parcels of one stream.
 type Encoder struct {
@@ -55,12 +58,16 @@ func (e *Encoder) AppendNext(dst []byte, r *Reader) ([]byte, error) {
 		return dst, err
 	}
 	e.columns = memory.ExtendZero(e.columns, len(r.run))
-	e.outline.numbers = e.outline.numbers[:0]
+	e.outline = outline{e.outline.numbers[:0], e.outline.shared[:0]}
 	e.outline.addNumber(int64(to - from))
 	for c := range e.columns {
 		e.describe(r, c, from, to)
 	}
 	dst = appendSized(dst, e.outline.numbers)
+	dst = appendWord(dst, len(e.outline.shared))
+	for _, shared := range e.outline.shared {
+		dst = appendSized(dst, shared.sharedText)
+	}
 	for c := range e.columns {
 		column := &e.columns[c]
 		if column.form == newDictionary {
@@ -81,10 +88,9 @@ func (e *Encoder) describe(r *Reader, c, from, to int) {
 	if column.form != plainValues {
 		return
 	}
-	if column.dict != nil || column.hasSharedText() {
+	if column.dict != nil || column.sharedTextBytes() > sharedTextPerRow*(to-from) {
 		r.unpackColumn(c, from, to)
 		e.packer.rows = vector.AllRows(to - from)
-		e.packer.copiesText = true
 		column.packedColumn = e.packer.column(r.rows.Columns[c].Flat(&column.flat))
 		column.from, column.to = 0, to-from
 	}
@@ -110,8 +116,12 @@ func (c *encodedColumn) chooseForm() columnForm {
 	return newDictionary
 }
 
-func (c *packedColumn) hasSharedText() bool {
-	return c.sharedText || slices.ContainsFunc(c.children, func(child packedColumn) bool { return child.hasSharedText() })
+func (c *packedColumn) sharedTextBytes() int {
+	bytes := len(c.sharedText)
+	for i := range c.children {
+		bytes += c.children[i].sharedTextBytes()
+	}
+	return bytes
 }
 
 // Decoder reads the parcels of one stream.
@@ -133,6 +143,9 @@ func NewDecoder(schema types.Schema) *Decoder {
 // The parcel must be aligned to 8 bytes.
 func (d *Decoder) Decode(parcel []byte) *vector.Batch {
 	outline := outline{numbers: cutSized(&parcel)}
+	for range cutWord(&parcel) {
+		outline.shared = append(outline.shared, sharedValues{sharedText: cutSized(&parcel)})
+	}
 	n := int(outline.cutNumber())
 	for c, field := range d.schema {
 		var column packedColumn

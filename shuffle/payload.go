@@ -48,7 +48,7 @@ func sum(lengths []int64) (total int) {
 
 func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 	total := p.lengths(c, v)
-	if !p.copiesText && len(v.Data) <= min(largestSharedText, total/2) {
+	if total > 0 && len(v.Data) <= min(largestSharedText, total/2) {
 		p.sharedStrings(c, v)
 		return
 	}
@@ -67,9 +67,8 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 }
 
 func (p *packer) sharedStrings(c *packedColumn, v *vector.Vector) {
-	c.sharedText = true
 	c.marks = nil
-	c.text = append(p.allocate(len(v.Data))[:0], v.Data...)
+	c.sharedText = append(p.allocate(len(v.Data))[:0], v.Data...)
 	for i, span := range p.spans {
 		p.numbers[i] = int64(span.Offset())
 	}
@@ -79,7 +78,7 @@ func (p *packer) sharedStrings(c *packedColumn, v *vector.Vector) {
 func (p *packer) lists(c *packedColumn, v *vector.Vector) {
 	total := p.lengths(c, v)
 	if p.elements == nil {
-		p.elements = &packer{copiesText: p.copiesText}
+		p.elements = new(packer)
 	}
 	rows := memory.Resize(p.elements.rows, total)[:0]
 	for _, span := range p.spans {
@@ -126,14 +125,14 @@ func (c *packedColumn) unpackSpans(from, to int, u *unpacked) (start, end int) {
 
 func (c *packedColumn) unpackStrings(from, to int, u *unpacked) {
 	v := &u.vector
-	if !c.sharedText {
+	if c.sharedText == nil {
 		start, end := c.unpackSpans(from, to, u)
 		v.Data = c.text[start:min(end+vector.ShortString, len(c.text))] // The spare bytes let the last strings be moved quickly.
 		return
 	}
 	offsets := c.values.integers(from, to, &u.ints)
 	v.Spans = memory.View[vector.Span](memory.Bytes(offsets))
-	v.Data = c.text
+	v.Data = c.sharedText
 	for i, length := range c.lengths.integers(from, to, &u.lengths) {
 		v.Spans[i] = vector.MakeSpan(int(offsets[i]), int(length))
 	}

@@ -31,7 +31,7 @@ func (c *packedColumn) arrays() [3]*packedArray {
 	return [...]*packedArray{&c.nulls, &c.values, &c.lengths}
 }
 
-func (c *packedColumn) hasOwnText() bool { return c.class == vector.Strings && !c.sharedText }
+func (c *packedColumn) hasOwnText() bool { return c.class == vector.Strings && c.sharedText == nil }
 
 func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
 	for _, l := range c.arrays() {
