@@ -3,6 +3,7 @@ package physical
 import (
 	"cmp"
 
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/shuffle"
@@ -42,14 +43,13 @@ func fetch(task *operator.Task, stages Stages, stage int) (*vector.Batch, error)
 // joinRuns leaves about two runs for each member of a team, and none so short that sharing would not pay.
 // There is at least one, and the first begins at partition 0.
 func joinRuns(runs []Run, members int) []Run {
-	const fewestRows = 1 << 15
 	var total int64
 	for _, run := range runs {
 		total += run.Rows
 	}
 	wanted := total + 1
 	if members > 1 {
-		wanted = max(total/int64(2*members), fewestRows)
+		wanted = max(total/int64(2*members), parallel.ChunkRows)
 	}
 	joined := []Run{{}}
 	for _, run := range runs {

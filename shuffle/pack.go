@@ -51,6 +51,7 @@ type packer struct {
 	rows     []int32
 	spans    []vector.Span // of the rows
 	numbers  []int64
+	singles  []float32
 	elements *packer // for the elements of lists
 	bytes    int64   // taken by what it has packed
 }
@@ -115,17 +116,15 @@ func packRaw[T any](p *packer, values []T) packedArray {
 
 // floats takes four bytes for each value if that loses nothing, as for the type float and what is cast from it.
 func (p *packer) floats(values []float64) packedArray {
-	for _, x := range values {
-		if math.Float64bits(float64(float32(x))) != math.Float64bits(x) {
+	p.singles = memory.Resize(p.singles, len(values))
+	for i, x := range values {
+		single := float32(x)
+		if math.Float64bits(float64(single)) != math.Float64bits(x) {
 			return packRaw(p, values)
 		}
+		p.singles[i] = single
 	}
-	l := packedArray{width: 4, data: p.allocate(4 * len(p.rows))}
-	singles := memory.View[float32](l.data)
-	for i, row := range p.rows {
-		singles[i] = float32(values[row])
-	}
-	return l
+	return packRaw(p, p.singles)
 }
 
 func (p *packer) integers(values []int64, rows []int32) packedArray {

@@ -96,6 +96,7 @@ func (r *Reader) open(o *Output, b *block) error {
 	r.layout, r.opened = &o.Layout, b
 	if b.offsets == nil {
 		r.enter(b.columns, 0, int(b.starts[from]), int(b.starts[to]))
+		vector.Keep(touch(r.run, r.at))
 		return nil
 	}
 	// A spilled segment can only be read whole, so one piece takes all its rows. Otherwise each would read the whole slice.
@@ -110,6 +111,23 @@ func (r *Reader) open(o *Output, b *block) error {
 	r.buffer = memory.Resize(r.buffer, int(b.offsets[to]-b.offsets[from])/8)
 	r.unread, r.segment, r.last = memory.Bytes(r.buffer), from, to
 	return o.file.ReadAt(r.unread, b.offsets[from])
+}
+
+// touch loads the place of one row in some columns' arrays. A slice has only a short run of each, so these cache misses
+// are much of its cost, and in one loop they overlap.
+func touch(columns []packedColumn, row int) (sum uint64) {
+	for c := range columns {
+		column := &columns[c]
+		for _, array := range column.arrays() {
+			if at := row * array.width; at < len(array.data) {
+				sum += uint64(array.data[at])
+			}
+		}
+		if mark := row/markRows - 1; mark >= 0 && mark < len(column.marks) {
+			sum += uint64(column.marks[mark])
+		}
+	}
+	return sum
 }
 
 func (r *Reader) restoreSegment() {

@@ -16,8 +16,10 @@ import (
 //
 //	SELECT median(latency), count(*) FROM events
 //
-//	Aggregate median(latency), count()          Aggregate median(latency) within [2047.9, 2048.1], count()
-//	  Scan events                         =>      ShuffleRead stage 0  (read twice before, for histograms)
+//	Aggregate median(latency), count()          Aggregate final median(latency), count()
+//	  Scan events                         =>      ...
+//	                                                Aggregate partial median(latency), count()
+//	                                                  ShuffleRead stage 0  (read twice before, for histograms)
 var searchPercentiles = Rule{
 	Setting:      settings.Rule("adaptive.search_percentiles"),
 	BeforeInputs: narrowPercentiles,

@@ -25,6 +25,8 @@ const (
 	stragglerFactor    = 3
 	// emittedUnits is the most units for each slot in a task whose rows go to the caller.
 	emittedUnits = 4
+	// The smallest task gives each slot this part of its share of a stage. Smaller ones cost more than their even end gains.
+	smallestTasksPerSlot = 20
 )
 
 // round is one go at the unfinished tasks of a stage, for as long as its inputs stay where they are.
@@ -183,7 +185,9 @@ func (r *round) taskSize(l *link) int {
 		return r.units
 	}
 	slots, assigned := max(r.usableSlots, l.Slots), r.assignedUnits()
-	perSlot := min((r.units-assigned+2*slots-1)/(2*slots), r.mostUnits)
+	perSlot := (r.units - assigned + 2*slots - 1) / (2 * slots)
+	perSlot = max(perSlot, r.units/(smallestTasksPerSlot*slots))
+	perSlot = min(perSlot, r.mostUnits)
 	switch _, writes := r.Root.Op.(*plan.Write); {
 	case r.Emit != nil: // the first rows should come soon, and the caller may want no more
 		perSlot = min(perSlot, assigned/slots+1, emittedUnits)

@@ -136,7 +136,8 @@ func (p *Pattern) AppendDate(dst []byte, days int64) []byte {
 	return p.append(dst, days, 0, 0, time.UTC)
 }
 
-// Resolution is the length of the periods of the wall clock within which the pattern gives one text for one offset.
+// Resolution is the finest unit that the pattern shows, in microseconds, such as an hour for "yyyy-MM-dd HH".
+// Wall times within one such unit give the same text, if their zone offsets are equal.
 func (p *Pattern) Resolution() int64 { return p.resolution }
 
 func resolutionOf(letter byte) int64 {

@@ -14,7 +14,9 @@ import (
 type Assembler struct {
 	Parts  []*Collector
 	counts []int
-	room   []*Vector // for each column, the storage that the parts' columns begin in; unused, it takes no memory
+	// room is each column of the finished batch. The parts write straight into their ranges of it, so most columns
+	// need no copy at the end. It is uncleared, so a column that the parts do not use takes no memory.
+	room []*Vector
 }
 
 // NewAssembler makes a Collector for each count of rows.

@@ -60,6 +60,7 @@ func concatCodes(team parallel.Team, parts []*Vector) *Vector {
 		remaps[p] = slices.Clone(builder.remapped)
 	}
 	starts := startsOf(parts, func(part *Vector) int { return part.Len })
+	// Extend leaves the codes uncleared, so that the team shares the faults of their pages.
 	whole.Codes = memory.Extend(whole.Codes, starts[len(parts)])
 	codes := whole.ResetDictionary(whole.Dict, whole.DictID, starts[len(parts)])
 	team.Each(len(parts), func(p int) {

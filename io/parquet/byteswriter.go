@@ -105,6 +105,7 @@ func (w *bytesWriter) hasLengthPrefixes() bool {
 
 // addPlain adds values to the page without a dictionary, already in the form that the page will have.
 func (w *bytesWriter) addPlain(spans []vector.Span, data []byte) {
+	vector.PrefetchStrings(data, spans) // After a sort they lie far apart.
 	w.page.widen(w.column.leaf, spans, data)
 	w.column.bloom.addBytes(spans, data)
 	total := 0

@@ -9,6 +9,8 @@ import (
 
 const (
 	largestPeeled = 1 << 18
+	// A dictionary is likely to serve later batches too, so it is evaluated before as many rows as entries have come.
+	entriesPerRow = 4
 	// Few combinations of several dictionaries may really occur, so there must be many rows for each.
 	rowsPerCombination = 4
 )
@@ -23,7 +25,7 @@ type peeled struct {
 
 	ids      []uint64 // of the dictionaries last seen
 	rowsSeen int
-	failed   bool          // some entry fails, which is an error only if a row uses it
+	declined bool          // some entry fails, which is an error only if a row uses it, or the results would be too large
 	results  vector.Vector // for each entry or combination
 	resultID uint64        // 0 until results is filled
 	out      vector.Vector
@@ -110,20 +112,20 @@ func (p *peeled) prepare() bool {
 			return false
 		}
 		if v.DictID != p.ids[i] {
-			p.ids[i], p.rowsSeen, p.failed, p.resultID = v.DictID, 0, false, 0
+			p.ids[i], p.rowsSeen, p.declined, p.resultID = v.DictID, 0, false, 0
 		}
 		combinations = min(combinations*v.Dict.Len, largestPeeled+1)
 	}
 	p.rowsSeen += p.input.Len
-	affordable := 4 * p.rowsSeen
+	affordable := entriesPerRow * p.rowsSeen
 	if len(p.sources) > 1 {
 		affordable = p.rowsSeen / rowsPerCombination
 	}
-	if p.resultID != 0 || p.failed || combinations > min(affordable, largestPeeled) {
+	if p.resultID != 0 || p.declined || combinations > min(affordable, largestPeeled) {
 		return p.resultID != 0
 	}
-	p.failed = !p.evalEntries(combinations)
-	return !p.failed
+	p.declined = !p.evalEntries(combinations)
+	return !p.declined
 }
 
 // evalEntries fills results, and reports whether it could. It gives up if combinations of long values fill much memory.

@@ -141,14 +141,10 @@ func (c *groupValues) compare(batch *vector.Vector, row int, g int32) int {
 	if at >= c.store.Len {
 		holder, at = batch, int(c.offered[at-c.store.Len])
 	}
-	switch max(batch.Class, holder.Class) {
-	case vector.Ints:
-		return vector.Bit(batch.Ints[row] > holder.Ints[at]) - vector.Bit(batch.Ints[row] < holder.Ints[at])
-	case vector.Strings:
+	if batch.Class == vector.Strings { // This skips Compare's tests for dictionaries and NULLs, which cost as much as short strings do.
 		return bytes.Compare(batch.Bytes(row), holder.Bytes(at))
-	default:
-		return vector.Compare(batch, row, holder, at)
 	}
+	return vector.Compare(batch, row, holder, at)
 }
 
 func (c *groupValues) commit(batch *vector.Vector) {

@@ -144,7 +144,6 @@ func (c *collector) addDistinct(groups []int32, columns []*vector.Vector) {
 	c.ids = c.table.Insert([]*vector.Vector{&c.owners, columns[0]}, len(groups), c.ids)
 	counts := c.store.Children[1]
 	added := counts.Grow(c.table.Len() - counts.Len)
-	clear(counts.Ints[added:])
 	c.picks = c.picks[:0]
 	for i, id := range c.ids {
 		if int(id) == added+len(c.picks) {

@@ -83,7 +83,8 @@ func (s *selection) add(x sample) {
 	}
 }
 
-// summary gives a few samples that do to another selection in the same pass what all those so far have done to this one.
+// summary condenses the samples that this pass has seen. Adding the result to another selection of the same pass
+// has the same effect as adding all those samples, which is how the workers' partial states are merged.
 func (s *selection) summary() (samples []sample) {
 	for _, in := range s.intervals {
 		samples = append(samples, in.collected...)

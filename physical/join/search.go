@@ -116,6 +116,12 @@ func (s *search) dropTooLow() {
 			open.from += countBelow(leastSoFar[open.from:last], limit)
 		}
 	}
+	// The first candidates are loaded in a loop without branches, so that their cache misses overlap.
+	var sum int32
+	for _, open := range s.open {
+		sum += s.index.rows[open.from]
+	}
+	vector.Keep(uint64(sum))
 }
 
 // keepOpen is slices.DeleteFunc, inverted and without a branch.

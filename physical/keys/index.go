@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 )
 
@@ -81,7 +82,7 @@ func (x *index) forget() {
 // build inserts all the rows that an empty index will have.
 func (x *index) build(words [][]int64, ids []int32, scratch *[]uint64) {
 	x.rows, x.final = len(ids), true
-	x.plan(words, len(ids))
+	x.plan(parallel.Team{}, words, len(ids))
 	part := make([][]int64, len(words))
 	for from := 0; from < len(ids); from += vector.BatchRows {
 		to := min(from+vector.BatchRows, len(ids))
@@ -120,7 +121,7 @@ func (x *index) insert(words [][]int64, ids []int32, scratch *[]uint64) {
 	*scratch = memory.Resize(*scratch, n)
 	keys := *scratch
 	if x.mode < direct || x.mode != direct && 2*(x.count+n) > len(x.slots) || !x.pack(words, keys) {
-		x.plan(words, n)
+		x.plan(parallel.Team{}, words, n)
 		x.pack(words, keys)
 	}
 	first := x.count

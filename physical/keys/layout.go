@@ -13,14 +13,8 @@ const (
 	sparseBits     = 12
 )
 
-// plan chooses the layout that holds the present keys and n more rows, and fills it again.
-func (x *index) plan(words [][]int64, n int) {
-	x.layOut(parallel.Team{}, words, n)
-	x.refill()
-}
-
-// layOut chooses the layout for the present keys and n more rows, and leaves it empty.
-func (x *index) layOut(team parallel.Team, words [][]int64, n int) {
+// plan chooses the layout that holds the present keys and n more rows, and puts the present keys into it.
+func (x *index) plan(team parallel.Team, words [][]int64, n int) {
 	total := 0
 	for j := range x.words {
 		w := &x.words[j]
@@ -67,6 +61,7 @@ func (x *index) layOut(team parallel.Team, words [][]int64, n int) {
 		x.slots = parallel.Zeros(team, x.slots, 1<<size)
 		x.shift = uint8(64 - size)
 	}
+	x.refill()
 }
 
 // shareSpareBits widens the words' ranges by some spare bits. A key that is too wide to index an array loses nothing

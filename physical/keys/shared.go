@@ -137,7 +137,7 @@ func (x *index) buildShared(team parallel.Team, words [][]int64, ids []int32) {
 		}
 	}
 	x.count, x.rows, x.final = 0, len(ids), true
-	x.layOut(team, ranges, len(ids))
+	x.plan(team, ranges, len(ids))
 	x.count = len(ids)
 	team.Chunks(len(ids), func(from, to int) {
 		var keys [prefetchRows]uint64

@@ -168,7 +168,7 @@ type Finder struct {
 // NewFinder makes a Finder.
 func (t *Table) NewFinder() *Finder {
 	if x := &t.index; x.mode == ordered {
-		x.plan([][]int64{x.words[0].values, nil}, 0)
+		x.plan(parallel.Team{}, [][]int64{x.words[0].values, nil}, 0)
 	}
 	return &Finder{table: t, encoders: make([]encoder, len(t.columns)), words: make([][]int64, 2*len(t.columns))}
 }
