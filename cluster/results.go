@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
@@ -9,14 +10,21 @@ import (
 	"github.com/shoal-engine/shoal/physical/operator"
 )
 
-// batchesAhead is how far a worker may get ahead of the caller, in each unit.
-const batchesAhead = 32
+const (
+	// batchesAhead is how far a worker may get ahead of the caller, in each unit.
+	batchesAhead = 32
+	// So many small results, of so many bytes each, may wait for the caller without keeping further units from starting.
+	// Otherwise one slow unit, such as a large group of an aggregate, would soon leave all other workers idle.
+	mostSmallResults, smallResultBytes = 1024, 16 << 10
+)
 
 // resultQueue holds the batches of one unit until the caller takes them. It limits their bytes as well as their number,
 // or a slow caller would let long values pile up beyond the memory budget.
 type resultQueue struct {
-	batches chan queuedBatch
-	room    *semaphore.Weighted
+	mayStart chan struct{} // closed once the other fields are set
+	batches  chan queuedBatch
+	room     *semaphore.Weighted
+	isSmall  bool // the unit has ended with a small result, and has already admitted another
 }
 
 // queuedBatch is a batch and the room that it takes in its queue.
@@ -26,14 +34,16 @@ type queuedBatch struct {
 }
 
 // results carries a stage's rows from its workers to the caller, in the order of the units.
+//
+// Each unit sends to a queue of its own, and ends with a nil batch. Only a few units are admitted at first,
+// and each admits one more when the caller has taken its rows.
 type results struct {
-	task *operator.Task
-	emit func(*vector.Batch) error
-	// Unit i sends to queue i modulo their number, and ends with a nil batch. It waits for mayStart[i] to be closed,
-	// which happens when the caller has taken all the rows of the queue's previous unit.
+	task       *operator.Task
+	emit       func(*vector.Batch) error
 	queues     []resultQueue
-	mayStart   []chan struct{}
 	queueBytes int64
+	admitted   atomic.Int64
+	small      atomic.Int64 // the small results that are waiting
 }
 
 func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
@@ -41,48 +51,68 @@ func newResults(task *operator.Task, emit func(*vector.Batch) error) *results {
 	if emit == nil {
 		return r
 	}
+	r.queues = make([]resultQueue, len(task.Units))
+	for i := range r.queues {
+		r.queues[i].mayStart = make(chan struct{})
+	}
 	// Each worker has two queues, so together the queues take a quarter of the budget, unless that is less than a batch each.
 	r.queueBytes = max(int64(task.Share())/8, vector.BatchBytes)
-	for range min(2*task.Workers, len(task.Units)) {
-		r.queues = append(r.queues, resultQueue{make(chan queuedBatch, batchesAhead), semaphore.NewWeighted(r.queueBytes)})
-	}
-	for i := range task.Units {
-		r.mayStart = append(r.mayStart, make(chan struct{}))
-		if i < len(r.queues) {
-			close(r.mayStart[i])
-		}
+	for range 2 * task.Workers {
+		r.admitNext()
 	}
 	return r
 }
 
+// admitNext lets one more unit start, if any is left.
+func (r *results) admitNext() {
+	if i := int(r.admitted.Add(1)) - 1; i < len(r.queues) {
+		queue := &r.queues[i]
+		queue.batches = make(chan queuedBatch, batchesAhead)
+		queue.room = semaphore.NewWeighted(r.queueBytes)
+		close(queue.mayStart)
+	}
+}
+
 // deliver emits every unit's rows, or returns early if the task fails.
 func (r *results) deliver() error {
-	for i := 0; i < len(r.mayStart); {
-		queue := r.queues[i%len(r.queues)]
-		select {
-		case <-r.task.Context.Done():
-			return nil
-		case queued := <-queue.batches:
-			if queued.batch != nil {
-				if err := r.emit(queued.batch); err != nil {
-					return err
-				}
-				queue.room.Release(queued.bytes)
-				continue
-			}
-			if next := i + len(r.queues); next < len(r.mayStart) {
-				close(r.mayStart[next])
-			}
-			i++
+	for i := range r.queues {
+		queue := &r.queues[i]
+		<-queue.mayStart // Each unit before has admitted one, so this never waits for long.
+		if err := r.deliverUnit(queue); err != nil || r.task.Context.Err() != nil {
+			return err
+		}
+		queue.batches = nil
+		if queue.isSmall {
+			r.small.Add(-1)
+		} else {
+			r.admitNext()
 		}
 	}
 	return nil
 }
 
+func (r *results) deliverUnit(queue *resultQueue) error {
+	for {
+		select {
+		case <-r.task.Context.Done():
+			return nil
+		case queued := <-queue.batches:
+			if queued.batch == nil {
+				return nil
+			}
+			if err := r.emit(queued.batch); err != nil {
+				return err
+			}
+			queue.room.Release(queued.bytes)
+		}
+	}
+}
+
 type resultSink struct {
 	*results
 	worker *operator.Worker
-	queue  resultQueue
+	queue  *resultQueue
+	sent   int64 // the bytes of the present unit
 }
 
 func (r *results) newSink(w *operator.Worker) operator.Sink {
@@ -91,13 +121,14 @@ func (r *results) newSink(w *operator.Worker) operator.Sink {
 
 func (s *resultSink) Start(unit int) error {
 	i, _ := slices.BinarySearch(s.task.Units, unit)
-	s.queue = s.queues[i%len(s.queues)]
+	s.queue = &s.queues[i]
+	s.sent = 0
 	select {
-	case <-s.mayStart[i]:
+	case <-s.queue.mayStart:
 	default:
 		s.worker.Wait(func() {
 			select {
-			case <-s.mayStart[i]:
+			case <-s.queue.mayStart:
 			case <-s.task.Context.Done():
 			}
 		})
@@ -108,6 +139,7 @@ func (s *resultSink) Start(unit int) error {
 func (s *resultSink) Add(batch *vector.Batch) (err error) {
 	batch = batch.Clone()
 	bytes := min(batch.Size(), s.queueBytes)
+	s.sent += bytes
 	if !s.queue.room.TryAcquire(bytes) {
 		s.worker.Wait(func() { err = s.queue.room.Acquire(s.task.Context, bytes) })
 	}
@@ -117,7 +149,14 @@ func (s *resultSink) Add(batch *vector.Batch) (err error) {
 	return s.send(queuedBatch{batch, bytes})
 }
 
-func (s *resultSink) End() error { return s.send(queuedBatch{}) }
+func (s *resultSink) End() error {
+	if s.sent <= smallResultBytes && s.small.Load() < mostSmallResults {
+		s.queue.isSmall = true
+		s.small.Add(1)
+		s.admitNext()
+	}
+	return s.send(queuedBatch{})
+}
 
 func (s *resultSink) send(queued queuedBatch) error {
 	select {

@@ -62,6 +62,9 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 			fmt.Sprintf("SELECT id, row_number() OVER (PARTITION BY id %% 99991 ORDER BY id) FROM range(%d)", rows),
 			"2 partitions split into", []string{"shuffle.partitions=2", "adaptive.partition_size=256KB"},
 		},
+		"largest_first": {
+			fmt.Sprintf("SELECT IF(id %% 2 = 0, 7, id %% 999), median(id) FROM range(%d) GROUP BY 1", 4*rows), "large partitions started first", nil,
+		},
 		"broadcast": {
 			fmt.Sprintf("SELECT a.id FROM range(%d) a JOIN (SELECT id FROM range(%d) WHERE hash(id) %% 9999 = 0) b ON a.id = b.id", 2*rows, rows),
 			"join broadcast", []string{"join.broadcast_limit=64KB"},

@@ -1,6 +1,7 @@
 package dataframe_test
 
 import (
+	"fmt"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -35,5 +36,36 @@ func TestLongRowsDoNotPileUpBeforeASlowReader(t *testing.T) {
 	}
 	if read != rows {
 		t.Errorf("read %d rows, want %d", read, rows)
+	}
+}
+
+func TestASlowUnitDoesNotKeepSmallOnesWaiting(t *testing.T) {
+	const units = 200
+	s := engineSession(t)
+	lastReached := make(chan struct{})
+	gated := dataframe.Func1("gated", func(id int64) int64 {
+		switch id {
+		case 0:
+			select {
+			case <-lastReached:
+			case <-time.After(time.Minute):
+				t.Error("the last unit did not start while the first was running")
+			}
+		case units - 1:
+			close(lastReached)
+		}
+		return id
+	})
+	must(0, s.Register(gated))(t)
+
+	next := int64(0)
+	for id, err := range dataframe.Rows[int64](t.Context(), s.SQL(fmt.Sprintf("SELECT gated(id) FROM range(0, %d, 1, %[1]d)", units))) {
+		if err != nil || id != next {
+			t.Fatalf("row %d is %d, with the error %v", next, id, err)
+		}
+		next++
+	}
+	if next != units {
+		t.Errorf("read %d rows, want %d", next, units)
 	}
 }

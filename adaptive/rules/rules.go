@@ -28,6 +28,7 @@ var rules = []*Rule{
 	&repartition,
 	&coalesce,
 	&splitSlices,
+	&largestFirst,
 	&skewJoin,
 }
 
