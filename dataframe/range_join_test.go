@@ -79,3 +79,22 @@ func TestRangeJoinsDoNotTestEveryPair(t *testing.T) {
 		wantCSV(t, s.SQL("SELECT count(*) AS n FROM "+sides.Replace(query)), fmt.Sprint("n ", want))
 	}
 }
+
+func TestALargeRangeIndexIsTheSameWhenAllSlotsBuildIt(t *testing.T) {
+	const intervals = `(SELECT IF(id % 9 < 7, id % 2, id % 1000) AS k, low, low + IF(id % 5000 = 0, 400000, id % 7) AS high
+		FROM (SELECT id, IF(id % 50 = 0, NULL, pmod(hash(id), 3000000)) AS low FROM range(300000)))`
+	const points = "(SELECT id % 3 AS k, id * 1499 AS x FROM range(2000))"
+	shared, alone := engineSession(t), engineSession(t, "slots.count=1")
+	for _, condition := range []string{
+		"x BETWEEN low AND high",
+		"p.k = i.k AND x > low AND x <= high",
+		"p.k = i.k AND double(x) >= low AND (x < high OR high IS NULL)",
+	} {
+		query := "SELECT /*+ BROADCAST(i) */ x, low, high FROM " + points + " p JOIN " + intervals + " i ON " + condition
+		if got, want := fingerprint(t, shared, query), fingerprint(t, alone, query); got != want {
+			t.Errorf("%s gave %s on four slots, and %s on one", condition, got, want)
+		}
+	}
+	wantCSV(t, shared.SQL(`SELECT /*+ BROADCAST(i) */ count(*) AS n FROM range(0, 300000, 1000) p
+		JOIN (SELECT id AS low, IF(id = 0, 300000, id) AS high FROM range(300000)) i ON p.id BETWEEN low AND high`), "n 599")
+}

@@ -1,19 +1,14 @@
 package join
 
 import (
-	"math"
-	"slices"
 	"sync/atomic"
 
-	"github.com/shoal-engine/shoal/dataframe/types"
-	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/operator"
 	"github.com/shoal-engine/shoal/physical/plan"
-	"github.com/shoal-engine/shoal/physical/sort"
 )
 
 // An index repays its making if any key has so many build rows, or if the keys have so many on average.
@@ -31,8 +26,9 @@ const (
 //
 // The workers of a task share one index. Each searches it with a search of its own.
 type candidateIndex struct {
-	starts []int32 // where each key's rows begin in rows
-	rows   []int32 // lacks the rows for which a NULL rules out any match
+	starts  []int32 // where each key's rows begin in rows
+	rows    []int32 // lacks the rows for which a NULL rules out any match
+	longest int32   // no key has more rows
 
 	inequalities []*inequality // none, one or two
 	first        []int64       // the first inequality's words, in the order of rows; they ascend within each key
@@ -51,7 +47,7 @@ func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, t
 	if op.Condition == nil || !hasLongLists || expr.IsVolatile(env, op.Condition) {
 		return nil
 	}
-	x := &candidateIndex{starts: table.starts, rows: table.byKey}
+	x := &candidateIndex{starts: table.starts, rows: table.byKey, longest: table.lists.longest}
 	var operands []operand
 	for _, q := range mostSelective(findInequalities(op, len(node.Inputs[0].Schema))) {
 		// A failure is left for the condition to meet, if a pair that is tested has it.
@@ -103,27 +99,9 @@ func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 	if len(required) > 0 {
 		x.dropRowsWithNulls(required)
 	}
-	unsorted, n := x.rows, len(x.rows)
-	x.rows = memory.Uncleared[int32](n, n)
-	firstWords := x.inequalities[0].buildWords(operands[0])
-	x.first = memory.Uncleared[int64](n, n)
-	var secondWords, second []int64
+	x.sortByFirst(team, x.inequalities[0].buildWords(team, operands[0]))
 	if len(operands) > 1 {
-		secondWords = x.inequalities[1].buildWords(operands[1])
-		second, x.leastSoFar = memory.Uncleared[int64](n, n), memory.Uncleared[int64](n, n)
-	}
-	// Each chunk of rows takes the keys that begin in it.
-	team.Chunks(len(x.rows), func(from, to int) {
-		firstID, _ := slices.BinarySearch(x.starts, int32(from))
-		endID, _ := slices.BinarySearch(x.starts, int32(to))
-		starts := x.starts[firstID : endID+1]
-		x.sortKeys(starts, unsorted, firstWords)
-		if second != nil {
-			x.fillSecond(starts, second, secondWords)
-		}
-	})
-	if second != nil {
-		x.second = newMinTree(second)
+		x.indexSecond(team, x.inequalities[1].buildWords(team, operands[1]))
 	}
 }
 
@@ -138,33 +116,6 @@ func (x *candidateIndex) dropRowsWithNulls(values []*vector.Vector) {
 		starts[id+1] = int32(len(rows))
 	}
 	x.starts, x.rows = starts, rows
-}
-
-// sortKeys sorts the rows of some neighboring keys by their words. starts has each key's start, and then their end.
-func (x *candidateIndex) sortKeys(starts, unsorted []int32, words []int64) {
-	from, to := starts[0], starts[len(starts)-1]
-	rows := unsorted[from:to]
-	ids, firsts := vector.New(types.Long, len(rows)), vector.New(types.Long, len(rows))
-	for id := range len(starts) - 1 {
-		memory.Fill(ids.Ints[starts[id]-from:starts[id+1]-from], int64(id))
-	}
-	vector.Gather(firsts.Ints, words, rows)
-	sortable := &vector.Batch{Len: len(rows), Columns: []*vector.Vector{ids, firsts}}
-	order := new(sort.Sorter).Order(sortable, []plan.SortKey{{Column: 0}, {Column: 1}})
-	vector.Gather(x.rows[from:to], rows, order)
-	vector.Gather(x.first[from:to], firsts.Ints, order)
-}
-
-// fillSecond puts the second inequality's words in the order of some keys' sorted rows.
-func (x *candidateIndex) fillSecond(starts []int32, second, words []int64) {
-	for id := range len(starts) - 1 {
-		least := int64(math.MaxInt64)
-		for at := starts[id]; at < starts[id+1]; at++ {
-			second[at] = words[x.rows[at]]
-			least = min(least, second[at])
-			x.leastSoFar[at] = ^least // Inverted, the values ascend, as a binary search needs.
-		}
-	}
 }
 
 // size is about the bytes of the index, which may be nil.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
+	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
 	"github.com/shoal-engine/shoal/physical/function"
@@ -139,6 +140,12 @@ type operand struct {
 	exemptions []*vector.Vector
 }
 
+func (o operand) slice(from, to int) operand {
+	whole := vector.Batch{Len: o.values.Len, Columns: append([]*vector.Vector{o.values}, o.exemptions...)}
+	part := new(vector.Batch).Slice(&whole, from, to)
+	return operand{values: part.Columns[0], exemptions: part.Columns[1:]}
+}
+
 func compileOperand(env *function.Env, value *plan.Expr, exemptions []*plan.Expr) (*expr.Program, error) {
 	return expr.Compile(env, nil, append([]*plan.Expr{value}, exemptions...)...)
 }
@@ -170,18 +177,22 @@ func (o operand) applyExemptions(words []int64, passing int64) {
 }
 
 // buildWords gives the word of each of the build side's rows. It must precede probeWords.
-func (q *inequality) buildWords(build operand) []int64 {
-	values := build.values
-	words := make([]int64, values.Len)
-	if fitsWord(values.Type) {
-		plainWords(words, values)
-	} else {
-		q.rankBuild(words, values)
+func (q *inequality) buildWords(team parallel.Team, build operand) []int64 {
+	words := parallel.Zeros[int64](team, nil, build.values.Len)
+	isPlain := fitsWord(build.values.Type)
+	if !isPlain {
+		q.rankBuild(words, build.values)
 	}
-	q.orient(words)
-	if q.hasExemptions() {
-		build.applyExemptions(words, math.MinInt64)
-	}
+	team.Chunks(len(words), func(from, to int) {
+		part := build.slice(from, to)
+		if isPlain {
+			plainWords(words[from:to], part.values)
+		}
+		q.orient(words[from:to])
+		if q.hasExemptions() {
+			part.applyExemptions(words[from:to], math.MinInt64)
+		}
+	})
 	return words
 }
 

@@ -1,6 +1,10 @@
 package join
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/shoal-engine/shoal/internal/parallel"
+)
 
 const minTreeFanOut = 8
 
@@ -8,13 +12,15 @@ const minTreeFanOut = 8
 // and each value of a higher level is the least of minTreeFanOut values of the level below.
 type minTree [][]int64
 
-func newMinTree(values []int64) minTree {
+func newMinTree(team parallel.Team, values []int64) minTree {
 	tree := minTree{values}
 	for len(values) > minTreeFanOut {
-		above := make([]int64, 0, len(values)/minTreeFanOut+1)
-		for children := range slices.Chunk(values, minTreeFanOut) {
-			above = append(above, slices.Min(children))
-		}
+		above := make([]int64, (len(values)+minTreeFanOut-1)/minTreeFanOut)
+		team.Chunks(len(above), func(from, to int) {
+			for node := from; node < to; node++ {
+				above[node] = slices.Min(values[node*minTreeFanOut : min((node+1)*minTreeFanOut, len(values))])
+			}
+		})
 		tree = append(tree, above)
 		values = above
 	}
