@@ -73,6 +73,31 @@ func TestPercentilesOfAWholeTableAreTheSameWhenSearchedFor(t *testing.T) {
 	}
 }
 
+func TestPercentilesOfLargeGroupsAreTheSameWhenSearchedFor(t *testing.T) {
+	searching := engineSession(t, "rules.thresholds=low", "slots.count=16")
+	holding := engineSession(t, "adaptive.search_percentiles=false")
+	for _, keys := range []string{
+		"IF(id % 2 = 0, 7, id % 500)",
+		"CASE id % 4 WHEN 0 THEN NULL WHEN 1 THEN '' ELSE string(id % 99) END",
+		"CASE id % 6 WHEN 0 THEN double('NaN') WHEN 1 THEN double('NaN') WHEN 2 THEN -0D WHEN 3 THEN 0D ELSE id END",
+		"id % 2 = 0, IF(id % 7 = 0, NULL, CAST(1.5 AS decimal(30, 2)))",
+		"date'2024-01-01' + int(id % 3), CAST('a' AS char(3)), NULL",
+	} {
+		for _, calls := range []string{
+			"median(x), count(*), max(x)",
+			"percentile(x, array(0.1, 0.9), id % 3) FILTER (WHERE id % 5 > 0), count(DISTINCT id % 11)",
+		} {
+			query := "SELECT " + keys + ", " + calls + " FROM (SELECT id, sqrt(id * 7919 % 100003) AS x FROM range(20000)) GROUP BY ALL"
+			if got, want := fingerprint(t, searching, query), fingerprint(t, holding, query); got != want {
+				t.Errorf("%s\ngave %s with the rule, and %s without", query, got, want)
+			}
+			if strings.HasPrefix(calls, "median") && !strings.Contains(searching.LastReport().String(), "large groups") {
+				t.Errorf("%s\nfound no large group:\n%s", query, searching.LastReport())
+			}
+		}
+	}
+}
+
 func TestPercentilesMatchTheSortedValues(t *testing.T) {
 	s := engineSession(t)
 	for _, distinct := range []int{1, 2, 13, 1_000_003} {

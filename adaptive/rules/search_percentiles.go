@@ -23,6 +23,7 @@ import (
 var searchPercentiles = Rule{
 	Setting:      settings.Rule("adaptive.search_percentiles"),
 	BeforeInputs: narrowPercentiles,
+	AfterInputs:  searchLargeGroups,
 }
 
 func narrowPercentiles(c *Context, node *plan.Node) (*plan.Node, error) {
