@@ -14,7 +14,6 @@ import (
 	"github.com/shoal-engine/shoal/cluster/transfer"
 	"github.com/shoal-engine/shoal/internal/fault"
 	"github.com/shoal-engine/shoal/internal/settings"
-	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 const (
@@ -23,10 +22,6 @@ const (
 	// A straggler has run for leastStragglerTime, and for stragglerFactor times as long as is usual.
 	leastStragglerTime = 2 * time.Second
 	stragglerFactor    = 3
-	// emittedUnits is the most units for each slot in a task whose rows go to the caller.
-	emittedUnits = 4
-	// The smallest task gives each slot this part of its share of a stage. Smaller ones cost more than their even end gains.
-	smallestTasksPerSlot = 20
 )
 
 // round is one go at the unfinished tasks of a stage, for as long as its inputs stay where they are.
@@ -43,6 +38,8 @@ type round struct {
 	idle    []*link
 	running map[*link]*attempt
 	paces   []time.Duration // for each finished task, the time that a slot took for a unit
+
+	sizer taskSizer
 
 	usableExecutors, usableSlots int
 	lastHadExecutor              time.Time
@@ -61,7 +58,7 @@ func (j *job) runOnExecutors(ctx context.Context, s *stage) error {
 	news, unsubscribe := j.subscribe()
 	defer unsubscribe()
 	r := &round{
-		job: j, stage: s, lastHadExecutor: time.Now(),
+		job: j, stage: s, sizer: taskSizer{stage: s, mostUnits: j.mostUnits}, lastHadExecutor: time.Now(),
 		installed: map[*link]bool{}, holders: map[*link]bool{}, running: map[*link]*attempt{},
 	}
 	defer r.cancelAll()
@@ -174,29 +171,10 @@ func (r *round) nextTask(l *link) (t *task) {
 	if from == r.units || r.Emit != nil && len(r.tasks)-r.settled >= 2*max(r.usableExecutors, 1) {
 		return nil
 	}
-	t = &task{from: from, to: min(from+r.taskSize(l), r.units)}
+	size := r.sizer.next(from, l.Slots, max(r.usableSlots, l.Slots))
+	t = &task{from: from, to: min(from+size, r.units)}
 	r.tasks = append(r.tasks, t)
 	return t
-}
-
-// taskSize starts large, since each task has a cost, and shrinks so that all executors end together.
-func (r *round) taskSize(l *link) int {
-	if r.indivisible {
-		return r.units
-	}
-	slots, assigned := max(r.usableSlots, l.Slots), r.assignedUnits()
-	perSlot := (r.units - assigned + 2*slots - 1) / (2 * slots)
-	perSlot = max(perSlot, r.units/(smallestTasksPerSlot*slots))
-	perSlot = min(perSlot, r.mostUnits)
-	switch _, writes := r.Root.Op.(*plan.Write); {
-	case r.Emit != nil: // the first rows should come soon, and the caller may want no more
-		perSlot = min(perSlot, assigned/slots+1, emittedUnits)
-	case r.StopAfter > 0:
-		perSlot = min(perSlot, assigned/slots+1)
-	case writes: // each task leaves a remainder
-		perSlot = max(perSlot, min(r.units/(4*slots), r.mostUnits))
-	}
-	return perSlot * l.Slots
 }
 
 func (r *round) start(t *task, l *link) {
@@ -263,6 +241,7 @@ func (r *round) succeed(a *attempt, result *protocol.Result) {
 	t.holder = a.link
 	t.rows = result.Outcome.Stats.Rows
 	t.result = result
+	r.sizer.finished(t.to-t.from, result.Outcome.Stats.Bytes)
 	r.paces = append(r.paces, time.Since(a.start)/a.unitsPerSlot())
 	for i := range result.Outcome.Timeline {
 		result.Outcome.Timeline[i].Executor = a.link.Address

@@ -1,0 +1,50 @@
+package driver
+
+import "github.com/shoal-engine/shoal/physical/plan"
+
+const (
+	// A task whose rows go to the caller has at most so many units for each slot, or as many as yield about so many bytes.
+	emittedUnits, emittedBytes = 4, 4 << 20
+	// The smallest task gives each slot this part of its share of a stage. Smaller ones cost more than their even end gains.
+	smallestTasksPerSlot = 20
+)
+
+// taskSizer chooses how many units the tasks of a stage have. They start large, since each task has a cost,
+// and shrink so that all executors end together.
+type taskSizer struct {
+	stage     *stage
+	mostUnits int // for each slot
+
+	finishedUnits int
+	finishedBytes int64 // that those units have yielded
+}
+
+// finished records a task that has succeeded.
+func (z *taskSizer) finished(units int, bytes int64) {
+	z.finishedUnits += units
+	z.finishedBytes += bytes
+}
+
+// next gives the size of the task that begins at a unit, for an executor that has some of all the slots.
+func (z *taskSizer) next(from, ownSlots, slots int) int {
+	s := z.stage
+	if s.indivisible {
+		return s.units
+	}
+	perSlot := (s.units - from + 2*slots - 1) / (2 * slots)
+	perSlot = max(perSlot, s.units/(smallestTasksPerSlot*slots))
+	switch _, writes := s.Root.Op.(*plan.Write); {
+	case s.Emit != nil: // The first rows should come soon, and the caller may want no more.
+		perSlot = min(perSlot, from/slots+1, max(emittedUnits, z.unitsYielding(emittedBytes)))
+	case s.StopAfter > 0:
+		perSlot = min(perSlot, from/slots+1)
+	case writes: // Each task leaves a remainder.
+		perSlot = max(perSlot, s.units/(4*slots))
+	}
+	return min(perSlot, z.mostUnits) * ownSlots
+}
+
+// unitsYielding guesses, from the tasks that have finished, how many units it takes to yield so many bytes.
+func (z *taskSizer) unitsYielding(bytes int64) int {
+	return int(min(bytes*int64(z.finishedUnits)/(z.finishedBytes+1), int64(z.stage.units)))
+}
