@@ -15,7 +15,7 @@ import (
 const (
 	module = "github.com/shoal-engine/shoal"
 	// protocol changes with the messages, the plans or the hash of a partition key.
-	protocol = "3"
+	protocol = "4"
 	// unreleased is the release of a program that was built from a local copy of Shoal.
 	unreleased = "devel"
 )

@@ -82,20 +82,28 @@ func timeField(t types.Type, unit int64) rule {
 		return t, func(r *row) {
 			zone, out := r.clock(k), r.Out.Ints
 			for i, instant := range r.Args[k].Ints[:len(out)] {
-				wall := zone.Wall(instant)
-				switch unit { // constants divide without a division
-				case civil.Hour:
-					out[i] = civil.FloorMod(wall, civil.Day) / civil.Hour
-				case civil.Minute:
-					out[i] = civil.FloorMod(wall, civil.Hour) / civil.Minute
-				case civil.Second:
-					out[i] = civil.FloorMod(wall, civil.Minute) / civil.Second
-				default:
-					out[i] = civil.FloorMod(wall, civil.Minute)
-				}
+				out[i] = zone.Wall(instant)
+			}
+			switch unit {
+			case civil.Hour:
+				countUnits(out, civil.Day, civil.Hour)
+			case civil.Minute:
+				countUnits(out, civil.Hour, civil.Minute)
+			case civil.Second:
+				countUnits(out, civil.Minute, civil.Second)
+			default:
+				countUnits(out, civil.Minute, 1)
 			}
 		}
 	})
+}
+
+// countUnits replaces each wall time with the whole units that have passed of its period.
+// It is inlined, so with constants it divides without a division.
+func countUnits(walls []int64, period, unit int64) {
+	for i, wall := range walls {
+		walls[i] = int64(uint64(civil.FloorMod(wall, period)) / uint64(unit))
+	}
 }
 
 var secondsType = types.Decimal(8, 6)
