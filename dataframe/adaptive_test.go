@@ -63,7 +63,7 @@ func ruleCases(t testing.TB, rows int) map[string]ruleCase {
 			"2 partitions split into", []string{"shuffle.partitions=2", "adaptive.partition_size=256KB"},
 		},
 		"largest_first": {
-			fmt.Sprintf("SELECT IF(id %% 2 = 0, 7, id %% 999), median(id) FROM range(%d) GROUP BY 1", 4*rows), "large partitions started first", nil,
+			fmt.Sprintf("SELECT IF(id %% 2 = 0, 7, id %% 999), median(id) FROM range(%d) GROUP BY 1", 4*rows), "largest partitions are put first", nil,
 		},
 		"broadcast": {
 			fmt.Sprintf("SELECT a.id FROM range(%d) a JOIN (SELECT id FROM range(%d) WHERE hash(id) %% 9999 = 0) b ON a.id = b.id", 2*rows, rows),

@@ -91,10 +91,19 @@ func TestPercentilesOfLargeGroupsAreTheSameWhenSearchedFor(t *testing.T) {
 			if got, want := fingerprint(t, searching, query), fingerprint(t, holding, query); got != want {
 				t.Errorf("%s\ngave %s with the rule, and %s without", query, got, want)
 			}
-			if strings.HasPrefix(calls, "median") && !strings.Contains(searching.LastReport().String(), "large groups") {
+			if strings.HasPrefix(calls, "median") && !strings.Contains(searching.LastReport().String(), "a large group") {
 				t.Errorf("%s\nfound no large group:\n%s", query, searching.LastReport())
 			}
 		}
+	}
+}
+
+func TestALargeGroupIsFoundInASpilledShuffle(t *testing.T) {
+	s := engineSession(t, "memory=16MB", "slots.count=8")
+	wantCSV(t, s.SQL(`SELECT k, median(id) AS m FROM (SELECT id, int(id % 10 > 0) AS k FROM range(5000000)) GROUP BY k ORDER BY k`),
+		"k,m 0,2499995.0 1,2500000.0")
+	if report := s.LastReport(); report.Stages[0].SpillBytes == 0 || !strings.Contains(report.String(), "a large group") {
+		t.Errorf("want a spill and a large group:\n%s", report)
 	}
 }
 

@@ -45,6 +45,6 @@ func startLargestFirst(c *Context, read *Read) error {
 	}
 	slices.SortStableFunc(oversized, func(a, b shuffle.Slice) int { return cmp.Compare(sizeOf(b), sizeOf(a)) })
 	read.Slices = slices.Concat(oversized, others)
-	c.record(s, "%d large partitions started first: the largest has %s", len(oversized), settings.FormatSize(sizeOf(oversized[0])))
+	c.record(s, "the largest partitions are put first: one has %s", settings.FormatSize(sizeOf(oversized[0])))
 	return nil
 }

@@ -24,11 +24,17 @@ const (
 	searchCost = 3
 	// groupSampleRows is how many rows of a large partition are counted to find its large groups.
 	groupSampleRows = 1 << 14
+	// spilledSampleBytes is the size of that sample if the shuffle has spilled, since a piece then has whole blocks or none.
+	spilledSampleBytes = 64 << 20
 )
 
 func searchLargeGroups(c *Context, fragment *plan.Node) (*plan.Node, error) {
 	op, ok := fragment.Op.(*plan.Aggregate)
 	if !ok || op.Step != plan.Whole || len(op.Keys) == 0 || len(searchableCalls(c, op)) == 0 {
+		return fragment, nil
+	}
+	// A shuffle that has been read in pieces cannot be computed again, so a lost executor would end the query.
+	if c.Shape.Distributed {
 		return fragment, nil
 	}
 	read := fragment.Inputs[0].Op.(*plan.ShuffleRead)
@@ -48,7 +54,6 @@ func searchLargeGroups(c *Context, fragment *plan.Node) (*plan.Node, error) {
 			small = append(small, unit)
 			continue
 		}
-		c.record(s, "%d large groups are aggregated on all slots", len(keys))
 		unitParts, err := aggregateApart(c, fragment, s, unit, keys)
 		if err != nil {
 			return nil, err
@@ -63,7 +68,8 @@ func searchLargeGroups(c *Context, fragment *plan.Node) (*plan.Node, error) {
 
 // isComposite reports whether a type's values have parts. Not all such types can be compared with a literal.
 func isComposite(t types.Type) bool {
-	return vector.ClassOf(t) >= vector.Lists || t.Kind == types.KindInterval
+	class := vector.ClassOf(t)
+	return class == vector.Lists || class == vector.Structs || t.Kind == types.KindInterval
 }
 
 // groupKey is a literal for each key column.
@@ -78,13 +84,15 @@ func largeGroupsOf(c *Context, s *Stage, unit shuffle.Slice, columns []int, fewe
 	if rows < fewestRows {
 		return nil, nil
 	}
-	share := rows/groupSampleRows + 1
-	sample := s.Fragment(pieces(unit, int(share))[0])
+	sampled, err := sampleOf(c, s, unit, rows)
+	if err != nil {
+		return nil, err
+	}
+	sample := sampled.Fragment(shuffle.Everything)
 	counted := sample.With(&plan.Aggregate{Keys: columns, Calls: []plan.AggregateCall{{Name: "count"}}}, resolved(sample))
 	counted.Schema = append(plan.Pick(s.Schema, columns), types.Field{Name: "count", Type: types.Long})
-	least := plan.LiteralOf(types.Long, vector.Value{Int: fewestRows / share})
+	least := plan.LiteralOf(types.Long, vector.Value{Int: sampled.Rows*fewestRows/rows + 1})
 	isLarge := predicate(">=", plan.ColumnOf(counted.Schema, len(columns)), least)
-	c.Retain(s)
 	large, _, err := c.Collect(counted.With(&plan.Filter{Condition: isLarge}, counted))
 	if err != nil {
 		return nil, err
@@ -99,12 +107,23 @@ func largeGroupsOf(c *Context, s *Stage, unit shuffle.Slice, columns []int, fewe
 	return keys, nil
 }
 
+// sampleOf stores a few of a unit's rows.
+func sampleOf(c *Context, s *Stage, unit shuffle.Slice, rows int64) (*Stage, error) {
+	unit.Pieces = int(rows/groupSampleRows + 1)
+	if s.Spilled > 0 {
+		unit.Pieces = min(unit.Pieces, int(s.Bytes/spilledSampleBytes+1))
+	}
+	c.Retain(s)
+	return c.Measure(resolved(s.Fragment(unit)))
+}
+
 // aggregateApart gives a fragment for each of a unit's large groups, and one for the rest of the unit.
 func aggregateApart(c *Context, node *plan.Node, s *Stage, unit shuffle.Slice, keys []groupKey) (parts []*plan.Node, err error) {
 	op, sizes := node.Op.(*plan.Aggregate), s.Sizes()
 	rows := s.Fragment(splitToSize([]shuffle.Slice{unit}, sizes, c.unitSize(sum(sizes[unit.From:unit.To]), unbounded))...)
 	rest := resolved(rows)
 	for _, key := range keys {
+		c.record(s, "a large group is aggregated on all slots")
 		isInGroup := key.matches(s.Schema, op.Keys)
 		c.Retain(s)
 		part, err := c.Resolve(aggregateOneGroup(node, key, rows.With(&plan.Filter{Condition: isInGroup}, resolved(rows))))

@@ -13,6 +13,7 @@ import (
 // searchPercentiles finds the exact percentiles of a whole table on all slots. One slot would otherwise get every row.
 // It stores the rows, and makes passes over them that each narrow down the range in which the percentiles lie.
 // The aggregate itself then keeps only the few rows in those ranges, so it can have a partial step.
+// searchLargeGroups does the same for a very large group of a GROUP BY.
 //
 //	SELECT median(latency), count(*) FROM events
 //

@@ -28,7 +28,7 @@ type Thresholds struct {
 	CachedBuildRows   int64   // the build rows in each partition of such a join
 	LongWindowRows    float64 // a window partition that is expected to have this many rows is computed in ranges
 	LongWindowBytes   int64   // so is one that proves to have more than this many bytes
-	SearchedRows      int64   // the most rows that one slot ranks for the percentiles of a whole table
+	SearchedRows      int64   // the most rows that one slot ranks in a search for percentiles
 }
 
 var defaultThresholds = Thresholds{
