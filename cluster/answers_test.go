@@ -127,6 +127,13 @@ func TestRequestsDoNotGrowWithPartitionsOrTasks(t *testing.T) {
 	}
 
 	before := f.metric("shuffle_requests_total")
+	s = f.session(dataframe.Set("shuffle.partitions", "2000"), dataframe.Set("adaptive.coalesce", "false"))
+	must(s.SQL("SELECT sum(n) FROM (SELECT count(*) AS n FROM range(0, 100000, 1, 50) GROUP BY id % 20000)").Run(t.Context()))(t)
+	if requests := f.metric("shuffle_requests_total") - before; requests > 1000 {
+		t.Errorf("%d requests for 2,000 small slices", requests)
+	}
+
+	before = f.metric("shuffle_requests_total")
 	s = f.session(dataframe.Set("adaptive.join_keys", "false"))
 	must(s.SQL("SELECT * FROM range(0, 100000, 1, 50) a JOIN range(10) b ON a.id = b.id + 1000000").Run(t.Context()))(t)
 	if requests := f.metric("shuffle_requests_total") - before; requests > 2 {

@@ -99,6 +99,7 @@ type Stage struct {
 	// StopAfter, unless 0, says that only so many rows of the first units are needed.
 	StopAfter int64
 	// UnitsAhead is the most units that a worker may take beyond its next one, so that it can fetch their rows in one request.
+	// It must be 0 with Emit or StopAfter, which need the first units first.
 	UnitsAhead int
 	// Emit borrows the result's batches, in order, on the goroutine that called Run.
 	Emit func(*vector.Batch) error

@@ -13,9 +13,11 @@ import (
 const (
 	// batchesAhead is how far a worker may get ahead of the caller, in each unit.
 	batchesAhead = 32
-	// So many small results, of so many bytes each, may wait for the caller without keeping further units from starting.
+	// A result of at most smallResultBytes waits for the caller without keeping further units from starting.
 	// Otherwise one slow unit, such as a large group of an aggregate, would soon leave all other workers idle.
-	mostSmallResults, smallResultBytes = 1024, 16 << 10
+	smallResultBytes = 16 << 10
+	// mostSmallResults bounds the memory that those take.
+	mostSmallResults = 1024
 )
 
 // resultQueue holds the batches of one unit until the caller takes them. It limits their bytes as well as their number,
@@ -77,7 +79,8 @@ func (r *results) admitNext() {
 func (r *results) deliver() error {
 	for i := range r.queues {
 		queue := &r.queues[i]
-		<-queue.mayStart // Each unit before has admitted one, so this never waits for long.
+		// This unit has been admitted, since each one before has admitted one, but its queue may still be being made.
+		<-queue.mayStart
 		if err := r.deliverUnit(queue); err != nil || r.task.Context.Err() != nil {
 			return err
 		}

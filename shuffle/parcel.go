@@ -79,6 +79,7 @@ func (e *Encoder) AppendNext(dst []byte, r *Reader) ([]byte, error) {
 }
 
 // describe chooses the form of some rows of r's column c, and adds it to the outline.
+// Only a whole column can have a dictionary, since a vector's children are always flat.
 func (e *Encoder) describe(r *Reader, c, from, to int) {
 	column := &e.columns[c]
 	column.packedColumn = r.run[c]
@@ -140,7 +141,7 @@ func NewDecoder(schema types.Schema) *Decoder {
 }
 
 // Decode gives a parcel's rows. They are valid until the next call, and only while the parcel is unchanged.
-// The parcel must be aligned to 8 bytes.
+// The parcel is trusted to be an Encoder's, and must be aligned to 8 bytes.
 func (d *Decoder) Decode(parcel []byte) *vector.Batch {
 	outline := outline{numbers: cutSized(&parcel)}
 	for range cutWord(&parcel) {

@@ -3,8 +3,10 @@ package driver
 import "github.com/shoal-engine/shoal/physical/plan"
 
 const (
-	// A task whose rows go to the caller has at most so many units for each slot, or as many as yield about so many bytes.
-	emittedUnits, emittedBytes = 4, 4 << 20
+	// emittedUnits is the most units for each slot in a task whose rows go to the caller.
+	emittedUnits = 4
+	// Such a task may have more units, as long as they yield only about emittedBytes.
+	emittedBytes = 4 << 20
 	// The smallest task gives each slot this part of its share of a stage. Smaller ones cost more than their even end gains.
 	smallestTasksPerSlot = 20
 )
@@ -20,14 +22,14 @@ type taskSizer struct {
 }
 
 // finished records a task that has succeeded.
-func (z *taskSizer) finished(units int, bytes int64) {
-	z.finishedUnits += units
-	z.finishedBytes += bytes
+func (sizer *taskSizer) finished(units int, bytes int64) {
+	sizer.finishedUnits += units
+	sizer.finishedBytes += bytes
 }
 
 // next gives the size of the task that begins at a unit, for an executor that has some of all the slots.
-func (z *taskSizer) next(from, ownSlots, slots int) int {
-	s := z.stage
+func (sizer *taskSizer) next(from, ownSlots, slots int) int {
+	s := sizer.stage
 	if s.indivisible {
 		return s.units
 	}
@@ -35,16 +37,16 @@ func (z *taskSizer) next(from, ownSlots, slots int) int {
 	perSlot = max(perSlot, s.units/(smallestTasksPerSlot*slots))
 	switch _, writes := s.Root.Op.(*plan.Write); {
 	case s.Emit != nil: // The first rows should come soon, and the caller may want no more.
-		perSlot = min(perSlot, from/slots+1, max(emittedUnits, z.unitsYielding(emittedBytes)))
+		perSlot = min(perSlot, from/slots+1, max(emittedUnits, sizer.unitsYielding(emittedBytes)))
 	case s.StopAfter > 0:
 		perSlot = min(perSlot, from/slots+1)
 	case writes: // Each task leaves a remainder.
 		perSlot = max(perSlot, s.units/(4*slots))
 	}
-	return min(perSlot, z.mostUnits) * ownSlots
+	return min(perSlot, sizer.mostUnits) * ownSlots
 }
 
 // unitsYielding guesses, from the tasks that have finished, how many units it takes to yield so many bytes.
-func (z *taskSizer) unitsYielding(bytes int64) int {
-	return int(min(bytes*int64(z.finishedUnits)/(z.finishedBytes+1), int64(z.stage.units)))
+func (sizer *taskSizer) unitsYielding(bytes int64) int {
+	return int(min(bytes*int64(sizer.finishedUnits)/(sizer.finishedBytes+1), int64(sizer.stage.units)))
 }

@@ -1,4 +1,5 @@
-// Package transfer moves stages' output between processes, as Arrow batches over Arrow Flight.
+// Package transfer moves stages' output between processes over Arrow Flight. The rows travel as package shuffle's
+// parcels, inside Arrow batches.
 package transfer
 
 import (

@@ -117,6 +117,7 @@ func (x *candidateIndex) carryAcrossChunks(team parallel.Team) {
 		from := chunk * parallel.ChunkRows
 		next, _ := slices.BinarySearch(x.starts, int32(from))
 		carries[chunk] = carry{x.leastSoFar[from-1], x.leastSoFar[from:min(int(x.starts[next]), from+parallel.ChunkRows)]}
+		// If the chunk before only continued this key, its own carry is not in its values yet.
 		if before := carries[chunk-1]; len(before.rows) == parallel.ChunkRows {
 			carries[chunk].value = max(carries[chunk].value, before.value)
 		}
