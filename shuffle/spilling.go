@@ -33,11 +33,14 @@ func (c *packedColumn) arrays() [3]*packedArray {
 
 func (c *packedColumn) hasOwnText() bool { return c.class == vector.Strings && c.sharedText == nil }
 
+func (c *packedColumn) hasPayload() bool { return c.hasOwnText() || c.class == vector.Lists }
+
+// appendRows appends the rows in [from, to), in the form that spill files and parcels have.
 func (c *packedColumn) appendRows(dst []byte, from, to int) []byte {
 	for _, l := range c.arrays() {
 		dst = appendAligned(dst, l.rows(from, to))
 	}
-	if c.hasOwnText() || c.class == vector.Lists {
+	if c.hasPayload() {
 		from, to = c.payloadStart(from), c.payloadStart(to)
 	}
 	if c.hasOwnText() {
@@ -76,7 +79,7 @@ func (c packedColumn) restore(n int, src *[]byte) packedColumn {
 	for _, l := range c.arrays() {
 		l.data = cutAligned(src, n*l.width)
 	}
-	if n > vector.BatchRows && (c.hasOwnText() || c.class == vector.Lists) { // It will be read in several batches.
+	if n > vector.BatchRows && c.hasPayload() { // It will be read in several batches.
 		c.marks, _ = marksOf(c.lengths.integers(0, n, new([]int64)))
 	}
 	if c.hasOwnText() {
