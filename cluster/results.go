@@ -79,7 +79,7 @@ func (r *results) admitNext() {
 func (r *results) deliver() error {
 	for i := range r.queues {
 		queue := &r.queues[i]
-		// This unit has been admitted, since each one before has admitted one, but its queue may still be being made.
+		// Each earlier unit has admitted one more, so this waits only until a worker's admitNext has made the queue.
 		<-queue.mayStart
 		if err := r.deliverUnit(queue); err != nil || r.task.Context.Err() != nil {
 			return err

@@ -228,8 +228,10 @@ func (a *attempt) next(finished *TaskRun, taken []int) []int {
 	if a.stage.StopAfter > 0 && a.task.Metrics.RowsOut.Load() >= a.stage.StopAfter {
 		a.queue = nil
 	} else {
-		// A worker leaves most of the queue to the others, so that all end together.
-		count := 1 + min(a.stage.UnitsAhead, (len(a.queue)-1)/(2*a.task.Workers-1))
+		// A worker leaves each other worker twice as many units as it takes ahead, so that all end together.
+		otherWorkers := a.task.Workers - 1
+		shares := 1 + 2*otherWorkers
+		count := 1 + min(a.stage.UnitsAhead, (len(a.queue)-1)/shares)
 		taken, a.queue = a.queue[:count], a.queue[count:]
 	}
 	if len(a.queue) == 0 {

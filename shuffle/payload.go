@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/shoal-engine/shoal/internal/memory"
@@ -54,9 +55,7 @@ func (p *packer) strings(c *packedColumn, v *vector.Vector) {
 	}
 	c.text = p.allocate(total + vector.ShortString)
 	at := 0
-	for spans := p.spans; len(spans) > 0; {
-		group := spans[:min(len(spans), prefetchRows)]
-		spans = spans[len(group):]
+	for group := range slices.Chunk(p.spans, prefetchRows) {
 		vector.PrefetchStrings(v.Data, group)
 		for _, span := range group {
 			vector.MoveString(c.text, at, v.Data, span.Offset(), span.Len())

@@ -5,8 +5,8 @@
 package shuffle
 
 import (
+	"bytes"
 	"cmp"
-	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,7 +28,10 @@ type Slice struct {
 }
 
 // Equal reports whether two slices name the same part.
-func (s Slice) Equal(other Slice) bool { return reflect.DeepEqual(s, other) }
+func (s Slice) Equal(other Slice) bool {
+	return s.From == other.From && s.To == other.To && s.Piece == other.Piece && s.Pieces == other.Pieces &&
+		bytes.Equal(s.Low, other.Low) && bytes.Equal(s.High, other.High) && (s.High == nil) == (other.High == nil)
+}
 
 // Everything is the slice of all rows.
 var Everything = Slice{To: 1<<31 - 1}

@@ -29,8 +29,8 @@ func startLargestFirst(c *Context, read *Read) error {
 	if read.Need != WholeGroups || s.Exchange.By != plan.ByHash || c.Shape.Distributed {
 		return nil
 	}
-	units, sizes := read.Units(), s.Sizes()
-	sizeOf := func(unit shuffle.Slice) int64 { return sum(sizes[unit.From:unit.To]) }
+	units := read.Units()
+	sizeOf := func(unit shuffle.Slice) int64 { return s.SizeOf(unit).Bytes }
 	usual := max(c.targetSize(read), s.Bytes/int64(max(len(units), 1)))
 	var oversized, others []shuffle.Slice
 	for _, unit := range units {

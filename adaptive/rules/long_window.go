@@ -67,12 +67,12 @@ func splitMeasuredLongWindow(c *Context, fragment *plan.Node) (*plan.Node, error
 	}
 	read := fragment.Inputs[0].Op.(*plan.ShuffleRead)
 	s := c.StageOf(read)
-	sizes, limit := s.Sizes(), largestWindowSlice(c, op, s)
+	limit := largestWindowSlice(c, op, s)
 	var small, largePartitions []shuffle.Slice
 	large, largeBytes := 0, int64(0)
 	for _, slice := range read.Slices {
-		slice.To = min(slice.To, len(sizes))
-		size := sum(sizes[slice.From:slice.To])
+		slice.To = min(slice.To, len(s.Partitions))
+		size := s.SizeOf(slice).Bytes
 		if size <= limit {
 			small = append(small, slice)
 			continue
@@ -89,7 +89,7 @@ func splitMeasuredLongWindow(c *Context, fragment *plan.Node) (*plan.Node, error
 	c.record(s, "%d window partitions are over %s, and are computed in ranges", large, settings.FormatSize(limit))
 	c.Retain(s)
 	// These rows are about to be shuffled into sorted ranges, so several slots may read one partition.
-	units := splitToSize(largePartitions, sizes, c.unitSize(largeBytes, unbounded))
+	units := splitToSize(s, largePartitions, c.unitSize(largeBytes, unbounded))
 	ranges, err := computeInRanges(c, fragment, op, s.Fragment(units...))
 	if err != nil {
 		return nil, err

@@ -77,10 +77,7 @@ type groupKey []*plan.Expr
 
 // largeGroupsOf finds, from a sample, the groups of a unit that seem to have at least so many rows.
 func largeGroupsOf(c *Context, s *Stage, unit shuffle.Slice, columns []int, fewestRows int64) (keys []groupKey, err error) {
-	var rows int64
-	for _, size := range s.Partitions[unit.From:unit.To] {
-		rows += size.Rows
-	}
+	rows := s.SizeOf(unit).Rows
 	if rows < fewestRows {
 		return nil, nil
 	}
@@ -119,8 +116,9 @@ func sampleOf(c *Context, s *Stage, unit shuffle.Slice, rows int64) (*Stage, err
 
 // aggregateApart gives a fragment for each of a unit's large groups, and one for the rest of the unit.
 func aggregateApart(c *Context, node *plan.Node, s *Stage, unit shuffle.Slice, keys []groupKey) (parts []*plan.Node, err error) {
-	op, sizes := node.Op.(*plan.Aggregate), s.Sizes()
-	rows := s.Fragment(splitToSize([]shuffle.Slice{unit}, sizes, c.unitSize(sum(sizes[unit.From:unit.To]), unbounded))...)
+	op := node.Op.(*plan.Aggregate)
+	target := c.unitSize(s.SizeOf(unit).Bytes, unbounded)
+	rows := s.Fragment(splitToSize(s, []shuffle.Slice{unit}, target)...)
 	rest := resolved(rows)
 	for _, key := range keys {
 		c.record(s, "a large group is aggregated on all slots")
@@ -134,7 +132,7 @@ func aggregateApart(c *Context, node *plan.Node, s *Stage, unit shuffle.Slice, k
 		rest = rest.With(&plan.Filter{Condition: predicate("not", isInGroup)}, rest)
 	}
 	c.Retain(s)
-	others, err := c.Shuffle(rest, plan.Exchange{})
+	others, err := c.Measure(rest)
 	if err != nil {
 		return nil, err
 	}

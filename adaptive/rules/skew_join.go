@@ -31,9 +31,8 @@ func splitSkewedPartitions(c *Context, j *Join) error {
 	var splittable [2]bool
 	splittable[probe.Input] = build.Unpaired == plan.Never
 	splittable[build.Input] = probe.Unpaired == plan.Never
-	sizes := [2][]int64{j.Stages[0].Sizes(), j.Stages[1].Sizes()}
 	// Each piece reads the other side again, so the target is well above the size of an ordinary partition.
-	total := sum(sizes[0]) + sum(sizes[1])
+	total := j.Stages[0].Bytes + j.Stages[1].Bytes
 	target := c.unitSize(total, max(8*c.Thresholds.CachedUnitBytes, 2*total/int64(j.Partitions)))
 
 	var split [2][]shuffle.Slice
@@ -41,7 +40,7 @@ func splitSkewedPartitions(c *Context, j *Join) error {
 	for _, slice := range j.Slices[0] {
 		size, count := [2]int64{}, [2]int{1, 1}
 		for side := range size {
-			size[side] = sum(sizes[side][slice.From:slice.To])
+			size[side] = j.Stages[side].SizeOf(slice).Bytes
 		}
 		for side := range size {
 			// Pieces only spread the work, as the operator needs no more memory for a large unit. Where the other side

@@ -28,7 +28,7 @@ func splitLargeSlices(c *Context, read *Read) error {
 
 	case read.Need == AnyRows && (s.Exchange.Splittable || s.Exchange.By == plan.RoundRobin):
 		whole, target := read.Units(), c.targetSize(read)
-		read.Slices = splitToSize(whole, s.Sizes(), target)
+		read.Slices = splitToSize(s, whole, target)
 		if len(read.Slices) > len(whole) {
 			c.record(s, "%d partitions split into %d: some were over %s", len(whole), len(read.Slices), settings.FormatSize(target))
 		}
@@ -36,10 +36,10 @@ func splitLargeSlices(c *Context, read *Read) error {
 	return nil
 }
 
-// splitToSize cuts each slice into pieces of about target bytes. sizes has the bytes of each partition.
-func splitToSize(whole []shuffle.Slice, sizes []int64, target int64) (split []shuffle.Slice) {
+// splitToSize cuts each of a stage's slices into pieces of about target bytes.
+func splitToSize(s *Stage, whole []shuffle.Slice, target int64) (split []shuffle.Slice) {
 	for _, slice := range whole {
-		count := piecesFor(sum(sizes[slice.From:slice.To]), target)
+		count := piecesFor(s.SizeOf(slice).Bytes, target)
 		split = append(split, pieces(slice, count)...)
 	}
 	return split

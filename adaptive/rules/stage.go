@@ -29,6 +29,15 @@ func (s *Stage) Sizes() []int64 {
 	return sizes
 }
 
+// SizeOf is the size of a slice's partitions.
+func (s *Stage) SizeOf(slice shuffle.Slice) (total shuffle.Size) {
+	for _, size := range s.Partitions[slice.From:min(slice.To, len(s.Partitions))] {
+		total.Rows += size.Rows
+		total.Bytes += size.Bytes
+	}
+	return total
+}
+
 // EachPartition gives one slice for each partition.
 func (s *Stage) EachPartition() []shuffle.Slice {
 	each := make([]shuffle.Slice, len(s.Partitions))

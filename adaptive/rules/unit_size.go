@@ -5,8 +5,9 @@ import "github.com/shoal-engine/shoal/internal/settings"
 const (
 	// unbounded is a size that no stage reaches.
 	unbounded = 1 << 62
-	// A unit has rows at every process, so on a large cluster it is larger by a factor that keeps those parts worth sending.
-	processesPerFactor, largestFactor = 8, 4
+	// A unit's rows are spread over all processes. So that each part stays worth a request, a unit grows by its usual
+	// size for every processesPerGrowth processes, to at most largestGrowth times that size.
+	processesPerGrowth, largestGrowth = 8, 4
 	// unitsPerSlot keeps all slots busy until near a stage's end, although units differ in cost.
 	unitsPerSlot = 4
 )
@@ -19,8 +20,8 @@ func (q *Query) largestUnit() int64 {
 // unitSize is the size of the units in which to read total bytes: the ideal size, unless that would leave slots idle
 // or take too much memory.
 func (q *Query) unitSize(total, ideal int64) int64 {
-	factor := int64(min(1+q.Shape.Processes/processesPerFactor, largestFactor))
-	ideal = min(ideal, unbounded/factor) * factor
+	growth := int64(min(1+q.Shape.Processes/processesPerGrowth, largestGrowth))
+	ideal = min(ideal, unbounded/growth) * growth
 	balanced := max(total/int64(unitsPerSlot*q.Shape.Slots), q.Thresholds.SmallestUnitBytes)
 	return min(balanced, ideal, q.largestUnit())
 }

@@ -7,8 +7,9 @@ const (
 	emittedUnits = 4
 	// Such a task may have more units, as long as they yield only about emittedBytes.
 	emittedBytes = 4 << 20
-	// The smallest task gives each slot this part of its share of a stage. Smaller ones cost more than their even end gains.
-	smallestTasksPerSlot = 20
+	// A slot's share of a stage is cut into at most mostTasksPerSlot tasks. More would end the stage more evenly,
+	// but cost more than that gains.
+	mostTasksPerSlot = 20
 )
 
 // taskSizer chooses how many units the tasks of a stage have. They start large, since each task has a cost,
@@ -34,7 +35,7 @@ func (sizer *taskSizer) next(from, ownSlots, slots int) int {
 		return s.units
 	}
 	perSlot := (s.units - from + 2*slots - 1) / (2 * slots)
-	perSlot = max(perSlot, s.units/(smallestTasksPerSlot*slots))
+	perSlot = max(perSlot, s.units/(mostTasksPerSlot*slots))
 	switch _, writes := s.Root.Op.(*plan.Write); {
 	case s.Emit != nil: // The first rows should come soon, and the caller may want no more.
 		perSlot = min(perSlot, from/slots+1, max(emittedUnits, sizer.unitsYielding(emittedBytes)))

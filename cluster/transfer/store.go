@@ -3,7 +3,6 @@
 package transfer
 
 import (
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -113,20 +112,21 @@ func (s *Store) DoGet(request *flight.Ticket, stream flight.FlightService_DoGetS
 	if err != nil {
 		return err
 	}
-	outputs, err := s.borrow(slices.Concat(t.Runs...))
-	if err != nil {
-		return err
+	runs := make([][]*shuffle.Output, len(t.Runs))
+	for run, attempts := range t.Runs {
+		outputs, err := s.borrow(attempts)
+		if err != nil {
+			return err
+		}
+		defer outputs.release()
+		runs[run] = outputs.all()
 	}
-	defer outputs.release()
 	out := newSender(stream, t.Compression, &s.BytesSent)
 	defer out.close()
 	var reader shuffle.Reader
-	all := outputs.all()
 	for number, slice := range t.Slices {
-		unread := all
-		for run, attempts := range t.Runs {
-			reader.Reset(unread[:len(attempts)])
-			unread = unread[len(attempts):]
+		for run, outputs := range runs {
+			reader.Reset(outputs)
 			if err := reader.Start(slice); err != nil {
 				return err
 			}

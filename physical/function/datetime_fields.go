@@ -98,8 +98,8 @@ func timeField(t types.Type, unit int64) rule {
 	})
 }
 
-// countUnits replaces each wall time with the whole units that have passed of its period.
-// It is inlined, so with constants it divides without a division.
+// countUnits replaces each wall time with a field of it, such as the hours (unit) that have passed of its day (period).
+// The compiler inlines it, and turns the divisions by constants into multiplications.
 func countUnits(walls []int64, period, unit int64) {
 	for i, wall := range walls {
 		walls[i] = int64(uint64(civil.FloorMod(wall, period)) / uint64(unit))
