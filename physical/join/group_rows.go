@@ -1,7 +1,7 @@
 package join
 
 import (
-	"math/bits"
+	"iter"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
@@ -15,12 +15,20 @@ func (t *Table) groupRows(team parallel.Team, ids []int32) {
 	t.startRoom = parallel.Zeros(team, t.startRoom, t.keys.Len()+1)
 	t.starts, t.byKey = t.startRoom, memory.Extend(t.byKey[:0], len(ids))
 	if !team.Helps(len(ids)) {
-		t.lists = t.sortBucket(ids, bucket{rows: vector.AllRows(len(ids)), endID: t.keys.Len()})
+		t.lists = sortBucket(t, 0, t.keys.Len(), 0, func(yield func([]int32, []int32) bool) { yield(ids, vector.AllRows(len(ids))) })
 		return
 	}
-	buckets := divideByID(team, ids, t.keys.Len())
-	measured := make([]listSizes, len(buckets))
-	team.Each(len(buckets), func(b int) { measured[b] = t.sortBucket(ids, buckets[b]) })
+	shift := parallel.ShiftFor(t.keys.Len())
+	buckets := parallel.Divide(team, len(ids), shift, func(from int, keys []uint64) {
+		for i, id := range ids[from : from+len(keys)] {
+			keys[i] = uint64(id)
+		}
+	})
+	var measured [parallel.BucketCount]listSizes
+	team.Each(len(measured), func(b int) {
+		endID := min((b+1)<<shift, t.keys.Len())
+		measured[b] = sortBucket(t, b<<shift, endID, buckets.RowsBefore(b), buckets.Runs(b))
+	})
 	for _, lists := range measured {
 		t.lists.count += lists.count
 		t.lists.longest = max(t.lists.longest, lists.longest)
@@ -33,59 +41,26 @@ type listSizes struct {
 	longest int32
 }
 
-// bucket is the rows whose ids lie in a range.
-type bucket struct {
-	rows           []int32
-	firstID, endID int
-	start          int32 // of its rows in byKey
-}
-
-// sortBucket places a bucket's rows, sets the ends of its keys, and measures their lists.
-func (t *Table) sortBucket(ids []int32, b bucket) (lists listSizes) {
+// sortBucket places the rows whose ids lie in a range, from start on in byKey. It sets the ends of those keys, and
+// measures their lists. runs yields the ids with their rows.
+func sortBucket[ID int32 | uint64](t *Table, firstID, endID int, start int32, runs iter.Seq2[[]ID, []int32]) (lists listSizes) {
 	next := t.starts[1:] // It holds each key's count, then the place for its next row, and so at last its end.
-	for _, row := range b.rows {
-		next[ids[row]]++
+	for ids := range runs {
+		for _, id := range ids {
+			next[id]++
+		}
 	}
-	at := b.start
-	for id := b.firstID; id < b.endID; id++ {
+	at := start
+	for id := firstID; id < endID; id++ {
 		lists.count += vector.Bit(next[id] > 0)
 		lists.longest = max(lists.longest, next[id])
 		next[id], at = at, at+next[id]
 	}
-	for _, row := range b.rows {
-		t.byKey[next[ids[row]]] = row
-		next[ids[row]]++
+	for ids, rows := range runs {
+		for i, id := range ids {
+			t.byKey[next[id]] = rows[i]
+			next[id]++
+		}
 	}
 	return lists
-}
-
-// divideByID makes up to 256 buckets, in each of which the rows ascend.
-func divideByID(team parallel.Team, ids []int32, idCount int) []bucket {
-	const bucketBits = 8
-	shift := max(bits.Len(uint(idCount))-bucketBits, 0)
-	places := parallel.Map(team, len(ids), func(from, to int) (counts [1 << bucketBits]int32) {
-		for _, id := range ids[from:to] {
-			counts[uint8(id>>shift)]++
-		}
-		return counts
-	})
-	rows := memory.Uncleared[int32](len(ids), len(ids))
-	buckets := make([]bucket, (idCount-1)>>shift+1)
-	var at int32
-	for b := range buckets {
-		start := at
-		for chunk := range places {
-			places[chunk][b], at = at, at+places[chunk][b]
-		}
-		buckets[b] = bucket{rows: rows[start:at], firstID: b << shift, endID: min((b+1)<<shift, idCount), start: start}
-	}
-	team.Chunks(len(ids), func(from, to int) {
-		next := &places[from/parallel.ChunkRows]
-		for row := from; row < to; row++ {
-			b := uint8(ids[row] >> shift)
-			rows[next[b]] = int32(row)
-			next[b]++
-		}
-	})
-	return buckets
 }

@@ -41,18 +41,24 @@ func (x *candidateIndex) divideLongKeys(team parallel.Team, words []int64) (star
 			continue
 		}
 		ranges := divideByWord(team, list, words)
-		team.Each(len(ranges), func(i int) { vector.Gather(rows[start+ranges[i].start:], list, ranges[i].rows) })
-		for _, r := range ranges {
-			starts = append(starts, start+r.start)
-		}
+		var rangeStarts [parallel.BucketCount]int32
+		team.Each(len(rangeStarts), func(bucket int) {
+			at := start + ranges.RowsBefore(bucket)
+			rangeStarts[bucket] = at
+			for _, positions := range ranges.Runs(bucket) {
+				vector.Gather(rows[at:], list, positions)
+				at += int32(len(positions))
+			}
+		})
+		starts = append(starts, rangeStarts[:]...)
 	}
 	return append(starts, int32(len(rows))), rows
 }
 
 // divideByWord puts the positions of a list into buckets of about equal size, whose words ascend from each to the next.
-func divideByWord(team parallel.Team, list []int32, words []int64) []bucket {
-	const mostBuckets, samplesPerBucket = 255, 16
-	count := min(parallel.ChunksOf(len(list)), mostBuckets)
+func divideByWord(team parallel.Team, list []int32, words []int64) *parallel.Buckets {
+	const samplesPerBucket = 16
+	count := min(parallel.ChunksOf(len(list)), parallel.BucketCount)
 	samples := make([]int64, count*samplesPerBucket)
 	for i := range samples {
 		samples[i] = words[list[i*(len(list)/len(samples))]]
@@ -62,13 +68,11 @@ func divideByWord(team parallel.Team, list []int32, words []int64) []bucket {
 	for i := range bounds {
 		bounds[i] = samples[(i+1)*samplesPerBucket]
 	}
-	ids := memory.Uncleared[int32](len(list), len(list))
-	team.Chunks(len(list), func(from, to int) {
-		for at := from; at < to; at++ {
-			ids[at] = countBelow(bounds, words[list[at]])
+	return parallel.Divide(team, len(list), 0, func(from int, buckets []uint64) {
+		for i := range buckets {
+			buckets[i] = uint64(countBelow(bounds, words[list[from+i]]))
 		}
 	})
-	return divideByID(team, ids, count)
 }
 
 // sortLists sorts some neighboring lists of rows by their words. starts has each list's start, and then their end.

@@ -60,9 +60,9 @@ func (x *index) findKeys(words [][]int64, keys []uint64, ids []int32) {
 // branch on whether a probe has ended would often be mispredicted.
 func (x *index) findSlots(keys []uint64, ids []int32) {
 	var open [prefetchRows]uint8
-	slots, mask, shift, n := x.slots, len(x.slots)-1, x.shift, 0
+	slots, mask, shift, n := x.slots, len(x.slots)-1, x.shift&63, 0
 	for i, key := range keys[:len(ids)] {
-		s := slots[homeSlot(key, shift)]
+		s := slots[key>>shift]
 		ids[i], open[uint8(n)] = s.id-1, uint8(i)
 		n += vector.Bit(s.key != key) & vector.Bit(s.id != 0)
 	}
@@ -71,7 +71,7 @@ func (x *index) findSlots(keys []uint64, ids []int32) {
 		n = 0
 		for _, i := range left {
 			key := keys[i]
-			s := slots[(homeSlot(key, shift)+step)&mask]
+			s := slots[(int(key>>shift)+step)&mask]
 			ids[i], open[uint8(n)] = s.id-1, i
 			n += vector.Bit(s.key != key) & vector.Bit(s.id != 0)
 		}

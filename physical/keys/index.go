@@ -234,11 +234,7 @@ func (x *index) equal(words [][]int64, row int, id int32) bool {
 	return true
 }
 
-func (x *index) homeSlot(key uint64) int { return homeSlot(key, x.shift) }
-
-func homeSlot(key uint64, shift uint8) int {
-	return int((key ^ key>>29) * 0xbf58476d1ce4e5b9 >> (shift & 63))
-}
+func (x *index) homeSlot(key uint64) int { return int(key >> (x.shift & 63)) }
 
 // prefetch loads the slots of the next rows in a loop without branches, so that their cache misses overlap.
 func (x *index) prefetch(keys []uint64) {
@@ -254,6 +250,18 @@ func (x *index) prefetch(keys []uint64) {
 
 // pack makes each row's key, and reports whether all the words were within the planned ranges.
 func (x *index) pack(words [][]int64, keys []uint64) bool {
+	inRange := x.combine(words, keys)
+	if x.mode > direct {
+		// The top bits choose the slot, so they must depend on all the others. Distinct keys stay distinct.
+		for i, key := range keys {
+			keys[i] = (key ^ key>>29) * 0xbf58476d1ce4e5b9
+		}
+	}
+	return inRange
+}
+
+// combine makes one word of each row's words.
+func (x *index) combine(words [][]int64, keys []uint64) bool {
 	if w := x.words; len(w) == 2 && words[1] == nil && x.mode != hashed {
 		var seen uint64
 		low := w[0].low

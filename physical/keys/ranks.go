@@ -2,7 +2,6 @@ package keys
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
@@ -30,20 +29,18 @@ const (
 
 // newRanks sets ids to the id of each key, or returns nil if another layout suits them better.
 func newRanks(team parallel.Team, keys []int64, ids []int32) *ranks {
-	low, high := extremes(team, keys)
-	ascends := parallel.Map(team, len(keys), func(from, to int) bool { return isNonDecreasing(keys[from:to], keys[max(from-1, 0)]) })
-	span, ordered := uint64(high-low), !slices.Contains(ascends, false)
+	low, high, ordered := rangeOf(team, keys)
+	span := uint64(high - low)
 	gap := span / uint64(len(keys))
 	if span < smallestRanked || gap > sparsestRanked || !ordered && (gap < densestUnordered || gap > sparsestUnordered) {
 		return nil
 	}
 	r := &ranks{low: low, blocks: parallel.Zeros[rankBlock](team, nil, int(span/32+2))}
-	team.Chunks(len(keys), func(from, to int) {
-		var present bitSetter
-		for _, key := range keys[from:to] {
-			present.set(&r.blocks[uint64(key-low)/32], 1<<(uint64(key-low)%32))
+	setBits(team, r.blocks, len(keys), ordered, func(from int, positions []uint64) {
+		for i, key := range keys[from : from+len(positions)] {
+			offset := uint64(key - low)
+			positions[i] = offset/32*64 + offset%32
 		}
-		present.flush()
 	})
 	r.countKeys(team)
 	team.Chunks(len(keys), func(from, to int) { r.find(keys[from:to], ids[from:to]) })
@@ -80,10 +77,9 @@ func (r *ranks) countKeys(team parallel.Team) {
 // numberByRow turns the ranks of the rows into ids as Table.BuildShared gives them.
 func (r *ranks) numberByRow(team parallel.Team, rows []int32) {
 	r.ids = parallel.Zeros[int32](team, nil, r.count)
-	team.Chunks(len(rows), func(from, to int) {
-		for ; from < to; from += prefetchRows {
-			part := rows[from:min(from+prefetchRows, to)]
-			claimElements(r.ids, part, int32(from), part)
+	fillArray(team, r.ids, rows, func(from int, keys []uint64) {
+		for i, rank := range rows[from : from+len(keys)] {
+			keys[i] = uint64(rank)
 		}
 	})
 }

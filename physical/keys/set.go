@@ -39,21 +39,10 @@ func NewSet(team parallel.Team, column *vector.Vector) *Set {
 	slices.SortFunc(s.few, s.compare)
 	s.ranged = keys.Class == vector.Ints && keys.Type.Precision == 0 && !s.empty
 	if s.ranged {
-		s.low, s.high = extremes(team, keys.Ints)
-		s.exact = uint64(s.high-s.low) < uint64(min(max(1<<16, 16384*keys.Len), max(1<<26, 64*keys.Len)))
+		s.addIntegers(team, keys.Ints[:keys.Len])
+	} else {
+		s.addToBloomFilter(team, keys)
 	}
-	words := 1 << bits.Len(uint(keys.Len/4))
-	if s.exact {
-		words = int(s.high-s.low)/64 + 2 // the last stays empty, and answers for values out of range
-	} else if s.ranged {
-		words = 1 << bits.Len(uint(max(min(4*keys.Len, 1<<15), keys.Len/4, 1<<10)))
-	}
-	s.bits = parallel.Zeros[uint64](team, nil, words)
-	team.Chunks(keys.Len, func(from, to int) {
-		var part vector.Vector
-		part.Slice(keys, from, to)
-		s.add(&part)
-	})
 	return s
 }
 
@@ -67,28 +56,50 @@ func withoutNulls(team parallel.Team, v *vector.Vector) *vector.Vector {
 	}))
 }
 
-// add sets the bits of some keys. It may be called concurrently.
-func (s *Set) add(keys *vector.Vector) {
-	var setter bitSetter
-	switch {
-	case s.exact:
-		for _, x := range keys.Ints {
-			setter.set(&s.bits[(x-s.low)>>6], 1<<((x-s.low)&63))
+func (s *Set) addIntegers(team parallel.Team, keys []int64) {
+	n := len(keys)
+	low, high, ascend := rangeOf(team, keys)
+	s.low, s.high = low, high
+	s.exact = uint64(high-low) < uint64(min(max(1<<16, 16384*n), max(1<<26, 64*n)))
+	if s.exact {
+		s.bits = parallel.Zeros[uint64](team, nil, int(high-low)/64+2) // The last word stays empty, and answers for values out of range.
+		setBits(team, s.bits, n, ascend, func(from int, positions []uint64) {
+			for i, key := range keys[from : from+len(positions)] {
+				positions[i] = uint64(key - low)
+			}
+		})
+		return
+	}
+	s.bits = parallel.Zeros[uint64](team, nil, 1<<bits.Len(uint(max(min(4*n, 1<<15), n/4, 1<<10))))
+	shift := scatterShift(s.bits)
+	setBits(team, s.bits, n, false, func(from int, positions []uint64) {
+		for i, key := range keys[from : from+len(positions)] {
+			positions[i] = uint64(key) * scatter >> shift
 		}
-	case s.ranged:
-		shift := scatterShift(s.bits)
-		for _, x := range keys.Ints {
-			at := uint64(x) * scatter >> shift
-			setter.set(&s.bits[at>>6], 1<<(at&63))
-		}
-	default:
-		hashes := make([]uint64, keys.Len)
-		new(vector.Hasher).Add(hashes, keys)
+	})
+}
+
+func (s *Set) addToBloomFilter(team parallel.Team, keys *vector.Vector) {
+	words := parallel.Zeros[uint64](team, nil, 1<<bits.Len(uint(keys.Len/4)))
+	s.bits = words
+	hashesOf := func(from int, hashes []uint64) {
+		var part vector.Vector
+		part.Slice(keys, from, from+len(hashes))
+		clear(hashes)
+		new(vector.Hasher).Add(hashes, &part)
+	}
+	add := func(_ int, hashes []uint64, _ []int32) {
 		for _, hash := range hashes {
-			setter.set(&s.bits[int(hash>>32)&(len(s.bits)-1)], bloomBits(hash))
+			words[int(hash>>32)&(len(words)-1)] |= bloomBits(hash)
 		}
 	}
-	setter.flush()
+	if team.Helps(keys.Len) {
+		parallel.Divide(team, keys.Len, 32+parallel.ShiftFor(len(words)), hashesOf).Each(team, add)
+		return
+	}
+	hashes := make([]uint64, keys.Len)
+	hashesOf(0, hashes)
+	add(0, hashes, nil)
 }
 
 // scatter spreads integers over the top bits of a word.
