@@ -3,9 +3,8 @@ package keys
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/maphash"
 	"math/bits"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
@@ -25,6 +24,9 @@ type interner struct {
 }
 
 const fewestSlots = 64
+
+// seed may differ between processes, since no hash leaves its interner.
+var seed = maphash.MakeSeed()
 
 func newInterner(t types.Type) *interner {
 	in := &interner{values: vector.New(t, 0), slots: make([]uint64, fewestSlots), null: -1}
@@ -98,24 +100,74 @@ func (in *interner) lookupAll(v *vector.Vector, words []int64, insert bool, scra
 			words[i] = int64(hashBytes(v.Bytes(i)))
 		}
 	}
-	var candidates [prefetchRows]int32
 	for from := 0; from < len(words); from += prefetchRows {
-		hashes := words[from:min(from+prefetchRows, len(words))]
-		in.findByHash(hashes, &candidates)
-		for i, hash := range hashes {
-			switch id := candidates[uint8(i)]; {
-			case v.IsNull(from + i):
-				hashes[i] = int64(in.lookup(v, from+i, insert, scratch))
-			case id < 0 && !insert, id >= 0 && in.keys.Text(int(id)) == v.Text(from+i):
-				hashes[i] = int64(id)
-			default:
-				hashes[i] = int64(in.probe(v.Bytes(from+i), uint64(hash), insert))
-			}
-		}
+		in.lookupHashed(v, from, words[from:min(from+prefetchRows, len(words))], insert, scratch)
 	}
 }
 
-// findByHash finds the first id with each hash, or -1, and loads its bytes. Its loops have no branches
+// lookupHashed replaces the hashes of some strings with their ids. It first settles the strings that are known, and then
+// the others, because a branch between the two would often be mispredicted.
+func (in *interner) lookupHashed(v *vector.Vector, first int, words []int64, insert bool, scratch *[]byte) {
+	var ids [prefetchRows]int32
+	var rows [prefetchRows]uint8
+	in.findByHash(words, &ids)
+	n := 0
+	for i := range words {
+		rows[uint8(n)] = uint8(i)
+		n += vector.Bit(ids[uint8(i)] >= 0)
+	}
+	spans := v.Spans[first : first+len(words)]
+	unsettled := in.confirm(&ids, rows[:n], v.Data, spans)
+	if len(v.Nulls) > 0 {
+		for i, null := range v.Nulls[first : first+len(words)] {
+			ids[uint8(i)] |= -int32(vector.Bit(null))
+			unsettled = unsettled || null
+		}
+	}
+	n = 0
+	if insert || unsettled {
+		for i := range words {
+			rows[uint8(n)] = uint8(i)
+			n += vector.Bit(ids[uint8(i)] < 0)
+		}
+	}
+	for _, i := range rows[:n] {
+		if row := first + int(i); v.IsNull(row) {
+			ids[i] = in.lookup(v, row, insert, scratch)
+		} else {
+			ids[i] = in.probe(v.Bytes(row), uint64(words[i]), insert)
+		}
+	}
+	for i := range words {
+		words[i] = int64(ids[uint8(i)])
+	}
+}
+
+// confirm compares the strings at some rows with those that their ids stand for. Where they differ, which means that
+// their hashes collide, it sets the id to -1 and reports so.
+func (in *interner) confirm(ids *[prefetchRows]int32, rows []uint8, data []byte, spans []vector.Span) (collided bool) {
+	var known [prefetchRows]vector.Span
+	for _, row := range rows {
+		known[row] = in.keys.Spans[ids[row]]
+	}
+	knownData := in.keys.Data
+	if len(in.slots) > cachedSlots && len(knownData) > 0 {
+		var sum byte
+		for _, row := range rows {
+			sum += knownData[min(known[row].Offset(), len(knownData)-1)] + knownData[min(known[row].End(), len(knownData)-1)]
+		}
+		vector.Keep(uint64(sum))
+	}
+	for _, row := range rows {
+		a, b := known[row], spans[row]
+		if string(knownData[a.Offset():a.End()]) != string(data[b.Offset():b.End()]) {
+			ids[row], collided = -1, true
+		}
+	}
+	return collided
+}
+
+// findByHash finds the first id with each hash, or -1. Its loops have no branches
 // on what they load, so that the cache misses overlap.
 func (in *interner) findByHash(hashes []int64, ids *[prefetchRows]int32) {
 	var open [prefetchRows]uint8
@@ -140,21 +192,6 @@ func (in *interner) findByHash(hashes []int64, ids *[prefetchRows]int32) {
 			n += vector.Bit(slot>>32 != high) & vector.Bit(slot != 0)
 		}
 	}
-	if len(slots) > cachedSlots && len(in.keys.Data) > 0 {
-		in.prefetchKeys(ids[:len(hashes)])
-	}
-}
-
-func (in *interner) prefetchKeys(ids []int32) {
-	var spans [prefetchRows]vector.Span
-	for i, id := range ids {
-		spans[uint8(i)] = in.keys.Spans[max(id, 0)]
-	}
-	data, sum := in.keys.Data, byte(0)
-	for _, s := range spans[:len(ids)] {
-		sum += data[min(s.Offset(), len(data)-1)] + data[min(s.End(), len(data)-1)]
-	}
-	vector.Keep(uint64(sum))
 }
 
 // expect sizes an empty interner for the given number of values. It caps the size, because the values may prove to
@@ -201,7 +238,7 @@ func (in *interner) grow() {
 
 func hashBytes(b []byte) uint64 {
 	if len(b) >= 8 {
-		return xxh3.Hash(b)
+		return maphash.Bytes(seed, b)
 	}
 	var word [8]byte
 	copy(word[:], b)
