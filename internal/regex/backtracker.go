@@ -42,8 +42,10 @@ type step struct {
 	*syntax.Inst
 	lookahead *lookahead
 	op        syntax.InstOp
-	loops     bool // it is a fork whose preferred branch takes one character and comes back, as in a*
-	word      int  // with bit, the fork's place in visited
+	next      int    // the step that follows: Out, or the one after the literal
+	literal   string // of several characters, which this step and those that follow it match
+	loops     bool   // it is a fork whose preferred branch takes one character and comes back, as in a*
+	word      int    // with bit, the fork's place in visited
 	bit       uint64
 }
 
@@ -61,6 +63,7 @@ func newBacktracker(m *Matcher) *backtracker {
 	for pc := range insts {
 		step := &s.steps[pc]
 		step.Inst, step.op = &insts[pc], insts[pc].Op
+		step.literal, step.next = literalAt(insts, pc)
 		if step.op >= syntax.InstRune {
 			step.op, step.lookahead = syntax.InstRune, new(lookahead)
 			for c := range rune(utf8.RuneSelf) {
@@ -102,6 +105,19 @@ func newBacktracker(m *Matcher) *backtracker {
 		s.words = (forks + 63) / 64
 	}
 	return s
+}
+
+// literalAt gives the fixed text that several instructions from pc on match, if they do, and the instruction after it.
+func literalAt(insts []syntax.Inst, pc int) (literal string, next int) {
+	const longest = 32
+	var text []byte
+	for next = pc; len(text) < longest && insts[next].Op == syntax.InstRune1 && insts[next].Rune[0] < utf8.RuneSelf; next = int(insts[next].Out) {
+		text = append(text, byte(insts[next].Rune[0]))
+	}
+	if len(text) < 2 {
+		return "", int(insts[pc].Out)
+	}
+	return string(text), next
 }
 
 func (s *backtracker) fits(text string) bool {
@@ -182,9 +198,16 @@ func (s *backtracker) matchAt(text string, at int) bool {
 func (s *backtracker) run(text string, pc, at int) bool {
 	for {
 		step := &s.steps[pc]
-		pc = int(step.Out)
+		pc = step.next
 		switch step.op {
 		case syntax.InstRune:
+			if step.literal != "" {
+				if !strings.HasPrefix(text[at:], step.literal) {
+					return false
+				}
+				at += len(step.literal)
+				continue
+			}
 			c := byteAt(text, at)
 			if step.lookahead[c] == 0 {
 				return false
@@ -238,7 +261,7 @@ func (s *backtracker) fork(step *step, text string, at int) (pc, after int) {
 			s.choices = append(s.choices, choice{int(step.Arg), at})
 		}
 		if !step.loops || c >= utf8.RuneSelf {
-			return int(step.Out), at
+			return step.next, at
 		}
 	}
 	return -1, at
@@ -252,7 +275,7 @@ func (step *step) settle(text string, at int) (pc, after int) {
 	}
 	switch lookahead[byteAt(text, at)] {
 	case preferred:
-		return int(step.Out), at
+		return step.next, at
 	case other:
 		return int(step.Arg), at
 	default:
