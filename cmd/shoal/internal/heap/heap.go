@@ -12,12 +12,16 @@ import (
 
 const (
 	// The ballast is never touched, so it takes no memory, but it spares a short query any collection.
+	// It grows with the cores, because each worker has buffers of its own and each collection stops them all.
 	// A large heap is collected at Go's usual pace, since fresh memory costs more than a collection does.
-	ballastBytes = 64 << 20
+	ballastPerCore = 32 << 20
+	leastBallast   = 64 << 20
+	mostBallast    = 512 << 20
+
 	runtimeBytes = 40 << 20
 
 	// The heap is mapped this far before the first query. Each gigabyte takes about a millisecond.
-	mappedPerCore = 192 << 20
+	mappedPerCore = 96 << 20
 	fewestMapped  = 1 << 30
 	mostMapped    = 4 << 30
 )
@@ -25,7 +29,7 @@ const (
 var (
 	isTuned = os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == ""
 	shaped  = make(chan struct{})
-	ballast []byte //nolint:unused // it is only held
+	ballast []byte
 )
 
 func init() {
@@ -36,9 +40,10 @@ func init() {
 	go func() {
 		defer close(shaped)
 		defer debug.SetGCPercent(percent)
-		ballast = make([]byte, ballastBytes)
-		wanted := int64(runtime.GOMAXPROCS(0)) * mappedPerCore
-		mapHeap(min(max(wanted, fewestMapped), mostMapped))
+		cores := int64(runtime.GOMAXPROCS(0))
+		mapped := affordable(min(max(cores*mappedPerCore, fewestMapped), mostMapped))
+		ballast = make([]byte, max(min(cores*ballastPerCore, mapped/3, mostBallast), leastBallast))
+		mapHeap(mapped)
 	}()
 }
 
@@ -46,6 +51,6 @@ func init() {
 func Limit(budget int64) {
 	if isTuned {
 		<-shaped
-		debug.SetMemoryLimit(budget + budget/6 + ballastBytes + runtimeBytes)
+		debug.SetMemoryLimit(budget + budget/6 + int64(len(ballast)) + runtimeBytes)
 	}
 }

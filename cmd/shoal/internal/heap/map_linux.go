@@ -9,13 +9,18 @@ import (
 // much for each byte. A heap that grows during a query also stalls it, since each new mapping waits for the page
 // faults of all workers, and holds up their next ones.
 func mapHeap(bytes int64) {
-	// Go ends the process if it is refused memory, as a small machine or a ulimit may do, so a trial comes first.
-	for bytes > 0 && !canMap(2*bytes) {
-		bytes /= 2
-	}
 	_ = syscall.Madvise(make([]byte, bytes), syscall.MADV_HUGEPAGE) // This is only advice, so a refusal changes nothing.
 	// The advice stays with the addresses once the collector has freed them for other uses.
 	runtime.GC()
+}
+
+// affordable halves a number of untouched bytes until the process can well have them. Go ends a process that is
+// refused memory, as a small machine or a ulimit may do, so a trial comes first.
+func affordable(bytes int64) int64 {
+	for bytes > 0 && !canMap(2*bytes) {
+		bytes /= 2
+	}
+	return bytes
 }
 
 func canMap(bytes int64) bool {
