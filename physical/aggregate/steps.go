@@ -21,6 +21,8 @@ const (
 	// It grows past the size of a cache only if most rows do. Otherwise it is flushed, and goes on to catch the frequent keys.
 	hitShareToGrow = 0.8
 	cachedBytes    = 16 << 20
+	// It also grows if it has half of the groups that the planner expects, and its hits bear that out.
+	hitShareToFinish = 0.35
 	// Many groups, evenly used, show their worth only in a large table. So the table may always grow to one group for
 	// so many of the rows that the worker has seen, which bounds the cost of trying.
 	rowsPerTrialGroup = 32
@@ -60,6 +62,8 @@ type partial struct {
 	emptySize int64 // of the buffers that the reducer kept after the last flush
 	mayBypass bool
 
+	expectedGroups float64
+
 	seen        int  // all the rows so far
 	checksEarly bool // the early check is still to come
 	checkAt     int  // the number of groups at which the next check comes
@@ -72,8 +76,9 @@ func NewPartial(w *operator.Worker, node *plan.Node, reducer operator.Reducer, s
 	_, canBypass := reducer.(bypasser)
 	return &partial{
 		Sink: sink, worker: w, reducer: reducer, reserved: w.Memory.Reserve(), checkAt: firstCheck(w),
-		checksEarly: node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
-		mayBypass:   canBypass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
+		expectedGroups: node.Rows,
+		checksEarly:    node.Rows > node.Inputs[0].Rows/2 && node.Inputs[0].Rows > 0,
+		mayBypass:      canBypass && settings.Adaptive.Get(w.Settings) && settings.BypassPartial.Get(w.Settings),
 	}
 }
 
@@ -120,6 +125,7 @@ func (p *partial) Add(batch *vector.Batch) error {
 		case 2*groups < min(p.seen/rowsPerTrialGroup, largestPartial):
 		case hitShare < hitShareToKeep:
 			return p.bypass(bypassedPerGroup * groups)
+		case p.expectedGroups <= float64(2*groups) && hitShare > hitShareToFinish:
 		case hitShare < hitShareToGrow && 2*p.reducer.Size() > cachedBytes:
 			return p.flushTable()
 		}
