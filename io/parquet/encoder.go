@@ -12,9 +12,13 @@ import (
 	"github.com/shoal-engine/shoal/io/format"
 )
 
-// An encoder that gets fewer rows than this in each call is probably one of many, each for a table partition.
-// Its pages are then made half as long, because the open pages of all those encoders are in memory at once.
-const smallBatchRows = 256
+// An encoder that gets fewer rows than smallBatchRows in each call is probably one of many, each for a table partition.
+// Its pages are then made shorter, because the open pages of all those encoders are in memory at once.
+const (
+	smallBatchRows   = 512
+	shortPageEntries = 8<<10 - smallBatchRows
+	shortPageBytes   = 96 << 10
+)
 
 // encoder turns batches into one row group at a time, in memory and apart from any file.
 //
@@ -80,14 +84,14 @@ func (e *encoder) add(batch *vector.Batch, n int, rows []int32) error {
 	}
 	// Pages end only here, between rows, as the page index requires.
 	var pending int64
-	shrink := 0
+	mostEntries, mostBytes := pageEntries, pageBytes
 	e.calls++
 	if e.rows < smallBatchRows*e.calls {
-		shrink = 1
+		mostEntries, mostBytes = shortPageEntries, shortPageBytes
 	}
 	for i := range e.columns {
 		c := &e.columns[i]
-		if c.entries >= pageEntries>>shrink || c.values.pending() >= pageBytes>>shrink {
+		if c.entries >= mostEntries || c.values.pending() >= mostBytes {
 			c.endPage(s, e.rows)
 		}
 		pending += c.pending()

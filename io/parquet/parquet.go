@@ -38,11 +38,11 @@ const (
 	// A scan with no more splits than this for each slot would leave cores idle, so its row groups are cut finer.
 	splitsPerSlot = 2
 	// The splits of a small scan may be smaller than a page, since their readers share pages. See [pageCache].
-	fineSplit        = 16 << 10 // rows
-	fewestFineSplits = 16       // of a scan, so that even a few slots end together
-	cachedPerSlot    = 16 << 20 // bytes of a file, decompressed
-	leastCached      = 64 << 20
-	mostCached       = 4 // files
+	fineSplit     = 16 << 10 // rows
+	fewGroups     = 4
+	cachedPerSlot = 16 << 20 // bytes of a file, decompressed
+	leastCached   = 64 << 20
+	mostCached    = 4 // files
 )
 
 // Describe merges the files' schemas by name, and estimates their columns from the footers.
@@ -175,8 +175,11 @@ func cutForSlots(splits []format.Split, request format.Request, expanded int64) 
 		rows := split.End - split.Start
 		pieces := min(rows/smallestSplit, 2*wanted/planned)
 		if expanded <= max(leastCached, cachedPerSlot*int64(request.Slots)) && request.Files <= mostCached {
-			// Workers that share a row group wait for its pages, so the pieces are few enough for all groups to start at once.
-			pieces = min(rows/fineSplit, max(int64(request.Slots), fewestFineSplits)/planned)
+			pieces = rows / fineSplit
+			if planned > fewGroups {
+				// Workers that share a row group wait for its pages, so all the groups had better start at once.
+				pieces = min(pieces, int64(request.Slots)/planned)
+			}
 		}
 		split.Divisible = split.Divisible && pieces <= 1
 		fine = split.AppendPieces(fine, max(1, pieces))

@@ -1,13 +1,14 @@
 // Package write stores a stage's rows as files of the target size.
 //
 // The size of encoded rows cannot be predicted, so rows are encoded first and assigned to files afterwards. Each
-// worker's sink encodes rows into chunks of at most a tenth of the target size. The chunks of a table partition queue
+// worker's sink encodes rows into chunks of at most a tenth of the target size (see [chunkPool]). The chunks of a table partition queue
 // up in its [fileSequence], which all workers share, and which packs them into files by their real sizes. Only a
 // limited number of files stay open. The other partitions buffer their chunks, on disk if need be, until they have
 // enough for a whole file.
 package write
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -52,11 +53,12 @@ type Output struct {
 	target      int64
 	chunkBytes  int64
 
-	buffer    chunkBuffer
-	sequencer *sequencer   // if the output is ordered
-	streams   atomic.Int64 // how many more files may stay open between chunks
-	numbered  atomic.Int64
-	closing   errgroup.Group
+	buffer     chunkBuffer
+	sharedPool *chunkPool   // if the output is partitioned, and its chunks may mix units
+	sequencer  *sequencer   // if the output is ordered
+	streams    atomic.Int64 // how many more files may stay open between chunks
+	numbered   atomic.Int64
+	closing    errgroup.Group
 
 	mutex     sync.Mutex
 	sequences map[sequenceKey]*fileSequence
@@ -89,6 +91,9 @@ func New(task *operator.Task, node *plan.Node) (*Output, error) {
 	}
 	if err := o.chooseLayout(schema); err != nil {
 		return nil, err
+	}
+	if len(o.keys) > 0 && !op.FilePerUnit && !op.Ordered {
+		o.sharedPool = o.newChunkPool(max(task.Workers, 1))
 	}
 	streams := openUploads
 	if store.IsLocal(op.Dir) {
@@ -200,7 +205,7 @@ func (o *Output) HoldRemainders() {
 // Remainders passes each chunk that is in no file yet to each, which only borrows it, and then frees it. Call it
 // before Finish.
 func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Chunk) error) error {
-	if err := o.releaseOrdered(); err != nil {
+	if err := o.queueAll(); err != nil {
 		return err
 	}
 	for _, s := range o.sequences {
@@ -215,16 +220,27 @@ func (o *Output) Remainders(each func(partition []vector.Value, chunk *format.Ch
 	return nil
 }
 
-func (o *Output) releaseOrdered() error {
-	if o.sequencer == nil {
+// queueAll passes on the rows that wait in the sequencer or in shared chunks. The sinks have stopped.
+func (o *Output) queueAll() error {
+	if o.sequencer != nil {
+		return packAll(o.sequencer.endAll())
+	}
+	if o.sharedPool == nil {
 		return nil
 	}
-	return packAll(o.sequencer.endAll())
+	chunks := o.sharedPool.drain()
+	failures := make([]error, len(chunks))
+	o.task.Team.Each(len(chunks), func(i int) {
+		defer fault.Recover(&failures[i])
+		failures[i] = o.finishChunk(chunks[i], o.firstUnit())
+		chunks[i] = nil
+	})
+	return cmp.Or(failures...)
 }
 
 // Finish follows every sink's Flush. It returns the files by name, once all are durable.
 func (o *Output) Finish() ([]plan.WrittenFile, error) {
-	err := o.releaseOrdered()
+	err := o.queueAll()
 	var packing errgroup.Group
 	packing.SetLimit(o.filesAtOnce(openUploads))
 	for _, s := range o.sequences {
@@ -265,6 +281,9 @@ func (o *Output) Abort() {
 		return o.task.Files.Store.Delete(ctx, store.Join(o.op.Dir, file.Path))
 	})
 	o.written = nil
+	if o.sharedPool != nil {
+		o.sharedPool.drain()
+	}
 	o.buffer.close()
 }
 

@@ -3,30 +3,30 @@ package write
 import (
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/io/format"
 	"github.com/shoal-engine/shoal/physical/keys"
 	"github.com/shoal-engine/shoal/physical/operator"
 )
 
 const (
-	// maxEncoders is how many table partitions a worker encodes as their rows come. The rows of
-	// any more are staged together, and sorted out when there are enough to be worth an encoder.
-	maxEncoders  = 256
-	budgetEvery  = 8 // batches
-	stepsInChunk = 5 // an encoder's size is checked at least this often
+	// A table partition's rows are staged until it has about fewestEncodedRows, since an encoder that takes only a few at
+	// a time is mostly out of the cache.
+	fewestEncodedRows = 256
+	budgetEvery       = 8 // batches
+	stepsInChunk      = 5 // an encoder's size is checked at least this often
 )
 
-// sink encodes one worker's rows into chunks, with a partitionWriter for each table partition, and hands the chunks to
-// the Output.
+// sink encodes one worker's rows into open chunks, which it borrows from a pool, and hands full chunks to the Output.
 type sink struct {
 	output *Output
 	worker *operator.Worker
 	memory *memory.Reservation
 	unit   int
 
+	pool     *chunkPool
+	borrowed []int32 // the ids of the partitions whose chunks it keeps until the unit ends
+
 	partitions *keys.Table
 	writers    []partitionWriter // by the partition's id
-	encoders   int               // how many of the first writers have an encoder
 	batches    int
 
 	staging staging
@@ -37,30 +37,21 @@ type sink struct {
 	groups       grouping
 }
 
-// partitionWriter holds a worker's unfinished chunk of one table partition.
+// partitionWriter says where a worker's rows of one table partition go. They must reach their chunks in their order.
 type partitionWriter struct {
 	files   *fileSequence
-	encoder format.Encoder // nil if its rows are staged
-	rows    int
-	spilled bool // some of its staged rows are on disk, so later ones must follow them there
+	chunk   *openChunk // nil unless it is borrowed
+	staged  bool       // some of its rows are staged, so later ones must be too
+	spilled bool       // some of its staged rows are on disk, so later ones must follow them there
 }
 
 // NewSink makes a worker's sink.
 func (o *Output) NewSink(w *operator.Worker) operator.Sink {
-	return &sink{
-		output:     o,
-		worker:     w,
-		memory:     o.task.Memory.Reserve(),
-		partitions: keys.NewTable(o.keys.Types()),
-		encoders:   o.encodersFor(w),
+	s := &sink{output: o, worker: w, memory: o.task.Memory.Reserve(), pool: o.sharedPool, partitions: keys.NewTable(o.keys.Types())}
+	if s.pool == nil {
+		s.pool = o.newChunkPool(1)
 	}
-}
-
-// encodersFor is maxEncoders, unless the table is so wide that the encoders' idle buffers would fill the worker's memory.
-func (o *Output) encodersFor(w *operator.Worker) int {
-	const idleBytesPerColumn = 8 << 10
-	room := max(int64(w.Share())/4, 2*workingBytes)
-	return int(min(max(room/idleBytesPerColumn/int64(len(o.data)+1), 1), maxEncoders))
+	return s
 }
 
 func (s *sink) Start(unit int) error {
@@ -81,7 +72,8 @@ func (s *sink) Add(batch *vector.Batch) error {
 				return err
 			}
 		}
-		if err := s.encode(&s.writers[0], data, vector.AllRows(data.Len)); err != nil {
+		s.borrow(0)
+		if err := s.encode(s.writers[0].chunk, data, vector.AllRows(data.Len)); err != nil {
 			return err
 		}
 	} else if err := s.partitionRows(data, s.key.Pick(batch, o.op.PartitionBy)); err != nil {
@@ -102,9 +94,14 @@ func (s *sink) partitionRows(data, key *vector.Batch) error {
 	}
 	s.toStage = s.toStage[:0]
 	for id, rows := range s.groups.of(s.ids, len(s.writers)) {
-		if s.writers[id].encoder == nil {
+		writer := &s.writers[id]
+		if len(rows) >= fewestEncodedRows && !writer.staged {
+			s.borrow(id)
+		}
+		if writer.chunk == nil {
+			writer.staged = true
 			s.toStage = append(s.toStage, rows...)
-		} else if err := s.encode(&s.writers[id], data, rows); err != nil {
+		} else if err := s.encode(writer.chunk, data, rows); err != nil {
 			return err
 		}
 	}
@@ -144,15 +141,37 @@ func (s *sink) addWriter(partition []vector.Value) (err error) {
 	if writer.files, err = o.sequenceOf(partition, unit); err != nil {
 		return err
 	}
-	if len(s.writers) < s.encoders {
-		writer.encoder = o.layout.NewEncoder()
-	}
 	s.writers = append(s.writers, writer)
 	return nil
 }
 
+// borrow gives a table partition an open chunk, unless it has one or the pool has none to spare.
+func (s *sink) borrow(id int32) {
+	writer := &s.writers[id]
+	if writer.chunk != nil {
+		return
+	}
+	writer.chunk = s.pool.borrow(writer.files)
+	if writer.chunk != nil {
+		s.borrowed = append(s.borrowed, id)
+	}
+}
+
+// giveBackAll lets other workers go on with the borrowed chunks.
+func (s *sink) giveBackAll() error {
+	for _, id := range s.borrowed {
+		writer := &s.writers[id]
+		if err := s.finishChunks(s.pool.giveBack(writer.chunk)); err != nil {
+			return err
+		}
+		writer.chunk = nil
+	}
+	s.borrowed = s.borrowed[:0]
+	return nil
+}
+
 // encode adds rows, which ascend, of the batch that was measured last, and finishes chunks as they fill.
-func (s *sink) encode(writer *partitionWriter, batch *vector.Batch, rows []int32) error {
+func (s *sink) encode(chunk *openChunk, batch *vector.Batch, rows []int32) error {
 	step := s.output.chunkBytes / stepsInChunk
 	for len(rows) > 0 {
 		n := s.rowSizes.fitting(rows[:min(len(rows), vector.BatchRows)], step)
@@ -161,12 +180,12 @@ func (s *sink) encode(writer *partitionWriter, batch *vector.Batch, rows []int32
 		if n == batch.Len {
 			part = nil
 		}
-		if err := writer.encoder.Add(batch, part); err != nil {
+		if err := chunk.encoder.Add(batch, part); err != nil {
 			return err
 		}
-		writer.rows += n
-		if writer.rows >= chunkRows || writer.encoder.Size() >= s.output.chunkBytes-step {
-			if err := s.finishChunk(writer); err != nil {
+		chunk.rows += n
+		if chunk.rows >= chunkRows || chunk.encoder.Size() >= s.output.chunkBytes-step {
+			if err := s.output.finishChunk(chunk, s.unit); err != nil {
 				return err
 			}
 		}
@@ -174,41 +193,26 @@ func (s *sink) encode(writer *partitionWriter, batch *vector.Batch, rows []int32
 	return nil
 }
 
-func (s *sink) finishChunk(writer *partitionWriter) error {
-	if writer.rows == 0 {
-		return nil
+func (s *sink) finishChunks(chunks []*openChunk) error {
+	for _, chunk := range chunks {
+		if err := s.output.finishChunk(chunk, s.unit); err != nil {
+			return err
+		}
 	}
-	o, chunk := s.output, spareChunks.Get().(*format.Chunk)
-	if err := writer.encoder.Finish(chunk); err != nil {
-		return err
-	}
-	writer.rows = 0
-	if chunk.Size() == 0 {
-		return nil
-	}
-	held, err := o.buffer.hold(chunk)
-	if err != nil {
-		return err
-	}
-	if o.sequencer != nil {
-		return packAll(o.sequencer.add(s.unit, delivery{writer.files, held}))
-	}
-	writer.files.enqueue(held)
-	return writer.files.pack(false)
+	return nil
 }
 
-// enforceBudget reserves the memory that the sink holds. If that is refused, it evicts staged rows or finishes chunks
-// early.
+// enforceBudget reserves the memory that the sink holds. If that is refused, it evicts staged rows or gives chunks
+// back early.
 func (s *sink) enforceBudget() error {
-	if s.stagingIsFull() {
+	if s.stagingIsFull() || s.stagingHasEnough() {
 		if err := s.evictStaged(); err != nil {
 			return err
 		}
 	}
-	direct := s.writers[:min(len(s.writers), s.encoders)]
 	held := s.staging.held
-	for _, writer := range direct {
-		held += writer.encoder.Held()
+	for _, id := range s.borrowed {
+		held += s.writers[id].chunk.encoder.Held()
 	}
 	if held <= workingBytes || len(s.writers) == 1 {
 		s.memory.Resize(held)
@@ -223,18 +227,15 @@ func (s *sink) enforceBudget() error {
 		s.staging.rows, s.staging.held = nil, 0
 		return err
 	}
-	for i := range direct {
-		if err := s.finishChunk(&direct[i]); err != nil {
-			return err
-		}
-		direct[i].encoder = s.output.layout.NewEncoder()
-	}
-	return nil
+	return s.giveBackAll()
 }
 
 // End finishes the chunks at the end of a unit, if the output is sorted or has one file for each unit.
 func (s *sink) End() error {
 	o := s.output
+	if s.pool == o.sharedPool {
+		return s.giveBackAll()
+	}
 	if !o.op.FilePerUnit && o.sequencer == nil {
 		return nil
 	}
@@ -255,16 +256,21 @@ func (s *sink) End() error {
 	return nil
 }
 
+// Flush leaves the chunks of a shared pool open, since other workers may still add to them.
 func (s *sink) Flush() error {
-	for i := range s.writers {
-		if err := s.finishChunk(&s.writers[i]); err != nil {
-			return err
-		}
+	if err := s.drainStaged(); err != nil {
+		return err
 	}
-	return s.drainStaged()
+	if err := s.giveBackAll(); err != nil || s.pool == s.output.sharedPool {
+		return err
+	}
+	return s.finishChunks(s.pool.drain())
 }
 
 func (s *sink) Close() {
 	s.memory.Release()
 	s.staging.closeDisk()
+	if s.pool != s.output.sharedPool {
+		s.pool.drain()
+	}
 }

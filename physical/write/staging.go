@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
@@ -13,20 +14,22 @@ import (
 
 const (
 	maxStagedBytes = 32 << 20 // sorting out more than this at once only misses the cache
-	worthEncoding  = 4096     // rows of one partition
+	worthEncoding  = 4096     // rows of one partition, for a chunk of their own
 )
 
-// staging holds the rows of the table partitions that have no encoder of their own. When it is full, partitions with
-// enough rows are encoded. The others' rows are spilled in buckets, which are read back one at a time at the end.
+// staging gathers the rows of table partitions that come a few at a time, and then adds each partition's to an open chunk.
+// If too many are open, a partition with enough rows gets a chunk at once. The others' rows are spilled in buckets, which
+// are read back one at a time at the end.
 type staging struct {
-	rows    *vector.Batch // the data columns, and then each row's partition id
-	held    int64         // about how much memory its buffers take
-	encoder format.Encoder
+	rows    *vector.Collector // the data columns, and then each row's partition id
+	held    int64             // about how much memory its buffers take
+	encoder format.Encoder    // for the chunks that are not left open
 
 	disk    *spill.File
 	buckets [][]extent
 
-	data         vector.Batch
+	data, taken  vector.Batch
+	ids          vector.Vector
 	partitionIDs []int32
 	encoded      []byte
 }
@@ -46,36 +49,35 @@ func (s *sink) stagingSchema() types.Schema {
 func (s *sink) stage(data *vector.Batch, rows []int32) {
 	st := &s.staging
 	if st.rows == nil {
-		st.rows = vector.NewBatch(s.stagingSchema())
+		st.rows = vector.NewCollector(s.stagingSchema())
 	}
-	for c, column := range data.Columns {
-		st.rows.Columns[c].AppendRows(column, rows)
+	st.ids.Reset(types.Int, data.Len)
+	for row, id := range s.ids {
+		st.ids.Ints[row] = int64(id)
 	}
-	ids := st.rows.Columns[len(data.Columns)]
-	at := ids.Grow(len(rows))
-	for i, row := range rows {
-		ids.Ints[at+i] = int64(s.ids[row])
-	}
-	st.rows.Len += len(rows)
+	labeled := &vector.Batch{Len: data.Len, Columns: append(slices.Clip(data.Columns), &st.ids)}
+	// The rows are in runs by partition, which makes it cheap to gather one partition's later.
+	st.rows.Append(st.taken.Take(labeled, rows))
 	st.held = max(st.held, st.rows.Size()*3/2)
 }
 
 func (s *sink) stagingIsFull() bool {
-	return s.staging.rows != nil && s.staging.rows.Size() > min(maxStagedBytes, max(workingBytes/2, int64(s.worker.Share()/8)))
+	return s.staging.rows != nil && s.staging.rows.FlatSize() > min(maxStagedBytes, max(workingBytes/2, int64(s.worker.Share()/8)))
+}
+
+// stagingHasEnough reports whether the staged rows are worth encoding now, while they are still in the cache.
+func (s *sink) stagingHasEnough() bool {
+	return s.staging.rows != nil && len(s.writers) <= s.pool.mostOpen && s.staging.rows.Len >= fewestEncodedRows*len(s.writers)
 }
 
 // evictStaged empties the staging area, into chunks or onto disk.
 func (s *sink) evictStaged() error {
 	var buckets [][]int32
-	err := s.encodeStaged(func(id int32, rows []int32) bool {
-		if len(rows) >= worthEncoding && !s.writers[id].spilled {
-			return true
-		}
+	err := s.encodeStaged(func(id int32, rows []int32) {
 		s.writers[id].spilled = true
 		bucket := int(id) / s.partitionsInBucket()
 		buckets = memory.ExtendZero(buckets, max(len(buckets), bucket+1))
 		buckets[bucket] = append(buckets[bucket], rows...)
-		return false
 	})
 	st := &s.staging
 	if err == nil && len(buckets) > 0 && st.disk == nil {
@@ -92,7 +94,7 @@ func (s *sink) evictStaged() error {
 			continue
 		}
 		piece.Reset()
-		piece.AppendRows(st.rows, rows)
+		piece.AppendRows(&st.rows.Batch, rows)
 		st.encoded = piece.Encode(st.encoded[:0])
 		offset, err := st.disk.Append(st.encoded)
 		if err != nil {
@@ -104,8 +106,9 @@ func (s *sink) evictStaged() error {
 	return nil
 }
 
-// encodeStaged makes chunks of the staged rows of the partitions that are chosen, and leaves the rows staged.
-func (s *sink) encodeStaged(chosen func(id int32, rows []int32) bool) error {
+// encodeStaged encodes the staged rows, and leaves them staged. If spill is not nil, it takes those of the partitions
+// that have no open chunk and too few rows for one of their own.
+func (s *sink) encodeStaged(spill func(id int32, rows []int32)) error {
 	st, last := &s.staging, len(s.output.data)
 	if st.rows.Len == 0 {
 		return nil
@@ -120,14 +123,17 @@ func (s *sink) encodeStaged(chosen func(id int32, rows []int32) bool) error {
 	}
 	s.rowSizes.measure(&st.data)
 	for id, rows := range s.groups.of(st.partitionIDs, len(s.writers)) {
-		if !chosen(id, rows) {
+		writer := &s.writers[id]
+		var chunk *openChunk
+		if !writer.spilled {
+			chunk = s.pool.borrow(writer.files)
+		}
+		if spill != nil && chunk == nil && (writer.spilled || len(rows) < worthEncoding) {
+			spill(id, rows)
 			continue
 		}
-		writer := partitionWriter{files: s.writers[id].files, encoder: st.encoder}
-		if err := s.encode(&writer, &st.data, rows); err != nil {
-			return err
-		}
-		if err := s.finishChunk(&writer); err != nil {
+		writer.staged = writer.spilled
+		if err := s.encodePartition(writer.files, chunk, rows); err != nil {
 			return err
 		}
 		if err := s.worker.Yield(); err != nil {
@@ -137,15 +143,27 @@ func (s *sink) encodeStaged(chosen func(id int32, rows []int32) bool) error {
 	return nil
 }
 
+// encodePartition adds some staged rows to a borrowed chunk, and gives that back. Without one, they make a chunk of their own.
+func (s *sink) encodePartition(files *fileSequence, borrowed *openChunk, rows []int32) error {
+	chunk := cmp.Or(borrowed, &openChunk{files: files, encoder: s.staging.encoder})
+	if err := s.encode(chunk, &s.staging.data, rows); err != nil {
+		return err
+	}
+	if borrowed == nil {
+		return s.output.finishChunk(chunk, s.unit)
+	}
+	return s.finishChunks(s.pool.giveBack(borrowed))
+}
+
 // drainStaged encodes all that is staged, in memory or on disk.
 func (s *sink) drainStaged() error {
 	st := &s.staging
 	if st.rows == nil {
-		st.rows = vector.NewBatch(s.stagingSchema())
+		st.rows = vector.NewCollector(s.stagingSchema())
 	}
 	encodeAll := func() error {
 		defer st.rows.Reset()
-		return s.encodeStaged(func(int32, []int32) bool { return true })
+		return s.encodeStaged(nil)
 	}
 	if st.disk == nil {
 		return encodeAll()

@@ -2,6 +2,7 @@ package write_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -252,6 +253,44 @@ func TestManyPartitionsInLittleMemory(t *testing.T) {
 	}
 	if files := j.run(t); len(files) != 700 || counter.most > 128 || j.task.Metrics.SpillBytes.Load() == 0 {
 		t.Errorf("%d files, %d open at once, %d bytes spilled", len(files), counter.most, j.task.Metrics.SpillBytes.Load())
+	}
+}
+
+// If each worker left its own row group in every table partition, more cores would give files that are slower to read.
+func TestWorkersFillTheSameRowGroups(t *testing.T) {
+	j := &job{units: 6, batches: 1, partition: func(id int) string { return fmt.Sprint(id % 40) }}
+	out := j.start(t)
+	for unit := range j.units {
+		sink := out.NewSink(&operator.Worker{Task: j.task, Yield: func() error { return nil }})
+		batch := j.fill(vector.NewBatch(schema), unit*vector.BatchRows)
+		if err := errors.Join(sink.Start(2*unit), sink.Add(batch), sink.End(), sink.Flush()); err != nil {
+			t.Fatal(err)
+		}
+		sink.Close()
+	}
+	for _, file := range j.finish(t, out) {
+		entry := store.Entry{Path: store.Join(j.Dir, file.Path), Size: file.Size}
+		splits, _, err := parquet.Format{}.Split(t.Context(), format.Input{Store: store.Local}, entry, format.Request{Columns: schema[:1]})
+		if err != nil || len(splits) != 1 || splits[0].RowGroups != 1 {
+			t.Fatalf("%s has the splits %+v: %v", file.Path, splits, err)
+		}
+	}
+}
+
+// A partition's rows take different ways to their file as they come in runs, a few at a time, or among too many others.
+func TestRowsOfPartitionsThatComeAndGo(t *testing.T) {
+	partition := func(id int) string {
+		partitions := []uint64{1, 5, 40, 300}[vector.Mix(uint64(id/3000))%4]
+		return fmt.Sprint(vector.Mix(uint64(id)) % partitions)
+	}
+	for _, ordered := range []bool{false, true} {
+		for _, budget := range []memory.Budget{1 << 20, 1 << 30} {
+			j := &job{units: 4, batches: 20, memory: budget, partition: partition, width: func(int) int { return 200 }}
+			j.Ordered = ordered
+			if files := j.run(t); len(files) != 300 {
+				t.Errorf("ordered %t, budget %d: %d files", ordered, budget, len(files))
+			}
+		}
 	}
 }
 
