@@ -115,7 +115,7 @@ func (p *Pipeline) newOperator(w *operator.Worker, node *plan.Node, inputs []ope
 	case *plan.Union:
 		return newUnion(w, node, inputs), nil
 	case *plan.Sort:
-		return sort.New(w, inputs[0], node.Schema, op.Keys), nil
+		return sort.New(w, node, inputs[0]), nil
 	case *plan.Window:
 		if op.Step == plan.Partial {
 			return window.NewEdges(w, node, inputs[0])

@@ -13,10 +13,14 @@ func Make[T any](length, capacity int) []T {
 	return s
 }
 
+// withSpare is a capacity for n elements. A buffer's next use is often a little larger than its first, and should not
+// cost a new one.
+func withSpare(n int) int { return n + n/8 }
+
 // Resize returns a slice of n elements, reusing s where it is large enough. The contents are zeros, or what s held.
 func Resize[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return Make[T](n, max(n, cap(s)+cap(s)/2))
+		return Make[T](n, max(withSpare(n), cap(s)+cap(s)/2))
 	}
 	return s[:n]
 }
@@ -26,7 +30,7 @@ func Extend[T any](s []T, n int) []T {
 	if cap(s) >= n {
 		return s[:n]
 	}
-	grown := Uncleared[T](n, max(n, 2*cap(s)))
+	grown := Uncleared[T](n, max(withSpare(n), 2*cap(s)))
 	copy(grown, s)
 	return grown
 }

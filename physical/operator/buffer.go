@@ -17,18 +17,21 @@ type Buffer struct {
 		Append(*vector.Batch)
 	}
 	reserved *memory.Reservation
+	room     int // the rows for which it makes room at once, since growing step by step leaves as much garbage again
 }
 
 // NewBuffer makes an empty Buffer of flat columns.
 func NewBuffer(w *Worker, schema types.Schema) Buffer {
 	rows := vector.NewBatch(schema)
-	return Buffer{rows, rows, w.Memory.Reserve()}
+	return Buffer{Batch: rows, store: rows, reserved: w.Memory.Reserve()}
 }
 
-// NewCodedBuffer makes a Buffer that keeps small dictionaries.
-func NewCodedBuffer(w *Worker, schema types.Schema) Buffer {
+// NewCodedBuffer makes a Buffer that keeps small dictionaries. unitRows is the length of an average unit, or 0.
+func NewCodedBuffer(w *Worker, schema types.Schema, unitRows int) Buffer {
+	const mostRoom, columnBytes = 1 << 20, 64
+	room := min(unitRows+unitRows/8, mostRoom, int(w.MostHeld())/(columnBytes*max(len(schema), 1)))
 	rows := vector.NewCollector(schema)
-	return Buffer{&rows.Batch, rows, w.Memory.Reserve()}
+	return Buffer{Batch: &rows.Batch, store: rows, reserved: w.Memory.Reserve(), room: room}
 }
 
 // copiesHeld counts what a Buffer's rows cost beyond their size: columns that grow by doubling, and a sorted copy or its order.
@@ -55,7 +58,11 @@ func (b Buffer) LoadUpTo(input interface{ Next() (*vector.Batch, error) }, limit
 		if batch == nil || err != nil {
 			return true, err
 		}
+		wasShort := b.Len < vector.BatchRows
 		b.store.Append(batch)
+		if wasShort && b.Len >= vector.BatchRows {
+			b.Expect(b.room)
+		}
 	}
 	return false, nil
 }

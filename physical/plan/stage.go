@@ -56,6 +56,14 @@ func (n *Node) Units() int {
 	}
 }
 
+// UnitRows is the average number of rows in n's units if they have been measured, and otherwise 0.
+func (n *Node) UnitRows() int {
+	if read, ok := n.Op.(*ShuffleRead); ok && len(read.Slices) > 0 {
+		return int(n.Rows) / len(read.Slices)
+	}
+	return 0
+}
+
 // BuildUnits is the number of units in which a broadcast join yields the unpaired rows of n, its measured build side.
 func (n *Node) BuildUnits() int {
 	const unitRows, mostUnits = 1 << 14, 256

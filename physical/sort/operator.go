@@ -4,6 +4,7 @@ import (
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/operator"
+	"github.com/shoal-engine/shoal/physical/plan"
 )
 
 // sorted sorts each unit. A range exchange below it makes the order global, and usually keeps the units small.
@@ -27,15 +28,15 @@ type sorted struct {
 	runs *runs // nil unless the unit has outgrown the memory
 }
 
-// New sorts each unit of input.
-func New(w *operator.Worker, input operator.Operator, schema types.Schema, keys []vector.SortKey) operator.Operator {
+// New makes one worker's operator for a node, which sorts each unit of input.
+func New(w *operator.Worker, node *plan.Node, input operator.Operator) operator.Operator {
 	return &sorted{
 		input:    input,
 		worker:   w,
-		schema:   schema,
-		keys:     keys,
+		schema:   node.Schema,
+		keys:     node.Op.(*plan.Sort).Keys,
 		mostHeld: w.MostHeld(),
-		loaded:   operator.NewCodedBuffer(w, schema),
+		loaded:   operator.NewCodedBuffer(w, node.Schema, node.Inputs[0].UnitRows()),
 	}
 }
 

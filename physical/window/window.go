@@ -57,7 +57,7 @@ func New(w *operator.Worker, node *plan.Node, input operator.Operator) (operator
 func newWindow(w *operator.Worker, node *plan.Node, input operator.Operator) *window {
 	op, schema := node.Op.(*plan.Window), node.Inputs[0].Schema
 	return &window{
-		op: op, worker: w, input: input, buffer: operator.NewCodedBuffer(w, schema),
+		op: op, worker: w, input: input, buffer: operator.NewCodedBuffer(w, schema, node.Inputs[0].UnitRows()),
 		table: keys.NewTable(plan.Pick(schema, op.PartitionBy).Types()), rows: sortedRows{orderBy: op.OrderBy},
 	}
 }
