@@ -64,6 +64,7 @@ var hardOperators = []struct{ name, script string }{
 	{"explode", "SELECT /*+ REPARTITION(8) */ *, explode(array(1, 2, 3)) FROM t"},
 	{"write", "CREATE TABLE w USING parquet AS SELECT * FROM t"},
 	{"partitioned-write", "CREATE TABLE w USING parquet PARTITIONED BY (p) AS SELECT *, id % 100 AS p FROM t"},
+	{"partitioned-runs", "CREATE TABLE w USING parquet PARTITIONED BY (p) AS SELECT *, id DIV 300 % 200 AS p FROM t"},
 	{"scan", "CREATE TABLE w USING parquet AS SELECT * FROM t; SELECT max(hash(*)) FROM w"},
 }
 

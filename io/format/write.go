@@ -41,13 +41,14 @@ type Output struct {
 type Layout interface {
 	// Extension ends each file's name, as in ".snappy.parquet" or ".csv".
 	Extension() string
-	// NewEncoder is cheap: a worker keeps one for each table partition that it is filling.
+	// NewEncoder is cheap: a write keeps one or more for each table partition that it is filling.
 	NewEncoder() Encoder
 	// NewPacker starts a file. It writes nothing to w before its first Append or Close.
 	NewPacker(w io.Writer) Packer
 }
 
 // Encoder turns rows into chunks, and keeps its buffers from each to the next.
+// Its calls never overlap, but they may come from different goroutines.
 type Encoder interface {
 	// Add takes the given rows of a borrowed batch, in that order; nil means all.
 	// The batch may be longer than vector.BatchRows.

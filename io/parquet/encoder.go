@@ -25,7 +25,7 @@ const (
 // Nested columns are shredded into leaves with definition and repetition levels, and each leaf has a
 // [columnWriter]. The row group's offsets are those that it would have as the first in a file, and the
 // [packer] shifts them. Any bloom filters follow the row group in the chunk's Data, and the page indexes
-// travel in its Meta. One worker owns each encoder.
+// travel in its Meta. One worker at a time uses an encoder.
 type encoder struct {
 	layout      *layout
 	columns     []columnWriter

@@ -1,10 +1,10 @@
 // Package write stores a stage's rows as files of the target size.
 //
 // The size of encoded rows cannot be predicted, so rows are encoded first and assigned to files afterwards. Each
-// worker's sink encodes rows into chunks of at most a tenth of the target size (see [chunkPool]). The chunks of a table partition queue
-// up in its [fileSequence], which all workers share, and which packs them into files by their real sizes. Only a
-// limited number of files stay open. The other partitions buffer their chunks, on disk if need be, until they have
-// enough for a whole file.
+// worker's sink encodes rows into chunks of at most a tenth of the target size (see [chunkPool]). The chunks of a table
+// partition queue up in its [fileSequence], which all workers share, and which packs them into files by their real
+// sizes. Only a limited number of files stay open. The other partitions buffer their chunks, on disk if need be, until
+// they have enough for a whole file.
 package write
 
 import (

@@ -23,11 +23,14 @@ type sink struct {
 	unit   int
 
 	pool     *chunkPool
-	borrowed []int32 // the ids of the partitions whose chunks it keeps until the unit ends
+	borrowed []int32 // the ids of the partitions whose chunks it keeps for a few batches
 
-	partitions *keys.Table
-	writers    []partitionWriter // by the partition's id
-	batches    int
+	// Several keys may mean one table partition, as NULL and the empty string do. Their rows must keep one order.
+	partitionKeys *keys.Table
+	idOfKey       []int32
+	idOfFiles     map[*fileSequence]int32
+	writers       []partitionWriter // by the partition's id
+	batches       int
 
 	staging staging
 
@@ -47,12 +50,18 @@ type partitionWriter struct {
 
 // NewSink makes a worker's sink.
 func (o *Output) NewSink(w *operator.Worker) operator.Sink {
-	s := &sink{output: o, worker: w, memory: o.task.Memory.Reserve(), pool: o.sharedPool, partitions: keys.NewTable(o.keys.Types())}
-	if s.pool == nil {
+	s := &sink{
+		output: o, worker: w, memory: o.task.Memory.Reserve(), pool: o.sharedPool,
+		partitionKeys: keys.NewTable(o.keys.Types()), idOfFiles: map[*fileSequence]int32{},
+	}
+	if !s.sharesChunks() {
 		s.pool = o.newChunkPool(1)
 	}
 	return s
 }
+
+// sharesChunks reports whether other workers add to the same open chunks.
+func (s *sink) sharesChunks() bool { return s.output.sharedPool != nil }
 
 func (s *sink) Start(unit int) error {
 	s.unit = unit
@@ -68,7 +77,7 @@ func (s *sink) Add(batch *vector.Batch) error {
 	s.rowSizes.measure(data)
 	if len(o.keys) == 0 {
 		if len(s.writers) == 0 {
-			if err := s.addWriter(nil); err != nil {
+			if err := s.addKey(nil); err != nil {
 				return err
 			}
 		}
@@ -88,9 +97,14 @@ func (s *sink) Add(batch *vector.Batch) error {
 
 // partitionRows sends each row to its partition's encoder, or stages it.
 func (s *sink) partitionRows(data, key *vector.Batch) error {
-	s.ids = s.partitions.Insert(key.Columns, key.Len, s.ids)
-	if err := s.addNewWriters(); err != nil {
+	s.ids = s.partitionKeys.Insert(key.Columns, key.Len, s.ids)
+	if err := s.addNewKeys(); err != nil {
 		return err
+	}
+	if len(s.writers) < len(s.idOfKey) {
+		for row, key := range s.ids {
+			s.ids[row] = s.idOfKey[key]
+		}
 	}
 	s.toStage = s.toStage[:0]
 	for id, rows := range s.groups.of(s.ids, len(s.writers)) {
@@ -111,37 +125,42 @@ func (s *sink) partitionRows(data, key *vector.Batch) error {
 	return nil
 }
 
-func (s *sink) addNewWriters() error {
-	from, to := len(s.writers), s.partitions.Len()
+func (s *sink) addNewKeys() error {
+	from, to := len(s.idOfKey), s.partitionKeys.Len()
 	if from == to {
 		return nil
 	}
 	partitions := make([][]vector.Value, to-from)
 	for c := range s.output.keys {
 		var values vector.Vector
-		s.partitions.Keys(c, from, to, &values)
+		s.partitionKeys.Keys(c, from, to, &values)
 		for i := range partitions {
 			partitions[i] = append(partitions[i], values.Value(i))
 		}
 	}
 	for _, partition := range partitions {
-		if err := s.addWriter(partition); err != nil {
+		if err := s.addKey(partition); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *sink) addWriter(partition []vector.Value) (err error) {
+// addKey notes the table partition of the next key, and makes a writer for it if it has none.
+func (s *sink) addKey(partition []vector.Value) error {
 	o, unit := s.output, s.unit
 	if !o.op.FilePerUnit {
 		unit = o.firstUnit()
 	}
-	var writer partitionWriter
-	if writer.files, err = o.sequenceOf(partition, unit); err != nil {
+	files, err := o.sequenceOf(partition, unit)
+	if err != nil {
 		return err
 	}
-	s.writers = append(s.writers, writer)
+	if _, known := s.idOfFiles[files]; !known {
+		s.idOfFiles[files] = int32(len(s.writers))
+		s.writers = append(s.writers, partitionWriter{files: files})
+	}
+	s.idOfKey = append(s.idOfKey, s.idOfFiles[files])
 	return nil
 }
 
@@ -202,38 +221,34 @@ func (s *sink) finishChunks(chunks []*openChunk) error {
 	return nil
 }
 
-// enforceBudget reserves the memory that the sink holds. If that is refused, it evicts staged rows or gives chunks
-// back early.
+// enforceBudget has the pool measure the borrowed chunks, and reserves the memory of the staged rows. If that is
+// refused, it evicts them.
 func (s *sink) enforceBudget() error {
+	if err := s.giveBackAll(); err != nil {
+		return err
+	}
 	if s.stagingIsFull() || s.stagingHasEnough() {
 		if err := s.evictStaged(); err != nil {
 			return err
 		}
 	}
-	held := s.staging.held
-	for _, id := range s.borrowed {
-		held += s.writers[id].chunk.encoder.Held()
-	}
-	if held <= workingBytes || len(s.writers) == 1 {
-		s.memory.Resize(held)
+	if s.staging.held <= workingBytes {
+		s.memory.Resize(s.staging.held)
 		return nil
 	}
-	if held <= int64(s.worker.Share()/4*3) && s.memory.TryResize(held) {
+	if s.memory.TryResize(s.staging.held) {
 		return nil
 	}
-	s.memory.Resize(workingBytes)
-	if s.staging.held > held/2 {
-		err := s.evictStaged()
-		s.staging.rows, s.staging.held = nil, 0
-		return err
-	}
-	return s.giveBackAll()
+	err := s.evictStaged()
+	s.staging.rows, s.staging.held = nil, 0
+	s.memory.Resize(0)
+	return err
 }
 
-// End finishes the chunks at the end of a unit, if the output is sorted or has one file for each unit.
+// End leaves shared chunks to the other workers. If the output is sorted or has one file for each unit, it finishes the chunks.
 func (s *sink) End() error {
 	o := s.output
-	if s.pool == o.sharedPool {
+	if s.sharesChunks() {
 		return s.giveBackAll()
 	}
 	if !o.op.FilePerUnit && o.sequencer == nil {
@@ -243,8 +258,9 @@ func (s *sink) End() error {
 		return err
 	}
 	writers := s.writers
-	s.writers = nil
-	s.partitions.Reset()
+	s.writers, s.idOfKey = nil, nil
+	clear(s.idOfFiles)
+	s.partitionKeys.Reset()
 	if o.sequencer != nil {
 		return packAll(o.sequencer.end(s.unit))
 	}
@@ -261,8 +277,11 @@ func (s *sink) Flush() error {
 	if err := s.drainStaged(); err != nil {
 		return err
 	}
-	if err := s.giveBackAll(); err != nil || s.pool == s.output.sharedPool {
+	if err := s.giveBackAll(); err != nil {
 		return err
+	}
+	if s.sharesChunks() {
+		return nil
 	}
 	return s.finishChunks(s.pool.drain())
 }
@@ -270,7 +289,7 @@ func (s *sink) Flush() error {
 func (s *sink) Close() {
 	s.memory.Release()
 	s.staging.closeDisk()
-	if s.pool != s.output.sharedPool {
+	if !s.sharesChunks() {
 		s.pool.drain()
 	}
 }

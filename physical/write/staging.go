@@ -106,9 +106,9 @@ func (s *sink) evictStaged() error {
 	return nil
 }
 
-// encodeStaged encodes the staged rows, and leaves them staged. If spill is not nil, it takes those of the partitions
-// that have no open chunk and too few rows for one of their own.
-func (s *sink) encodeStaged(spill func(id int32, rows []int32)) error {
+// encodeStaged encodes the staged rows, and leaves them staged. It passes setAside those of the partitions that have no
+// open chunk and too few rows for one of their own. With a nil setAside, they are encoded too.
+func (s *sink) encodeStaged(setAside func(id int32, rows []int32)) error {
 	st, last := &s.staging, len(s.output.data)
 	if st.rows.Len == 0 {
 		return nil
@@ -128,11 +128,11 @@ func (s *sink) encodeStaged(spill func(id int32, rows []int32)) error {
 		if !writer.spilled {
 			chunk = s.pool.borrow(writer.files)
 		}
-		if spill != nil && chunk == nil && (writer.spilled || len(rows) < worthEncoding) {
-			spill(id, rows)
+		if setAside != nil && chunk == nil && (writer.spilled || len(rows) < worthEncoding) {
+			setAside(id, rows)
 			continue
 		}
-		writer.staged = writer.spilled
+		writer.staged = writer.spilled // Unless earlier rows are on disk, none is left for later rows to overtake.
 		if err := s.encodePartition(writer.files, chunk, rows); err != nil {
 			return err
 		}

@@ -35,6 +35,7 @@ type job struct {
 	units, batches int // in each unit
 	width          func(id int) int
 	partition      func(id int) string
+	isNull         func(id int) bool // its partition, which is otherwise the empty string
 	memory         memory.Budget
 	store          store.Store
 
@@ -75,6 +76,9 @@ func (j *job) fill(batch *vector.Batch, first int) *vector.Batch {
 		batch.Columns[0].Ints[row] = int64(id)
 		if j.partition != nil {
 			batch.Columns[1].SetText(row, j.partition(id))
+		}
+		if j.isNull != nil && j.isNull(id) {
+			batch.Columns[1].SetNull(row)
 		}
 		start := len(text.Data)
 		for word := 0; j.width != nil && word < j.width(id)/8; word++ {
@@ -291,6 +295,14 @@ func TestRowsOfPartitionsThatComeAndGo(t *testing.T) {
 				t.Errorf("ordered %t, budget %d: %d files", ordered, budget, len(files))
 			}
 		}
+	}
+}
+
+func TestNullAndEmptyKeysKeepOneOrder(t *testing.T) {
+	j := &job{units: 3, batches: 20, partition: func(int) string { return "" }, isNull: func(id int) bool { return id%20 != 0 }}
+	j.Ordered = true
+	if files := j.run(t); len(files) != 1 {
+		t.Errorf("%d files", len(files))
 	}
 }
 
