@@ -102,7 +102,8 @@ func (q *Query) plannedStrategy(j *Join) Strategy {
 	return Shuffled
 }
 
-// TableBytes is about the memory that a join's table of the stage's rows takes.
+// TableBytes is about the memory that a join's table of the stage's rows takes. Its index may take three times as much
+// while it is built, so the limits on tables are small parts of the budget.
 func (s *Stage) TableBytes() int64 {
 	const indexBytesPerRow = 24
 	return s.Bytes + indexBytesPerRow*s.Rows

@@ -23,7 +23,8 @@ type Buckets struct {
 	starts [][BucketCount + 1]int32 // of each bucket in each chunk
 }
 
-// ShiftFor is the shift that spreads the keys below limit over the buckets.
+// ShiftFor is the shift that spreads the keys below limit over the buckets. Keys that are only masked to the limit,
+// as hashes are, need a limit of at least BucketCount, or several buckets would share a place.
 func ShiftFor(limit int) int { return max(bits.Len(uint(limit-1))-bucketBits, 0) }
 
 var chunkKeys = sync.Pool{New: func() any { return new([ChunkRows]uint64) }}

@@ -111,8 +111,10 @@ func newBacktracker(m *Matcher) *backtracker {
 func literalAt(insts []syntax.Inst, pc int) (literal string, next int) {
 	const longest = 32
 	var text []byte
-	for next = pc; len(text) < longest && insts[next].Op == syntax.InstRune1 && insts[next].Rune[0] < utf8.RuneSelf; next = int(insts[next].Out) {
+	next = pc
+	for len(text) < longest && insts[next].Op == syntax.InstRune1 && insts[next].Rune[0] < utf8.RuneSelf {
 		text = append(text, byte(insts[next].Rune[0]))
+		next = int(insts[next].Out)
 	}
 	if len(text) < 2 {
 		return "", int(insts[pc].Out)

@@ -39,7 +39,7 @@ const (
 	splitsPerSlot = 2
 	// The splits of a small scan may be smaller than a page, since their readers share pages. See [pageCache].
 	fineSplit     = 16 << 10 // rows
-	fewGroups     = 4
+	fewGroups     = 4        // row groups; a scan of no more is cut into the finest splits
 	cachedPerSlot = 16 << 20 // bytes of a file, decompressed
 	leastCached   = 64 << 20
 	mostCached    = 4 // files

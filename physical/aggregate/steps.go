@@ -22,7 +22,7 @@ const (
 	hitShareToGrow = 0.8
 	cachedBytes    = 16 << 20
 	// It also grows if it has half of the groups that the planner expects, and its hits bear that out.
-	hitShareToFinish = 0.35
+	hitShareToHoldAll = 0.35
 	// Many groups, evenly used, show their worth only in a large table. So the table may always grow to one group for
 	// so many of the rows that the worker has seen, which bounds the cost of trying.
 	rowsPerTrialGroup = 32
@@ -122,10 +122,10 @@ func (p *partial) Add(batch *vector.Batch) error {
 	}
 	if groups >= p.checkAt && p.mayBypass {
 		switch hitShare := float64(p.hits) / float64(p.rows); {
-		case 2*groups < min(p.seen/rowsPerTrialGroup, largestPartial):
+		case 2*groups < min(p.seen/rowsPerTrialGroup, largestPartial): // It grows on trial.
 		case hitShare < hitShareToKeep:
 			return p.bypass(bypassedPerGroup * groups)
-		case p.expectedGroups <= float64(2*groups) && hitShare > hitShareToFinish:
+		case p.expectedGroups <= float64(2*groups) && hitShare > hitShareToHoldAll: // It grows to hold every group.
 		case hitShare < hitShareToGrow && 2*p.reducer.Size() > cachedBytes:
 			return p.flushTable()
 		}

@@ -15,7 +15,8 @@ func (t *Table) groupRows(team parallel.Team, ids []int32) {
 	t.startRoom = parallel.Zeros(team, t.startRoom, t.keys.Len()+1)
 	t.starts, t.byKey = t.startRoom, memory.Extend(t.byKey[:0], len(ids))
 	if !team.Helps(len(ids)) {
-		t.lists = sortBucket(t, 0, t.keys.Len(), 0, func(yield func([]int32, []int32) bool) { yield(ids, vector.AllRows(len(ids))) })
+		oneRun := func(yield func([]int32, []int32) bool) { yield(ids, vector.AllRows(len(ids))) }
+		t.lists = sortBucket(t, 0, t.keys.Len(), 0, oneRun)
 		return
 	}
 	shift := parallel.ShiftFor(t.keys.Len())

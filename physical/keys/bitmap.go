@@ -11,7 +11,8 @@ import (
 // wordShift turns the position of a bit into that of its word.
 const wordShift = 6
 
-// setBits sets n bits of a bitmap. positionsOf gives the positions of those from one on, and ascend says that they never descend.
+// setBits sets n bits of a bitmap. positionsOf fills in their positions, starting with that of the bit numbered from.
+// ascend says that the positions never descend.
 func setBits(team parallel.Team, words []uint64, n int, ascend bool, positionsOf func(from int, positions []uint64)) {
 	if !ascend && team.Helps(n) {
 		buckets := parallel.Divide(team, n, parallel.ShiftFor(len(words))+wordShift, positionsOf)

@@ -27,11 +27,14 @@ func numberRows[ID int32 | int64](ids []ID, first int) {
 }
 
 // inserter puts rows into a hash table by linear probing, and returns how many. It stops at a row whose probe would reach
-// the slot end. If end is 0, probes wrap around instead.
+// the slot end.
 type inserter func(keys []uint64, rows []int32, end int) (inserted int)
 
-// fillSlots fills a hash table whose buckets each lead to one region. A probe must not leave its region, so the few
-// rows that find no slot there are inserted afterwards.
+// wrapAround is an end that no probe reaches, so that probes go on from the last slot to the first.
+const wrapAround = 0
+
+// fillSlots fills a hash table whose buckets each lead to one region. A probe must not leave its region, so the rows
+// of the few keys that find no slot there are inserted afterwards.
 func fillSlots(team parallel.Team, buckets *parallel.Buckets, slots int, insert inserter) {
 	var overflows [parallel.BucketCount]struct {
 		keys []uint64
@@ -51,6 +54,6 @@ func fillSlots(team parallel.Team, buckets *parallel.Buckets, slots int, insert 
 		}
 	})
 	for _, overflow := range overflows {
-		insert(overflow.keys, overflow.rows, 0)
+		insert(overflow.keys, overflow.rows, wrapAround)
 	}
 }
