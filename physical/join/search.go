@@ -3,6 +3,7 @@ package join
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/vector"
@@ -13,6 +14,9 @@ import (
 // A probe row that needs only one match is given this many candidates at first, and four times as many in each round after.
 const firstQuota = 4
 
+// So many binary searches advance together. The words that they have touched stay in the cache for their next steps.
+const searchedTogether = 128
+
 // search is one worker's progress through a candidateIndex for one probe batch. It hands out pairs of a probe row
 // and a candidate, a batch at a time.
 type search struct {
@@ -20,7 +24,6 @@ type search struct {
 	programs []*expr.Program // compute the probe side of each inequality
 	limits   [2][]int64      // each probe row's word for each inequality
 	flat     vector.Vector
-	passing  []int32 // for each open row, the last candidate that is known to pass the first inequality
 
 	open    []openRow // the probe rows that have candidates left
 	visited int       // how many of them this round is done with
@@ -79,26 +82,33 @@ func (s *search) start(batch *vector.Batch, ids []int32, oneMatchIsEnough bool) 
 }
 
 // dropTooHigh ends each open row's candidates after the last one that passes the first inequality.
-//
-// It makes one step of every row's binary search before it makes the next. The rows' cache misses then overlap,
-// and no branch depends on the values.
 func (s *search) dropTooHigh() {
 	words, limits := s.index.first, s.limits[0]
 	// Most rows lie outside all the intervals when the table is one block of many.
 	s.keepOpen(func(open openRow) bool { return words[open.from] <= limits[open.row] })
-	s.passing = memory.Resize(s.passing, len(s.open))
-	passing, longest := s.passing[:len(s.open)], int32(0)
-	for i, open := range s.open {
+	for rows := range slices.Chunk(s.open, searchedTogether) {
+		endAtLimits(rows, words, limits)
+	}
+}
+
+// endAtLimits ends each row's candidates after the last word that is within the row's limit, as the first one is.
+//
+// It makes one step of every row's binary search before it makes the next. The rows' cache misses then overlap,
+// and no branch depends on the values.
+func endAtLimits(rows []openRow, words, limits []int64) {
+	var passing [searchedTogether]int32 // for each row, the last candidate that is known to pass
+	var longest int32
+	for i, open := range rows {
 		passing[i], longest = open.from, max(longest, open.to-open.from)
 	}
 	for step := int32(1) << bits.Len32(uint32(longest)) >> 1; step > 0; step >>= 1 {
-		for i, open := range s.open {
+		for i, open := range rows {
 			next := min(passing[i]+step, open.to-1)
 			passing[i] += (next - passing[i]) & -int32(vector.Bit(words[next] <= limits[open.row]))
 		}
 	}
-	for i := range s.open {
-		s.open[i].to = passing[i] + 1
+	for i := range rows {
+		rows[i].to = passing[i] + 1
 	}
 }
 
