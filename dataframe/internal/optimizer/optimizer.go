@@ -64,6 +64,7 @@ var rules = []rule{
 	optional("first_of_group", everyNode(firstOfGroup)),
 	optional("drop_distinct", everyNode(dropDistinct)),
 	optional("drop_sorts", dropSorts),
+	optional("sort_by_partition", sortByPartition),
 	optional("prune_columns", pruneColumns),
 	optional("join_totals", everyNode(joinTotals)),
 	optional("order_joins", orderJoins),
