@@ -19,8 +19,17 @@ func TestJoinTablesThatManySlotsBuild(t *testing.T) {
 			}
 		}
 	}
-	ranges := fmt.Sprintf(query, "id % 3000", "JOIN b ON p.k = b.k AND p.id BETWEEN nullif(b.id, 120000) AND b.id + 7000")
-	if got, want := fingerprint(t, many, ranges), fingerprint(t, one, ranges); got != want {
-		t.Errorf("the range join's fingerprint is %s with five slots and %s with one", got, want)
+	for _, condition := range []string{
+		"p.k = b.k AND p.id BETWEEN nullif(b.id, 120000) AND b.id + 7000",
+		"p.k = b.k AND p.id >= b.id - 4000 AND (p.id < nullif(b.id, 140000) OR b.id % 9000 = 0 OR b.id = 140000)",
+		"p.k = b.k AND string(p.id) > IF(b.k % 7 = 0, NULL, string(b.id)) AND string(p.id) <= string(b.id + 7000)",
+		"p.k = b.k AND string(p.id DIV 50000) <= b.tag AND p.id < b.id",
+		"array(p.id) >= b.list AND array(p.id) < array(b.id + 2)",
+		"p.k = b.k AND p.id < IF(b.id < 0, b.id, NULL)",
+	} {
+		text := fmt.Sprintf(query, "id % 3000", "LEFT JOIN b ON "+condition)
+		if got, want := fingerprint(t, many, text), fingerprint(t, one, text); got != want {
+			t.Errorf("the fingerprint is %s with five slots and %s with one:\n%s", got, want, text)
+		}
 	}
 }

@@ -66,6 +66,15 @@ func Map[T any](t Team, n int, work func(from, to int) T) []T {
 	return results
 }
 
+// Offsets replaces each part's count with the sum of the counts before it, and returns the sum of all.
+func Offsets(counts []int) (total int) {
+	for part, count := range counts {
+		counts[part] = total
+		total += count
+	}
+	return total
+}
+
 // Zeros gives n zero elements, reusing s where it is large enough. Clearing fresh memory faults its pages in, which is
 // slow enough to share. A part is as large as a huge page, since two members that fault one in would both clear it.
 func Zeros[T any](t Team, s []T, n int) []T {

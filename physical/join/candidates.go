@@ -1,8 +1,10 @@
 package join
 
 import (
+	"slices"
 	"sync/atomic"
 
+	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
 	"github.com/shoal-engine/shoal/physical/expr"
@@ -51,7 +53,7 @@ func newCandidateIndex(team parallel.Team, env *function.Env, node *plan.Node, t
 	var operands []operand
 	for _, q := range mostSelective(findInequalities(op, len(node.Inputs[0].Schema))) {
 		// A failure is left for the condition to meet, if a pair that is tested has it.
-		if build, err := evalBuild(env, q, table.rows); err == nil {
+		if build, err := q.evalBuild(team, env, table.rows); err == nil {
 			x.inequalities = append(x.inequalities, q)
 			operands = append(operands, build)
 		}
@@ -80,14 +82,6 @@ func sharedCandidateIndex(task *operator.Task, node *plan.Node, table *Table) *c
 	return x
 }
 
-func evalBuild(env *function.Env, q *inequality, rows *vector.Batch) (operand, error) {
-	program, err := compileOperand(env, q.build, q.buildExemptions)
-	if err != nil {
-		return operand{}, err
-	}
-	return evalOperand(program, rows, new(vector.Vector))
-}
-
 // sortRows lays the index out, given the build side's operand for each inequality.
 func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 	var required []*vector.Vector // A row that has a NULL in one of these matches nothing.
@@ -97,7 +91,7 @@ func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 		}
 	}
 	if len(required) > 0 {
-		x.dropRowsWithNulls(required)
+		x.dropRowsWithNulls(team, required)
 	}
 	x.sortByFirst(team, x.inequalities[0].buildWords(team, operands[0]))
 	if len(operands) > 1 {
@@ -105,16 +99,32 @@ func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 	}
 }
 
-func (x *candidateIndex) dropRowsWithNulls(values []*vector.Vector) {
-	starts, rows := make([]int32, len(x.starts)), make([]int32, 0, len(x.rows))
-	for id := range len(starts) - 1 {
-		for _, row := range x.rows[x.starts[id]:x.starts[id+1]] {
-			if !values[0].IsNull(int(row)) && !values[len(values)-1].IsNull(int(row)) {
-				rows = append(rows, row)
+// dropRowsWithNulls takes the rows that have a NULL in either of one or two vectors out of their keys' lists.
+func (x *candidateIndex) dropRowsWithNulls(team parallel.Team, values []*vector.Vector) {
+	stays := func(row int32) bool { return !values[0].IsNull(int(row)) && !values[len(values)-1].IsNull(int(row)) }
+	befores := parallel.Map(team, len(x.rows), func(from, to int) (count int) {
+		for _, row := range x.rows[from:to] {
+			count += vector.Bit(stays(row))
+		}
+		return count
+	})
+	total := parallel.Offsets(befores)
+	starts, rows := make([]int32, len(x.starts)), memory.Uncleared[int32](total, total)
+	team.Chunks(len(x.rows), func(from, to int) {
+		kept := befores[from/parallel.ChunkRows]
+		id, _ := slices.BinarySearch(x.starts, int32(from))
+		for at := from; at < to; at++ {
+			for ; int(x.starts[id]) == at; id++ {
+				starts[id] = int32(kept)
+			}
+			if stays(x.rows[at]) {
+				rows[kept] = x.rows[at]
+				kept++
 			}
 		}
-		starts[id+1] = int32(len(rows))
-	}
+	})
+	afterLastRow, _ := slices.BinarySearch(x.starts, int32(len(x.rows)))
+	memory.Fill(starts[afterLastRow:], int32(total))
 	x.starts, x.rows = starts, rows
 }
 

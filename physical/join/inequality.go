@@ -3,16 +3,12 @@ package join
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/shoal-engine/shoal/dataframe/types"
 	"github.com/shoal-engine/shoal/internal/memory"
 	"github.com/shoal-engine/shoal/internal/parallel"
 	"github.com/shoal-engine/shoal/internal/vector"
-	"github.com/shoal-engine/shoal/physical/expr"
-	"github.com/shoal-engine/shoal/physical/function"
 	"github.com/shoal-engine/shoal/physical/plan"
-	"github.com/shoal-engine/shoal/physical/sort"
 )
 
 // inequality is a term of a join's condition that compares a value of the build side with one of the probe side.
@@ -134,58 +130,15 @@ func fitsWord(t types.Type) bool {
 
 func (q *inequality) hasExemptions() bool { return len(q.buildExemptions)+len(q.probeExemptions) > 0 }
 
-// operand is what some rows of one side bring to an inequality.
-type operand struct {
-	values     *vector.Vector // flat
-	exemptions []*vector.Vector
-}
-
-func (o operand) slice(from, to int) operand {
-	whole := vector.Batch{Len: o.values.Len, Columns: append([]*vector.Vector{o.values}, o.exemptions...)}
-	part := new(vector.Batch).Slice(&whole, from, to)
-	return operand{values: part.Columns[0], exemptions: part.Columns[1:]}
-}
-
-func compileOperand(env *function.Env, value *plan.Expr, exemptions []*plan.Expr) (*expr.Program, error) {
-	return expr.Compile(env, nil, append([]*plan.Expr{value}, exemptions...)...)
-}
-
-// evalOperand runs a program from compileOperand. It may keep the values in flat.
-func evalOperand(program *expr.Program, rows *vector.Batch, flat *vector.Vector) (operand, error) {
-	out, err := program.Eval(rows)
-	if err != nil {
-		return operand{}, err
-	}
-	return operand{values: out.Columns[0].Flat(flat), exemptions: out.Columns[1:]}, nil
-}
-
-// applyExemptions gives the exempt rows the word passing. It gives the other rows without a value the opposite
-// extreme, since an exempt row of the other side must still find them.
-func (o operand) applyExemptions(words []int64, passing int64) {
-	for i, null := range o.values.Nulls {
-		if null {
-			words[i] = ^passing
-		}
-	}
-	for _, exemption := range o.exemptions {
-		for i := range words {
-			if flags, at := exemption.Entry(i); flags.Bools[at] && !flags.IsNull(at) {
-				words[i] = passing
-			}
-		}
-	}
-}
-
 // buildWords gives the word of each of the build side's rows. It must precede probeWords.
 func (q *inequality) buildWords(team parallel.Team, build operand) []int64 {
-	words := parallel.Zeros[int64](team, nil, build.values.Len)
-	isPlain := fitsWord(build.values.Type)
-	if !isPlain {
-		q.rankBuild(words, build.values)
+	words := memory.Uncleared[int64](build.values.Len, build.values.Len)
+	if !fitsWord(build.values.Type) {
+		q.distinct = rankAll(team, words, build.values)
 	}
 	team.Chunks(len(words), func(from, to int) {
 		part := build.slice(from, to)
-		if isPlain {
+		if q.distinct == nil {
 			plainWords(words[from:to], part.values)
 		}
 		q.orient(words[from:to])
@@ -204,7 +157,7 @@ func (q *inequality) probeWords(words []int64, probe operand, ids []int32) []int
 	if q.distinct == nil {
 		plainWords(words, values)
 	} else {
-		q.rankProbe(words, values)
+		findRanks(words, q.distinct, values)
 	}
 	q.orient(words)
 	if q.hasExemptions() { // No row can be ruled out here, since it may yet match an exempt build row.
@@ -249,34 +202,5 @@ func plainWords(words []int64, values *vector.Vector) {
 		for i, x := range values.Wides {
 			words[i] = x.Int64()
 		}
-	}
-}
-
-// rankBuild gives the distinct values the words 1, 3, 5 and so on. The even words stand for the gaps between them.
-func (q *inequality) rankBuild(words []int64, values *vector.Vector) {
-	rows := &vector.Batch{Len: values.Len, Columns: []*vector.Vector{values}}
-	var firsts []int32
-	for _, row := range new(sort.Sorter).Order(rows, []plan.SortKey{{}}) {
-		if values.IsNull(int(row)) {
-			continue
-		}
-		if len(firsts) == 0 || vector.Compare(values, int(firsts[len(firsts)-1]), values, int(row)) != 0 {
-			firsts = append(firsts, row)
-		}
-		words[row] = int64(2*len(firsts) - 1)
-	}
-	q.distinct = vector.New(values.Type, 0)
-	q.distinct.AppendRows(values, firsts)
-}
-
-func (q *inequality) rankProbe(words []int64, values *vector.Vector) {
-	positions := vector.AllRows(q.distinct.Len)
-	compare := func(at int32, row int) int { return vector.Compare(q.distinct, int(at), values, row) }
-	if values.Class == vector.Strings && len(values.Nulls) == 0 {
-		compare = func(at int32, row int) int { return strings.Compare(q.distinct.Text(int(at)), values.Text(row)) }
-	}
-	for row := range words {
-		below, found := slices.BinarySearchFunc(positions, row, compare)
-		words[row] = int64(2*below + vector.Bit(found))
 	}
 }

@@ -62,9 +62,7 @@ func (r *ranks) countKeys(team parallel.Team) {
 		}
 		return count
 	})
-	for chunk, count := range befores {
-		befores[chunk], r.count = r.count, r.count+count
-	}
+	r.count = parallel.Offsets(befores)
 	team.Chunks(len(r.blocks), func(from, to int) {
 		before := befores[from/parallel.ChunkRows]
 		for i, block := range r.blocks[from:to] {
