@@ -274,10 +274,6 @@ func (d *numberDictionary) code(codes []int32, values []int64) bool {
 	mask := uint64(len(slots) - 1)
 	codes = codes[:len(values)]
 	if d.direct {
-		// After a chunk's first page, most pages bring no new value.
-		if findDirect(codes, values, slots) {
-			return true
-		}
 		for i, x := range values {
 			slot := &slots[uint64(x)&mask]
 			if *slot == 0 && !d.insert(slot, x) {
@@ -302,19 +298,6 @@ func (d *numberDictionary) code(codes []int32, values []int64) bool {
 		codes[i] = int32(*slot) - 1
 	}
 	return true
-}
-
-// findDirect looks values up without a branch, and reports whether all were known.
-func findDirect(codes []int32, values []int64, slots []uint16) bool {
-	mask := uint64(len(slots) - 1)
-	codes = codes[:len(values)]
-	var all int32
-	for i, x := range values {
-		code := int32(slots[uint64(x)&mask]) - 1
-		codes[i] = code
-		all |= code
-	}
-	return all >= 0
 }
 
 func (d *numberDictionary) insert(slot *uint16, x int64) bool {
