@@ -17,14 +17,7 @@ func concatInto(team parallel.Team, room *Vector, parts []*Vector) *Vector {
 	if coded := concatCodes(team, parts); coded != nil {
 		return coded
 	}
-	flats := make([]*Vector, len(parts))
-	team.Each(len(parts), func(p int) {
-		flats[p] = parts[p]
-		if parts[p].Dict != nil {
-			flats[p] = parts[p].Clone()
-		}
-	})
-	return concatFlat(team, room, flats)
+	return concatFlat(team, room, parts)
 }
 
 // Flatten is [Vector.Flat] for a long vector.
@@ -73,7 +66,21 @@ func concatCodes(team parallel.Team, parts []*Vector) *Vector {
 	return whole
 }
 
+// selfContained gives each part as a flat vector with its own payload, since concatFlat copies payloads whole.
+// Slices of one long vector would otherwise each bring all of its bytes.
+func selfContained(team parallel.Team, parts []*Vector) []*Vector {
+	parts = slices.Clone(parts)
+	team.Each(len(parts), func(p int) {
+		part := parts[p]
+		if part.Dict != nil || part.borrowed != borrowsNothing && payloadLen(part) > 0 {
+			parts[p] = part.Clone()
+		}
+	})
+	return parts
+}
+
 func concatFlat(team parallel.Team, whole *Vector, parts []*Vector) *Vector {
+	parts = selfContained(team, parts)
 	class := ClassOf(parts[0].Type)
 	if slices.ContainsFunc(parts, func(part *Vector) bool { return part.Class == Wides }) {
 		class = Wides

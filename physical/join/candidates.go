@@ -112,6 +112,7 @@ func (x *candidateIndex) dropRowsWithNulls(team parallel.Team, values []*vector.
 	starts, rows := make([]int32, len(x.starts)), memory.Uncleared[int32](total, total)
 	team.Chunks(len(x.rows), func(from, to int) {
 		kept := befores[from/parallel.ChunkRows]
+		// A chunk sets the starts of the lists that begin in it. Empty lists begin where the next one does.
 		id, _ := slices.BinarySearch(x.starts, int32(from))
 		for at := from; at < to; at++ {
 			for ; int(x.starts[id]) == at; id++ {
@@ -123,6 +124,7 @@ func (x *candidateIndex) dropRowsWithNulls(team parallel.Team, values []*vector.
 			}
 		}
 	})
+	// The empty lists at the end begin in no chunk.
 	afterLastRow, _ := slices.BinarySearch(x.starts, int32(len(x.rows)))
 	memory.Fill(starts[afterLastRow:], int32(total))
 	x.starts, x.rows = starts, rows

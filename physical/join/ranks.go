@@ -22,8 +22,9 @@ func rankAll(team parallel.Team, words []int64, values *vector.Vector) (distinct
 		return rank(words, values)
 	}
 	ranges := divideByValue(team, values)
-	parts, befores := make([]*vector.Vector, parallel.BucketCount), make([]int, parallel.BucketCount)
+	parts := make([]*vector.Vector, parallel.BucketCount)
 	partWords := make([][]int64, parallel.BucketCount)
+	offsets := make([]int, parallel.BucketCount)
 	team.Each(len(parts), func(bucket int) {
 		part := vector.New(values.Type, 0)
 		for _, rows := range ranges.Runs(bucket) {
@@ -31,14 +32,17 @@ func rankAll(team parallel.Team, words []int64, values *vector.Vector) (distinct
 		}
 		partWords[bucket] = memory.Uncleared[int64](part.Len, part.Len)
 		parts[bucket] = rank(partWords[bucket], part)
-		befores[bucket] = parts[bucket].Len
+		offsets[bucket] = parts[bucket].Len
 	})
-	parallel.Offsets(befores)
-	ranges.Each(team, func(bucket int, _ []uint64, rows []int32) {
-		for i, row := range rows {
-			words[row] = partWords[bucket][i] + int64(2*befores[bucket])
+	parallel.Offsets(offsets)
+	team.Each(len(parts), func(bucket int) {
+		at := 0
+		for _, rows := range ranges.Runs(bucket) {
+			for _, row := range rows {
+				words[row] = partWords[bucket][at] + int64(2*offsets[bucket])
+				at++
+			}
 		}
-		partWords[bucket] = partWords[bucket][len(rows):]
 	})
 	return vector.Concat(team, parts)
 }
@@ -46,9 +50,10 @@ func rankAll(team parallel.Team, words []int64, values *vector.Vector) (distinct
 // divideByValue puts rows into buckets whose values ascend from each to the next. A row's bucket is its word among a few
 // bounds, so a very common value, which is likely to be a bound, has a bucket of its own.
 func divideByValue(team parallel.Team, values *vector.Vector) *parallel.Buckets {
-	sampled := make([]int32, (parallel.BucketCount-1)/2)
+	const boundCount = (parallel.BucketCount - 1) / 2 // The bounds and the gaps around them each take a bucket.
+	sampled := make([]int32, boundCount)
 	for i := range sampled {
-		sampled[i] = int32(i * (values.Len / len(sampled)))
+		sampled[i] = int32(i * (values.Len / boundCount))
 	}
 	sample := vector.New(values.Type, 0)
 	sample.AppendRows(values, sampled)
@@ -56,7 +61,8 @@ func divideByValue(team parallel.Team, values *vector.Vector) *parallel.Buckets 
 	return parallel.Divide(team, values.Len, 0, func(from int, buckets []uint64) {
 		var part vector.Vector
 		part.Slice(values, from, from+len(buckets))
-		findRanks(memory.View[int64](memory.Bytes(buckets)), bounds, &part)
+		words := memory.View[int64](memory.Bytes(buckets)) // The words are written straight into the buckets' numbers.
+		findRanks(words, bounds, &part)
 	})
 }
 

@@ -91,7 +91,8 @@ func (s *search) dropTooHigh() {
 	}
 }
 
-// endAtLimits ends each row's candidates after the last word that is within the row's limit, as the first one is.
+// endAtLimits ends each row's candidates after the last word that is within the row's limit.
+// Each row's first candidate must be within its limit.
 //
 // It makes one step of every row's binary search before it makes the next. The rows' cache misses then overlap,
 // and no branch depends on the values.
