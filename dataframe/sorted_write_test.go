@@ -36,6 +36,31 @@ func TestASortedPartitionedWriteHasOrderAndFewRowGroups(t *testing.T) {
 	}
 }
 
+func TestASortedInsertKeepsItsOrderInEachKindOfTable(t *testing.T) {
+	const partitions, slots = 30, 5
+	for _, c := range []struct {
+		columns, target, values string
+		hasFewGroups            bool
+	}{
+		{"x BIGINT NOT NULL, p INT", "(x, p)", "x, id % 30", true},
+		{"x BIGINT, p INT GENERATED ALWAYS AS (int(pmod(x, 30)))", "(x)", "x", true},
+		{"x BIGINT, p INT", "PARTITION (p = 7)", "x", true},
+		// The identities follow the whole sort, so it cannot be by partition first.
+		{"n BIGINT GENERATED ALWAYS AS IDENTITY, x BIGINT, p INT", "(x, p)", "x, id % 30", false},
+	} {
+		s := engineSession(t, fmt.Sprint("slots.count=", slots), "warehouse="+t.TempDir())
+		exec(t, s, "CREATE TABLE t ("+c.columns+") USING delta PARTITIONED BY (p)")
+		exec(t, s, fmt.Sprintf("INSERT INTO t %s SELECT %s FROM (SELECT id, xxhash64(id) AS x FROM range(600000)) ORDER BY x", c.target, c.values))
+		wantCSV(t, s.SQL(`SELECT count(*) AS n, count_if(x < before) AS misplaced FROM (
+			SELECT x, lag(x) OVER (PARTITION BY _metadata.file_path ORDER BY _metadata.row_index) AS before FROM t)`),
+			"n,misplaced 600000,0")
+		groups := must(s.SQL("SELECT sum(x % 2) FROM t").Run(t.Context()))(t).Scans[0].RowGroups
+		if c.hasFewGroups && groups > partitions+4*slots {
+			t.Errorf("%d row groups hold the table of %s", groups, c.columns)
+		}
+	}
+}
+
 func TestAPartitionedWriteLeavesAnObservedOrderAlone(t *testing.T) {
 	const sorted = "(SELECT id, id % 3 AS p FROM range(200000) ORDER BY id DESC)"
 	for rows, want := range map[string]string{

@@ -31,15 +31,19 @@ func sortByPartition(o *optimizer, root *node) *node {
 
 // sortFirstBy puts keys, which are over n's columns, in front of those of the sort that orders n's rows.
 func (o *optimizer) sortFirstBy(n *node, keys []*expr) *node {
-	if anyExpr(n, o.volatile) {
+	if anyExpr(n, func(e *expr) bool { return !e.IsDeterministic(o.env) }) { // Its value may depend on the order.
 		return n
 	}
 	switch op := n.Op.(type) {
 	case *logical.Project:
 		keys = define(n.Columns, op.Exprs).applyAll(keys)
 	case *logical.Filter:
+		// Below a filter, the keys are also computed for the rows that it drops.
+		if !all(op.Condition.Conjuncts(), isConstraint) && !all(keys, o.safe) {
+			return n
+		}
 	case *logical.Sort:
-		keys = slices.DeleteFunc(slices.Clone(keys), isLiteral)
+		keys = slices.DeleteFunc(slices.Clone(keys), isLiteral) // A static partition's value orders nothing.
 		if op.Local || beginsWith(op.Keys, keys) || !all(keys, o.canSortEarlyBy) {
 			return n
 		}
@@ -62,11 +66,21 @@ func beginsWith(order []logical.SortKey, keys []*expr) bool {
 	})
 }
 
-// canSortEarlyBy reports whether a key may be computed a second time, and before any filter. A key of a type that
-// cannot name a partition is left for the write to refuse.
-func (o *optimizer) canSortEarlyBy(key *expr) bool {
-	return key.Type.IsScalar() && o.safe(key) && !o.costly(key)
+// isConstraint reports whether a condition is `holds OR raise_class(...)`, which fails the statement and drops no row.
+func isConstraint(condition *expr) bool {
+	if condition.Kind != logical.Or {
+		return false
+	}
+	last := condition.Args[len(condition.Args)-1]
+	if last.Kind == logical.Cast {
+		last = last.Args[0]
+	}
+	return last.Kind == logical.Call && last.Name == "raise_class"
 }
+
+// canSortEarlyBy reports whether a key is cheap enough to compute a second time. A key of a type that cannot name a
+// partition is left for the write to refuse.
+func (o *optimizer) canSortEarlyBy(key *expr) bool { return key.Type.IsScalar() && !o.costly(key) }
 
 // asPartitionValue turns an empty string into NULL, since both name the same table partition.
 func asPartitionValue(key *expr) *expr {

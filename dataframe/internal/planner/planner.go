@@ -260,11 +260,15 @@ func (p *planner) topN(node *plan.Node, count int64) *plan.Node {
 	return nil
 }
 
-// write lowers a Write. It looks at the operators below for an ORDER BY, which the files must keep, and for an
-// explicit number of partitions, each of which becomes one file.
 func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
-	write := *op
-	for below := n.Inputs[0]; ; below = below.Inputs[0] {
+	write := withLayoutOf(*op, n.Inputs[0])
+	return p.node(n, &write, p.lower(n.Inputs[0]))
+}
+
+// withLayoutOf looks at the operators below a write for an ORDER BY, which the files must keep, and for an
+// explicit number of partitions, each of which becomes one file.
+func withLayoutOf(write plan.Write, rows *logical.Node) plan.Write {
+	for below := rows; ; below = below.Inputs[0] {
 		switch op := below.Op.(type) {
 		case *logical.Project, *logical.Filter, *logical.Generate, *plan.MapBatches:
 			continue
@@ -275,6 +279,11 @@ func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
 		case *plan.Limit:
 			if !write.FilePerUnit {
 				continue
+			}
+		case *logical.Window:
+			// The window that numbers an identity column keeps the order of its input, but not the partitions.
+			if len(op.PartitionBy) == 0 && withLayoutOf(plan.Write{}, below.Inputs[0]).Ordered {
+				write.Ordered = true
 			}
 		case *logical.Sort:
 			write.Ordered = true
@@ -287,6 +296,6 @@ func (p *planner) write(n *logical.Node, op *plan.Write) *plan.Node {
 				continue
 			}
 		}
-		return p.node(n, &write, p.lower(n.Inputs[0]))
+		return write
 	}
 }

@@ -237,3 +237,12 @@ SHOW TABLES LIKE 'st*'
 namespace string | tableName string | isTemporary boolean
 "" | "staff" | true
 "default" | "stl" | false
+
+-- case insert_sorted_into_partitions
+CREATE TABLE isp (id BIGINT, p STRING) USING parquet PARTITIONED BY (p);
+INSERT INTO isp SELECT id, elt(int(id % 3) + 1, 'a', '', NULL) FROM range(6) ORDER BY id DESC;
+SELECT p, sum(id) AS total FROM isp GROUP BY p
+----
+p string | total bigint
+"a" | 3
+NULL | 12
