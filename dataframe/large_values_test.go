@@ -1,7 +1,6 @@
 package dataframe_test
 
 import (
-	"runtime"
 	"testing"
 )
 
@@ -15,11 +14,9 @@ func TestLongSequencesAndStringsAreMadeAFewAtATime(t *testing.T) {
 		// The long sequence is in the column's dictionary, but in no row that passes.
 		"SELECT sum(size(sequence(1, n))) AS n FROM counts WHERE n < 10": "59400",
 	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		got := csvOf(t, s.SQL(query))
-		runtime.ReadMemStats(&after)
-		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; got != "n "+want || allocated > 64 {
+		var got string
+		allocated := allocatedBy(func() { got = csvOf(t, s.SQL(query)) }) >> 20
+		if got != "n "+want || allocated > 64 {
 			t.Errorf("%s gave %q and allocated %d MB; want %s in little memory", query, got, allocated, want)
 		}
 	}
@@ -35,11 +32,9 @@ func TestRepeatedAndLongValuesAreCopiedAFewAtATime(t *testing.T) {
 		"SELECT count(*) AS n FROM range(2048) a JOIN " + long + " b ON length(concat(s, a.id)) = 100001":          "20",
 		"SELECT max(length(concat(s, e))) AS n FROM (SELECT s, explode(sequence(1, 2048)) AS e FROM " + long + ")": "100004",
 	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		got := csvOf(t, s.SQL(query))
-		runtime.ReadMemStats(&after)
-		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; got != "n "+want || allocated > 64 {
+		var got string
+		allocated := allocatedBy(func() { got = csvOf(t, s.SQL(query)) }) >> 20
+		if got != "n "+want || allocated > 64 {
 			t.Errorf("%s gave %q and allocated %d MB; want %s in little memory", query, got, allocated, want)
 		}
 	}

@@ -121,11 +121,16 @@ func TestLargePlansGiveRightAnswers(t *testing.T) {
 
 // plannedBytes is how much memory planning a frame allocates, which measures its work without timing it.
 func plannedBytes(t *testing.T, f func() *dataframe.Frame) float64 {
+	return float64(allocatedBy(func() { must(f().DryRun(t.Context()))(t) }))
+}
+
+// allocatedBy is how many bytes the process allocates while work runs.
+func allocatedBy(work func()) uint64 {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	must(f().DryRun(t.Context()))(t)
+	work()
 	runtime.ReadMemStats(&after)
-	return float64(after.TotalAlloc - before.TotalAlloc)
+	return after.TotalAlloc - before.TotalAlloc
 }
 
 func TestPlanningGrowsWithThePlan(t *testing.T) {

@@ -2,7 +2,6 @@ package dataframe_test
 
 import (
 	"fmt"
-	"runtime"
 	"testing"
 )
 
@@ -49,11 +48,7 @@ func TestARangeIndexOfStringsTakesMemoryInProportion(t *testing.T) {
 		SELECT /*+ BROADCAST(b) */ count(low) AS n FROM p LEFT JOIN b ON s >= low AND (s < high OR high IS NULL)`
 	s := engineSession(t)
 	allocated := func(rows int) uint64 {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		wantCSV(t, s.SQL(fmt.Sprintf(query, rows)), "n 5000")
-		runtime.ReadMemStats(&after)
-		return (after.TotalAlloc - before.TotalAlloc) >> 20
+		return allocatedBy(func() { wantCSV(t, s.SQL(fmt.Sprintf(query, rows)), "n 5000") }) >> 20
 	}
 	if small, large := allocated(100_000), allocated(800_000); large > 12*small {
 		t.Errorf("eight times the rows allocated %d MB, against %d MB", large, small)
