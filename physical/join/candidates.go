@@ -99,19 +99,19 @@ func (x *candidateIndex) sortRows(team parallel.Team, operands []operand) {
 	}
 }
 
-// dropRowsWithNulls takes the rows that have a NULL in either of one or two vectors out of their keys' lists.
+// dropRowsWithNulls removes a row from its key's list if it has a NULL in any of the vectors. There are at most two.
 func (x *candidateIndex) dropRowsWithNulls(team parallel.Team, values []*vector.Vector) {
 	stays := func(row int32) bool { return !values[0].IsNull(int(row)) && !values[len(values)-1].IsNull(int(row)) }
-	befores := parallel.Map(team, len(x.rows), func(from, to int) (count int) {
+	offsets := parallel.Map(team, len(x.rows), func(from, to int) (count int) {
 		for _, row := range x.rows[from:to] {
 			count += vector.Bit(stays(row))
 		}
 		return count
 	})
-	total := parallel.Offsets(befores)
+	total := parallel.Offsets(offsets)
 	starts, rows := make([]int32, len(x.starts)), memory.Uncleared[int32](total, total)
 	team.Chunks(len(x.rows), func(from, to int) {
-		kept := befores[from/parallel.ChunkRows]
+		kept := offsets[from/parallel.ChunkRows]
 		// A chunk sets the starts of the lists that begin in it. Empty lists begin where the next one does.
 		id, _ := slices.BinarySearch(x.starts, int32(from))
 		for at := from; at < to; at++ {

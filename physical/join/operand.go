@@ -56,7 +56,7 @@ func evalOperand(program *expr.Program, rows *vector.Batch, flat *vector.Vector)
 
 // evalBuild computes the build side's operand, a chunk at a time.
 func (q *inequality) evalBuild(team parallel.Team, env *function.Env, rows *vector.Batch) (operand, error) {
-	if q.build.Kind == plan.Column && len(q.buildExemptions) == 0 {
+	if q.build.Kind == plan.Column && len(q.buildExemptions) == 0 { // A bare column needs no computing, and no copy.
 		return operand{values: vector.Flatten(team, rows.Columns[q.build.Index])}, nil
 	}
 	failures := make([]error, parallel.ChunksOf(rows.Len))

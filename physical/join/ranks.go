@@ -16,7 +16,7 @@ import (
 // The word of a NULL means nothing.
 
 // rankAll sets the word of each of a flat vector's values, and returns the distinct ones in order. It is a sample sort:
-// each member of the team ranks one range of the values, and the ranks then move up by the distinct values before them.
+// each range of the values is ranked on its own, and its ranks are then offset by the distinct values in earlier ranges.
 func rankAll(team parallel.Team, words []int64, values *vector.Vector) (distinct *vector.Vector) {
 	if !team.Helps(values.Len) {
 		return rank(words, values)
@@ -47,10 +47,10 @@ func rankAll(team parallel.Team, words []int64, values *vector.Vector) (distinct
 	return vector.Concat(team, parts)
 }
 
-// divideByValue puts rows into buckets whose values ascend from each to the next. A row's bucket is its word among a few
-// bounds, so a very common value, which is likely to be a bound, has a bucket of its own.
+// divideByValue puts rows into buckets whose values ascend from each to the next. It samples a few values as bounds,
+// and gives a bucket to each bound and each gap. A very common value is likely to be sampled, and so gets its own bucket.
 func divideByValue(team parallel.Team, values *vector.Vector) *parallel.Buckets {
-	const boundCount = (parallel.BucketCount - 1) / 2 // The bounds and the gaps around them each take a bucket.
+	const boundCount = (parallel.BucketCount - 1) / 2
 	sampled := make([]int32, boundCount)
 	for i := range sampled {
 		sampled[i] = int32(i * (values.Len / boundCount))

@@ -14,7 +14,8 @@ import (
 // A probe row that needs only one match is given this many candidates at first, and four times as many in each round after.
 const firstQuota = 4
 
-// So many binary searches advance together. The words that they have touched stay in the cache for their next steps.
+// searchedTogether is how many binary searches advance in step. They are few enough that the words which they have
+// touched are still in the cache for their next steps.
 const searchedTogether = 128
 
 // search is one worker's progress through a candidateIndex for one probe batch. It hands out pairs of a probe row

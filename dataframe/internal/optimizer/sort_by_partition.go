@@ -15,8 +15,8 @@ import (
 //	  Sort time                              Sort country, time
 //	    Scan                                   Scan
 //
-// Each table partition's files get the same rows in the same order. But every range of a sort ends its own row groups,
-// so ranges that each had rows of all table partitions would leave a great many small ones.
+// Each table partition's files get the same rows in the same order, in fewer row groups. A sort is cut into ranges, and
+// each range ends a row group in every table partition that it touches. Without this rule, it may touch them all.
 func sortByPartition(o *optimizer, root *node) *node {
 	write, ok := root.Op.(*plan.Write)
 	if !ok || len(write.PartitionBy) == 0 {
